@@ -1,0 +1,105 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Code says why a call failed. Codes are stable across releases.
+type Code string
+
+// The error codes. [Codes] gives the meaning of each.
+const (
+	Invalid        Code = "invalid_argument"
+	NotFound       Code = "not_found"
+	Exists         Code = "already_exists"
+	Ambiguous      Code = "ambiguous"
+	StaleRef       Code = "stale_ref"
+	Covered        Code = "covered"
+	NotVisible     Code = "not_visible"
+	Disabled       Code = "disabled"
+	Timeout        Code = "timeout"
+	Cancelled      Code = "cancelled"
+	LimitExceeded  Code = "limit_exceeded"
+	RateLimited    Code = "rate_limited"
+	Halted         Code = "halted"
+	Denied         Code = "permission_denied"
+	Unsupported    Code = "unsupported"
+	NotReady       Code = "not_ready"
+	Unavailable    Code = "unavailable"
+	OutcomeUnknown Code = "outcome_unknown"
+	Failed         Code = "failed"
+)
+
+// Codes lists every code with its meaning, for the reference.
+var Codes = []struct {
+	Code    Code
+	Meaning string
+}{
+	{Invalid, "An argument is missing, unknown or out of range. Nothing was done."},
+	{NotFound, "No such computer, file, job, window or element."},
+	{Exists, "The name is taken."},
+	{Ambiguous, "Several things match. The message lists them."},
+	{StaleRef, "The element behind a ref is gone. A ref never moves to another element."},
+	{Covered, "Something lies over the target. The message names it."},
+	{NotVisible, "The target exists but is not on the screen."},
+	{Disabled, "The target takes no input now."},
+	{Timeout, "The condition did not hold in time."},
+	{Cancelled, "The caller gave up."},
+	{LimitExceeded, "A size or count is over its limit. The message names the limit."},
+	{RateLimited, "Too many actions in the last minute."},
+	{Halted, "The operator has thrown the stop switch."},
+	{Denied, "The caller may not do this."},
+	{Unsupported, "This computer or element cannot do this."},
+	{NotReady, "The host lacks something, or the computer is still being prepared."},
+	{Unavailable, "The computer, or a part of it, does not answer. Nothing was done."},
+	{OutcomeUnknown, "The link broke during a change, which may or may not have happened."},
+	{Failed, "Anything else. The message has the cause."},
+}
+
+// Error is a failure that a caller can act on.
+type Error struct {
+	Code Code `json:"code"`
+	// Message gives the cause.
+	Message string `json:"message"`
+	// Next says what to try instead.
+	Next string `json:"next,omitempty"`
+}
+
+// Errorf makes an Error. Add the next step with [Error.Then].
+func Errorf(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Then sets the next step and returns e.
+func (e *Error) Then(format string, args ...any) *Error {
+	e.Next = fmt.Sprintf(format, args...)
+	return e
+}
+
+func (e *Error) Error() string {
+	if e.Next == "" {
+		return fmt.Sprintf("%s: %s", e.Code, e.Message)
+	}
+	return fmt.Sprintf("%s: %s\nNext: %s", e.Code, e.Message, e.Next)
+}
+
+// AsError gives any non-nil error a code.
+func AsError(err error) *Error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e
+	}
+	switch {
+	case errors.Is(err, context.Canceled):
+		return Errorf(Cancelled, "the call was cancelled")
+	case errors.Is(err, context.DeadlineExceeded):
+		return Errorf(Timeout, "the call ran out of time")
+	}
+	return Errorf(Failed, "%v", err)
+}
+
+// Is reports whether err carries code.
+func Is(err error, code Code) bool {
+	return err != nil && AsError(err).Code == code
+}

@@ -1,0 +1,60 @@
+// Package backend says what a maker of machines must do. A backend starts a
+// machine with the guest agent in it and hands over a connection to that agent;
+// all work inside the machine is the agent's.
+package backend
+
+import (
+	"context"
+	"net"
+)
+
+// Spec describes one machine. The fleet stores it, so its JSON form only grows.
+type Spec struct {
+	// ID is 12 hex digits that never change and are never used again.
+	ID string `json:"id"`
+	// Name becomes the guest's host name.
+	Name     string `json:"name"`
+	Template string `json:"template"`
+	// Image is the immutable id that Prepare returned.
+	Image        string  `json:"image"`
+	CPUs         float64 `json:"cpus"`
+	MemoryBytes  int64   `json:"memory_bytes"`
+	MaxProcesses int     `json:"max_processes"`
+	ScreenWidth  int     `json:"screen_width"`
+	ScreenHeight int     `json:"screen_height"`
+}
+
+// Machine is what a backend finds of one machine now.
+type Machine struct {
+	ID      string
+	Running bool
+	// Isolation lists what a running machine really got, in words such as
+	// "user namespace", "seccomp" and "cgroup limits".
+	Isolation []string
+}
+
+// Progress reports a long job: what it is doing, and how far along it is, from 0 to 1.
+type Progress func(stage string, done float64)
+
+// Backend makes machines. Machines outlive the process that made them. Methods
+// may run at once for different machines; the caller serialises Create, Start,
+// Stop and Destroy for any one.
+type Backend interface {
+	// Prepare returns the image that new machines of a template get, building
+	// it first if there is none or if rebuild is set.
+	Prepare(ctx context.Context, template string, rebuild bool, progress Progress) (image string, err error)
+	// Create makes the machine's disk, and keeps its image for as long as the machine exists.
+	Create(ctx context.Context, spec Spec) error
+	// Start boots the machine, or does nothing if it runs.
+	Start(ctx context.Context, spec Spec) (Machine, error)
+	// Stop ends the machine's processes and keeps its disk. It needs nothing from the guest.
+	Stop(ctx context.Context, id string) error
+	// Destroy stops the machine and deletes its disk. An unknown id is no error.
+	Destroy(ctx context.Context, id string) error
+	// List returns every machine that has a disk.
+	List(ctx context.Context) ([]Machine, error)
+	// Dial waits for a new connection to the guest agent. It fails once the machine has stopped.
+	Dial(ctx context.Context, id string) (net.Conn, error)
+	// Close releases what this process holds. Machines keep running.
+	Close() error
+}

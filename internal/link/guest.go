@@ -1,0 +1,30 @@
+package link
+
+// What the image, the backends and the guest agent agree on. Running computers
+// and stored disks depend on these values, so they never change.
+const (
+	// AgentPath is where a backend mounts the agent's binary, read-only.
+	AgentPath = "/.cubicle/bin/cubicle"
+	// SocketPath is where the agent finds the daemon's listener, in a read-only folder.
+	SocketPath = "/.cubicle/link/sock"
+	// RunDir holds the agent's state for one boot. It lies on a tmpfs.
+	RunDir = "/run/cubicle"
+	// NewAgentPath is where a running computer keeps an agent that the daemon has replaced.
+	NewAgentPath = RunDir + "/cubicle"
+	// SessionPath is the script that runs the desktop session. A headless image has none.
+	SessionPath = "/usr/local/bin/cubicle-session"
+
+	// User is the account that commands and the desktop run as.
+	User      = "agent"
+	UserID    = 1000
+	UserHome  = "/home/agent"
+	Workspace = "/workspace"
+
+	// ScreenVariable carries WIDTHxHEIGHT into the machine.
+	ScreenVariable = "CUBICLE_SCREEN"
+)
+
+// Init is a machine's first process. tini reaps orphans, which a Go PID 1 cannot
+// do without stealing exit statuses, and the loop brings the agent back.
+var Init = []string{"/usr/bin/tini", "-g", "--", "/bin/sh", "-c",
+	`while :; do a=` + AgentPath + `; [ -x ` + NewAgentPath + ` ] && a=` + NewAgentPath + `; $a guest || sleep 0.2; done`}
