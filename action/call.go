@@ -1,0 +1,143 @@
+package action
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+)
+
+// Handler carries out calls. The client, the gate, the fleet and the guest agent all have this shape.
+type Handler func(ctx context.Context, call *Call) (*Reply, error)
+
+// Call is one use of a verb.
+type Call struct {
+	Verb    *Verb
+	Request Request
+	Actor   Actor
+	Budget  Budget
+	// Progress, if set, hears how a long call is going.
+	Progress func(Progress)
+	// Streams is set for the verbs that stream.
+	Streams *Streams
+}
+
+// Report passes on progress if anyone listens.
+func (c *Call) Report(stage string, done float64) {
+	if c.Progress != nil {
+		c.Progress(Progress{stage, done})
+	}
+}
+
+// Actor says who calls.
+type Actor struct {
+	// Name goes into the journal, as "cli" or "mcp:CLIENT".
+	Name string `json:"name"`
+	// Operator is true for the person who runs Cubicle, and never for a tool call.
+	Operator bool `json:"operator,omitempty"`
+}
+
+// Budget is what the caller's side can take.
+type Budget struct {
+	// Patience bounds the call: longer work goes on as a job. Zero waits for the end.
+	Patience time.Duration `json:"patience_ns,omitempty"`
+	// TextBytes bounds the result's text. Zero means [Limits.OutputBytes].
+	TextBytes int `json:"text_bytes,omitempty"`
+}
+
+// CoreBudget fits the time-outs and output caps of common MCP clients.
+var CoreBudget = Budget{Patience: 45 * time.Second, TextBytes: 9000}
+
+// Progress is one report on a long call.
+type Progress struct {
+	Stage string `json:"stage"`
+	// Done runs from 0 to 1.
+	Done float64 `json:"done"`
+}
+
+// Streams are the byte streams of a call. Any may be nil.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+	Resize   <-chan TerminalSize
+}
+
+// TerminalSize is measured in characters.
+type TerminalSize struct {
+	Rows uint16 `json:"rows"`
+	Cols uint16 `json:"cols"`
+}
+
+// Reply is the answer to a call that succeeded.
+type Reply struct {
+	// Result has the verb's result type. It is nil after a dry run.
+	Result Result `json:"result,omitempty"`
+	// Target is the element that the call acted on, as it was resolved.
+	Target *Element `json:"target,omitempty"`
+	// Effect is what the call changed on the screen. It is nil if the call did not wait.
+	Effect *Effect `json:"effect,omitempty"`
+	// Earlier is what changed between the previous reply and this call.
+	Earlier *Effect `json:"earlier,omitempty"`
+	Image   *Image  `json:"image,omitempty"`
+	// Frame identifies the screen's pixels after the effect.
+	Frame string   `json:"frame,omitempty"`
+	Notes []string `json:"notes,omitempty"`
+	// DryRun says that the call was checked and recorded, and not carried out.
+	DryRun bool `json:"dry_run,omitempty"`
+}
+
+// Notef adds a remark to the reply.
+func (r *Reply) Notef(format string, args ...any) {
+	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
+}
+
+// Text is the reply as a model or a person reads it.
+func (r *Reply) Text() string {
+	var out lines
+	if r.DryRun {
+		out.add("DRY RUN: nothing was done. The operator has switched on dry run.")
+	}
+	if r.Earlier != nil {
+		out.add("Before this call:\n" + indent(r.Earlier.Text()))
+	}
+	if r.Result != nil {
+		out.add(r.Result.Text())
+	}
+	if r.Effect != nil {
+		out.add(r.Effect.Text())
+	}
+	if r.Image != nil {
+		out.add(r.Image.Text())
+	}
+	for _, note := range r.Notes {
+		out.add(note)
+	}
+	return out.String()
+}
+
+// Done is the result of a verb that has only to say what it did.
+type Done struct {
+	Summary string `json:"summary"`
+}
+
+// Donef makes a [Done].
+func Donef(format string, args ...any) *Done { return &Done{fmt.Sprintf(format, args...)} }
+
+// Text implements [Result].
+func (d *Done) Text() string { return d.Summary }
+
+// lines joins the parts of a text that are not empty.
+type lines []string
+
+func (l *lines) add(s string) {
+	if s = strings.TrimRight(s, "\n"); s != "" {
+		*l = append(*l, s)
+	}
+}
+
+func (l *lines) addf(format string, args ...any) { l.add(fmt.Sprintf(format, args...)) }
+
+func (l lines) String() string { return strings.Join(l, "\n") }
+
+func indent(s string) string { return "  " + strings.ReplaceAll(s, "\n", "\n  ") }

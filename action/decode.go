@@ -1,0 +1,202 @@
+package action
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Decode reads and validates a verb's arguments as a model or a person wrote them.
+func (v *Verb) Decode(args []byte) (Request, error) {
+	r := v.NewRequest()
+	if err := DecodeInto(args, r); err != nil {
+		return nil, err
+	}
+	return r, r.Validate()
+}
+
+// DecodeInto fills a struct that is tagged as a [Request] is. It refuses unknown
+// arguments, and takes any spelling that can mean only one thing: null for an
+// absent argument, "3" for 3, [1, 2] for a point, "Left" for left.
+func DecodeInto(args []byte, into any) error {
+	var value any
+	if len(bytes.TrimSpace(args)) > 0 {
+		if err := unmarshalExact(args, &value); err != nil {
+			return Errorf(Invalid, "the arguments are not JSON: %v", err).Then("give one JSON object")
+		}
+	}
+	if value == nil {
+		value = map[string]any{}
+	}
+	value, err := conform("", value, reflect.TypeOf(into))
+	if err != nil {
+		return err
+	}
+	clean, err := json.Marshal(value)
+	if err == nil {
+		err = json.Unmarshal(clean, into)
+	}
+	if err != nil {
+		return Errorf(Invalid, "%v", err).Then("correct that argument")
+	}
+	return nil
+}
+
+// unmarshalExact keeps numbers as they were written.
+func unmarshalExact(data []byte, into *any) error {
+	var one json.RawMessage
+	if err := json.Unmarshal(data, &one); err != nil {
+		return err
+	}
+	d := json.NewDecoder(bytes.NewReader(one))
+	d.UseNumber()
+	return d.Decode(into)
+}
+
+// conform rewrites value into the JSON shape of t.
+func conform(path string, value any, t reflect.Type) (any, error) {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	text, isText := value.(string)
+	switch t.Kind() {
+	case reflect.Interface:
+		return value, nil
+	case reflect.String:
+		switch value.(type) {
+		case string, json.Number, bool:
+			return fmt.Sprint(value), nil
+		case []any:
+			if t == reflect.TypeFor[Keys]() {
+				keys, err := conformList(path, value, reflect.TypeFor[[]string]())
+				return strings.TrimSpace(fmt.Sprintln(keys...)), err
+			}
+		}
+	case reflect.Bool:
+		if b, err := strconv.ParseBool(fmt.Sprint(value)); err == nil {
+			return b, nil
+		}
+	case reflect.Slice, reflect.Struct, reflect.Map:
+		var nested any
+		if isText && strings.IndexAny(text, "[{") == 0 && unmarshalExact([]byte(text), &nested) == nil {
+			value = nested
+		}
+		switch t.Kind() {
+		case reflect.Slice:
+			return conformList(path, value, t)
+		case reflect.Struct:
+			return conformObject(path, value, t)
+		}
+		if _, ok := value.(map[string]any); ok {
+			return value, nil
+		}
+	default:
+		if n, err := strconv.ParseFloat(strings.TrimSpace(fmt.Sprint(value)), 64); err == nil && math.Abs(n) < 1<<53 {
+			if t.Kind() == reflect.Float64 {
+				return n, nil
+			}
+			return int64(math.Round(n)), nil
+		}
+	}
+	return nil, wrongType(path, value, t)
+}
+
+func conformList(path string, value any, t reflect.Type) ([]any, error) {
+	var list []any
+	switch v := value.(type) {
+	case []any:
+		list = v
+	case map[string]any:
+		if t != reflect.TypeFor[Env]() {
+			return nil, wrongType(path, value, t)
+		}
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			text, err := conform(path+"."+name, v[name], t.Elem())
+			if err != nil {
+				return nil, err
+			}
+			list = append(list, fmt.Sprint(name, "=", text))
+		}
+	default:
+		list = []any{v}
+	}
+	out := make([]any, len(list))
+	for i, item := range list {
+		var err error
+		if out[i], err = conform(fmt.Sprintf("%s[%d]", path, i), item, t.Elem()); err != nil {
+			return nil, err
+		}
+	}
+	return out, nil
+}
+
+func conformObject(path string, value any, t reflect.Type) (any, error) {
+	args := argumentsOf(t)
+	object, ok := value.(map[string]any)
+	if list, isList := value.([]any); isList && path != "" && len(list) == len(args) {
+		object, ok = map[string]any{}, true
+		for i, a := range args {
+			object[a.Name] = list[i]
+		}
+	}
+	if !ok {
+		return nil, wrongType(path, value, t)
+	}
+	if path != "" {
+		path += "."
+	}
+	names := make([]string, len(args))
+	for i, a := range args {
+		names[i] = a.Name
+	}
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		if !slices.Contains(names, name) {
+			return nil, Errorf(Invalid, "unknown argument %q", path+name).
+				Then("did you mean %q? The arguments are: %s", Nearest(name, names), strings.Join(names, ", "))
+		}
+	}
+	out := map[string]any{}
+	for _, a := range args {
+		v := object[a.Name]
+		if v == nil || v == "" && (a.Enum != nil || SchemaOf(a.Type).Type != "string") {
+			if a.Required {
+				return nil, Errorf(Invalid, "%q is missing", path+a.Name).Then("give %s", a.describe())
+			}
+			continue
+		}
+		v, err := conform(path+a.Name, v, a.Type)
+		if err != nil {
+			return nil, err
+		}
+		if a.Enum != nil {
+			word := strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(strings.TrimSpace(fmt.Sprint(v))))
+			if !slices.Contains(a.Enum, word) {
+				return nil, Errorf(Invalid, "%s cannot be %q", path+a.Name, v).Then("give %s", a.describe())
+			}
+			v = word
+		}
+		out[a.Name] = v
+	}
+	return out, nil
+}
+
+func (a Argument) describe() string {
+	if a.Enum != nil {
+		return "one of: " + strings.Join(a.Enum, ", ")
+	}
+	return "a value of type " + SchemaOf(a.Type).Type
+}
+
+func wrongType(path string, value any, t reflect.Type) error {
+	if path == "" {
+		path = "the arguments"
+	}
+	got, _ := json.Marshal(value)
+	return Errorf(Invalid, "%s cannot be %s", path, Shorten(string(got), 60)).Then("give a value of type %s", SchemaOf(t).Type)
+}

@@ -1,0 +1,95 @@
+package action
+
+import "strings"
+
+// Effect is the difference between two moments on the desktop.
+type Effect struct {
+	Opened []Window `json:"opened,omitempty"`
+	Closed []Window `json:"closed,omitempty"`
+	// Moved holds the windows whose place, size or state changed.
+	Moved []Window `json:"moved,omitempty"`
+	// Active is set when a window that was already open came to the front.
+	Active *Window `json:"active,omitempty"`
+	// Events are things that happened, as opposed to states that differ.
+	Events  []string `json:"events,omitempty"`
+	Changed []Delta  `json:"changed,omitempty"`
+	// Added is an outline of the elements that appeared.
+	Added []Element `json:"added,omitempty"`
+	// Removed holds the first few elements that left the screen, of RemovedCount.
+	Removed      []Element `json:"removed,omitempty"`
+	RemovedCount int       `json:"removed_count,omitempty"`
+	// Omitted counts the added and changed elements that did not fit.
+	Omitted int `json:"omitted,omitempty"`
+	// Focus is set when the keyboard's focus moved.
+	Focus *Element `json:"focus,omitempty"`
+	// Pixels bounds what was drawn anew.
+	Pixels *Rect `json:"pixels,omitempty"`
+	// Unsettled says that the desktop was still changing when the wait ended.
+	Unsettled bool `json:"unsettled,omitempty"`
+}
+
+// Delta is an element as it is now, with the ways in which it differs from before.
+type Delta struct {
+	Element Element `json:"element"`
+	// Was holds phrases such as `was "old text"` and "no longer checked".
+	Was []string `json:"was"`
+}
+
+// Structural reports whether more than pixels changed.
+func (e *Effect) Structural() bool {
+	return len(e.Opened)+len(e.Closed)+len(e.Moved)+len(e.Events)+len(e.Changed)+len(e.Added)+e.RemovedCount+e.Omitted > 0 ||
+		e.Active != nil || e.Focus != nil
+}
+
+// Text describes the effect.
+func (e *Effect) Text() string {
+	var out lines
+	for _, w := range e.Closed {
+		out.add("Closed: " + w.Label())
+	}
+	for _, w := range e.Opened {
+		out.add("Opened: " + w.Line())
+	}
+	for _, w := range e.Moved {
+		out.add("Now: " + w.Line())
+	}
+	if e.Active != nil {
+		out.add("Active: " + e.Active.Label())
+	}
+	for _, event := range e.Events {
+		out.add(event)
+	}
+	for _, d := range e.Changed {
+		out.add("Changed: " + d.Element.Line() + "; " + strings.Join(d.Was, ", "))
+	}
+	if e.RemovedCount > 0 {
+		var labels []string
+		for _, gone := range e.Removed {
+			labels = append(labels, gone.Label())
+		}
+		if more := e.RemovedCount - len(e.Removed); more > 0 {
+			labels = append(labels, Plural(more, "other"))
+		}
+		out.add("Gone: " + strings.Join(labels, ", "))
+	}
+	if len(e.Added) > 0 {
+		out.add("New:\n" + indent(Outline(e.Added)))
+	}
+	if e.Omitted > 0 {
+		out.addf("Left out: %s. Use look to see all.", Plural(e.Omitted, "more element"))
+	}
+	if e.Focus != nil {
+		out.add("Focus: " + e.Focus.Line())
+	}
+	switch {
+	case e.Structural():
+	case e.Pixels != nil:
+		out.addf("Pixels changed in the area %s, but no window or element did.", e.Pixels)
+	default:
+		out.add("No visible effect.")
+	}
+	if e.Unsettled {
+		out.add("The screen is still changing. What follows comes with the next call.")
+	}
+	return out.String()
+}

@@ -1,0 +1,178 @@
+package action
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Env holds variables as NAME=value. An object of names and values is read too.
+type Env []string
+
+func (e Env) check() error {
+	for _, pair := range e {
+		if name, _, ok := strings.Cut(pair, "="); !ok || name == "" || strings.ContainsRune(pair, 0) || strings.ContainsAny(name, " \t\n") {
+			return Errorf(Invalid, "%q is not a variable", Shorten(name, 40)).Then("write each as NAME=value")
+		}
+	}
+	return nil
+}
+
+// Exec runs a command.
+var Exec = Define[ExecRequest, Output](Verb{Name: "exec", Core: true, Guest: true,
+	Summary: "Run a bash command, an argv, or code, as user agent (who has sudo) in /workspace. Often quicker than the screen. " +
+		"Desktop apps open on the screen. After 45 s, or at once with background, it goes on as a job for wait and process."})
+
+// ExecRequest holds the arguments of [Exec].
+type ExecRequest struct {
+	Command    string   `json:"command,omitempty"`
+	Argv       []string `json:"argv,omitempty"`
+	Code       string   `json:"code,omitempty"`
+	Language   string   `json:"language,omitempty" enum:"python,node,bash" doc:"Of code"`
+	Cwd        string   `json:"cwd,omitempty"`
+	Env        Env      `json:"env,omitempty" doc:"NAME=value"`
+	Stdin      string   `json:"stdin,omitempty"`
+	Background bool     `json:"background,omitempty"`
+	Timeout    Seconds  `json:"timeout_s,omitempty" doc:"Then kill it and its children"`
+	On
+}
+
+// Class implements [Request].
+func (r *ExecRequest) Class() Class { return Change }
+
+// Validate implements [Request].
+func (r *ExecRequest) Validate() error {
+	switch {
+	case count(r.Command != "", len(r.Argv) > 0, r.Code != "") != 1:
+		return Errorf(Invalid, "exec runs exactly one of command, argv and code").Then("give one of them")
+	case r.Code != "" && r.Language == "":
+		return Errorf(Invalid, "code needs a language").Then("give language: python, node or bash")
+	case r.Code == "" && r.Language != "" && r.Language != "bash":
+		return Errorf(Invalid, "language goes with code").Then("put the %s program in code", r.Language)
+	case strings.ContainsRune(r.Command+r.Cwd+strings.Join(r.Argv, ""), 0):
+		return Errorf(Invalid, "the command holds a NUL character").Then("pass such data through stdin or a file")
+	}
+	return first(r.Env.check(), r.Timeout.check("timeout_s"))
+}
+
+// Output is the state of a command, with what it printed since it was last read.
+type Output struct {
+	// Job is set if the command outlived the call that started it.
+	Job     string `json:"job,omitempty"`
+	Running bool   `json:"running,omitempty"`
+	// ExitCode is 128 plus the signal's number if a signal ended the command.
+	ExitCode int    `json:"exit_code"`
+	Signal   string `json:"signal,omitempty"`
+	TimedOut bool   `json:"timed_out,omitempty"`
+	Stdout   string `json:"stdout"`
+	Stderr   string `json:"stderr"`
+}
+
+// Status says in a few words how the command stands.
+func (o *Output) Status() string {
+	switch {
+	case o.Running:
+		return "running"
+	case o.TimedOut:
+		return "timed out, and killed with its children"
+	case o.Signal != "":
+		return "ended by " + o.Signal
+	}
+	return fmt.Sprint("exit code ", o.ExitCode)
+}
+
+// Text implements [Result].
+func (o *Output) Text() string {
+	var out lines
+	out.add(o.Stdout)
+	if o.Stderr != "" {
+		out.add("[stderr]\n" + o.Stderr)
+	}
+	if o.Running {
+		out.addf("[running as job %s: use wait or process]", o.Job)
+	} else {
+		out.addf("[%s]", o.Status())
+	}
+	return out.String()
+}
+
+// Process manages jobs.
+var Process = Define[ProcessRequest, ProcessResult](Verb{Name: "process", Core: true, Guest: true,
+	Summary: "Manage the jobs that exec started: list them, read new output, write text to stdin, or kill one with its children."})
+
+// ProcessRequest holds the arguments of [Process].
+type ProcessRequest struct {
+	Action     string `json:"action" arg:"required" enum:"list,read,write,kill"`
+	Job        string `json:"job,omitempty"`
+	Text       string `json:"text,omitempty"`
+	CloseStdin bool   `json:"close_stdin,omitempty"`
+	On
+}
+
+// Class implements [Request].
+func (r *ProcessRequest) Class() Class {
+	if r.Action == "list" || r.Action == "read" {
+		return Read
+	}
+	return Change
+}
+
+// Validate implements [Request].
+func (r *ProcessRequest) Validate() error {
+	switch {
+	case r.Action != "list" && r.Job == "":
+		return Errorf(Invalid, "%s needs a job", r.Action).Then("give job; action=list shows them")
+	case r.Action == "write" && r.Text == "" && !r.CloseStdin:
+		return Errorf(Invalid, "there is nothing to write").Then("give text or close_stdin")
+	}
+	return nil
+}
+
+// Job is one row of a list of jobs.
+type Job struct {
+	ID      string `json:"id"`
+	PID     int    `json:"pid"`
+	Command string `json:"command"`
+	Status  string `json:"status"`
+	Seconds int    `json:"seconds"`
+}
+
+// ProcessResult holds the list of jobs, or one job's output.
+type ProcessResult struct {
+	Jobs   []Job   `json:"jobs,omitempty"`
+	Output *Output `json:"output,omitempty"`
+}
+
+// Text implements [Result].
+func (r *ProcessResult) Text() string {
+	if r.Output != nil {
+		return r.Output.Text()
+	}
+	if len(r.Jobs) == 0 {
+		return "There are no jobs."
+	}
+	var out lines
+	for _, j := range r.Jobs {
+		out.addf("%s (pid %d, %d s, %s): %s", j.ID, j.PID, j.Seconds, j.Status, Quote(j.Command))
+	}
+	return out.String()
+}
+
+// Attach runs a command with its streams joined to the caller's.
+var Attach = Define[AttachRequest, Output](Verb{Name: "attach", Guest: true, Streams: true,
+	Summary: "Run a program with its input and output joined to the caller's, on a terminal if asked. It ends when the caller leaves."})
+
+// AttachRequest holds the arguments of [Attach].
+type AttachRequest struct {
+	Argv     []string      `json:"argv,omitempty" doc:"Default: a login shell"`
+	Cwd      string        `json:"cwd,omitempty"`
+	Env      Env           `json:"env,omitempty" doc:"NAME=value"`
+	Terminal *TerminalSize `json:"terminal,omitempty" doc:"Run on a terminal of this size"`
+	Timeout  Seconds       `json:"timeout_s,omitempty" doc:"Default: none"`
+	On
+}
+
+// Class implements [Request].
+func (r *AttachRequest) Class() Class { return Change }
+
+// Validate implements [Request].
+func (r *AttachRequest) Validate() error { return first(r.Env.check(), r.Timeout.check("timeout_s")) }

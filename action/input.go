@@ -1,0 +1,196 @@
+package action
+
+import "unicode/utf8"
+
+// Target says which element or point a call acts on.
+type Target struct {
+	Ref    string `json:"ref,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Role   string `json:"role,omitempty"`
+	Window string `json:"window,omitempty"`
+	X      *int   `json:"x,omitempty"`
+	Y      *int   `json:"y,omitempty"`
+}
+
+// Given reports whether the target names an element or a point.
+func (t Target) Given() bool { return t.Ref != "" || t.Name != "" || t.Role != "" || t.X != nil }
+
+func (t Target) check(required bool) error {
+	const how = "give one of: ref; name, with role if need be; x and y"
+	switch ways := count(t.Ref != "", t.Name != "" || t.Role != "", t.X != nil); {
+	case (t.X == nil) != (t.Y == nil):
+		return Errorf(Invalid, "x and y go together").Then("give both")
+	case ways > 1:
+		return Errorf(Invalid, "the target was given in more than one way").Then(how)
+	case ways == 0 && required:
+		return Errorf(Invalid, "no target was given").Then(how)
+	}
+	return nil
+}
+
+// After says what a call does once its input is sent.
+type After struct {
+	Screenshot bool `json:"screenshot,omitempty"`
+	NoWait     bool `json:"no_wait,omitempty"`
+}
+
+// Class implements [Request] for the input verbs.
+func (After) Class() Class { return Input }
+
+// Click presses a mouse button.
+var Click = Define[ClickRequest, Done](Verb{Name: "click", Core: true, Guest: true,
+	Summary: "Click a target: a ref, or a name (narrowed by role and window), or x,y in screen pixels. " +
+		"Like every input tool, it waits for the desktop to settle and reports what changed, with refs, so you need not look again. " +
+		"screenshot adds a picture; no_wait skips the wait."})
+
+// ClickRequest holds the arguments of [Click].
+type ClickRequest struct {
+	Target
+	Button    string `json:"button,omitempty" enum:"left,right,middle,back,forward"`
+	Count     *int   `json:"count,omitempty" doc:"2 double-clicks, 0 hovers"`
+	Modifiers Keys   `json:"modifiers,omitempty" doc:"Held keys, such as ctrl"`
+	Hold      string `json:"hold,omitempty" enum:"press,release" doc:"Do only that half"`
+	After
+	On
+}
+
+// Clicks returns how many clicks are asked for.
+func (r *ClickRequest) Clicks() int {
+	if r.Count == nil {
+		return 1
+	}
+	return *r.Count
+}
+
+// Validate implements [Request].
+func (r *ClickRequest) Validate() error {
+	if r.Hold != "" && r.Clicks() != 1 {
+		return Errorf(Invalid, "hold does half of one click, but count is %d", r.Clicks()).Then("leave count out")
+	}
+	return first(r.check(r.Hold == ""), between("count", r.Clicks(), 0, 10), r.Modifiers.check())
+}
+
+// Type enters text.
+var Type = Define[TypeRequest, Done](Verb{Name: "type", Core: true, Guest: true,
+	Summary: "Type any Unicode text into a target (as for click), or where the focus is. For long content prefer write_file."})
+
+// TypeRequest holds the arguments of [Type].
+type TypeRequest struct {
+	Text string `json:"text"`
+	Target
+	Clear  bool `json:"clear,omitempty" doc:"Replace what is there"`
+	Submit bool `json:"submit,omitempty" doc:"Then press Enter"`
+	After
+	On
+}
+
+// Validate implements [Request].
+func (r *TypeRequest) Validate() error {
+	if r.Text == "" && !r.Clear && !r.Submit {
+		return Errorf(Invalid, "there is no text to type").Then("give text")
+	}
+	for _, c := range r.Text {
+		if (c < ' ' || c >= 0x7f && c < 0xa0) && c != '\n' && c != '\r' && c != '\t' {
+			return Errorf(Invalid, "the text holds the control character %U", c).Then("press keys with the key tool")
+		}
+	}
+	return r.check(false)
+}
+
+func (r *TypeRequest) within(l Limits) error {
+	if n := utf8.RuneCountInString(r.Text); n > l.TypedCharacters {
+		return overLimit("the text's length", n, l.TypedCharacters, "typed_characters").Then("use write_file or the clipboard")
+	}
+	return nil
+}
+
+// Key presses keys.
+var Key = Define[KeyRequest, Done](Verb{Name: "key", Core: true, Guest: true,
+	Summary: `Press keys or chords in order, split by spaces: "ctrl+l Return".`})
+
+// KeyRequest holds the arguments of [Key].
+type KeyRequest struct {
+	Keys   Keys   `json:"keys" arg:"required"`
+	Repeat int    `json:"repeat,omitempty"`
+	Hold   string `json:"hold,omitempty" enum:"press,release" doc:"Do only that half"`
+	Window string `json:"window,omitempty" doc:"Focus it first"`
+	After
+	On
+}
+
+// Validate implements [Request].
+func (r *KeyRequest) Validate() error {
+	chords, err := r.Keys.Chords()
+	if err == nil && len(chords) == 0 {
+		return Errorf(Invalid, "keys is empty").Then(`name a key, such as "Return"; the space bar is "space"`)
+	}
+	return first(err, between("repeat", r.Repeat, 0, 1000), between("the number of keys", len(chords), 1, 1000))
+}
+
+// Scroll turns the wheel.
+var Scroll = Define[ScrollRequest, Done](Verb{Name: "scroll", Core: true, Guest: true,
+	Summary: "Scroll over a target (as for click), or else in the active window."})
+
+// ScrollRequest holds the arguments of [Scroll].
+type ScrollRequest struct {
+	Direction string `json:"direction" arg:"required" enum:"up,down,left,right"`
+	Amount    int    `json:"amount,omitempty" doc:"Wheel clicks. Default 3"`
+	Target
+	Modifiers Keys `json:"modifiers,omitempty" arg:"extra" doc:"Held keys, such as ctrl"`
+	After
+	On
+}
+
+// Validate implements [Request].
+func (r *ScrollRequest) Validate() error {
+	return first(r.check(false), between("amount", r.Amount, 0, 1000), r.Modifiers.check())
+}
+
+// Drag moves the pointer with a button down.
+var Drag = Define[DragRequest, Done](Verb{Name: "drag", Core: true, Guest: true,
+	Summary: "Drag from from_ref or x,y to to_ref or to_x,to_y; or draw along a path."})
+
+// DragRequest holds the arguments of [Drag].
+type DragRequest struct {
+	FromRef   string  `json:"from_ref,omitempty"`
+	X         *int    `json:"x,omitempty"`
+	Y         *int    `json:"y,omitempty"`
+	ToRef     string  `json:"to_ref,omitempty"`
+	ToX       *int    `json:"to_x,omitempty"`
+	ToY       *int    `json:"to_y,omitempty"`
+	Path      []Point `json:"path,omitempty"`
+	Smooth    bool    `json:"smooth,omitempty" doc:"Curve through the points"`
+	Closed    bool    `json:"closed,omitempty" doc:"End at the start"`
+	Button    string  `json:"button,omitempty" enum:"left,right,middle"`
+	Modifiers Keys    `json:"modifiers,omitempty"`
+	StepMS    *int    `json:"step_ms,omitempty" arg:"extra" doc:"Pause between points, 0 to 100. Default 8"`
+	After
+	On
+}
+
+// From returns where the drag starts, if that is given apart from the path.
+func (r *DragRequest) From() Target { return Target{Ref: r.FromRef, X: r.X, Y: r.Y} }
+
+// To returns where the drag ends, if that is given apart from the path.
+func (r *DragRequest) To() Target { return Target{Ref: r.ToRef, X: r.ToX, Y: r.ToY} }
+
+// Validate implements [Request].
+func (r *DragRequest) Validate() error {
+	if r.From().check(false) != nil || r.To().check(false) != nil || len(r.Path)+count(r.From().Given(), r.To().Given()) < 2 {
+		return Errorf(Invalid, "a drag needs a start and an end, each given once").
+			Then("give from_ref or x and y, and to_ref or to_x and to_y; or a path of two points or more")
+	}
+	if r.StepMS != nil {
+		if err := between("step_ms", *r.StepMS, 0, 100); err != nil {
+			return err
+		}
+	}
+	return r.Modifiers.check()
+}
+
+func (r *DragRequest) within(l Limits) error {
+	if len(r.Path) > l.DragPoints {
+		return overLimit("the number of points", len(r.Path), l.DragPoints, "drag_points").Then("split the path, or use fewer points with smooth")
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package action
+
+import "time"
+
+// Limits bound what one call may ask for. The operator can set each.
+type Limits struct {
+	RequestBytes int `json:"request_bytes"`
+	// FileBytes bounds a file that is read or written in one call.
+	FileBytes int `json:"file_bytes"`
+	// CommandSeconds ends a command whose caller gave no time-out and takes no jobs.
+	CommandSeconds int `json:"command_seconds"`
+	// OutputBytes bounds the text of one result.
+	OutputBytes     int `json:"output_bytes"`
+	TypedCharacters int `json:"typed_characters"`
+	DragPoints      int `json:"drag_points"`
+	TreeNodes       int `json:"tree_nodes"`
+	// TreeMilliseconds is the time that each application gets to describe itself.
+	TreeMilliseconds int `json:"tree_milliseconds"`
+}
+
+// DefaultLimits holds the limits of a new installation.
+var DefaultLimits = Limits{
+	RequestBytes:     16 << 20,
+	FileBytes:        8 << 20,
+	CommandSeconds:   120,
+	OutputBytes:      2 << 20,
+	TypedCharacters:  100_000,
+	DragPoints:       1000,
+	TreeNodes:        20_000,
+	TreeMilliseconds: 2000,
+}
+
+// Check refuses a request that is over a limit.
+func (l Limits) Check(r Request) error {
+	if limited, ok := r.(interface{ within(Limits) error }); ok {
+		return limited.within(l)
+	}
+	return nil
+}
+
+// TextBytes is the most text that a call's result may hold.
+func (l Limits) TextBytes(b Budget) int {
+	if b.TextBytes > 0 {
+		return min(b.TextBytes, l.OutputBytes)
+	}
+	return l.OutputBytes
+}
+
+func overLimit(what string, got, limit int, setting string) *Error {
+	return Errorf(LimitExceeded, "%s is %d, over the limit of %d (%s)", what, got, limit, setting)
+}
+
+// Seconds is a span of time in an argument.
+type Seconds float64
+
+// Or converts s, and gives fallback if s was left out.
+func (s Seconds) Or(fallback time.Duration) time.Duration {
+	if s == 0 {
+		return fallback
+	}
+	return time.Duration(float64(s) * float64(time.Second))
+}
+
+func (s Seconds) check(name string) error {
+	const year = 365 * 24 * 3600
+	return between(name, s, 0, year)
+}
+
+func between[N ~int | ~float64](name string, n, low, high N) error {
+	if n < low || n > high {
+		return Errorf(Invalid, "%s is %v", name, n).Then("give a value from %v to %v", low, high)
+	}
+	return nil
+}
+
+// first returns the first error that is not nil.
+func first(errs ...error) error {
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// count says how many of the conditions hold.
+func count(conditions ...bool) (n int) {
+	for _, c := range conditions {
+		if c {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,87 @@
+package action
+
+import (
+	"reflect"
+	"strings"
+	"sync"
+)
+
+// Schema is the part of JSON Schema that every model API accepts.
+type Schema struct {
+	Type        string             `json:"type"`
+	Description string             `json:"description,omitempty"`
+	Enum        []string           `json:"enum,omitempty"`
+	Items       *Schema            `json:"items,omitempty"`
+	Properties  map[string]*Schema `json:"properties,omitempty"`
+	Required    []string           `json:"required,omitempty"`
+}
+
+// Argument is one field of a request, or of an object inside it.
+type Argument struct {
+	Name, Doc       string
+	Enum            []string
+	Required, Extra bool
+	Type            reflect.Type
+}
+
+// Arguments lists the verb's arguments in the order of their declaration.
+func (v *Verb) Arguments() []Argument { return argumentsOf(v.request) }
+
+// Schema describes the verb's arguments, without the extra ones.
+func (v *Verb) Schema() *Schema { return SchemaOf(v.request) }
+
+var argumentCache sync.Map // reflect.Type to []Argument
+
+func argumentsOf(t reflect.Type) []Argument {
+	if cached, ok := argumentCache.Load(t); ok {
+		return cached.([]Argument)
+	}
+	var args []Argument
+	for _, f := range reflect.VisibleFields(t) {
+		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		if f.Anonymous || name == "" || name == "-" {
+			continue
+		}
+		a := Argument{Name: name, Doc: f.Tag.Get("doc"), Type: f.Type,
+			Required: f.Tag.Get("arg") == "required", Extra: f.Tag.Get("arg") == "extra"}
+		if enum := f.Tag.Get("enum"); enum != "" {
+			a.Enum = strings.Split(enum, ",")
+		}
+		args = append(args, a)
+	}
+	argumentCache.Store(t, args)
+	return args
+}
+
+// SchemaOf describes a type whose fields are tagged as a [Request]'s are.
+func SchemaOf(t reflect.Type) *Schema {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return SchemaOf(t.Elem())
+	case reflect.String:
+		return &Schema{Type: "string"}
+	case reflect.Bool:
+		return &Schema{Type: "boolean"}
+	case reflect.Float64:
+		return &Schema{Type: "number"}
+	case reflect.Slice:
+		return &Schema{Type: "array", Items: SchemaOf(t.Elem())}
+	case reflect.Map:
+		return &Schema{Type: "object"}
+	case reflect.Struct:
+		s := &Schema{Type: "object", Properties: map[string]*Schema{}}
+		for _, a := range argumentsOf(t) {
+			if a.Extra {
+				continue
+			}
+			p := SchemaOf(a.Type)
+			p.Description, p.Enum = a.Doc, a.Enum
+			s.Properties[a.Name] = p
+			if a.Required {
+				s.Required = append(s.Required, a.Name)
+			}
+		}
+		return s
+	}
+	return &Schema{Type: "integer"}
+}

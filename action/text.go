@@ -1,0 +1,69 @@
+package action
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Nearest returns the candidate that word was most likely meant to be.
+func Nearest(word string, candidates []string) string {
+	word = strings.ToLower(Shorten(word, 64))
+	best, bestCost := "", 1<<30
+	for _, c := range candidates {
+		lower := strings.ToLower(c)
+		cost := 2 * editDistance(word, lower)
+		if min(len(word), len(lower)) >= 3 && (strings.Contains(word, lower) || strings.Contains(lower, word)) {
+			cost = min(cost, 3)
+		}
+		// Between equals, prefer the one that starts alike.
+		cost *= 2
+		if word == "" || lower == "" || word[0] != lower[0] {
+			cost++
+		}
+		if cost < bestCost {
+			best, bestCost = c, cost
+		}
+	}
+	return best
+}
+
+// editDistance counts a dropped letter as one edit and a changed one as two, so
+// that an abbreviation lies nearer to its word than to another of its length.
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			cost := min(row[j], row[j+1]) + 1
+			if a[i] == b[j] {
+				cost = min(cost, diagonal)
+			}
+			diagonal, row[j+1] = row[j+1], cost
+		}
+	}
+	return row[len(b)]
+}
+
+// Shorten cuts s to at most n characters, and marks the cut.
+func Shorten(s string, n int) string {
+	if utf8.RuneCountInString(s) <= n {
+		return s
+	}
+	return string([]rune(s)[:n-1]) + "…"
+}
+
+// Quote puts a guest's text on one line, in quotes that it cannot break out of.
+func Quote(s string) string { return strconv.QuoteToGraphic(s) }
+
+// Plural puts a count before a noun that takes an s.
+func Plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}

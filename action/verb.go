@@ -1,0 +1,125 @@
+// Package action declares every verb once: its arguments, its result, its
+// effect class and the errors that it can give. Tool schemas, the command line
+// and the reference are all derived from this table.
+package action
+
+import (
+	"reflect"
+	"slices"
+)
+
+// Class says how much a call can alter, which decides what the gate asks of it.
+type Class string
+
+// The effect classes.
+const (
+	// Read alters nothing.
+	Read Class = "read"
+	// Input drives the screen. Input calls on one computer run one at a time.
+	Input Class = "input"
+	// Change alters files or processes.
+	Change Class = "change"
+	// Lifecycle makes, starts, stops or removes a computer.
+	Lifecycle Class = "lifecycle"
+)
+
+// Request holds the arguments of one call.
+//
+// Struct tags declare each argument: `json` gives its name, `doc` its
+// description, `enum` its values, and `arg` may say "required" or "extra". An
+// extra argument is accepted everywhere but left out of tool schemas.
+type Request interface {
+	// Class may depend on the arguments: reading the clipboard is not writing it.
+	Class() Class
+	// Validate refuses what can be seen to be wrong without a computer.
+	Validate() error
+}
+
+// Result is what a verb found or did.
+type Result interface {
+	// Text is the result as a model or a person reads it.
+	Text() string
+}
+
+// Verb is one row of the table.
+type Verb struct {
+	Name string
+	// Summary is the description that a model reads.
+	Summary string
+	// Core marks the verbs that are tools of the default toolset.
+	Core bool
+	// Operator marks the verbs that no agent may call.
+	Operator bool
+	// Guest marks the verbs that run inside a computer.
+	Guest bool
+	// Streams marks the verbs that need [Call.Streams].
+	Streams bool
+
+	request, result reflect.Type
+}
+
+// Define binds a verb to the struct types of its request and its result.
+func Define[Req, Res any, _ interface {
+	*Req
+	Request
+}, _ interface {
+	*Res
+	Result
+}](v Verb) *Verb {
+	v.request, v.result = reflect.TypeFor[Req](), reflect.TypeFor[Res]()
+	return &v
+}
+
+// NewRequest returns an empty request of the verb's type.
+func (v *Verb) NewRequest() Request { return reflect.New(v.request).Interface().(Request) }
+
+// NewResult returns an empty result of the verb's type.
+func (v *Verb) NewResult() Result { return reflect.New(v.result).Interface().(Result) }
+
+// Verbs is the table, in the order in which tools are listed.
+var Verbs = []*Verb{
+	Look, Click, Type, Key, Scroll, Drag, ElementVerb, Open, WindowVerb, Clipboard, Wait,
+	Exec, Process, ReadFile, WriteFile, EditFile, ComputerVerb,
+	Attach, Upload, Download,
+}
+
+// Lookup finds a verb by name.
+func Lookup(name string) (*Verb, error) {
+	if i := slices.IndexFunc(Verbs, func(v *Verb) bool { return v.Name == name }); i >= 0 {
+		return Verbs[i], nil
+	}
+	names := make([]string, len(Verbs))
+	for i, v := range Verbs {
+		names[i] = v.Name
+	}
+	return nil, Errorf(Invalid, "there is no verb %q", name).Then("the nearest is %q", Nearest(name, names))
+}
+
+// DefaultComputer is used when a call names none, and is made on first use.
+const DefaultComputer = "default"
+
+// On names the computer that a call is for.
+type On struct {
+	Computer string `json:"computer,omitempty" doc:"Default: \"default\""`
+}
+
+func (o *On) on() *On { return o }
+
+// ComputerOf returns the computer that a request is for, or "" if its verb takes none.
+func ComputerOf(r Request) string {
+	o, ok := r.(interface{ on() *On })
+	switch {
+	case !ok:
+		return ""
+	case o.on().Computer == "":
+		return DefaultComputer
+	}
+	return o.on().Computer
+}
+
+// SetComputer points a request at a computer, if its verb takes one.
+func SetComputer(r Request, name string) {
+	if o, ok := r.(interface{ on() *On }); ok {
+		o.on().Computer = name
+	}
+}

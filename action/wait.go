@@ -1,0 +1,102 @@
+package action
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+)
+
+// Wait blocks until a condition holds.
+var Wait = Define[WaitRequest, WaitResult](Verb{Name: "wait", Core: true, Guest: true,
+	Summary: "Wait until: text (value is on screen), element, gone or enabled (by ref, or name in value, and role), window (title holds value), " +
+		"stable (the screen is still), job (it ends), output (the job prints value), port (value listens), file (value exists). Fails on time-out."})
+
+// WaitRequest holds the arguments of [Wait].
+type WaitRequest struct {
+	Until    string  `json:"until" arg:"required" enum:"text,element,gone,enabled,window,stable,job,output,port,file"`
+	Value    string  `json:"value,omitempty"`
+	Ref      string  `json:"ref,omitempty"`
+	Role     string  `json:"role,omitempty"`
+	Window   string  `json:"window,omitempty"`
+	Job      string  `json:"job,omitempty"`
+	Timeout  Seconds `json:"timeout_s,omitempty" doc:"Default 10; for a job 45"`
+	StableMS int     `json:"stable_ms,omitempty" arg:"extra" doc:"How long the screen must be still. Default 600"`
+	On
+}
+
+// Class implements [Request].
+func (r *WaitRequest) Class() Class { return Read }
+
+// Validate implements [Request].
+func (r *WaitRequest) Validate() error {
+	missing := ""
+	switch r.Until {
+	case "element", "gone", "enabled":
+		if r.Value == "" && r.Ref == "" && r.Role == "" && (r.Until != "gone" || r.Window == "") {
+			missing = "ref, or a name in value"
+		}
+	case "window":
+		if r.Value == "" && r.Window == "" {
+			missing = "a part of the title in value"
+		}
+	case "job":
+		if r.JobID() == "" {
+			missing = "job"
+		}
+	case "output":
+		if r.Job == "" || r.Value == "" {
+			missing = "job, and the text in value"
+		}
+	case "port":
+		if port, err := strconv.ParseUint(r.Value, 10, 16); err != nil || port == 0 {
+			missing = "a port number in value"
+		}
+	case "text", "file":
+		if r.Value == "" {
+			missing = "value"
+		}
+	}
+	if missing != "" {
+		return Errorf(Invalid, "until=%s does not say what to wait for", r.Until).Then("give %s", missing)
+	}
+	return first(r.Timeout.check("timeout_s"), between("stable_ms", r.StableMS, 0, 60_000))
+}
+
+// JobID returns the job that is waited for, which until=job also takes from value.
+func (r *WaitRequest) JobID() string {
+	if r.Job == "" && r.Until == "job" {
+		return r.Value
+	}
+	return r.Job
+}
+
+// Limit returns how long the wait may last within a budget.
+func (r *WaitRequest) Limit(b Budget) time.Duration {
+	limit := r.Timeout.Or(10 * time.Second)
+	if r.Until == "job" {
+		limit = r.Timeout.Or(CoreBudget.Patience)
+	}
+	if b.Patience > 0 {
+		return min(limit, b.Patience)
+	}
+	return limit
+}
+
+// WaitResult says what met the condition.
+type WaitResult struct {
+	WaitedMS int64  `json:"waited_ms"`
+	Summary  string `json:"summary"`
+	// One of these may hold the match.
+	Element *Element `json:"element,omitempty"`
+	Window  *Window  `json:"window,omitempty"`
+	Job     *Output  `json:"job,omitempty"`
+}
+
+// Text implements [Result].
+func (r *WaitResult) Text() string {
+	out := lines{fmt.Sprintf("After %.1f s: %s", float64(r.WaitedMS)/1000, r.Summary)}
+	if r.Job != nil {
+		out.add(r.Job.Text())
+	}
+	return out.String()
+}

@@ -1,0 +1,156 @@
+package link
+
+import (
+	"crypto/rand"
+	"debug/elf"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"net"
+	"os"
+	"strings"
+	"time"
+)
+
+// The bootstrap comes before every session with a guest. Old agents live on in
+// running computers, so it is frozen. It is three lines:
+//
+//	host:  CUBICLE-LINK-1 hello NONCE
+//	guest: CUBICLE-LINK-1 NONCE BUILD
+//	host:  CUBICLE-LINK-1 NONCE SIZE
+//
+// Each side skips what comes before the line that it waits for, since a serial
+// port keeps stale bytes. A SIZE of 0 starts the session. Any other is followed
+// by a new agent, which the guest stores and restarts into.
+const marker = "CUBICLE-LINK-1 "
+
+const (
+	maxStaleBytes = 4 << 20
+	bootstrapTime = 30 * time.Second
+)
+
+// ErrReplaced ends a bootstrap that replaced the agent. The new one connects again.
+var ErrReplaced = errors.New("the guest agent was replaced")
+
+// Agent is a binary that runs in guests.
+type Agent struct {
+	Path string
+	// Build differs between any two builds that differ.
+	Build string
+}
+
+// ReadAgent identifies the Linux binary at path by the build id that Go put in it.
+func ReadAgent(path string) (Agent, error) {
+	f, err := elf.Open(path)
+	if err != nil {
+		return Agent{}, err
+	}
+	defer func() { _ = f.Close() }()
+	note := f.Section(".note.go.buildid")
+	if note == nil {
+		return Agent{}, fmt.Errorf("%s has no Go build id", path)
+	}
+	sum := fnv.New64a()
+	if _, err := io.Copy(sum, note.Open()); err != nil {
+		return Agent{}, err
+	}
+	return Agent{path, hex.EncodeToString(sum.Sum(nil))}, nil
+}
+
+// Greet runs the host's side of the bootstrap. On any error it closes conn.
+func Greet(conn net.Conn, agent Agent) (*Session, error) {
+	return bootstrap(conn, Client, func() error {
+		nonce := rand.Text()
+		if _, err := fmt.Fprintf(conn, "%shello %s\n", marker, nonce); err != nil {
+			return err
+		}
+		build, err := awaitLine(conn, marker+nonce+" ")
+		if err != nil {
+			return err
+		}
+		var binary []byte
+		if build != agent.Build {
+			if binary, err = os.ReadFile(agent.Path); err != nil {
+				return err
+			}
+		}
+		if _, err := fmt.Fprintf(conn, "%s%s %d\n", marker, nonce, len(binary)); err != nil || binary == nil {
+			return err
+		}
+		if _, err := conn.Write(binary); err != nil {
+			return err
+		}
+		return ErrReplaced
+	})
+}
+
+// Answer runs the guest's side of the bootstrap, and stores a new agent at
+// replacement. On any error it closes conn.
+func Answer(conn net.Conn, build, replacement string) (*Session, error) {
+	return bootstrap(conn, Server, func() error {
+		// The host may accept long before it has a call to make.
+		_ = conn.SetDeadline(time.Time{})
+		nonce, err := awaitLine(conn, marker+"hello ")
+		if err != nil {
+			return err
+		}
+		_ = conn.SetDeadline(time.Now().Add(bootstrapTime))
+		if _, err := fmt.Fprintf(conn, "%s%s %s\n", marker, nonce, build); err != nil {
+			return err
+		}
+		line, err := awaitLine(conn, marker+nonce+" ")
+		if err != nil {
+			return err
+		}
+		var size int64
+		if _, err := fmt.Sscan(line, &size); err != nil || size == 0 {
+			return err
+		}
+		f, err := os.OpenFile(replacement+".part", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o755)
+		if err != nil {
+			return err
+		}
+		_, err = io.CopyN(f, conn, size)
+		if err := errors.Join(err, f.Close()); err != nil {
+			return err
+		}
+		if err := os.Rename(f.Name(), replacement); err != nil {
+			return err
+		}
+		return ErrReplaced
+	})
+}
+
+func bootstrap(conn net.Conn, side func(io.ReadWriteCloser) *Session, exchange func() error) (*Session, error) {
+	_ = conn.SetDeadline(time.Now().Add(bootstrapTime))
+	if err := exchange(); err != nil {
+		_ = conn.Close()
+		return nil, err
+	}
+	_ = conn.SetDeadline(time.Time{})
+	return side(conn), nil
+}
+
+// awaitLine returns the rest of the first line that holds prefix. It reads byte
+// by byte, so as to take nothing of the session that follows.
+func awaitLine(r io.Reader, prefix string) (string, error) {
+	const keep = 256
+	var line []byte
+	var b [1]byte
+	for range maxStaleBytes {
+		if _, err := io.ReadFull(r, b[:]); err != nil {
+			return "", err
+		}
+		if b[0] != '\n' {
+			line = append(line[max(0, len(line)-keep):], b[0])
+			continue
+		}
+		if _, rest, found := strings.Cut(string(line), prefix); found {
+			return rest, nil
+		}
+		line = nil
+	}
+	return "", errors.New("the peer does not speak Cubicle's link protocol")
+}

@@ -1,0 +1,56 @@
+package link
+
+import "github.com/cubicle-computer/cubicle/action"
+
+// Control verbs are the daemon's own words to a guest agent. They are not in
+// the public table, so no client can call them.
+var (
+	// Configure is the first call on every session, and is made again when the
+	// settings change. It returns once the computer is ready for use.
+	Configure = action.Define[Settings, action.Done](action.Verb{Name: "_configure"})
+	// Frame returns, as an image, the pixels behind the latest [action.Reply.Frame].
+	Frame = action.Define[FrameRequest, action.Done](action.Verb{Name: "_frame"})
+	// Shutdown lets programs save their state before the machine stops.
+	Shutdown = action.Define[Nothing, action.Done](action.Verb{Name: "_shutdown"})
+	// Earlier collects the effects that came after the last reply, for a call that the worker does not see.
+	Earlier = action.Define[Nothing, action.Done](action.Verb{Name: "_earlier"})
+)
+
+var controlVerbs = []*action.Verb{Configure, Frame, Shutdown, Earlier}
+
+// GuestVerbs finds the verbs that a guest agent answers.
+func GuestVerbs(name string) (*action.Verb, error) {
+	for _, v := range controlVerbs {
+		if v.Name == name {
+			return v, nil
+		}
+	}
+	return action.Lookup(name)
+}
+
+// Nothing is the request of a control verb that is safe to repeat and has no arguments.
+type Nothing struct{}
+
+// Class implements [action.Request].
+func (Nothing) Class() action.Class { return action.Read }
+
+// Validate implements [action.Request].
+func (Nothing) Validate() error { return nil }
+
+// Settings is all that a guest agent is told about its computer.
+type Settings struct {
+	Nothing
+	// Env is added to the environment of every command and application.
+	Env    action.Env    `json:"env,omitempty"`
+	Limits action.Limits `json:"limits"`
+	// MaxProcesses is the machine's limit. Jobs get less, so that the agent outlasts a fork bomb.
+	MaxProcesses int `json:"max_processes"`
+	// Halted pauses every job and lets go of held keys and buttons.
+	Halted bool `json:"halted,omitempty"`
+}
+
+// FrameRequest names a frame. One that the guest no longer holds is [action.NotFound].
+type FrameRequest struct {
+	Nothing
+	ID string `json:"id"`
+}

@@ -1,0 +1,93 @@
+// Package link carries calls between processes: from a client to the daemon,
+// from the daemon to a guest agent, and from there to its worker. Each call is
+// one stream of a yamux session, so a slow call never delays another.
+package link
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"io"
+	"sync"
+)
+
+// A frame is one byte of kind, four of length, and the body. Kinds are never
+// renumbered, and a reader skips those that it does not know.
+type kind byte
+
+const (
+	kindCall     kind = 'C'
+	kindProgress kind = 'P'
+	// kindIn carries input. An empty one ends it.
+	kindIn     kind = 'I'
+	kindOut    kind = 'O'
+	kindErr    kind = 'E'
+	kindResize kind = 'W'
+	// kindImage carries the bytes of the image in the reply that follows.
+	kindImage   kind = 'B'
+	kindReply   kind = 'R'
+	kindFailure kind = 'F'
+)
+
+// MaxFrame bounds what a peer can make this process hold for one call.
+const MaxFrame = 64 << 20
+
+const chunkBytes = 256 << 10
+
+func readFrame(r io.Reader) (kind, []byte, error) {
+	var head [5]byte
+	if _, err := io.ReadFull(r, head[:]); err != nil {
+		return 0, nil, err
+	}
+	size := int(binary.BigEndian.Uint32(head[1:]))
+	if size > MaxFrame {
+		return 0, nil, fmt.Errorf("a frame of %d bytes is over the limit of %d", size, MaxFrame)
+	}
+	// Memory grows with what arrives, not with what the peer announces.
+	body := make([]byte, 0, min(size, chunkBytes))
+	for len(body) < size {
+		have := len(body)
+		body = append(body, make([]byte, min(size-have, max(have, chunkBytes)))...)
+		if _, err := io.ReadFull(r, body[have:]); err != nil {
+			return 0, nil, err
+		}
+	}
+	return kind(head[0]), body, nil
+}
+
+// frameWriter lets several goroutines send whole frames on one stream.
+type frameWriter struct {
+	mu sync.Mutex
+	w  io.Writer
+}
+
+func (f *frameWriter) send(k kind, body []byte) error {
+	frame := binary.BigEndian.AppendUint32(append(make([]byte, 0, 5+len(body)), byte(k)), uint32(len(body)))
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	_, err := f.w.Write(append(frame, body...))
+	return err
+}
+
+func (f *frameWriter) sendJSON(k kind, v any) error {
+	body, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	return f.send(k, body)
+}
+
+// frameStream writes bytes as frames of one kind.
+type frameStream struct {
+	frames *frameWriter
+	kind   kind
+}
+
+func (s frameStream) Write(p []byte) (int, error) {
+	for sent := 0; sent < len(p); sent += chunkBytes {
+		if err := s.frames.send(s.kind, p[sent:min(sent+chunkBytes, len(p))]); err != nil {
+			return sent, err
+		}
+	}
+	return len(p), nil
+}
