@@ -1,0 +1,150 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+)
+
+// Backend implements [backend.Backend]. All its state is on the disk, so a new
+// one finds the machines of the last.
+type Backend struct {
+	opts Options
+
+	mu        sync.Mutex
+	listeners map[string]*net.UnixListener
+}
+
+var _ backend.Backend = (*Backend)(nil)
+
+// New returns a backend without examining the host.
+func New(opts Options) (*Backend, error) {
+	for _, path := range []*string{&opts.Home, &opts.Cache, &opts.Agent} {
+		if *path == "" {
+			return nil, action.Errorf(action.Invalid, "the local backend needs a home, a cache and the agent's path")
+		}
+		abs, err := filepath.Abs(*path)
+		if err != nil {
+			return nil, err
+		}
+		*path = abs
+	}
+	return &Backend{opts: opts, listeners: map[string]*net.UnixListener{}}, nil
+}
+
+func (b *Backend) path(elem ...string) string {
+	return filepath.Join(append([]string{b.opts.Home, "local"}, elem...)...)
+}
+
+// Create makes an empty upper layer over the image. For a machine that exists it does nothing.
+func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
+	m, err := b.machine(spec.ID)
+	if err != nil {
+		return err
+	}
+	if _, err := m.disk(); !action.Is(err, action.NotFound) {
+		return err
+	}
+	ids, err := HostIDs()
+	if err != nil {
+		return err
+	}
+	unlock, err := b.lockBases(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := b.pin(ctx, spec.Image, ids); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(string(m), 0o700); err != nil {
+		return err
+	}
+	return writeJSON(m.path(diskFile), disk{Version: formatVersion, Image: spec.Image, IDs: ids}, true)
+}
+
+// Stop kills the machine's processes. A machine that is stopped or unknown is no error.
+func (b *Backend) Stop(ctx context.Context, id string) error {
+	return b.whileStopped(ctx, id, func(machine) error { return nil })
+}
+
+// Destroy stops the machine and deletes its disk, and then any image that nothing needs.
+func (b *Backend) Destroy(ctx context.Context, id string) error {
+	err := b.whileStopped(ctx, id, func(m machine) error {
+		if err := os.MkdirAll(b.path("trash"), 0o700); err != nil {
+			return err
+		}
+		return os.Rename(string(m), b.path("trash", id))
+	})
+	if err != nil {
+		return err
+	}
+	return b.collect(ctx, true)
+}
+
+func (b *Backend) whileStopped(ctx context.Context, id string, then func(machine) error) error {
+	m, err := b.machine(id)
+	if err != nil {
+		return nil //nolint:nilerr // No machine has a malformed id, so there is nothing to stop.
+	}
+	change, err := waitLock(ctx, m.path(changeLock))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer change.Close()
+	if err := m.halt(ctx); err != nil {
+		return err
+	}
+	b.hangUp(id)
+	return then(m)
+}
+
+// List reports every machine with a disk, and clears away what dead ones left behind.
+func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
+	entries, err := os.ReadDir(b.path("machines"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var list []backend.Machine
+	for _, e := range entries {
+		m, err := b.machine(e.Name())
+		if err != nil || !exists(m.path(diskFile)) {
+			continue
+		}
+		found := backend.Machine{ID: e.Name()}
+		run, err := m.booted(ctx)
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case err != nil:
+			found.Running = true
+		case run != nil:
+			found.Running, found.Isolation = true, run.Isolation
+		default:
+			m.tidy(ctx)
+		}
+		list = append(list, found)
+	}
+	return list, nil
+}
+
+// Close stops listening for guests. Machines keep running.
+func (b *Backend) Close() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, l := range b.listeners {
+		_ = l.Close()
+	}
+	b.listeners = nil
+	return nil
+}

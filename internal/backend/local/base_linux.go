@@ -1,0 +1,179 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/image"
+)
+
+// A base is an image unpacked under the home, where machines use it as their lower layer.
+
+func (b *Backend) base(id string, ids IDs) string { return b.path("bases", id, ids.key()) }
+
+func (b *Backend) lockBases(ctx context.Context) (unlock func(), err error) {
+	if err := os.MkdirAll(b.path("bases"), 0o700); err != nil {
+		return nil, err
+	}
+	lock, err := waitLock(ctx, b.path("bases.lock"))
+	if err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// Current returns the image that a new machine of the template would get, or "" if it must be built first.
+func (b *Backend) Current(template string) (string, error) {
+	recipe, err := image.NewRecipe(template, b.opts.Packages)
+	if err != nil {
+		return "", err
+	}
+	ids, err := HostIDs()
+	if err != nil {
+		return "", err
+	}
+	key := recipe.Key()
+	newest := image.Cache(b.opts.Cache).Newest(key)
+	for _, id := range image.List(b.path("bases")) {
+		if id.Key() == key && id > newest && exists(b.base(string(id), ids)) {
+			newest = id
+		}
+	}
+	return string(newest), nil
+}
+
+// Prepare finds or builds the template's image, and unpacks it under the home.
+func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, progress backend.Progress) (string, error) {
+	if progress == nil {
+		progress = func(string, float64) {}
+	}
+	id, err := b.Current(template)
+	if err != nil {
+		return "", err
+	}
+	ids, err := HostIDs()
+	if err != nil {
+		return "", err
+	}
+	const buildShare = 0.95
+	if id == "" || rebuild {
+		id, err = b.build(ctx, template, id, func(stage string, done float64) { progress(stage, done*buildShare) })
+		if err != nil {
+			return "", err
+		}
+	}
+	if exists(b.base(id, ids)) {
+		return id, nil
+	}
+	progress("unpacking the image", buildShare)
+	unlock, err := b.lockBases(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	if err := b.pin(ctx, id, ids); err != nil {
+		return "", err
+	}
+	progress("ready", 1)
+	return id, nil
+}
+
+func (b *Backend) build(ctx context.Context, template, after string, progress backend.Progress) (string, error) {
+	recipe, err := image.NewRecipe(template, b.opts.Packages)
+	if err != nil {
+		return "", err
+	}
+	if err := needTools("mmdebstrap"); err != nil {
+		return "", err
+	}
+	builder := image.Builder{
+		Cache:  image.Cache(b.opts.Cache),
+		Mirror: b.opts.Mirror,
+		AsRoot: func(ctx context.Context, argv ...string) *exec.Cmd {
+			return b.privileged(ctx, append([]string{"run"}, argv...)...)
+		},
+	}
+	id, err := builder.Build(ctx, recipe, image.ID(after), progress)
+	return string(id), err
+}
+
+// pin makes sure that the home has the base. The caller holds the lock on bases.
+func (b *Backend) pin(ctx context.Context, id string, ids IDs) error {
+	cache := image.Cache(b.opts.Cache)
+	if !image.ID(id).Valid() {
+		return action.Errorf(action.Invalid, "%q is not an image id", id)
+	}
+	if exists(b.base(id, ids)) {
+		return nil
+	}
+	if !exists(cache.Archive(image.ID(id))) {
+		return action.Errorf(action.NotFound, "the image %s is in neither the home nor the cache", id).Then("launch a new computer")
+	}
+	return b.runPrivileged(ctx, "unpacking the image", "unpack", encode(unpackRequest{
+		Archive: cache.Archive(image.ID(id)),
+		Pool:    filepath.Join(cache.Unpacked(), id+"."+ids.key()),
+		Target:  b.base(id, ids),
+		Shift:   ids.baseShift(),
+	}))
+}
+
+// Prune deletes every base that no machine uses. An ordinary user cannot do that
+// by hand, because guests' ids own the files.
+func (b *Backend) Prune(ctx context.Context) error { return b.collect(ctx, false) }
+
+// collect empties the trash, after adding unused bases to it. With keepCurrent
+// it spares those that new machines would get.
+func (b *Backend) collect(ctx context.Context, keepCurrent bool) error {
+	unlock, err := b.lockBases(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := os.MkdirAll(b.path("trash"), 0o700); err != nil {
+		return err
+	}
+	used, known := b.basesInUse()
+	for _, t := range image.Templates() {
+		if id, _ := b.Current(t.Name); keepCurrent {
+			used[id] = true
+		}
+	}
+	for _, id := range image.List(b.path("bases")) {
+		if known && !used[string(id)] {
+			// This fails only if the trash holds the same base, which goes first.
+			_ = os.Rename(b.path("bases", string(id)), b.path("trash", string(id)))
+		}
+	}
+	trash, err := os.ReadDir(b.path("trash"))
+	if err != nil || len(trash) == 0 {
+		return err
+	}
+	// rm copes with trees of any depth, and follows no link.
+	argv := []string{"run", "rm", "-rf", "--"}
+	for _, e := range trash {
+		argv = append(argv, b.path("trash", e.Name()))
+	}
+	return b.runPrivileged(ctx, "deleting "+strings.Join(argv[4:], ", "), argv...)
+}
+
+// basesInUse is not known if a disk cannot be read, and then every base must stay.
+func (b *Backend) basesInUse() (used map[string]bool, known bool) {
+	used = map[string]bool{}
+	entries, err := os.ReadDir(b.path("machines"))
+	known = err == nil || errors.Is(err, fs.ErrNotExist)
+	for _, e := range entries {
+		d, err := machine(b.path("machines", e.Name())).disk()
+		if e.IsDir() && err != nil && !action.Is(err, action.NotFound) {
+			known = false
+		}
+		used[d.Image] = true
+	}
+	return used, known
+}

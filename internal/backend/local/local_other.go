@@ -1,0 +1,22 @@
+//go:build !linux
+
+package local
+
+import (
+	"runtime"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+)
+
+// Backend exists only on Linux.
+type Backend struct{ backend.Backend }
+
+// New fails: this host has no Linux namespaces.
+func New(Options) (*Backend, error) {
+	return nil, action.Errorf(action.Unsupported, "the local backend needs Linux, and this is %s", runtime.GOOS).
+		Then("run Cubicle on a Linux host or in a Linux virtual machine")
+}
+
+// Reexec handles nothing on this host.
+func Reexec([]string) (code int, handled bool) { return 0, false }

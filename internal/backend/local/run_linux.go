@@ -1,0 +1,125 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// run is what a holder records of one boot.
+type run struct {
+	Version int `json:"version"`
+	// PID is the holder's. Birth tells it from a later process with that number.
+	PID   int    `json:"pid"`
+	Birth string `json:"birth"`
+	// Cgroups are the folders that runc may make.
+	Cgroups   []string `json:"cgroups"`
+	Booted    bool     `json:"booted"`
+	Isolation []string `json:"isolation"`
+}
+
+// patience bounds a wait for a holder to boot or to die.
+const patience = 2 * time.Minute
+
+// birth identifies a process among all that have ever had its pid, or returns "".
+func birth(pid int) string {
+	boot, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+	const startTime = 19
+	if len(fields) <= startTime {
+		return ""
+	}
+	return strings.TrimSpace(string(boot)) + "/" + fields[startTime]
+}
+
+// booted returns the record of a running machine, or nil. It waits out a boot that is under way.
+func (m machine) booted(ctx context.Context) (*run, error) {
+	for deadline := time.Now().Add(patience); locked(m.path(holdLock)); {
+		var r run
+		if readJSON(m.path(runFile), &r) == nil && r.Booted {
+			return &r, nil
+		}
+		if time.Now().After(deadline) {
+			return nil, action.Errorf(action.Unavailable, "machine %s is stuck while starting", m.id()).Then("stop it, and start it again")
+		}
+		if err := pause(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return nil, nil
+}
+
+// halt ends the machine, if it runs, and removes what its last boot left. A stop
+// and a crash thus take one path. The caller holds the change lock.
+func (m machine) halt(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for {
+		held := locked(m.path(holdLock))
+		var r run
+		if readJSON(m.path(runFile), &r) == nil {
+			if err := r.kill(ctx); err != nil {
+				return err
+			}
+			removeCgroups(ctx, r.Cgroups)
+		}
+		if !held {
+			break
+		}
+		if err := pause(ctx); err != nil {
+			return err
+		}
+	}
+	if err := os.Remove(m.path(runFile)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// tidy cleans up after a machine that has ended by itself, unless someone is at work on it.
+func (m machine) tidy(ctx context.Context) {
+	if !exists(m.path(runFile)) {
+		return
+	}
+	change, err := tryLock(m.path(changeLock))
+	if err != nil {
+		return
+	}
+	defer change.Close()
+	if !locked(m.path(holdLock)) {
+		_ = m.halt(ctx)
+	}
+}
+
+// kill returns when the holder is gone. The kernel lets the first process of a
+// PID namespace end only after all the others, and the mounts go with them.
+func (r run) kill(ctx context.Context) error {
+	fd, err := unix.PidfdOpen(r.PID, 0)
+	if err == nil {
+		defer unix.Close(fd)
+	}
+	if r.Birth == "" || birth(r.PID) != r.Birth || errors.Is(err, unix.ESRCH) {
+		return nil
+	}
+	if err == nil {
+		err = unix.PidfdSendSignal(fd, unix.SIGKILL, nil, 0)
+	}
+	if err != nil && !errors.Is(err, unix.ESRCH) {
+		return os.NewSyscallError("kill the holder", err)
+	}
+	for ctx.Err() == nil {
+		if n, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 100); n > 0 {
+			return nil
+		}
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,160 @@
+package local
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// stage is where a holder gathers what runc mounts. runc does that as guest
+// root, who cannot pass through the operator's home. The stage lies on a tmpfs
+// that only its holder sees, so homes cannot collide and nothing is left behind.
+const stage = "/run/cubicle"
+
+func mount(source, target, kind string, flags uintptr, data string) error {
+	if err := unix.Mount(source, target, kind, flags, data); err != nil {
+		return fmt.Errorf("mount %s on %s: %w", kind, target, err)
+	}
+	return nil
+}
+
+// openStage covers /run. Paths under it are out of reach afterwards, so open them first.
+func openStage() error {
+	// As a slave, this namespace does not keep a volume busy that the host unmounts.
+	if err := mount("", "/", "slave", unix.MS_REC|unix.MS_SLAVE, ""); err != nil {
+		return err
+	}
+	if err := mount("proc", "/proc", "proc", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, ""); err != nil {
+		return err
+	}
+	if err := mount("tmpfs", "/run", "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, "mode=711,size=64m"); err != nil {
+		return err
+	}
+	return os.Mkdir(stage, 0o711)
+}
+
+// buildStage runs in the machine's folder.
+func buildStage(r holdRequest) error {
+	base, err := os.Open(r.Base)
+	if err != nil {
+		return err
+	}
+	defer base.Close()
+	agent, err := os.Open(r.Agent)
+	if err != nil {
+		return err
+	}
+	defer agent.Close()
+	if err := openStage(); err != nil {
+		return err
+	}
+	if err := mountRoot(base, r.IDs); err != nil {
+		return err
+	}
+	// The operator owns the folder, and only guest root's group may pass through it.
+	uid, gid := r.IDs.inner()
+	err = errors.Join(os.Chown(linkDir, -1, gid), os.Chmod(linkDir, 0o710),
+		os.Mkdir(stage+"/link", 0o711), os.WriteFile(stage+"/agent", nil, 0o600))
+	if err != nil {
+		return err
+	}
+	if err := bindReadOnly(linkDir, stage+"/link", unix.MS_NOEXEC); err != nil {
+		return err
+	}
+	if err := bindReadOnly(fdPath(int(agent.Fd())), stage+"/agent", 0); err != nil {
+		return err
+	}
+	name := hostName(r.Spec.Name)
+	for file, text := range map[string]string{
+		"hostname":   name + "\n",
+		"hosts":      "127.0.0.1\tlocalhost\n127.0.1.1\t" + name + "\n::1\tlocalhost ip6-localhost ip6-loopback\n",
+		"machine-id": fmt.Sprintf("%.16x\n", sha256.Sum256([]byte(r.Spec.ID))),
+	} {
+		if err := errors.Join(os.WriteFile(stage+"/"+file, []byte(text), 0o644), os.Chown(stage+"/"+file, uid, gid)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func bindReadOnly(source, target string, more uintptr) error {
+	if err := mount(source, target, "bind", unix.MS_BIND, ""); err != nil {
+		return err
+	}
+	return mount("", target, "read-only", unix.MS_BIND|unix.MS_REMOUNT|unix.MS_RDONLY|unix.MS_NOSUID|unix.MS_NODEV|more, "")
+}
+
+// mountRoot lays the current folder's upper layer over base.
+func mountRoot(base *os.File, ids IDs) error {
+	uid, gid := ids.inner()
+	err := errors.Join(os.MkdirAll("work", 0o700), os.Mkdir(stage+"/root", 0o711))
+	if err == nil && !exists("upper") {
+		err = errors.Join(os.MkdirAll("upper.new", 0o755), os.Chown("upper.new", uid, gid), os.Rename("upper.new", "upper"))
+	}
+	if err != nil {
+		return err
+	}
+	lower := fdPath(int(base.Fd()))
+	if !ids.Rootless {
+		lower = stage + "/lower"
+		if err := mountShifted(base, lower, ids); err != nil {
+			return fmt.Errorf("idmapped mount, which needs Linux 5.19: %w", err)
+		}
+	}
+	// With these options an upper layer has one form on every host, and a copy of it is valid.
+	return mount("overlay", stage+"/root", "overlay", unix.MS_NODEV, "lowerdir="+lower+",upperdir=upper,workdir=work,userxattr,index=off")
+}
+
+// mountShifted shows base at target with its owners moved into the guest's range.
+func mountShifted(base *os.File, target string, ids IDs) error {
+	// The kernel takes the mapping from a user namespace, and only a process can make one.
+	cat := exec.Command("/bin/cat")
+	cat.SysProcAttr = &syscall.SysProcAttr{
+		Cloneflags:  syscall.CLONE_NEWUSER,
+		UidMappings: []syscall.SysProcIDMap{{HostID: ids.UID, Size: IDCount}},
+		GidMappings: []syscall.SysProcIDMap{{HostID: ids.GID, Size: IDCount}},
+	}
+	if _, err := cat.StdinPipe(); err != nil {
+		return err
+	}
+	if err := cat.Start(); err != nil {
+		return err
+	}
+	ns, err := os.Open(fmt.Sprintf("/proc/%d/ns/user", cat.Process.Pid))
+	_ = cat.Process.Kill()
+	_ = cat.Wait()
+	if err != nil {
+		return err
+	}
+	defer ns.Close()
+	tree, err := unix.OpenTree(int(base.Fd()), "", unix.OPEN_TREE_CLONE|unix.OPEN_TREE_CLOEXEC|unix.AT_EMPTY_PATH)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(tree)
+	attr := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_IDMAP | unix.MOUNT_ATTR_RDONLY, Userns_fd: uint64(ns.Fd())}
+	if err := errors.Join(unix.MountSetattr(tree, "", unix.AT_EMPTY_PATH, &attr), os.Mkdir(target, 0o700)); err != nil {
+		return err
+	}
+	return unix.MoveMount(tree, "", unix.AT_FDCWD, target, unix.MOVE_MOUNT_F_EMPTY_PATH)
+}
+
+// hostName turns a computer's name into one label of a host name.
+func hostName(name string) string {
+	label := strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
+			return r
+		}
+		return '-'
+	}, strings.ToLower(name))
+	if label = strings.Trim(label[:min(len(label), 63)], "-"); label == "" {
+		return "cubicle"
+	}
+	return label
+}

@@ -1,0 +1,159 @@
+package local
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+)
+
+// Start boots the machine under a holder, a process that outlives this one.
+func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
+	none := backend.Machine{ID: spec.ID}
+	m, err := b.machine(spec.ID)
+	if err != nil {
+		return none, err
+	}
+	d, err := m.disk()
+	if err != nil {
+		return none, err
+	}
+	change, err := waitLock(ctx, m.path(changeLock))
+	if err != nil {
+		return none, err
+	}
+	defer change.Close()
+	run, err := m.booted(ctx)
+	if err == nil && run == nil {
+		run, err = b.boot(ctx, m, d, spec)
+	}
+	if err != nil {
+		return none, err
+	}
+	return backend.Machine{ID: spec.ID, Running: true, Isolation: run.Isolation}, nil
+}
+
+func (b *Backend) boot(ctx context.Context, m machine, d disk, spec backend.Spec) (*run, error) {
+	if err := b.canBoot(d); err != nil {
+		return nil, err
+	}
+	if err := m.halt(ctx); err != nil {
+		return nil, err
+	}
+	// Listening first lets the agent's first attempt succeed. The old listener may hold dead connections.
+	b.hangUp(spec.ID)
+	if _, err := b.listen(m); err != nil {
+		return nil, err
+	}
+	request := holdRequest{
+		Spec: spec, IDs: d.IDs, Dir: string(m), Base: b.base(d.Image, d.IDs),
+		Agent: b.opts.Agent, Runc: FindTool("runc"), TimeZone: hostTimeZone(),
+	}
+	var complaint string
+	for _, scope := range scopeChoices() {
+		request.Scoped = scope != nil
+		var err error
+		if complaint, err = b.launchHolder(ctx, m, scope, request); err != nil {
+			return nil, err
+		}
+		if run, err := m.booted(ctx); err != nil || run != nil {
+			return run, err
+		}
+		if err := m.halt(ctx); err != nil {
+			return nil, err
+		}
+	}
+	b.hangUp(spec.ID)
+	return nil, action.Errorf(action.Failed, "the machine did not start: %s%s", complaint, m.consoleTail()).Then("run `cubicle doctor`")
+}
+
+func (b *Backend) canBoot(d disk) error {
+	if err := needTools("runc"); err != nil {
+		return err
+	}
+	ids, err := HostIDs()
+	if err != nil {
+		return err
+	}
+	if ids != d.IDs {
+		return action.Errorf(action.NotReady, "this disk belongs to the id range %d:%d, but this user's is %d:%d", d.IDs.UID, d.IDs.GID, ids.UID, ids.GID).
+			Then("run Cubicle as the user who made the computer, with the same first range in /etc/subuid and /etc/subgid")
+	}
+	info, err := os.Stat(b.opts.Agent)
+	if err != nil {
+		return action.Errorf(action.NotReady, "the agent's binary is missing: %v", err).Then("run `cubicle up`")
+	}
+	if info.Mode()&0o005 != 0o005 {
+		return action.Errorf(action.NotReady, "guests cannot run %s, whose mode is %04o", b.opts.Agent, info.Mode().Perm()).
+			Then("run `chmod 755` on it")
+	}
+	return nil
+}
+
+// launchHolder returns once the holder has booted the machine or given up, with whatever it had to say.
+// The lock is taken here, so that the machine counts as held even if this process dies now.
+func (b *Backend) launchHolder(ctx context.Context, m machine, scope []string, r holdRequest) (string, error) {
+	lock, err := waitLock(ctx, m.path(holdLock))
+	if err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	said, says, err := os.Pipe()
+	if err != nil {
+		return "", err
+	}
+	defer said.Close()
+	argv := append(scope[:len(scope):len(scope)], b.opts.Agent, hidden, "detach", "hold", encode(r))
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir, cmd.Stderr, cmd.ExtraFiles = "/", says, []*os.File{lock}
+	cmd.Env = holderEnv()
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	err = cmd.Start()
+	_ = says.Close()
+	if err != nil {
+		return "", err
+	}
+	go cmd.Wait() //nolint:errcheck // A failure shows as a machine that has not booted.
+	defer context.AfterFunc(ctx, func() { _ = said.Close() })()
+	text, _ := io.ReadAll(said)
+	return string(bytes.TrimSpace(text)), ctx.Err()
+}
+
+// holderEnv leaves out the operator's secrets, and variables such as NOTIFY_SOCKET that runc would act on.
+func holderEnv() []string {
+	env := []string{"GOMAXPROCS=2"}
+	for _, name := range []string{"PATH", "USER", "HOME", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", "GOCOVERDIR"} {
+		if value, ok := os.LookupEnv(name); ok {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
+}
+
+// hostTimeZone returns a value for TZ.
+func hostTimeZone() string {
+	zone := strings.TrimPrefix(os.Getenv("TZ"), ":")
+	if zone == "" {
+		zone = "/etc/localtime"
+	}
+	if !filepath.IsAbs(zone) {
+		return zone
+	}
+	target, _ := os.Readlink(zone)
+	for _, path := range []string{zone, target} {
+		if _, name, ok := strings.Cut(path, "zoneinfo/"); ok {
+			return name
+		}
+	}
+	if name, _ := os.ReadFile("/etc/timezone"); len(bytes.TrimSpace(name)) > 0 {
+		return string(bytes.TrimSpace(name))
+	}
+	return "UTC"
+}

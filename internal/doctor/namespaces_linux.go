@@ -1,0 +1,104 @@
+package doctor
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend/local"
+)
+
+const (
+	namespacesCheck = "user namespaces"
+	apparmorSwitch  = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns"
+)
+
+func (h host) kernel() Finding {
+	const name = "kernel"
+	release := h.read("/proc/sys/kernel/osrelease")
+	var major, minor int
+	_, _ = fmt.Sscanf(release, "%d.%d", &major, &minor)
+	atLeast := func(want int) bool { return major > 5 || major == 5 && minor >= want }
+	switch {
+	case !atLeast(11):
+		return block(name, "Linux "+release+" cannot mount overlayfs in a user namespace", "Upgrade to Linux 5.19 or later.")
+	case h.root && !atLeast(19):
+		return block(name, "Linux "+release+" cannot lay overlayfs over an idmapped mount, as root's computers need",
+			"Run Cubicle as an ordinary user, or upgrade to Linux 5.19 or later.")
+	}
+	return pass(name, "Linux "+release)
+}
+
+// subordinateIDs explains the error of [local.HostIDs].
+func (h host) subordinateIDs(missing error) Finding {
+	const name = "subordinate ids"
+	if missing == nil {
+		return pass(name, fmt.Sprintf("%s has %d user and group ids to give to guests", h.user, local.IDCount))
+	}
+	start := freeRange(h.read("/etc/subuid") + "\n" + h.read("/etc/subgid"))
+	span := fmt.Sprintf("%d-%d", start, start+local.IDCount-1)
+	return h.curable(name, action.AsError(missing).Message, "Add a range",
+		command("usermod", "--add-subuids", span, "--add-subgids", span, h.user))
+}
+
+// freeRange returns the first id above every range that is given out.
+func freeRange(text string) int {
+	free := 100000
+	for line := range strings.Lines(text) {
+		if f := strings.Split(strings.TrimSpace(line), ":"); len(f) == 3 {
+			start, _ := strconv.Atoi(f[1])
+			count, _ := strconv.Atoi(f[2])
+			free = max(free, start+count)
+		}
+	}
+	return free
+}
+
+// namespaceSwitches finds the settings that turn user namespaces off. They
+// matter to root too, because Chromium's sandbox makes one without privilege.
+func (h host) namespaceSwitches() (off Finding, ok bool) {
+	var settings []string
+	if h.read("/proc/sys/user/max_user_namespaces") == "0" {
+		settings = append(settings, "user.max_user_namespaces=16384")
+	}
+	if h.read("/proc/sys/kernel/unprivileged_userns_clone") == "0" {
+		settings = append(settings, "kernel.unprivileged_userns_clone=1")
+	}
+	if settings == nil {
+		return Finding{}, true
+	}
+	const file = "/etc/sysctl.d/90-cubicle.conf"
+	return h.curable(namespacesCheck, "a sysctl turns user namespaces off", "Turn them on, for every user of this host",
+		writeFile(file, strings.Join(settings, "\n")+"\n"), command("sysctl", "-p", file)), false
+}
+
+var apparmorSpecial = regexp.MustCompile(`[\\"*?\[\]{}^@]`)
+
+// apparmor wants a profile for the installed binary. It confines nothing, and
+// what the binary starts inherits it: mmdebstrap, runc and a guest's Chromium.
+func (h host) apparmor() Finding {
+	const name = "AppArmor"
+	agent := resolve(h.Agent)
+	profile := fmt.Sprintf("cubicle-%.4x", sha256.Sum256([]byte(agent)))
+	file := "/etc/apparmor.d/" + profile
+	text := fmt.Sprintf("abi <abi/4.0>,\nprofile %s \"%s\" flags=(unconfined) {\n  userns,\n}\n",
+		profile, apparmorSpecial.ReplaceAllString(agent, `\$0`))
+	if h.read(file) == strings.TrimSpace(text) {
+		return pass(name, file+" lets Cubicle make user namespaces")
+	}
+	return h.curable(name, "AppArmor lets only programs with a profile make user namespaces, and "+agent+" has none",
+		"Add a profile for it", writeFile(file, text), command("apparmor_parser", "--replace", file))
+}
+
+// resolve follows the links in a path whose end may not exist yet.
+func resolve(path string) string {
+	path, _ = filepath.Abs(path)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
+}

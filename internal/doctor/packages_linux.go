@@ -1,0 +1,60 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/internal/image"
+)
+
+func (h host) packages() Finding {
+	const name = "packages"
+	needs := [][2]string{{"runc", "runc"}, {"mmdebstrap", "mmdebstrap"}, {"mount", "mount"}}
+	if !h.root {
+		needs = append(needs, [2]string{"newuidmap", "uidmap"}, [2]string{"newgidmap", "uidmap"})
+	}
+	var all, missing, packages []string
+	for _, need := range needs {
+		all = append(all, need[0])
+		if h.find(need[0]) == "" {
+			missing, packages = append(missing, need[0]), append(packages, need[1])
+		}
+	}
+	if missing == nil {
+		return pass(name, "found "+strings.Join(all, ", "))
+	}
+	detail := "missing " + strings.Join(missing, ", ")
+	if h.find("apt-get") == "" || h.read("/etc/debian_version") == "" {
+		return block(name, detail, "Install "+strings.Join(missing, ", ")+" with this system's package manager. "+
+			"newuidmap is part of shadow or shadow-utils. mmdebstrap also needs apt and dpkg.")
+	}
+	// One broken third-party source fails the update, and need not stop the install.
+	update := step{argv: []string{"apt-get", "update"}, optional: true}
+	install := command("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "--no-install-recommends", "-o", "DPkg::Lock::Timeout=120")
+	install.argv = append(install.argv, slices.Compact(packages)...)
+	return h.curable(name, detail, "Install them", update, install)
+}
+
+func (h host) keyring() Finding {
+	return keyringFinding(image.Cache(h.Cache), image.Cache(h.Cache).Keyring())
+}
+
+func keyringFinding(cache image.Cache, usable string) Finding {
+	const name = "Debian keyring"
+	if usable != "" {
+		return pass(name, usable+" has the keys of Debian "+image.Suite)
+	}
+	f := block(name, image.HostKeyring+" is missing, or too old to check packages of Debian "+image.Suite,
+		"Install debian-archive-keyring 2025.1 or later, or let image builds use the copy of Debian's keys that Cubicle carries: cubicle up --yes")
+	f.Fix = func(_ context.Context, out io.Writer) error {
+		path, err := cache.TrustBundledKeys()
+		if err == nil {
+			fmt.Fprintln(out, "Wrote Debian's archive keys to", path)
+		}
+		return err
+	}
+	return f
+}

@@ -1,0 +1,59 @@
+package doctor
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"os/user"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/internal/backend/local"
+)
+
+// host is what the checks look at.
+type host struct {
+	Options
+	// files is the root of the file system.
+	files fs.FS
+	root  bool
+	user  string
+	// find returns a program's path, or "".
+	find func(name string) string
+}
+
+// Run examines the host. It changes nothing outside the home.
+func Run(ctx context.Context, opts Options) []Finding {
+	h := host{Options: opts, files: os.DirFS("/"), root: os.Geteuid() == 0, user: strconv.Itoa(os.Geteuid()), find: local.FindTool}
+	if u, err := user.LookupId(h.user); err == nil {
+		h.user = u.Username
+	}
+	found := []Finding{h.kernel(), h.packages()}
+	if !h.root {
+		_, err := local.HostIDs()
+		found = append(found, h.subordinateIDs(err))
+	}
+	if h.read(apparmorSwitch) == "1" {
+		found = append(found, h.apparmor())
+	}
+	if off, ok := h.namespaceSwitches(); !ok {
+		found = append(found, off)
+	}
+	if !slices.ContainsFunc(found, func(f Finding) bool { return f.Blocking }) {
+		found = append(found, h.trials(ctx)...)
+	}
+	return append(found, h.keyring(), h.diskSpace(), h.limits(local.Limitable()))
+}
+
+// read returns a file's trimmed text, or "".
+func (h host) read(path string) string {
+	data, _ := fs.ReadFile(h.files, strings.TrimPrefix(path, "/"))
+	return strings.TrimSpace(string(data))
+}
+
+func pass(name, detail string) Finding { return Finding{Name: name, OK: true, Detail: detail} }
+
+func block(name, detail, cure string) Finding {
+	return Finding{Name: name, Blocking: true, Detail: detail, Cure: cure}
+}

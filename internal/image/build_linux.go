@@ -1,0 +1,188 @@
+package image
+
+import (
+	"bufio"
+	"context"
+	_ "embed"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+//go:embed build.sh
+var buildScript string
+
+// Builder builds images into a cache with mmdebstrap.
+type Builder struct {
+	Cache Cache
+	// Mirror is a Debian mirror's URL. Empty means mmdebstrap's default.
+	Mirror string
+	// AsRoot makes a command that runs as root, if only of a user namespace.
+	// All its descendants must end with it, and with this process.
+	AsRoot func(ctx context.Context, argv ...string) *exec.Cmd
+}
+
+// Build makes a new image of r, unless the cache has or meanwhile gets one that
+// is newer than after. While another process builds r, it waits and reports that
+// build's progress.
+func (b Builder) Build(ctx context.Context, r Recipe, after ID, progress func(stage string, done float64)) (ID, error) {
+	key := r.Key()
+	work := b.Cache.path("builds", key)
+	lock, err := b.openLock(work)
+	if err != nil {
+		return "", action.Errorf(action.NotReady, "cannot build the %s image in the cache: %v", r.Template, err).
+			Then("set CUBICLE_CACHE to a folder that you can write")
+	}
+	defer lock.Close()
+	log := follower{path: filepath.Join(work, "build.log"), report: progress}
+	for {
+		err := unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB)
+		if err == nil {
+			break
+		}
+		if !errors.Is(err, unix.EWOULDBLOCK) {
+			return "", os.NewSyscallError("flock", err)
+		}
+		log.poll()
+		select {
+		case <-ctx.Done():
+			return "", ctx.Err()
+		case <-time.After(pollEvery):
+		}
+	}
+	previous := b.Cache.Newest(key)
+	if previous > after {
+		return previous, nil
+	}
+	if err := b.bootstrap(ctx, r, work, &log); err != nil {
+		return "", err
+	}
+	id := newID(key)
+	if err := os.Rename(filepath.Join(work, "image"), b.Cache.path("images", string(id))); err != nil {
+		return "", err
+	}
+	if previous != "" {
+		b.Cache.forget(previous)
+	}
+	return id, nil
+}
+
+func (b Builder) openLock(work string) (*os.File, error) {
+	for _, dir := range []string{work, b.Cache.path("images"), b.Cache.path("debs")} {
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			return nil, err
+		}
+	}
+	return os.OpenFile(filepath.Join(work, "lock"), os.O_RDWR|os.O_CREATE, 0o644)
+}
+
+// forget frees the room of a superseded image. Homes that use it have their own links to its files.
+func (c Cache) forget(id ID) {
+	_ = os.RemoveAll(filepath.Dir(c.Archive(id)))
+	derived, _ := os.ReadDir(c.Unpacked())
+	for _, d := range derived {
+		if strings.HasPrefix(d.Name(), string(id)) {
+			_ = os.RemoveAll(filepath.Join(c.Unpacked(), d.Name()))
+		}
+	}
+}
+
+func (b Builder) bootstrap(ctx context.Context, r Recipe, work string, log *follower) error {
+	if _, err := exec.LookPath("mmdebstrap"); err != nil {
+		return action.Errorf(action.NotReady, "building the %s image needs mmdebstrap, which is not installed", r.Template).Then("run `cubicle up`")
+	}
+	keyring := b.Cache.Keyring()
+	if keyring == "" {
+		return action.Errorf(action.NotReady, "this host lacks the keys that sign Debian %s", Suite).Then("run `cubicle up`")
+	}
+	if err := r.write(work); err != nil {
+		return err
+	}
+	out, err := os.Create(log.path)
+	if err != nil {
+		return err
+	}
+	defer out.Close()
+	cmd := b.AsRoot(ctx, "sh", "-c", buildScript, "build.sh", "--keyring="+keyring, "--include="+strings.Join(r.Packages, ","))
+	cmd.Env = append(cmd.Environ(), "LC_ALL=C.UTF-8", "WORK="+work, "DEBS="+b.Cache.path("debs"), "SUITE="+Suite, "MIRROR="+b.Mirror)
+	cmd.Stdout, cmd.Stderr = out, out
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Run() }()
+	for {
+		log.poll()
+		select {
+		case <-time.After(pollEvery):
+		case err := <-ended:
+			if err == nil || ctx.Err() != nil {
+				return ctx.Err()
+			}
+			text, _ := os.ReadFile(log.path)
+			return action.Errorf(action.Failed, "building the %s image failed (%v): %s", r.Template, err, cause(string(text))).
+				Then("read %s, then run `cubicle image build %s`", log.path, r.Template)
+		}
+	}
+}
+
+// write lays the recipe out as build.sh expects it.
+func (r Recipe) write(work string) error {
+	if err := os.RemoveAll(filepath.Join(work, "image")); err != nil {
+		return err
+	}
+	files := map[string][]byte{"setup.sh": r.Script, "dpkg.cfg": r.DpkgConfig}
+	for name, data := range r.Files {
+		files["files/"+name] = data
+	}
+	for name, data := range files {
+		path := filepath.Join(work, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, data, 0o644); err != nil {
+			return err
+		}
+	}
+	return os.Mkdir(filepath.Join(work, "image"), 0o755)
+}
+
+const pollEvery = 250 * time.Millisecond
+
+// follower reports progress from a build's log, whichever process writes it.
+type follower struct {
+	path   string
+	report func(stage string, done float64)
+	offset int64
+	meter  meter
+}
+
+func (f *follower) poll() {
+	file, err := os.Open(f.path)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	before := f.meter
+	if info, err := file.Stat(); err != nil || info.Size() < f.offset || f.offset == 0 {
+		f.offset, f.meter = 0, meter{stage: "starting the build"}
+	}
+	if _, err := file.Seek(f.offset, 0); err != nil {
+		return
+	}
+	for lines := bufio.NewReader(file); ; {
+		line, err := lines.ReadString('\n')
+		if err != nil {
+			break
+		}
+		f.offset += int64(len(line))
+		f.meter.read(line)
+	}
+	if f.meter.stage != before.stage || f.meter.done != before.done {
+		f.report(f.meter.stage, f.meter.done)
+	}
+}
