@@ -36,6 +36,8 @@ type Actor struct {
 	Name string `json:"name"`
 	// Operator is true for the person who runs Cubicle, and never for a tool call.
 	Operator bool `json:"operator,omitempty"`
+	// DryRun asks that this caller's changes be checked and recorded, and not carried out.
+	DryRun bool `json:"dry_run,omitempty"`
 }
 
 // Budget is what the caller's side can take.

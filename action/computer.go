@@ -1,6 +1,11 @@
 package action
 
-import "time"
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+)
 
 // ComputerVerb manages computers.
 var ComputerVerb = Define[ComputerRequest, ComputerResult](Verb{Name: "computer", Core: true,
@@ -33,9 +38,48 @@ func (r *ComputerRequest) Validate() error {
 		return Errorf(Invalid, "destroy deletes a computer's files, so it needs the name").Then("give computer")
 	case r.Action == "set_env" && len(r.Env) == 0:
 		return Errorf(Invalid, "set_env needs env").Then("give env as a list of NAME=value")
+	case len(r.Env) > 0 && r.Action != "set_env" && r.Action != "launch":
+		return Errorf(Invalid, "env does not go with %s", r.Action).Then("use set_env or launch")
+	case r.Template != "" && r.Action != "launch" && r.Action != "start":
+		return Errorf(Invalid, "template does not go with %s", r.Action).Then("leave it out, or use launch")
 	}
 	return r.Env.check()
 }
+
+func (r *ComputerRequest) stops() bool { return r.Action == "stop" || r.Action == "destroy" }
+
+// Stops reports whether a request only brings things to a halt. Such a call must
+// work when nothing else does, so no stop switch, rate limit or broken journal bars it.
+func Stops(r Request) bool {
+	s, ok := r.(interface{ stops() bool })
+	return ok && s.stops()
+}
+
+var computerName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`)
+
+// FoldComputer checks the name of the computer that a request gives, and puts it in lower case.
+func FoldComputer(r Request) error {
+	o, ok := r.(interface{ on() *On })
+	if !ok || o.on().Computer == "" {
+		return nil
+	}
+	name := strings.ToLower(strings.TrimSpace(o.on().Computer))
+	if !computerName.MatchString(name) {
+		return Errorf(Invalid, "%s cannot name a computer", Quote(Shorten(o.on().Computer, 50))).
+			Then("use up to 40 letters, digits, - and _, starting with a letter or digit")
+	}
+	o.on().Computer = name
+	return nil
+}
+
+// The states of a [Computer].
+const (
+	StateStarting  = "starting"
+	StateRunning   = "running"
+	StateStopped   = "stopped"
+	StateFailed    = "failed"
+	StateDestroyed = "destroyed"
+)
 
 // Computer describes one computer.
 type Computer struct {
@@ -44,9 +88,44 @@ type Computer struct {
 	Template string `json:"template"`
 	Backend  string `json:"backend"`
 	// Isolation lists what a running computer really got.
-	Isolation []string  `json:"isolation,omitempty"`
-	Created   time.Time `json:"created"`
+	Isolation   []string  `json:"isolation,omitempty"`
+	Created     time.Time `json:"created,omitzero"`
+	CPUs        float64   `json:"cpus,omitempty"`
+	MemoryBytes int64     `json:"memory_bytes,omitempty"`
+	// Screen is WIDTHxHEIGHT, or empty if there is no desktop.
+	Screen string `json:"screen,omitempty"`
+	// Env holds the names of the variables that were set, without their values.
+	Env []string `json:"env,omitempty"`
+	// Job and Progress are set while the computer starts.
+	Job      string    `json:"job,omitempty"`
+	Progress *Progress `json:"progress,omitempty"`
+	// Problem says why the latest start failed.
+	Problem string `json:"problem,omitempty"`
 }
+
+// Text describes the computer.
+func (c Computer) Text() string {
+	if c.State == StateDestroyed {
+		return c.Name + ": destroyed, with its files"
+	}
+	line := fmt.Sprintf("%s: %s, %s", c.Name, c.State, strings.TrimSpace(c.Template+" "+c.Screen))
+	if len(c.Isolation) > 0 {
+		line += fmt.Sprintf(", on %s (%s)", c.Backend, strings.Join(c.Isolation, ", "))
+	}
+	out := lines{line}
+	if len(c.Env) > 0 {
+		out.add("  Variables: " + strings.Join(c.Env, ", "))
+	}
+	if c.Progress != nil {
+		out.addf("  Job %s is at %s. Use wait with until=job.", c.Job, c.Progress)
+	}
+	if c.Problem != "" {
+		out.add(indent(c.Problem))
+	}
+	return out.String()
+}
+
+func (p Progress) String() string { return fmt.Sprintf("%.0f%%: %s", 100*p.Done, p.Stage) }
 
 // ComputerResult holds the computers that the call was about.
 type ComputerResult struct {
@@ -55,9 +134,12 @@ type ComputerResult struct {
 
 // Text implements [Result].
 func (r *ComputerResult) Text() string {
+	if len(r.Computers) == 0 {
+		return `There are no computers. "default" is made when a tool first needs it.`
+	}
 	var out lines
 	for _, c := range r.Computers {
-		out.addf("%s: %s, %s", c.Name, c.State, c.Template)
+		out.add(c.Text())
 	}
 	return out.String()
 }

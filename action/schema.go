@@ -2,6 +2,7 @@ package action
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -22,6 +23,8 @@ type Argument struct {
 	Enum            []string
 	Required, Extra bool
 	Type            reflect.Type
+
+	index []int
 }
 
 // Arguments lists the verb's arguments in the order of their declaration.
@@ -42,7 +45,7 @@ func argumentsOf(t reflect.Type) []Argument {
 		if f.Anonymous || name == "" || name == "-" {
 			continue
 		}
-		a := Argument{Name: name, Doc: f.Tag.Get("doc"), Type: f.Type,
+		a := Argument{Name: name, Doc: f.Tag.Get("doc"), Type: f.Type, index: f.Index,
 			Required: f.Tag.Get("arg") == "required", Extra: f.Tag.Get("arg") == "extra"}
 		if enum := f.Tag.Get("enum"); enum != "" {
 			a.Enum = strings.Split(enum, ",")
@@ -84,4 +87,19 @@ func SchemaOf(t reflect.Type) *Schema {
 		return s
 	}
 	return &Schema{Type: "integer"}
+}
+
+// CheckChoices refuses a value that its argument's enum lacks. [Verb.Decode] does
+// that too; this is for a request that was built in code or came over a link.
+func (v *Verb) CheckChoices(r Request) error {
+	for _, a := range v.Arguments() {
+		if a.Enum == nil {
+			continue
+		}
+		word := reflect.ValueOf(r).Elem().FieldByIndex(a.index).String()
+		if (word != "" || a.Required) && !slices.Contains(a.Enum, word) {
+			return Errorf(Invalid, "%s cannot be %q", a.Name, Shorten(word, 60)).Then("give %s", a.describe())
+		}
+	}
+	return nil
 }

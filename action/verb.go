@@ -81,6 +81,7 @@ var Verbs = []*Verb{
 	Look, Click, Type, Key, Scroll, Drag, ElementVerb, Open, WindowVerb, Clipboard, Wait,
 	Exec, Process, ReadFile, WriteFile, EditFile, ComputerVerb,
 	Attach, Upload, Download,
+	StopAll, ResumeAll, BuildImage, Journal, Daemon,
 }
 
 // Lookup finds a verb by name.

@@ -1,0 +1,39 @@
+// Cubicle gives an AI agent a computer of its own. This one binary is the command
+// line, the MCP server, the daemon and the agent inside each computer.
+package main
+
+import (
+	"os"
+
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/backend/local"
+	"github.com/cubicle-computer/cubicle/internal/cli"
+	"github.com/cubicle-computer/cubicle/internal/config"
+	"github.com/cubicle-computer/cubicle/internal/daemon"
+	"github.com/cubicle-computer/cubicle/internal/fleet"
+	"github.com/cubicle-computer/cubicle/internal/guest"
+	"github.com/cubicle-computer/cubicle/internal/image"
+)
+
+func main() {
+	args := os.Args[1:]
+	if code, handled := local.Reexec(args); handled {
+		os.Exit(code)
+	}
+	if len(args) > 0 && args[0] == "guest" {
+		os.Exit(guest.Main(args[1:]))
+	}
+	os.Exit(cli.Main(args, machines()))
+}
+
+func machines() daemon.Machines {
+	m := daemon.Machines{Backends: map[string]func(*config.Config, string) (backend.Backend, error){
+		"local": func(cfg *config.Config, agent string) (backend.Backend, error) {
+			return local.New(local.Options{Home: cfg.Home, Cache: cfg.Cache, Agent: agent, Mirror: cfg.Mirror, Packages: cfg.Packages})
+		},
+	}}
+	for _, t := range image.Templates() {
+		m.Templates = append(m.Templates, fleet.Template{Name: t.Name, Desktop: t.Desktop})
+	}
+	return m
+}

@@ -1,0 +1,152 @@
+// Package cli is the command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/config"
+	"github.com/cubicle-computer/cubicle/internal/daemon"
+)
+
+// Exit codes. exec and shell pass on their command's, so their own failures need one that commands leave alone.
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitDryRun      = 3
+	exitTimedOut    = 124
+	exitNotRun      = 125
+	exitInterrupted = 130
+)
+
+// exit ends a command that has said all it has to say.
+type exit int
+
+func (e exit) Error() string { return fmt.Sprint("exit code ", int(e)) }
+
+// app is what the commands share.
+type app struct {
+	machines daemon.Machines
+	in       *os.File
+	out, err io.Writer
+
+	json, dryRun bool
+	// flags holds the flags that are settings, by key.
+	flags  map[string]*string
+	cfg    *config.Config
+	client *daemon.Client
+	// failureCode is the exit code of an error. It is exitUsage until a command has begun.
+	failureCode int
+}
+
+// Main runs a command line, and returns its exit code.
+func Main(args []string, machines daemon.Machines) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	a := &app{machines: machines, in: os.Stdin, out: os.Stdout, err: os.Stderr}
+	return a.run(ctx, args)
+}
+
+func (a *app) run(ctx context.Context, args []string) int {
+	a.failureCode = exitUsage
+	root := a.root()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if a.client != nil {
+		a.client.Close()
+	}
+	if code, ok := errors.AsType[exit](err); ok || err == nil {
+		return int(code)
+	}
+	if a.failureCode == exitUsage {
+		err = action.Errorf(action.Invalid, "%v", err).Then("see `%s --help`", cmd.CommandPath())
+	}
+	a.printError(err)
+	if ctx.Err() != nil {
+		return exitInterrupted
+	}
+	return a.failureCode
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "cubicle",
+		Short:         "A computer of its own for an AI agent",
+		Long:          "Cubicle gives an AI agent an isolated Linux desktop, over MCP. Start with `cubicle up`.",
+		Version:       daemon.Release,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(a.out)
+	root.SetErr(a.err)
+	flags := root.PersistentFlags()
+	flags.BoolVar(&a.json, "json", false, "print the result, or the error, as JSON")
+	flags.BoolVar(&a.dryRun, "dry-run", false, "check and record changes, but do not carry them out")
+	a.flags = map[string]*string{
+		"home":    flags.String("home", "", "folder for computers and their records (default ~/.cubicle)"),
+		"cache":   flags.String("cache", "", "folder for built images (default: the user's cache)"),
+		"backend": flags.String("backend", "", "what runs new computers (default local)"),
+	}
+	root.AddCommand(a.commands()...)
+	return root
+}
+
+// runs wraps a command's work, so that it has the settings and a client.
+func (a *app) runs(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		a.failureCode = exitFailed
+		if cmd.Name() == "exec" || cmd.Name() == "shell" {
+			a.failureCode = exitNotRun
+		}
+		if err := a.load(); err != nil {
+			return err
+		}
+		return work(cmd.Context(), args)
+	}
+}
+
+func (a *app) load() (err error) {
+	flags := map[string]string{}
+	for key, value := range a.flags {
+		flags[key] = *value
+	}
+	if a.dryRun {
+		flags["dry_run"] = "true"
+	}
+	if a.cfg, err = config.Load(flags, os.Getenv); err != nil {
+		return err
+	}
+	a.client = daemon.NewClient(a.cfg, func(text string) { a.sayf("cubicle: %s", text) })
+	return nil
+}
+
+var operator = action.Actor{Name: "cli", Operator: true}
+
+// call makes a call as the operator, and shows its progress.
+func (a *app) call(ctx context.Context, verb *action.Verb, request action.Request, streams *action.Streams) (*action.Reply, error) {
+	meter := newMeter(a.err)
+	defer meter.clear()
+	if streams != nil {
+		streams.Out, streams.Err = meter.before(streams.Out), meter.before(streams.Err)
+	}
+	return a.client.Do(ctx, &action.Call{Verb: verb, Request: request, Actor: operator, Progress: meter.show, Streams: streams})
+}
+
+// callAndPrint is all that most commands do.
+func (a *app) callAndPrint(ctx context.Context, verb *action.Verb, request action.Request) error {
+	reply, err := a.call(ctx, verb, request, nil)
+	if err != nil {
+		return err
+	}
+	return a.printReply(reply)
+}

@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+func (a *app) launchCommand() *cobra.Command {
+	request := &action.ComputerRequest{Action: "launch"}
+	cmd := &cobra.Command{
+		Use: "launch [NAME]", Short: "Make and start a computer", Args: cobra.MaximumNArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.runs(func(ctx context.Context, args []string) error {
+			request.Computer = strings.Join(args, "")
+			return a.callAndPrint(ctx, action.ComputerVerb, request)
+		}),
+	}
+	a.templateFlag(cmd, &request.Template)
+	cmd.Flags().StringArrayVarP((*[]string)(&request.Env), "env", "e", nil, "NAME=value for all its commands; may be repeated")
+	return cmd
+}
+
+func (a *app) lsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "ls", Aliases: []string{"list"}, Short: "List the computers", Args: cobra.NoArgs,
+		RunE: a.runs(func(ctx context.Context, _ []string) error {
+			reply, computers, err := a.list(ctx)
+			if err != nil {
+				return err
+			}
+			if len(computers) == 0 {
+				return a.printReply(reply)
+			}
+			rows := [][]string{{"NAME", "STATE", "TEMPLATE", "BACKEND", "CREATED", "ISOLATION"}}
+			var notes []string
+			for _, c := range computers {
+				rows = append(rows, []string{c.Name, c.State, c.Template, c.Backend, c.Created.Local().Format("2006-01-02 15:04"), strings.Join(c.Isolation, ", ")})
+				if c.Progress != nil {
+					notes = append(notes, fmt.Sprintf("%s is at %s", c.Name, c.Progress))
+				}
+				if c.Problem != "" {
+					notes = append(notes, c.Name+": "+c.Problem)
+				}
+			}
+			return a.print(reply, table(rows)+strings.Join(append(notes, reply.Notes...), "\n"))
+		}),
+	}
+}
+
+func (a *app) list(ctx context.Context) (*action.Reply, []action.Computer, error) {
+	reply, err := a.call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "list"}, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	return reply, reply.Result.(*action.ComputerResult).Computers, nil
+}
+
+func (a *app) rmCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "rm NAME... | rm --all --yes", Short: "Destroy computers, with their files", ValidArgsFunction: a.completeComputers}
+	all := cmd.Flags().Bool("all", false, "destroy every computer")
+	yes := cmd.Flags().BoolP("yes", "y", false, "confirm --all")
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		switch {
+		case *all == (len(args) > 0):
+			return errors.New("give either names or --all")
+		case *all && !*yes:
+			return errors.New("--all deletes the files of every computer, so it needs --yes")
+		}
+		return nil
+	}
+	cmd.RunE = a.runs(func(ctx context.Context, names []string) error {
+		_, known, err := a.list(ctx)
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			// A mistyped name stops the command before it has destroyed anything.
+			if _, err := a.call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "status", On: action.On{Computer: name}}, nil); err != nil {
+				return err
+			}
+		}
+		if *all {
+			for _, c := range known {
+				names = append(names, c.Name)
+			}
+		}
+		return a.destroy(ctx, names)
+	})
+	return cmd
+}
+
+// destroy goes on past a computer that fails.
+func (a *app) destroy(ctx context.Context, names []string) error {
+	gone := &action.ComputerResult{Computers: []action.Computer{}}
+	var failure error
+	for _, name := range names {
+		reply, err := a.call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "destroy", On: action.On{Computer: name}}, nil)
+		switch {
+		case err != nil:
+			if failure != nil {
+				a.sayf("cubicle: %v", failure)
+			}
+			failure = err
+		case reply.DryRun:
+			return a.printReply(reply)
+		default:
+			gone.Computers = append(gone.Computers, reply.Result.(*action.ComputerResult).Computers...)
+		}
+	}
+	if failure == nil {
+		return a.printReply(&action.Reply{Result: gone})
+	}
+	if len(gone.Computers) > 0 {
+		a.sayf("%s", gone.Text())
+	}
+	return failure
+}
+
+// computerFlag adds -c to a command that works inside a computer.
+func (a *app) computerFlag(cmd *cobra.Command, name *string) {
+	cmd.Flags().StringVarP(name, "computer", "c", "", `the computer's name (default "default")`)
+	_ = cmd.RegisterFlagCompletionFunc("computer", a.completeComputers) // The flag exists.
+}
+
+func (a *app) templateFlag(cmd *cobra.Command, template *string) {
+	cmd.Flags().StringVarP(template, "template", "t", "", strings.Join(a.templateNames(), " or ")+" (default: the template setting, or desktop)")
+	_ = cmd.RegisterFlagCompletionFunc("template", cobra.FixedCompletions(a.templateNames(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (a *app) templateNames() (names []string) {
+	for _, t := range a.machines.Templates {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
+// completeComputers starts no daemon: pressing Tab should leave nothing running.
+func (a *app) completeComputers(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	ctx, cancel := context.WithTimeout(cmd.Context(), 2*time.Second)
+	defer cancel()
+	var names []string
+	if a.load() == nil && a.client.Status(ctx) != nil {
+		_, computers, _ := a.list(ctx)
+		for _, c := range computers {
+			if strings.HasPrefix(c.Name, strings.ToLower(typed)) && !slices.Contains(args, c.Name) {
+				names = append(names, c.Name)
+			}
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// meter shows progress: as a bar on a terminal, and otherwise as a line now and then.
+type meter struct {
+	w     io.Writer
+	began time.Time
+
+	mu    sync.Mutex
+	drawn bool
+	// tenth is how far the last plain line had come.
+	tenth int
+}
+
+func newMeter(w io.Writer) *meter { return &meter{w: w, began: time.Now(), tenth: -1} }
+
+func (m *meter) show(p action.Progress) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	elapsed := time.Since(m.began)
+	stage := strings.Join(strings.Fields(inert(p.Stage)), " ")
+	if !isTerminal(m.w) {
+		// An ordinary start is over before it is worth a line.
+		if tenth := int(10 * p.Done); tenth > m.tenth && elapsed > 3*time.Second {
+			m.tenth = tenth
+			_, _ = fmt.Fprintf(m.w, "%3.0f%% %s\n", 100*p.Done, stage)
+		}
+		return
+	}
+	const cells = 24
+	full := min(max(int(cells*p.Done), 0), cells)
+	line := fmt.Sprintf("%s%s %3.0f%% %d:%02d %s", strings.Repeat("█", full), strings.Repeat("░", cells-full),
+		100*p.Done, int(elapsed.Minutes()), int(elapsed.Seconds())%60, stage)
+	if width, _, err := term.GetSize(int(m.w.(*os.File).Fd())); err == nil && width > 2 {
+		line = action.Shorten(line, width-1)
+	}
+	m.drawn = true
+	_, _ = fmt.Fprintf(m.w, "\r%s\x1b[K", line)
+}
+
+func (m *meter) clear() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.drawn {
+		m.drawn = false
+		_, _ = io.WriteString(m.w, "\r\x1b[K")
+	}
+}
+
+// before returns a writer that takes the bar away before it writes to w.
+func (m *meter) before(w io.Writer) io.Writer {
+	if w == nil {
+		return nil
+	}
+	return clearing{m, w}
+}
+
+type clearing struct {
+	meter *meter
+	w     io.Writer
+}
+
+func (c clearing) Write(p []byte) (int, error) {
+	c.meter.clear()
+	return c.w.Write(p)
+}

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"golang.org/x/term"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// inert replaces what a terminal would obey, or what reorders text. Lines and tabs stay.
+func inert(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && f != nil && term.IsTerminal(int(f.Fd()))
+}
+
+// sayf tells the person something that is not the command's result.
+func (a *app) sayf(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.err, inert(fmt.Sprintf(format, args...)))
+}
+
+// print writes a command's result: value with --json, and otherwise text.
+func (a *app) print(value any, text string) error {
+	if a.json {
+		return writeJSON(a.out, value)
+	}
+	if text == "" {
+		return nil
+	}
+	_, err := fmt.Fprintln(a.out, inert(strings.TrimSuffix(text, "\n")))
+	return err
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+func (a *app) printReply(reply *action.Reply) error {
+	if err := a.print(reply, reply.Text()); err != nil || !reply.DryRun {
+		return err
+	}
+	return exit(exitDryRun)
+}
+
+func (a *app) printError(err error) {
+	if a.json && writeJSON(a.out, map[string]any{"error": action.AsError(err)}) == nil {
+		return
+	}
+	a.sayf("cubicle: %v", action.AsError(err))
+}
+
+// table lines up rows. No cell can break out of its place.
+func table(rows [][]string) string {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = strings.Join(strings.Fields(inert(cell)), " ")
+		}
+		_, _ = fmt.Fprintln(w, strings.TrimRight(strings.Join(row, "\t"), "\t")) // A Builder takes all.
+	}
+	_ = w.Flush()
+	return text.String()
+}

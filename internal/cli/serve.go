@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/daemon"
+	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/mcpserver"
+	"github.com/cubicle-computer/cubicle/internal/mcpserver/core"
+)
+
+var toolsets = []func() mcpserver.Toolset{core.Toolset}
+
+func (a *app) mcpCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "mcp", Short: "Serve MCP on standard input and output", Args: cobra.NoArgs}
+	tools := cmd.Flags().String("tools", "core", "the toolset to offer")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		a.failureCode, a.json = exitFailed, false // Standard output is the protocol's.
+		set, err := findToolset(*tools)
+		if err != nil {
+			return err
+		}
+		// Clients hide a server that exits, so a bad setting is told in each tool's result.
+		var do action.Handler
+		if err := a.load(); err != nil {
+			a.printError(err)
+			do = func(context.Context, *action.Call) (*action.Reply, error) { return nil, err }
+		} else {
+			do = a.client.Do
+		}
+		// A request over request_bytes should get that answer, where a line over this bound ends the session.
+		err = mcpserver.New(set, daemon.Release, do).Run(cmd.Context(), &mcp.StdioTransport{MaxLineLength: 2 * link.MaxFrame})
+		if cmd.Context().Err() != nil {
+			return nil
+		}
+		return err
+	}
+	return cmd
+}
+
+func findToolset(name string) (mcpserver.Toolset, error) {
+	var names []string
+	for _, toolset := range toolsets {
+		set := toolset()
+		if strings.EqualFold(set.Name, name) {
+			return set, nil
+		}
+		names = append(names, set.Name)
+	}
+	slices.Sort(names)
+	return mcpserver.Toolset{}, action.Errorf(action.Invalid, "there is no toolset %q", name).Then("use one of: %s", strings.Join(names, ", "))
+}
+
+func (a *app) daemonCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "daemon", Short: "Run the daemon in the foreground; other commands start it as needed", Args: cobra.NoArgs, Hidden: true,
+		RunE: a.runs(func(ctx context.Context, _ []string) error {
+			if status := a.client.Status(ctx); status != nil {
+				return action.Errorf(action.Exists, "a daemon runs in %s already, with pid %d", a.cfg.Home, status.PID).Then("end it with `cubicle do daemon action=exit`")
+			}
+			return daemon.Run(ctx, a.cfg, a.machines)
+		}),
+	}
+}
+
+func (a *app) downCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "down", Short: "Stop the computers and the daemon; their files stay", Args: cobra.NoArgs,
+		RunE: a.runs(func(ctx context.Context, _ []string) error {
+			if a.dryRun {
+				return a.printReply(&action.Reply{DryRun: true})
+			}
+			if err := a.client.Down(ctx); err != nil {
+				return err
+			}
+			return a.printReply(&action.Reply{Result: action.Donef("Cubicle is down. The computers' files stay in %s.", a.cfg.Home)})
+		}),
+	}
+}

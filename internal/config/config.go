@@ -1,0 +1,109 @@
+// Package config gathers the operator's settings from flags, variables and a file.
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// FileName is the config file's name in the home.
+const FileName = "cubicle.conf"
+
+// Config holds every setting.
+type Config struct {
+	Home, Cache string
+	Backend     string
+	Mirror      string
+	Packages    []string
+	Template    string
+	DryRun      bool
+	// RateLimit is the actions a minute that each computer takes. Zero is no limit.
+	RateLimit int
+
+	CPUs                      float64
+	MemoryBytes               int
+	MaxProcesses              int
+	ScreenWidth, ScreenHeight int
+
+	JournalDays  int
+	JournalBytes int
+	Limits       action.Limits
+
+	// Overrides holds the settings that came from flags and variables, by key.
+	Overrides map[string]string
+	// stated holds the keys that did not keep their default.
+	stated map[string]bool
+}
+
+// Defaults returns the settings of a new installation, without its folders.
+func Defaults() *Config {
+	return &Config{
+		Backend: "local", Template: "desktop",
+		CPUs: 2, MemoryBytes: 4 << 30, MaxProcesses: 2048, ScreenWidth: 1280, ScreenHeight: 800,
+		JournalDays: 30, JournalBytes: 1 << 30, Limits: action.DefaultLimits,
+		Overrides: map[string]string{}, stated: map[string]bool{},
+	}
+}
+
+// Variable returns the name of the environment variable for a key.
+func Variable(key string) string { return "CUBICLE_" + strings.ToUpper(key) }
+
+// Load reads the settings. flags holds values by key, "home" among them. They
+// beat variables, which beat the file. An empty variable counts as not set.
+func Load(flags map[string]string, getenv func(string) string) (*Config, error) {
+	override := func(key string) (value, source string) {
+		if value := flags[key]; value != "" {
+			return value, "--" + strings.ReplaceAll(key, "_", "-")
+		}
+		return strings.TrimSpace(getenv(Variable(key))), Variable(key)
+	}
+	c := Defaults()
+	home, source := override("home")
+	if home == "" {
+		home = "~/.cubicle"
+	}
+	if err := (folder{&c.Home}).set(home); err != nil {
+		return nil, action.Errorf(action.Invalid, "there is no home for Cubicle's data: %v", err).Then("set %s to a folder", source)
+	}
+	if err := c.readFile(filepath.Join(c.Home, FileName)); err != nil {
+		return nil, err
+	}
+	for _, s := range c.settings() {
+		if text, source := override(s.key); text != "" {
+			if err := c.set(s, text, source); err != nil {
+				return nil, err
+			}
+			c.Overrides[s.key] = s.value.String()
+		}
+	}
+	if c.Cache == "" {
+		c.Cache = filepath.Join(c.Home, "cache")
+		if shared, err := os.UserCacheDir(); err == nil {
+			c.Cache = filepath.Join(shared, "cubicle")
+		}
+	}
+	return c, nil
+}
+
+func (c *Config) set(s setting, text, source string) error {
+	if err := s.value.set(text); err != nil {
+		return action.Errorf(action.Invalid, "%s: %s cannot be %s", source, s.key, action.Quote(text)).Then("%v", err)
+	}
+	c.stated[s.key] = true
+	return nil
+}
+
+// Values returns every setting as text that Load reads back.
+func (c *Config) Values() map[string]string {
+	values := map[string]string{}
+	for _, s := range c.settings() {
+		values[s.key] = s.value.String()
+	}
+	return values
+}
+
+// Stated reports whether a flag, a variable or the file gave the key a value.
+func (c *Config) Stated(key string) bool { return c.stated[key] }

@@ -1,0 +1,195 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+type setting struct {
+	key   string
+	value value
+}
+
+// value binds a field to its text. An error from set says what to give instead.
+type value interface {
+	set(text string) error
+	fmt.Stringer
+}
+
+// A request and a result must each fit in one frame of the link, with room for JSON's escapes.
+const (
+	maxRequestBytes = 48 << 20
+	maxOutputBytes  = 8 << 20
+)
+
+func (c *Config) settings() []setting {
+	l := &c.Limits
+	return []setting{
+		{"cache", folder{&c.Cache}},
+		{"backend", word{&c.Backend}},
+		{"mirror", plain{&c.Mirror}},
+		{"packages", list{&c.Packages}},
+		{"template", word{&c.Template}},
+		{"dry_run", toggle{&c.DryRun}},
+		{"rate_limit", count{&c.RateLimit, 0}},
+		{"cpus", cores{&c.CPUs}},
+		{"memory", size{&c.MemoryBytes, 128 << 20, math.MaxInt}},
+		{"max_processes", count{&c.MaxProcesses, 256}},
+		{"screen", screen{&c.ScreenWidth, &c.ScreenHeight}},
+		{"journal_days", count{&c.JournalDays, 1}},
+		{"journal_bytes", size{&c.JournalBytes, 1 << 20, math.MaxInt}},
+		{"request_bytes", size{&l.RequestBytes, 1 << 10, maxRequestBytes}},
+		{"file_bytes", size{&l.FileBytes, 1, maxRequestBytes}},
+		{"command_seconds", count{&l.CommandSeconds, 1}},
+		{"output_bytes", size{&l.OutputBytes, 1 << 10, maxOutputBytes}},
+		{"typed_characters", count{&l.TypedCharacters, 1}},
+		{"drag_points", count{&l.DragPoints, 2}},
+		{"tree_nodes", count{&l.TreeNodes, 1}},
+		{"tree_milliseconds", count{&l.TreeMilliseconds, 1}},
+	}
+}
+
+type plain struct{ p *string }
+
+func (v plain) String() string        { return *v.p }
+func (v plain) set(text string) error { *v.p = text; return nil }
+
+type word struct{ p *string }
+
+func (v word) String() string        { return *v.p }
+func (v word) set(text string) error { *v.p = strings.ToLower(text); return nil }
+
+type folder struct{ p *string }
+
+func (v folder) String() string { return *v.p }
+
+// set expands ~, because no shell does that for an MCP client's entry or the file.
+func (v folder) set(text string) (err error) {
+	if text == "~" || strings.HasPrefix(text, "~/") {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return err
+		}
+		text = home + text[1:]
+	}
+	*v.p, err = filepath.Abs(text)
+	return err
+}
+
+type list struct{ p *[]string }
+
+func (v list) String() string { return strings.Join(*v.p, ",") }
+func (v list) set(text string) error {
+	items := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	slices.Sort(items)
+	*v.p = slices.Compact(items)
+	return nil
+}
+
+type toggle struct{ p *bool }
+
+func (v toggle) String() string { return strconv.FormatBool(*v.p) }
+func (v toggle) set(text string) error {
+	switch strings.ToLower(text) {
+	case "1", "true", "yes", "on":
+		*v.p = true
+	case "0", "false", "no", "off":
+		*v.p = false
+	default:
+		return errors.New("give true or false")
+	}
+	return nil
+}
+
+type count struct {
+	p   *int
+	low int
+}
+
+func (v count) String() string { return strconv.Itoa(*v.p) }
+func (v count) set(text string) error {
+	if strings.EqualFold(text, "off") {
+		text = "0"
+	}
+	n, err := strconv.ParseInt(text, 10, 32)
+	if err != nil || int(n) < v.low {
+		return fmt.Errorf("give a whole number of %d or more, in digits only", v.low)
+	}
+	*v.p = int(n)
+	return nil
+}
+
+type cores struct{ p *float64 }
+
+func (v cores) String() string { return strconv.FormatFloat(*v.p, 'f', -1, 64) }
+func (v cores) set(text string) error {
+	n, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(n) || n < 0.1 || n > 1024 {
+		return errors.New("give a number from 0.1 to 1024, such as 1.5")
+	}
+	*v.p = n
+	return nil
+}
+
+type size struct {
+	p         *int
+	low, high int
+}
+
+var sizeForm = regexp.MustCompile(`^(\d+(?:\.\d+)?)\s*(?:([kmgt])i?)?b?$`)
+
+func (v size) String() string { return sizeText(*v.p) }
+func (v size) set(text string) error {
+	m := sizeForm.FindStringSubmatch(strings.ToLower(text))
+	if m == nil {
+		return errors.New("give a size such as 512MiB or 4GiB")
+	}
+	n, _ := strconv.ParseFloat(m[1], 64) // The pattern has checked it.
+	if m[2] != "" {
+		n *= math.Pow(1024, float64(1+strings.Index("kmgt", m[2])))
+	}
+	switch {
+	case n < float64(v.low):
+		return fmt.Errorf("give %s or more; a number with no unit counts bytes", sizeText(v.low))
+	case n > float64(min(v.high, math.MaxInt/2)):
+		return fmt.Errorf("give %s or less", sizeText(min(v.high, math.MaxInt/2+1)))
+	}
+	*v.p = int(n)
+	return nil
+}
+
+func sizeText(n int) string {
+	unit := ""
+	for _, next := range []string{"KiB", "MiB", "GiB", "TiB"} {
+		if n == 0 || n%1024 != 0 {
+			break
+		}
+		n, unit = n/1024, next
+	}
+	return strconv.Itoa(n) + unit
+}
+
+type screen struct{ width, height *int }
+
+var screenForm = regexp.MustCompile(`^(\d{3,4})\s*[xX×]\s*(\d{3,4})$`)
+
+func (v screen) String() string { return fmt.Sprintf("%dx%d", *v.width, *v.height) }
+func (v screen) set(text string) error {
+	if m := screenForm.FindStringSubmatch(text); m != nil {
+		width, _ := strconv.Atoi(m[1]) // The pattern has checked both.
+		height, _ := strconv.Atoi(m[2])
+		if min(width, height) >= 320 && max(width, height) <= 4096 {
+			*v.width, *v.height = width, height
+			return nil
+		}
+	}
+	return errors.New("give WIDTHxHEIGHT, each from 320 to 4096, such as 1280x800")
+}

@@ -1,0 +1,125 @@
+// Package daemon runs the one process that owns a home's state, and connects clients to it.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/config"
+	"github.com/cubicle-computer/cubicle/internal/fleet"
+	"github.com/cubicle-computer/cubicle/internal/gate"
+	"github.com/cubicle-computer/cubicle/internal/journal"
+	"github.com/cubicle-computer/cubicle/internal/store"
+)
+
+// Machines is what a build of Cubicle can make computers with.
+type Machines struct {
+	// Backends opens each backend by name. agent is the binary that its guests run.
+	Backends  map[string]func(cfg *config.Config, agent string) (backend.Backend, error)
+	Templates []fleet.Template
+}
+
+type daemon struct {
+	status  action.DaemonStatus
+	journal *journal.Journal
+	fleet   *fleet.Fleet
+	gate    *gate.Gate
+	door    *door
+}
+
+// Run is the daemon. It returns once ctx has ended or a client has told it to, and
+// the calls under way have finished.
+func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error) {
+	if machines.Backends[cfg.Backend] == nil {
+		return action.Errorf(action.Unsupported, "there is no backend %q", cfg.Backend).
+			Then("set backend to one of: %s", strings.Join(slices.Sorted(maps.Keys(machines.Backends)), ", "))
+	}
+	unlock, err := lockFile(ctx, cfg.Home, runLock, exitTime)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	agent, err := InstallAgent(cfg.Home)
+	if err != nil {
+		return err
+	}
+	state, err := store.Open(ctx, cfg.Home)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, state.Close()) }()
+	d := &daemon{status: action.DaemonStatus{PID: os.Getpid(), Release: Release, Build: agent.Build, Settings: cfg.Values()}}
+	d.journal = journal.Open(ctx, cfg.Home, journal.Retention{
+		Age: time.Duration(min(cfg.JournalDays, 100*365)) * 24 * time.Hour, Bytes: int64(cfg.JournalBytes)})
+	defer func() { err = errors.Join(err, d.journal.Close()) }()
+
+	b, err := machines.Backends[cfg.Backend](cfg, agent.Path)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, b.Close()) }()
+	d.fleet, err = fleet.Open(ctx, fleet.Options{
+		Store: state, Frames: d.journal, Agent: agent, Limits: cfg.Limits,
+		Backends: map[string]backend.Backend{cfg.Backend: b}, Backend: cfg.Backend, Templates: machines.Templates,
+		Defaults: backend.Spec{Template: cfg.Template, CPUs: cfg.CPUs, MemoryBytes: int64(cfg.MemoryBytes),
+			MaxProcesses: cfg.MaxProcesses, ScreenWidth: cfg.ScreenWidth, ScreenHeight: cfg.ScreenHeight},
+	})
+	if err != nil {
+		return err
+	}
+	defer d.fleet.Close()
+	if all, err := b.List(ctx); err == nil && !slices.ContainsFunc(all, func(m backend.Machine) bool { return m.Running }) {
+		pruneAgents(agent)
+	}
+	d.gate, err = gate.New(ctx, gate.Options{Next: d.route, Journal: d.journal, Latch: state,
+		Limits: cfg.Limits, DryRun: cfg.DryRun, RateLimit: cfg.RateLimit})
+	if err != nil {
+		return err
+	}
+	if d.door, err = openDoor(ctx, cfg.Home); err != nil {
+		return fmt.Errorf("listening for clients: %w", err)
+	}
+	slog.Info("the daemon is up", "release", Release, "build", agent.Build, "pid", os.Getpid())
+	defer slog.Info("the daemon is leaving", "pid", os.Getpid())
+	d.door.serve(ctx, d.gate.Do)
+	return nil
+}
+
+// route carries out the calls that have passed the gate.
+func (d *daemon) route(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	switch r := call.Request.(type) {
+	case *action.JournalRequest:
+		limit := r.Limit
+		if limit == 0 {
+			limit = 50
+		}
+		entries, err := d.journal.List(ctx, strings.ToLower(strings.TrimSpace(r.Only)), r.Before, limit)
+		if err != nil {
+			return nil, err
+		}
+		return &action.Reply{Result: &action.JournalResult{Entries: entries}}, nil
+	case *action.DaemonRequest:
+		status := d.status
+		status.Halted = d.gate.Halted()
+		var err error
+		switch r.Action {
+		case "exit":
+			d.door.shut()
+		case "down":
+			d.door.shut()
+			d.door.evict(call)
+			err = d.fleet.StopComputers(ctx)
+		}
+		return &action.Reply{Result: &status}, err
+	}
+	return d.fleet.Do(ctx, call)
+}

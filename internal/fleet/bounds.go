@@ -1,0 +1,124 @@
+package fleet
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	_ "image/gif" // The formats that models take.
+	_ "image/jpeg"
+	_ "image/png"
+	"time"
+
+	_ "golang.org/x/image/webp"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/link"
+)
+
+// The guest agent keeps to a call's budget itself. These bounds are for one that does not.
+const (
+	// patienceGrace lets an answer that was sent at the last moment arrive.
+	patienceGrace = 3 * time.Second
+	// answerTime is allowed on top of the time that a request asks for.
+	answerTime = 2 * time.Minute
+	// inputTime allows for long typing, and for waiting behind another caller's.
+	inputTime = 15 * time.Minute
+
+	textSlack          = 16 << 10
+	maxErrorCharacters = 8000
+
+	maxImageSide, maxImageBytes             = 16384, 32 << 20
+	maxBudgetImageSide, maxBudgetImageBytes = 2000, 1 << 20
+)
+
+// callGuest makes a call, and bounds the time, text and pixels that it takes.
+func (f *Fleet) callGuest(ctx context.Context, session *link.Session, call action.Call) (*action.Reply, error) {
+	if limit := f.timeLimit(&call); limit > 0 {
+		late := action.Errorf(action.Unavailable, "the computer did not answer in time").Then("call again; if it stays silent, stop it")
+		if call.Request.Class() != action.Read {
+			late = action.Errorf(action.OutcomeUnknown, "%s did not finish in time and was cancelled, so it may be partly done", call.Verb.Name).
+				Then("check the computer's state before you repeat it")
+		}
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, late)
+		defer cancel()
+	}
+	if report := call.Progress; report != nil {
+		call.Progress = func(p action.Progress) {
+			report(action.Progress{Stage: action.Shorten(p.Stage, 200), Done: min(max(p.Done, 0), 1)})
+		}
+	}
+	reply, err := session.Do(ctx, &call)
+	if err != nil {
+		return nil, boundError(err)
+	}
+	// Output and errors each get the budget, and an effect comes on top.
+	if size, limit := len(reply.Text()), 2*f.opts.Limits.TextBytes(call.Budget)+textSlack; size > limit || reply.DryRun {
+		return nil, action.Errorf(action.Failed, "the computer's answer to %s broke the rules (%d bytes of text; the most is %d) and was dropped", call.Verb.Name, size, limit).
+			Then("check the computer's state before you repeat it")
+	}
+	if reply.Image != nil {
+		if err := checkImage(reply.Image, call.Budget); err != nil {
+			reply.Image = nil
+			reply.Notef("The image was left out: %v.", err)
+		}
+	}
+	return reply, nil
+}
+
+// timeLimit returns zero for a call that lasts as long as its caller stays.
+func (f *Fleet) timeLimit(call *action.Call) time.Duration {
+	if call.Budget.Patience > 0 {
+		return call.Budget.Patience + patienceGrace
+	}
+	switch r := call.Request.(type) {
+	case *action.ExecRequest:
+		return r.Timeout.Or(time.Duration(f.opts.Limits.CommandSeconds)*time.Second) + answerTime
+	case *action.WaitRequest:
+		return r.Limit(call.Budget) + answerTime
+	case *action.OpenRequest:
+		return r.Timeout.Or(0) + inputTime
+	case *action.AttachRequest:
+		if r.Timeout > 0 {
+			return r.Timeout.Or(0) + answerTime
+		}
+	}
+	switch {
+	case call.Verb.Streams:
+		return 0
+	case call.Request.Class() == action.Input:
+		return inputTime
+	}
+	return answerTime
+}
+
+// checkImage reads an image's header, and trusts that over what the guest said of it.
+func checkImage(img *action.Image, budget action.Budget) error {
+	side, size := maxImageSide, maxImageBytes
+	if budget.TextBytes > 0 {
+		side, size = maxBudgetImageSide, maxBudgetImageBytes
+	}
+	header, format, err := image.DecodeConfig(bytes.NewReader(img.Data))
+	switch {
+	case err != nil:
+		return fmt.Errorf("it cannot be read (%w)", err)
+	case max(header.Width, header.Height) > side || len(img.Data) > size:
+		return fmt.Errorf("it has %dx%d pixels and %d bytes, and the most is %d a side and %d bytes; ask for a smaller scale or region",
+			header.Width, header.Height, len(img.Data), side, size)
+	}
+	img.MIME, img.Width, img.Height = "image/"+format, header.Width, header.Height
+	return nil
+}
+
+// boundError cuts an error that a guest may have written, and gives it a code that exists.
+func boundError(err error) *action.Error {
+	e := action.AsError(err)
+	bounded := &action.Error{Code: action.Failed, Message: action.Shorten(e.Message, maxErrorCharacters), Next: action.Shorten(e.Next, maxErrorCharacters/4)}
+	for _, known := range action.Codes {
+		if known.Code == e.Code {
+			bounded.Code = e.Code
+		}
+	}
+	return bounded
+}

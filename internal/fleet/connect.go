@@ -1,0 +1,144 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/link"
+)
+
+const (
+	// connectTime bounds the wait from a machine's start to a usable desktop.
+	connectTime = 2 * time.Minute
+	// maxDials allows for an agent that is replaced, and for connections that died in the queue.
+	maxDials = 6
+	// relinkPause keeps a guest that drops its link at once from spinning the daemon.
+	relinkPause = 250 * time.Millisecond
+)
+
+// connect opens and configures a session with a machine that runs. The caller holds c.life.
+func (f *Fleet) connect(ctx context.Context, c *computer) error {
+	bounded, cancel := context.WithTimeout(ctx, connectTime)
+	defer cancel()
+	record := f.recordOf(c)
+	var err error
+	for range maxDials {
+		conn, dialErr := f.opts.Backends[record.Backend].Dial(bounded, record.Spec.ID)
+		if dialErr != nil {
+			err = dialErr
+			break
+		}
+		keep := context.AfterFunc(bounded, func() { _ = conn.Close() })
+		var session *link.Session
+		if session, err = link.Greet(conn, f.opts.Agent); err == nil {
+			if err = f.adopt(bounded, c, session, keep); err == nil {
+				return nil
+			}
+			lost := isClosed(session)
+			_ = session.Close()
+			if !lost {
+				break // The guest has answered, and says why it is not ready.
+			}
+		}
+		keep()
+		if errors.Is(err, link.ErrReplaced) {
+			slog.Info("replaced a guest agent", "computer", c.name)
+		}
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return action.Errorf(action.Unavailable, "computer %s did not become ready: %s", c.name, boundError(err).Message).
+		Then("stop it and try again; `cubicle doctor` checks the host")
+}
+
+// adopt sends a new session its settings, and puts it into use. keep takes the
+// connection out of ctx's hands.
+func (f *Fleet) adopt(ctx context.Context, c *computer, session *link.Session, keep func() bool) error {
+	// A guest may open streams too. None leads anywhere, and each is told so.
+	f.background.Go(func() { session.Serve(f.ctx, noVerbs, nil) })
+	if err := c.telling.acquire(ctx); err != nil {
+		return err
+	}
+	defer c.telling.release()
+	// The settings can change while the desktop comes up, and the stop switch does not wait for that.
+	for sent := (*link.Settings)(nil); sent == nil || sent.Halted != f.halted.Load(); {
+		sent = f.settings(c)
+		if _, err := control(ctx, session, link.Configure, sent, connectTime); err != nil {
+			return err
+		}
+	}
+	if !keep() {
+		return ctx.Err()
+	}
+	c.session.Store(session)
+	f.background.Go(func() { f.attend(c, session) })
+	return nil
+}
+
+func noVerbs(string) (*action.Verb, error) {
+	return nil, action.Errorf(action.Denied, "a guest can ask nothing of the daemon")
+}
+
+// attend stores a session's frames for as long as it lasts, and then has it replaced.
+func (f *Fleet) attend(c *computer, session *link.Session) {
+	for {
+		select {
+		case id := <-c.frame:
+			f.keepFrame(c, session, id)
+		case <-session.Closed():
+			// A stop has taken the session out already.
+			if c.session.CompareAndSwap(session, nil) {
+				f.mu.Lock()
+				defer f.mu.Unlock()
+				f.relinkLater(c, relinkPause)
+			}
+			return
+		}
+	}
+}
+
+// relinkLater connects to a machine if it still runs, so that its agent has its
+// settings without waiting for a call. It boots nothing. The caller holds f.mu.
+func (f *Fleet) relinkLater(c *computer, pause time.Duration) {
+	ctx := c.work
+	f.background.Go(func() {
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+		}
+		if c.life.acquire(ctx) != nil {
+			return
+		}
+		defer c.life.release()
+		if c.linked() != nil {
+			return
+		}
+		if err := f.connect(ctx, c); err != nil && ctx.Err() == nil {
+			slog.Warn("a link was not restored", "computer", c.name, "error", err)
+		}
+	})
+}
+
+// control makes one of the daemon's own calls to a guest.
+func control(ctx context.Context, session *link.Session, verb *action.Verb, r action.Request, limit time.Duration) (*action.Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	reply, err := session.Do(ctx, &action.Call{Verb: verb, Request: r})
+	if err != nil {
+		return nil, boundError(err)
+	}
+	return reply, nil
+}
+
+func isClosed(session *link.Session) bool {
+	select {
+	case <-session.Closed():
+		return true
+	default:
+		return false
+	}
+}

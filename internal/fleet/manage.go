@@ -1,0 +1,148 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+)
+
+// manage carries out the computer verb.
+func (f *Fleet) manage(ctx context.Context, call *action.Call, r *action.ComputerRequest) (*action.Reply, error) {
+	name := action.ComputerOf(r)
+	switch r.Action {
+	case "list":
+		return f.describe(ctx, f.all()...)
+	case "launch", "start":
+		return f.launch(ctx, call, r)
+	}
+	f.mu.Lock()
+	c, err := f.find(name)
+	made := err == nil && c.made
+	f.mu.Unlock()
+	if r.Action == "set_env" && !made {
+		c, _, err = f.ready(ctx, call)
+	}
+	if err != nil {
+		if r.Action == "status" && r.Computer == "" {
+			return f.describe(ctx, f.all()...)
+		}
+		return nil, err
+	}
+	switch r.Action {
+	case "set_env":
+		err = f.setEnv(ctx, c, r.Env)
+	case "stop":
+		err = f.stop(ctx, c)
+	case "destroy":
+		err = f.destroy(ctx, c)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return f.describe(ctx, c)
+}
+
+// launch carries out launch and start.
+func (f *Fleet) launch(ctx context.Context, call *action.Call, r *action.ComputerRequest) (*action.Reply, error) {
+	f.mu.Lock()
+	c, err := f.claim(r)
+	var j *job
+	if err == nil {
+		j = f.start(c)
+	}
+	f.mu.Unlock()
+	if err != nil {
+		return nil, err
+	}
+	if err := j.await(ctx, call.Budget.Patience, call.Report); err != nil && !errors.Is(err, errOutlasted) {
+		return nil, err
+	}
+	reply, err := f.describe(ctx, c)
+	if has := f.recordOf(c).Spec.Template; err == nil && r.Template != "" && !strings.EqualFold(has, strings.TrimSpace(r.Template)) {
+		reply.Notef("It was made from the %s template, and keeps that. For another template, launch another computer.", has)
+	}
+	return reply, err
+}
+
+// claim returns the computer that a launch or a start is for. The caller holds f.mu.
+func (f *Fleet) claim(r *action.ComputerRequest) (*computer, error) {
+	if err := checkEnvSize(r.Env); err != nil {
+		return nil, err
+	}
+	if _, err := f.template(r.Template); err != nil && r.Template != "" {
+		return nil, err
+	}
+	name := action.ComputerOf(r)
+	if r.Action == "launch" && r.Computer == "" {
+		name = f.freeName()
+	}
+	old := f.computers[name]
+	switch {
+	case old != nil && !old.made && !old.starting.running() && (r.Action == "launch" || r.Template != ""):
+		f.remove(old) // Only a failed build held the name.
+	case r.Action == "start":
+		return f.findOrPlan(name, r.Template)
+	case old != nil:
+		return nil, action.Errorf(action.Exists, "there is a computer %q already", name).Then("use it, destroy it first, or give another name")
+	}
+	return f.plan(name, r.Template, r.Env)
+}
+
+// describe asks the backends how computers stand.
+func (f *Fleet) describe(ctx context.Context, computers ...*computer) (*action.Reply, error) {
+	machines, err := f.machines(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result := &action.ComputerResult{Computers: []action.Computer{}}
+	f.mu.Lock()
+	for _, c := range computers {
+		result.Computers = append(result.Computers, f.view(c, machines))
+	}
+	f.mu.Unlock()
+	reply := &action.Reply{Result: result}
+	if f.halted.Load() {
+		reply.Notef("The stop switch is thrown. The operator clears it with `cubicle resume-all`.")
+	}
+	return reply, nil
+}
+
+// view describes one computer. The caller holds f.mu.
+func (f *Fleet) view(c *computer, machines map[string]backend.Machine) action.Computer {
+	spec := c.record.Spec
+	machine, found := machines[spec.ID]
+	v := action.Computer{Name: c.name, State: action.StateStopped, Template: spec.Template, Backend: c.record.Backend,
+		Isolation: machine.Isolation, Created: c.record.Created, CPUs: spec.CPUs, MemoryBytes: spec.MemoryBytes}
+	if t, _ := f.template(spec.Template); t.Desktop {
+		v.Screen = fmt.Sprintf("%dx%d", spec.ScreenWidth, spec.ScreenHeight)
+	}
+	for _, pair := range c.record.Env {
+		name, _, _ := strings.Cut(pair, "=")
+		v.Env = append(v.Env, name)
+	}
+	problem := c.starting.failure()
+	if action.Is(problem, action.Cancelled) || action.Is(problem, action.Halted) || c.linked() != nil {
+		problem = nil
+	}
+	switch {
+	case c.gone:
+		v.State, problem = action.StateDestroyed, nil
+	case c.starting.running():
+		progress, _ := c.starting.latest()
+		v.State, v.Job, v.Progress = action.StateStarting, c.starting.id, &progress
+	case !c.made:
+		v.State = action.StateFailed
+	case !found:
+		v.State, problem = action.StateFailed, errNoDisk(c.name)
+	case machine.Running:
+		v.State = action.StateRunning
+	}
+	if problem != nil {
+		v.Problem = action.AsError(problem).Error()
+	}
+	return v
+}

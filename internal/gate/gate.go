@@ -1,0 +1,158 @@
+// Package gate is the one checkpoint that every call passes.
+package gate
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// Journal records calls.
+type Journal interface {
+	// Begin must succeed before a change is carried out.
+	Begin(*action.Entry) error
+	Finish(*action.Entry)
+}
+
+// Options are a gate's rules and neighbours.
+type Options struct {
+	// Next carries out the calls that pass.
+	Next    action.Handler
+	Journal Journal
+	Latch   Latch
+	Limits  action.Limits
+	// DryRun holds back every caller's changes.
+	DryRun bool
+	// RateLimit is the actions a minute that each computer takes. Zero is no limit.
+	RateLimit int
+}
+
+// Gate checks, records and passes on calls.
+type Gate struct {
+	opts Options
+	stop stopSwitch
+	rate rateLimit
+}
+
+// New makes a gate, with the stop switch as the latch has it.
+func New(ctx context.Context, opts Options) (*Gate, error) {
+	halted, err := opts.Latch.Halted(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Gate{
+		opts: opts,
+		stop: stopSwitch{halted: halted, calls: map[*action.Call]context.CancelCauseFunc{}},
+		rate: rateLimit{perMinute: opts.RateLimit, recent: map[string][]time.Time{}},
+	}, nil
+}
+
+// Do implements [action.Handler].
+func (g *Gate) Do(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	entry := &action.Entry{Time: time.Now(), Actor: action.Shorten(call.Actor.Name, 80), Verb: call.Verb.Name}
+	reply, err := g.pass(ctx, call, entry)
+	// Every client asks after the daemon, and reading the journal would only fill it.
+	if err != nil || !call.Verb.Operator || call.Request.Class() != action.Read {
+		complete(entry, reply, err)
+		g.opts.Journal.Finish(entry)
+	}
+	return reply, err
+}
+
+func (g *Gate) pass(ctx context.Context, call *action.Call, entry *action.Entry) (*action.Reply, error) {
+	if err := g.check(call, entry); err != nil {
+		return nil, err
+	}
+	changes, stops := call.Request.Class() != action.Read, action.Stops(call.Request)
+	// The operator's controls work whatever else is refused.
+	control := call.Verb.Operator && (stops || !changes || call.Verb == action.ResumeAll)
+	if !stops && !control {
+		var leave func()
+		var err error
+		if ctx, leave, err = g.stop.enter(ctx, call, changes); err != nil {
+			return nil, err
+		}
+		defer leave()
+	}
+	if !changes {
+		return g.opts.Next(ctx, call)
+	}
+	if !control && (g.opts.DryRun || call.Actor.DryRun) {
+		return &action.Reply{DryRun: true}, nil
+	}
+	if !stops && !control {
+		if err := g.rate.take(entry.Computer, entry.Time); err != nil {
+			return nil, err
+		}
+	}
+	if err := g.opts.Journal.Begin(entry); err != nil {
+		if !stops {
+			return nil, action.Errorf(action.Unavailable, "nothing was done, because the journal cannot be written: %v", err).
+				Then("the operator must free disk space, or move journal.db away and run `cubicle up`; stop and destroy still work")
+		}
+		slog.Error("going on without the journal", "verb", call.Verb.Name, "error", err)
+	}
+	if call.Verb == action.StopAll || call.Verb == action.ResumeAll {
+		return g.flip(ctx, call)
+	}
+	return g.opts.Next(ctx, call)
+}
+
+// check refuses what is wrong whatever the state of things, and notes the request in the entry.
+func (g *Gate) check(call *action.Call, entry *action.Entry) (err error) {
+	if entry.Arguments, err = json.Marshal(call.Request); err != nil {
+		return err
+	}
+	if err := action.FoldComputer(call.Request); err != nil {
+		return err
+	}
+	entry.Computer = action.ComputerOf(call.Request)
+	if r, ok := call.Request.(*action.ComputerRequest); ok && (r.Action == "list" || r.Action == "launch") {
+		entry.Computer = r.Computer
+	}
+	switch size, limit := len(entry.Arguments), g.opts.Limits.RequestBytes; {
+	case !slices.Contains(action.Verbs, call.Verb):
+		return action.Errorf(action.Invalid, "there is no verb %q", call.Verb.Name)
+	case call.Verb.Operator && !call.Actor.Operator:
+		return action.Errorf(action.Denied, "only the operator may call %s", call.Verb.Name).Then("ask the person who runs Cubicle")
+	case call.Verb.Streams && call.Streams == nil:
+		return action.Errorf(action.Invalid, "%s needs streams", call.Verb.Name).Then("use `cubicle exec`, `shell` or `cp`")
+	case size > limit:
+		return action.Errorf(action.LimitExceeded, "the request's size is %d, over the limit of %d (request_bytes)", size, limit).
+			Then("send less in one call, or use `cubicle cp`")
+	}
+	if err := call.Verb.CheckChoices(call.Request); err != nil {
+		return err
+	}
+	if err := call.Request.Validate(); err != nil {
+		return err
+	}
+	return g.opts.Limits.Check(call.Request)
+}
+
+func complete(entry *action.Entry, reply *action.Reply, err error) {
+	entry.DurationMS = float64(time.Since(entry.Time).Microseconds()) / 1000
+	switch {
+	case err != nil:
+		failure := action.AsError(err)
+		entry.Outcome, entry.Message = string(failure.Code), failure.Message
+		return
+	case reply.DryRun:
+		entry.Outcome = action.OutcomeDryRun
+		return
+	}
+	entry.Outcome, entry.Target, entry.Effect, entry.Frame = action.OutcomeOK, reply.Target, reply.Effect, reply.Frame
+	switch result := reply.Result.(type) {
+	case *action.Output:
+		entry.Message = strings.TrimSpace(result.Status() + " " + result.Job)
+	case *action.ComputerResult:
+		if entry.ID != 0 && len(result.Computers) == 1 {
+			entry.Computer = result.Computers[0].Name // A launch may have picked it.
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package gate
+
+import (
+	"context"
+	"sync"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// Latch keeps the stop switch across restarts.
+type Latch interface {
+	Halted(context.Context) (bool, error)
+	SetHalted(context.Context, bool) error
+}
+
+// stopSwitch knows the calls under way, so that it can end them.
+type stopSwitch struct {
+	// flipping keeps the latch, the gate and the guests in step.
+	flipping sync.Mutex
+
+	mu     sync.Mutex
+	halted bool
+	calls  map[*action.Call]context.CancelCauseFunc
+}
+
+func errHalted(what string) error {
+	return action.Errorf(action.Halted, "the operator has thrown the stop switch, so %s", what).
+		Then("stop work and tell the operator, who can undo it with `cubicle resume-all`")
+}
+
+// enter admits a call, under a context that ends when the switch is thrown.
+func (s *stopSwitch) enter(ctx context.Context, call *action.Call, changes bool) (_ context.Context, leave func(), _ error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.halted && changes {
+		return nil, nil, errHalted("nothing was done")
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	s.calls[call] = cancel
+	return ctx, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.calls, call)
+		cancel(nil)
+	}, nil
+}
+
+func (s *stopSwitch) set(halted bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.halted = halted; halted {
+		for _, cancel := range s.calls {
+			cancel(errHalted("the call was cut short, and may be partly done"))
+		}
+	}
+}
+
+// Halted reports whether the stop switch is thrown.
+func (g *Gate) Halted() bool {
+	g.stop.mu.Lock()
+	defer g.stop.mu.Unlock()
+	return g.stop.halted
+}
+
+// flip throws or clears the switch, then passes the call on so that guests hear of
+// it. A stop takes hold even if it cannot be stored; resuming does not.
+func (g *Gate) flip(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	ctx = context.WithoutCancel(ctx)
+	g.stop.flipping.Lock()
+	defer g.stop.flipping.Unlock()
+	halted := call.Verb == action.StopAll
+	if halted {
+		g.stop.set(true)
+	}
+	unsaved := g.opts.Latch.SetHalted(ctx, halted)
+	if !halted {
+		if unsaved != nil {
+			return nil, action.Errorf(action.Failed, "the stop switch stays thrown, because the store cannot be written: %v", unsaved).
+				Then("free disk space, and try again")
+		}
+		defer g.stop.set(false)
+	}
+	reply, err := g.opts.Next(ctx, call)
+	if err == nil && unsaved != nil {
+		reply.Notef("The switch could not be stored, so it lasts only as long as this daemon: %v", unsaved)
+	}
+	return reply, err
+}

@@ -1,0 +1,190 @@
+// Package journal records every call: who made it, what it asked, and what came of it.
+package journal
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"math"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/store"
+)
+
+// The journal has a file of its own, so that its loss or damage costs no computer.
+// There is no index: each would add a page to every commit, and reading is rare.
+var schema = store.Schema{Migrations: []string{`
+	CREATE TABLE entries (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, computer TEXT NOT NULL, entry TEXT NOT NULL) STRICT`,
+}}
+
+// Retention bounds what is kept for each computer, frames included.
+type Retention struct {
+	Age   time.Duration
+	Bytes int64
+}
+
+// Journal is the record of one home.
+type Journal struct {
+	frames string
+	keep   Retention
+	db     *sql.DB
+	put    *sql.Stmt
+	// broken is why the journal could not be opened.
+	broken error
+	// firstID is the first id of this run. An earlier entry that is still open never ended.
+	firstID int64
+	lastID  atomic.Int64
+
+	queue      chan func()
+	closed     chan struct{}
+	background sync.WaitGroup
+	// unpruned counts the bytes written since the last pruning, which was at prunedAt.
+	unpruned, prunedAt atomic.Int64
+	pruning            atomic.Bool
+}
+
+// Open opens a home's journal. If that fails it still returns a Journal, whose
+// Begin and List give the cause, since computers must be stoppable without one.
+func Open(ctx context.Context, home string, keep Retention) *Journal {
+	j := &Journal{frames: filepath.Join(home, "frames"), keep: keep, queue: make(chan func(), 256), closed: make(chan struct{})}
+	if j.broken = j.open(ctx, filepath.Join(home, "journal.db")); j.broken != nil {
+		slog.Error("the journal is unusable, so changes will be refused", "error", j.broken)
+		return j
+	}
+	j.background.Go(j.work)
+	return j
+}
+
+func (j *Journal) open(ctx context.Context, path string) (err error) {
+	if j.db, err = store.OpenDatabase(ctx, path, schema); err != nil {
+		return err
+	}
+	var last int64
+	if err = j.db.QueryRowContext(ctx, "SELECT coalesce(max(id), 0) FROM entries").Scan(&last); err == nil {
+		j.put, err = j.db.PrepareContext(ctx, "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)")
+	}
+	if err != nil {
+		return errors.Join(err, j.db.Close())
+	}
+	j.firstID = last + 1
+	j.lastID.Store(last)
+	return nil
+}
+
+// work runs what is queued, in order.
+func (j *Journal) work() {
+	for {
+		select {
+		case task := <-j.queue:
+			task()
+		case <-j.closed:
+			return
+		}
+	}
+}
+
+func (j *Journal) later(task func()) {
+	select {
+	case j.queue <- task:
+	case <-j.closed:
+	}
+}
+
+func (j *Journal) flush() {
+	flushed := make(chan struct{})
+	j.later(func() { close(flushed) })
+	select {
+	case <-flushed:
+	case <-j.closed:
+	}
+}
+
+// Close writes what is queued, and closes the journal.
+func (j *Journal) Close() error {
+	if j.broken != nil {
+		return nil
+	}
+	j.flush()
+	close(j.closed)
+	j.background.Wait()
+	return errors.Join(j.put.Close(), j.db.Close())
+}
+
+// Begin writes the entry of a call that is about to be carried out, and gives it its id.
+func (j *Journal) Begin(e *action.Entry) error {
+	if j.broken != nil {
+		return j.broken
+	}
+	e.ID, e.Outcome = j.lastID.Add(1), action.OutcomeStarted
+	e.Arguments = boundArguments(e.Arguments)
+	return j.write(e)
+}
+
+// Finish records how a call ended, whether or not Begin was called for it. It
+// does not wait for the write, and the caller must leave e alone afterwards.
+func (j *Journal) Finish(e *action.Entry) {
+	if j.broken != nil {
+		return
+	}
+	if e.ID == 0 {
+		e.ID = j.lastID.Add(1)
+		e.Arguments = boundArguments(e.Arguments)
+	}
+	j.later(func() {
+		boundOutcome(e)
+		if err := j.write(e); err != nil {
+			slog.Error("an entry was not written to the journal", "verb", e.Verb, "error", err)
+		}
+		j.pruneIfDue()
+	})
+}
+
+func (j *Journal) write(e *action.Entry) error {
+	text, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	j.unpruned.Add(int64(len(text)))
+	// A call that is cancelled is recorded all the same.
+	_, err = j.put.ExecContext(context.Background(), e.ID, e.Time.Unix(), e.Computer, string(text))
+	return err
+}
+
+// List returns the latest entries before an id, oldest first. An empty computer
+// means all, and a before of zero means no bound.
+func (j *Journal) List(ctx context.Context, computer string, before int64, limit int) ([]action.Entry, error) {
+	if j.broken != nil {
+		return nil, j.broken
+	}
+	j.flush()
+	if before == 0 {
+		before = math.MaxInt64
+	}
+	rows, err := j.db.QueryContext(ctx, "SELECT entry FROM entries WHERE id < ?1 AND ?2 IN ('', computer) ORDER BY id DESC LIMIT ?3", before, computer, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = rows.Close() }()
+	entries := []action.Entry{}
+	for rows.Next() {
+		var text []byte
+		var e action.Entry
+		if err := errors.Join(rows.Scan(&text), json.Unmarshal(text, &e)); err != nil {
+			return nil, err
+		}
+		if e.Outcome == action.OutcomeStarted && e.ID < j.firstID {
+			e.Outcome, e.Message = string(action.OutcomeUnknown), "the daemon ended during the call"
+		}
+		e.FrameFile = j.storedFrame(e.Computer, e.Frame)
+		entries = append(entries, e)
+	}
+	slices.Reverse(entries)
+	return entries, rows.Err()
+}
