@@ -35,6 +35,7 @@ func (e exit) Error() string { return fmt.Sprint("exit code ", int(e)) }
 // app is what the commands share.
 type app struct {
 	machines daemon.Machines
+	args     []string
 	in       *os.File
 	out, err io.Writer
 
@@ -58,7 +59,7 @@ func Main(args []string, machines daemon.Machines) int {
 }
 
 func (a *app) run(ctx context.Context, args []string) int {
-	a.failureCode = exitUsage
+	a.args, a.failureCode = args, exitUsage
 	root := a.root()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
@@ -97,7 +98,7 @@ func (a *app) root() *cobra.Command {
 		"cache":   flags.String("cache", "", "folder for built images (default: the user's cache)"),
 		"backend": flags.String("backend", "", "what runs new computers (default local)"),
 	}
-	root.AddCommand(a.commands()...)
+	a.addCommands(root)
 	return root
 }
 

@@ -2,11 +2,22 @@ package cli
 
 import "github.com/spf13/cobra"
 
-func (a *app) commands() []*cobra.Command {
-	return []*cobra.Command{
-		a.mcpCommand(), a.downCommand(),
-		a.launchCommand(), a.lsCommand(), a.rmCommand(),
-		a.execCommand(), a.doCommand(),
-		a.daemonCommand(),
+// addCommands lays the commands out as the help shows them.
+func (a *app) addCommands(root *cobra.Command) {
+	cobra.EnableCommandSorting = false
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Set-up:", []*cobra.Command{a.upCommand(), a.mcpCommand(), a.downCommand(), a.doctorCommand(), a.imageCommand()}},
+		{"Computers:", []*cobra.Command{a.launchCommand(), a.lsCommand(), a.rmCommand(), a.execCommand(), a.shellCommand(), a.cpCommand(), a.doCommand()}},
+		{"Oversight:", []*cobra.Command{a.stopAllCommand(), a.resumeAllCommand(), a.journalCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
 	}
+	root.AddCommand(a.versionCommand(), a.daemonCommand())
 }

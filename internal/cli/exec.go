@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -81,8 +80,6 @@ type capped struct {
 	kept       []byte
 	room, lost int
 }
-
-var _ io.Writer = (*capped)(nil)
 
 func (c *capped) Write(p []byte) (int, error) {
 	n := min(len(p), c.room-len(c.kept))

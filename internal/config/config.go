@@ -9,8 +9,12 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 )
 
-// FileName is the config file's name in the home.
-const FileName = "cubicle.conf"
+const (
+	// HomeName is the default home, in the user's own.
+	HomeName = ".cubicle"
+	// FileName is the config file's name in the home.
+	FileName = "cubicle.conf"
+)
 
 // Config holds every setting.
 type Config struct {
@@ -63,7 +67,7 @@ func Load(flags map[string]string, getenv func(string) string) (*Config, error) 
 	c := Defaults()
 	home, source := override("home")
 	if home == "" {
-		home = "~/.cubicle"
+		home = "~/" + HomeName
 	}
 	if err := (folder{&c.Home}).set(home); err != nil {
 		return nil, action.Errorf(action.Invalid, "there is no home for Cubicle's data: %v", err).Then("set %s to a folder", source)

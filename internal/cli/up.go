@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/config"
+	"github.com/cubicle-computer/cubicle/internal/daemon"
+)
+
+func (a *app) upCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "up", Short: "Check the host, install Cubicle, build the image and start the default computer", Args: cobra.NoArgs,
+		Long: "Check the host, install Cubicle, build the image and start the default computer.\n" +
+			"Run it again after an upgrade or a change of settings: it replaces the daemon, and computers keep running.",
+	}
+	yes := cmd.Flags().BoolP("yes", "y", false, "apply the doctor's cures without asking")
+	var template string
+	a.templateFlag(cmd, &template)
+	cmd.RunE = a.runs(func(ctx context.Context, _ []string) error {
+		if a.dryRun {
+			return a.printReply(&action.Reply{DryRun: true})
+		}
+		binary, isSelf, err := a.install(ctx)
+		if err != nil {
+			return err
+		}
+		if !isSelf {
+			return a.handOver(ctx, binary)
+		}
+		if err := a.cure(ctx, a.examine, *yes); err != nil {
+			return err
+		}
+		if err := a.client.Renew(ctx); err != nil {
+			return err
+		}
+		reply, err := a.call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "start", Template: template}, nil)
+		if err != nil {
+			return err
+		}
+		return a.welcome(binary, reply)
+	})
+	return cmd
+}
+
+// clientEntry is what an MCP client's configuration holds for one server.
+type clientEntry struct {
+	Command string            `json:"command"`
+	Args    []string          `json:"args"`
+	Env     map[string]string `json:"env,omitempty"`
+}
+
+// entry repeats this run's flags and variables, since the client may be the one to start the next daemon.
+func (a *app) entry(binary string) clientEntry {
+	entry := clientEntry{Command: binary, Args: []string{"mcp"}, Env: map[string]string{}}
+	for key, value := range a.cfg.Overrides {
+		entry.Env[config.Variable(key)] = value
+	}
+	if user, err := os.UserHomeDir(); err != nil || a.cfg.Home != filepath.Join(user, config.HomeName) {
+		entry.Env[config.Variable("home")] = a.cfg.Home
+	}
+	return entry
+}
+
+func (a *app) welcome(binary string, reply *action.Reply) error {
+	entry := a.entry(binary)
+	servers := map[string]clientEntry{"cubicle": entry}
+	var text strings.Builder
+	fmt.Fprintf(&text, "Cubicle %s is up.\n%s\n\nAdd this to your MCP client's configuration:\n\n", daemon.Release, reply.Text())
+	if err := writeJSON(&text, map[string]any{"mcpServers": servers}); err != nil {
+		return err
+	}
+	var exports []string
+	if found, _ := exec.LookPath("cubicle"); found != binary {
+		exports = append(exports, "PATH="+shellQuote(filepath.Dir(binary))+`:"$PATH"`)
+	}
+	if home := entry.Env[config.Variable("home")]; home != "" && os.Getenv(config.Variable("home")) != home {
+		exports = append(exports, config.Variable("home")+"="+shellQuote(home))
+	}
+	if len(exports) > 0 {
+		fmt.Fprintf(&text, "\nTo use the command line, run this, and add it to your shell's profile:\n\n  export %s\n", strings.Join(exports, " "))
+	}
+	text.WriteString("\nThen try `cubicle shell`, or `cubicle do look` on a desktop. `cubicle down` stops it all.")
+	err := a.print(struct {
+		*action.Reply
+		Binary  string                 `json:"binary"`
+		Servers map[string]clientEntry `json:"mcpServers"`
+	}{reply, binary, servers}, text.String())
+	if err == nil && reply.DryRun {
+		return exit(exitDryRun)
+	}
+	return err
+}
+
+func shellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
