@@ -14,9 +14,11 @@ var (
 	Shutdown = action.Define[Nothing, action.Done](action.Verb{Name: "_shutdown"})
 	// Earlier collects the effects that came after the last reply, for a call that the worker does not see.
 	Earlier = action.Define[Nothing, action.Done](action.Verb{Name: "_earlier"})
+	// LetGo releases every key and button that is held down.
+	LetGo = action.Define[Nothing, action.Done](action.Verb{Name: "_let_go"})
 )
 
-var controlVerbs = []*action.Verb{Configure, Frame, Shutdown, Earlier}
+var controlVerbs = []*action.Verb{Configure, Frame, Shutdown, Earlier, LetGo}
 
 // GuestVerbs finds the verbs that a guest agent answers.
 func GuestVerbs(name string) (*action.Verb, error) {

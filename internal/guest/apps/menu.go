@@ -1,0 +1,90 @@
+package apps
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/internal/link"
+)
+
+// entry holds the keys of a .desktop file's main group, and its file name as "id".
+type entry map[string]string
+
+type menu []entry
+
+func menuEntries() (m menu) {
+	for _, dir := range []string{link.UserHome + "/.local/share", "/usr/local/share", "/usr/share"} {
+		paths, _ := filepath.Glob(dir + "/applications/*.desktop")
+		for _, path := range paths {
+			text, _ := os.ReadFile(path)
+			e := parseEntry(string(text))
+			e["id"] = strings.TrimSuffix(filepath.Base(path), ".desktop")
+			if !slices.ContainsFunc(m, func(earlier entry) bool { return earlier["id"] == e["id"] }) {
+				m = append(m, e)
+			}
+		}
+	}
+	return slices.DeleteFunc(m, func(e entry) bool {
+		return e["Exec"] == "" || e["NoDisplay"] == "true" || e["Hidden"] == "true" || e["Terminal"] == "true"
+	})
+}
+
+func parseEntry(text string) entry {
+	e, main := entry{}, false
+	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "[") {
+			main = line == "[Desktop Entry]"
+		} else if key, value, ok := strings.Cut(line, "="); ok && main {
+			e[strings.TrimSpace(key)] = strings.TrimSpace(value)
+		}
+	}
+	return e
+}
+
+// commonNames maps what people call the basic applications to their programs.
+var commonNames = map[string]string{
+	"terminal": "xfce4-terminal", "files": "thunar", "file manager": "thunar", "editor": "mousepad", "text editor": "mousepad",
+	"notepad": "mousepad", "browser": "chromium", "web browser": "chromium", "chrome": "chromium",
+}
+
+// find returns the command and the name of the application that a name means, or nil.
+func (m menu) find(name string) (argv []string, title string) {
+	name = strings.ToLower(name)
+	if program, ok := commonNames[name]; ok {
+		name = program
+	}
+	for _, of := range []func(entry) string{
+		func(e entry) string { return e["Name"] },
+		func(e entry) string { return e["id"][strings.LastIndexByte(e["id"], '.')+1:] },
+		func(e entry) string { return e["GenericName"] },
+	} {
+		for _, e := range m {
+			if strings.ToLower(of(e)) == name {
+				return slices.DeleteFunc(splitWords(e["Exec"]), func(word string) bool { return len(word) == 2 && word[0] == '%' }), e["Name"]
+			}
+		}
+	}
+	return nil, ""
+}
+
+func (m menu) names() (names []string) {
+	for _, e := range m {
+		names = append(names, e["Name"])
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+var wordForm = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)
+
+// splitWords splits a command line at spaces outside quotes. No shell sees it.
+func splitWords(line string) (words []string) {
+	for _, match := range wordForm.FindAllStringSubmatch(line, -1) {
+		words = append(words, match[1]+match[2]+match[3])
+	}
+	return words
+}

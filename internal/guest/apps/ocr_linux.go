@@ -1,0 +1,54 @@
+package apps
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"os/exec"
+	"strconv"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
+	"github.com/cubicle-computer/cubicle/internal/guest/picture"
+)
+
+const (
+	// enlarge brings a screen's letters to the size that Tesseract is trained on.
+	enlarge = 2
+	// leastConfidence drops what it makes of icons.
+	leastConfidence = 45
+)
+
+// ReadText implements [desktop.Programs] with Tesseract.
+func (p Programs) ReadText(ctx context.Context, f picture.Frame) ([]desktop.Word, error) {
+	large := picture.Resize(f, f.Rect.Size().Mul(enlarge))
+	grey := fmt.Appendf(nil, "P5 %d %d 255\n", large.Rect.Dx(), large.Rect.Dy())
+	for i := 0; i < len(large.Pix); i += 4 {
+		grey = append(grey, byte((29*int(large.Pix[i])+150*int(large.Pix[i+1])+77*int(large.Pix[i+2]))>>8))
+	}
+	// Sparse text, and a threshold for each part of the image, since windows are light and dark.
+	cmd := exec.CommandContext(ctx, "tesseract", "stdin", "stdout", "--psm", "11", "--dpi", "192", "-c", "thresholding_method=1", "tsv")
+	var complaint bytes.Buffer
+	cmd.Env, cmd.Stdin, cmd.Stderr = append(p.Env(), "OMP_THREAD_LIMIT=1"), bytes.NewReader(grey), &complaint
+	table, err := cmd.Output()
+	if err != nil {
+		return nil, action.Errorf(action.Failed, "tesseract failed: %v %s", err, action.Shorten(complaint.String(), 300)).Then("use a screenshot")
+	}
+	var words []desktop.Word
+	for row := range strings.Lines(string(table)) {
+		const left, top, width, height, confidence, text = 6, 7, 8, 9, 10, 11
+		cells := strings.Split(row, "\t")
+		if len(cells) <= text {
+			continue
+		}
+		number := func(column int) int { n, _ := strconv.ParseFloat(cells[column], 64); return int(n) }
+		if word := strings.TrimSpace(cells[text]); word != "" && number(confidence) >= leastConfidence {
+			corner := image.Pt(number(left), number(top))
+			far := corner.Add(image.Pt(number(width)+1, number(height)+1))
+			words = append(words, desktop.Word{Text: word, Bounds: image.Rectangle{corner.Div(enlarge), far.Div(enlarge)}.Add(f.Rect.Min)})
+		}
+	}
+	return words, nil
+}

@@ -1,0 +1,116 @@
+// Package apps starts a Linux desktop's programs: applications, and the OCR engine.
+package apps
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
+	"github.com/cubicle-computer/cubicle/internal/guest/files"
+	"github.com/cubicle-computer/cubicle/internal/guest/process"
+)
+
+// Programs implements [desktop.Programs].
+type Programs struct {
+	// Env returns the environment that applications get.
+	Env func() []string
+}
+
+var urlForm = regexp.MustCompile(`(?i)^([a-z][a-z0-9+.-]*://|(mailto|about|data|chrome):|www\.|localhost[:/])`)
+
+// Start implements [desktop.Programs].
+func (p Programs) Start(target, kind string) (*desktop.Launch, error) {
+	env := p.Env()
+	argv, what, err := resolve(strings.TrimSpace(target), kind, env)
+	if err != nil {
+		return nil, err
+	}
+	cmd, err := process.Command(argv, "", env)
+	if err != nil {
+		return nil, err
+	}
+	// A file, unlike a pipe, lets the application outlive this process.
+	log, err := os.CreateTemp("", "cubicle-open-")
+	if err != nil {
+		return nil, err
+	}
+	_ = os.Remove(log.Name())
+	cmd.Stdout, cmd.Stderr = log, log
+	if _, err := process.Spawn(cmd); err != nil {
+		_ = log.Close()
+		return nil, action.Errorf(action.Failed, "%s did not start: %v", what, err).Then("try it with exec")
+	}
+	process.Expendable(cmd.Process.Pid)
+	ended, failure := make(chan struct{}), ""
+	go func() {
+		defer close(ended)
+		defer func() { _ = log.Close() }()
+		if cmd.Wait() != nil {
+			status := process.Status(cmd.ProcessState)
+			const tailBytes = 1500
+			size, _ := log.Seek(0, io.SeekEnd)
+			tail, _ := io.ReadAll(io.NewSectionReader(log, max(size-tailBytes, 0), tailBytes))
+			failure = strings.TrimSpace(fmt.Sprintf("failed (%s).\n%s", status.Status(), strings.ToValidUTF8(string(tail), "")))
+		}
+	}()
+	return &desktop.Launch{What: what, Ended: ended, Failure: func() string { return failure }}, nil
+}
+
+// resolve returns the command that opens a target, and the target's name for a reader.
+func resolve(target, kind string, env []string) (argv []string, what string, err error) {
+	if kind == "url" || kind == "" && urlForm.MatchString(target) {
+		return []string{"xdg-open", AsURL(target)}, action.Quote(AsURL(target)), nil
+	}
+	path := files.Resolve(target)
+	info, missing := os.Stat(path)
+	if kind == "app" || kind == "" && !strings.ContainsAny(target, "/~") {
+		menu := menuEntries()
+		if argv, name := menu.find(target); argv != nil {
+			return argv, action.Quote(name), nil
+		}
+		if words := splitWords(target); len(words) > 0 && missing != nil && process.Find(words[0], env) != "" {
+			return words, action.Quote(target), nil
+		}
+		if missing != nil {
+			return nil, "", action.Errorf(action.NotFound, "%s is no app, program or file", action.Quote(target)).
+				Then("give a URL with its scheme, a path, or one of these apps: %s", strings.Join(menu.names(), ", "))
+		}
+	}
+	if missing != nil {
+		return nil, "", files.Explain(path, missing)
+	}
+	if kind != "file" && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && (kind == "app" || strings.Contains(path, "/bin/")) {
+		return []string{path}, action.Quote(path), nil
+	}
+	return []string{"xdg-open", path}, action.Quote(path), nil
+}
+
+// AsURL gives a bare host its scheme.
+func AsURL(target string) string {
+	switch lower := strings.ToLower(target); {
+	case strings.HasPrefix(lower, "localhost"):
+		return "http://" + target
+	case strings.HasPrefix(lower, "www.") || !urlForm.MatchString(target):
+		return "https://" + target
+	}
+	return target
+}
+
+// Busy implements [desktop.Programs].
+func (Programs) Busy(pids []int, since time.Time) bool {
+	var uptime unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime)
+	const tick = 10 * time.Millisecond
+	cutoff := time.Duration(uptime.Nano()) - time.Since(since) - tick
+	return slices.ContainsFunc(process.All(), func(s process.Stat) bool {
+		return (s.State == 'R' || s.State == 'D') && (s.Started >= cutoff || slices.Contains(pids, s.PID))
+	})
+}

@@ -1,0 +1,215 @@
+package desktop
+
+import (
+	"context"
+	"image"
+	"sync"
+	"time"
+)
+
+const (
+	tileSize = 32
+	// provokedFor is how long after an input a change is put down to that input.
+	provokedFor = 200 * time.Millisecond
+	// slowestBeat is the longest pause of something that counts as going on by itself.
+	slowestBeat = 1300 * time.Millisecond
+)
+
+// Activity hears of every change on the desktop, and tells the changes that an
+// input may have caused from those that go on by themselves, such as a video,
+// a spinner or a blinking caret. The zero value is ready for use.
+type Activity struct {
+	mu      sync.Mutex
+	tiles   map[image.Point]*beat
+	sources map[string]*beat
+	input   time.Time
+	// last is the time of the latest change that is not ambient, and drawn of the latest drawing of any kind.
+	last, drawn time.Time
+	wake        chan struct{}
+}
+
+// beat follows the changes of one tile of the screen, or of one accessible object.
+type beat struct {
+	// at is the time of the latest change, and counted of the latest that began a drawing.
+	at, counted time.Time
+	// unprovoked counts the changes in a row since the last input had had its time.
+	unprovoked int
+	// grace is how long an ambient beat stays so after its latest change. It is zero for any other.
+	grace time.Duration
+}
+
+func (b *beat) ambient(now time.Time) bool { return now.Sub(b.at) < b.grace }
+
+// hit records a change and reports whether it is ambient.
+func (b *beat) hit(now, input time.Time) bool {
+	gap, ambient := now.Sub(b.counted), b.ambient(now)
+	b.at = now
+	if gap < 8*time.Millisecond { // One drawing comes as many rectangles.
+		return ambient
+	}
+	if b.counted.Before(input) || gap > slowestBeat {
+		b.unprovoked = 0
+	}
+	if now.Sub(input) > provokedFor {
+		b.unprovoked++
+	}
+	b.counted = now
+	switch {
+	case b.unprovoked >= 4:
+		b.grace = min(max(150*time.Millisecond, gap*5/2), slowestBeat)
+	case !ambient:
+		b.grace = 0
+	}
+	return b.grace > 0
+}
+
+func areaOf(tile image.Point) image.Rectangle {
+	return image.Rect(0, 0, tileSize, tileSize).Add(tile.Mul(tileSize))
+}
+
+func beatOf[K comparable](beats *map[K]*beat, key K) *beat {
+	const most = 1 << 14
+	if *beats == nil || len(*beats) > most {
+		*beats = map[K]*beat{}
+	}
+	if (*beats)[key] == nil {
+		(*beats)[key] = &beat{}
+	}
+	return (*beats)[key]
+}
+
+// Drawn records that an area of the screen was drawn.
+func (a *Activity) Drawn(area image.Rectangle) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	now := time.Now()
+	a.drawn = now
+	for y := area.Min.Y / tileSize; y*tileSize < area.Max.Y; y++ {
+		for x := area.Min.X / tileSize; x*tileSize < area.Max.X; x++ {
+			if !beatOf(&a.tiles, image.Pt(x, y)).hit(now, a.input) {
+				a.last = now
+			}
+		}
+	}
+	a.notify()
+}
+
+// Stirred records a change to a window or an accessible object.
+func (a *Activity) Stirred(source string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if now := time.Now(); !beatOf(&a.sources, source).hit(now, a.input) {
+		a.last = now
+	}
+	a.notify()
+}
+
+func (a *Activity) notify() {
+	if a.wake != nil {
+		close(a.wake)
+		a.wake = nil
+	}
+}
+
+// Redrawn reports whether anything that a process shows was drawn after a time. The windows come front first.
+func (a *Activity) Redrawn(pid int, windows []Window, since time.Time) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.drawn.Before(since) {
+		return false
+	}
+	for tile, b := range a.tiles {
+		if b.at.Before(since) {
+			continue
+		}
+		area := areaOf(tile)
+		for _, w := range windows {
+			if w.Minimized || !w.Frame.Overlaps(area) {
+				continue
+			}
+			if w.PID == pid {
+				return true
+			}
+			if area.In(w.Frame) {
+				break
+			}
+		}
+	}
+	return false
+}
+
+// provoke records that input is being sent.
+func (a *Activity) provoke() time.Time {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.input = time.Now()
+	return a.input
+}
+
+// latest returns the time of the last change that is not ambient, and a channel that closes at the next of any kind.
+func (a *Activity) latest() (time.Time, <-chan struct{}) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.wake == nil {
+		a.wake = make(chan struct{})
+	}
+	return a.last, a.wake
+}
+
+// drawnSince returns the tiles that were drawn after a time, and says whether any of the screen is ambient.
+func (a *Activity) drawnSince(since time.Time, withAmbient bool) (tiles []image.Rectangle, anyAmbient bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	now := time.Now()
+	for tile, b := range a.tiles {
+		ambient := b.ambient(now)
+		anyAmbient = anyAmbient || ambient
+		if b.at.After(since) && (withAmbient || !ambient) {
+			tiles = append(tiles, areaOf(tile))
+		}
+	}
+	return tiles, anyAmbient
+}
+
+// awaitChange waits for a change after a time that is not ambient, and reports whether one came before the deadline.
+func (a *Activity) awaitChange(ctx context.Context, after, deadline time.Time) bool {
+	expired := time.After(time.Until(deadline))
+	for {
+		last, next := a.latest()
+		if last.After(after) {
+			return true
+		}
+		select {
+		case <-next:
+		case <-expired:
+			return false
+		case <-ctx.Done():
+			return false
+		}
+	}
+}
+
+// awaitQuiet waits until only ambient changes have come for a span, and reports whether that was before the deadline.
+func (a *Activity) awaitQuiet(ctx context.Context, span time.Duration, deadline time.Time) bool {
+	for {
+		last, _ := a.latest()
+		if time.Since(last) >= span {
+			return true
+		}
+		if !time.Now().Before(deadline) || pause(ctx, min(time.Until(last.Add(span)), time.Until(deadline))) != nil {
+			return false
+		}
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	if d <= 0 {
+		return ctx.Err()
+	}
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,189 @@
+package atspi
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"github.com/godbus/dbus/v5"
+
+	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
+)
+
+const (
+	maxDepth = 100
+	// siblingsAtOnce bounds the calls that wait in an application's socket.
+	siblingsAtOnce = 32
+)
+
+// walk is one reading of a tree. Every call costs the application time, so it
+// leaves out what is hidden, and asks each object only what its role can answer.
+type walk struct {
+	app    *app
+	ctx    context.Context
+	origin image.Point
+	// deep takes in what is hidden too.
+	deep    bool
+	budget  int64
+	visited atomic.Int64
+}
+
+// place is where in the tree an object stands.
+type place struct {
+	depth      int
+	parentRole uint32
+}
+
+// node returns nil for an object that is gone or not wanted.
+func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
+	o, ctx := object{w.app, path}, w.ctx
+	if path == nullPath || at.depth > maxDepth || w.visited.Add(1) > w.budget {
+		return nil
+	}
+	if known, ok := w.app.kinds.Load(path); ok && (known.(*kind).role == roleScrollBar || known.(*kind).role == roleSeparator) {
+		return nil
+	}
+	s := statesOf(o.call(ctx, "Accessible.GetState"))
+	if s.has(stateDefunct) || at.depth > 0 && !s.has(stateShowing) && (!w.deep || !s.has(stateVisible) && !w.inMenu(at)) {
+		return nil
+	}
+	k, err := o.kind(ctx)
+	if err != nil {
+		return nil
+	}
+	n := &desktop.Node{Key: w.app.root.App + string(path), Role: cmp.Or(roleNames[k.role], "group"), State: s.portable(k), Handle: handle{o, w.origin}}
+	if k.role == roleText && !k.has("EditableText") {
+		n.Role = "text"
+	}
+	name := o.get(ctx, "Accessible", "Name")
+	var extents, children, shortcut *dbus.Call
+	if n.Role != "group" {
+		extents = o.extents(ctx)
+	}
+	closedMenu := k.role == roleMenu && (at.parentRole == roleMenuBar || at.parentRole == roleMenu) && !s.has(stateSelected) && !w.deep
+	// A page is read through the browser, which is far quicker.
+	descend := !leaves[n.Role] && !closedMenu && k.role != roleWebPage && (w.deep || at.depth > 0 || s.has(stateShowing))
+	large := descend && (k.has("Table") || s.has(stateManagesDescendants))
+	if descend && !large {
+		children = o.call(ctx, "Accessible.GetChildren")
+	}
+	if w.deep && n.Role == "menuitem" {
+		shortcut = o.call(ctx, "Action.GetKeyBinding", int32(0))
+	}
+	w.value(o, k, n)
+	if n.Name = await[string](name); n.Name != "" && extents == nil {
+		extents = o.extents(ctx)
+	}
+	n.Bounds = boundsOf(extents).Add(w.origin)
+	n.Shortcut = shortcutOf(await[string](shortcut))
+	w.label(o, n)
+
+	paths := await[[]reference](children)
+	if large {
+		paths = w.visibleChildren(o, k, n.Bounds.Sub(w.origin))
+	}
+	n.Children = w.nodes(paths, place{at.depth + 1, k.role})
+	return n
+}
+
+const roleWebPage = 95
+
+// inMenu is for Qt, whose menu items are not even visible until their menu opens.
+func (w *walk) inMenu(at place) bool {
+	return at.parentRole != roleMenu && strings.HasPrefix(roleNames[at.parentRole], "menu") || roleNames[at.parentRole] == "combobox" || roleNames[at.parentRole] == "list"
+}
+
+func (w *walk) nodes(children []reference, at place) []*desktop.Node {
+	nodes := make([]*desktop.Node, len(children))
+	if len(children) == 1 {
+		nodes[0] = w.node(children[0].Path, at)
+	} else {
+		var next atomic.Int64
+		var all sync.WaitGroup
+		for range min(len(children), siblingsAtOnce) {
+			all.Go(func() {
+				for i := int(next.Add(1)) - 1; i < len(children) && w.ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+					nodes[i] = w.node(children[i].Path, at)
+				}
+			})
+		}
+		all.Wait()
+	}
+	return slices.DeleteFunc(nodes, func(n *desktop.Node) bool { return n == nil })
+}
+
+func (w *walk) value(o object, k *kind, n *desktop.Node) {
+	switch {
+	case n.Role == "password":
+		n.Value = strings.Repeat("•", min(int(await[int32](o.get(w.ctx, "Text", "CharacterCount"))), 8))
+	case k.has("Value") && (n.Role == "slider" || n.Role == "spinbutton" || n.Role == "progressbar"):
+		n.Value = strconv.FormatFloat(await[float64](o.get(w.ctx, "Value", "CurrentValue")), 'f', -1, 32)
+	case k.has("Text") && (n.Is(desktop.Editable) || n.Role == "textbox" || n.Role == "terminal" || n.Role == "paragraph" || k.role == roleText):
+		w.text(o, n)
+	}
+}
+
+// text reads a short text whole, and of a long one the part around the caret, which is where things change.
+func (w *walk) text(o object, n *desktop.Node) {
+	length := await[int32](o.get(w.ctx, "Text", "CharacterCount"))
+	start, end := int32(0), length
+	if length > desktop.MaxValue {
+		n.State |= desktop.Partial
+		end = min(length, max(await[int32](o.get(w.ctx, "Text", "CaretOffset"))+desktop.MaxValue/8, desktop.MaxValue))
+		start = end - desktop.MaxValue
+	}
+	if length > 0 {
+		n.Value = await[string](o.call(w.ctx, "Text.GetText", start, end))
+	}
+	if n.Role == "terminal" {
+		n.Value = strings.TrimRight(n.Value, " \n")
+	}
+	if start > 0 {
+		n.Value = "…" + n.Value
+	}
+	if end < length {
+		n.Value += "…"
+	}
+}
+
+// label names a control that has no name as a screen reader would: by its label, its hint or its tooltip.
+func (w *walk) label(o object, n *desktop.Node) {
+	const labelledBy = 2
+	field := n.Role == "textbox" || n.Role == "password" || n.Role == "spinbutton" || n.Role == "slider" || n.Role == "switch"
+	button := n.Role == "button" || n.Role == "togglebutton" || n.Role == "radio" || n.Role == "checkbox"
+	if n.Role != "combobox" && (n.Name != "" || !field && !button) {
+		return
+	}
+	relations, description := o.call(w.ctx, "Accessible.GetRelationSet"), o.get(w.ctx, "Accessible", "Description")
+	label := ""
+	for _, relation := range await[[]struct {
+		Kind    uint32
+		Targets []reference
+	}](relations) {
+		if relation.Kind == labelledBy && len(relation.Targets) > 0 {
+			label = await[string](object{w.app, relation.Targets[0].Path}.get(w.ctx, "Accessible", "Name"))
+		}
+	}
+	if n.Role == "combobox" && n.Name != label { // Its name is its choice.
+		n.Name, n.Value = "", cmp.Or(n.Value, n.Name)
+	}
+	if n.Name = cmp.Or(label, await[string](description)); n.Name == "" && field {
+		n.Name = await[map[string]string](o.call(w.ctx, "Accessible.GetAttributes"))["placeholder-text"]
+	}
+}
+
+// shortcutOf reads the last part of a binding such as "s;<Alt>f:s;<Primary><Shift>s".
+func shortcutOf(binding string) string {
+	parts := strings.Split(binding, ";")
+	keys := strings.NewReplacer("<Primary>", "ctrl+", "<Control>", "ctrl+", "<Shift>", "shift+", "<Alt>", "alt+", "<Super>", "super+").Replace(parts[len(parts)-1])
+	if utf8.RuneCountInString(keys) == 1 { // A mnemonic, which works only in the open menu.
+		return ""
+	}
+	return keys
+}

@@ -1,0 +1,136 @@
+package desktop
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/picture"
+)
+
+// Desktop answers the verbs that concern the screen.
+type Desktop struct {
+	Platform
+	activity *Activity
+	refs     refs
+	encoder  picture.Encoder
+	limit    atomic.Pointer[action.Limits]
+
+	// turn is held for the whole of an input verb, and guards told.
+	turn chan struct{}
+	told told
+	// frames keeps the pixels after the last effect.
+	frames frames
+}
+
+// New makes a Desktop over a platform that reports to activity. nextRef gives numbers that never repeat.
+func New(p Platform, activity *Activity, nextRef func() int) *Desktop {
+	d := &Desktop{Platform: p, activity: activity, refs: refs{next: nextRef}, turn: make(chan struct{}, 1)}
+	d.SetLimits(action.DefaultLimits)
+	return d
+}
+
+// SetLimits applies the operator's limits.
+func (d *Desktop) SetLimits(l action.Limits) { d.limit.Store(&l) }
+
+func (d *Desktop) limits() action.Limits { return *d.limit.Load() }
+
+// Handle implements [action.Handler] for the desktop's verbs.
+func (d *Desktop) Handle(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	reply, err := d.dispatch(ctx, call)
+	switch {
+	case errors.Is(err, ErrFrozen):
+		return nil, action.Errorf(action.Unavailable, "%v", err).Then("wait for it, or use a screenshot and x and y")
+	case errors.Is(err, ErrGone):
+		return nil, action.Errorf(action.StaleRef, "%v", err).Then("look again for fresh refs")
+	}
+	return reply, err
+}
+
+func (d *Desktop) dispatch(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	switch r := call.Request.(type) {
+	case *action.LookRequest:
+		return d.look(ctx, r, d.limits().TextBytes(call.Budget))
+	case *action.WaitRequest:
+		return d.wait(ctx, r, call.Budget)
+	case *action.ClipboardRequest:
+		return d.clipboard(ctx, r, d.limits().TextBytes(call.Budget))
+	case *action.ClickRequest:
+		return d.act(ctx, call, r.After, func(t *turn) error { return t.click(r) })
+	case *action.TypeRequest:
+		return d.act(ctx, call, r.After, func(t *turn) error { return t.typeText(r) })
+	case *action.KeyRequest:
+		return d.act(ctx, call, r.After, func(t *turn) error { return t.key(r) })
+	case *action.ScrollRequest:
+		return d.act(ctx, call, r.After, func(t *turn) error { return t.scroll(r) })
+	case *action.DragRequest:
+		return d.act(ctx, call, r.After, func(t *turn) error { return t.drag(r) })
+	case *action.ElementRequest:
+		return d.act(ctx, call, r.After, func(t *turn) error { return t.element(r) })
+	case *action.OpenRequest:
+		return d.act(ctx, call, r.After, func(t *turn) error { return t.open(r) })
+	case *action.WindowRequest:
+		if r.Action == "list" {
+			return d.listWindows(ctx)
+		}
+		return d.act(ctx, call, r.After, func(t *turn) error { return t.arrange(r) })
+	}
+	return nil, action.Errorf(action.Unsupported, "%s is not a verb of the desktop", call.Verb.Name)
+}
+
+// LetGo releases every key and button, once the input verb under way has ended.
+func (d *Desktop) LetGo(ctx context.Context) error {
+	if err := d.takeTurn(ctx); err != nil {
+		return err
+	}
+	defer d.endTurn()
+	return d.Input.Release()
+}
+
+func (d *Desktop) takeTurn(ctx context.Context) error {
+	select {
+	case d.turn <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (d *Desktop) endTurn() { <-d.turn }
+
+func (d *Desktop) clipboard(ctx context.Context, r *action.ClipboardRequest, budget int) (*action.Reply, error) {
+	if r.Text != nil {
+		if err := d.takeTurn(ctx); err != nil {
+			return nil, err
+		}
+		defer d.endTurn()
+		return &action.Reply{Result: &action.ClipboardResult{Set: true}}, d.Clipboard.WriteClipboard(*r.Text)
+	}
+	text, err := d.Clipboard.ReadClipboard(ctx, budget+1)
+	if err != nil {
+		return nil, err
+	}
+	reply := &action.Reply{Result: &action.ClipboardResult{Content: clip(text, budget)}}
+	if len(text) > budget {
+		reply.Notef("[Cut after %d bytes. For the whole, paste it into an editor and save it.]", budget)
+	}
+	return reply, nil
+}
+
+// AwaitSession waits until a session that is starting shows its panel and its
+// background. It gives up after limit, since a user may have removed them.
+func (d *Desktop) AwaitSession(ctx context.Context, limit time.Duration) error {
+	for deadline := time.Now().Add(limit); time.Now().Before(deadline); {
+		seen := time.Now()
+		windows, err := d.Windows.List()
+		has := func(k Kind) bool { return slices.ContainsFunc(windows, func(w Window) bool { return w.Kind == k }) }
+		if err != nil || has(Panel) && has(Background) {
+			return err
+		}
+		d.activity.awaitChange(ctx, seen, seen.Add(lookAgain/4))
+	}
+	return nil
+}

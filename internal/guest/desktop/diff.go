@@ -1,0 +1,103 @@
+package desktop
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// shownRemoved is how many of the elements that left the screen an effect names.
+const shownRemoved = 4
+
+// diff says how after differs from before, in about budget bytes of text.
+func diff(before, after *view, budget int) *action.Effect {
+	e := &action.Effect{}
+	diffWindows(e, before, after)
+	fits := func(it *item) bool {
+		if budget -= len(it.Line()) + it.Depth + 3; budget < 0 {
+			e.Omitted++
+		}
+		return budget >= 0
+	}
+	for _, now := range after.items {
+		was := before.byKey[now.key]
+		if was == nil || now.isWindow() && now.Name == was.Name {
+			continue
+		}
+		if ways := differences(was, now); len(ways) > 0 && fits(now) {
+			e.Changed = append(e.Changed, action.Delta{Element: now.Element, Was: ways})
+		}
+	}
+	depths := map[*item]int{}
+	for _, now := range after.items {
+		if before.byKey[now.key] != nil || now.isWindow() && now.window.Kind == Application || !fits(now) {
+			continue
+		}
+		added := now.Element
+		added.Depth = depths[now.parent]
+		depths[now] = added.Depth + 1
+		e.Added = append(e.Added, added)
+	}
+	for _, was := range before.items {
+		window := after.byKey[was.window.item.key]
+		explained := was.window.Kind == Application && (window == nil || window.window.Minimized) || window != nil && window.window.reading.Frozen
+		if after.byKey[was.key] != nil || explained {
+			continue
+		}
+		if e.RemovedCount++; len(e.Removed) < shownRemoved {
+			e.Removed = append(e.Removed, was.Element)
+		}
+	}
+	if now, was := after.focus(), before.focus(); now != nil && (was == nil || was.key != now.key) {
+		e.Focus = &now.Element
+	}
+	return e
+}
+
+func diffWindows(e *action.Effect, before, after *view) {
+	for _, s := range before.applications() {
+		if after.byKey[s.item.key] == nil {
+			e.Closed = append(e.Closed, s.describe())
+		}
+	}
+	for _, s := range after.applications() {
+		old := before.byKey[s.item.key]
+		if old == nil {
+			e.Opened = append(e.Opened, s.describe())
+			continue
+		}
+		switch was := old.window; {
+		case was.Frame != s.Frame || was.Minimized != s.Minimized || was.Maximized != s.Maximized || was.reading.Frozen != s.reading.Frozen:
+			e.Moved = append(e.Moved, s.describe())
+		case s.Active && !was.Active:
+			e.Active = new(s.describe())
+		}
+	}
+}
+
+func differences(was, now *item) (ways []string) {
+	if was.Name != now.Name {
+		ways = append(ways, "was named "+action.Quote(action.Shorten(was.Name, 60)))
+	}
+	switch {
+	case was.Value == now.Value:
+	case was.Value == "":
+		ways = append(ways, "was empty")
+	default:
+		ways = append(ways, "was "+action.Quote(action.Shorten(was.Value, 60)))
+	}
+	if now.isWindow() {
+		return ways
+	}
+	// Focus has a line of its own.
+	only := func(a, b []string) string {
+		return strings.Join(slices.DeleteFunc(slices.Clone(a), func(s string) bool { return s == "focused" || slices.Contains(b, s) }), " and ")
+	}
+	if lost := only(was.States, now.States); lost != "" {
+		ways = append(ways, "was "+lost)
+	} else if gained := only(now.States, was.States); gained != "" {
+		ways = append(ways, "was not "+gained)
+	}
+	return ways
+}

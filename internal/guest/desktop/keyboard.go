@@ -1,0 +1,181 @@
+package desktop
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// longText is the length from which text is put into a field at once, if the field allows it.
+const longText = 2000
+
+func (t *turn) press(keys action.Keys) error {
+	chords, err := keys.Chords()
+	for _, chord := range chords {
+		if err = t.ctx.Err(); err != nil {
+			break
+		}
+		t.provoke()
+		if err = t.holding(chord, func() error { return nil }); err != nil {
+			break
+		}
+	}
+	return err
+}
+
+// focusWindow gives the keyboard to the window that name means, if a name is given.
+func (t *turn) focusWindow(name string) error {
+	if name == "" {
+		return nil
+	}
+	v, err := t.look()
+	if err != nil {
+		return err
+	}
+	it, err := t.window(v, name)
+	if err != nil || it.window.Active {
+		return err
+	}
+	return t.raise(it.window)
+}
+
+func (t *turn) key(r *action.KeyRequest) error {
+	if err := t.focusWindow(r.Window); err != nil {
+		return err
+	}
+	shown := action.Shorten(string(r.Keys), 80)
+	if r.Hold == "" {
+		t.reply.Result = action.Donef("Pressed %s.", shown)
+		if r.Repeat > 1 {
+			t.reply.Result = action.Donef("Pressed %s %d times.", shown, r.Repeat)
+		}
+		for range max(r.Repeat, 1) {
+			if err := t.press(r.Keys); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	chords, _ := r.Keys.Chords()
+	keys := slices.Concat(chords...)
+	t.reply.Result = action.Donef("Holding %s down, until you release it.", shown)
+	if r.Hold == "release" {
+		t.reply.Result = action.Donef("Released %s.", shown)
+		slices.Reverse(keys)
+	}
+	t.provoke()
+	for _, key := range keys {
+		if err := t.Input.Key(t.ctx, key, r.Hold == "press"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *turn) typeText(r *action.TypeRequest) error {
+	field, err := t.focusField(r.Target)
+	if err != nil {
+		return err
+	}
+	if r.Clear {
+		erase := action.Keys("ctrl+a BackSpace")
+		if field != nil && field.Role == "terminal" {
+			erase = "ctrl+e ctrl+u"
+		}
+		if err := t.press(erase); err != nil {
+			return err
+		}
+	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(r.Text)
+	if err := t.enter(text, field); err != nil {
+		return err
+	}
+	did := "Typed " + action.Plural(utf8.RuneCountInString(text), "character")
+	if field != nil {
+		did += " into " + field.Label()
+	}
+	if r.Submit {
+		did, err = did+", then Enter", t.press("Return")
+	}
+	t.reply.Result = action.Donef("%s.", did)
+	return err
+}
+
+// focusField gives the keyboard to a target, and returns the element that has it, if that is known.
+func (t *turn) focusField(target action.Target) (*item, error) {
+	if !target.Given() {
+		if err := t.focusWindow(target.Window); err != nil || t.latest == nil {
+			return nil, err
+		}
+		field := t.latest.focus()
+		if field != nil {
+			t.reply.Target = &field.Element
+		}
+		return field, nil
+	}
+	if target.X == nil {
+		it, err := t.find(target)
+		switch {
+		case err != nil:
+			return nil, err
+		case it.isWindow():
+			return t.focusField(action.Target{Window: it.Ref})
+		case it.is(Disabled) || it.Has("read-only"):
+			return nil, action.Errorf(action.Disabled, "%s takes no text", it.Line()).Then("do what enables it, or choose another field")
+		case it.node != nil && !it.is(Editable) && !takesText[it.Role]:
+			// A click would press it.
+			return nil, action.Errorf(action.Unsupported, "%s is not a text field", it.Label()).Then("give the field itself; or click this, and type with no target")
+		case it == t.latest.focus():
+			return it, nil
+		}
+		target = action.Target{Ref: it.Ref}
+	}
+	at, err := t.locate(target)
+	if err != nil {
+		return nil, err
+	}
+	t.clickAt(at.Point)
+	// The window manager holds a click back while it activates the window, and keys would overtake it.
+	if _, err := t.until(firstSign*2, func(v *view) bool {
+		focus := v.focus()
+		return focus != nil && at.In(focus.area) || focus == nil && v.active() == v.topAt(at.Point)
+	}); err != nil {
+		return nil, err
+	}
+	if at.item == nil {
+		return t.latest.focus(), nil
+	}
+	if at.item.is(Editable) {
+		err = t.press("ctrl+End")
+	}
+	return at.item, err
+}
+
+var takesText = set("textbox password spinbutton combobox terminal document canvas cell table list tree")
+
+func (t *turn) enter(text string, field *item) error {
+	length := utf8.RuneCountInString(text)
+	t.provoke()
+	if length >= longText && field != nil && field.is(Editable) {
+		t.Windows.CatchUp(t.ctx)
+		if err := field.node.Handle.Do(t.ctx, Insert, text); !errors.Is(err, ErrCannot) {
+			return err
+		}
+	}
+	// In parts, so that the application's answers count as provoked, and not as going on by themselves.
+	typed := 0
+	for part := range slices.Chunk([]rune(text), 64) {
+		t.provoke()
+		n, err := t.Input.Type(t.ctx, string(part))
+		if typed += n; errors.Is(err, context.DeadlineExceeded) {
+			return action.Errorf(action.Timeout, "the time ran out after %d of %d characters", typed, length).Then("type the rest, or use write_file or the clipboard")
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}

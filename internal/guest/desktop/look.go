@@ -1,0 +1,184 @@
+package desktop
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/picture"
+)
+
+func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (*action.Reply, error) {
+	result := &action.LookResult{}
+	reply := &action.Reply{Result: result}
+	show := r.Shows()
+	switch show {
+	case "pixel":
+		return reply, d.pixel(image.Pt(*r.X, *r.Y), result)
+	case "menus":
+		lines, err := d.menus(ctx, r.Window)
+		reply.Notef(`To use an item, click its path: name="File%sSave".`, menuStep)
+		result.Content = strings.Join(page(lines, func(s string) int { return len(s) }, r.Cursor, budget, result), "\n")
+		return reply, err
+	}
+
+	var v *view
+	var root *item
+	var err error
+	if pixelsOnly := show == "screenshot" || show == "ocr"; !pixelsOnly || r.Window != "" || r.Ref != "" {
+		if v, root, err = d.subject(ctx, r); err != nil {
+			return nil, err
+		}
+	}
+	if show == "screenshot" || show == "both" || show == "ocr" {
+		area, err := d.pictured(v, root, r.Region, reply)
+		if err != nil {
+			return nil, err
+		}
+		if show == "ocr" {
+			return reply, d.ocr(ctx, area, r, budget, result)
+		}
+		if reply.Image, err = d.screenshot(area, r); err != nil || show == "screenshot" {
+			return reply, err
+		}
+	}
+
+	items := v.under(root)
+	if len(items) == 0 {
+		items = []*item{root}
+		reply.Notef("It is not in the outline of what is on the screen now.")
+	}
+	if r.Region != nil {
+		items = keep(items, func(it *item) bool { return it.area.Overlaps(r.Region.Bounds()) })
+	}
+	if result.Located = r.Find != "" || r.Role != ""; result.Located {
+		items = search(ctx, items, r.Find, r.Role)
+	}
+	if len(items) == 0 {
+		result.Content = "Nothing on the screen matches. Text that is only drawn needs show=ocr."
+	} else if show == "text" {
+		result.Content = strings.Join(page(textLines(ctx, items, root, budget), func(s string) int { return len(s) }, r.Cursor, budget, result), "\n")
+	} else {
+		for _, it := range page(items, func(it *item) int { return len(it.Line()) + max(it.Depth, 20*btoi(result.Located)) }, r.Cursor, budget, result) {
+			e := it.Element
+			if root != nil {
+				e.Depth -= root.Depth
+			}
+			result.Elements = append(result.Elements, e)
+		}
+	}
+	reply.Notes = append(reply.Notes, v.gaps(root)...)
+	return reply, nil
+}
+
+func btoi(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// subject reads the desktop, and returns the window or element that a look is narrowed to, if any.
+func (d *Desktop) subject(ctx context.Context, r *action.LookRequest) (v *view, root *item, err error) {
+	if v, err = d.observe(ctx); err != nil {
+		return nil, nil, err
+	}
+	if r.Ref != "" {
+		root, err = d.byRef(ctx, v, r.Ref)
+	} else {
+		root, err = d.window(v, r.Window)
+	}
+	return v, root, err
+}
+
+// pictured returns the area that a screenshot or OCR takes in.
+func (d *Desktop) pictured(v *view, root *item, region *action.Rect, reply *action.Reply) (image.Rectangle, error) {
+	area := d.Screen.Bounds()
+	if root != nil {
+		if area = root.area; area.Empty() || root.window != nil && root.window.Minimized {
+			return area, action.Errorf(action.NotVisible, "%s is not on the screen", root.Label()).Then("restore its window, or scroll it into view")
+		}
+		if root.window != nil && !root.floats {
+			for _, s := range v.windows[:slices.Index(v.windows, root.window)] {
+				if s.Kind == Application && !s.Minimized && s.Frame.Overlaps(area) {
+					reply.Notef("%s lies over a part of it.", s.item.Label())
+				}
+			}
+		}
+	}
+	if region != nil {
+		if !region.Bounds().Overlaps(area) {
+			return area, action.Errorf(action.Invalid, "the region %s is outside %s", region, action.RectOf(area)).Then("give it in screen pixels")
+		}
+		area = area.Intersect(region.Bounds())
+	}
+	return area, nil
+}
+
+func (d *Desktop) screenshot(area image.Rectangle, r *action.LookRequest) (img *action.Image, err error) {
+	jpeg := r.Format == "jpeg" || r.Format == "" && slices.ContainsFunc([]string{".jpg", ".jpeg"}, func(ending string) bool {
+		return strings.HasSuffix(strings.ToLower(r.SaveTo), ending)
+	})
+	err = d.Screen.Capture(func(f picture.Frame) {
+		img = d.encoder.Image(f.Crop(area), picture.Options{Scale: r.Scale, JPEG: jpeg, Quality: r.Quality})
+		img.Source = new(action.RectOf(area))
+	})
+	return img, err
+}
+
+func (d *Desktop) pixel(p image.Point, result *action.LookResult) error {
+	if err := d.onScreen(p); err != nil {
+		return err
+	}
+	return d.Screen.Capture(func(f picture.Frame) {
+		bgr := f.Row(p.Y)[4*p.X:]
+		result.Content = fmt.Sprintf("#%02x%02x%02x", bgr[2], bgr[1], bgr[0])
+	})
+}
+
+// textLines gives the text of elements in reading order. A field that is asked for by itself gives its text alone.
+func textLines(ctx context.Context, items []*item, root *item, budget int) (lines []string) {
+	for _, it := range items {
+		text := it.fullText(ctx)
+		switch {
+		case it.isWindow():
+			text = it.Label()
+		case it != root && it.Name != "" && it.Value != "":
+			text = it.Name + ": " + text
+		case text == "" && it != root:
+			continue
+		}
+		for line := range strings.SplitSeq(text, "\n") {
+			for ; len(line) > budget/2; line = line[len(lines[len(lines)-1]):] {
+				lines = append(lines, clip(line, max(budget/2, 4)))
+			}
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// clip cuts text to at most n bytes, between characters.
+func clip(text string, n int) string {
+	for i := range text {
+		if i > n-4 && len(text) > n {
+			return text[:max(i, 1)]
+		}
+	}
+	return text
+}
+
+// page returns the lines from cursor on that fit the budget, and says in result how to go on.
+func page[T any](lines []T, size func(T) int, cursor, budget int, result *action.LookResult) []T {
+	lines = lines[min(cursor, len(lines)):]
+	for i, line := range lines {
+		if budget -= size(line) + 1; budget < 0 && i > 0 {
+			result.Cursor, result.Remaining = cursor+i, len(lines)-i
+			return lines[:i]
+		}
+	}
+	return lines
+}

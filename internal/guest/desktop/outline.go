@@ -1,0 +1,157 @@
+package desktop
+
+import (
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+const (
+	maxName = 160
+	// MaxValue is the number of characters of a value that a [Node] needs to hold.
+	MaxValue = 400
+)
+
+// outliner turns a tree into the lines that are worth reading.
+type outliner struct {
+	refs   *refs
+	view   *view
+	screen image.Rectangle
+	// withHidden keeps what is not on the screen.
+	withHidden bool
+}
+
+func (o *outliner) add(it *item) {
+	r := referent{key: it.key, label: action.Element{Role: it.Role, Name: it.Name}}
+	if it.node != nil && !it.isWindow() {
+		r.handle = it.node.Handle
+	}
+	it.Ref = o.refs.give(r)
+	o.view.items = append(o.view.items, it)
+	o.view.byKey[it.key] = it
+}
+
+// children outlines what lies under n. Only the part of it within clip can be seen.
+func (o *outliner) children(n *Node, parent *item, clip image.Rectangle, floats bool) {
+	for _, child := range joinRows(n.Children) {
+		clip, floats := clip, floats
+		if opensPopup(n) || child.Role == "menu" && n.Role != "menubar" && !floats {
+			clip, floats = o.screen, true
+		}
+		o.node(child, parent, clip, floats, n.Children)
+	}
+}
+
+func opensPopup(n *Node) bool {
+	return n.Role == "menu" || n.Role == "menuitem" || n.Role == "combobox" && n.Is(Expanded)
+}
+
+func (o *outliner) node(n *Node, parent *item, clip image.Rectangle, floats bool, siblings []*Node) {
+	key, area := keyOf(n), n.Bounds.Intersect(clip)
+	if o.view.byKey[key] != nil {
+		return
+	}
+	unseen := n.Is(Hidden) || area.Empty()
+	if unseen {
+		area = image.Rectangle{}
+	}
+	if (!unseen || o.withHidden) && worthALine(n, parent, siblings) {
+		parent = &item{key: key, parent: parent, window: parent.window, node: n, area: area, floats: floats, Element: elementOf(n, parent.Depth+1)}
+		o.add(parent)
+	}
+	if clips[n.Role] && !n.Bounds.Empty() {
+		clip = area
+	}
+	o.children(n, parent, clip, floats)
+}
+
+// keyOf counts an entry's name as part of its identity, since views reuse one
+// object for whichever entry is at its place.
+func keyOf(n *Node) string {
+	if entries[n.Role] {
+		return n.Key + " " + n.Name
+	}
+	return n.Key
+}
+
+func elementOf(n *Node, depth int) action.Element {
+	e := action.Element{Role: n.Role, Name: action.Shorten(strings.TrimSpace(n.Name), maxName), Value: n.Value, Bounds: action.RectOf(n.Bounds), Depth: depth}
+	if e.Value == n.Name && !n.Is(Editable) {
+		e.Value = ""
+	}
+	for _, state := range []struct {
+		holds bool
+		name  string
+	}{
+		{n.Is(Focused), "focused"}, {n.Is(Disabled), "disabled"}, {n.Is(Checked), "checked"}, {n.Is(Mixed), "mixed"},
+		{n.Is(Selected) && n.Role != "menu", "selected"}, {n.Is(Expanded), "expanded"}, {n.Is(Expandable) && !n.Is(Expanded), "collapsed"},
+		{n.Role == "textbox" && !n.Is(Editable|Disabled), "read-only"},
+	} {
+		if state.holds {
+			e.States = append(e.States, state.name)
+		}
+	}
+	return e
+}
+
+func worthALine(n *Node, parent *item, siblings []*Node) bool {
+	name := strings.TrimSpace(n.Name)
+	switch {
+	case noise[n.Role]:
+		return false
+	case n.Role == "text" || n.Role == "image" || n.Role == "group":
+		names := func(other *Node) bool {
+			return other != n && controls[other.Role] && foldName(other.Name) == foldName(name)
+		}
+		return name != "" && name != parent.Name && !slices.ContainsFunc(siblings, names)
+	case n.Role == "cell" && n.Is(Editable): // An empty cell of a spreadsheet.
+		return n.Value != "" || n.Is(Focused|Selected)
+	case n.Role == "menu" && name == "":
+		return false
+	}
+	return name != "" || n.Value != "" || controls[n.Role] || containers[n.Role] || n.Is(Checkable)
+}
+
+// joinRows makes one line of the plain cells in a row of a list: the first gives the name, and the others the value.
+func joinRows(nodes []*Node) []*Node {
+	if !slices.ContainsFunc(nodes, func(n *Node) bool { return n.Role == "cell" }) {
+		return nodes
+	}
+	var out []*Node
+	var row *Node
+	for _, n := range nodes {
+		name, plain := plainCell(n)
+		switch {
+		case !plain:
+			out = append(out, n)
+		case name == "":
+		case row != nil && row.Bounds.Min.Y == n.Bounds.Min.Y && !n.Is(Hidden):
+			row.Value = strings.TrimPrefix(row.Value+" | "+name, " | ")
+		default:
+			joined := *n
+			joined.Name, joined.Value, joined.Children = name, "", nil
+			row, out = &joined, append(out, &joined)
+		}
+	}
+	return out
+}
+
+// plainCell returns the text of a cell that holds nothing else.
+func plainCell(n *Node) (text string, plain bool) {
+	if n.Role != "cell" || n.Is(Editable|Checkable) {
+		return "", false
+	}
+	text = strings.TrimSpace(n.Name)
+	for _, child := range n.Children {
+		part, plain := plainCell(child)
+		if !plain {
+			return "", false
+		}
+		if !strings.Contains(text, part) {
+			text = strings.TrimSpace(text + " " + part)
+		}
+	}
+	return text, true
+}

@@ -1,0 +1,78 @@
+package desktop
+
+import (
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// generation bounds the refs that are remembered: between this many and twice as many.
+const generation = 10_000
+
+// refs gives each element its ref, and remembers what the ref was given to.
+type refs struct {
+	next func() int
+
+	mu         sync.Mutex
+	young, old table
+}
+
+type table struct {
+	byKey, byRef map[string]*referent
+}
+
+// referent is what a ref stands for.
+type referent struct {
+	ref, key string
+	// label is how the element was last shown.
+	label  action.Element
+	handle Handle
+	// word is set for a ref from OCR.
+	word *seenWord
+}
+
+// give returns the ref for r's key, and keeps r as its latest description.
+func (t *refs) give(r referent) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if known := t.young.byKey[r.key]; known != nil {
+		r.ref = known.ref
+		*known = r
+		return r.ref
+	}
+	if known := t.old.byKey[r.key]; known != nil {
+		r.ref = known.ref
+	} else {
+		r.ref = "e" + strconv.Itoa(t.next())
+	}
+	if t.young.byKey == nil || len(t.young.byKey) >= generation {
+		t.old, t.young = t.young, table{map[string]*referent{}, map[string]*referent{}}
+	}
+	t.young.byKey[r.key], t.young.byRef[r.ref] = &r, &r
+	return r.ref
+}
+
+// tidyRef takes a ref as models copy it: in brackets, or in capitals.
+func tidyRef(ref string) string { return strings.ToLower(strings.Trim(ref, "[] @#")) }
+
+func (t *refs) find(ref string) (referent, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, known := range []*referent{t.young.byRef[tidyRef(ref)], t.old.byRef[tidyRef(ref)]} {
+		if known != nil {
+			r := *known
+			r.label.Ref = r.ref
+			return r, nil
+		}
+	}
+	if number, ok := strings.CutPrefix(tidyRef(ref), "e"); !ok || number == "" || strings.Trim(number, "0123456789") != "" {
+		return referent{}, action.Errorf(action.Invalid, "%s is not a ref", action.Quote(action.Shorten(ref, 60))).Then("give one from look, such as e12, or use name")
+	}
+	return referent{}, action.Errorf(action.StaleRef, "%s is not a ref of this desktop as it now runs", tidyRef(ref)).Then("look again for fresh refs")
+}
+
+func (r referent) stale() error {
+	return action.Errorf(action.StaleRef, "%s is gone", r.label.Label()).Then("look again for fresh refs")
+}

@@ -1,0 +1,219 @@
+package desktop
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// reactLimit is how long a window or a menu gets to do as it was asked.
+const reactLimit = 2 * time.Second
+
+// spot is where a pointer action lands.
+type spot struct {
+	image.Point
+	// item is nil for a bare point.
+	item *item
+}
+
+func (s spot) String() string {
+	if s.item != nil {
+		return s.item.Label()
+	}
+	return fmt.Sprintf("%d,%d", s.X, s.Y)
+}
+
+// find returns the element that a target means. For a point, that is the innermost one there.
+func (t *turn) find(target action.Target) (it *item, err error) {
+	v, err := t.look()
+	switch {
+	case err != nil:
+		return nil, err
+	case target.X != nil:
+		if it = v.itemAt(image.Pt(*target.X, *target.Y)); it == nil {
+			err = action.Errorf(action.NotFound, "there is no element at %d,%d", *target.X, *target.Y).Then("look, then give a ref")
+		}
+	case target.Ref != "":
+		it, err = t.byRef(t.ctx, v, target.Ref)
+	case strings.Contains(target.Name, menuStep) && len(named(v.items, target.Name, target.Role)) == 0:
+		it, err = t.followMenus(strings.Split(target.Name, menuStep), target.Window)
+	default:
+		it, err = t.byName(t.ctx, v, target)
+	}
+	if err == nil && t.reply.Target == nil {
+		t.reply.Target = &it.Element
+	}
+	return it, err
+}
+
+// locate returns the point at which input reaches a target, and nothing else.
+func (t *turn) locate(target action.Target) (spot, error) {
+	if target.X == nil {
+		it, err := t.find(target)
+		if err != nil {
+			return spot{}, err
+		}
+		return t.reach(it)
+	}
+	p := image.Pt(*target.X, *target.Y)
+	if t.latest != nil && t.reply.Target == nil {
+		if it := t.latest.itemAt(p); it != nil {
+			t.reply.Target = &it.Element
+		}
+	}
+	return spot{Point: p}, t.onScreen(p)
+}
+
+func (d *Desktop) onScreen(p image.Point) error {
+	if screen := d.Screen.Bounds(); !p.In(screen) {
+		return action.Errorf(action.Invalid, "%d,%d is off the screen, which is %dx%d", p.X, p.Y, screen.Dx(), screen.Dy()).
+			Then("give screen pixels; a scaled screenshot says how its points map back")
+	}
+	return nil
+}
+
+// reach brings an element into view and its window to the front, as a person would, and finds a free point on it.
+func (t *turn) reach(it *item) (spot, error) {
+	if it.window == nil && it.node == nil { // A word is wherever its pixels are.
+		return spot{centre(it.area), it}, nil
+	}
+	var err error
+	if it.area.Empty() {
+		if it, err = t.reveal(it); err != nil {
+			return spot{}, err
+		}
+	}
+	p, cover := t.latest.freePoint(it)
+	if cover != nil && cover.Kind == Application && t.latest.blocker(it.window) == nil {
+		if err := t.raise(it.window); err != nil {
+			return spot{}, err
+		}
+		if raised := t.latest.byKey[it.key]; raised != nil {
+			it = raised
+			p, cover = t.latest.freePoint(it)
+		}
+	}
+	switch {
+	case cover == nil:
+		return spot{p, it}, nil
+	case cover.Kind == Popup:
+		return spot{}, action.Errorf(action.Covered, "an open menu or list of %s would take the input meant for %s", action.Quote(cover.App), it.Label()).
+			Then("choose from it, or close it with the Escape key")
+	}
+	return spot{}, covered(it, cover)
+}
+
+func covered(it *item, cover *surface) error {
+	if cover.Modal {
+		return action.Errorf(action.Covered, "%s is blocked by the dialog %s", it.Label(), cover.item.Label()).Then("answer or close that dialog first")
+	}
+	return action.Errorf(action.Covered, "%s is covered by %s", it.Label(), cover.item.Label()).Then("move or minimize one of the windows")
+}
+
+// reveal brings onto the screen an element that is scrolled away or in a closed menu.
+func (t *turn) reveal(it *item) (*item, error) {
+	if path := menuPath(it); len(path) > 1 {
+		return t.followMenus(path, it.window.item.Ref)
+	}
+	t.provoke()
+	err := ErrCannot
+	if it.node != nil {
+		err = it.node.Handle.Do(t.ctx, Reveal, "")
+	}
+	if err == nil {
+		if _, err = t.until(reactLimit/4, func(v *view) bool { return v.byKey[it.key] != nil }); err == nil {
+			_, err = t.settle(t.before)
+		}
+	}
+	if err != nil && !errors.Is(err, ErrCannot) {
+		return nil, err
+	}
+	if shown := t.latest.byKey[it.key]; shown != nil && !shown.area.Empty() {
+		return shown, nil
+	}
+	return nil, action.Errorf(action.NotVisible, "%s is not on the screen", it.Label()).
+		Then("bring back the window, tab or menu that holds it, or look again")
+}
+
+// raise gives a window the keyboard and puts it in front.
+func (t *turn) raise(s *surface) error {
+	if blocker := t.latest.blocker(s); blocker != nil {
+		return covered(s.item, blocker)
+	}
+	t.provoke()
+	if err := t.Windows.Arrange(s.Window, "focus", s.Frame); err != nil {
+		return err
+	}
+	raised, err := t.until(reactLimit, func(v *view) bool {
+		now := v.byKey[s.item.key]
+		return now != nil && (now.window.Active && !now.window.Minimized || s.Kind != Application)
+	})
+	if err == nil && !raised {
+		return action.Errorf(action.Failed, "%s did not come to the front", s.item.Label()).Then("take a screenshot to see what is in the way")
+	}
+	return err
+}
+
+// blocker returns the modal dialog that keeps input from a window.
+func (v *view) blocker(s *surface) *surface {
+	return v.firstWindow(func(o *surface) bool {
+		return o.Modal && !o.Minimized && o != s && s.Kind == Application && (o.Owner == s.ID || o.Owner == 0 && o.PID == s.PID && !s.Modal)
+	})
+}
+
+// topAt returns the window that is seen at a point.
+func (v *view) topAt(p image.Point) *surface {
+	return v.firstWindow(func(s *surface) bool { return !s.Minimized && p.In(s.Frame) })
+}
+
+// shows reports whether the item is drawn in that window.
+func (it *item) shows(s *surface) bool {
+	return s == it.window || s != nil && s.Kind == Popup && it.floats && s.PID == it.window.PID
+}
+
+// freePoint returns a point of the element that nothing covers, its centre if possible, or else what covers it.
+func (v *view) freePoint(it *item) (image.Point, *surface) {
+	a := it.area
+	if it.isWindow() {
+		a = it.window.Client.Intersect(a)
+	}
+	if blocker := v.blocker(it.window); blocker != nil {
+		return image.Point{}, blocker
+	}
+	popup := v.firstWindow(func(s *surface) bool { return s.Kind == Popup })
+	inMenuBar := it.parent != nil && it.parent.Role == "menubar"
+	if popup != nil && it.window.Kind != Popup && (!it.floats && !inMenuBar || popup.PID != it.window.PID) {
+		return image.Point{}, popup
+	}
+	for _, eighths := range []image.Point{{4, 4}, {1, 4}, {7, 4}, {4, 1}, {4, 7}, {1, 1}, {7, 1}, {1, 7}, {7, 7}} {
+		if p := a.Min.Add(image.Pt(a.Dx()*eighths.X/8, a.Dy()*eighths.Y/8)); it.shows(v.topAt(p)) {
+			return p, nil
+		}
+	}
+	return centre(a), v.topAt(centre(a))
+}
+
+// itemAt returns the innermost element at a point.
+func (v *view) itemAt(p image.Point) *item {
+	top := v.topAt(p)
+	for _, it := range slices.Backward(v.items) {
+		if p.In(it.area) && it.shows(top) {
+			return it
+		}
+	}
+	return nil
+}
+
+func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
+
+func enabled(it *item) error {
+	if it != nil && it.is(Disabled) {
+		return action.Errorf(action.Disabled, "%s is disabled", it.Label()).Then("do what enables it, or wait until=enabled")
+	}
+	return nil
+}

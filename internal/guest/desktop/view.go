@@ -1,0 +1,176 @@
+package desktop
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"slices"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// view is the desktop at one moment, as an outline. It is never changed once made.
+type view struct {
+	at time.Time
+	// windows come front first, and items in the order of the outline.
+	windows []*surface
+	items   []*item
+	byKey   map[string]*item
+}
+
+// surface is a window with its line in the outline.
+type surface struct {
+	Window
+	reading Reading
+	item    *item
+}
+
+// item is one line of an outline.
+type item struct {
+	action.Element
+	key    string
+	parent *item
+	window *surface
+	// node is nil for a window that does not describe itself, and for a word.
+	node *Node
+	// area is the part that can be seen, if nothing covers it.
+	area image.Rectangle
+	// floats marks what is drawn in a popup of its window.
+	floats bool
+}
+
+func (it *item) isWindow() bool { return it.window != nil && it.window.item == it }
+
+func (it *item) is(s State) bool { return it.node != nil && it.node.Is(s) }
+
+// within reports whether it is ancestor or lies under it.
+func (it *item) within(ancestor *item) bool {
+	for ; it != nil; it = it.parent {
+		if it == ancestor {
+			return true
+		}
+	}
+	return false
+}
+
+// observe reads the desktop. What has not changed since the last time costs almost nothing.
+func (d *Desktop) observe(ctx context.Context) (*view, error) {
+	v := &view{at: time.Now(), byKey: map[string]*item{}}
+	windows, err := d.Windows.List()
+	if err != nil {
+		return nil, err
+	}
+	readings := d.Tree.Read(ctx, windows, d.limits())
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	for _, w := range windows {
+		v.windows = append(v.windows, &surface{Window: w, reading: readings[w.ID]})
+	}
+	// A menu can hang both under its owner and in a popup. The owner, outlined first, keeps it.
+	ordered := slices.Clone(v.windows)
+	slices.SortStableFunc(ordered, func(a, b *surface) int { return int(a.Kind - b.Kind) })
+	var popups []*item
+	for _, s := range ordered {
+		start := len(v.items)
+		d.outlineWindow(v, s)
+		if s.Kind == Popup {
+			if len(v.items) > start+1 {
+				popups = append(popups, v.items[start:]...)
+			} else {
+				delete(v.byKey, s.item.key)
+			}
+			v.items = v.items[:start]
+		}
+	}
+	v.items = append(popups, v.items...)
+	return v, nil
+}
+
+var windowRoles = map[Kind]string{Application: "window", Popup: "popup", Panel: "panel", Background: "desktop"}
+
+func (d *Desktop) outlineWindow(v *view, s *surface) {
+	e := action.Element{Role: windowRoles[s.Kind], Bounds: action.RectOf(s.Frame), States: s.states()}
+	if s.Kind == Application {
+		e.Name = action.Shorten(s.Title, maxName)
+	}
+	s.item = &item{Element: e, key: fmt.Sprint("window ", s.ID, s.PID), window: s, node: s.reading.Root, area: s.Frame.Intersect(d.Screen.Bounds())}
+	o := outliner{refs: &d.refs, view: v, screen: d.Screen.Bounds()}
+	o.add(s.item)
+	if s.reading.Root != nil && !s.Minimized {
+		o.children(s.reading.Root, s.item, s.item.area, s.Kind == Popup)
+	}
+}
+
+func (s *surface) states() (states []string) {
+	for _, state := range []struct {
+		holds bool
+		name  string
+	}{
+		{s.Active && s.Kind == Application, "active"}, {s.Modal, "modal"}, {s.Minimized, "minimized"}, {s.Maximized, "maximized"},
+		{s.reading.Frozen, "not responding"},
+	} {
+		if state.holds {
+			states = append(states, state.name)
+		}
+	}
+	return states
+}
+
+func (s *surface) describe() action.Window {
+	return action.Window{Ref: s.item.Ref, Title: s.item.Name, App: action.Shorten(s.App, maxName), Bounds: s.item.Bounds, States: s.item.States}
+}
+
+// applications returns the windows that a person would call windows.
+func (v *view) applications() []*surface {
+	return slices.DeleteFunc(slices.Clone(v.windows), func(s *surface) bool { return s.Kind != Application })
+}
+
+func (v *view) active() *surface {
+	return v.firstWindow(func(s *surface) bool { return s.Active && s.Kind == Application })
+}
+
+func (v *view) firstWindow(match func(*surface) bool) *surface {
+	if i := slices.IndexFunc(v.windows, match); i >= 0 {
+		return v.windows[i]
+	}
+	return nil
+}
+
+// focus returns the element that the keyboard's input goes to, if one says so.
+func (v *view) focus() (focused *item) {
+	for _, it := range v.items {
+		if it.is(Focused) && !it.isWindow() && it.window.Active {
+			focused = it
+		}
+	}
+	return focused
+}
+
+// under returns an item with all that lies under it, or everything for nil.
+func (v *view) under(root *item) []*item {
+	if root == nil {
+		return v.items
+	}
+	return slices.DeleteFunc(slices.Clone(v.items), func(it *item) bool {
+		ownPopup := root.isWindow() && root.window.Active && it.window.Kind == Popup && it.window.PID == root.window.PID
+		return !it.within(root) && !ownPopup
+	})
+}
+
+// gaps names what the view lacks under root.
+func (v *view) gaps(root *item) (notes []string) {
+	for _, s := range v.applications() {
+		switch {
+		case root != nil && root.window != s || s.Minimized:
+		case s.reading.Frozen:
+			notes = append(notes, fmt.Sprintf("%s is not responding, so the controls of %s are missing. Screenshots still work.", action.Quote(s.App), s.item.Label()))
+		case s.reading.Cut:
+			notes = append(notes, fmt.Sprintf("%s has more elements than the limit (tree_nodes), so some are missing.", s.item.Label()))
+		case s.reading.Root == nil:
+			notes = append(notes, fmt.Sprintf("%s does not describe its controls. Use show=ocr or a screenshot.", s.item.Label()))
+		}
+	}
+	return notes
+}

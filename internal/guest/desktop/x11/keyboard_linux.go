@@ -1,0 +1,191 @@
+package x11
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"github.com/jezek/xgb/xproto"
+	"github.com/jezek/xgb/xtest"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+const (
+	unicodeKeysyms = 0x01000000
+	// leftFree is how many unused keys stay so, for xdotool and VNC, which bind keys too.
+	leftFree = 2
+)
+
+var keysyms = func() map[string]xproto.Keysym {
+	m := map[string]xproto.Keysym{
+		"Control_L": 0xffe3, "Control_R": 0xffe4, "Shift_L": 0xffe1, "Shift_R": 0xffe2, "Alt_L": 0xffe9, "Alt_R": 0xffea,
+		"Super_L": 0xffeb, "Super_R": 0xffec, "ISO_Level3_Shift": 0xfe03,
+		"Return": 0xff0d, "\n": 0xff0d, "Tab": 0xff09, "\t": 0xff09, "Escape": 0xff1b, "BackSpace": 0xff08, "Delete": 0xffff, "Insert": 0xff63,
+		"Home": 0xff50, "Left": 0xff51, "Up": 0xff52, "Right": 0xff53, "Down": 0xff54, "Prior": 0xff55, "Next": 0xff56, "End": 0xff57,
+		"Menu": 0xff67, "Print": 0xff61, "Pause": 0xff13, "Caps_Lock": 0xffe5, "Num_Lock": 0xff7f, "Scroll_Lock": 0xff14,
+		"KP_Enter": 0xff8d, "KP_Multiply": 0xffaa, "KP_Add": 0xffab, "KP_Subtract": 0xffad, "KP_Decimal": 0xffae, "KP_Divide": 0xffaf,
+	}
+	for n := range 24 {
+		m[fmt.Sprint("F", n+1)] = 0xffbe + xproto.Keysym(n)
+	}
+	for n := range 10 {
+		m[fmt.Sprint("KP_", n)] = 0xffb0 + xproto.Keysym(n)
+	}
+	return m
+}()
+
+func keysymOf(key string) xproto.Keysym {
+	if sym, named := keysyms[key]; named {
+		return sym
+	}
+	c, _ := utf8.DecodeRuneInString(key)
+	if c < utf8.RuneSelf {
+		return xproto.Keysym(c)
+	}
+	return unicodeKeysyms | xproto.Keysym(c)
+}
+
+// stroke is how a keysym is typed.
+type stroke struct {
+	code  xproto.Keycode
+	shift bool
+}
+
+// keyboard is the server's key map. A character that is not on it is bound, for
+// the time being, to a key that has no meaning.
+type keyboard struct {
+	stale   atomic.Bool
+	strokes map[xproto.Keysym]stroke
+	spare   []xproto.Keycode
+}
+
+func (d *Display) loadKeys() error {
+	k := &d.keyboard
+	if !k.stale.Swap(false) && k.strokes != nil {
+		return nil
+	}
+	setup := xproto.Setup(d.conn)
+	count := int(setup.MaxKeycode-setup.MinKeycode) + 1
+	reply, err := xproto.GetKeyboardMapping(d.conn, setup.MinKeycode, byte(count)).Reply()
+	if err != nil || reply == nil {
+		return errLost
+	}
+	k.strokes, k.spare = map[xproto.Keysym]stroke{}, nil
+	unused := 0
+	for i := range count {
+		code, syms := setup.MinKeycode+xproto.Keycode(i), reply.Keysyms[i*int(reply.KeysymsPerKeycode):][:reply.KeysymsPerKeycode]
+		for level, sym := range syms[:2] {
+			if _, known := k.strokes[sym]; !known {
+				k.strokes[sym] = stroke{code, level == 1}
+			}
+		}
+		if slices.Max(syms) == 0 {
+			unused++
+		}
+		if slices.Max(syms) == 0 && unused > leftFree || syms[0]&0xff000000 == unicodeKeysyms {
+			k.spare = append(k.spare, code)
+		}
+	}
+	return nil
+}
+
+// bind makes the first of syms typable, with as many of those that follow as
+// there are spare keys for, and returns how many that is.
+func (d *Display) bind(ctx context.Context, syms []xproto.Keysym) (int, error) {
+	if err := d.loadKeys(); err != nil {
+		return 0, err
+	}
+	k := &d.keyboard
+	if n := slices.IndexFunc(syms, func(sym xproto.Keysym) bool { return k.strokes[sym].code == 0 }); n < 0 {
+		return len(syms), nil
+	} else if n > 0 {
+		return n, nil
+	}
+	if len(k.spare) == 0 {
+		return 0, action.Errorf(action.Unsupported, "the key map has no free key for that character").Then("set the clipboard, and paste")
+	}
+	var wanted []xproto.Keysym
+	n := 0
+	for _, sym := range syms {
+		if s := k.strokes[sym]; (s.code == 0 || slices.Contains(k.spare, s.code)) && !slices.Contains(wanted, sym) {
+			if len(wanted) == 2*len(k.spare) {
+				break
+			}
+			wanted = append(wanted, sym)
+		}
+		n++
+	}
+	// An application reads the map when it gets to a key, not when the key was pressed.
+	d.CatchUp(ctx)
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
+	for i, pair := range slices.Collect(slices.Chunk(wanted, 2)) {
+		xproto.ChangeKeyboardMapping(d.conn, 1, k.spare[i], 2, []xproto.Keysym{pair[0], pair[len(pair)-1]})
+	}
+	k.stale.Store(true)
+	return n, d.loadKeys()
+}
+
+func (d *Display) keyEvent(code xproto.Keycode, down bool) {
+	kind := byte(xproto.KeyRelease)
+	if down {
+		kind = xproto.KeyPress
+	}
+	xtest.FakeInput(d.conn, kind, byte(code), 0, d.root, 0, 0, 0)
+}
+
+func (d *Display) send(sym xproto.Keysym, down bool) {
+	s, shift := d.keyboard.strokes[sym], d.keyboard.strokes[keysyms["Shift_L"]].code
+	if s.shift && down {
+		d.keyEvent(shift, true)
+	}
+	d.keyEvent(s.code, down)
+	if s.shift && !down {
+		d.keyEvent(shift, false)
+	}
+}
+
+func (d *Display) tap(sym xproto.Keysym) {
+	d.send(sym, true)
+	d.send(sym, false)
+}
+
+// Key implements [desktop.Input].
+func (d *Display) Key(ctx context.Context, key string, down bool) error {
+	sym := keysymOf(key)
+	if _, err := d.bind(ctx, []xproto.Keysym{sym}); err != nil {
+		return err
+	}
+	d.send(sym, down)
+	return nil
+}
+
+// Type implements [desktop.Input].
+func (d *Display) Type(ctx context.Context, text string) (typed int, err error) {
+	var syms []xproto.Keysym
+	for _, c := range text {
+		syms = append(syms, keysymOf(string(c)))
+	}
+	if err := d.loadKeys(); err != nil {
+		return 0, err
+	}
+	if state, _ := xproto.QueryPointer(d.conn, d.root).Reply(); state != nil && state.Mask&xproto.ModMaskLock != 0 {
+		d.tap(keysyms["Caps_Lock"])
+		defer d.tap(keysyms["Caps_Lock"])
+	}
+	for typed < len(syms) {
+		n, err := d.bind(ctx, syms[typed:])
+		if err != nil {
+			return typed, err
+		}
+		for _, sym := range syms[typed : typed+n] {
+			d.tap(sym)
+		}
+		typed += n
+	}
+	return typed, ctx.Err()
+}

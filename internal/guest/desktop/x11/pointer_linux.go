@@ -1,0 +1,59 @@
+package x11
+
+import (
+	"image"
+
+	"github.com/jezek/xgb/xproto"
+	"github.com/jezek/xgb/xtest"
+
+	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
+)
+
+var buttonNumbers = map[desktop.Button]byte{
+	"left": 1, "middle": 2, "right": 3, "wheel up": 4, "wheel down": 5, "wheel left": 6, "wheel right": 7, "back": 8, "forward": 9,
+}
+
+// Move implements [desktop.Input].
+func (d *Display) Move(to image.Point) {
+	xtest.FakeInput(d.conn, xproto.MotionNotify, 0, 0, d.root, int16(to.X), int16(to.Y), 0)
+}
+
+// Button implements [desktop.Input].
+func (d *Display) Button(b desktop.Button, down bool) {
+	kind := byte(xproto.ButtonRelease)
+	if down {
+		kind = xproto.ButtonPress
+	}
+	xtest.FakeInput(d.conn, kind, buttonNumbers[b], 0, d.root, 0, 0, 0)
+}
+
+// Pointer implements [desktop.Input].
+func (d *Display) Pointer() (image.Point, error) {
+	reply, err := xproto.QueryPointer(d.conn, d.root).Reply()
+	if err != nil || reply == nil {
+		return image.Point{}, errLost
+	}
+	return image.Pt(int(reply.RootX), int(reply.RootY)), nil
+}
+
+// Flush implements [desktop.Input].
+func (d *Display) Flush() error { return d.drain() }
+
+// Release implements [desktop.Input]. It asks the server what is down, so it
+// also lets go of what an earlier worker was holding when it died.
+func (d *Display) Release() error {
+	keys, err := xproto.QueryKeymap(d.conn).Reply()
+	if err != nil || keys == nil {
+		return errLost
+	}
+	for code := range 256 {
+		if keys.Keys[code/8]&(1<<(code%8)) != 0 {
+			d.keyEvent(xproto.Keycode(code), false)
+		}
+	}
+	// The server drops the release of a button that is up.
+	for b := range buttonNumbers {
+		d.Button(b, false)
+	}
+	return d.Flush()
+}

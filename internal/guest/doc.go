@@ -1,0 +1,7 @@
+// Package guest is the agent that runs inside every computer, as two processes.
+//
+// The supervisor runs as root. It holds the link, runs commands and keeps the
+// desktop's programs alive. The worker runs as the computer's user, since the
+// session bus and the X server's shared memory refuse root, and since files must
+// belong to that user. Either can restart without disturbing the desktop.
+package guest

@@ -1,0 +1,64 @@
+package guest
+
+import (
+	"errors"
+	"log/slog"
+	"os"
+	"runtime/debug"
+	"slices"
+
+	"github.com/cubicle-computer/cubicle/internal/link"
+)
+
+const (
+	display    = ":1"
+	userRunDir = "/run/user/1000"
+	sessionBus = "unix:path=" + userRunDir + "/bus"
+	// stateDir holds what the agent keeps across restarts.
+	stateDir  = "/var/lib/cubicle/v1"
+	outputDir = "/tmp/cubicle-output"
+)
+
+// Main runs the agent with the arguments that follow "guest", and returns its exit code.
+func Main(args []string) int {
+	// The agent's memory is taken from the computer's own.
+	debug.SetGCPercent(50)
+	var err error
+	switch _, missing := os.Stat(link.AgentPath); {
+	case missing != nil:
+		err = errors.New("the guest agent runs only inside a computer")
+	case slices.Equal(args, []string{"worker"}):
+		err = runWorker()
+	default:
+		err = runSupervisor()
+	}
+	if err != nil {
+		slog.Error("the guest agent ends", "args", args, "error", err)
+		return 1
+	}
+	return 0
+}
+
+func hasDesktop() bool {
+	_, err := os.Stat(link.SessionPath)
+	return err == nil
+}
+
+// userEnv is the environment of everything that runs as the computer's user.
+func userEnv() []string {
+	env := []string{
+		"HOME=" + link.UserHome, "USER=" + link.User, "LOGNAME=" + link.User, "SHELL=/bin/bash", "LANG=C.UTF-8",
+		"PATH=" + link.UserHome + "/.local/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
+		"XDG_RUNTIME_DIR=" + userRunDir,
+		// So that a program that is killed has printed what it had to say.
+		"PYTHONUNBUFFERED=1",
+	}
+	if zone := os.Getenv("TZ"); zone != "" {
+		env = append(env, "TZ="+zone)
+	}
+	if hasDesktop() {
+		env = append(env, "DISPLAY="+display, "DBUS_SESSION_BUS_ADDRESS="+sessionBus,
+			"XDG_CURRENT_DESKTOP=XFCE", "XDG_SESSION_TYPE=x11", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1")
+	}
+	return env
+}

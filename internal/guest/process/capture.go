@@ -1,0 +1,104 @@
+// Package process runs commands in a computer, and keeps those that outlive their call as jobs.
+package process
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	// spillAfter is less than any caller's budget, so that whatever is cut is on disk.
+	spillAfter = 1 << 10
+	spillLimit = 64 << 20
+)
+
+// capture keeps one stream of a command's output in bounded memory: the start
+// and the end of what has not been read. The whole goes to a file.
+type capture struct {
+	// keep bounds head and tail, each.
+	keep int
+	// create makes the file, once there is enough to need one.
+	create func() (*os.File, error)
+
+	head, tail []byte
+	skipped    int64
+
+	total   int64
+	early   []byte
+	file    *os.File
+	written int64
+	wasCut  bool
+}
+
+func (c *capture) add(p []byte) {
+	c.spill(p)
+	n := min(len(p), c.keep-len(c.head))
+	c.head = append(c.head, p[:n]...)
+	c.tail = append(c.tail, p[n:]...)
+	if extra := len(c.tail) - c.keep; extra > c.keep {
+		c.skipped += int64(extra)
+		c.tail = c.tail[:copy(c.tail, c.tail[extra:])]
+	}
+}
+
+func (c *capture) spill(p []byte) {
+	before := c.total
+	c.total += int64(len(p))
+	if before <= spillAfter {
+		if c.early = append(c.early, p...); c.total <= spillAfter {
+			return
+		}
+		// Without the file the output is still shown, only not all of it.
+		c.file, _ = c.create()
+		p, c.early, before = c.early, nil, 0
+	}
+	if c.file != nil && c.written == before {
+		n, _ := c.file.Write(p[:min(int64(len(p)), spillLimit-c.written)])
+		c.written += int64(n)
+	}
+}
+
+func (c *capture) pending() int64 { return int64(len(c.head)+len(c.tail)) + c.skipped }
+
+// take returns what has not been read, cut in the middle to about budget bytes.
+// Unless the stream has ended, it holds back a character that is not yet whole.
+func (c *capture) take(budget int, ended bool) string {
+	data, size, gap := append(c.head, c.tail...), c.pending(), c.skipped > 0
+	c.head, c.tail, c.skipped = nil, nil, 0
+	if !ended {
+		for i := max(0, len(data)-utf8.UTFMax+1); i < len(data); i++ {
+			if !utf8.FullRune(data[i:]) {
+				c.head = append(c.head, data[i:]...)
+				data = data[:i]
+				break
+			}
+		}
+	}
+	if !gap && len(data) <= budget {
+		return strings.ToValidUTF8(string(data), "\uFFFD")
+	}
+	half := min(budget/2, c.keep)
+	c.wasCut = true
+	where := "It could not be saved"
+	switch {
+	case c.written == c.total:
+		where = "The whole is in " + c.file.Name()
+	case c.written > 0:
+		where = fmt.Sprintf("The first %d bytes are in %s", c.written, c.file.Name())
+	}
+	return fmt.Sprintf("%s\n[%d bytes left out. %s]\n%s",
+		strings.ToValidUTF8(string(data[:half]), ""), size-2*int64(half), where, strings.ToValidUTF8(string(data[len(data)-half:]), ""))
+}
+
+// release closes the file, and removes it unless a result has pointed to it.
+func (c *capture) release() {
+	if c.file == nil {
+		return
+	}
+	_ = c.file.Close()
+	if !c.wasCut {
+		_ = os.Remove(c.file.Name())
+	}
+}

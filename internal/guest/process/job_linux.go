@@ -1,0 +1,167 @@
+package process
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// recentBytes is how far back a wait for output looks.
+const recentBytes = 256 << 10
+
+// job is a command whose output is kept until it is read.
+type job struct {
+	title   string
+	started time.Time
+	family  Family
+	stdin   *os.File
+	done    chan struct{}
+
+	mu sync.Mutex
+	// id is set once the command outlives its call.
+	id             string
+	stdout, stderr capture
+	// recent is the output since the last input or the last match.
+	recent []byte
+	// printed is closed, and replaced, at every output.
+	printed chan struct{}
+	status  action.Output
+	ended   time.Time
+}
+
+type jobWriter struct {
+	job *job
+	to  *capture
+}
+
+func (w jobWriter) Write(p []byte) (int, error) {
+	j := w.job
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	w.to.add(p)
+	if j.recent = append(j.recent, p...); len(j.recent) > 2*recentBytes {
+		j.recent = j.recent[:copy(j.recent, j.recent[len(j.recent)-recentBytes:])]
+	}
+	close(j.printed)
+	j.printed = make(chan struct{})
+	return len(p), nil
+}
+
+// watch waits for the command's end, and brings it about after timeout, if that is not zero.
+func (j *job) watch(cmd *exec.Cmd, p *pipes, timeout time.Duration) {
+	timedOut := waitOrKill(context.Background(), cmd, j.family, timeout)
+	p.finish()
+	j.mu.Lock()
+	j.status, j.ended = Status(cmd.ProcessState), time.Now()
+	j.status.TimedOut = timedOut
+	j.mu.Unlock()
+	close(j.done)
+}
+
+// waitOrKill waits for cmd. It kills the whole family when ctx ends or a timeout that is not zero passes.
+func waitOrKill(ctx context.Context, cmd *exec.Cmd, family Family, timeout time.Duration) (killed bool) {
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
+	finished := make(chan struct{})
+	spare := context.AfterFunc(ctx, func() {
+		family.Signal(unix.SIGKILL)
+		close(finished)
+	})
+	_ = cmd.Wait() // The caller reads the status from cmd.
+	if spare() {
+		return false
+	}
+	<-finished
+	return true
+}
+
+func (j *job) running() bool {
+	select {
+	case <-j.done:
+		return false
+	default:
+		return true
+	}
+}
+
+// read returns the job's state and its new output, in about budget bytes.
+func (j *job) read(budget int) *action.Output {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	out := j.status
+	out.Job = j.id
+	// Each stream gets half, and whatever the other does not need.
+	budget -= min(budget/4, 400)
+	forErr := max(int64(budget/2), int64(budget)-j.stdout.pending())
+	forOut := int64(budget) - min(forErr, j.stderr.pending())
+	out.Stdout, out.Stderr = j.stdout.take(int(forOut), !out.Running), j.stderr.take(int(forErr), !out.Running)
+	if !out.Running {
+		j.stdout.release()
+		j.stderr.release()
+	}
+	return &out
+}
+
+// awaitOutput reports whether the job printed text before it or ctx ended.
+func (j *job) awaitOutput(ctx context.Context, text string) bool {
+	for {
+		running := j.running()
+		j.mu.Lock()
+		_, rest, found := bytes.Cut(j.recent, []byte(text))
+		if found {
+			j.recent = rest
+		}
+		printed := j.printed
+		j.mu.Unlock()
+		if found || !running {
+			return found
+		}
+		select {
+		case <-printed:
+		case <-j.done:
+		case <-ctx.Done():
+			return false
+		}
+	}
+}
+
+// await waits for the job's end, for at most limit if that is not zero.
+func (j *job) await(ctx context.Context, limit time.Duration) {
+	var expired <-chan time.Time
+	if limit > 0 {
+		expired = time.After(limit)
+	}
+	select {
+	case <-j.done:
+	case <-expired:
+	case <-ctx.Done():
+	}
+}
+
+func (j *job) row() action.Job {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	end := j.ended
+	if j.status.Running {
+		end = time.Now()
+	}
+	return action.Job{ID: j.id, PID: j.family.PID, Command: j.title, Status: j.status.Status(), Seconds: int(end.Sub(j.started).Seconds())}
+}
+
+// release gives up the files of a job that will not be read again.
+func (j *job) release() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.stdout.release()
+	j.stderr.release()
+}

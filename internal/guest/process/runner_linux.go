@@ -1,0 +1,177 @@
+package process
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/serial"
+	"github.com/cubicle-computer/cubicle/internal/link"
+)
+
+// keptJobs bounds the jobs that have ended and can still be read.
+const keptJobs = 64
+
+// Runner runs a computer's commands.
+type Runner struct {
+	baseEnv   []string
+	outputDir string
+	ids       *serial.Counter
+
+	mu       sync.Mutex
+	settings link.Settings
+	// jobs holds the commands that have an id, and running holds all that have not ended.
+	jobs    []*job
+	running map[Family]bool
+}
+
+// NewRunner makes a Runner whose commands start from env. Output that is too
+// long for a result goes into outputDir.
+func NewRunner(env []string, outputDir string, ids *serial.Counter) *Runner {
+	return &Runner{baseEnv: env, outputDir: outputDir, ids: ids, running: map[Family]bool{}, settings: link.Settings{Limits: action.DefaultLimits}}
+}
+
+// Configure applies new settings.
+func (r *Runner) Configure(s link.Settings) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if s.Halted != r.settings.Halted {
+		sig := unix.SIGCONT
+		if s.Halted {
+			sig = unix.SIGSTOP
+		}
+		for family := range r.running {
+			family.Signal(sig)
+		}
+	}
+	r.settings = s
+	// Commands inherit this limit. The desktop has started without it, and the worker lifts its own.
+	var limit unix.Rlimit
+	if s.MaxProcesses > 0 && unix.Getrlimit(unix.RLIMIT_NPROC, &limit) == nil {
+		limit.Cur = min(uint64(s.MaxProcesses), limit.Max) / 8 * 7
+		_ = unix.Setrlimit(unix.RLIMIT_NPROC, &limit)
+	}
+}
+
+func (r *Runner) prepare(extra action.Env) ([]string, action.Limits) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Concat(r.baseEnv, r.settings.Env, extra), r.settings.Limits
+}
+
+// track counts a family as running until the function that it returns is called.
+func (r *Runner) track(family Family) (forget func()) {
+	Expendable(family.PID)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.running[family] = true
+	return func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		delete(r.running, family)
+	}
+}
+
+var interpreters = map[string][]string{"python": {"python3", "-c"}, "node": {"node", "-e"}, "bash": {"bash", "-c"}}
+
+func argvOf(req *action.ExecRequest) (argv []string, title string) {
+	if len(req.Argv) > 0 {
+		return req.Argv, strings.Join(req.Argv, " ")
+	}
+	source, language := req.Command, "bash"
+	if req.Code != "" {
+		source, language = req.Code, req.Language
+	}
+	// bash would take a byte order mark or a carriage return for part of a word.
+	source = strings.ReplaceAll(strings.TrimPrefix(source, "\uFEFF"), "\r\n", "\n")
+	return append(slices.Clone(interpreters[language]), source), source
+}
+
+// Exec runs a command. One that outlasts the call's patience, or its caller, goes on as a job.
+func (r *Runner) Exec(ctx context.Context, req *action.ExecRequest, budget action.Budget) (*action.Output, error) {
+	env, limits := r.prepare(req.Env)
+	argv, title := argvOf(req)
+	cmd, err := Command(argv, req.Cwd, env)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{title: action.Shorten(title, 120), started: time.Now(), done: make(chan struct{}), printed: make(chan struct{}),
+		stdout: r.capture("stdout", limits), stderr: r.capture("stderr", limits), status: action.Output{Running: true}}
+	family, p, err := startPiped(cmd, req.Background || req.Stdin != "", jobWriter{j, &j.stdout}, jobWriter{j, &j.stderr})
+	if err != nil {
+		return nil, err
+	}
+	j.family, j.stdin = family, p.stdin
+	timeout := req.Timeout.Or(0)
+	if budget.Patience == 0 && !req.Background {
+		timeout = req.Timeout.Or(time.Duration(limits.CommandSeconds) * time.Second)
+	}
+	forget := r.track(family)
+	go func() {
+		defer forget()
+		j.watch(cmd, p, timeout)
+	}()
+	if req.Stdin != "" {
+		go func() {
+			_, _ = io.WriteString(j.stdin, req.Stdin) // A command need not read its input.
+			if !req.Background {
+				_ = j.stdin.Close()
+			}
+		}()
+	}
+	if !req.Background {
+		j.await(ctx, budget.Patience)
+	}
+	if req.Background || j.running() {
+		r.register(j)
+	}
+	if err := ctx.Err(); err != nil && j.running() {
+		return nil, err
+	}
+	return j.read(limits.TextBytes(budget)), nil
+}
+
+func (r *Runner) capture(stream string, limits action.Limits) capture {
+	return capture{keep: limits.OutputBytes / 2, create: func() (*os.File, error) {
+		if err := os.MkdirAll(r.outputDir, 0o755); err != nil {
+			return nil, err
+		}
+		f, err := os.CreateTemp(r.outputDir, "*."+stream)
+		if err == nil {
+			_ = f.Chown(link.UserID, link.UserID)
+		}
+		return f, err
+	}}
+}
+
+func (r *Runner) register(j *job) {
+	j.mu.Lock()
+	j.id = fmt.Sprint("j", r.ids.Next())
+	j.mu.Unlock()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.jobs = append(r.jobs, j)
+	if oldest := slices.IndexFunc(r.jobs, func(j *job) bool { return !j.running() }); oldest >= 0 && len(r.jobs) > keptJobs {
+		r.jobs[oldest].release()
+		r.jobs = slices.Delete(r.jobs, oldest, oldest+1)
+	}
+}
+
+func (r *Runner) find(id string) (*job, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, j := range r.jobs {
+		if strings.EqualFold(j.id, strings.TrimSpace(id)) {
+			return j, nil
+		}
+	}
+	return nil, action.Errorf(action.NotFound, "there is no job %s; jobs do not outlast a restart", action.Quote(id)).Then("process action=list shows the jobs")
+}

@@ -1,0 +1,110 @@
+package guest
+
+import (
+	"cmp"
+	"log/slog"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/cubicle-computer/cubicle/internal/guest/process"
+	"github.com/cubicle-computer/cubicle/internal/link"
+)
+
+const xSocket = "/tmp/.X11-unix/X1"
+
+// service is a program that the desktop cannot do without.
+type service struct {
+	name string
+	argv []string
+	// leftovers are files that would keep it from starting after a hard stop, and needs are sockets that it waits for.
+	leftovers, needs []string
+}
+
+func startDesktop() {
+	_ = os.Mkdir(filepath.Dir(xSocket), 0o777)
+	_ = os.Chmod(filepath.Dir(xSocket), 0o777|os.ModeSticky)
+	for _, s := range []service{
+		{name: "x", leftovers: []string{xSocket, "/tmp/.X1-lock", userRunDir + "/vnc"}, argv: []string{
+			"Xtigervnc", display, "-geometry", cmp.Or(os.Getenv(link.ScreenVariable), "1280x800"), "-depth", "24", "-dpi", "96",
+			"-nolisten", "tcp", "-noreset", "-s", "0",
+			"-rfbport", "-1", "-rfbunixpath", userRunDir + "/vnc", "-SecurityTypes", "None", "-AlwaysShared"}},
+		{name: "bus", leftovers: []string{userRunDir + "/bus"}, argv: []string{"dbus-daemon", "--session", "--nofork", "--nopidfile", "--address=" + sessionBus}},
+		{name: "session", needs: []string{xSocket, userRunDir + "/bus"}, argv: []string{link.SessionPath}},
+	} {
+		go s.keepAlive()
+	}
+}
+
+func (s service) keepAlive() {
+	pidFile := filepath.Join(link.RunDir, s.name+".pid")
+	if text, err := os.ReadFile(pidFile); err == nil {
+		pid, _ := strconv.Atoi(string(text))
+		awaitEnd(pid) // An earlier supervisor started it.
+	}
+	for pace := new(backoff); ; pace.wait() {
+		for _, path := range s.leftovers {
+			_ = os.Remove(path)
+		}
+		for _, socket := range s.needs {
+			awaitSocket(socket)
+		}
+		slog.Warn("a part of the desktop ended", "service", s.name, "error", s.run(pidFile))
+	}
+}
+
+func (s service) run(pidFile string) error {
+	cmd, err := process.Command(s.argv, "", userEnv())
+	if err != nil {
+		return err
+	}
+	log, err := os.Create(filepath.Join("/tmp", "cubicle-"+s.name+".log"))
+	if err == nil {
+		defer func() { _ = log.Close() }()
+		cmd.Stdout, cmd.Stderr = log, log
+	}
+	if _, err := process.Spawn(cmd); err != nil {
+		return err
+	}
+	_ = os.WriteFile(pidFile, []byte(strconv.Itoa(cmd.Process.Pid)), 0o644)
+	return cmd.Wait()
+}
+
+// awaitEnd waits for a process that is not our child.
+func awaitEnd(pid int) {
+	fd, err := unix.PidfdOpen(pid, 0)
+	if err != nil {
+		return
+	}
+	defer func() { _ = unix.Close(fd) }()
+	for err = unix.EINTR; err == unix.EINTR; { //nolint:errorlint // A bare errno.
+		_, err = unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, -1)
+	}
+}
+
+func awaitSocket(path string) {
+	for start := time.Now(); ; time.Sleep(min(2*time.Millisecond+time.Since(start)/50, time.Second)) {
+		if conn, err := net.Dial("unix", path); err == nil {
+			_ = conn.Close()
+			return
+		}
+	}
+}
+
+// backoff paces the restarts of something that keeps failing.
+type backoff struct {
+	delay time.Duration
+	last  time.Time
+}
+
+func (b *backoff) wait() {
+	if time.Since(b.last) > 10*time.Second {
+		b.delay = 0
+	}
+	time.Sleep(b.delay)
+	b.delay, b.last = min(2*b.delay+20*time.Millisecond, 3*time.Second), time.Now()
+}

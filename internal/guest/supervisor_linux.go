@@ -1,0 +1,85 @@
+package guest
+
+import (
+	"context"
+	"errors"
+	"net"
+	"os"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/process"
+	"github.com/cubicle-computer/cubicle/internal/guest/serial"
+	"github.com/cubicle-computer/cubicle/internal/link"
+)
+
+// redial is how often the supervisor tries the link while the daemon is away.
+const redial = 100 * time.Millisecond
+
+type supervisor struct {
+	runner *process.Runner
+	worker *workerKeeper
+}
+
+// runSupervisor returns only when there is a new agent to run, or on an error.
+func runSupervisor() error {
+	self, err := link.ReadAgent("/proc/self/exe")
+	if err != nil {
+		return err
+	}
+	for dir, owner := range map[string]int{link.RunDir: 0, userRunDir: link.UserID, stateDir: link.UserID} {
+		if err := errors.Join(os.MkdirAll(dir, 0o755), os.Chown(dir, owner, owner)); err != nil && dir != stateDir {
+			return err
+		}
+	}
+	_ = os.Chmod(userRunDir, 0o700)
+	if hasDesktop() {
+		startDesktop()
+	}
+	s := &supervisor{runner: process.NewRunner(userEnv(), outputDir, serial.Open(stateDir+"/jobs", 1)), worker: keepWorker()}
+	for {
+		conn, err := net.Dial("unix", link.SocketPath)
+		var session *link.Session
+		if err == nil {
+			session, err = link.Answer(conn, self.Build, link.NewAgentPath)
+		}
+		switch {
+		case errors.Is(err, link.ErrReplaced):
+			return nil
+		case err != nil:
+			time.Sleep(redial)
+		default:
+			go session.Serve(context.Background(), link.GuestVerbs, s.handle)
+			<-session.Closed()
+			s.worker.letGo()
+		}
+	}
+}
+
+func (s *supervisor) handle(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	var result action.Result
+	var err error
+	switch r := call.Request.(type) {
+	case *link.Settings:
+		s.runner.Configure(*r)
+		return s.worker.configure(ctx, call)
+	case *action.AttachRequest:
+		result, err = s.runner.Attach(ctx, r, call.Streams)
+		return &action.Reply{Result: result}, err
+	case *action.ExecRequest:
+		result, err = s.runner.Exec(ctx, r, call.Budget)
+	case *action.ProcessRequest:
+		result, err = s.runner.Process(ctx, r, call.Budget)
+	case *action.WaitRequest:
+		if r.Until != "job" && r.Until != "output" && r.Until != "port" {
+			return s.worker.do(ctx, call)
+		}
+		result, err = s.runner.Wait(ctx, r, call.Budget)
+	default:
+		return s.worker.do(ctx, call)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &action.Reply{Result: result, Earlier: s.worker.earlier(ctx, call.Budget)}, nil
+}
