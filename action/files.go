@@ -79,7 +79,7 @@ func (r *WriteFileRequest) Bytes() ([]byte, error) {
 func (r *WriteFileRequest) within(l Limits) error {
 	size := len(r.Content)
 	if r.Encoding == "base64" {
-		size = base64.StdEncoding.DecodedLen(size) - 2
+		size = base64.RawStdEncoding.DecodedLen(size - strings.Count(r.Content, "=") - strings.Count(r.Content, "\n") - strings.Count(r.Content, "\r"))
 	}
 	if size > l.FileBytes {
 		return overLimit("the content's size", size, l.FileBytes, "file_bytes").Then("write it in parts with append, or use `cubicle cp`")

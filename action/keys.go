@@ -31,7 +31,7 @@ var KeyNames = func() []string {
 	return names
 }()
 
-// keySpellings maps a name, in lower case and without underscores, to its key.
+// keySpellings maps a name, in lower case and without _ and -, to its key.
 var keySpellings = func() map[string]string {
 	m := map[string]string{}
 	for _, name := range KeyNames {
@@ -57,7 +57,9 @@ var keySpellings = func() map[string]string {
 	return m
 }()
 
-func foldKey(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "") }
+var keyJoiners = strings.NewReplacer("_", "", "-", "")
+
+func foldKey(name string) string { return keyJoiners.Replace(strings.ToLower(name)) }
 
 // IsModifier reports whether a key of a [Chord] only alters other keys.
 func IsModifier(key string) bool { return slices.Contains(KeyNames[:9], key) }
@@ -76,6 +78,9 @@ func (k Keys) Chords() ([]Chord, error) {
 			}
 			if head, _, dashed := strings.Cut(name, "-"); dashed && IsModifier(keySpellings[foldKey(head)]) {
 				name = head
+			}
+			if len(rest) == len(name)+1 {
+				return nil, Errorf(Invalid, "%q ends with no key", Shorten(word, 40)).Then(`write a chord without spaces, as "ctrl+s"; the + key is "plus"`)
 			}
 			rest = rest[min(len(name)+1, len(rest)):]
 			key, known := keySpellings[foldKey(name)]

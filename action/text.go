@@ -1,6 +1,7 @@
 package action
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -13,7 +14,7 @@ func Nearest(word string, candidates []string) string {
 	for _, c := range candidates {
 		lower := strings.ToLower(c)
 		cost := 2 * editDistance(word, lower)
-		if min(len(word), len(lower)) >= 3 && (strings.Contains(word, lower) || strings.Contains(lower, word)) {
+		if min(len(word), len(lower)) >= 3 && (slices.Contains(strings.Split(word, "_"), lower) || strings.Contains(lower, word) || abbreviates(word, lower)) {
 			cost = min(cost, 3)
 		}
 		// Between equals, prefer the one that starts alike.
@@ -26,6 +27,19 @@ func Nearest(word string, candidates []string) string {
 		}
 	}
 	return best
+}
+
+// abbreviates reports whether short is word with letters left out, as cmd is of command.
+func abbreviates(short, word string) bool {
+	if short[0] != word[0] {
+		return false
+	}
+	for i := range len(word) {
+		if short != "" && short[0] == word[i] {
+			short = short[1:]
+		}
+	}
+	return short == ""
 }
 
 // editDistance counts a dropped letter as one edit and a changed one as two, so

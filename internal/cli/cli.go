@@ -110,7 +110,11 @@ func (a *app) runs(work func(ctx context.Context, args []string) error) func(*co
 			a.failureCode = exitNotRun
 		}
 		if err := a.load(); err != nil {
-			return err
+			// A slip in the settings must not keep anyone from stopping what runs.
+			if cmd.Name() != "stop-all" && cmd.Name() != "down" || a.client == nil || a.client.Status(cmd.Context()) == nil {
+				return err
+			}
+			a.sayf("cubicle: %v", err)
 		}
 		return work(cmd.Context(), args)
 	}
@@ -124,11 +128,10 @@ func (a *app) load() (err error) {
 	if a.dryRun {
 		flags["dry_run"] = "true"
 	}
-	if a.cfg, err = config.Load(flags, os.Getenv); err != nil {
-		return err
+	if a.cfg, err = config.Load(flags, os.Getenv); a.cfg != nil {
+		a.client = daemon.NewClient(a.cfg, func(text string) { a.sayf("cubicle: %s", text) })
 	}
-	a.client = daemon.NewClient(a.cfg, func(text string) { a.sayf("cubicle: %s", text) })
-	return nil
+	return err
 }
 
 var operator = action.Actor{Name: "cli", Operator: true}

@@ -57,6 +57,7 @@ func Variable(key string) string { return "CUBICLE_" + strings.ToUpper(key) }
 
 // Load reads the settings. flags holds values by key, "home" among them. They
 // beat variables, which beat the file. An empty variable counts as not set.
+// If the home is known, a Config that holds it comes back with any other error.
 func Load(flags map[string]string, getenv func(string) string) (*Config, error) {
 	override := func(key string) (value, source string) {
 		if value := flags[key]; value != "" {
@@ -73,12 +74,12 @@ func Load(flags map[string]string, getenv func(string) string) (*Config, error) 
 		return nil, action.Errorf(action.Invalid, "there is no home for Cubicle's data: %v", err).Then("set %s to a folder", source)
 	}
 	if err := c.readFile(filepath.Join(c.Home, FileName)); err != nil {
-		return nil, err
+		return c, err
 	}
 	for _, s := range c.settings() {
 		if text, source := override(s.key); text != "" {
 			if err := c.set(s, text, source); err != nil {
-				return nil, err
+				return c, err
 			}
 			c.Overrides[s.key] = s.value.String()
 		}

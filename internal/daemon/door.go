@@ -32,7 +32,8 @@ type door struct {
 
 	mu    sync.Mutex
 	calls map[*action.Call]context.CancelCauseFunc
-	// finishing counts the calls that a drain waits for.
+	// finishing counts the calls that a drain waits for. One that is cancelled may be
+	// stuck on a client that does not read, so it counts no longer.
 	finishing sync.WaitGroup
 }
 
@@ -99,7 +100,7 @@ func (d *door) admit(handle action.Handler) action.Handler {
 		// A terminal can stay open for days, so a drain does not wait for one.
 		if r, ok := call.Request.(*action.AttachRequest); !ok || r.Terminal == nil {
 			d.finishing.Add(1)
-			defer d.finishing.Done()
+			context.AfterFunc(ctx, d.finishing.Done)
 		}
 		d.mu.Unlock()
 		defer func() {

@@ -88,6 +88,12 @@ func (c *Client) Down(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// With this lock held, no other client starts a daemon before this one has gone.
+	unlock, err := lockFile(ctx, c.cfg.Home, startLock, startTime)
+	if err != nil {
+		return errors.Join(err, conn.Close())
+	}
+	defer unlock()
 	return c.dismiss(ctx, conn, "down")
 }
 

@@ -58,8 +58,10 @@ func (f *Fleet) connect(ctx context.Context, c *computer) error {
 // adopt sends a new session its settings, and puts it into use. keep takes the
 // connection out of ctx's hands.
 func (f *Fleet) adopt(ctx context.Context, c *computer, session *link.Session, keep func() bool) error {
-	// A guest may open streams too. None leads anywhere, and each is told so.
-	f.background.Go(func() { session.Serve(f.ctx, noVerbs, nil) })
+	if err := session.RefuseCalls(); err != nil {
+		_ = session.Close()
+		return err
+	}
 	if err := c.telling.acquire(ctx); err != nil {
 		return err
 	}
@@ -79,12 +81,9 @@ func (f *Fleet) adopt(ctx context.Context, c *computer, session *link.Session, k
 	return nil
 }
 
-func noVerbs(string) (*action.Verb, error) {
-	return nil, action.Errorf(action.Denied, "a guest can ask nothing of the daemon")
-}
-
 // attend stores a session's frames for as long as it lasts, and then has it replaced.
 func (f *Fleet) attend(c *computer, session *link.Session) {
+	defer context.AfterFunc(f.ctx, func() { _ = session.Close() })()
 	for {
 		select {
 		case id := <-c.frame:

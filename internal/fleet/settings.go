@@ -56,14 +56,10 @@ func (f *Fleet) setHalted(ctx context.Context, halted bool) *action.Reply {
 			c.starting.cancel(errHalted())
 		}
 		f.mu.Unlock()
-		// A link that is being restored gets its turn first.
-		ctx, cancel := context.WithTimeout(ctx, tellTime)
-		defer cancel()
 		if c.linked() == nil {
-			if err := c.life.acquire(ctx); err != nil {
+			if err := f.reach(ctx, c); err != nil {
 				return err
 			}
-			c.life.release()
 		}
 		return f.tell(ctx, c)
 	})
@@ -71,6 +67,28 @@ func (f *Fleet) setHalted(ctx context.Context, halted bool) *action.Reply {
 		reply.Notef("These computers did not answer, so their jobs may be as they were; `cubicle down` ends them for certain:\n%v", err)
 	}
 	return reply
+}
+
+// reach connects to a computer now, if it runs. If that fails, it is tried again later.
+func (f *Fleet) reach(ctx context.Context, c *computer) (err error) {
+	defer func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		if err != nil && c.made {
+			f.relinkLater(c, relinkPause)
+		}
+	}()
+	ctx, cancel := context.WithTimeout(ctx, tellTime)
+	defer cancel()
+	if err := c.life.acquire(ctx); err != nil {
+		return err
+	}
+	defer c.life.release()
+	machines, err := f.machines(ctx)
+	if err != nil || c.linked() != nil || !machines[f.recordOf(c).Spec.ID].Running {
+		return err
+	}
+	return f.connect(ctx, c)
 }
 
 // setEnv stores variables, and gives them to the guest if it runs.

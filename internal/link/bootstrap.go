@@ -92,15 +92,7 @@ func Answer(conn net.Conn, build, replacement string) (*Session, error) {
 	return bootstrap(conn, Server, func() error {
 		// The host may accept long before it has a call to make.
 		_ = conn.SetDeadline(time.Time{})
-		nonce, err := awaitLine(conn, marker+"hello ")
-		if err != nil {
-			return err
-		}
-		_ = conn.SetDeadline(time.Now().Add(bootstrapTime))
-		if _, err := fmt.Fprintf(conn, "%s%s %s\n", marker, nonce, build); err != nil {
-			return err
-		}
-		line, err := awaitLine(conn, marker+nonce+" ")
+		line, err := awaitSize(conn, build)
 		if err != nil {
 			return err
 		}
@@ -121,6 +113,26 @@ func Answer(conn net.Conn, build, replacement string) (*Session, error) {
 		}
 		return ErrReplaced
 	})
+}
+
+// awaitSize answers every greeting, since one may be a dead daemon's, until the latest is followed up.
+func awaitSize(conn net.Conn, build string) (string, error) {
+	for nonce := ""; ; {
+		line, err := awaitLine(conn, marker)
+		if err != nil {
+			return "", err
+		}
+		switch word, rest, _ := strings.Cut(line, " "); {
+		case word == "hello":
+			nonce = rest
+			_ = conn.SetDeadline(time.Now().Add(bootstrapTime))
+			if _, err := fmt.Fprintf(conn, "%s%s %s\n", marker, nonce, build); err != nil {
+				return "", err
+			}
+		case word == nonce && nonce != "":
+			return rest, nil
+		}
+	}
 }
 
 func bootstrap(conn net.Conn, side func(io.ReadWriteCloser) *Session, exchange func() error) (*Session, error) {
@@ -147,8 +159,8 @@ func awaitLine(r io.Reader, prefix string) (string, error) {
 			line = append(line[max(0, len(line)-keep):], b[0])
 			continue
 		}
-		if _, rest, found := strings.Cut(string(line), prefix); found {
-			return rest, nil
+		if at := strings.LastIndex(string(line), prefix); at >= 0 {
+			return string(line[at+len(prefix):]), nil
 		}
 		line = nil
 	}

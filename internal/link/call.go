@@ -43,11 +43,12 @@ func (s *Session) Do(ctx context.Context, call *action.Call) (*action.Reply, err
 	frames := &frameWriter{w: stream}
 	var reply *action.Reply
 	if err = frames.send(kindCall, head); err == nil {
+		unread := make(chan struct{}, inputWindow)
 		if call.Streams != nil {
-			go sendInput(frames, call.Streams.In, cancel)
+			go sendInput(ctx, frames, call.Streams.In, unread, cancel)
 			go sendSizes(ctx, frames, call.Streams.Resize)
 		}
-		reply, err = receive(stream, call)
+		reply, err = receive(stream, call, unread)
 	}
 	_, answered := err.(*action.Error) //nolint:errorlint // receive returns the peer's error bare.
 	switch {
@@ -62,11 +63,18 @@ func (s *Session) Do(ctx context.Context, call *action.Call) (*action.Reply, err
 		Then("check the computer's state before you repeat it")
 }
 
-func sendInput(frames *frameWriter, in io.Reader, fail func(error)) {
+func sendInput(ctx context.Context, frames *frameWriter, in io.Reader, unread chan<- struct{}, fail func(error)) {
 	for buf := make([]byte, 64<<10); in != nil; {
 		n, err := in.Read(buf)
-		if n > 0 && frames.send(kindIn, buf[:n]) != nil {
-			return
+		if n > 0 {
+			select {
+			case unread <- struct{}{}:
+			case <-ctx.Done():
+				return
+			}
+			if frames.send(kindIn, buf[:n]) != nil {
+				return
+			}
 		}
 		if err == io.EOF {
 			break
@@ -94,7 +102,7 @@ func sendSizes(ctx context.Context, frames *frameWriter, sizes <-chan action.Ter
 }
 
 // receive reads frames until the call's answer.
-func receive(stream io.Reader, call *action.Call) (*action.Reply, error) {
+func receive(stream io.Reader, call *action.Call, unread <-chan struct{}) (*action.Reply, error) {
 	var streams action.Streams
 	if call.Streams != nil {
 		streams = *call.Streams
@@ -121,6 +129,11 @@ func receive(stream io.Reader, call *action.Call) (*action.Reply, error) {
 			}
 			if _, err := w.Write(body); err != nil {
 				return nil, action.AsError(fmt.Errorf("writing the output: %w", err))
+			}
+		case kindTaken:
+			select {
+			case <-unread:
+			default:
 			}
 		case kindImage:
 			image = body

@@ -23,6 +23,8 @@ const (
 	kindOut    kind = 'O'
 	kindErr    kind = 'E'
 	kindResize kind = 'W'
+	// kindTaken says that the handler has read one frame of input.
+	kindTaken kind = 'T'
 	// kindImage carries the bytes of the image in the reply that follows.
 	kindImage   kind = 'B'
 	kindReply   kind = 'R'
@@ -33,6 +35,10 @@ const (
 const MaxFrame = 64 << 20
 
 const chunkBytes = 256 << 10
+
+// inputWindow is how many frames of input may wait for the handler. Were the stream
+// itself to fill up, the caller's leaving would go unnoticed behind the unread input.
+const inputWindow = 16
 
 func readFrame(r io.Reader) (kind, []byte, error) {
 	var head [5]byte

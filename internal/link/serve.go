@@ -60,14 +60,13 @@ func serveCall(ctx context.Context, stream net.Conn, verbs Verbs, handle action.
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		call.Progress = func(p action.Progress) { _ = frames.sendJSON(kindProgress, p) }
-		in, feed := io.Pipe()
-		defer func() { _ = in.Close() }()
-		sizes := make(chan action.TerminalSize, 8)
+		in := &input{ctx: ctx, frames: frames, queue: make(chan []byte, inputWindow+1)}
+		sizes := make(chan action.TerminalSize, 1)
 		if call.Verb.Streams {
 			call.Streams = &action.Streams{In: in, Out: frameStream{frames, kindOut}, Err: frameStream{frames, kindErr}, Resize: sizes}
 		}
 		go func() {
-			followCaller(stream, feed, sizes)
+			followCaller(stream, in.queue, sizes)
 			cancel()
 			abandon(stream)
 		}()
@@ -111,8 +110,7 @@ func readCall(stream io.Reader, verbs Verbs) (*action.Call, error) {
 }
 
 // followCaller passes on what the caller sends after its call, until it leaves.
-func followCaller(stream io.Reader, input *io.PipeWriter, sizes chan<- action.TerminalSize) {
-	defer input.CloseWithError(io.ErrUnexpectedEOF)
+func followCaller(stream io.Reader, input chan<- []byte, sizes chan action.TerminalSize) {
 	for {
 		k, body, err := readFrame(stream)
 		if err != nil {
@@ -120,17 +118,50 @@ func followCaller(stream io.Reader, input *io.PipeWriter, sizes chan<- action.Te
 		}
 		var size action.TerminalSize
 		switch {
-		case k == kindIn && len(body) == 0:
-			_ = input.Close()
+		case k == kindIn && len(body) > chunkBytes:
+			return
 		case k == kindIn:
-			_, _ = input.Write(body) // A handler need not read all its input.
+			select {
+			case input <- body:
+			default:
+				return // The caller has overrun its window.
+			}
 		case k == kindResize && json.Unmarshal(body, &size) == nil:
 			select {
-			case sizes <- size:
+			case <-sizes: // Only the latest size counts.
 			default:
 			}
+			sizes <- size
 		}
 	}
+}
+
+// input is a call's input as its handler reads it. It ends with io.EOF only if the caller sent all of it.
+type input struct {
+	ctx    context.Context
+	frames *frameWriter
+	queue  chan []byte
+	rest   []byte
+	ended  bool
+}
+
+func (in *input) Read(p []byte) (int, error) {
+	if len(in.rest) == 0 && !in.ended {
+		select {
+		case in.rest = <-in.queue:
+		case <-in.ctx.Done():
+			return 0, io.ErrUnexpectedEOF
+		}
+		if in.ended = len(in.rest) == 0; !in.ended {
+			_ = in.frames.send(kindTaken, nil) // If the caller is gone, the next read says so.
+		}
+	}
+	if in.ended {
+		return 0, io.EOF
+	}
+	n := copy(p, in.rest)
+	in.rest = in.rest[n:]
+	return n, nil
 }
 
 // protect keeps one call's panic from ending the others.
