@@ -95,9 +95,6 @@ func (c Cache) forget(id ID) {
 }
 
 func (b Builder) bootstrap(ctx context.Context, r Recipe, work string, log *follower) error {
-	if _, err := exec.LookPath("mmdebstrap"); err != nil {
-		return action.Errorf(action.NotReady, "building the %s image needs mmdebstrap, which is not installed", r.Template).Then("run `cubicle up`")
-	}
 	keyring := b.Cache.Keyring()
 	if keyring == "" {
 		return action.Errorf(action.NotReady, "this host lacks the keys that sign Debian %s", Suite).Then("run `cubicle up`")

@@ -19,7 +19,8 @@ import (
 func (b *Backend) base(id string, ids IDs) string { return b.path("bases", id, ids.key()) }
 
 func (b *Backend) lockBases(ctx context.Context) (unlock func(), err error) {
-	if err := os.MkdirAll(b.path("bases"), 0o700); err != nil {
+	// The trash is made now, so that Destroy works on a full disk.
+	if err := errors.Join(os.MkdirAll(b.path("bases"), 0o700), os.MkdirAll(b.path("trash"), 0o700)); err != nil {
 		return nil, err
 	}
 	lock, err := waitLock(ctx, b.path("bases.lock"))
@@ -136,9 +137,6 @@ func (b *Backend) collect(ctx context.Context, keepCurrent bool) error {
 		return err
 	}
 	defer unlock()
-	if err := os.MkdirAll(b.path("trash"), 0o700); err != nil {
-		return err
-	}
 	used, known := b.basesInUse()
 	for _, t := range image.Templates() {
 		if id, _ := b.Current(t.Name); keepCurrent {

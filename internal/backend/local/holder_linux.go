@@ -56,6 +56,10 @@ func hold(r holdRequest) error {
 		return err
 	}
 	defer console.close()
+	// Guest root may then open /dev/stdout, and not only inherit it.
+	if err := console.in.Chown(r.IDs.inner()); err != nil {
+		return err
+	}
 	if r.Runc, err = filepath.EvalSymlinks(r.Runc); err != nil {
 		return err
 	}

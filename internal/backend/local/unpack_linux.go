@@ -37,7 +37,6 @@ type unpacker struct {
 
 // unpack makes Target appear whole, or not at all.
 func unpack(r unpackRequest) error {
-	unix.Umask(0)
 	partial := r.Target + ".new"
 	if err := os.RemoveAll(partial); err != nil {
 		return err

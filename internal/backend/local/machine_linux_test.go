@@ -1,0 +1,343 @@
+package local
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/link"
+)
+
+const root, agent = 0, link.UserID
+
+// TestMachines shares one home, because an ordinary user may have to copy the image into it.
+func TestMachines(t *testing.T) {
+	b := newBackend(t, sharedCache())
+	for _, test := range []func(*testing.T, *Backend){
+		guestIsUsable, guestIsIsolated, limitsHold, filesOutliveAStop, outlivesItsDaemon,
+		killedHolderIsTidied, staleRecordKillsNobody, consoleIsBounded, failedStartShowsTheConsole, desktopRuns,
+	} {
+		t.Run(nameOf(test), func(t *testing.T) { test(t, b) })
+	}
+}
+
+func nameOf(test any) string {
+	return strings.TrimPrefix(filepath.Ext(runtime.FuncForPC(reflect.ValueOf(test).Pointer()).Name()), ".")
+}
+
+// TestAsOrdinaryUser runs the tests again as a user who exists only in a mount namespace of its own.
+func TestAsOrdinaryUser(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("the other tests already run as an ordinary user")
+	}
+	b := newBackend(t, sharedCache())
+	if FindTool("newuidmap") == "" {
+		cannotRun(t, "newuidmap is missing")
+	}
+	_, err := b.Prepare(t.Context(), "desktop", false, nil)
+	must(t, err)
+	dir := t.TempDir()
+	must(t, os.Chmod(filepath.Dir(dir), 0o755))
+	cmd := exec.CommandContext(t.Context(), "unshare", "--mount", "sh", "-ec", `
+		chmod 755 .; install -m 755 "$1" test; install -d -o 61234 tmp; mkdir cache
+		mount --bind -o ro "$2" cache
+		{ cat /etc/passwd; echo tester:x:61234:61234::/:/bin/sh; } >passwd
+		echo tester:1500000000:65536 >subid; chmod 644 passwd subid
+		mount --bind passwd /etc/passwd; mount --bind subid /etc/subuid; mount --bind subid /etc/subgid
+		exec setpriv --reuid 61234 --regid 61234 --clear-groups \
+			env -i CI=true PATH=/usr/bin:/bin TMPDIR="$PWD/tmp" CUBICLE_CACHE="$PWD/cache" ./test -test.v -test.run 'TestMachines|TestBuild'`,
+		"sh", b.opts.Agent, b.opts.Cache)
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
+	t.Logf("%s", out)
+	if err != nil || !strings.Contains(string(out), "--- PASS: TestMachines (") {
+		t.Fatal("failed as an ordinary user:", err)
+	}
+}
+
+func guestIsUsable(t *testing.T, b *Backend) {
+	t.Setenv("TZ", "Asia/Tokyo")
+	spec := create(t, b)
+	start(t, b, spec)
+	for script, want := range map[string]string{
+		`id -un; sudo id -un; stat -c %U / /workspace /home/agent /usr/bin/sudo`:            "agent\nroot\nroot\nagent\nagent\nroot",
+		`hostname; getent hosts my-box | cut -d' ' -f1`:                                     "my-box\n127.0.1.1",
+		`date +%Z; echo $CUBICLE_SCREEN; locale charmap; cat /proc/1/comm`:                  "JST\n1280x800\nUTF-8\ntini",
+		`stat -fc %T /run /dev/shm /tmp; touch /tmp/a /dev/shm/a`:                           "tmpfs\ntmpfs\noverlayfs",
+		`sudo cp /bin/echo /run/e; /run/e runs`:                                             "runs",
+		`python3 -c 'import os; print(os.ttyname(os.openpty()[1]))'`:                        "/dev/pts/0",
+		`ipcmk -M 4096 >/dev/null; ipcs -m | grep -c agent`:                                 "1",
+		`grep SigIgn /proc/self/status | cut -f2`:                                           "0000000000000000",
+		`node -p 6*7; npm -v >/dev/null; pip -V >/dev/null; git init -q /tmp/r 2>/dev/null`: "42",
+		`sudo nft 'add table ip t; add chain ip t c { type nat hook output priority -100; }; add rule ip t c tcp dport 80 redirect to 81'; sudo nft list tables`: "table ip t",
+		`cd /tmp; mkdir -p p/DEBIAN p/usr/share/p; echo installed >p/usr/share/p/f
+		 printf 'Package: pp\nVersion: 1\nArchitecture: all\nMaintainer: m\nDescription: d\n' >p/DEBIAN/control
+		 dpkg-deb --root-owner-group -b p >/dev/null; sudo apt-get install -qq ./p.deb >/dev/null; cat /usr/share/p/f`: "installed",
+	} {
+		expect(t, b, spec, agent, script, want)
+	}
+}
+
+func guestIsIsolated(t *testing.T, b *Backend) {
+	spec := create(t, b)
+	start(t, b, spec)
+	expect(t, b, spec, root, `ip -br link show up | cut -d' ' -f1; grep Seccomp: /proc/self/status`, "lo\nSeccomp:\t2")
+	for _, refused := range []struct {
+		user         uint32
+		script, says string
+	}{
+		{root, "touch /.cubicle/link/x", "Read-only file system"},
+		{root, "chmod 700 " + link.AgentPath, "Read-only file system"},
+		{root, "unshare --user --map-root-user --mount true", "Operation not permitted"},
+		{agent, `python3 -c 'import socket; socket.socket(socket.AF_UNIX).connect("` + link.SocketPath + `")'`, "Permission denied"},
+	} {
+		if o := try(t, b, spec, refused.user, refused.script); !o.Failed || !strings.Contains(o.Output, refused.says) {
+			t.Errorf("%s: got %+v, want %q", refused.script, o, refused.says)
+		}
+	}
+	expect(t, b, spec, root, "touch /mine", "")
+	ids, err := HostIDs()
+	must(t, err)
+	info, err := os.Stat(b.path("machines", spec.ID, "upper", "mine"))
+	must(t, err)
+	if owner := int(info.Sys().(*syscall.Stat_t).Uid); owner != ids.UID || owner == os.Geteuid() {
+		t.Errorf("guest root is host uid %d; the range starts at %d, and the operator is %d", owner, ids.UID, os.Geteuid())
+	}
+	other := create(t, b)
+	start(t, b, other)
+	expect(t, b, other, root, "test ! -e /mine", "")
+}
+
+func limitsHold(t *testing.T, b *Backend) {
+	spec := create(t, b)
+	spec.MaxProcesses, spec.MemoryBytes = 100, 200<<20
+	claimed := slices.Contains(start(t, b, spec).Isolation, IsolationCgroups)
+	if expected := len(Limitable()) == 3; claimed != expected {
+		t.Errorf("cgroup limits claimed: %v, expected: %v", claimed, expected)
+	}
+	if o := try(t, b, spec, agent, `python3 -c 'b"x" * (400 << 20)'`); o.Failed != claimed {
+		t.Errorf("taking twice the memory: %+v, with limits claimed: %v", o, claimed)
+	}
+	expect(t, b, spec, agent, `python3 -c '
+import subprocess
+held = []
+try:
+    while len(held) < 150: held.append(subprocess.Popen(["sleep", "9"]))
+except BlockingIOError:
+    print(50 < len(held) < 100)
+for p in held: p.kill(); p.wait()'`, "True")
+}
+
+func filesOutliveAStop(t *testing.T, b *Backend) {
+	spec := create(t, b)
+	if running(t, b, spec.ID) {
+		t.Error("a new machine runs")
+	}
+	start(t, b, spec)
+	expect(t, b, spec, root, `echo kept >/workspace/f; touch /run/gone; rm -r /etc/apt; mkdir /etc/apt; setsid sleep 999 &>/dev/null &`, "")
+	before := footprintOf(t, b, spec.ID)
+	start(t, b, spec)
+	if again := footprintOf(t, b, spec.ID); again.run.PID != before.run.PID {
+		t.Error("a second start made a second holder")
+	}
+	must(t, b.Stop(t.Context(), spec.ID))
+	before.checkGone(t)
+	if _, err := b.Dial(t.Context(), spec.ID); !action.Is(err, action.Unavailable) || running(t, b, spec.ID) {
+		t.Errorf("after a stop, Dial gave %v", err)
+	}
+
+	// A backend with an empty cache stands for one whose cache was cleared.
+	bare := reopen(t, b, t.TempDir())
+	if img, err := bare.Prepare(t.Context(), "desktop", false, nil); img != spec.Image {
+		t.Errorf("without the cache, Prepare gave %q, %v", img, err)
+	}
+	must(t, bare.Prune(t.Context()))
+	start(t, bare, spec)
+	expect(t, bare, spec, root, `cat /workspace/f; ls /etc/apt; test ! -e /run/gone`, "kept")
+	before = footprintOf(t, bare, spec.ID)
+	must(t, bare.Destroy(t.Context(), spec.ID))
+	before.checkGone(t)
+	for _, dir := range []string{"machines", "trash"} {
+		if exists(b.path(dir, spec.ID)) {
+			t.Errorf("the disk is left in %s", dir)
+		}
+	}
+}
+
+func reopen(t *testing.T, b *Backend, cache string) *Backend {
+	t.Helper()
+	opts := b.opts
+	opts.Cache = cache
+	next, err := New(opts)
+	must(t, err)
+	t.Cleanup(func() { must(t, next.Close()) })
+	return next
+}
+
+func outlivesItsDaemon(t *testing.T, b *Backend) {
+	spec := create(t, b)
+	daemon := exec.Command("nohup", b.opts.Agent, "daemon", encode(b.opts), encode(spec))
+	daemon.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	out, err := daemon.StdoutPipe()
+	must(t, err)
+	must(t, daemon.Start())
+	line, _ := bufio.NewReader(out).ReadString('\n')
+	must(t, syscall.Kill(-daemon.Process.Pid, syscall.SIGKILL))
+	_ = daemon.Wait()
+	if line != "<nil>\n" || !running(t, b, spec.ID) {
+		t.Fatalf("the machine is not running; the daemon said %q", line)
+	}
+	expect(t, b, spec, root, "grep SigIgn /proc/self/status | cut -f2", "0000000000000000")
+}
+
+func killedHolderIsTidied(t *testing.T, b *Backend) {
+	spec := create(t, b)
+	start(t, b, spec)
+	expect(t, b, spec, root, "echo kept >/f", "")
+	before := footprintOf(t, b, spec.ID)
+	must(t, syscall.Kill(before.run.PID, syscall.SIGKILL))
+	eventually(t, "it is listed as stopped", func() bool { return !running(t, b, spec.ID) })
+	before.checkGone(t)
+	start(t, b, spec)
+	expect(t, b, spec, root, "cat /f", "kept")
+}
+
+// After a host restart, the recorded pid may be anyone's.
+func staleRecordKillsNobody(t *testing.T, b *Backend) {
+	spec := create(t, b)
+	bystander := exec.CommandContext(t.Context(), "sleep", "60")
+	must(t, bystander.Start())
+	pid := bystander.Process.Pid
+	born := birth(pid)
+	_, ticks, _ := strings.Cut(born, "/")
+	must(t, writeJSON(b.path("machines", spec.ID, runFile), run{Version: 1, PID: pid, Birth: "earlier-boot/" + ticks, Booted: true}, false))
+	start(t, b, spec)
+	expect(t, b, spec, root, "echo up", "up")
+	if !alive(pid, born) {
+		t.Error("the bystander was killed")
+	}
+}
+
+func consoleIsBounded(t *testing.T, b *Backend) {
+	spec := create(t, b)
+	start(t, b, spec)
+	expect(t, b, spec, root, `{ seq 700000; printf 'last \e[2Jwords\n'; } >/proc/1/fd/1`, "")
+	m := machine(b.path("machines", spec.ID))
+	eventually(t, "the log has the last line", func() bool { return strings.HasSuffix(m.consoleTail(), "last  [2Jwords") })
+	for _, name := range []string{consoleFile, consoleFile + ".1"} {
+		if info, err := os.Stat(m.path(name)); err != nil || info.Size() > consoleLimit {
+			t.Errorf("%s: %v, %v", name, info, err)
+		}
+	}
+}
+
+func failedStartShowsTheConsole(t *testing.T, b *Backend) {
+	spec := create(t, b)
+	start(t, b, spec)
+	expect(t, b, spec, root, "rm /usr/bin/tini", "")
+	before := footprintOf(t, b, spec.ID)
+	must(t, b.Stop(t.Context(), spec.ID))
+	if _, err := b.Start(t.Context(), spec); !action.Is(err, action.Failed) || !strings.Contains(err.Error(), "/usr/bin/tini") {
+		t.Errorf("got %v, want the missing program named", err)
+	}
+	before.checkGone(t)
+}
+
+const session = `
+export HOME=/home/agent USER=agent DISPLAY=:1 XDG_RUNTIME_DIR=/run/user/1000 XDG_CURRENT_DESKTOP=XFCE XDG_SESSION_TYPE=x11
+export DBUS_SESSION_BUS_ADDRESS=unix:path=/run/user/1000/bus
+cd /workspace
+await() { for _ in $(seq 600); do "$@" &>/dev/null && return; sleep 0.1; done; echo "never: $*"; return 1; }
+window() { await xdotool search --onlyvisible "$@"; }
+`
+
+func desktopRuns(t *testing.T, b *Backend) {
+	spec := create(t, b)
+	start(t, b, spec)
+	expect(t, b, spec, agent, session+`
+		sudo install -d -o agent -m 700 $XDG_RUNTIME_DIR
+		Xtigervnc :1 -geometry $CUBICLE_SCREEN -SecurityTypes None -rfbport -1 -rfbunixpath $XDG_RUNTIME_DIR/vnc &>/dev/null &
+		dbus-daemon --session --address=$DBUS_SESSION_BUS_ADDRESS --fork &>/dev/null
+		await xprop -root
+		`+link.SessionPath+` &>/dev/null &
+		window --class xfce4-panel
+		echo hi >note.txt; xdg-open note.txt &>/dev/null &
+		window --name 'note.txt - Mousepad'
+		await python3 -c 'import pyatspi; assert "mousepad" in [a.name for a in pyatspi.Registry.getDesktop(0)]'
+		pactl list short sinks | cut -f2
+		xdotool key ctrl+alt+t; window --class xfce4-terminal`, "speakers")
+	if t.Failed() {
+		return
+	}
+
+	// A sandboxed renderer has user and PID namespaces of its own, and a seccomp filter on top of ours.
+	expect(t, b, spec, agent, session+`
+		echo '<title>Rendered</title>' >page.html; chromium --log-net-log=/tmp/net.json page.html &>/dev/null &
+		window --name 'Rendered - Chromium'
+		renderer=$(pgrep -of 'chromium.*[-]-type=renderer')
+		for ns in user pid net; do [ "$(sudo readlink /proc/$renderer/ns/$ns)" != "$(readlink /proc/self/ns/$ns)" ] && echo own $ns; done
+		filters() { awk '/Seccomp_filters/ {print $2}' /proc/$1/status; }
+		echo $(($(filters $renderer) - $(filters self))) more filter
+		sleep 3; kill $!; await grep -q polledData /tmp/net.json
+		grep -oE '"url":"https?://[^"]*' /tmp/net.json || true`, "own user\nown pid\nown net\n1 more filter")
+}
+
+func TestTwoHomesShareFilesButNotMachines(t *testing.T) {
+	first, second := newBackend(t, sharedCache()), newBackend(t, sharedCache())
+	spec := create(t, first)
+	must(t, second.Create(t.Context(), spec))
+	t.Cleanup(func() { must(t, second.Destroy(context.Background(), spec.ID)) })
+	for i, b := range []*Backend{first, second} {
+		start(t, b, spec)
+		expect(t, b, spec, root, fmt.Sprintf("echo %d >>/etc/debian_version; tail -n +2 /etc/debian_version", i), fmt.Sprint(i))
+	}
+	must(t, first.Destroy(t.Context(), spec.ID))
+	must(t, first.Prune(t.Context()))
+	if exists(first.path("bases", spec.Image)) {
+		t.Error("an unused base survived Prune")
+	}
+	expect(t, second, spec, root, "python3 -c 'print(1)'", "1")
+}
+
+func TestBadRequests(t *testing.T) {
+	b, err := New(Options{Home: t.TempDir(), Cache: t.TempDir(), Agent: "/absent"})
+	must(t, err)
+	const id = "0123456789ab"
+	must(t, b.Destroy(t.Context(), id))
+	must(t, b.Stop(t.Context(), "../.."))
+	if _, err := b.Start(t.Context(), backend.Spec{ID: id}); !action.Is(err, action.NotFound) {
+		t.Errorf("starting an unknown machine: %v", err)
+	}
+	if err := b.Create(t.Context(), backend.Spec{ID: "../x"}); !action.Is(err, action.Invalid) {
+		t.Errorf("creating with a malformed id: %v", err)
+	}
+	if _, err := b.Prepare(t.Context(), "ubuntu", false, nil); !action.Is(err, action.NotFound) {
+		t.Errorf("an unknown template: %v", err)
+	}
+	if err := needTools("no-such-program"); !action.Is(err, action.NotReady) || !strings.Contains(err.Error(), "cubicle up") {
+		t.Errorf("a missing tool: %v", err)
+	}
+
+	// Format 1, as the first release wrote it, must always open. A later format is refused.
+	m := machine(b.path("machines", id))
+	must(t, os.MkdirAll(string(m), 0o700))
+	must(t, os.WriteFile(m.path(diskFile), []byte(`{"version":1,"image":"i","ids":{"uid":5,"gid":6,"rootless":true}}`), 0o600))
+	if d, err := m.disk(); err != nil || d != (disk{1, "i", IDs{5, 6, true}}) {
+		t.Errorf("format 1 gave %+v, %v", d, err)
+	}
+	must(t, os.WriteFile(m.path(diskFile), []byte(`{"version":2}`), 0o600))
+	if _, err := b.Start(t.Context(), backend.Spec{ID: id}); !action.Is(err, action.Unsupported) {
+		t.Errorf("a later format: %v", err)
+	}
+}
