@@ -50,7 +50,7 @@ func (h host) apply(ctx context.Context, s step, out io.Writer) error {
 		return action.Errorf(action.NotReady, "this host has no %s", s.argv[0]).
 			Then("have root run: %s", strings.Replace(s.String(), "sudo ", "", 1))
 	}
-	fmt.Fprintln(out, "$", s)
+	_, _ = fmt.Fprintln(out, "$", s)
 	cmd := exec.CommandContext(ctx, program, s.argv[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(s.stdin), out, out
 	// dpkg refuses to run without the sbin folders, which `su` leaves out.

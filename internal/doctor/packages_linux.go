@@ -52,7 +52,7 @@ func keyringFinding(cache image.Cache, usable string) Finding {
 	f.Fix = func(_ context.Context, out io.Writer) error {
 		path, err := cache.TrustBundledKeys()
 		if err == nil {
-			fmt.Fprintln(out, "Wrote Debian's archive keys to", path)
+			_, _ = fmt.Fprintln(out, "Wrote Debian's archive keys to", path)
 		}
 		return err
 	}

@@ -68,7 +68,7 @@ func hold(r holdRequest) error {
 	}
 	first, err := runGuest(r, group, console.in)
 	if err != nil && group.path != "" {
-		fmt.Fprintln(console.in, "cubicle: trying again without cgroup limits")
+		_, _ = fmt.Fprintln(console.in, "cubicle: trying again without cgroup limits")
 		first, err = runGuest(r, cgroup{}, console.in)
 	}
 	if err != nil {

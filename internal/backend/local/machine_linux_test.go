@@ -283,13 +283,13 @@ func desktopRuns(t *testing.T, b *Backend) {
 
 	// A sandboxed renderer has user and PID namespaces of its own, and a seccomp filter on top of ours.
 	expect(t, b, spec, agent, session+`
-		echo '<title>Rendered</title>' >page.html; chromium --log-net-log=/tmp/net.json page.html &>/dev/null &
+		echo '<title>Rendered</title>' >page.html; chromium --log-net-log=/tmp/net.json --net-log-duration=6 page.html &>/dev/null &
 		window --name 'Rendered - Chromium'
 		renderer=$(pgrep -of 'chromium.*[-]-type=renderer')
 		for ns in user pid net; do [ "$(sudo readlink /proc/$renderer/ns/$ns)" != "$(readlink /proc/self/ns/$ns)" ] && echo own $ns; done
 		filters() { awk '/Seccomp_filters/ {print $2}' /proc/$1/status; }
 		echo $(($(filters $renderer) - $(filters self))) more filter
-		sleep 3; kill $!; await grep -q polledData /tmp/net.json
+		await grep -q polledData /tmp/net.json
 		grep -oE '"url":"https?://[^"]*' /tmp/net.json || true`, "own user\nown pid\nown net\n1 more filter")
 }
 
