@@ -19,7 +19,7 @@ import (
 var (
 	lineEnd = regexp.MustCompile(`\r\n?|\n`)
 	// A value is quoted or bare, and may be followed by a comment.
-	assignment = regexp.MustCompile(`^([^=]+)=\s*?(?:\s*"([^"]*)"|\s*'([^']*)'|([^"']*?))(?:\s+#.*)?$`)
+	assignment = regexp.MustCompile(`^([^=]+)=(?:\s*"([^"]*)"|\s*'([^']*)'|([^"']*?))(?:\s+#.*)?$`)
 )
 
 // readFile applies a file of "key = value" lines. It need not exist.

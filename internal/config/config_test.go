@@ -1,0 +1,107 @@
+package config
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+func load(t *testing.T, file string, flags, env map[string]string) (*Config, error) {
+	home := t.TempDir()
+	os.WriteFile(filepath.Join(home, FileName), []byte(file), 0o600)
+	return Load(flags, func(name string) string {
+		if name == "CUBICLE_HOME" {
+			return home
+		}
+		return env[name]
+	})
+}
+
+func TestFlagsBeatVariablesBeatTheFile(t *testing.T) {
+	c, err := load(t, "backend = a\ntemplate = a\nmirror = a\ncache = images",
+		map[string]string{"backend": "c"}, map[string]string{"CUBICLE_BACKEND": "b", "CUBICLE_TEMPLATE": "b", "CUBICLE_MIRROR": ""})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c.Backend != "c" || c.Template != "b" || c.Mirror != "a" || c.Cache != filepath.Join(c.Home, "images") || c.Limits != action.DefaultLimits {
+		t.Errorf("got %+v", c)
+	}
+	if !maps.Equal(c.Overrides, map[string]string{"backend": "c", "template": "b"}) || !c.Stated("mirror") || c.Stated("cpus") {
+		t.Errorf("overrides %v, stated %v", c.Overrides, c.stated)
+	}
+}
+
+func TestTheFileAsPeopleWriteIt(t *testing.T) {
+	const clean = "# sizes\nmemory = 1536MiB\ndry_run = true\npackages = gimp,vlc\nscreen = 1024x768\n"
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	for name, file := range map[string]string{
+		"clean": clean, "BOM": "\ufeff" + clean, "UTF-16": wide,
+		"CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "CR": strings.ReplaceAll(clean, "\n", "\r"),
+		"loose":     "\n\tMemory=1.5 g  # half\nDRY-RUN = Yes\npackages = \"vlc, gimp\" # two\nscreen='1024 X 768'\nmirror =\ncpus = # later",
+		"variables": "CUBICLE_MEMORY=1536M\nCUBICLE_DRY_RUN=1\nCUBICLE_PACKAGES=gimp vlc\nCUBICLE_SCREEN=1024x768",
+	} {
+		c, err := load(t, file, nil, nil)
+		if err != nil || c.MemoryBytes != 1536<<20 || !c.DryRun || !slices.Equal(c.Packages, []string{"gimp", "vlc"}) || c.ScreenHeight != 768 || c.CPUs != 2 {
+			t.Errorf("%s: %+v, %v", name, c, err)
+		}
+	}
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for file, want := range map[string]string{
+		"\nrate_limt = 3":      `line 2: unknown key "rate_limt"` + "\n" + `Next: did you mean "rate_limit"`,
+		"dry_run: true":        "write key = value",
+		"dry_run = maybe":      "give true or false",
+		"cpus = 1\ncpus = 2":   "line 1 too",
+		"cpus = 1,5":           "such as 1.5",
+		"memory = 4096":        "no unit counts bytes",
+		"rate_limit = 1,000":   "digits only",
+		"rate_limit = -1":      "0 or more",
+		"request_bytes = 1GiB": "48MiB or less",
+		"screen = 10x10":       "from 320",
+		"home = /x":            "CUBICLE_HOME",
+		`mirror = "x`:          "not a setting",
+	} {
+		if _, err := load(t, file, nil, nil); !action.Is(err, action.Invalid) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v\nwant %s", file, err, want)
+		}
+	}
+	if _, err := load(t, "", nil, map[string]string{"CUBICLE_DRY_RUN": "ture"}); err == nil || !strings.Contains(err.Error(), "CUBICLE_DRY_RUN") {
+		t.Errorf("a bad variable gave %v", err)
+	}
+}
+
+func TestValuesReadBack(t *testing.T) {
+	c, _ := load(t, "cpus = 0.5\nfile_bytes = 1025\npackages = b,a\ncache = ~/c", nil, nil)
+	again, err := load(t, "", c.Values(), nil)
+	if err != nil || !maps.Equal(again.Values(), c.Values()) || strings.Contains(c.Cache, "~") {
+		t.Errorf("%v became %v, %v", c.Values(), again.Values(), err)
+	}
+}
+
+func TestEveryLimitIsASettingAndEverySettingIsDocumented(t *testing.T) {
+	values := Defaults().Values()
+	for field := range reflect.TypeFor[action.Limits]().Fields() {
+		if values[field.Tag.Get("json")] == "" {
+			t.Errorf("the limit %s cannot be set", field.Name)
+		}
+	}
+	manual, _ := os.ReadFile("../../docs/configuration.md")
+	for key, value := range values {
+		row := "| `" + key + "` | "
+		if value != "" {
+			row += "`" + value + "`"
+		}
+		if !strings.Contains(string(manual), row) {
+			t.Errorf("docs/configuration.md has no row that starts %s", row)
+		}
+	}
+}
