@@ -1,0 +1,88 @@
+package main
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/cubicle-computer/cubicle/"
+
+// layers runs from the top down. A package may import those of lower layers, and
+// those under its own entry. It belongs to the longest entry that it lies under.
+var layers = [][]string{
+	{"cmd", "bench", "e2e"},
+	{"internal/cli", "internal/testbed"},
+	{"internal/mcpserver", "internal/daemon", "internal/doctor"},
+	{"internal/gate"},
+	{"internal/fleet", "internal/backend/local"},
+	{"internal/journal", "internal/image", "internal/guest"},
+	{"internal/store", "internal/config", "internal/archive"},
+	{"internal/backend", "internal/link"},
+	{"action"},
+}
+
+// guestMay is all that the guest agent shares with the host.
+var guestMay = []string{"internal/guest", "internal/archive", "internal/link", "action"}
+
+func place(pkg string) (entry string, layer int) {
+	for i, entries := range layers {
+		for _, e := range entries {
+			if strings.HasPrefix(pkg+"/", e+"/") && len(e) > len(entry) {
+				entry, layer = e, i
+			}
+		}
+	}
+	return entry, layer
+}
+
+// It reads the source, so it covers the files of every platform.
+func TestImportsPointDown(t *testing.T) {
+	root, described := os.DirFS("../.."), map[string]bool{}
+	err := fs.WalkDir(root, ".", func(file string, d fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case d.IsDir() && file != "." && (d.Name() == "testdata" || d.Name() == "node_modules" || d.Name()[0] == '.'):
+			return fs.SkipDir
+		case path.Ext(file) != ".go" || strings.HasSuffix(file, "_test.go"):
+			return nil
+		}
+		source, err := parser.ParseFile(token.NewFileSet(), path.Join("../..", file), nil, parser.ImportsOnly|parser.ParseComments)
+		if err != nil {
+			return err
+		}
+		pkg := path.Dir(file)
+		described[pkg] = described[pkg] || source.Doc != nil
+		from, above := place(pkg)
+		for _, spec := range source.Imports {
+			imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module)
+			switch to, below := place(imported); {
+			case imported == "C":
+				t.Errorf("%s uses cgo", file)
+			case !ours || to == from:
+			case below <= above:
+				t.Errorf("%s imports %s, which is not below it", file, imported)
+			case from == "internal/guest" && !slices.Contains(guestMay, to), to == "internal/guest" && from != "cmd":
+				t.Errorf("%s imports %s, across the line between host and guest", file, imported)
+			}
+		}
+		return nil
+	})
+	if err != nil || !described["action"] {
+		t.Fatalf("the source was not read: %v", err)
+	}
+	for pkg, hasComment := range described {
+		if entry, _ := place(pkg); entry == "" {
+			t.Errorf("%s has no layer", pkg)
+		}
+		if !hasComment {
+			t.Errorf("%s has no package comment", pkg)
+		}
+	}
+}
