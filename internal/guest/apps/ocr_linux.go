@@ -23,13 +23,13 @@ const (
 
 // ReadText implements [desktop.Programs] with Tesseract.
 func (p Programs) ReadText(ctx context.Context, f picture.Frame) ([]desktop.Word, error) {
-	large := picture.Resize(f, f.Rect.Size().Mul(enlarge))
+	large := picture.Resize(picture.Ink(f), f.Rect.Size().Mul(enlarge))
 	grey := fmt.Appendf(nil, "P5 %d %d 255\n", large.Rect.Dx(), large.Rect.Dy())
 	for i := 0; i < len(large.Pix); i += 4 {
-		grey = append(grey, byte((29*int(large.Pix[i])+150*int(large.Pix[i+1])+77*int(large.Pix[i+2]))>>8))
+		grey = append(grey, large.Pix[i])
 	}
-	// Sparse text, and a threshold for each part of the image, since windows are light and dark.
-	cmd := exec.CommandContext(ctx, "tesseract", "stdin", "stdout", "--psm", "11", "--dpi", "192", "-c", "thresholding_method=1", "tsv")
+	const sparseText = "11"
+	cmd := exec.CommandContext(ctx, "tesseract", "stdin", "stdout", "--psm", sparseText, "--dpi", "192", "-c", "tessedit_do_invert=0", "tsv")
 	var complaint bytes.Buffer
 	cmd.Env, cmd.Stdin, cmd.Stderr = append(p.Env(), "OMP_THREAD_LIMIT=1"), bytes.NewReader(grey), &complaint
 	table, err := cmd.Output()

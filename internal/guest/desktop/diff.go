@@ -22,7 +22,7 @@ func diff(before, after *view, budget int) *action.Effect {
 	}
 	for _, now := range after.items {
 		was := before.byKey[now.key]
-		if was == nil || now.isWindow() && now.Name == was.Name {
+		if was == nil || now.isWindow() && now.Name == was.Name || now.mirrors() {
 			continue
 		}
 		if ways := differences(was, now); len(ways) > 0 && fits(now) {
@@ -31,7 +31,7 @@ func diff(before, after *view, budget int) *action.Effect {
 	}
 	depths := map[*item]int{}
 	for _, now := range after.items {
-		if before.byKey[now.key] != nil || now.isWindow() && now.window.Kind == Application || !fits(now) {
+		if before.byKey[now.key] != nil || now.isWindow() && now.window.Kind == Application || now.mirrors() || !fits(now) {
 			continue
 		}
 		added := now.Element
@@ -39,10 +39,14 @@ func diff(before, after *view, budget int) *action.Effect {
 		depths[now] = added.Depth + 1
 		e.Added = append(e.Added, added)
 	}
+	menuClosed := before.popups() > 0 && after.popups() == 0
+	if menuClosed {
+		e.Events = append(e.Events, "The menu closed.")
+	}
 	for _, was := range before.items {
 		window := after.byKey[was.window.item.key]
 		explained := was.window.Kind == Application && (window == nil || window.window.Minimized) || window != nil && window.window.reading.Frozen
-		if after.byKey[was.key] != nil || explained {
+		if after.byKey[was.key] != nil || explained || was.mirrors() || menuClosed && (was.floats || was.window.Kind == Popup) {
 			continue
 		}
 		if e.RemovedCount++; len(e.Removed) < shownRemoved {
@@ -54,6 +58,9 @@ func diff(before, after *view, budget int) *action.Effect {
 	}
 	return e
 }
+
+// mirrors reports whether the item is on a panel, whose buttons only repeat what the windows do, and whose clock ticks.
+func (it *item) mirrors() bool { return it.window.Kind == Panel && !it.floats }
 
 func diffWindows(e *action.Effect, before, after *view) {
 	for _, s := range before.applications() {

@@ -95,6 +95,7 @@ func (d *Desktop) byRef(ctx context.Context, v *view, ref string) (*item, error)
 	n, err := r.handle.Read(ctx, entries[r.label.Role])
 	if err == nil {
 		n = slices.Concat(joinRows([]*Node{n}), []*Node{n})[0]
+		n = namedByContent(n)
 	}
 	if errors.Is(err, ErrGone) || err == nil && keyOf(n) != r.key {
 		return nil, r.stale()

@@ -49,6 +49,7 @@ func opensPopup(n *Node) bool {
 }
 
 func (o *outliner) node(n *Node, parent *item, clip image.Rectangle, floats bool, siblings []*Node) {
+	n = namedByContent(n)
 	key, area := keyOf(n), n.Bounds.Intersect(clip)
 	if o.view.byKey[key] != nil {
 		return
@@ -65,6 +66,21 @@ func (o *outliner) node(n *Node, parent *item, clip image.Rectangle, floats bool
 		clip = area
 	}
 	o.children(n, parent, clip, floats)
+}
+
+// namedByContent gives an entry or a button that has no name the first text inside it, as a screen reader does.
+func namedByContent(n *Node) *Node {
+	if n.Name != "" || !entries[n.Role] && n.Role != "button" && n.Role != "togglebutton" && n.Role != "menuitem" {
+		return n
+	}
+	for queue := n.Children; len(queue) > 0; queue = slices.Concat(queue[0].Children, queue[1:]) {
+		if text := queue[0]; text.Role == "text" && text.Name != "" {
+			named := *n
+			named.Name = text.Name
+			return &named
+		}
+	}
+	return n
 }
 
 // keyOf counts an entry's name as part of its identity, since views reuse one
@@ -99,7 +115,9 @@ func elementOf(n *Node, depth int) action.Element {
 func worthALine(n *Node, parent *item, siblings []*Node) bool {
 	name := strings.TrimSpace(n.Name)
 	switch {
-	case noise[n.Role]:
+	case noise[n.Role], n.Role == "icon" && (controls[parent.Role] || entries[parent.Role]):
+		return false
+	case n.Role == "group" && len(n.Children) == 1 && (n.Children[0].Role == "group" || containers[n.Children[0].Role]):
 		return false
 	case n.Role == "text" || n.Role == "image" || n.Role == "group":
 		names := func(other *Node) bool {
@@ -108,7 +126,7 @@ func worthALine(n *Node, parent *item, siblings []*Node) bool {
 		return name != "" && name != parent.Name && !slices.ContainsFunc(siblings, names)
 	case n.Role == "cell" && n.Is(Editable): // An empty cell of a spreadsheet.
 		return n.Value != "" || n.Is(Focused|Selected)
-	case n.Role == "menu" && name == "":
+	case (n.Role == "menu" || n.Role == "menuitem") && name == "":
 		return false
 	}
 	return name != "" || n.Value != "" || controls[n.Role] || containers[n.Role] || n.Is(Checkable)

@@ -1,0 +1,35 @@
+package e2e_test
+
+import "testing"
+
+// TestDesktop runs the desktop's cases on one computer. The first must come first: it needs a new one.
+func TestDesktop(t *testing.T) {
+	d := newDesk(t)
+	for _, c := range []struct {
+		name string
+		test func(desk)
+	}{
+		{"each toolkit shows its controls at once, and takes input after a move", toolkits},
+		{"element actions change the controls", elementActions},
+		{"what is scrolled away is reached", scrolledAway},
+		{"a ref never moves to another element", staleRefs},
+		{"a wrong target is refused and nothing is pressed", wrongTargets},
+		{"a frozen application leaves a partial answer", frozenApplication},
+		{"any text is typed exactly", typing},
+		{"the clipboard works both ways", clipboard},
+		{"keys and buttons go down and up", pressAndRelease},
+		{"a point in any screenshot maps back", screenshots},
+		{"drags follow their paths", drags},
+		{"OCR gives refs that go stale", ocr},
+		{"effects are reported, late ones with the next call", effects},
+		{"a film does not hold an effect", film},
+		{"every condition can be waited for", waits},
+		{"windows are arranged", windows},
+		{"menus are listed and followed", menus},
+		{"open says what went wrong", opening},
+		{"two clients' texts do not interleave", twoTypists},
+		{"the desktop outlives its agent, and comes back after its X server", restarts},
+	} {
+		d.run(c.name, c.test)
+	}
+}
