@@ -47,7 +47,7 @@ func newRig(t *testing.T) *rig {
 	r := &rig{t: t, store: s, running: map[string]bool{}, memory: 1 << 40, on: map[string]func(context.Context) error{}}
 	r.restart()
 	t.Cleanup(func() {
-		r.Fleet.Close()
+		r.Close()
 		s.Close()
 	})
 	return r
@@ -56,7 +56,7 @@ func newRig(t *testing.T) *rig {
 // restart stands for a new daemon over the same machines.
 func (r *rig) restart() {
 	if r.Fleet != nil {
-		r.Fleet.Close()
+		r.Close()
 	}
 	var err error
 	r.Fleet, err = Open(r.t.Context(), Options{

@@ -1,0 +1,95 @@
+//go:build linux
+
+package e2e_test
+
+import (
+	"debug/buildinfo"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/cubicle-computer/cubicle/internal/testbed"
+)
+
+func TestAPlainBuildWorksAndUpInstallsAStaticOne(t *testing.T) {
+	b := testbed.New(t, headlessDefault)
+	// Like the binary of `go run`, this one is deleted once it has run.
+	plain := b.With(t)
+	plain.Binary = filepath.Join(t.TempDir(), "cubicle")
+	if out, err := exec.CommandContext(t.Context(), "cp", testbed.Build(t, nil), plain.Binary).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	plain.Sh("echo kept > file")
+	before := b.DaemonPID()
+
+	var up struct {
+		MCPServers map[string]struct {
+			Command string
+			Args    []string
+			Env     map[string]string
+		}
+	}
+	plain.With(t, "CUBICLE_RATE_LIMIT=500").JSON(&up, "up", "--yes")
+	os.Remove(plain.Binary)
+	entry := up.MCPServers["cubicle"]
+	if info, err := buildinfo.ReadFile(entry.Command); err != nil {
+		t.Fatal(err)
+	} else if exec.CommandContext(t.Context(), "ldd", entry.Command).Run() == nil {
+		t.Errorf("the installed binary links libraries: %v", info.Settings)
+	}
+	if b.DaemonPID() == before {
+		t.Error("up did not replace a daemon with other settings")
+	}
+
+	// An MCP client runs the entry with next to no environment, and with no daemon up.
+	b.Must("down")
+	client := b.With(t)
+	client.Binary, client.Env = entry.Command, []string{"PATH=/usr/bin:/bin"}
+	for name, value := range entry.Env {
+		client.Env = append(client.Env, name+"="+value)
+	}
+	wantIn(t, client.MCP(entry.Args[1:]...).Must("exec", testbed.Args{"command": "cat file"}).Text, "kept")
+	wantIn(t, b.Must("--json", "version"), `"rate_limit": "500"`)
+}
+
+const ordinaryDay = `
+	trap 'cubicle rm --all --yes; cubicle down' EXIT
+	export PATH="$HOME/.cubicle/bin:$PATH"
+	"$1" up --yes --template headless
+	echo "from $(id -un)" > "$HOME/note"
+	cubicle cp "$HOME/note" default:
+	cubicle exec sudo cp note /etc/note
+	cubicle down
+	cubicle exec cat /etc/note
+	cubicle ls`
+
+// As root, this makes an account that exists only in a mount namespace of its own.
+func TestUpAsAnOrdinaryUser(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("the other tests already run as an ordinary user")
+	}
+	b := testbed.New(t)
+	if _, err := exec.LookPath("newuidmap"); err != nil {
+		testbed.Unavailable(t, "newuidmap is missing: install the package uidmap")
+	}
+	b.Must("image", "build", "headless")
+	dir := t.TempDir()
+	os.Chmod(filepath.Dir(dir), 0o755)
+	cmd := exec.CommandContext(t.Context(), "unshare", "--mount", "sh", "-ec", `
+		chmod 755 .; install -m 755 "$1" cubicle; install -d -m 700 -o 61235 home; mkdir cache
+		mount --bind -o ro "$2" cache
+		{ cat /etc/passwd; echo "visitor:x:61235:61235::$PWD/home:/bin/sh"; } >passwd
+		echo visitor:1500100000:65536 >subid; chmod 644 passwd subid
+		mount --bind passwd /etc/passwd; mount --bind subid /etc/subuid; mount --bind subid /etc/subgid
+		exec setpriv --reuid 61235 --regid 61235 --clear-groups env -i PATH=/usr/bin:/bin HOME="$PWD/home" \
+			CUBICLE_CACHE="$PWD/cache" CUBICLE_MIRROR="$CUBICLE_MIRROR" sh -ec "$3" sh "$PWD/cubicle"`,
+		"sh", b.Binary, b.Cache, ordinaryDay)
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Error(err)
+	}
+	t.Logf("%s", out)
+	wantIn(t, string(out), "is up", "mcpServers", "from visitor", "user namespace", "destroyed")
+}
