@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -26,6 +28,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		relayOnOneThread()
 		// Clients hide a server that exits, so a bad setting is told in each tool's result.
 		var do action.Handler
 		if err := a.load(); err != nil {
@@ -42,6 +45,14 @@ func (a *app) mcpCommand() *cobra.Command {
 		return err
 	}
 	return cmd
+}
+
+// relayOnOneThread suits a process that only passes messages on. A call goes through
+// a chain of goroutines, and waking another thread for each costs more than their work.
+func relayOnOneThread() {
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(1)
+	}
 }
 
 func findToolset(name string) (mcpserver.Toolset, error) {
@@ -64,6 +75,7 @@ func (a *app) daemonCommand() *cobra.Command {
 			if status := a.client.Status(ctx); status != nil {
 				return action.Errorf(action.Exists, "a daemon runs in %s already, with pid %d", a.cfg.Home, status.PID).Then("end it with `cubicle do daemon action=exit`")
 			}
+			relayOnOneThread()
 			return daemon.Run(ctx, a.cfg, a.machines)
 		}),
 	}
