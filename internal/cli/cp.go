@@ -82,7 +82,7 @@ func (a *app) download(ctx context.Context, request *action.DownloadRequest, des
 	if err != nil {
 		cancel()
 		_ = packed.Close()
-		<-sent
+		<-sent //nolint:errcheck // It only echoes the cancellation.
 		return localError(err)
 	}
 	_, _ = io.Copy(io.Discard, packed) // What is left is padding, or the error that sent holds too.
