@@ -4,20 +4,23 @@ import "unicode/utf8"
 
 // Target says which element or point a call acts on.
 type Target struct {
-	Ref    string `json:"ref,omitempty"`
-	Name   string `json:"name,omitempty"`
-	Role   string `json:"role,omitempty"`
-	Window string `json:"window,omitempty"`
-	X      *int   `json:"x,omitempty"`
-	Y      *int   `json:"y,omitempty"`
+	Ref      string `json:"ref,omitempty"`
+	Name     string `json:"name,omitempty"`
+	Role     string `json:"role,omitempty"`
+	Window   string `json:"window,omitempty"`
+	X        *int   `json:"x,omitempty"`
+	Y        *int   `json:"y,omitempty"`
+	Selector string `json:"selector,omitempty" arg:"extra" doc:"CSS, for an element of the page"`
 }
 
 // Given reports whether the target names an element or a point.
-func (t Target) Given() bool { return t.Ref != "" || t.Name != "" || t.Role != "" || t.X != nil }
+func (t Target) Given() bool {
+	return t.Ref != "" || t.Name != "" || t.Role != "" || t.X != nil || t.Selector != ""
+}
 
 func (t Target) check(required bool) error {
 	const how = "give one of: ref; name, with role if need be; x and y"
-	switch ways := count(t.Ref != "", t.Name != "" || t.Role != "", t.X != nil); {
+	switch ways := count(t.Ref != "", t.Name != "" || t.Role != "", t.X != nil, t.Selector != ""); {
 	case (t.X == nil) != (t.Y == nil):
 		return Errorf(Invalid, "x and y go together").Then("give both")
 	case ways > 1:
@@ -78,8 +81,10 @@ var Type = Define[TypeRequest, Done](Verb{Name: "type", Core: true, Guest: true,
 type TypeRequest struct {
 	Text string `json:"text"`
 	Target
-	Clear  bool `json:"clear,omitempty" doc:"Replace what is there"`
-	Submit bool `json:"submit,omitempty" doc:"Then press Enter"`
+	Clear    bool   `json:"clear,omitempty" doc:"Replace what is there"`
+	Submit   bool   `json:"submit,omitempty" doc:"Then press Enter"`
+	OnlySite string `json:"only_site,omitempty" arg:"extra" doc:"Refuse unless the focus is in a page of this host; *.example.com takes its subdomains"`
+	OnlyApp  string `json:"only_app,omitempty" arg:"extra" doc:"Refuse unless the focus is in this application"`
 	After
 	On
 }

@@ -9,19 +9,20 @@ var Look = Define[LookRequest, LookResult](Verb{Name: "look", Core: true, Guest:
 
 // LookRequest holds the arguments of [Look].
 type LookRequest struct {
-	Show    string  `json:"show,omitempty" enum:"outline,screenshot,both,text,ocr,menus,pixel"`
-	Window  string  `json:"window,omitempty" doc:"Only this window: ref, title or app"`
-	Ref     string  `json:"ref,omitempty" doc:"Only this element"`
-	Find    string  `json:"find,omitempty" doc:"Only what holds this text, with its place"`
-	Role    string  `json:"role,omitempty" doc:"Only this role"`
-	Region  *Rect   `json:"region,omitempty"`
-	X       *int    `json:"x,omitempty"`
-	Y       *int    `json:"y,omitempty"`
-	Scale   float64 `json:"scale,omitempty" doc:"0.1 to 8"`
-	Format  string  `json:"format,omitempty" enum:"png,jpeg"`
-	Quality int     `json:"quality,omitempty" arg:"extra" doc:"JPEG quality, 1 to 100. Default 75"`
-	Cursor  int     `json:"cursor,omitempty" doc:"Continue a cut result"`
-	SaveTo  string  `json:"save_to,omitempty" doc:"Also write the screenshot to this path"`
+	Show     string  `json:"show,omitempty" enum:"outline,screenshot,both,text,ocr,menus,pixel"`
+	Window   string  `json:"window,omitempty" doc:"Only this window: ref, title or app"`
+	Ref      string  `json:"ref,omitempty" doc:"Only this element"`
+	Selector string  `json:"selector,omitempty" arg:"extra" doc:"Only the page's element that this CSS selects"`
+	Find     string  `json:"find,omitempty" doc:"Only what holds this text, with its place"`
+	Role     string  `json:"role,omitempty" doc:"Only this role"`
+	Region   *Rect   `json:"region,omitempty"`
+	X        *int    `json:"x,omitempty"`
+	Y        *int    `json:"y,omitempty"`
+	Scale    float64 `json:"scale,omitempty" doc:"0.1 to 8"`
+	Format   string  `json:"format,omitempty" enum:"png,jpeg"`
+	Quality  int     `json:"quality,omitempty" arg:"extra" doc:"JPEG quality, 1 to 100. Default 75"`
+	Cursor   int     `json:"cursor,omitempty" doc:"Continue a cut result"`
+	SaveTo   string  `json:"save_to,omitempty" doc:"Also write the screenshot to this path"`
 	On
 }
 
@@ -57,8 +58,8 @@ func (r *LookRequest) Validate() error {
 		return Errorf(Invalid, "x and y go together, and with show=pixel only").Then("give all three, or use region for an area")
 	case r.SaveTo != "" && show != "screenshot" && show != "both":
 		return Errorf(Invalid, "save_to saves a screenshot, but show is %q", show).Then("use show=screenshot")
-	case count(r.Window != "", r.Ref != "") > 1:
-		return Errorf(Invalid, "both window and ref were given").Then("give one of them")
+	case r.Ref != "" && r.Window+r.Selector != "":
+		return Errorf(Invalid, "ref was given with window or selector").Then("give one of them")
 	case r.Region != nil && (r.Region.Width < 1 || r.Region.Height < 1):
 		return Errorf(Invalid, "the region %s is empty", r.Region).Then("give a width and a height of 1 or more")
 	case r.Scale != 0:

@@ -40,6 +40,8 @@ type Element struct {
 	Bounds Rect     `json:"bounds"`
 	// Depth is the element's indentation in an outline.
 	Depth int `json:"depth,omitempty"`
+	// Offscreen marks an element of a page that is scrolled out of view.
+	Offscreen bool `json:"offscreen,omitempty"`
 }
 
 // Label names the element, as in [e12] button "Save".
@@ -68,7 +70,10 @@ func (e Element) Has(state string) bool { return slices.Contains(e.States, state
 // Outline lays elements out one a line, indented by depth.
 func Outline(elements []Element) string {
 	var out lines
-	for _, e := range elements {
+	for i, e := range elements {
+		if e.Offscreen && (i == 0 || !elements[i-1].Offscreen) {
+			out.add("Out of view, but usable:")
+		}
 		out.add(strings.Repeat(" ", min(max(e.Depth, 0), 16)) + e.Line())
 	}
 	return out.String()

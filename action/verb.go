@@ -78,7 +78,7 @@ func (v *Verb) NewResult() Result { return reflect.New(v.result).Interface().(Re
 
 // Verbs is the table, in the order in which tools are listed.
 var Verbs = []*Verb{
-	Look, Click, Type, Key, Scroll, Drag, ElementVerb, Open, WindowVerb, Clipboard, Wait,
+	Look, Click, Type, Key, Scroll, Drag, ElementVerb, Open, WindowVerb, Clipboard, Browser, Wait,
 	Exec, Process, ReadFile, WriteFile, EditFile, ComputerVerb,
 	Attach, Upload, Download,
 	StopAll, ResumeAll, BuildImage, Journal, Daemon,

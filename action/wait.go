@@ -9,15 +9,16 @@ import (
 // Wait blocks until a condition holds.
 var Wait = Define[WaitRequest, WaitResult](Verb{Name: "wait", Core: true, Guest: true,
 	Summary: "Wait until: text (value is on screen), element, gone or enabled (by ref, or name in value, and role), window (title holds value), " +
-		"stable (the screen is still), job (it ends), output (the job prints value), port (value listens), file (value exists). Fails on time-out."})
+		"stable (the screen is still), job (it ends), output (the job prints value), port (value listens), file (value exists), download (one ends), load (of the page). Fails on time-out."})
 
 // WaitRequest holds the arguments of [Wait].
 type WaitRequest struct {
-	Until    string  `json:"until" arg:"required" enum:"text,element,gone,enabled,window,stable,job,output,port,file"`
+	Until    string  `json:"until" arg:"required" enum:"text,element,gone,enabled,window,stable,job,output,port,file,download,load"`
 	Value    string  `json:"value,omitempty"`
 	Ref      string  `json:"ref,omitempty"`
 	Role     string  `json:"role,omitempty"`
 	Window   string  `json:"window,omitempty"`
+	Selector string  `json:"selector,omitempty" arg:"extra" doc:"CSS, for an element of the page"`
 	Job      string  `json:"job,omitempty"`
 	Timeout  Seconds `json:"timeout_s,omitempty" doc:"Default 10; for a job 45"`
 	StableMS int     `json:"stable_ms,omitempty" arg:"extra" doc:"How long the screen must be still. Default 600"`
@@ -32,7 +33,7 @@ func (r *WaitRequest) Validate() error {
 	missing := ""
 	switch r.Until {
 	case "element", "gone", "enabled":
-		if r.Value == "" && r.Ref == "" && r.Role == "" && (r.Until != "gone" || r.Window == "") {
+		if r.Value+r.Ref+r.Role+r.Selector == "" && (r.Until != "gone" || r.Window == "") {
 			missing = "ref, or a name in value"
 		}
 	case "window":
@@ -90,6 +91,8 @@ type WaitResult struct {
 	Element *Element `json:"element,omitempty"`
 	Window  *Window  `json:"window,omitempty"`
 	Job     *Output  `json:"job,omitempty"`
+	// Path is where a download is.
+	Path string `json:"path,omitempty"`
 }
 
 // Text implements [Result].

@@ -46,11 +46,11 @@ func (d desk) tidy() {
 	if d.t.Failed() {
 		d.t.Logf("the desktop:\n%s", d.Call("look", nil).Text)
 	}
-	d.sh(`for w in $(xdotool search --onlyvisible --name . 2>/dev/null); do
+	d.sh(`for w in $(xdotool search --class . 2>/dev/null); do
 		pid=$(xdotool getwindowpid $w 2>/dev/null) || continue
-		grep -qE 'xfce4-panel|xfdesktop|xfwm4' /proc/$pid/comm 2>/dev/null || kill -9 $pid 2>/dev/null
+		grep -qE 'xfce4-panel|xfdesktop|xfwm4|xfsettingsd' /proc/$pid/comm 2>/dev/null || kill -9 $pid 2>/dev/null
 	done; true`)
-	d.Must("wait", testbed.Args{"until": "gone", "role": "window"})
+	d.do("wait", "until", "gone", "role", "window", "timeout_s", 5)
 	d.sh("rm -rf /workspace/*")
 }
 

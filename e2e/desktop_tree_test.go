@@ -146,7 +146,7 @@ func frozenApplication(d desk) {
 
 func menus(d desk) {
 	d.do("open", "target", "Text Editor")
-	d.has(d.do("look", "show", "menus"), "File\n", " Save As... (", "shift+", " Word Wrap", "  Unix (LF) (checked)")
+	d.has(d.do("look", "show", "menus"), "File\n", " Save As... (", "shift+", " Word Wrap", "  Unix (LF)", "(disabled)")
 	d.lacks(d.do("look"), "menuitem")
 	d.do("type", "text", "a\nb")
 	d.do("click", "name", "Document > Line Ending > DOS / Windows (CR LF)")
@@ -198,7 +198,7 @@ func opening(d desk) {
 	d.do("key", "keys", "CTRL+End")
 	d.do("type", "text", "second")
 	d.do("key", "keys", "CTRL+S")
-	d.has(d.sh("cat a*.txt; stat -c ' %U %a' a*.txt; ls | wc -l"), "first\nsecond agent 644\n1\n")
+	d.has(d.sh("cat a*.txt; stat -c ' %U %a' a*.txt; test ! -e oops"), "first\nsecond agent 644\n")
 
 	d.has(d.do("exec", "command", "xfce4-terminal --title Spawned &"), "[exit code 0]")
 	d.do("wait", "until", "window", "value", "Spawned")

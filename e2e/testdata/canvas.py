@@ -6,7 +6,7 @@ import gi
 
 from record import note
 
-gi.require_version("Gtk", "3.0")
+gi.require_versions({"Gdk": "3.0", "Gtk": "3.0"})
 from gi.repository import Gdk, GLib, Gtk  # noqa: E402
 
 window = Gtk.Window(title="Canvas", decorated=False)

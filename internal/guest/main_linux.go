@@ -29,6 +29,8 @@ func Main(args []string) int {
 		err = errors.New("the guest agent runs only inside a computer")
 	case slices.Equal(args, []string{"worker"}):
 		err = runWorker()
+	case len(args) > 0:
+		err = errors.New("unknown command")
 	default:
 		err = runSupervisor()
 	}
@@ -58,7 +60,9 @@ func userEnv() []string {
 	}
 	if hasDesktop() {
 		env = append(env, "DISPLAY="+display, "DBUS_SESSION_BUS_ADDRESS="+sessionBus,
-			"XDG_CURRENT_DESKTOP=XFCE", "XDG_SESSION_TYPE=x11", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1")
+			"XDG_CURRENT_DESKTOP=XFCE", "XDG_SESSION_TYPE=x11", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1",
+			// There is no GPU, and software OpenGL would cost each GTK application 50 MB.
+			"GDK_GL=disable", "GSK_RENDERER=cairo")
 	}
 	return env
 }

@@ -90,7 +90,7 @@ func resolve(target, kind string, env []string) (argv []string, what string, err
 	if kind != "file" && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && (kind == "app" || strings.Contains(path, "/bin/")) {
 		return []string{path}, action.Quote(path), nil
 	}
-	return []string{"xdg-open", path}, action.Quote(path), nil
+	return []string{"gio", "open", path}, action.Quote(path), nil
 }
 
 // AsURL gives a bare host its scheme.

@@ -157,7 +157,7 @@ func (t *turn) expand(it *item, want bool) error {
 		return nil
 	case drops && !want:
 		return t.press("Escape")
-	case clickable[it.Role]:
+	case drops:
 		return t.clickOn(it)
 	}
 	t.expect(it, map[bool]string{true: "expanded", false: "collapsed"}[want], func(now *item) bool { return now.is(Expanded) == want })

@@ -19,6 +19,11 @@ func (t *turn) press(keys action.Keys) error {
 		if err = t.ctx.Err(); err != nil {
 			break
 		}
+		if slices.Equal(chord, action.Chord{"Return"}) && t.latest != nil {
+			if err = t.awaitEnabled(func(it *item) bool { return it.is(Default) && it.window.Active }); err != nil {
+				break
+			}
+		}
 		t.provoke()
 		if err = t.holding(chord, func() error { return nil }); err != nil {
 			break

@@ -119,6 +119,8 @@ const (
 	Expandable
 	Expanded
 	Editable
+	// Default marks the button that Enter presses.
+	Default
 	// Partial says that Value is only a part of the node's text.
 	Partial
 )

@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -44,6 +45,10 @@ func (t *turn) find(target action.Target) (it *item, err error) {
 		it, err = t.followMenus(strings.Split(target.Name, menuStep), target.Window)
 	default:
 		it, err = t.byName(t.ctx, v, target)
+	}
+	if err == nil && it.is(Disabled) {
+		err = t.awaitEnabled(func(other *item) bool { return other.key == it.key })
+		it = cmp.Or(t.latest.byKey[it.key], it)
 	}
 	if err == nil && t.reply.Target == nil {
 		t.reply.Target = &it.Element
@@ -210,6 +215,21 @@ func (v *view) itemAt(p image.Point) *item {
 }
 
 func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
+
+// awaitEnabled gives a disabled element time to follow the input just before.
+// A file dialog, for one, enables Save only a moment after the name is typed.
+func (t *turn) awaitEnabled(which func(*item) bool) error {
+	const moment = 600 * time.Millisecond
+	ready := func(v *view) bool {
+		return !slices.ContainsFunc(v.items, func(it *item) bool { return which(it) && it.is(Disabled) })
+	}
+	left := moment - min(time.Since(t.sent), time.Since(t.told.input))
+	if left <= 0 || ready(t.latest) {
+		return nil
+	}
+	_, err := t.until(left, ready)
+	return err
+}
 
 func enabled(it *item) error {
 	if it != nil && it.is(Disabled) {

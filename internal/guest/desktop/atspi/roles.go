@@ -16,6 +16,7 @@ const (
 	roleScrollPane    = 49
 	roleSeparator     = 50
 	roleText          = 61
+	roleWebPage       = 95
 )
 
 // roleNames gives the desktop's word for an AtspiRole. Any other is a group.
@@ -52,6 +53,7 @@ const (
 	stateVisible            = 30
 	stateManagesDescendants = 31
 	stateIndeterminate      = 32
+	stateIsDefault          = 39
 	stateCheckable          = 41
 	stateReadOnly           = 43
 )
@@ -76,6 +78,7 @@ func (s states) portable(k *kind) (out desktop.State) {
 		desktop.Disabled:   !s.has(stateSensitive),
 		desktop.Checkable:  toggles || s.has(stateCheckable),
 		desktop.Checked:    s.has(stateChecked) || role == "togglebutton" && s.has(statePressed),
+		desktop.Default:    s.has(stateIsDefault),
 		desktop.Mixed:      s.has(stateIndeterminate),
 		desktop.Selected:   s.has(stateSelected),
 		desktop.Expandable: s.has(stateExpandable),

@@ -17,7 +17,7 @@ const (
 func (w *walk) visibleChildren(o object, k *kind, bounds image.Rectangle) []reference {
 	count := await[int32](o.get(w.ctx, "Accessible", "ChildCount"))
 	table := k.has("Table")
-	if count >= 0 && (count <= fewChildren || (w.deep || !table) && int64(count) < w.budget) {
+	if count >= 0 && (count <= fewChildren || w.deep && count <= 5*fewChildren || !table && int64(count) < w.budget) {
 		return await[[]reference](o.call(w.ctx, "Accessible.GetChildren"))
 	}
 	if !table || bounds.Empty() {

@@ -50,6 +50,10 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 		return nil
 	}
 	s := statesOf(o.call(ctx, "Accessible.GetState"))
+	// GTK 3 says that a viewport is not showing once it has been scrolled by its own height.
+	if at.parentRole == roleScrollPane && s.has(stateVisible) && !w.deep {
+		s |= 1 << stateShowing
+	}
 	if s.has(stateDefunct) || at.depth > 0 && !s.has(stateShowing) && (!w.deep || !s.has(stateVisible) && !w.inMenu(at)) {
 		return nil
 	}
@@ -91,8 +95,6 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	n.Children = w.nodes(paths, place{at.depth + 1, k.role})
 	return n
 }
-
-const roleWebPage = 95
 
 // inMenu is for Qt, whose menu items are not even visible until their menu opens.
 func (w *walk) inMenu(at place) bool {

@@ -41,6 +41,8 @@ type Display struct {
 	screen    segment
 	keyboard  keyboard
 	clipboard clipboard
+	// released holds the masks of the buttons that went up since the last key.
+	released int
 }
 
 var errLost = action.Errorf(action.Unavailable, "the X server has ended, and is being started again").Then("call again in a moment")

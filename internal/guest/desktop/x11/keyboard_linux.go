@@ -131,6 +131,7 @@ func (d *Display) bind(ctx context.Context, syms []xproto.Keysym) (int, error) {
 }
 
 func (d *Display) keyEvent(code xproto.Keycode, down bool) {
+	d.awaitClicks()
 	kind := byte(xproto.KeyRelease)
 	if down {
 		kind = xproto.KeyPress

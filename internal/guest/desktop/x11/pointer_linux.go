@@ -2,6 +2,7 @@ package x11
 
 import (
 	"image"
+	"time"
 
 	"github.com/jezek/xgb/xproto"
 	"github.com/jezek/xgb/xtest"
@@ -25,6 +26,22 @@ func (d *Display) Button(b desktop.Button, down bool) {
 		kind = xproto.ButtonPress
 	}
 	xtest.FakeInput(d.conn, kind, buttonNumbers[b], 0, d.root, 0, 0, 0)
+	mask := xproto.ButtonMask1 << (buttonNumbers[b] - 1) & (xproto.ButtonMask1 | xproto.ButtonMask2 | xproto.ButtonMask3)
+	if d.released &^= mask; !down {
+		d.released |= mask
+	}
+}
+
+// awaitClicks waits until the clicks sent so far have reached their window. The
+// window manager holds each one back while it raises the window, and a key would
+// overtake it. Until then the server shows the button as still down.
+func (d *Display) awaitClicks() {
+	for deadline := time.Now().Add(time.Second); d.released != 0 && time.Now().Before(deadline); time.Sleep(200 * time.Microsecond) {
+		if state, _ := xproto.QueryPointer(d.conn, d.root).Reply(); state == nil || int(state.Mask)&d.released == 0 {
+			break
+		}
+	}
+	d.released = 0
 }
 
 // Pointer implements [desktop.Input].
