@@ -16,7 +16,7 @@ const module = "github.com/cubicle-computer/cubicle/"
 // layers runs from the top down. A package may import those of lower layers, and
 // those under its own entry. It belongs to the longest entry that it lies under.
 var layers = [][]string{
-	{"cmd", "bench", "e2e"},
+	{"cmd", "bench", "e2e", "scripts"},
 	{"internal/cli", "internal/testbed"},
 	{"internal/mcpserver", "internal/daemon", "internal/doctor"},
 	{"internal/gate"},

@@ -4,6 +4,7 @@ package archive
 import (
 	"archive/tar"
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -93,7 +94,7 @@ func packEntry(out *tar.Writer, file, name string, entry fs.DirEntry, stats *Sta
 	if err := out.WriteHeader(head); err != nil {
 		return err
 	}
-	if _, err := io.CopyN(out, f, head.Size); err == io.EOF {
+	if _, err := io.CopyN(out, f, head.Size); errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s shrank while it was being copied", file)
 	} else if err != nil {
 		return err

@@ -25,7 +25,7 @@ func Unpack(r io.Reader, dest string) (Stats, error) { return UnpackNamed(r, des
 func UnpackNamed(r io.Reader, dest, name string) (Stats, error) {
 	in := tar.NewReader(uncut{r})
 	top, err := in.Next()
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		err = malformed("it is empty")
 	}
 	if err != nil {
@@ -58,7 +58,7 @@ func UnpackNamed(r io.Reader, dest, name string) (Stats, error) {
 		if err = place(parent, name, top, in, &stats); err == nil {
 			if _, err = in.Next(); err == nil {
 				err = malformed("it holds more than one item")
-			} else if err == io.EOF {
+			} else if errors.Is(err, io.EOF) {
 				err = nil
 			}
 		}
@@ -84,7 +84,7 @@ func unpackFolder(parent *os.Root, name string, top *tar.Header, in *tar.Reader,
 	folders := []*tar.Header{top}
 	for {
 		head, err := in.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -110,7 +111,7 @@ func (b *Backend) launchHolder(ctx context.Context, m machine, scope []string, r
 		return "", err
 	}
 	defer said.Close()
-	argv := append(scope[:len(scope):len(scope)], b.opts.Agent, hidden, "detach", "hold", encode(r))
+	argv := slices.Concat(scope, []string{b.opts.Agent, hidden, "detach", "hold", encode(r)})
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Stderr, cmd.ExtraFiles = "/", says, []*os.File{lock}
 	cmd.Env = holderEnv()

@@ -141,7 +141,7 @@ func nextLine(ctx context.Context, r *bufio.Reader, most int) (line []byte, whol
 		size += len(part)
 		line = append(line, part[:min(len(part), most-len(line))]...)
 	}
-	if err == nil || err == io.EOF || ctx.Err() != nil {
+	if err == nil || errors.Is(err, io.EOF) || ctx.Err() != nil {
 		err = ctx.Err()
 	}
 	return line, size == len(line), err

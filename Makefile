@@ -1,0 +1,62 @@
+# docs/development.md describes these targets.
+
+# sudo drops Go's usual folder from PATH, and an ordinary user's lacks the sbin folders.
+export PATH := $(PATH):/usr/local/go/bin:/usr/sbin:/sbin
+export CGO_ENABLED := 0
+
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := bin/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+MODULES := node_modules/.package-lock.json
+SOURCES := git ls-files --cached --others --exclude-standard
+TOGETHER := --no-print-directory --jobs=3 --output-sync=line
+
+.PHONY: build test short lint bench images packages compile-tests lint-go lint-cross lint-scripts lint-web
+
+build:
+	go build -o bin/cubicle ./cmd/cubicle
+
+# Building images mostly waits for the network and the disk, so the linters run meanwhile.
+# Packages then take turns, or their computers would starve each other.
+test:
+	@$(MAKE) $(TOGETHER) images lint compile-tests
+	go test -p 1 -count=1 -timeout=25m ./...
+
+short:
+	go test -short ./...
+
+bench: images $(MODULES)
+	@scripts/need.sh chromium curl
+	go run ./bench $(BENCH)
+
+packages:
+	@scripts/need.sh runc mmdebstrap mount newuidmap:uidmap unshare:util-linux ip:iproute2 curl \
+		node:nodejs npm shellcheck pyflakes3
+
+images: packages
+	go run ./scripts/images
+
+compile-tests:
+	go test -exec=true ./... >/dev/null
+
+lint: lint-go lint-cross lint-scripts lint-web
+
+lint-go: $(GOLANGCI)
+	$(GOLANGCI) run ./...
+
+lint-cross:
+	GOOS=darwin GOARCH=arm64 go build ./...
+	GOOS=windows GOARCH=amd64 go build ./...
+
+lint-scripts: packages
+	$(SOURCES) | xargs grep -slIE '^#!.*[/ ](ba)?sh$$' | grep -v '\.go$$' | xargs shellcheck --severity=warning
+	$(SOURCES) '*.py' | xargs pyflakes3
+
+lint-web: $(MODULES)
+	node_modules/.bin/tsc
+	node_modules/.bin/biome check --error-on-warnings
+
+$(GOLANGCI):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(MODULES): package-lock.json | packages
+	npm ci
