@@ -83,6 +83,7 @@ var samples = map[string]map[string]kind{
 	"open":      {`{"target":"a"}`: change},
 	"window":    {`{"action":"list"}`: read, `{"action":"close"}`: change},
 	"clipboard": {`{}`: read, `{"text":""}`: change},
+	"browser":   {`{"action":"tabs"}`: read, `{"action":"eval","expression":"1"}`: change},
 	"wait":      {`{"until":"stable"}`: read},
 	"exec":      {`{"command":"true"}`: change},
 	"process":   {`{"action":"list"}`: read, `{"action":"write","job":"j1","text":"y"}`: change},
