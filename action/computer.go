@@ -10,14 +10,15 @@ import (
 // ComputerVerb manages computers.
 var ComputerVerb = Define[ComputerRequest, ComputerResult](Verb{Name: "computer", Core: true,
 	Summary: `Manage computers. Their files last until destroy. Other tools use "default", which is made and started as needed, so launch only for a second one. ` +
-		`set_env sets variables for later commands.`})
+		`set_env sets variables for later commands. network narrows what it can reach, or with on undoes that.`})
 
 // ComputerRequest holds the arguments of [ComputerVerb].
 type ComputerRequest struct {
-	Action string `json:"action" arg:"required" enum:"launch,list,status,start,stop,destroy,set_env"`
+	Action string `json:"action" arg:"required" enum:"launch,list,status,start,stop,destroy,set_env,network"`
 	On
 	Template string `json:"template,omitempty" doc:"desktop (default) or headless"`
 	Env      Env    `json:"env,omitempty" doc:"NAME=value; NAME= unsets"`
+	Network  string `json:"network,omitempty" doc:"off, on, or hosts joined by commas"`
 }
 
 // Class implements [Request].
@@ -25,7 +26,7 @@ func (r *ComputerRequest) Class() Class {
 	switch r.Action {
 	case "list", "status":
 		return Read
-	case "set_env":
+	case "set_env", "network":
 		return Change
 	}
 	return Lifecycle
@@ -40,6 +41,10 @@ func (r *ComputerRequest) Validate() error {
 		return Errorf(Invalid, "set_env needs env").Then("give env as a list of NAME=value")
 	case len(r.Env) > 0 && r.Action != "set_env" && r.Action != "launch":
 		return Errorf(Invalid, "env does not go with %s", r.Action).Then("use set_env or launch")
+	case r.Action == "network" && r.Network == "":
+		return Errorf(Invalid, "network needs a policy").Then("give network: off, on, or hosts joined by commas; status shows the present one")
+	case r.Network != "" && r.Action != "network" && r.Action != "launch":
+		return Errorf(Invalid, "network does not go with %s", r.Action).Then("use action=network or launch")
 	case r.Template != "" && r.Action != "launch" && r.Action != "start":
 		return Errorf(Invalid, "template does not go with %s", r.Action).Then("leave it out, or use launch")
 	}
@@ -95,7 +100,8 @@ type Computer struct {
 	// Screen is WIDTHxHEIGHT, or empty if there is no desktop.
 	Screen string `json:"screen,omitempty"`
 	// Env holds the names of the variables that were set, without their values.
-	Env []string `json:"env,omitempty"`
+	Env     []string      `json:"env,omitempty"`
+	Network NetworkPolicy `json:"network,omitzero"`
 	// Job and Progress are set while the computer starts.
 	Job      string    `json:"job,omitempty"`
 	Progress *Progress `json:"progress,omitempty"`
@@ -113,6 +119,9 @@ func (c Computer) Text() string {
 		line += fmt.Sprintf(", on %s (%s)", c.Backend, strings.Join(c.Isolation, ", "))
 	}
 	out := lines{line}
+	if c.Network.Ceiling != "" {
+		out.add("  Network: " + Shorten(c.Network.String(), 500))
+	}
 	if len(c.Env) > 0 {
 		out.add("  Variables: " + strings.Join(c.Env, ", "))
 	}

@@ -80,8 +80,8 @@ func (v *Verb) NewResult() Result { return reflect.New(v.result).Interface().(Re
 var Verbs = []*Verb{
 	Look, Click, Type, Key, Scroll, Drag, ElementVerb, Open, WindowVerb, Clipboard, Browser, Wait,
 	Exec, Process, ReadFile, WriteFile, EditFile, ComputerVerb,
-	Attach, Upload, Download,
-	StopAll, ResumeAll, BuildImage, Journal, Daemon,
+	Attach, Upload, Download, Port,
+	Network, StopAll, ResumeAll, BuildImage, Journal, Daemon,
 }
 
 // Lookup finds a verb by name.

@@ -46,6 +46,7 @@ func TestAPlainBuildWorksAndUpInstallsAStaticOne(t *testing.T) {
 	b.Must("down")
 	client := b.With(t)
 	client.Binary, client.Env = entry.Command, []string{"PATH=/usr/bin:/bin"}
+	client.Env = append(client.Env, "CUBICLE_NETWORK=off")
 	for name, value := range entry.Env {
 		client.Env = append(client.Env, name+"="+value)
 	}
@@ -55,7 +56,7 @@ func TestAPlainBuildWorksAndUpInstallsAStaticOne(t *testing.T) {
 
 const ordinaryDay = `
 	trap 'cubicle rm --all --yes; cubicle down' EXIT
-	export PATH="$HOME/.cubicle/bin:$PATH"
+	export PATH="$HOME/.cubicle/bin:$PATH" CUBICLE_NETWORK=off
 	"$1" up --yes --template headless
 	echo "from $(id -un)" > "$HOME/note"
 	cubicle cp "$HOME/note" default:

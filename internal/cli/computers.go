@@ -23,6 +23,7 @@ func (a *app) launchCommand() *cobra.Command {
 		}),
 	}
 	a.templateFlag(cmd, &request.Template)
+	cmd.Flags().StringVar(&request.Network, "network", "", "off, on, or hosts joined by commas (default: the network setting, or on)")
 	cmd.Flags().StringArrayVarP((*[]string)(&request.Env), "env", "e", nil, "NAME=value for all its commands; may be repeated")
 	return cmd
 }
@@ -38,10 +39,11 @@ func (a *app) lsCommand() *cobra.Command {
 			if len(computers) == 0 {
 				return a.printReply(reply)
 			}
-			rows := [][]string{{"NAME", "STATE", "TEMPLATE", "BACKEND", "CREATED", "ISOLATION"}}
+			rows := [][]string{{"NAME", "STATE", "TEMPLATE", "BACKEND", "CREATED", "NETWORK", "ISOLATION"}}
 			var notes []string
 			for _, c := range computers {
-				rows = append(rows, []string{c.Name, c.State, c.Template, c.Backend, c.Created.Local().Format("2006-01-02 15:04"), strings.Join(c.Isolation, ", ")})
+				rows = append(rows, []string{c.Name, c.State, c.Template, c.Backend, c.Created.Local().Format("2006-01-02 15:04"),
+					action.Shorten(c.Network.String(), 40), strings.Join(c.Isolation, ", ")})
 				if c.Progress != nil {
 					notes = append(notes, fmt.Sprintf("%s is at %s", c.Name, c.Progress))
 				}

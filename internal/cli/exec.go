@@ -62,6 +62,11 @@ func (a *app) finishAttach(reply *action.Reply) error {
 		}
 	}
 	output, ran := reply.Result.(*action.Output)
+	if ran && !a.json {
+		for _, note := range reply.Notes {
+			a.sayf("cubicle: %s", note)
+		}
+	}
 	switch {
 	case !ran:
 		a.sayf("%s", reply.Text())

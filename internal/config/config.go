@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/egress"
 )
 
 const (
@@ -23,6 +24,7 @@ type Config struct {
 	Mirror      string
 	Packages    []string
 	Template    string
+	Network     egress.Policy
 	DryRun      bool
 	// RateLimit is the actions a minute that each computer takes. Zero is no limit.
 	RateLimit int
@@ -45,7 +47,7 @@ type Config struct {
 // Defaults returns the settings of a new installation, without its folders.
 func Defaults() *Config {
 	return &Config{
-		Backend: "local", Template: "desktop",
+		Backend: "local", Template: "desktop", Network: egress.On,
 		CPUs: 2, MemoryBytes: 4 << 30, MaxProcesses: 2048, ScreenWidth: 1280, ScreenHeight: 800,
 		JournalDays: 30, JournalBytes: 1 << 30, Limits: action.DefaultLimits,
 		Overrides: map[string]string{}, stated: map[string]bool{},

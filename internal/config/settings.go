@@ -11,6 +11,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/egress"
 )
 
 type setting struct {
@@ -38,6 +41,7 @@ func (c *Config) settings() []setting {
 		{"mirror", plain{&c.Mirror}},
 		{"packages", list{&c.Packages}},
 		{"template", word{&c.Template}},
+		{"network", policy{&c.Network}},
 		{"dry_run", toggle{&c.DryRun}},
 		{"rate_limit", count{&c.RateLimit, 0}},
 		{"cpus", cores{&c.CPUs}},
@@ -91,6 +95,16 @@ func (v list) set(text string) error {
 	items := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 	slices.Sort(items)
 	*v.p = slices.Compact(items)
+	return nil
+}
+
+type policy struct{ p *egress.Policy }
+
+func (v policy) String() string { return v.p.String() }
+func (v policy) set(text string) (err error) {
+	if *v.p, err = egress.Parse(text); err != nil {
+		return fmt.Errorf("%s: %s", action.AsError(err).Message, action.AsError(err).Next)
+	}
 	return nil
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/config"
+	"github.com/cubicle-computer/cubicle/internal/egress"
 	"github.com/cubicle-computer/cubicle/internal/fleet"
 	"github.com/cubicle-computer/cubicle/internal/gate"
 	"github.com/cubicle-computer/cubicle/internal/journal"
@@ -70,6 +71,7 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	d.fleet, err = fleet.Open(ctx, fleet.Options{
 		Store: state, Frames: d.journal, Agent: agent, Limits: cfg.Limits,
 		Backends: map[string]backend.Backend{cfg.Backend: b}, Backend: cfg.Backend, Templates: machines.Templates,
+		Network: fleet.NetworkOptions{Outside: egress.Host(), Policy: cfg.Network, Stated: cfg.Stated("network"), Record: d.journal.Finish},
 		Defaults: backend.Spec{Template: cfg.Template, CPUs: cfg.CPUs, MemoryBytes: int64(cfg.MemoryBytes),
 			MaxProcesses: cfg.MaxProcesses, ScreenWidth: cfg.ScreenWidth, ScreenHeight: cfg.ScreenHeight},
 	})

@@ -8,10 +8,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/egress"
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
@@ -27,6 +29,9 @@ type computer struct {
 	session atomic.Pointer[link.Session]
 	// frame holds the id of the latest frame that is yet to be stored.
 	frame chan string
+	// egress is its way out. saving is held to store the record, whose Network changes without life.
+	egress *egress.Guard
+	saving sync.Mutex
 
 	// The rest is guarded by Fleet.mu.
 	record store.Computer
@@ -72,6 +77,7 @@ func (c *computer) linked() *link.Session {
 func (f *Fleet) add(record store.Computer) *computer {
 	c := &computer{name: record.Spec.Name, record: record, life: make(lock, 1), telling: make(lock, 1), frame: make(chan string, 1)}
 	c.work, c.endWork = context.WithCancelCause(f.ctx)
+	f.guard(c)
 	f.computers[c.name] = c
 	return c
 }
@@ -156,8 +162,11 @@ func (f *Fleet) recordOf(c *computer) store.Computer {
 	return c.record
 }
 
-// save stores a new record for c. The caller holds c.life.
+// save stores a new record for c, but for its Network, which is changeNetwork's. The caller holds c.life.
 func (f *Fleet) save(ctx context.Context, c *computer, record store.Computer) error {
+	c.saving.Lock()
+	defer c.saving.Unlock()
+	record.Network = f.recordOf(c).Network
 	if err := f.opts.Store.Put(context.WithoutCancel(ctx), record); err != nil {
 		return fmt.Errorf("storing the record of %s: %w", c.name, err)
 	}

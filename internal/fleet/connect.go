@@ -58,10 +58,7 @@ func (f *Fleet) connect(ctx context.Context, c *computer) error {
 // adopt sends a new session its settings, and puts it into use. keep takes the
 // connection out of ctx's hands.
 func (f *Fleet) adopt(ctx context.Context, c *computer, session *link.Session, keep func() bool) error {
-	if err := session.RefuseCalls(); err != nil {
-		_ = session.Close()
-		return err
-	}
+	f.serveEgress(c, session)
 	if err := c.telling.acquire(ctx); err != nil {
 		return err
 	}

@@ -38,6 +38,7 @@ type Options struct {
 	Defaults backend.Spec
 	Agent    link.Agent
 	Limits   action.Limits
+	Network  NetworkOptions
 	// FreeMemory measures the host. Nil means the real measure.
 	FreeMemory func() (bytes int64, known bool)
 }
@@ -103,6 +104,7 @@ func (f *Fleet) reconcile(ctx context.Context) error {
 			}
 			slog.Error("a half-made computer was not removed", "computer", record.Spec.Name, "error", err)
 		}
+		f.followSetting(ctx, &record)
 		c := f.add(record)
 		if c.made = true; machine.Running && !record.Partial {
 			f.relinkLater(c, 0)
@@ -142,6 +144,8 @@ func (f *Fleet) Do(ctx context.Context, call *action.Call) (*action.Reply, error
 	switch r := call.Request.(type) {
 	case *action.ComputerRequest:
 		return f.manage(ctx, call, r)
+	case *action.NetworkRequest:
+		return f.network(ctx, call, r)
 	case *action.BuildImageRequest:
 		return f.buildImage(ctx, call, r)
 	case *action.StopAllRequest:

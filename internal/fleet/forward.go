@@ -58,7 +58,11 @@ func (f *Fleet) forward(ctx context.Context, call *action.Call) (*action.Reply, 
 		f.mu.Lock()
 		work := c.work
 		f.mu.Unlock()
+		mark := c.egress.Mark()
 		reply, err := f.callGuest(ctx, session, inner)
+		if call.Verb != action.Port { // Nobody reads its answers.
+			reply, err = reportNetwork(c, mark, reply, err)
+		}
 		switch {
 		case err == nil:
 			c.noteFrame(reply.Frame)

@@ -23,7 +23,7 @@ func (f *Fleet) manage(ctx context.Context, call *action.Call, r *action.Compute
 	c, err := f.find(name)
 	made := err == nil && c.made
 	f.mu.Unlock()
-	if r.Action == "set_env" && !made {
+	if (r.Action == "set_env" || r.Action == "network") && !made {
 		c, _, err = f.ready(ctx, call)
 	}
 	if err != nil {
@@ -35,6 +35,8 @@ func (f *Fleet) manage(ctx context.Context, call *action.Call, r *action.Compute
 	switch r.Action {
 	case "set_env":
 		err = f.setEnv(ctx, c, r.Env)
+	case "network":
+		err = f.setNetwork(ctx, c, r.Network, call.Actor)
 	case "stop":
 		err = f.stop(ctx, c)
 	case "destroy":
@@ -50,6 +52,9 @@ func (f *Fleet) manage(ctx context.Context, call *action.Call, r *action.Compute
 func (f *Fleet) launch(ctx context.Context, call *action.Call, r *action.ComputerRequest) (*action.Reply, error) {
 	f.mu.Lock()
 	c, err := f.claim(r)
+	if err == nil {
+		err = f.launchPolicy(c, r.Network, call.Actor)
+	}
 	var j *job
 	if err == nil {
 		j = f.start(c)
@@ -116,7 +121,7 @@ func (f *Fleet) view(c *computer, machines map[string]backend.Machine) action.Co
 	spec := c.record.Spec
 	machine, found := machines[spec.ID]
 	v := action.Computer{Name: c.name, State: action.StateStopped, Template: spec.Template, Backend: c.record.Backend,
-		Isolation: machine.Isolation, Created: c.record.Created, CPUs: spec.CPUs, MemoryBytes: spec.MemoryBytes}
+		Isolation: machine.Isolation, Created: c.record.Created, CPUs: spec.CPUs, MemoryBytes: spec.MemoryBytes, Network: c.record.Network.NetworkPolicy}
 	if t, _ := f.template(spec.Template); t.Desktop {
 		v.Screen = fmt.Sprintf("%dx%d", spec.ScreenWidth, spec.ScreenHeight)
 	}

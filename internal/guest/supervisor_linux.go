@@ -5,9 +5,11 @@ import (
 	"errors"
 	"net"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/network"
 	"github.com/cubicle-computer/cubicle/internal/guest/process"
 	"github.com/cubicle-computer/cubicle/internal/guest/serial"
 	"github.com/cubicle-computer/cubicle/internal/link"
@@ -17,8 +19,9 @@ import (
 const redial = 100 * time.Millisecond
 
 type supervisor struct {
-	runner *process.Runner
-	worker *workerKeeper
+	runner  *process.Runner
+	worker  *workerKeeper
+	network *network.Network
 }
 
 // runSupervisor returns only when there is a new agent to run, or on an error.
@@ -36,7 +39,7 @@ func runSupervisor() error {
 	if hasDesktop() {
 		startDesktop()
 	}
-	s := &supervisor{runner: process.NewRunner(userEnv(), outputDir, serial.Open(stateDir+"/jobs", 1)), worker: keepWorker()}
+	s := &supervisor{network: network.Start(), runner: process.NewRunner(userEnv(), outputDir, serial.Open(stateDir+"/jobs", 1)), worker: keepWorker()}
 	for {
 		conn, err := net.Dial("unix", link.SocketPath)
 		var session *link.Session
@@ -49,6 +52,7 @@ func runSupervisor() error {
 		case err != nil:
 			time.Sleep(redial)
 		default:
+			s.network.Use(session)
 			go session.Serve(context.Background(), link.GuestVerbs, s.handle)
 			<-session.Closed()
 			s.worker.letGo()
@@ -61,8 +65,11 @@ func (s *supervisor) handle(ctx context.Context, call *action.Call) (*action.Rep
 	var err error
 	switch r := call.Request.(type) {
 	case *link.Settings:
+		r.Env = slices.Concat(s.network.Variables(), r.Env)
 		s.runner.Configure(*r)
 		return s.worker.configure(ctx, call)
+	case *action.PortRequest:
+		return network.Forward(ctx, call, r.Port)
 	case *action.AttachRequest:
 		result, err = s.runner.Attach(ctx, r, call.Streams)
 		return &action.Reply{Result: result}, err

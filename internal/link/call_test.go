@@ -196,20 +196,6 @@ func TestLostLink(t *testing.T) {
 	}
 }
 
-func TestRefuseCallsWorksOneWay(t *testing.T) {
-	near, far := serve(t, func(context.Context, *action.Call) (*action.Reply, error) { return &action.Reply{}, nil })
-	if err := near.RefuseCalls(); err != nil {
-		t.Fatal(err)
-	}
-	look := &action.Call{Verb: action.Look, Request: &action.LookRequest{}}
-	if _, err := near.Do(t.Context(), look); err != nil {
-		t.Errorf("its own call: %v", err)
-	}
-	if _, err := far.Do(t.Context(), look); !action.Is(err, action.Unavailable) {
-		t.Errorf("the other end's call: %v", err)
-	}
-}
-
 func TestFramesAreBounded(t *testing.T) {
 	for name, data := range map[string]string{"too large": "R\x7f\xff\xff\xff", "cut": "R\x00\x10\x00\x00abc"} {
 		if _, _, err := readFrame(strings.NewReader(data)); err == nil {

@@ -29,6 +29,8 @@ const (
 	kindImage   kind = 'B'
 	kindReply   kind = 'R'
 	kindFailure kind = 'F'
+	// kindDial opens a [Tunnel].
+	kindDial kind = 'D'
 )
 
 // MaxFrame bounds what a peer can make this process hold for one call.
@@ -68,10 +70,16 @@ type frameWriter struct {
 }
 
 func (f *frameWriter) send(k kind, body []byte) error {
-	frame := binary.BigEndian.AppendUint32(append(make([]byte, 0, 5+len(body)), byte(k)), uint32(len(body)))
+	return f.sendInPlace(k, append(make([]byte, 5, 5+len(body)), body...))
+}
+
+// sendInPlace sends frame[5:] without copying it.
+func (f *frameWriter) sendInPlace(k kind, frame []byte) error {
+	frame[0] = byte(k)
+	binary.BigEndian.PutUint32(frame[1:], uint32(len(frame)-5))
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	_, err := f.w.Write(append(frame, body...))
+	_, err := f.w.Write(frame)
 	return err
 }
 

@@ -37,9 +37,6 @@ func start(side func(io.ReadWriteCloser, *yamux.Config) (*yamux.Session, error),
 // Close ends the session and every call on it.
 func (s *Session) Close() error { return s.mux.Close() }
 
-// RefuseCalls turns away the other end's calls unread, for a session that is not served.
-func (s *Session) RefuseCalls() error { return s.mux.GoAway() }
-
 // Closed is closed once the session has ended, for any reason.
 func (s *Session) Closed() <-chan struct{} { return s.mux.CloseChan() }
 

@@ -40,10 +40,18 @@ type Computer struct {
 	Spec    backend.Spec `json:"spec"`
 	Backend string       `json:"backend"`
 	Env     action.Env   `json:"env,omitempty"`
+	Network Network      `json:"network,omitzero"`
 	Created time.Time    `json:"created"`
 	// Partial is set while the computer is being made or destroyed. If the daemon
 	// dies then, the next one removes what is left.
 	Partial bool `json:"partial,omitempty"`
+}
+
+// Network is a computer's network policy.
+type Network struct {
+	action.NetworkPolicy
+	// Own says that the operator gave this computer its ceiling, so the setting does not replace it.
+	Own bool `json:"own,omitempty"`
 }
 
 // Put adds a computer, or replaces the one with its id.

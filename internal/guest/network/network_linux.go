@@ -1,0 +1,90 @@
+package network
+
+import (
+	"errors"
+	"log/slog"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/internal/link"
+)
+
+// awayTime is how long a connection waits for a daemon that is restarting.
+const awayTime = 5 * time.Second
+
+// Network carries a computer's connections over its link.
+type Network struct {
+	// ready is closed once variables is set.
+	ready     chan struct{}
+	variables []string
+
+	mu      sync.Mutex
+	session *link.Session
+	// linked is closed, and replaced, whenever there is a new session.
+	linked chan struct{}
+}
+
+// Start sets the network up in the background. It needs root.
+func Start() *Network {
+	n := &Network{ready: make(chan struct{}), linked: make(chan struct{})}
+	go func() {
+		defer close(n.ready)
+		err := n.redirect(openNames(link.RunDir + "/names"))
+		if err == nil {
+			return
+		}
+		slog.Warn("connections cannot be redirected, so programs get proxy variables", "error", err)
+		if n.variables, err = n.startProxy(); err != nil {
+			slog.Error("the computer has no network", "error", err)
+		}
+	}()
+	return n
+}
+
+// Variables waits for the set-up, and returns what programs need in their environment, if anything.
+func (n *Network) Variables() []string {
+	<-n.ready
+	return n.variables
+}
+
+// Use makes new connections go over a session.
+func (n *Network) Use(session *link.Session) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	close(n.linked)
+	n.session, n.linked = session, make(chan struct{})
+}
+
+func (n *Network) dial(address string) (*link.Tunnel, error) {
+	for expired := time.After(awayTime); ; {
+		n.mu.Lock()
+		session, linked := n.session, n.linked
+		n.mu.Unlock()
+		if session != nil {
+			select {
+			case <-session.Closed():
+			default:
+				return session.Dial(address)
+			}
+		}
+		select {
+		case <-linked:
+		case <-expired:
+			return nil, errors.New("the daemon, which makes this computer's connections, is not running")
+		}
+	}
+}
+
+func accept(listener net.Listener, serve func(*net.TCPConn)) {
+	for {
+		switch conn, err := listener.Accept(); {
+		case errors.Is(err, net.ErrClosed):
+			return
+		case err != nil:
+			time.Sleep(50 * time.Millisecond) // Descriptors have run out.
+		default:
+			go serve(conn.(*net.TCPConn))
+		}
+	}
+}
