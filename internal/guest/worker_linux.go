@@ -14,6 +14,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/apps"
+	"github.com/cubicle-computer/cubicle/internal/guest/browser"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop/atspi"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop/x11"
@@ -31,9 +32,10 @@ const (
 
 type worker struct {
 	settings atomic.Pointer[link.Settings]
-	// ready is closed once desktop is set.
+	// ready is closed once desktop and browser are set.
 	ready   chan struct{}
 	desktop *desktop.Desktop
+	browser *browser.Browser
 	rest    *time.Timer
 }
 
@@ -76,9 +78,10 @@ func (w *worker) runDesktop() error {
 	if err != nil {
 		return err
 	}
-	w.desktop = desktop.New(desktop.Platform{Screen: x, Input: x, Windows: x, Clipboard: x, Tree: bus, Programs: apps.Programs{Env: w.env}},
+	w.browser = browser.New(func() (*browser.Process, error) { return launchChromium(w.env()) }, activity)
+	w.desktop = desktop.New(desktop.Platform{Screen: x, Input: x, Windows: x, Clipboard: x, Tree: bus, Programs: apps.Programs{Env: w.env}, Pages: w.browser},
 		activity, serial.Open(stateDir+"/refs", 100).Next)
-	if err := errors.Join(x.Release(), w.desktop.AwaitSession(ctx, readyLimit/3)); err != nil {
+	if err := errors.Join(x.Release(), serveBrowser(w.browser), w.desktop.AwaitSession(ctx, readyLimit/3)); err != nil {
 		return err
 	}
 	close(w.ready)
@@ -177,6 +180,8 @@ func (w *worker) control(ctx context.Context, call *action.Call) (reply *action.
 	case d == nil:
 	case call.Verb == link.LetGo || settings != nil && settings.Halted:
 		err = d.LetGo(ctx)
+	case call.Verb == link.Shutdown:
+		err = w.browser.Close(ctx)
 	case call.Verb == link.Frame:
 		reply.Image, err = d.Frame(call.Request.(*link.FrameRequest).ID)
 	}

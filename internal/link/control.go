@@ -14,11 +14,14 @@ var (
 	Shutdown = action.Define[Nothing, action.Done](action.Verb{Name: "_shutdown"})
 	// Earlier collects the effects that came after the last reply, for a call that the worker does not see.
 	Earlier = action.Define[Nothing, action.Done](action.Verb{Name: "_earlier"})
+	// Checkpoint puts on the disk what a snapshot would miss: the browser's cookies, storage and tabs.
+	// A computer that starts from that disk gets them back.
+	Checkpoint = action.Define[Nothing, action.Done](action.Verb{Name: "_checkpoint"})
 	// LetGo releases every key and button that is held down.
 	LetGo = action.Define[Nothing, action.Done](action.Verb{Name: "_let_go"})
 )
 
-var controlVerbs = []*action.Verb{Configure, Frame, Shutdown, Earlier, LetGo}
+var controlVerbs = []*action.Verb{Configure, Frame, Shutdown, Earlier, Checkpoint, LetGo}
 
 // GuestVerbs finds the verbs that a guest agent answers.
 func GuestVerbs(name string) (*action.Verb, error) {

@@ -24,7 +24,7 @@ type Programs struct {
 	Env func() []string
 }
 
-var urlForm = regexp.MustCompile(`(?i)^([a-z][a-z0-9+.-]*://|(mailto|about|data|chrome):|www\.|localhost[:/])`)
+var urlForm = regexp.MustCompile(`(?i)^([a-z][a-z0-9+.-]*://|mailto:)`)
 
 // Start implements [desktop.Programs].
 func (p Programs) Start(target, kind string) (*desktop.Launch, error) {
@@ -67,7 +67,7 @@ func (p Programs) Start(target, kind string) (*desktop.Launch, error) {
 // resolve returns the command that opens a target, and the target's name for a reader.
 func resolve(target, kind string, env []string) (argv []string, what string, err error) {
 	if kind == "url" || kind == "" && urlForm.MatchString(target) {
-		return []string{"xdg-open", AsURL(target)}, action.Quote(AsURL(target)), nil
+		return []string{"gio", "open", target}, action.Quote(target), nil
 	}
 	path := files.Resolve(target)
 	info, missing := os.Stat(path)
@@ -91,17 +91,6 @@ func resolve(target, kind string, env []string) (argv []string, what string, err
 		return []string{path}, action.Quote(path), nil
 	}
 	return []string{"gio", "open", path}, action.Quote(path), nil
-}
-
-// AsURL gives a bare host its scheme.
-func AsURL(target string) string {
-	switch lower := strings.ToLower(target); {
-	case strings.HasPrefix(lower, "localhost"):
-		return "http://" + target
-	case strings.HasPrefix(lower, "www.") || !urlForm.MatchString(target):
-		return "https://" + target
-	}
-	return target
 }
 
 // Busy implements [desktop.Programs].

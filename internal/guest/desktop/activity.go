@@ -3,6 +3,7 @@ package desktop
 import (
 	"context"
 	"image"
+	"slices"
 	"sync"
 	"time"
 )
@@ -26,6 +27,7 @@ type Activity struct {
 	// last is the time of the latest change that is not ambient, and drawn of the latest drawing of any kind.
 	last, drawn time.Time
 	wake        chan struct{}
+	overlooked  []image.Rectangle
 }
 
 // beat follows the changes of one tile of the screen, or of one accessible object.
@@ -83,6 +85,9 @@ func (a *Activity) Drawn(area image.Rectangle) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	now := time.Now()
+	if slices.ContainsFunc(a.overlooked, area.In) {
+		return
+	}
 	a.drawn = now
 	for y := area.Min.Y / tileSize; y*tileSize < area.Max.Y; y++ {
 		for x := area.Min.X / tileSize; x*tileSize < area.Max.X; x++ {
@@ -92,6 +97,13 @@ func (a *Activity) Drawn(area image.Rectangle) {
 		}
 	}
 	a.notify()
+}
+
+// Overlook names the areas whose drawing, from now on, is no change at all.
+func (a *Activity) Overlook(areas []image.Rectangle) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.overlooked = areas
 }
 
 // Stirred records a change to a window or an accessible object.

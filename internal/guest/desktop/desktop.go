@@ -72,6 +72,8 @@ func (d *Desktop) dispatch(ctx context.Context, call *action.Call) (*action.Repl
 		return d.act(ctx, call, r.After, func(t *turn) error { return t.element(r) })
 	case *action.OpenRequest:
 		return d.act(ctx, call, r.After, func(t *turn) error { return t.open(r) })
+	case *action.BrowserRequest:
+		return d.browse(ctx, call, r)
 	case *action.WindowRequest:
 		if r.Action == "list" {
 			return d.listWindows(ctx)

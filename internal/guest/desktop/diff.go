@@ -15,14 +15,17 @@ func diff(before, after *view, budget int) *action.Effect {
 	e := &action.Effect{}
 	diffWindows(e, before, after)
 	fits := func(it *item) bool {
-		if budget -= len(it.Line()) + it.Depth + 3; budget < 0 {
+		if budget >= 0 {
+			budget -= len(it.Line()) + it.Depth + 3
+		}
+		if budget < 0 {
 			e.Omitted++
 		}
 		return budget >= 0
 	}
 	for _, now := range after.items {
 		was := before.byKey[now.key]
-		if was == nil || now.isWindow() && now.Name == was.Name || now.mirrors() {
+		if was == nil || now.isWindow() && (now.Name == was.Name || now.window.reading.Page != nil) || now.mirrors() {
 			continue
 		}
 		if ways := differences(was, now); len(ways) > 0 && fits(now) {
@@ -31,7 +34,17 @@ func diff(before, after *view, budget int) *action.Effect {
 	}
 	depths := map[*item]int{}
 	for _, now := range after.items {
-		if before.byKey[now.key] != nil || now.isWindow() && now.window.Kind == Application || now.mirrors() || !fits(now) {
+		was := before.byKey[now.key]
+		scrolledIn := was != nil && was.Offscreen && !now.Offscreen
+		if was != nil && !scrolledIn || now.isWindow() && now.window.Kind == Application || now.mirrors() {
+			continue
+		}
+		// Of a new page, what is in view is enough to go on with.
+		if now.Offscreen && before.byKey[now.window.reading.Page.Key] == nil {
+			e.Omitted++
+			continue
+		}
+		if !fits(now) {
 			continue
 		}
 		added := now.Element
@@ -46,6 +59,7 @@ func diff(before, after *view, budget int) *action.Effect {
 	for _, was := range before.items {
 		window := after.byKey[was.window.item.key]
 		explained := was.window.Kind == Application && (window == nil || window.window.Minimized) || window != nil && window.window.reading.Frozen
+		explained = explained || was.parent != nil && after.byKey[was.parent.key] == nil || was.Role == "document" && was.is(InPage)
 		if after.byKey[was.key] != nil || explained || was.mirrors() || menuClosed && (was.floats || was.window.Kind == Popup) {
 			continue
 		}
@@ -97,9 +111,9 @@ func differences(was, now *item) (ways []string) {
 	if now.isWindow() {
 		return ways
 	}
-	// Focus has a line of its own.
+	// Focus has a line of its own, and so has whatever covers things.
 	only := func(a, b []string) string {
-		return strings.Join(slices.DeleteFunc(slices.Clone(a), func(s string) bool { return s == "focused" || slices.Contains(b, s) }), " and ")
+		return strings.Join(slices.DeleteFunc(slices.Clone(a), func(s string) bool { return s == "focused" || s == "covered" || slices.Contains(b, s) }), " and ")
 	}
 	if lost := only(was.States, now.States); lost != "" {
 		ways = append(ways, "was "+lost)

@@ -3,6 +3,7 @@ package desktop
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -15,6 +16,8 @@ const (
 	firstSign = 150 * time.Millisecond
 	// settleLimit bounds the wait for an effect.
 	settleLimit = 1500 * time.Millisecond
+	// loadLimit bounds it instead while a page loads.
+	loadLimit = 10 * time.Second
 	// LateLimit is how long after an input a change is still reported unasked.
 	LateLimit = 30 * time.Second
 	// effectBytes bounds an effect's text, whatever the caller can take.
@@ -28,6 +31,10 @@ type told struct {
 	input time.Time
 	// pixels says that no effect of that input has been reported, so that even pixels are news.
 	pixels bool
+	// unseen says that the last input's call did not wait for its effect.
+	unseen bool
+	// news holds the events that were taken from the browser and not passed on.
+	news []string
 }
 
 // turn is one input verb under way.
@@ -42,6 +49,8 @@ type turn struct {
 	sent time.Time
 	// verify, if set, checks the settled desktop against what the verb promised.
 	verify func(after *view) error
+	// expectsNothing says that the verb mostly has no effect, so that none is waited for.
+	expectsNothing bool
 }
 
 // act runs an input verb, and reports what it changed.
@@ -68,6 +77,12 @@ func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After
 	}
 	if !after.NoWait {
 		t.reply.Earlier = d.since(t.before, budget/2)
+		defer func() {
+			// A call that fails has no reply to tell it in.
+			if t.reply.Effect == nil && t.reply.Earlier != nil {
+				d.told.news = t.reply.Earlier.Events
+			}
+		}()
 		if err := d.frames.keep(d.Screen); err != nil {
 			return nil, err
 		}
@@ -75,7 +90,7 @@ func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After
 
 	err := do(t)
 	if err = errors.Join(err, d.Input.Flush()); !t.sent.IsZero() {
-		d.told.input, d.told.pixels = time.Now(), false
+		d.told.input, d.told.pixels, d.told.unseen = time.Now(), false, after.NoWait
 	}
 	if err != nil {
 		return nil, err
@@ -104,7 +119,7 @@ func (t *turn) report(ctx context.Context, budget int) error {
 		}
 	}
 	e := diff(t.before, t.latest, budget)
-	e.Unsettled = !settled
+	e.Unsettled, e.Events = !settled, append(e.Events, t.Pages.News(true)...)
 	if e.Pixels, t.reply.Frame, err = t.frames.advance(t.Screen, t.activity); err != nil {
 		return err
 	}
@@ -142,12 +157,18 @@ func (t *turn) settle(from *view) (bool, error) {
 		return false, err
 	}
 	start := t.activity.provoke()
-	deadline := start.Add(settleLimit)
+	deadline, patience := start.Add(settleLimit), firstSign
+	if t.expectsNothing {
+		patience = quiet
+	}
 	catchUp, cancel := context.WithDeadline(t.ctx, start.Add(settleLimit/3))
 	t.Windows.CatchUp(catchUp)
 	cancel()
 	for seen := t.sent; ; {
-		t.activity.awaitChange(t.ctx, seen, start.Add(firstSign))
+		t.activity.awaitChange(t.ctx, seen, start.Add(patience))
+		if loading, _ := t.Pages.Busy(t.sent); loading && t.awaitLoad(start) {
+			deadline = time.Now().Add(settleLimit)
+		}
 		still := t.activity.awaitQuiet(t.ctx, quiet, deadline)
 		v, err := t.refresh()
 		if err != nil {
@@ -163,14 +184,31 @@ func (t *turn) settle(from *view) (bool, error) {
 				return false, t.ctx.Err()
 			}
 			seen = t.sent
-		case time.Since(start) >= firstSign || diff(from, v, 0).Structural():
+		case time.Since(start) >= patience || len(t.Pages.News(false)) > 0 || diff(from, v, 0).Structural():
 			return true, nil
 		}
 	}
 }
 
+// awaitLoad waits for the page that an input has asked for, and reports whether it came in time.
+func (t *turn) awaitLoad(start time.Time) bool {
+	for time.Since(start) < loadLimit && pause(t.ctx, 4*time.Millisecond) == nil {
+		if loading, _ := t.Pages.Busy(t.sent); !loading {
+			return true
+		}
+	}
+	return false
+}
+
 // atWork reports whether an application is computing something that it has not yet shown.
 func (t *turn) atWork(v *view) bool {
+	if loading, fetching := t.Pages.Busy(t.sent); loading || fetching {
+		return true
+	}
+	// A browser's processes are never all at rest.
+	if active := v.active(); active != nil && active.reading.Page != nil {
+		return false
+	}
 	var pids []int
 	if _, playing := t.activity.drawnSince(time.Now(), false); !playing { // A video keeps its player busy for ever.
 		for _, s := range v.windows {
@@ -195,10 +233,11 @@ func (t *turn) until(limit time.Duration, holds func(*view) bool) (bool, error) 
 
 // since returns what has happened, unreported, between the last reply and now. The caller holds the turn.
 func (d *Desktop) since(now *view, budget int) *action.Effect {
-	if d.told.input.IsZero() {
-		return nil
+	e := &action.Effect{}
+	if !d.told.input.IsZero() {
+		e = diff(d.told.view, now, budget)
 	}
-	e := diff(d.told.view, now, budget)
+	e.Events, d.told.news = slices.Concat(e.Events, d.told.news, d.Pages.News(true)), nil
 	if d.told.pixels && !e.Structural() {
 		e.Pixels, _, _ = d.frames.advance(d.Screen, d.activity) // A screen that fails is the next verb's error.
 	}
@@ -217,11 +256,8 @@ func (d *Desktop) Earlier(ctx context.Context, budget action.Budget) *action.Eff
 	default:
 		return nil
 	}
-	if d.told.input.IsZero() {
-		return nil
-	}
 	var e *action.Effect
-	if last, _ := d.activity.latest(); last.After(d.told.view.at) {
+	if last, _ := d.activity.latest(); len(d.told.news)+len(d.Pages.News(false)) > 0 || !d.told.input.IsZero() && last.After(d.told.view.at) {
 		now, err := d.observe(ctx)
 		if err != nil {
 			return nil
@@ -232,7 +268,7 @@ func (d *Desktop) Earlier(ctx context.Context, budget action.Budget) *action.Eff
 		d.told.view = now
 	}
 	if time.Since(d.told.input) > LateLimit {
-		d.told.input = time.Time{}
+		d.told.input, d.told.pixels = time.Time{}, false
 	}
 	return e
 }

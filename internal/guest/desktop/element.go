@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 
 // clickable holds the roles whose action is a click. A real click is safer than
 // asking the toolkit, which stops answering if the action opens a modal dialog.
-var clickable = set("button togglebutton checkbox radio switch link menu menuitem combobox tab")
+var clickable = set("button togglebutton checkbox radio switch link menu menuitem combobox tab clickable")
 
 func (t *turn) element(r *action.ElementRequest) error {
 	it, err := t.find(r.Target)
@@ -95,7 +96,7 @@ func (t *turn) clickOn(it *item) error {
 }
 
 func (t *turn) invoke(it *item) error {
-	if clickable[it.Role] {
+	if clickable[it.Role] || it.is(InPage) {
 		return t.clickOn(it)
 	}
 	if err := t.ask(it, Activate, ""); !errors.Is(err, ErrCannot) || !entries[it.Role] {
@@ -157,7 +158,7 @@ func (t *turn) expand(it *item, want bool) error {
 		return nil
 	case drops && !want:
 		return t.press("Escape")
-	case drops:
+	case drops || it.is(InPage):
 		return t.clickOn(it)
 	}
 	t.expect(it, map[bool]string{true: "expanded", false: "collapsed"}[want], func(now *item) bool { return now.is(Expanded) == want })
@@ -168,6 +169,14 @@ func (t *turn) expand(it *item, want bool) error {
 func (t *turn) pick(it *item) error {
 	if it.Role == "radio" {
 		t.expect(it, "checked", func(now *item) bool { return now.is(Checked) })
+	}
+	if it.Role == "option" && it.is(InPage) {
+		if err := t.closeMenus(); err != nil {
+			return err
+		}
+		if err := t.ask(it, Select, ""); !errors.Is(err, ErrCannot) {
+			return err
+		}
 	}
 	if !entries[it.Role] && !clickable[it.Role] || it.Role == "button" || it.Role == "link" {
 		return ErrCannot
@@ -181,12 +190,15 @@ func (t *turn) choose(list *item, name string) error {
 	if err != nil {
 		return err
 	}
-	if list.Role == "combobox" && len(named(options, name, "")) == 0 { // Some fill their list only when it opens.
-		if options, err = t.dropDown(list); err != nil {
+	if list.Role == "combobox" && !slices.ContainsFunc(options, func(it *item) bool { return entries[it.Role] || it.Role == "menuitem" }) {
+		if options, err = t.dropDown(list); err != nil { // Some fill their list only when it opens.
 			return err
 		}
 	}
 	found := named(options, name, "")
+	if len(found) == 0 {
+		found = keep(options, func(it *item) bool { return it.Value == name })
+	}
 	if len(found) != 1 {
 		if err := t.closeMenus(); err != nil {
 			return err
@@ -198,6 +210,9 @@ func (t *turn) choose(list *item, name string) error {
 	}
 	option := found[0]
 	t.reply.Result = action.Donef("Selected %s in %s.", action.Quote(option.Name), list.Label())
+	if option.is(InPage) {
+		return t.pick(option)
+	}
 	if list.Role != "combobox" {
 		if shown := t.latest.byKey[option.key]; shown != nil {
 			option = shown

@@ -43,6 +43,9 @@ func listItems(items []*item) string {
 
 // windowsNamed returns the windows that a ref, a title, a part of one or an application's name can mean.
 func (v *view) windowsNamed(name string) []*item {
+	if foldText(name) == action.Page && v.page != nil {
+		return []*item{v.page}
+	}
 	windows := keep(v.items, (*item).isWindow)
 	if byRef := keep(windows, func(it *item) bool { return it.Ref == tidyRef(name) }); len(byRef) > 0 {
 		return byRef
@@ -67,6 +70,9 @@ func (d *Desktop) window(v *view, name string) (*item, error) {
 	case 1:
 		return found[0], nil
 	case 0:
+		if foldText(name) == action.Page {
+			return nil, errNoPage
+		}
 		if r, err := d.refs.find(name); err == nil && r.label.Role == "window" {
 			return nil, r.stale()
 		}
@@ -104,7 +110,10 @@ func (d *Desktop) byRef(ctx context.Context, v *view, ref string) (*item, error)
 		return nil, err
 	}
 	it := &item{Element: elementOf(n, 0), key: r.key, node: n}
-	it.Ref = r.ref
+	it.Ref, it.Offscreen = r.ref, n.Is(InPage) && !n.Is(Hidden)
+	if n.Role == "group" { // It has no line now, so it is named as it last was.
+		it.Role, it.Name = r.label.Role, r.label.Name
+	}
 	return it, nil
 }
 
@@ -112,7 +121,7 @@ func (d *Desktop) byRef(ctx context.Context, v *view, ref string) (*item, error)
 func named(items []*item, name, role string) []*item {
 	name = foldName(name)
 	found := keep(items, func(it *item) bool {
-		return roleMatches(role, it.Role) && (role != "" || !it.isWindow()) && (name == "" || strings.HasPrefix(foldName(it.Name)+" ", name+" "))
+		return roleMatches(role, it.Role) && (role != "" || !it.isWindow() && it.Role != "document") && (name == "" || strings.HasPrefix(foldName(it.Name)+" ", name+" "))
 	})
 	found = prefer(found, func(it *item) bool { return foldName(it.Name) == name })
 	return prefer(found, func(it *item) bool { return controls[it.Role] || entries[it.Role] })
@@ -136,10 +145,11 @@ func (d *Desktop) byName(ctx context.Context, v *view, t action.Target) (*item, 
 	items := v.under(root)
 	found := prefer(named(items, t.Name, t.Role), func(it *item) bool { return it.floats })
 	found = prefer(found, func(it *item) bool { return it.window.Active })
-	if len(found) == 0 && t.Name != "" {
-		if active := v.active(); root == nil && active != nil {
-			root = active.item
-		}
+	found = prefer(found, func(it *item) bool { return !it.Has("covered") })
+	if active := v.active(); root == nil && active != nil {
+		root = active.item
+	}
+	if len(found) == 0 && t.Name != "" && root != nil && root.window.reading.Page == nil {
 		hidden, err := d.deep(ctx, root)
 		if err != nil && !errors.Is(err, ErrFrozen) {
 			return nil, err

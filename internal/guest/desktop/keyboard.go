@@ -86,6 +86,9 @@ func (t *turn) typeText(r *action.TypeRequest) error {
 	if err != nil {
 		return err
 	}
+	if err := t.checkBinding(r); err != nil {
+		return err
+	}
 	if r.Clear {
 		erase := action.Keys("ctrl+a BackSpace")
 		if field != nil && field.Role == "terminal" {
@@ -134,42 +137,71 @@ func (t *turn) focusField(target action.Target) (*item, error) {
 		case it.node != nil && !it.is(Editable) && !takesText[it.Role]:
 			// A click would press it.
 			return nil, action.Errorf(action.Unsupported, "%s is not a text field", it.Label()).Then("give the field itself; or click this, and type with no target")
-		case it == t.latest.focus():
+		case it == t.latest.focus() && !t.told.unseen:
 			return it, nil
 		}
-		target = action.Target{Ref: it.Ref}
+		if err := t.clickOn(it); err != nil || !it.is(Editable) || it.Value == "" {
+			return it, err
+		}
+		return it, t.press("ctrl+End")
 	}
 	at, err := t.locate(target)
 	if err != nil {
 		return nil, err
 	}
 	t.clickAt(at.Point)
-	// The window manager holds a click back while it activates the window, and keys would overtake it.
-	if _, err := t.until(firstSign*2, func(v *view) bool {
-		focus := v.focus()
-		return focus != nil && at.In(focus.area) || focus == nil && v.active() == v.topAt(at.Point)
-	}); err != nil {
-		return nil, err
-	}
-	if at.item == nil {
-		return t.latest.focus(), nil
-	}
-	if at.item.is(Editable) {
-		err = t.press("ctrl+End")
-	}
-	return at.item, err
+	_, err = t.until(firstSign, func(v *view) bool { return v.focus() != nil && at.In(v.focus().area) })
+	return t.latest.focus(), err
 }
 
 var takesText = set("textbox password spinbutton combobox terminal document canvas cell table list tree")
+
+// pickers are the fields of a page whose keys depend on the locale, and whose value does not.
+var pickers = []string{"date", "time", "month", "week", "datetime-local", "color"}
+
+// spread types a code into boxes of one character each. Most pages move the focus on by themselves.
+func (t *turn) spread(text string) error {
+	var last *item
+	for i, c := range []rune(text) {
+		// Settling reads where the focus has gone.
+		if _, err := t.settle(t.before); err != nil {
+			return err
+		}
+		if box := t.latest.focus(); last != nil && box != nil && box.key == last.key {
+			if err := t.press("Tab"); err != nil {
+				return err
+			}
+			if _, err := t.settle(t.before); err != nil {
+				return err
+			}
+		}
+		if last = t.latest.focus(); last == nil || !last.Has("one character") {
+			return action.Errorf(action.Failed, "the boxes took only %s", action.Plural(i, "character")).Then("look, and type the rest where it belongs")
+		}
+		t.provoke()
+		if _, err := t.Input.Type(t.ctx, string(c)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 func (t *turn) enter(text string, field *item) error {
 	length := utf8.RuneCountInString(text)
 	t.provoke()
 	if length >= longText && field != nil && field.is(Editable) {
-		t.Windows.CatchUp(t.ctx)
+		if _, err := t.settle(t.before); err != nil {
+			return err
+		}
 		if err := field.node.Handle.Do(t.ctx, Insert, text); !errors.Is(err, ErrCannot) {
 			return err
 		}
+	}
+	if field != nil && slices.ContainsFunc(pickers, field.Has) {
+		return field.node.Handle.Do(t.ctx, SetValue, text)
+	}
+	if field != nil && field.Has("one character") {
+		return t.spread(text)
 	}
 	// In parts, so that the application's answers count as provoked, and not as going on by themselves.
 	typed := 0

@@ -28,7 +28,7 @@ func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (
 	var v *view
 	var root *item
 	var err error
-	if pixelsOnly := show == "screenshot" || show == "ocr"; !pixelsOnly || r.Window != "" || r.Ref != "" {
+	if pixelsOnly := show == "screenshot" || show == "ocr"; !pixelsOnly || r.Window+r.Ref+r.Selector != "" {
 		if v, root, err = d.subject(ctx, r); err != nil {
 			return nil, err
 		}
@@ -47,9 +47,10 @@ func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (
 	}
 
 	items := v.under(root)
-	if len(items) == 0 {
-		items = []*item{root}
-		reply.Notef("It is not in the outline of what is on the screen now.")
+	if len(items) == 0 && root != nil {
+		if items, err = d.apart(ctx, v, root, reply); err != nil {
+			return nil, err
+		}
 	}
 	if r.Region != nil {
 		items = keep(items, func(it *item) bool { return it.area.Overlaps(r.Region.Bounds()) })
@@ -67,11 +68,33 @@ func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (
 			if root != nil {
 				e.Depth -= root.Depth
 			}
+			if e.Offscreen {
+				e.Depth = 0
+			}
 			result.Elements = append(result.Elements, e)
 		}
 	}
 	reply.Notes = append(reply.Notes, v.gaps(root)...)
 	return reply, nil
+}
+
+// apart outlines an element that the view does not hold: one that is hidden, or a part of a page that has no line of its own.
+func (d *Desktop) apart(ctx context.Context, v *view, root *item, reply *action.Reply) ([]*item, error) {
+	if !root.is(InPage) || root.is(Hidden) || v.page == nil {
+		reply.Notef("It is not in the outline of what is on the screen now.")
+		return []*item{root}, nil
+	}
+	placed := *root
+	placed.window, placed.area = v.page.window, v.page.area
+	items, err := d.deep(ctx, &placed)
+	if len(items) == 0 {
+		items = []*item{root}
+	}
+	return items, err
+}
+
+func inReadingOrder(items []*item) []*item {
+	return slices.SortedStableFunc(slices.Values(items), func(a, b *item) int { return a.order - b.order })
 }
 
 func btoi(b bool) int {
@@ -86,9 +109,12 @@ func (d *Desktop) subject(ctx context.Context, r *action.LookRequest) (v *view, 
 	if v, err = d.observe(ctx); err != nil {
 		return nil, nil, err
 	}
-	if r.Ref != "" {
+	switch {
+	case r.Ref != "":
 		root, err = d.byRef(ctx, v, r.Ref)
-	} else {
+	case r.Selector != "":
+		root, err = d.oneBySelector(ctx, v, r.Selector)
+	default:
 		root, err = d.window(v, r.Window)
 	}
 	return v, root, err
@@ -141,11 +167,13 @@ func (d *Desktop) pixel(p image.Point, result *action.LookResult) error {
 
 // textLines gives the text of elements in reading order. A field that is asked for by itself gives its text alone.
 func textLines(ctx context.Context, items []*item, root *item, budget int) (lines []string) {
-	for _, it := range items {
+	for _, it := range inReadingOrder(items) {
 		text := it.fullText(ctx)
 		switch {
 		case it.isWindow():
 			text = it.Label()
+		case it.Role == "document" && it.is(InPage):
+			continue
 		case it != root && it.Name != "" && it.Value != "":
 			text = it.Name + ": " + text
 		case text == "" && it != root:

@@ -18,6 +18,9 @@ func (t *turn) open(r *action.OpenRequest) error {
 	if err != nil {
 		return err
 	}
+	if url, isWeb := asWebAddress(r); isWeb {
+		return t.openPage(url)
+	}
 	t.provoke()
 	launch, err := t.Programs.Start(r.Target, r.Kind)
 	if err != nil {

@@ -37,7 +37,7 @@ func (o *outliner) add(it *item) {
 func (o *outliner) children(n *Node, parent *item, clip image.Rectangle, floats bool) {
 	for _, child := range joinRows(n.Children) {
 		clip, floats := clip, floats
-		if opensPopup(n) || child.Role == "menu" && n.Role != "menubar" && !floats {
+		if !child.Is(InPage) && (opensPopup(n) || child.Role == "menu" && n.Role != "menubar" && !floats) {
 			clip, floats = o.screen, true
 		}
 		o.node(child, parent, clip, floats, n.Children)
@@ -54,12 +54,14 @@ func (o *outliner) node(n *Node, parent *item, clip image.Rectangle, floats bool
 	if o.view.byKey[key] != nil {
 		return
 	}
-	unseen := n.Is(Hidden) || area.Empty()
+	unseen := n.Is(Hidden|Offscreen) || area.Empty()
 	if unseen {
 		area = image.Rectangle{}
 	}
-	if (!unseen || o.withHidden) && worthALine(n, parent, siblings) {
+	inReach := n.Is(InPage) && !n.Is(Hidden)
+	if (!unseen || inReach || o.withHidden) && worthALine(n, parent, siblings) {
 		parent = &item{key: key, parent: parent, window: parent.window, node: n, area: area, floats: floats, Element: elementOf(n, parent.Depth+1)}
+		parent.Offscreen = unseen && inReach
 		o.add(parent)
 	}
 	if clips[n.Role] && !n.Bounds.Empty() {
@@ -70,7 +72,7 @@ func (o *outliner) node(n *Node, parent *item, clip image.Rectangle, floats bool
 
 // namedByContent gives an entry or a button that has no name the first text inside it, as a screen reader does.
 func namedByContent(n *Node) *Node {
-	if n.Name != "" || !entries[n.Role] && n.Role != "button" && n.Role != "togglebutton" && n.Role != "menuitem" {
+	if n.Name != "" || n.Is(InPage) || !entries[n.Role] && n.Role != "button" && n.Role != "togglebutton" && n.Role != "menuitem" {
 		return n
 	}
 	for queue := n.Children; len(queue) > 0; queue = slices.Concat(queue[0].Children, queue[1:]) {
@@ -109,12 +111,15 @@ func elementOf(n *Node, depth int) action.Element {
 			e.States = append(e.States, state.name)
 		}
 	}
+	e.States = append(e.States, n.Remarks...)
 	return e
 }
 
 func worthALine(n *Node, parent *item, siblings []*Node) bool {
 	name := strings.TrimSpace(n.Name)
 	switch {
+	case n.Is(InPage):
+		return true
 	case noise[n.Role], n.Role == "icon" && (controls[parent.Role] || entries[parent.Role]):
 		return false
 	case n.Role == "group" && len(n.Children) == 1 && (n.Children[0].Role == "group" || containers[n.Children[0].Role]):

@@ -21,6 +21,7 @@ type Platform struct {
 	Clipboard Clipboard
 	Tree      Tree
 	Programs  Programs
+	Pages     Pages
 }
 
 // Screen gives pixels.
@@ -100,6 +101,8 @@ type Tree interface {
 // Reading is one window's tree. Its nodes are shared, and never changed.
 type Reading struct {
 	Root *Node
+	// Page is the document under Root, if the window shows one.
+	Page *Node
 	// Frozen says that the application did not answer in time, and Cut that it has too many nodes.
 	Frozen, Cut bool
 }
@@ -121,6 +124,9 @@ const (
 	Editable
 	// Default marks the button that Enter presses.
 	Default
+	// InPage marks an element of a web page. Its tree holds only what is worth a line, and it may be Offscreen: scrolled away, but within reach.
+	InPage
+	Offscreen
 	// Partial says that Value is only a part of the node's text.
 	Partial
 )
@@ -133,9 +139,11 @@ type Node struct {
 	Role, Name, Value string
 	Shortcut          string
 	State             State
-	Bounds            image.Rectangle
-	Children          []*Node
-	Handle            Handle
+	// Remarks are shown with the states, as "level 2" or "required".
+	Remarks  []string
+	Bounds   image.Rectangle
+	Children []*Node
+	Handle   Handle
 }
 
 // Is reports whether the node has any of the states.

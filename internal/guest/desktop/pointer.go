@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"cmp"
+	"errors"
 	"image"
 	"slices"
 	"time"
@@ -45,6 +46,9 @@ func (t *turn) locateOrPointer(target action.Target) (spot, error) {
 
 func (t *turn) click(r *action.ClickRequest) error {
 	at, err := t.locateOrPointer(r.Target)
+	if errors.Is(err, ErrCannot) { // An option of a page's drop-down has no place of its own.
+		return t.element(&action.ElementRequest{Action: "select", Target: r.Target})
+	}
 	if err != nil {
 		return err
 	}
@@ -97,7 +101,11 @@ func (t *turn) scroll(r *action.ScrollRequest) error {
 // scrollSpot picks, for want of a target, the pointer if it is in the active window, or else that window's middle.
 func (t *turn) scrollSpot(target action.Target) (spot, error) {
 	if !target.Given() && target.Window != "" {
-		target = action.Target{Role: "window", Window: target.Window}
+		it, err := t.windowOrActive(target.Window)
+		if err != nil {
+			return spot{}, err
+		}
+		return t.reach(it)
 	}
 	at, err := t.locateOrPointer(target)
 	if err != nil || target.Given() {
@@ -126,7 +134,7 @@ func (t *turn) drag(r *action.DragRequest) error {
 	}
 	if r.ToRef != "" && stops[len(stops)-1].item.window != nil {
 		to := &stops[len(stops)-1]
-		if now := t.latest.byKey[to.item.key]; now != nil {
+		if now := t.latest.byKey[to.item.key]; now != nil && !now.is(InPage) {
 			var cover *surface
 			if to.Point, cover = t.latest.freePoint(now); cover != nil {
 				return covered(now, cover)

@@ -9,7 +9,7 @@ import (
 )
 
 // generation bounds the refs that are remembered: between this many and twice as many.
-const generation = 10_000
+const generation = 25_000
 
 // refs gives each element its ref, and remembers what the ref was given to.
 type refs struct {

@@ -16,7 +16,7 @@ func set(words string) map[string]bool {
 
 var (
 	// controls take input, and are outlined even without a name.
-	controls = set("button togglebutton checkbox radio switch textbox password combobox slider spinbutton link tab menu menuitem terminal canvas")
+	controls = set("button togglebutton checkbox radio switch textbox password combobox slider spinbutton link tab menu menuitem terminal canvas clickable")
 	// containers are outlined for the structure that they give.
 	containers = set("menubar toolbar tablist table tree list dialog alert document progressbar")
 	// entries are the members of a view of data.
@@ -28,7 +28,7 @@ var (
 
 // roleSpellings maps other toolkits' names for a role, folded, to the roles that they can mean.
 var roleSpellings = map[string]string{
-	"button": "button togglebutton", "pushbutton": "button", "toggle": "togglebutton switch checkbox",
+	"button": "button togglebutton clickable", "pushbutton": "button", "toggle": "togglebutton switch checkbox",
 	"checkbox": "checkbox switch", "check": "checkbox", "radiobutton": "radio",
 	"text": "text textbox", "label": "text", "static": "text", "statictext": "text",
 	"textbox": "textbox password spinbutton", "entry": "textbox password", "edit": "textbox password", "input": "textbox password spinbutton",

@@ -39,6 +39,8 @@ func (t *turn) find(target action.Target) (it *item, err error) {
 		if it = v.itemAt(image.Pt(*target.X, *target.Y)); it == nil {
 			err = action.Errorf(action.NotFound, "there is no element at %d,%d", *target.X, *target.Y).Then("look, then give a ref")
 		}
+	case target.Selector != "":
+		it, err = t.oneBySelector(t.ctx, v, target.Selector)
 	case target.Ref != "":
 		it, err = t.byRef(t.ctx, v, target.Ref)
 	case strings.Contains(target.Name, menuStep) && len(named(v.items, target.Name, target.Role)) == 0:
@@ -87,6 +89,11 @@ func (t *turn) reach(it *item) (spot, error) {
 	if it.window == nil && it.node == nil { // A word is wherever its pixels are.
 		return spot{centre(it.area), it}, nil
 	}
+	if it.is(InPage) {
+		if h, ok := it.node.Handle.(PageHandle); ok {
+			return t.reachInPage(it, h)
+		}
+	}
 	var err error
 	if it.area.Empty() {
 		if it, err = t.reveal(it); err != nil {
@@ -103,17 +110,17 @@ func (t *turn) reach(it *item) (spot, error) {
 			p, cover = t.latest.freePoint(it)
 		}
 	}
-	switch {
-	case cover == nil:
-		return spot{p, it}, nil
-	case cover.Kind == Popup:
-		return spot{}, action.Errorf(action.Covered, "an open menu or list of %s would take the input meant for %s", action.Quote(cover.App), it.Label()).
-			Then("choose from it, or close it with the Escape key")
+	if cover != nil {
+		return spot{}, covered(it, cover)
 	}
-	return spot{}, covered(it, cover)
+	return spot{p, it}, nil
 }
 
 func covered(it *item, cover *surface) error {
+	if cover.Kind == Popup {
+		return action.Errorf(action.Covered, "an open menu or list of %s would take the input meant for %s", action.Quote(cover.App), it.Label()).
+			Then("choose from it, or close it with the Escape key")
+	}
 	if cover.Modal {
 		return action.Errorf(action.Covered, "%s is blocked by the dialog %s", it.Label(), cover.item.Label()).Then("answer or close that dialog first")
 	}
@@ -122,7 +129,7 @@ func covered(it *item, cover *surface) error {
 
 // reveal brings onto the screen an element that is scrolled away or in a closed menu.
 func (t *turn) reveal(it *item) (*item, error) {
-	if path := menuPath(it); len(path) > 1 {
+	if path := menuPath(it); len(path) > 1 && !it.is(InPage) {
 		return t.followMenus(path, it.window.item.Ref)
 	}
 	t.provoke()

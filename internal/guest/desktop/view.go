@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"maps"
 	"slices"
 	"time"
 
@@ -17,6 +18,8 @@ type view struct {
 	windows []*surface
 	items   []*item
 	byKey   map[string]*item
+	// page is the document of the browser's current tab, if it is showing.
+	page *item
 }
 
 // surface is a window with its line in the outline.
@@ -38,6 +41,8 @@ type item struct {
 	area image.Rectangle
 	// floats marks what is drawn in a popup of its window.
 	floats bool
+	// order is its place in reading order, from which what is out of view is moved to the end.
+	order int
 }
 
 func (it *item) isWindow() bool { return it.window != nil && it.window.item == it }
@@ -61,7 +66,15 @@ func (d *Desktop) observe(ctx context.Context) (*view, error) {
 	if err != nil {
 		return nil, err
 	}
-	readings := d.Tree.Read(ctx, windows, d.limits())
+	readings := d.Pages.Read(ctx, windows, d.limits())
+	// A browser's own buttons are left out: the browser verb does what they do.
+	native := slices.Clone(windows)
+	for i, w := range native {
+		if readings[w.ID].Root != nil {
+			native[i].PID = 0
+		}
+	}
+	maps.Copy(readings, d.Tree.Read(ctx, native, d.limits()))
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -85,6 +98,16 @@ func (d *Desktop) observe(ctx context.Context) (*view, error) {
 		}
 	}
 	v.items = append(popups, v.items...)
+	for i, it := range v.items {
+		it.order = i
+	}
+	v.items = append(keep(v.items, func(it *item) bool { return !it.Offscreen }), keep(v.items, func(it *item) bool { return it.Offscreen })...)
+	current := d.Pages.Current()
+	for _, s := range v.windows {
+		if s.reading.Page != nil && (v.page == nil || s.ID == current) {
+			v.page = v.byKey[s.reading.Page.Key]
+		}
+	}
 	return v, nil
 }
 

@@ -48,6 +48,10 @@ func (d *Desktop) wait(ctx context.Context, r *action.WaitRequest, budget action
 		return &action.Reply{Result: result}, d.awaitStill(ctx, time.Duration(cmp.Or(r.StableMS, 600))*time.Millisecond, limit)
 	}
 
+	if r.Until == "load" || r.Until == "download" {
+		return &action.Reply{Result: result}, d.waitInBrowser(ctx, r, limit, result)
+	}
+
 	check := map[string]condition{"text": d.hasText, "element": d.hasElement, "enabled": d.hasElement, "gone": d.isGone, "window": hasWindow}[r.Until]
 	var found *item
 	var last *view
@@ -61,7 +65,7 @@ func (d *Desktop) wait(ctx context.Context, r *action.WaitRequest, budget action
 		return nil, err
 	}
 	if !met {
-		what := strings.TrimSpace(r.Role + " " + action.Quote(cmp.Or(r.Ref, r.Value, r.Window)))
+		what := strings.TrimSpace(r.Role + " " + action.Quote(cmp.Or(r.Ref, r.Selector, r.Value, r.Window)))
 		e := action.Errorf(action.Timeout, "until=%s for %s did not hold within %v", r.Until, what, limit).Then("look, to see where things stand")
 		if found != nil {
 			e.Message += ". There is " + found.Line()
@@ -89,12 +93,19 @@ func (v *view) scope(window string) (items []*item) {
 }
 
 func (d *Desktop) candidates(ctx context.Context, v *view, r *action.WaitRequest) ([]*item, error) {
+	if r.Selector != "" && v.page != nil {
+		found, err := d.bySelector(ctx, v, r.Selector)
+		return keep(holding(found, r.Value, r.Role), func(it *item) bool { return !it.is(Hidden) }), err
+	}
+	if r.Selector != "" {
+		return nil, nil
+	}
 	if r.Ref == "" {
 		found := holding(v.scope(r.Window), r.Value, r.Role)
 		return prefer(found, func(it *item) bool { return foldName(it.Name) == foldName(r.Value) }), nil
 	}
 	it, err := d.byRef(ctx, v, r.Ref)
-	if err != nil || it.area.Empty() {
+	if err != nil || it.area.Empty() && !it.Offscreen {
 		return nil, err
 	}
 	return []*item{it}, nil
@@ -140,15 +151,25 @@ func hasWindow(_ context.Context, v *view, r *action.WaitRequest) (string, *item
 
 func (d *Desktop) hasText(ctx context.Context, v *view, r *action.WaitRequest) (string, *item, error) {
 	items := v.scope(r.Window)
-	if r.Ref != "" {
-		root, err := d.byRef(ctx, v, r.Ref)
-		if err != nil {
+	if r.Ref != "" || r.Selector != "" {
+		roots, err := d.candidates(ctx, v, &action.WaitRequest{Ref: r.Ref, Selector: r.Selector})
+		if items = roots; err != nil {
 			return "", nil, err
 		}
-		items = v.under(root)
+		for _, root := range roots {
+			items = append(items, v.under(root)...)
+		}
 	}
 	if found := search(ctx, items, r.Value, r.Role); len(found) > 0 {
 		return fmt.Sprintf("the text is in %s", found[0].Line()), found[0], nil
+	}
+	// A sentence with a link in it is several elements.
+	var prose strings.Builder
+	for _, it := range inReadingOrder(keep(items, func(it *item) bool { return it.is(InPage) })) {
+		prose.WriteString(it.node.Name)
+	}
+	if squeeze := func(s string) string { return strings.ReplaceAll(foldName(s), " ", "") }; r.Role == "" && prose.Len() > 0 && strings.Contains(squeeze(prose.String()), squeeze(r.Value)) {
+		return "the text is in the page.", nil, nil
 	}
 	return "", nil, nil
 }

@@ -1,0 +1,166 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
+)
+
+// Do implements [desktop.Pages].
+func (b *Browser) Do(ctx context.Context, r *action.BrowserRequest, target desktop.Handle, budget int) (*action.Reply, error) {
+	result := &action.BrowserResult{}
+	reply := &action.Reply{Result: result}
+	var err error
+	started := false
+	switch r.Action {
+	case "logs":
+		b.takeLogs(result, budget)
+		return reply, nil
+	case "tabs":
+		b.listTabs(result)
+		return reply, nil
+	case "navigate", "new_tab":
+		if started, err = b.start(ctx); err != nil {
+			return nil, err
+		}
+	}
+	t, err := b.tabNamed(r.Tab)
+	if err != nil {
+		return nil, err
+	}
+	switch r.Action {
+	case "navigate":
+		err = t.navigate(ctx, r.URL)
+	case "new_tab":
+		if !started {
+			err = b.newTab(ctx, t.pipe, r.URL)
+		} else if r.URL != "" {
+			err = t.navigate(ctx, r.URL)
+		}
+	case "back":
+		err = t.travel(ctx, -1)
+	case "forward":
+		err = t.travel(ctx, 1)
+	case "reload":
+		err = t.load(ctx, t.starting("Page.reload", nil))
+	case "select_tab":
+		err = t.activate(ctx)
+	case "close_tab":
+		err = t.close(ctx)
+	case "eval":
+		result.Value, result.Summary, err = t.eval(ctx, r.Expression, budget)
+	case "dialog":
+		result.Summary, err = t.answer(ctx, r.Accept == nil || *r.Accept, r.Text)
+	case "upload":
+		result.Summary, err = b.upload(ctx, t, target, r.Paths)
+	case "viewport":
+		result.Summary, err = t.resize(ctx, image.Pt(r.Width, r.Height))
+	case "screenshot":
+		reply.Image, result.Summary, err = t.screenshot(ctx, r.FullPage)
+	case "scroll":
+		err = t.inMain(ctx, "scrollPage", r.DY)
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if front := b.front(); front != nil {
+		if result.Tab = new(front.describe()); result.Summary == "" && result.Value == nil {
+			result.Summary = "Tab " + result.Tab.Line()
+		}
+	}
+	return reply, explain(err)
+}
+
+func (b *Browser) listTabs(result *action.BrowserResult) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, t := range b.tabs {
+		if result.Tabs = append(result.Tabs, t.describe()); t == b.front() {
+			result.Tab = new(t.describe())
+		}
+	}
+	if len(b.tabs) == 0 {
+		result.Summary = "The browser is not open."
+	}
+}
+
+// takeLogs returns the latest messages that fit, and forgets them all.
+func (b *Browser) takeLogs(result *action.BrowserResult, budget int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	first := len(b.logs)
+	for ; first > 0 && len(b.logs[first-1]) < budget; first-- {
+		budget -= len(b.logs[first-1]) + 1
+	}
+	switch result.Logs, b.logs = b.logs[first:], nil; {
+	case first > 0:
+		result.Summary = fmt.Sprintf("Left out: %s.", action.Plural(first, "earlier message"))
+	case len(result.Logs) == 0:
+		result.Summary = "There are no new console messages or failed requests."
+	}
+}
+
+func (t *tab) inMain(ctx context.Context, function string, args ...any) error {
+	t.browser.mu.Lock()
+	main := t.main()
+	t.browser.mu.Unlock()
+	if main == nil {
+		return errLeaving
+	}
+	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	defer cancel()
+	return main.run(ctx, nil, function, args...)
+}
+
+func (t *tab) close(ctx context.Context) error {
+	b := t.browser
+	if err := t.pipe.call(ctx, "", "Target.closeTarget", params{"targetId": t.target}, nil); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	defer cancel()
+	return b.await(ctx, func() bool { return !slices.Contains(b.tabs, t) })
+}
+
+func (t *tab) answer(ctx context.Context, accept bool, text string) (string, error) {
+	b := t.browser
+	b.mu.Lock()
+	open := t.dialog
+	b.mu.Unlock()
+	if open == nil {
+		return "", action.Errorf(action.NotFound, "tab %s shows no alert, confirm or prompt", t.id).Then("a dialog that the page draws itself is answered with click")
+	}
+	if err := t.tell(ctx, "Page.handleJavaScriptDialog", params{"accept": accept, "promptText": text}, nil); err != nil {
+		return "", err
+	}
+	did := map[bool]string{true: "Accepted", false: "Dismissed"}[accept]
+	return did + " the dialog.", b.await(ctx, func() bool { return t.dialog != open })
+}
+
+// resize sets the viewport. One that is larger than the window is drawn smaller, so that all of it can be clicked.
+func (t *tab) resize(ctx context.Context, size image.Point) (string, error) {
+	b := t.browser
+	b.mu.Lock()
+	room := t.natural.Size()
+	b.mu.Unlock()
+	method, args, scale, said := "Emulation.clearDeviceMetricsOverride", params(nil), 1.0, "The viewport fills the window again."
+	if size != (image.Point{}) {
+		if room.X > 0 && room.Y > 0 {
+			scale = min(1, float64(room.X)/float64(size.X), float64(room.Y)/float64(size.Y))
+		}
+		method, args = "Emulation.setDeviceMetricsOverride", params{"width": size.X, "height": size.Y, "deviceScaleFactor": 0, "mobile": false, "scale": scale, "dontSetVisibleSize": true}
+		said = fmt.Sprintf("The viewport is %dx%d.", size.X, size.Y)
+	}
+	if err := t.ask(ctx, t.session, method, args, nil); err != nil {
+		return "", err
+	}
+	err := t.inMain(ctx, "drawn")
+	b.update(func() {
+		t.emulated, t.scale = size, scale
+		t.changes++
+	})
+	return said, err
+}

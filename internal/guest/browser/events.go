@@ -1,0 +1,205 @@
+package browser
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// event holds the fields, of all the events that we follow, that we read.
+type event struct {
+	SessionID, TargetID, FrameID, RequestID string
+	TargetInfo                              struct{ TargetID, Type, Title, URL string }
+	Context                                 struct {
+		ID      int
+		Name    string
+		AuxData struct{ FrameID string }
+	}
+	ExecutionContextID, BackendNodeID int
+	Frame                             struct{ ID, URL, UnreachableURL string }
+	Request                           struct{ Method, URL string }
+	Response                          struct{ Status int }
+	Args                              []remote
+	ExceptionDetails                  *exception
+	Canceled                          bool
+
+	Type, URL, Message, Payload, ErrorText, NavigationType string
+	GUID, SuggestedFilename, State, FilePath               string
+}
+
+func autoAttach(kind string) params {
+	return params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": []params{{"type": kind}}}
+}
+
+func (b *Browser) hear(m *message) {
+	if strings.HasSuffix(m.Method, "ExtraInfo") || m.Method == "Network.dataReceived" {
+		return
+	}
+	var e event
+	_ = json.Unmarshal(m.Params, &e) // A field of another event can have one of our names, and another type.
+	b.update(func() {
+		domain, name, _ := strings.Cut(m.Method, ".")
+		switch t := b.sessions[m.Session]; {
+		case domain == "Target":
+			b.hearTarget(t, name, &e)
+		case domain == "Browser":
+			b.hearDownload(name, &e)
+		case t == nil:
+		case domain == "Page":
+			t.hearPage(m.Session, name, &e)
+		case domain == "Runtime":
+			t.hearRuntime(m.Session, name, &e)
+		case domain == "Network":
+			t.hearNetwork(name, &e)
+		}
+	})
+}
+
+func (b *Browser) hearTarget(parent *tab, name string, e *event) {
+	byTarget := func(id string) *tab {
+		if i := slices.IndexFunc(b.tabs, func(t *tab) bool { return t.target == id }); i >= 0 {
+			return b.tabs[i]
+		}
+		return nil
+	}
+	switch info := e.TargetInfo; name {
+	case "attachedToTarget":
+		t := parent
+		if info.Type == "page" {
+			b.lastTab++
+			t = &tab{browser: b, pipe: b.pipe, id: fmt.Sprint("t", b.lastTab), target: info.TargetID, session: e.SessionID, title: info.Title, url: info.URL,
+				interrupted: make(chan struct{}), frames: map[string]*frame{}, requests: map[string]request{}, scale: 1}
+			if b.tabs = append(b.tabs, t); len(b.tabs) > 1 {
+				b.announce("Tab %s opened.", t.id)
+			}
+		}
+		b.sessions[e.SessionID] = t
+		b.prepare(e.SessionID)
+	case "detachedFromTarget":
+		t := b.sessions[e.SessionID]
+		if delete(b.sessions, e.SessionID); t == nil {
+			return
+		}
+		maps.DeleteFunc(t.frames, func(_ string, f *frame) bool { return f.session == e.SessionID })
+		if t.session == e.SessionID {
+			t.interrupt()
+			b.tabs = slices.DeleteFunc(b.tabs, func(other *tab) bool { return other == t })
+			b.announce("Tab %s closed.", t.id)
+		}
+	case "targetInfoChanged":
+		if t := byTarget(info.TargetID); t != nil {
+			t.title, t.url = info.Title, info.URL
+			t.changes++
+		}
+	case "targetCrashed":
+		if t := byTarget(e.TargetID); t != nil {
+			t.crashed, t.loading, t.last = true, false, nil
+			t.interrupt()
+			b.announce("Tab %s crashed.", t.id)
+		}
+	}
+}
+
+// prepare sets up a new page or frame, which waits for that before it runs.
+func (b *Browser) prepare(session string) {
+	send := func(method string, args params) { b.pipe.send(session, method, args, nil) }
+	send("Page.enable", nil)
+	send("Runtime.enable", nil)
+	send("Network.enable", params{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
+	send("Runtime.addBinding", params{"name": binding, "executionContextName": world})
+	send("Page.addScriptToEvaluateOnNewDocument", params{"source": pageScript(), "worldName": world, "runImmediately": true})
+	send("Target.setAutoAttach", autoAttach("iframe"))
+	send("Runtime.runIfWaitingForDebugger", nil)
+}
+
+func (t *tab) hearPage(session, name string, e *event) {
+	b, main := t.browser, e.FrameID == t.target || e.Frame.ID == t.target
+	switch {
+	case name == "frameStartedNavigating" && main && !strings.Contains(strings.ToLower(e.NavigationType), "samedocument"):
+		t.loading, t.leaving, t.loadStarted, t.crashed = true, true, time.Now(), false
+		t.interrupt()
+	case name == "frameNavigated" && main:
+		t.leaving, t.url = false, e.Frame.URL
+		if e.Type == "BackForwardCacheRestore" {
+			t.loading = false
+		}
+		clear(t.requests)
+		if e.Frame.UnreachableURL == "" && e.Frame.URL != "about:blank" {
+			b.announce("Tab %s went to %s.", t.id, action.Quote(action.Shorten(e.Frame.URL, 300)))
+		}
+	case name == "frameStoppedLoading" && main:
+		t.loading, t.leaving = false, false
+	case name == "javascriptDialogOpening":
+		t.dialog = &dialog{e.Type, e.Message}
+		t.interrupt()
+		b.announce("The page shows a dialog (%s): %s. Answer it with browser action=dialog.", e.Type, action.Quote(action.Shorten(e.Message, 500)))
+	case name == "javascriptDialogClosed":
+		t.dialog = nil
+	case name == "fileChooserOpened":
+		t.chooser = &chooser{session, e.BackendNodeID}
+	case name != "navigatedWithinDocument" && name != "frameNavigated":
+		return
+	}
+	t.changes++
+	b.activity.Stirred(t.id + name)
+}
+
+func (t *tab) hearRuntime(session, name string, e *event) {
+	b := t.browser
+	switch name {
+	case "executionContextCreated":
+		if e.Context.Name == world {
+			b.lastFrame++
+			t.frames[e.Context.AuxData.FrameID] = &frame{tab: t, serial: b.lastFrame, session: session, context: e.Context.ID, children: map[int]string{}}
+			t.changes++
+		}
+	case "executionContextDestroyed", "executionContextsCleared":
+		maps.DeleteFunc(t.frames, func(_ string, f *frame) bool {
+			return f.session == session && (e.ExecutionContextID == 0 || f.context == e.ExecutionContextID)
+		})
+		t.changes++
+	case "bindingCalled":
+		if t.changes++; e.Payload != "changed" {
+			if t.visible = e.Payload == "visible"; t.visible {
+				t.raised = time.Now()
+			}
+		}
+		if t.visible {
+			b.activity.Stirred(fmt.Sprint(session, e.ExecutionContextID))
+		}
+	case "consoleAPICalled":
+		parts := make([]string, len(e.Args))
+		for i, arg := range e.Args {
+			parts[i] = arg.String()
+		}
+		b.log(t, strings.Replace(e.Type, "assert", "error", 1), strings.Join(parts, " "))
+	case "exceptionThrown":
+		if e.ExceptionDetails != nil {
+			b.log(t, "error", "Uncaught "+e.ExceptionDetails.String())
+		}
+	}
+}
+
+func (t *tab) hearNetwork(name string, e *event) {
+	r, known := t.requests[e.RequestID]
+	const mostRequests = 2000
+	switch {
+	case name == "requestWillBeSent" && len(t.requests) < mostRequests && !strings.HasSuffix(e.Request.URL, "/favicon.ico"):
+		t.requests[e.RequestID] = request{e.Request.Method + " " + action.Shorten(e.Request.URL, 200), time.Now(), e.Type == "XHR" || e.Type == "Fetch" || e.Type == "Script"}
+	case !known:
+	case name == "responseReceived" && e.Response.Status >= 400:
+		t.browser.log(t, "failed request", fmt.Sprint(r.url, ": status ", e.Response.Status))
+	case name == "loadingFailed" || name == "loadingFinished":
+		if name == "loadingFailed" && !e.Canceled {
+			t.browser.log(t, "failed request", r.url+": "+e.ErrorText)
+		}
+		if delete(t.requests, e.RequestID); r.awaited {
+			t.browser.activity.Stirred(t.id + name)
+		}
+	}
+}

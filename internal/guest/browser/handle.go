@@ -1,0 +1,167 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"image"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
+)
+
+// callLimit bounds a call to a page, whose scripts may never yield.
+const callLimit = 5 * time.Second
+
+// handle implements [desktop.PageHandle]. The id 0 is the frame's document.
+type handle struct {
+	frame *frame
+	id    int
+	projection
+}
+
+func (h handle) run(ctx context.Context, result any, function string, args ...any) error {
+	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	defer cancel()
+	return explain(h.frame.run(ctx, result, function, append([]any{h.id}, args...)...))
+}
+
+func (h handle) Read(ctx context.Context, deep bool) (*desktop.Node, error) {
+	var o outline
+	if err := h.run(ctx, &o, "outline", nil, action.DefaultLimits.TreeNodes, deep); err != nil {
+		return nil, err
+	}
+	nodes := (&builder{ctx: ctx, left: action.DefaultLimits.TreeNodes}).nodes(h.frame, o.Lines, h.projection, 0)
+	b := h.frame.tab.browser
+	b.mu.Lock()
+	visible := h.frame.tab.visible
+	b.mu.Unlock()
+	switch {
+	case !visible:
+		return nil, action.Errorf(action.NotVisible, "that element is in tab %s, which is not in front", h.frame.tab.id).Then("use browser action=select_tab")
+	case len(nodes) > 0 && nodes[0].Handle == h:
+		return nodes[0], nil
+	}
+	// It is there, but has no line of its own.
+	n := &desktop.Node{Key: h.key(), Role: "group", State: desktop.InPage, Handle: h, Children: nodes}
+	if len(nodes) == 0 {
+		n.State |= desktop.Hidden
+	}
+	return n, nil
+}
+
+func (h handle) Text(ctx context.Context) (text string, err error) {
+	err = h.run(ctx, &text, "textOf")
+	return text, err
+}
+
+func (h handle) Do(ctx context.Context, op desktop.Op, text string) error {
+	switch op {
+	case desktop.SetValue:
+		var reason string
+		if err := h.run(ctx, &reason, "setValue", text); err != nil || reason == "" {
+			return err
+		}
+		return action.Errorf(action.Invalid, "the field does not take %s: %s", action.Quote(action.Shorten(text, 60)), reason).
+			Then("give a value of that kind; a date is YYYY-MM-DD, and a time HH:MM")
+	case desktop.Insert:
+		if err := h.run(ctx, nil, "focusOn"); err != nil {
+			return err
+		}
+		return explain(h.frame.tab.ask(ctx, h.frame.tab.session, "Input.insertText", params{"text": text}, nil))
+	case desktop.Select:
+		return h.run(ctx, nil, "choose")
+	case desktop.Focus:
+		return h.run(ctx, nil, "focusOn")
+	case desktop.Reveal:
+		return h.run(ctx, nil, "reveal", "center")
+	}
+	return desktop.ErrCannot
+}
+
+// aim is a point, or the reason that there is none.
+type aim struct {
+	X, Y  float64
+	Cover string
+	Away  bool
+}
+
+func (h handle) Aim(ctx context.Context) (image.Point, string, error) {
+	if h.id == 0 {
+		return image.Point{}, "", desktop.ErrCannot
+	}
+	// A header or a banner that is fixed may leave it free at another height.
+	var cover string
+	for _, block := range []string{"", "center", "center", "start", "end"} {
+		if block != "" {
+			if err := h.run(ctx, nil, "reveal", block); err != nil {
+				return image.Point{}, "", err
+			}
+		}
+		at, err := h.aimOnce(ctx)
+		if err != nil {
+			return image.Point{}, "", err
+		}
+		if at.Cover == "" && !at.Away {
+			return h.top().point(at.X, at.Y), "", nil
+		}
+		if block == "center" || cover == "" {
+			cover = at.Cover
+		}
+	}
+	if cover == "" {
+		return image.Point{}, "", action.Errorf(action.NotVisible, "the element is hidden, or cannot be scrolled into view").Then("open what holds it, or look again")
+	}
+	return image.Point{}, cover, nil
+}
+
+// aimOnce hit-tests the element in its frame, and that frame in each above it.
+func (h handle) aimOnce(ctx context.Context) (at aim, err error) {
+	err = h.run(ctx, &at, "aim")
+	for f, b := h.frame, h.frame.tab.browser; err == nil && at.Cover == "" && !at.Away; {
+		b.mu.Lock()
+		owner := handle{frame: f.parent, id: f.owner}
+		b.mu.Unlock()
+		if f = owner.frame; f == nil {
+			break
+		}
+		err = owner.run(ctx, &at, "aimThrough", at.X, at.Y)
+	}
+	return at, err
+}
+
+// top returns the projection of the tab's main frame.
+func (h handle) top() projection {
+	b := h.frame.tab.browser
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if last := h.frame.tab.last; last != nil {
+		if document, ok := last.document.Handle.(handle); ok {
+			return document.projection
+		}
+	}
+	return h.projection
+}
+
+// Host asks our own world, where the page cannot redefine its origin.
+func (h handle) Host(ctx context.Context) (string, error) {
+	var e evaluation
+	f := h.frame
+	if err := f.tab.ask(ctx, f.session, "Runtime.evaluate", params{"expression": "document.hasFocus() ? origin : ''", "contextId": f.context}, &e); err != nil {
+		if _, refused := errors.AsType[*refusal](err); refused {
+			return "", desktop.ErrGone
+		}
+		return "", explain(err)
+	}
+	origin, err := url.Parse(e.Result.String())
+	if err != nil {
+		return "", err
+	}
+	return origin.Host, nil
+}
+
+func (h handle) key() string {
+	return "page " + strconv.Itoa(h.frame.serial) + " " + strconv.Itoa(h.id)
+}

@@ -1,0 +1,176 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/files"
+)
+
+// loadLimit is how long a navigation waits for its page before it answers anyway.
+const loadLimit = 30 * time.Second
+
+var (
+	hasScheme = regexp.MustCompile(`(?i)^([a-z][a-z0-9+.-]*://|(about|data|blob|view-source|mailto):)`)
+	plainHTTP = regexp.MustCompile(`(?i)^(localhost|[\d.]+|\[[\da-f:]+\]|[^/:]+\.(localhost|internal))([:/]|$)`)
+)
+
+// asURL takes what a person would type into the address bar.
+func asURL(text string) string {
+	switch text = strings.TrimSpace(text); {
+	case hasScheme.MatchString(text):
+		return text
+	case strings.HasPrefix(text, "/") || strings.HasPrefix(text, "~/") || strings.HasPrefix(text, "./"):
+		return "file://" + strings.NewReplacer("%", "%25", "#", "%23", "?", "%3F").Replace(files.Resolve(text))
+	case plainHTTP.MatchString(text):
+		return "http://" + text
+	}
+	return "https://" + text
+}
+
+// Open implements [desktop.Pages].
+func (b *Browser) Open(ctx context.Context, url string) error {
+	if _, err := b.start(ctx); err != nil {
+		return err
+	}
+	t, err := b.current()
+	if err != nil {
+		return err
+	}
+	b.mu.Lock()
+	blank := t.url == "about:blank" || t.url == "chrome://newtab/"
+	b.mu.Unlock()
+	switch {
+	case url == "":
+		return explain(t.activate(ctx))
+	case blank:
+		return explain(t.navigate(ctx, url))
+	}
+	return explain(b.newTab(ctx, t.pipe, url))
+}
+
+func (b *Browser) newTab(ctx context.Context, p *pipe, url string) error {
+	var created struct{ TargetID string }
+	if err := p.call(ctx, "", "Target.createTarget", params{"url": "about:blank"}, &created); err != nil {
+		return err
+	}
+	var t *tab
+	ready, cancel := context.WithTimeout(ctx, callLimit)
+	defer cancel()
+	if err := b.await(ready, func() bool {
+		t = b.front()
+		return t != nil && t.target == created.TargetID && t.main() != nil && !t.loading
+	}); err != nil || url == "" {
+		return err
+	}
+	return t.navigate(ctx, url)
+}
+
+// activate brings the tab to the front, and gives its page the keyboard.
+func (t *tab) activate(ctx context.Context) error {
+	if err := t.tell(ctx, "Page.bringToFront", nil, nil); err != nil {
+		return err
+	}
+	// A page that cannot run its scripts does not say that it has come forward.
+	shown, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	b := t.browser
+	_ = b.await(shown, func() bool { return t.visible })
+	b.update(func() { t.visible, t.raised = true, time.Now() })
+	return nil
+}
+
+func (t *tab) navigate(ctx context.Context, url string) error {
+	url = asURL(url)
+	var result struct {
+		ErrorText  string
+		IsDownload bool
+	}
+	err := t.load(ctx, func(ctx context.Context) error { return t.tell(ctx, "Page.navigate", params{"url": url}, &result) })
+	if _, refused := errors.AsType[*refusal](err); refused {
+		return action.Errorf(action.Invalid, "%s is not a URL", action.Quote(action.Shorten(url, 200))).Then("give one such as https://example.com/")
+	}
+	// An error status comes with a page that may say why.
+	if err == nil && result.ErrorText != "" && !result.IsDownload && result.ErrorText != "net::ERR_ABORTED" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
+		t.browser.News(true)
+		return action.Errorf(action.Failed, "%s did not load: %s", action.Quote(action.Shorten(url, 200)), result.ErrorText).Then("check the address, and that its server runs")
+	}
+	return err
+}
+
+// load starts a navigation and waits for its end, or for a dialog that holds it up.
+func (t *tab) load(ctx context.Context, start func(context.Context) error) error {
+	b := t.browser
+	b.mu.Lock()
+	open := t.dialog != nil
+	b.mu.Unlock()
+	if open {
+		_ = t.tell(ctx, "Page.handleJavaScriptDialog", params{"accept": false}, nil) // Leaving the page would dismiss it too.
+	}
+	if err := t.activate(ctx); err != nil {
+		return err
+	}
+	limited, cancel := context.WithTimeout(ctx, loadLimit)
+	defer cancel()
+	go func() {
+		if b.await(limited, func() bool { return t.dialog != nil && t.dialog.kind == "beforeunload" }) == nil {
+			cancel()
+		}
+	}()
+	err := start(limited)
+	if err == nil {
+		err = b.await(limited, func() bool { return !t.loading || t.dialog != nil || b.pipe == nil })
+	}
+	if limited.Err() == nil || ctx.Err() != nil {
+		return err
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		b.update(func() { b.announce("Tab %s is still loading after %v: wait until=load.", t.id, loadLimit) })
+	}
+	return nil
+}
+
+// travel goes back or forward in the tab's history.
+func (t *tab) travel(ctx context.Context, step int) error {
+	var history struct {
+		CurrentIndex int
+		Entries      []struct{ ID int }
+	}
+	if err := t.tell(ctx, "Page.getNavigationHistory", nil, &history); err != nil {
+		return err
+	}
+	to := history.CurrentIndex + step
+	if to < 0 || to >= len(history.Entries) {
+		return action.Errorf(action.NotFound, "the tab's history has no page in that direction").Then("use browser action=navigate")
+	}
+	return t.load(ctx, t.starting("Page.navigateToHistoryEntry", params{"entryId": history.Entries[to].ID}))
+}
+
+// starting makes a call that is answered before the navigation that it asks for has begun, and waits for that.
+func (t *tab) starting(method string, args params) func(context.Context) error {
+	return func(ctx context.Context) error {
+		b := t.browser
+		b.mu.Lock()
+		before := t.changes
+		b.mu.Unlock()
+		if err := t.tell(ctx, method, args, nil); err != nil {
+			return err
+		}
+		begun, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		_ = b.await(begun, func() bool { return t.changes != before })
+		return nil
+	}
+}
+
+// AwaitLoad implements [desktop.Pages].
+func (b *Browser) AwaitLoad(ctx context.Context) error {
+	if _, err := b.current(); err != nil {
+		return err
+	}
+	return b.await(ctx, func() bool { return b.front() == nil || !b.front().loading })
+}

@@ -1,0 +1,180 @@
+// Finds where an element can be hit, and does what a pointer cannot.
+
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {Point | {cover: string} | {away: true}} Aim */
+
+/** The Go side knows these two errors by their words. @param {number} id */
+function nodeOf(id) {
+  const node = nodes.get(id)?.deref();
+  if (!node?.isConnected) throw new Error("cubicle: gone");
+  return node;
+}
+const cannot = () => new Error("cubicle: cannot");
+
+/** @param {number} id */
+function elementOf(id) {
+  const node = nodeOf(id);
+  const el = node instanceof Element ? node : drawnParent(node);
+  if (!el) throw cannot();
+  return el;
+}
+
+/** @param {number} x @param {number} y */
+function elementAt(x, y) {
+  let el = document.elementFromPoint(x, y);
+  for (let inner; (inner = el?.shadowRoot?.elementFromPoint(x, y)) && inner !== el; ) el = inner;
+  return el;
+}
+
+/** A point of box at which a click reaches el, or else what takes the click. @param {Element} el @param {Box} box @returns {Point | Element | null} */
+function freePoint(el, box) {
+  let cover = null;
+  for (const [across, down] of /** @type {const} */ ([[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]])) {
+    const x = Math.floor(box.left + (box.right - box.left) * across);
+    const y = Math.floor(box.top + (box.bottom - box.top) * down);
+    const hit = elementAt(x, y);
+    // Text that a slot shows is reported as its host's.
+    const slotted = hit?.shadowRoot && drawnWithin(el, hit) && el.querySelector("slot");
+    if (slotted || [el, ...labelsOf(el)].some((target) => drawnWithin(hit, target))) return { x, y };
+    cover ??= hit;
+  }
+  return cover;
+}
+
+/** Names what covers something: the whole banner or dialog, not the bit of it that was hit. @param {Element} hit */
+function describeCover(hit) {
+  let cover = hit;
+  for (let el = /** @type {Element | null} */ (hit); el; el = drawnParent(el)) {
+    if (/fixed|sticky/.test(getComputedStyle(el).position)) cover = el;
+  }
+  const tag = cover.localName + (cover.id ? `#${cover.id}` : cover.classList[0] ? `.${cover.classList[0]}` : "");
+  return `${tag} ${JSON.stringify((nameOf(cover, roleOf(cover)) || tidy(contentOf(cover))).slice(0, 100))}`;
+}
+
+/** @param {number} id @returns {Aim} */
+function aim(id) {
+  const node = nodeOf(id);
+  const el = elementOf(id);
+  if (el instanceof HTMLOptionElement && el.closest("select")?.matches(":not([multiple], [size])")) throw cannot();
+  const run = runs.get(node);
+  const text = run?.[0].isConnected && run[1].isConnected ? rangeOf(...run) : null;
+  /** @type {Element | null} */
+  let cover = null;
+  for (const box of (text ?? faceOf(el)).getClientRects()) {
+    const seen = overlap(box, viewport());
+    const found = isEmpty(seen) ? null : freePoint(el, seen);
+    if (found && !(found instanceof Element)) return found;
+    cover ??= found;
+  }
+  return cover ? { cover: describeCover(cover) } : { away: true };
+}
+
+/** Carries a point of a child frame into this one. @param {number} id of the iframe @param {number} x @param {number} y @returns {Aim} */
+function aimThrough(id, x, y) {
+  const frame = elementOf(id);
+  const box = contentBox(frame);
+  const hit = elementAt(box.left + x, box.top + y);
+  if (!hit) return { away: true };
+  return hit === frame ? { x: box.left + x, y: box.top + y } : { cover: describeCover(hit) };
+}
+
+/** Resolves once the page has been drawn twice, after which the browser routes clicks by its new layout. @returns {Promise<unknown>} */
+const drawn = () => new Promise((resolve) => {
+  requestAnimationFrame(() => requestAnimationFrame(resolve));
+  setTimeout(resolve, 200);
+});
+
+/** @param {number} id @param {ScrollLogicalPosition} block */
+function reveal(id, block) {
+  faceOf(elementOf(id)).scrollIntoView({ block, inline: "center", behavior: "instant" });
+  return drawn();
+}
+
+/** @param {number} dy */
+function scrollPage(dy) {
+  const before = scrollY;
+  scrollBy({ top: dy, behavior: "instant" });
+  // Many applications scroll a pane, and never the page.
+  for (let el = elementAt(innerWidth / 2, innerHeight / 2); el && scrollY === before; el = drawnParent(el)) {
+    const top = el.scrollTop;
+    el.scrollBy({ top: dy, behavior: "instant" });
+    if (el.scrollTop !== top) break;
+  }
+}
+
+/** @param {Element} el */
+function announce(el) {
+  for (const type of ["input", "change"]) el.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+
+/**
+ * Sets a field at once. This world's setter is the browser's own, so React, which
+ * wraps the page's, sees a change. It returns the reason if the field refuses.
+ * @param {number} id @param {string} value
+ */
+function setValue(id, value) {
+  const el = elementOf(id);
+  if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) throw cannot();
+  const before = el.value;
+  el.focus();
+  el.value = value;
+  const numeric = el.type === "range" || el.type === "number";
+  if (numeric ? Number(el.value) !== Number(value) : el.value === "" && value.trim() !== "") {
+    el.value = before;
+    const range = el instanceof HTMLInputElement && el.type === "range" ? `, from ${el.min || 0} to ${el.max || 100} in steps of ${el.step || 1}` : "";
+    return `it takes a ${el.type}${range}`;
+  }
+  announce(el);
+  return "";
+}
+
+/** @param {number} id */
+function choose(id) {
+  const option = elementOf(id);
+  const select = option.closest("select");
+  if (!(option instanceof HTMLOptionElement) || !select || option.disabled) throw cannot();
+  option.selected = true;
+  announce(select);
+}
+
+/** @param {number} id */
+function focusOn(id) {
+  const el = elementOf(id);
+  if (el instanceof HTMLElement || el instanceof SVGElement) el.focus();
+  if (!el.matches(":focus-within") && document.activeElement !== el) throw cannot();
+}
+
+/** @param {number} id */
+const textOf = (id) => valueOf(elementOf(id), roleOf(elementOf(id)));
+
+/** Selects by CSS in the frame and in its open shadow roots. @param {string} css @param {ParentNode} root @returns {Element[]} */
+function selectAll(css, root = document) {
+  const inShadows = [...root.querySelectorAll("*")].flatMap((el) => (el.shadowRoot ? selectAll(css, el.shadowRoot) : []));
+  return [...root.querySelectorAll(css), ...inShadows];
+}
+
+/** @param {string} css @returns {Line[]} */
+function select(css) {
+  const outliner = new Outliner(viewport(), Infinity, false);
+  for (const el of selectAll(css).slice(0, 200)) {
+    const role = roleOf(el) || "text";
+    const shown = el.checkVisibility({ visibilityProperty: true }) || faceOf(el) !== el;
+    const place = { depth: 0, clip: viewport(), fixed: false, pointer: false, mute: false, shown };
+    outliner.add(el, role, nameOf(el, role) || (CONTROLS.has(role) ? "" : tidy(contentOf(el))), valueOf(el, role), statesOf(el, role),
+      shown ? faceOf(el).getBoundingClientRect() : new DOMRect(), place);
+  }
+  return outliner.lines;
+}
+
+/** The file input that an element is, labels or holds. @param {number} id */
+function fileInput(id) {
+  const el = elementOf(id);
+  return [el, el.closest("label")?.control, el.querySelector("input[type=file]")].find((c) => c instanceof HTMLInputElement && c.type === "file") ?? null;
+}
+
+/** @param {number} id */
+function press(id) {
+  const el = elementOf(id);
+  if (!(el instanceof HTMLElement)) throw cannot();
+  el.click();
+}

@@ -1,0 +1,41 @@
+// Tells the agent when the frame changes, comes forward or goes to the back.
+
+/** The browser adds cubicleHears to this world. @param {string} what */
+const tell = (what) => /** @type {{cubicleHears?: (what: string) => void}} */ (globalThis).cubicleHears?.(what);
+
+let telling = false;
+function changed() {
+  if (telling) return;
+  telling = true;
+  tell("changed");
+  setTimeout(() => (telling = false), 10);
+}
+
+const observer = new MutationObserver(changed);
+/** @type {WeakSet<Node>} */
+const watched = new WeakSet();
+
+/** @param {Node} root */
+function watch(root) {
+  if (watched.has(root)) return;
+  watched.add(root);
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+watch(document);
+for (const type of ["input", "change", "focusin", "focusout", "scroll", "toggle", "resize"]) addEventListener(type, changed, { capture: true, passive: true });
+if (window === top) {
+  const tellVisibility = () => tell(document.visibilityState);
+  // A page that is being left turns hidden, but its tab does not.
+  addEventListener("pagehide", () => removeEventListener("visibilitychange", tellVisibility, true), true);
+  addEventListener("pageshow", () => {
+    addEventListener("visibilitychange", tellVisibility, true);
+    tellVisibility();
+  }, true);
+  addEventListener("visibilitychange", tellVisibility, true);
+  tellVisibility();
+}
+
+Object.assign(globalThis, {
+  cubicle: { outline, aim, aimThrough, reveal, drawn, scrollPage, setValue, choose, focusOn, textOf, select, fileInput, press, elementOf },
+});

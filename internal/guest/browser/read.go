@@ -1,0 +1,144 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
+)
+
+// snapshot is a tab's page as it was last read.
+type snapshot struct {
+	at       time.Time
+	changes  int
+	window   desktop.Window
+	document *desktop.Node
+	cut      bool
+}
+
+// Read implements [desktop.Pages].
+func (b *Browser) Read(ctx context.Context, windows []desktop.Window, limits action.Limits) map[uint64]desktop.Reading {
+	b.mu.Lock()
+	front := b.front()
+	tabs := slices.DeleteFunc(slices.Clone(b.tabs), func(t *tab) bool { return !t.visible && t != front })
+	slices.SortFunc(tabs, func(x, y *tab) int { return y.raised.Compare(x.raised) })
+	free := slices.DeleteFunc(slices.Clone(windows), func(w desktop.Window) bool {
+		return w.PID != b.pid || w.Kind != desktop.Application || w.Owner != 0 || w.Minimized
+	})
+	b.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(limits.TreeMilliseconds)*time.Millisecond)
+	defer cancel()
+
+	readings := map[uint64]desktop.Reading{}
+	var chrome []image.Rectangle
+	for _, t := range tabs {
+		if len(free) == 0 {
+			break
+		}
+		w, reading := t.read(ctx, free, windows, limits)
+		free = slices.DeleteFunc(free, func(other desktop.Window) bool { return other.ID == w.ID })
+		b.mu.Lock()
+		if w.Active {
+			t.raised = time.Now()
+			chrome = append(chrome, image.Rect(w.Frame.Min.X, w.Frame.Min.Y, w.Frame.Max.X, w.Client.Min.Y+t.natural.Min.Y))
+		}
+		b.mu.Unlock()
+		readings[w.ID] = reading
+	}
+	// The spinner and the buttons above a page go on moving long after it has settled.
+	b.activity.Overlook(chrome)
+	return readings
+}
+
+// read returns the window, among some, that shows the tab, and the tree of the tab's page.
+func (t *tab) read(ctx context.Context, among, all []desktop.Window, limits action.Limits) (desktop.Window, desktop.Reading) {
+	b := t.browser
+	b.mu.Lock()
+	last, changes, main, title, url, dialog := t.last, t.changes, t.main(), t.title, t.url, t.dialog
+	b.mu.Unlock()
+
+	now, err := time.Now(), desktop.ErrGone
+	if last != nil && last.changes == changes && slices.Contains(among, last.window) && !b.activity.Redrawn(last.window.PID, all, last.at) {
+		err = nil
+	} else if main != nil {
+		var o outline
+		if err = main.run(ctx, &o, "outline", 0, nil, limits.TreeNodes, false); err == nil {
+			last = t.build(ctx, main, &o, among, limits)
+			last.at, last.changes = now, changes
+			b.mu.Lock()
+			t.last = last
+			b.mu.Unlock()
+		}
+	}
+	// A page that cannot answer is still on the screen as it was.
+	if last == nil || errors.Is(err, desktop.ErrGone) {
+		document := &desktop.Node{Key: "tab " + t.id, Role: "document", Name: title, Value: url, State: desktop.InPage, Bounds: among[0].Client, Handle: noHandle{}}
+		last = &snapshot{window: among[0], document: document}
+	}
+	w := among[max(0, slices.IndexFunc(among, func(w desktop.Window) bool { return w.ID == last.window.ID }))]
+	root := &desktop.Node{Key: "browser " + t.id, Bounds: w.Client, Handle: noHandle{}, Children: []*desktop.Node{last.document}}
+	if dialog != nil {
+		root.Children = slices.Insert(root.Children, 0, &desktop.Node{Key: fmt.Sprintf("dialog %p", dialog), Role: "alert", Name: dialog.message,
+			State: desktop.InPage, Remarks: []string{dialog.kind}, Bounds: w.Client, Handle: noHandle{}})
+	}
+	return w, desktop.Reading{Root: root, Page: last.document, Cut: last.cut, Frozen: errors.Is(err, desktop.ErrFrozen)}
+}
+
+func (t *tab) build(ctx context.Context, main *frame, o *outline, among []desktop.Window, limits action.Limits) *snapshot {
+	w := slices.MinFunc(among, func(x, y desktop.Window) int { return o.distance(x) - o.distance(y) })
+	b := t.browser
+	b.mu.Lock()
+	if t.emulated == (image.Point{}) {
+		// The page lies at the window's foot, within a border that is the same on three sides.
+		size := image.Pt(int(math.Round(o.Width*o.Zoom)), int(math.Round(o.Height*o.Zoom)))
+		border := min(max((w.Client.Dx()-size.X)/2, 0), 8)
+		t.natural = image.Rectangle{Max: size}.Add(image.Pt(border, w.Client.Dy()-border-size.Y))
+	}
+	corner := w.Client.Min.Add(t.natural.Min)
+	p := projection{float64(corner.X), float64(corner.Y), o.Zoom * t.scale}
+	b.mu.Unlock()
+
+	build := &builder{ctx: ctx, left: limits.TreeNodes, cut: o.Cut}
+	document := &desktop.Node{Key: fmt.Sprint("page ", main.serial), Role: "document", Name: o.Title, Value: action.Shorten(o.URL, desktop.MaxValue), State: desktop.InPage,
+		Bounds: image.Rectangle{corner, p.point(o.Width, o.Height)}, Handle: handle{main, 0, p}}
+	document.Children = build.nodes(main, o.Lines, p, 0)
+	return &snapshot{window: w, document: document, cut: build.cut}
+}
+
+// distance says how unlikely it is that a window shows the page. The two share no id.
+func (o *outline) distance(w desktop.Window) (d int) {
+	for i, n := range []int{w.Client.Min.X, w.Client.Min.Y, w.Client.Dx(), w.Client.Dy()} {
+		d += max(n-o.Window[i], o.Window[i]-n)
+	}
+	if !strings.HasPrefix(w.Title, o.Title) {
+		d += 20
+	}
+	if w.Active != o.Focused {
+		d += 10
+	}
+	return d
+}
+
+// Current implements [desktop.Pages].
+func (b *Browser) Current() (window uint64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if t := b.front(); t != nil && t.last != nil {
+		return t.last.window.ID
+	}
+	return 0
+}
+
+// noHandle belongs to what has no element behind it.
+type noHandle struct{}
+
+func (noHandle) Read(context.Context, bool) (*desktop.Node, error) { return nil, desktop.ErrGone }
+func (noHandle) Text(context.Context) (string, error)              { return "", desktop.ErrCannot }
+func (noHandle) Do(context.Context, desktop.Op, string) error      { return desktop.ErrCannot }

@@ -1,0 +1,53 @@
+package desktop
+
+import (
+	"net"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// checkBinding refuses to type a text that is bound to a site or an application anywhere else.
+func (t *turn) checkBinding(r *action.TypeRequest) error {
+	if r.OnlySite == "" && r.OnlyApp == "" {
+		return nil
+	}
+	t.Windows.CatchUp(t.ctx)
+	where, fits := "no window", false
+	// The focus may still be on its way to the field that was clicked.
+	_, err := t.until(firstSign*2, func(v *view) bool {
+		active, focus := v.active(), v.focus()
+		if active == nil {
+			return false
+		}
+		where, fits = action.Quote(active.App), r.OnlyApp != "" && strings.EqualFold(active.App, r.OnlyApp)
+		if focus == nil || fits {
+			return fits
+		}
+		if h, inPage := focus.node.Handle.(PageHandle); inPage && focus.is(Editable) {
+			if host, _ := h.Host(t.ctx); host != "" {
+				where, fits = action.Quote(host), siteMatches(r.OnlySite, host)
+			}
+		}
+		return fits
+	})
+	if err != nil || fits {
+		return err
+	}
+	return action.Errorf(action.Denied, "this text may be typed only into a field of %s, but the focus is in %s", action.Quote(strings.Trim(r.OnlySite+", "+r.OnlyApp, ", ")), where).
+		Then("nothing was typed; go to that place first")
+}
+
+// siteMatches compares a page's host, which may have a port, with a site such as example.com, *.example.com or example.com:8443.
+func siteMatches(site, host string) bool {
+	site, host = strings.ToLower(site), strings.ToLower(host)
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		if _, _, err := net.SplitHostPort(site); err != nil {
+			host = name
+		}
+	}
+	if domain, wild := strings.CutPrefix(site, "*"); wild {
+		return strings.HasPrefix(domain, ".") && strings.HasSuffix(host, domain)
+	}
+	return site != "" && strings.Trim(site, "[]") == strings.Trim(host, "[]")
+}

@@ -1,0 +1,208 @@
+package desktop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"image"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// Pages is the web browser, whose pages join the desktop's outline.
+type Pages interface {
+	// Read returns the trees of the windows that show a page.
+	Read(ctx context.Context, windows []Window, limits action.Limits) map[uint64]Reading
+	// Current returns the window of the current tab, or 0.
+	Current() (window uint64)
+	// Select returns the current tab's elements that a CSS selector matches.
+	Select(ctx context.Context, css string) ([]*Node, error)
+	// News returns what has happened since it was last taken: navigations, dialogs, errors, downloads.
+	News(take bool) []string
+	// Busy reports whether a navigation, or a request, that began after a time is still under way.
+	Busy(since time.Time) (loading, fetching bool)
+	// Open shows a URL in a new tab, or with "" only the browser.
+	Open(ctx context.Context, url string) error
+	// Do answers [action.Browser]. Its target may be nil.
+	Do(ctx context.Context, r *action.BrowserRequest, target Handle, budget int) (*action.Reply, error)
+	AwaitLoad(ctx context.Context) error
+	AwaitDownload(ctx context.Context, name string) (path string, err error)
+}
+
+// PageHandle is the handle of a node that is [InPage].
+type PageHandle interface {
+	Handle
+	// Aim scrolls the element into view, and returns a point at which the page gives it a click, or else names what covers it.
+	Aim(ctx context.Context) (at image.Point, cover string, err error)
+	// Host returns the host and port of the element's frame, or "" if that has not got the keyboard.
+	Host(ctx context.Context) (string, error)
+}
+
+var errNoPage = action.Errorf(action.NotFound, "no page is showing").Then("open a URL, or restore the browser's window")
+
+// bySelector returns the elements that a CSS selector matches, as they are in the view if they are in it.
+func (d *Desktop) bySelector(ctx context.Context, v *view, css string) ([]*item, error) {
+	if v.page == nil {
+		return nil, errNoPage
+	}
+	nodes, err := d.Pages.Select(ctx, css)
+	o := outliner{refs: &d.refs, view: &view{byKey: map[string]*item{}}, withHidden: true}
+	var items []*item
+	for _, n := range nodes {
+		it := v.byKey[keyOf(n)]
+		if it == nil || it.Role == "text" {
+			o.node(n, v.page, v.page.area, false, nil)
+			it = o.view.byKey[keyOf(n)]
+		}
+		items = append(items, it)
+	}
+	return items, err
+}
+
+func (d *Desktop) oneBySelector(ctx context.Context, v *view, css string) (*item, error) {
+	items, err := d.bySelector(ctx, v, css)
+	if err != nil {
+		return nil, err
+	}
+	switch items = prefer(items, func(it *item) bool { return !it.is(Hidden) }); len(items) {
+	case 1:
+		return items[0], nil
+	case 0:
+		return nil, action.Errorf(action.NotFound, "nothing in the page matches %s", action.Quote(css)).Then("look, then give a ref")
+	}
+	return nil, action.Errorf(action.Ambiguous, "%d elements match %s:%s", len(items), action.Quote(css), listItems(items)).Then("give one by its ref")
+}
+
+// reachInPage is reach for an element of a page, which knows best where its elements can be hit.
+func (t *turn) reachInPage(it *item, h PageHandle) (spot, error) {
+	if it.window == nil {
+		if t.latest.page == nil {
+			return spot{}, errNoPage
+		}
+		placed := *it
+		placed.window, it = t.latest.page.window, &placed
+	}
+	if !it.window.Active {
+		if err := t.raise(it.window); err != nil {
+			return spot{}, err
+		}
+	}
+	if it.Offscreen {
+		t.provoke()
+	}
+	p, cover, err := h.Aim(t.ctx)
+	switch {
+	case errors.Is(err, ErrCannot) && it.Role == "document":
+		p = centre(it.area)
+	case err != nil:
+		return spot{}, err
+	case cover != "":
+		return spot{}, action.Errorf(action.Covered, "%s is covered by %s", it.Label(), cover).Then("close or answer that first")
+	}
+	if top := t.latest.topAt(p); top == nil {
+		return spot{}, action.Errorf(action.NotVisible, "%s lies off the screen", it.Label()).Then("maximize the browser's window")
+	} else if top.ID != it.window.ID || t.latest.popups() > 0 {
+		return spot{}, covered(it, cmp.Or(t.latest.firstWindow(func(s *surface) bool { return s.Kind == Popup }), top))
+	}
+	return spot{p, it}, nil
+}
+
+func (d *Desktop) browse(ctx context.Context, call *action.Call, r *action.BrowserRequest) (*action.Reply, error) {
+	budget := d.limits().TextBytes(call.Budget)
+	if r.Class() == action.Read {
+		return d.Pages.Do(ctx, r, nil, budget)
+	}
+	return d.act(ctx, call, r.After, func(t *turn) error {
+		t.catchUp()
+		var target Handle
+		if r.Action == "upload" || r.Action == "viewport" {
+			if _, err := t.look(); err != nil {
+				return err
+			}
+		}
+		if r.Target().Given() {
+			it, err := t.find(r.Target())
+			if err != nil {
+				return err
+			}
+			if it.node != nil {
+				target = it.node.Handle
+			}
+		}
+		t.provoke()
+		reply, err := t.Pages.Do(t.ctx, r, target, budget)
+		if err != nil {
+			return err
+		}
+		t.reply.Result, t.expectsNothing = reply.Result, r.Action == "eval"
+		if slices.Contains([]string{"navigate", "new_tab", "select_tab"}, r.Action) {
+			return t.showPage()
+		}
+		return nil
+	})
+}
+
+// catchUp lets the application take in what a call that did not wait has sent, since a script would overtake it.
+func (t *turn) catchUp() {
+	if t.told.unseen && time.Since(t.told.input) < firstSign*2 {
+		t.Windows.CatchUp(t.ctx)
+		t.activity.awaitChange(t.ctx, t.told.input, t.told.input.Add(firstSign))
+		t.activity.awaitQuiet(t.ctx, quiet, time.Now().Add(firstSign*2))
+	}
+}
+
+// showPage waits for the current tab's window, and brings it to the front.
+func (t *turn) showPage() error {
+	shown, err := t.until(reactLimit, func(v *view) bool { return v.page != nil })
+	if err != nil || !shown || t.latest.page.window.Active {
+		return err
+	}
+	return t.raise(t.latest.page.window)
+}
+
+var webAddress = regexp.MustCompile(`(?i)^(https?://|file://.*\.x?html?$|(about|data|chrome):|www\.|localhost([:/]|$)|127\.0\.0\.1([:/]|$))`)
+
+// asWebAddress returns what the browser is to show if a target of open is for the browser.
+func asWebAddress(r *action.OpenRequest) (url string, isWeb bool) {
+	target := strings.TrimSpace(r.Target)
+	if slices.Contains([]string{"browser", "web browser", "chromium", "chrome", "chromium web browser"}, foldText(target)) {
+		return "", r.Kind == "" || r.Kind == "app"
+	}
+	return target, r.Kind == "" && webAddress.MatchString(target) || r.Kind == "url" && !strings.HasPrefix(target, "mailto:")
+}
+
+func (t *turn) openPage(url string) error {
+	t.provoke()
+	if err := t.Pages.Open(t.ctx, url); err != nil {
+		return err
+	}
+	t.reply.Result = action.Donef("Opened the browser.")
+	if url != "" {
+		t.reply.Result = action.Donef("Opened %s.", action.Quote(action.Shorten(url, 200)))
+	}
+	if err := t.showPage(); err != nil || t.latest.page == nil {
+		return err
+	}
+	t.reply.Target = &t.latest.page.window.item.Element
+	return nil
+}
+
+// waitInBrowser answers the waits for a page's load and for a download.
+func (d *Desktop) waitInBrowser(ctx context.Context, r *action.WaitRequest, limit time.Duration, result *action.WaitResult) (err error) {
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	if r.Until == "load" {
+		result.Summary, err = "the page has loaded.", d.Pages.AwaitLoad(limited)
+	} else {
+		result.Path, err = d.Pages.AwaitDownload(limited, r.Value)
+		result.Summary = "the download is at " + action.Quote(result.Path) + "."
+	}
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return action.Errorf(action.Timeout, "no %s ended within %v", r.Until, limit).Then("wait again, or see browser action=logs")
+	}
+	return err
+}
