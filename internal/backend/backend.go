@@ -22,12 +22,16 @@ type Spec struct {
 	MaxProcesses int     `json:"max_processes"`
 	ScreenWidth  int     `json:"screen_width"`
 	ScreenHeight int     `json:"screen_height"`
+	// Mounts is empty unless the backend is a [Mounter]. It may differ from one Start to the next.
+	Mounts []Mount `json:"mounts,omitempty"`
 }
 
 // Machine is what a backend finds of one machine now.
 type Machine struct {
 	ID      string
 	Running bool
+	// Suspended is set, beside Running, between a [Suspender]'s Suspend and Resume.
+	Suspended bool
 	// Isolation lists what a running machine really got, in words such as
 	// "user namespace", "seccomp" and "cgroup limits".
 	Isolation []string

@@ -1,0 +1,65 @@
+package backend
+
+import "context"
+
+// Suspender is a backend that can hold a machine still. The caller serialises these
+// with Start, Stop and Destroy. Stop and Destroy work on a suspended machine, and
+// Start leaves it suspended.
+type Suspender interface {
+	// Suspend returns once no process of the machine runs. Memory and connections are
+	// kept, and it lasts beyond this process. It fails for a machine that is stopped.
+	Suspend(ctx context.Context, id string) error
+	// Resume undoes Suspend. For a machine that is not suspended it does nothing.
+	Resume(ctx context.Context, id string) error
+}
+
+// Mount shows a folder from outside a machine in it. One of Host and Volume is set.
+type Mount struct {
+	// Host is the absolute path of a folder of the operator's.
+	Host string `json:"host,omitempty"`
+	// Volume names a folder that the backend keeps. It is made on first use, owned by
+	// the guest's user, and outlives every machine. The name is safe as a file name.
+	Volume string `json:"volume,omitempty"`
+	// Target is a clean absolute path in the machine, made if it is missing.
+	Target   string `json:"target"`
+	Writable bool   `json:"writable,omitempty"`
+}
+
+// Mounter is a backend that honours [Spec.Mounts], so that the guest's user can use them.
+type Mounter interface {
+	// Volumes returns the names of the volumes, sorted.
+	Volumes(ctx context.Context) ([]string, error)
+	// DeleteVolume deletes a volume that no machine mounts. An unknown name is no error.
+	DeleteVolume(ctx context.Context, name string) error
+}
+
+// Warmer is a backend whose machines can be started before anyone asks for them.
+type Warmer interface {
+	// Current returns the image that Prepare would, or "" if it must be built first.
+	Current(template string) (image string, err error)
+	// Rename gives a running machine the host name for spec.Name.
+	Rename(ctx context.Context, spec Spec) error
+}
+
+// The kinds of [Use].
+const (
+	UseMachine = "computer"
+	UseVolume  = "volume"
+	UseImage   = "image"
+)
+
+// Use is the room that one thing takes on the disk.
+type Use struct {
+	Kind string
+	// ID is a machine's or an image's id, or a volume's name.
+	ID    string
+	Bytes int64
+}
+
+// Pruner is a backend that can account for its room on the disk, and give some back.
+type Pruner interface {
+	// Usage measures what the backend keeps. It may walk every file.
+	Usage(ctx context.Context) ([]Use, error)
+	// Prune deletes the images that no machine or snapshot needs and that new machines would not get.
+	Prune(ctx context.Context) error
+}
