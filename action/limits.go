@@ -13,6 +13,7 @@ type Limits struct {
 	OutputBytes     int `json:"output_bytes"`
 	TypedCharacters int `json:"typed_characters"`
 	DragPoints      int `json:"drag_points"`
+	Steps           int `json:"steps"`
 	TreeNodes       int `json:"tree_nodes"`
 	// TreeMilliseconds is the time that each application gets to describe itself.
 	TreeMilliseconds int `json:"tree_milliseconds"`
@@ -26,6 +27,7 @@ var DefaultLimits = Limits{
 	OutputBytes:      2 << 20,
 	TypedCharacters:  100_000,
 	DragPoints:       1000,
+	Steps:            200,
 	TreeNodes:        20_000,
 	TreeMilliseconds: 2000,
 }

@@ -70,6 +70,9 @@ func SchemaOf(t reflect.Type) *Schema {
 	case reflect.Slice:
 		return &Schema{Type: "array", Items: SchemaOf(t.Elem())}
 	case reflect.Map:
+		if t == reflect.TypeFor[Step]() {
+			return &Schema{Type: "object", Properties: map[string]*Schema{"do": {Type: "string"}}, Required: []string{"do"}}
+		}
 		return &Schema{Type: "object"}
 	case reflect.Struct:
 		s := &Schema{Type: "object", Properties: map[string]*Schema{}}

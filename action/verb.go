@@ -79,7 +79,8 @@ func (v *Verb) NewResult() Result { return reflect.New(v.result).Interface().(Re
 // Verbs is the table, in the order in which tools are listed.
 var Verbs = []*Verb{
 	Look, Click, Type, Key, Scroll, Drag, ElementVerb, Open, WindowVerb, Clipboard, Browser, Wait,
-	Exec, Process, ReadFile, WriteFile, EditFile, ComputerVerb,
+	Exec, Process, ReadFile, WriteFile, EditFile, RunSteps, ComputerVerb,
+	Find, CatchUp, Say,
 	Attach, Upload, Download, Port,
 	Network, StopAll, ResumeAll, BuildImage, Journal, Daemon,
 }

@@ -91,6 +91,8 @@ type WaitResult struct {
 	Element *Element `json:"element,omitempty"`
 	Window  *Window  `json:"window,omitempty"`
 	Job     *Output  `json:"job,omitempty"`
+	// Run is the report of a run of steps that went on as a job.
+	Run *StepsResult `json:"run,omitempty"`
 	// Path is where a download is.
 	Path string `json:"path,omitempty"`
 }
@@ -100,6 +102,9 @@ func (r *WaitResult) Text() string {
 	out := lines{fmt.Sprintf("After %.1f s: %s", float64(r.WaitedMS)/1000, r.Summary)}
 	if r.Job != nil {
 		out.add(r.Job.Text())
+	}
+	if r.Run != nil {
+		out.add(r.Run.Text())
 	}
 	return out.String()
 }

@@ -19,6 +19,7 @@ var layers = [][]string{
 	{"cmd", "bench", "e2e", "scripts"},
 	{"internal/cli", "internal/testbed"},
 	{"internal/mcpserver", "internal/daemon", "internal/doctor"},
+	{"internal/steps"},
 	{"internal/gate"},
 	{"internal/fleet", "internal/backend/local"},
 	{"internal/journal", "internal/image", "internal/guest"},

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -49,18 +50,20 @@ func (a *app) doCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if reply.Image == nil {
+		images := reply.Images()
+		if len(images) == 0 {
 			return a.printReply(reply)
 		}
-		file, err := saveImage(reply.Image, *output)
+		last := images[len(images)-1]
+		file, err := saveImage(last, *output)
 		if err != nil {
 			return action.Errorf(action.Failed, "%s was done, but its image was not saved: %v", verb.Name, err).Then("give -o a path that can be written")
 		}
-		reply.Image.Data = nil
-		return a.print(struct {
+		last.Data = nil
+		return cmp.Or(a.print(struct {
 			*action.Reply
 			ImageFile string `json:"image_file"`
-		}{reply, file}, strings.TrimSpace(reply.Text()+"\nSaved the image to "+file))
+		}{reply, file}, strings.TrimSpace(reply.Text()+"\nSaved the image to "+file)), exitOf(reply))
 	})
 	return cmd
 }

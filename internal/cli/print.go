@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -54,8 +55,16 @@ func writeJSON(w io.Writer, value any) error {
 }
 
 func (a *app) printReply(reply *action.Reply) error {
-	if err := a.print(reply, reply.Text()); err != nil || !reply.DryRun {
-		return err
+	return cmp.Or(a.print(reply, reply.Text()), exitOf(reply))
+}
+
+// exitOf keeps a dry run, or steps that stopped early, from passing for success.
+func exitOf(reply *action.Reply) error {
+	switch run := reply.Run(); {
+	case !reply.Failed():
+		return nil
+	case run != nil && run.StopReason != "":
+		return exit(exitFailed)
 	}
 	return exit(exitDryRun)
 }

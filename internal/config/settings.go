@@ -56,6 +56,7 @@ func (c *Config) settings() []setting {
 		{"output_bytes", size{&l.OutputBytes, 1 << 10, maxOutputBytes}},
 		{"typed_characters", count{&l.TypedCharacters, 1}},
 		{"drag_points", count{&l.DragPoints, 2}},
+		{"steps", count{&l.Steps, 1}},
 		{"tree_nodes", count{&l.TreeNodes, 1}},
 		{"tree_milliseconds", count{&l.TreeMilliseconds, 1}},
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/fleet"
 	"github.com/cubicle-computer/cubicle/internal/gate"
 	"github.com/cubicle-computer/cubicle/internal/journal"
+	"github.com/cubicle-computer/cubicle/internal/steps"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
@@ -34,6 +35,7 @@ type daemon struct {
 	journal *journal.Journal
 	fleet   *fleet.Fleet
 	gate    *gate.Gate
+	steps   *steps.Runner
 	door    *door
 }
 
@@ -87,18 +89,25 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	if err != nil {
 		return err
 	}
+	d.steps = steps.New(steps.Options{Gate: d.gate.Do, LetGo: d.fleet.LetGo, Limits: cfg.Limits})
+	defer d.steps.Close()
 	if d.door, err = openDoor(ctx, cfg.Home); err != nil {
 		return fmt.Errorf("listening for clients: %w", err)
 	}
 	slog.Info("the daemon is up", "release", Release, "build", agent.Build, "pid", os.Getpid())
 	defer slog.Info("the daemon is leaving", "pid", os.Getpid())
-	d.door.serve(ctx, d.gate.Do)
+	d.door.serve(ctx, d.steps.Do)
 	return nil
 }
 
 // route carries out the calls that have passed the gate.
 func (d *daemon) route(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	if steps.JobOf(call.Request) != "" {
+		return d.steps.Job(ctx, call)
+	}
 	switch r := call.Request.(type) {
+	case *action.SayRequest: // The gate journals it.
+		return &action.Reply{Result: action.Donef("Said %s.", action.Quote(r.Text))}, nil
 	case *action.JournalRequest:
 		limit := r.Limit
 		if limit == 0 {
@@ -119,6 +128,7 @@ func (d *daemon) route(ctx context.Context, call *action.Call) (*action.Reply, e
 		case "down":
 			d.door.shut()
 			d.door.evict(call)
+			d.steps.Cancel() // A run would start its computer again.
 			err = d.fleet.StopComputers(ctx)
 		}
 		return &action.Reply{Result: &status}, err

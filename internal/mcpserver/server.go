@@ -18,15 +18,18 @@ func New(set Toolset, release string, do action.Handler) *mcp.Server {
 	for _, tool := range set.Tools {
 		// The SDK's typed handlers set structuredContent, at which some clients drop images.
 		server.AddTool(&tool.Tool, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			verb, request, err := tool.Decode(req.Params.Arguments)
-			if err != nil {
-				return render(nil, err), nil
-			}
-			call := &action.Call{Verb: verb, Request: request, Actor: actor(req), Budget: set.Budget}
+			call := &action.Call{Actor: actor(req), Budget: set.Budget}
 			if token := req.Params.GetProgressToken(); token != nil {
 				p := newProgress(ctx, req.Session, token)
 				defer p.stop()
 				call.Progress = p.report
+			}
+			if tool.Run != nil {
+				return tool.Run(ctx, req.Params.Arguments, *call, do), nil
+			}
+			var err error
+			if call.Verb, call.Request, err = tool.Decode(req.Params.Arguments); err != nil {
+				return render(nil, err), nil
 			}
 			return render(do(ctx, call)), nil
 		})
@@ -49,7 +52,7 @@ func render(reply *action.Reply, err error) *mcp.CallToolResult {
 	if err != nil {
 		return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: action.AsError(err).Error()}}}
 	}
-	result := &mcp.CallToolResult{IsError: reply.DryRun}
+	result := &mcp.CallToolResult{IsError: reply.Failed()}
 	switch text := reply.Text(); {
 	case text != "":
 		result.Content = append(result.Content, &mcp.TextContent{Text: text})
@@ -57,8 +60,8 @@ func render(reply *action.Reply, err error) *mcp.CallToolResult {
 		// Some model APIs refuse an empty text.
 		result.Content = append(result.Content, &mcp.TextContent{Text: "[empty]"})
 	}
-	if reply.Image != nil {
-		result.Content = append(result.Content, &mcp.ImageContent{MIMEType: reply.Image.MIME, Data: reply.Image.Data})
+	for _, image := range reply.Images() {
+		result.Content = append(result.Content, &mcp.ImageContent{MIMEType: image.MIME, Data: image.Data})
 	}
 	return result
 }

@@ -2,6 +2,8 @@
 package mcpserver
 
 import (
+	"context"
+
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -20,4 +22,7 @@ type Tool struct {
 	mcp.Tool
 	// Decode turns the client's arguments into a call.
 	Decode func(args []byte) (*action.Verb, action.Request, error)
+	// Run replaces Decode for a tool that takes several calls, or shapes its own result.
+	// Each call is to have the actor, budget and progress of like.
+	Run func(ctx context.Context, args []byte, like action.Call, do action.Handler) *mcp.CallToolResult
 }

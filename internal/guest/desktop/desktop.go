@@ -56,6 +56,10 @@ func (d *Desktop) dispatch(ctx context.Context, call *action.Call) (*action.Repl
 		return d.look(ctx, r, d.limits().TextBytes(call.Budget))
 	case *action.WaitRequest:
 		return d.wait(ctx, r, call.Budget)
+	case *action.FindRequest:
+		return d.selectElements(ctx, r, call.Budget)
+	case *action.CatchUpRequest:
+		return d.catchUp(ctx)
 	case *action.ClipboardRequest:
 		return d.clipboard(ctx, r, d.limits().TextBytes(call.Budget))
 	case *action.ClickRequest:

@@ -1,0 +1,96 @@
+// Package alias translates capsulate's verbs into calls, and the replies into its
+// results. Its steps and its single tools both use this one translation.
+package alias
+
+import (
+	"context"
+	"reflect"
+	"regexp"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/link"
+)
+
+// Op holds the arguments of one verb, in a struct that is tagged as an [action.Request] is.
+type Op interface {
+	// Plan refuses what can be seen to be wrong without a computer. after says whether input waits for its effect.
+	Plan(after action.After) (*Plan, error)
+}
+
+// Plan is an op that is ready to run.
+type Plan struct {
+	// Request, if set, is the first call that Run makes, so that it can be checked beforehand.
+	Request action.Request
+	Run     func(context.Context, *Caller) (*Outcome, error)
+}
+
+// Outcome is what an op found or did.
+type Outcome struct {
+	// Value is the result as JSON would hold it, and Text as a model reads it best.
+	Value any
+	Text  string
+	Image *action.Image
+	// Unmet fails a step, though a single tool would answer with Value.
+	Unmet *action.Error
+}
+
+// Steps holds the type of each verb that a step can name.
+var Steps = map[string]reflect.Type{
+	"click": of[Click](), "type": of[Type](), "key": of[Key](), "move": of[Move](), "scroll": of[Scroll](), "drag": of[Drag](),
+	"screenshot": of[Screenshot](), "ocr": of[OCR](), "pixel": of[Pixel](), "menus": of[Menus](), "screen": of[Screen](),
+	"ui_tree": of[Tree](), "find_element": of[FindElement](), "wait_element": of[WaitElement](), "click_element": of[ClickElement](),
+	"element": of[Element](), "wait_for": of[WaitFor](), "clipboard": of[Clipboard](), "clipboard_set": of[clipboardSet](),
+	"windows": of[Windows](), "window_focus": of[windowFocus](), "window": of[Window](), "open": of[Open](),
+	"exec": of[execStep](), "write_file": of[writeStep](), "read_file": of[readStep](), "check": of[check](), "pause": of[pause](),
+	"browser_open": of[BrowserOpen](), "browser_navigate": of[BrowserNavigate](), "browser_snapshot": of[BrowserSnapshot](),
+	"browser_click": of[BrowserClick](), "browser_fill": of[BrowserFill](), "browser_select": of[BrowserSelect](),
+	"browser_press": of[BrowserPress](), "browser_scroll": of[BrowserScroll](), "browser_wait": of[BrowserWait](),
+	"browser_text": of[BrowserText](), "browser_screenshot": of[BrowserScreenshot](), "browser_tabs": of[BrowserTabs](), "browser_eval": of[BrowserEval](),
+}
+
+func of[T any, _ interface {
+	*T
+	Op
+}]() reflect.Type {
+	return reflect.TypeFor[T]()
+}
+
+// Object is a JSON object in a result.
+type Object = map[string]any
+
+// Single plans one call, whose result shape turns into the outcome's value.
+func Single[R action.Result](request action.Request, shape func(R) any) (*Plan, error) {
+	return &Plan{request, func(ctx context.Context, c *Caller) (*Outcome, error) {
+		reply, err := c.Call(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		return &Outcome{Value: shape(reply.Result.(R)), Text: reply.Result.Text(), Image: reply.Image}, nil
+	}}, nil
+}
+
+// done plans a call that has nothing to tell.
+func done(request action.Request) (*Plan, error) {
+	return Single(request, func(action.Result) any { return Object{"ok": true} })
+}
+
+var foreignHome = regexp.MustCompile(`/home/capsulate([^\w.-]|$)`)
+
+// atHome points a path or a command at our user's home.
+func atHome(text string) string { return foreignHome.ReplaceAllString(text, link.UserHome+"$1") }
+
+// within refuses a number that is out of range.
+func within(name string, n, low, high int) error {
+	if n < low || n > high {
+		return action.Errorf(action.Invalid, "%s is %d", name, n).Then("give a value from %d to %d", low, high)
+	}
+	return nil
+}
+
+// milliseconds checks a span that may be left out. It never gives zero, which a request would read as its own default.
+func milliseconds(name string, ms *int, fallback, most int) (action.Seconds, error) {
+	if ms != nil {
+		fallback = *ms
+	}
+	return action.Seconds(max(fallback, 1)) / 1000, within(name, fallback, 0, most)
+}

@@ -1,0 +1,126 @@
+package steps
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/steps/alias"
+)
+
+type object = map[string]any
+
+// step is a written step, with its options set apart from its verb's arguments.
+type step struct {
+	do       string
+	args     object
+	frame    string
+	save     map[string]string
+	expect   object
+	optional bool
+	// valueBytes, if set, replaces the usual bound on its value in a report.
+	valueBytes int
+}
+
+// options are the fields that any step may carry.
+type options struct {
+	Do       string            `json:"do" arg:"required"`
+	Frame    string            `json:"frame"`
+	Save     map[string]string `json:"save"`
+	Optional bool              `json:"optional"`
+}
+
+var optionNames = []string{"do", "frame", "save", "optional", "expect"}
+
+func decode(args, into any) error {
+	text, err := json.Marshal(args)
+	if err != nil {
+		return err
+	}
+	return action.DecodeInto(text, into)
+}
+
+// parse returns the step with its error too, if its verb is known.
+func parse(written action.Step) (*step, error) {
+	args, given := object{}, object{}
+	for name, value := range written {
+		if value == nil {
+			continue
+		}
+		if slices.Contains(optionNames, name) {
+			given[name] = value
+		} else {
+			args[name] = value
+		}
+	}
+	expect := given["expect"]
+	delete(given, "expect")
+	var o options
+	if err := decode(given, &o); err != nil {
+		return nil, err
+	}
+	s := &step{do: strings.ReplaceAll(strings.ToLower(strings.TrimSpace(o.Do)), "-", "_"), args: args, frame: o.Frame, save: o.Save, optional: o.Optional}
+	if err := checkVerb(s.do); err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.save)) {
+		if !variableName.MatchString(name) {
+			return s, action.Errorf(action.Invalid, "save: %q cannot name a variable", action.Shorten(name, 40)).Then("use letters, digits, - and _")
+		}
+	}
+	switch expect := expect.(type) {
+	case nil:
+	case object:
+		s.expect = expect
+	default:
+		return s, action.Errorf(action.Invalid, "expect is not an object").Then(`give the arguments of wait, such as {"until": "text", "value": "Saved"}`)
+	}
+	return s, nil
+}
+
+// stepVerb returns the verb of that name, if it can be a step.
+func stepVerb(name string) *action.Verb {
+	if verb, err := action.Lookup(name); err == nil && !verb.Operator && !verb.Streams && verb != action.RunSteps {
+		return verb
+	}
+	return nil
+}
+
+func checkVerb(name string) error {
+	if name == helpVerb || stepVerb(name) != nil || alias.Steps[name] != nil {
+		return nil
+	}
+	if name == "use" || name == "ask" {
+		return action.Errorf(action.Unsupported, "do: %s needs skills, which this release lacks", name).Then("write the steps out")
+	}
+	if _, err := action.Lookup(name); err == nil {
+		return action.Errorf(action.Invalid, "do: %s cannot be a step", name).Then(`{"do": "help"} lists what can`)
+	}
+	names := slices.Sorted(maps.Keys(alias.Steps))
+	for _, verb := range action.Verbs {
+		if stepVerb(verb.Name) != nil {
+			names = append(names, verb.Name)
+		}
+	}
+	return action.Errorf(action.Invalid, "do: there is no verb %q", action.Shorten(name, 40)).Then(`did you mean %q? {"do": "help"} lists them`, action.Nearest(name, names))
+}
+
+// expectation returns the wait that a step's expect stands for, which its fields tell.
+func (s *step) expectation(vars variables) (do string, args object, err error) {
+	if args, err = vars.fill(s.expect); err != nil {
+		return "", nil, err
+	}
+	_, css := args["selector"].(string)
+	_, nested := args["selector"].(object)
+	switch {
+	case args["until"] != nil:
+		return "wait", args, nil
+	case args["condition"] != nil:
+		return "wait_for", args, nil
+	case !nested && (css || args["ref"] != nil || strings.HasPrefix(s.do, "browser")):
+		return "browser_wait", args, nil
+	}
+	return "wait_element", args, nil
+}
