@@ -129,7 +129,7 @@ func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
 		case err != nil:
 			found.Running = true
 		case run != nil:
-			found.Running, found.Isolation = true, run.Isolation
+			found.Running, found.Suspended, found.Isolation = true, exists(m.path(suspendFile)), run.Isolation
 		default:
 			m.tidy(ctx)
 		}

@@ -79,6 +79,7 @@ func (m machine) halt(ctx context.Context) error {
 			return err
 		}
 	}
+	_ = os.Remove(m.path(suspendFile))
 	if err := os.Remove(m.path(runFile)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

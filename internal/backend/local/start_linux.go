@@ -38,7 +38,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 	if err != nil {
 		return none, err
 	}
-	return backend.Machine{ID: spec.ID, Running: true, Isolation: run.Isolation}, nil
+	return backend.Machine{ID: spec.ID, Running: true, Suspended: exists(m.path(suspendFile)), Isolation: run.Isolation}, nil
 }
 
 func (b *Backend) boot(ctx context.Context, m machine, d disk, spec backend.Spec) (*run, error) {
