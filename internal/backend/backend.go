@@ -22,6 +22,8 @@ type Spec struct {
 	MaxProcesses int     `json:"max_processes"`
 	ScreenWidth  int     `json:"screen_width"`
 	ScreenHeight int     `json:"screen_height"`
+	// Snapshot, if set, is the snapshot that the disk starts as a copy of.
+	Snapshot string `json:"snapshot,omitempty"`
 	// Mounts is empty unless the backend is a [Mounter]. It may differ from one Start to the next.
 	Mounts []Mount `json:"mounts,omitempty"`
 }

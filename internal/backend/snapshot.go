@@ -1,0 +1,50 @@
+package backend
+
+import (
+	"context"
+	"io"
+	"io/fs"
+	"time"
+)
+
+// Snapshotter is a backend that can keep copies of disks. A snapshot's id has the
+// form of a machine's. It never changes, outlives its machine, and keeps its image.
+// Such a backend's Create honours [Spec.Snapshot].
+//
+// If the process dies in any method, each disk and snapshot is whole or absent.
+type Snapshotter interface {
+	// Save copies the disk of a machine that is stopped or suspended, and returns
+	// once the copy would outlast a power cut. It may call copied earlier, to say
+	// that the machine can go on.
+	Save(ctx context.Context, machine, snapshot string, copied func()) error
+	// Restore gives the stopped machine spec.ID a copy of spec.Snapshot for its disk.
+	// The disk that it had becomes the snapshot replaced, no later than it is taken away.
+	Restore(ctx context.Context, spec Spec, replaced string) error
+	// Snapshots returns the ids of the snapshots that are whole.
+	Snapshots(ctx context.Context) ([]string, error)
+	// DeleteSnapshot also clears what an unfinished one left. Machines that were
+	// made from it keep working. An unknown id is no error.
+	DeleteSnapshot(ctx context.Context, snapshot string) error
+	// Walk visits every file of a disk, the image's included, in any order.
+	Walk(ctx context.Context, disk Disk, visit func(File) error) error
+	// Pack writes the file or folder at an absolute path as a tar stream, with the guest's
+	// numeric owners. Names start with the path's last part. A missing path is action.NotFound.
+	Pack(ctx context.Context, disk Disk, path string, w io.Writer) error
+}
+
+// Disk names a snapshot, or else a machine's disk as it is now. Reading one needs nothing from the guest.
+type Disk struct {
+	Snapshot, Machine string
+}
+
+// File is one entry of a disk.
+type File struct {
+	// Path is absolute, as the guest sees it.
+	Path     string
+	Mode     fs.FileMode
+	UID, GID int
+	Size     int64
+	Modified time.Time
+	// Target is where a symbolic link points.
+	Target string
+}
