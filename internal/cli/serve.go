@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -38,7 +37,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			do = a.client.Do
 		}
 		// A request over request_bytes should get that answer, where a line over this bound ends the session.
-		err = mcpserver.New(set, daemon.Release, do).Run(cmd.Context(), &mcp.StdioTransport{MaxLineLength: 2 * link.MaxFrame})
+		err = mcpserver.ServeStreams(cmd.Context(), mcpserver.New(set, daemon.Release, do), os.Stdin, os.Stdout, 2*link.MaxFrame)
 		if cmd.Context().Err() != nil {
 			return nil
 		}
