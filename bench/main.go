@@ -27,6 +27,8 @@ var families = []family{
 	{"exec", execTrue},
 	{"start", coldStart},
 	{"rest", atRest},
+	{"page", page},
+	{"growth", pageGrowth},
 }
 
 func main() {

@@ -38,13 +38,19 @@ func (b *Bed) MCP(args ...string) *Client {
 	b.t.Helper()
 	cmd := exec.CommandContext(context.Background(), b.Binary, append([]string{"mcp"}, args...)...)
 	cmd.Env, cmd.Stderr = b.Env, os.Stderr
+	return Connect(b.t, cmd)
+}
+
+// Connect starts any MCP server, and connects a client to its standard streams.
+func Connect(t TB, cmd *exec.Cmd) *Client {
+	t.Helper()
 	client := mcp.NewClient(&mcp.Implementation{Name: "testbed", Version: "1"}, nil)
 	session, err := client.Connect(context.Background(), &mcp.CommandTransport{Command: cmd}, nil)
 	if err != nil {
-		b.t.Fatalf("connecting to cubicle mcp: %v", err)
+		t.Fatalf("connecting to %s: %v", cmd, err)
 	}
-	b.t.Cleanup(func() { _ = session.Close() }) // A test may have killed the server.
-	return &Client{Session: session, Server: cmd, t: b.t}
+	t.Cleanup(func() { _ = session.Close() }) // A test may have killed the server.
+	return &Client{Session: session, Server: cmd, t: t}
 }
 
 // With returns the same client for another test, such as a subtest.
