@@ -53,6 +53,7 @@ lint-scripts: packages
 
 lint-web: $(MODULES)
 	node_modules/.bin/tsc
+	node_modules/.bin/tsc --project internal/guest/browser/page
 	node_modules/.bin/biome check --error-on-warnings
 
 $(GOLANGCI):

@@ -79,7 +79,7 @@ func (e *Effect) Text() string {
 		out.addf("Left out: %s. Use look to see all.", Plural(e.Omitted, "more element"))
 	}
 	if e.Focus != nil {
-		out.add("Focus: " + e.Focus.Line())
+		out.add("Focus: " + e.Focus.Label())
 	}
 	switch {
 	case e.Structural():

@@ -166,6 +166,7 @@ func windows(d desk) {
 	geometry := func() string {
 		return d.sh(`eval $(xdotool search --onlyvisible --name Mousepad getwindowgeometry --shell); echo $WIDTH`)
 	}
+	d.do("window", "action", "maximize")
 	d.has(d.do("window", "action", "resize", "width", 500, "height", 300), "500x300")
 	small := geometry()
 	d.has(d.do("window", "action", "maximize", "window", editor), "maximized")

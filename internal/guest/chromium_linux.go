@@ -26,6 +26,10 @@ func launchChromium(env []string) (*browser.Process, error) {
 	cmd, err := process.Command([]string{"chromium", "--remote-debugging-pipe",
 		// Pages are read through the protocol, and a person must be able to sign in as in any browser.
 		"--disable-renderer-accessibility", "--disable-blink-features=AutomationControlled",
+		// A page that came back from this cache would report its old errors again.
+		"--disable-back-forward-cache",
+		// No policy stops it from asking these services about accounts and push messages. It refuses to dial port 1.
+		"--gaia-url=https://127.0.0.1:1/", "--gcm-checkin-url=https://127.0.0.1:1/",
 		"--user-data-dir=" + link.UserHome + "/.config/chromium", "about:blank",
 	}, "", append(env, "CUBICLE_BROWSER=1"))
 	if err != nil {

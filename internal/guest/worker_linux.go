@@ -182,6 +182,8 @@ func (w *worker) control(ctx context.Context, call *action.Call) (reply *action.
 		err = d.LetGo(ctx)
 	case call.Verb == link.Shutdown:
 		err = w.browser.Close(ctx)
+	case call.Verb == link.Checkpoint:
+		err = w.browser.Checkpoint(ctx)
 	case call.Verb == link.Frame:
 		reply.Image, err = d.Frame(call.Request.(*link.FrameRequest).ID)
 	}

@@ -32,9 +32,9 @@ type Process struct {
 
 // Browser implements [desktop.Pages]. It starts Chromium when it is needed, and not before.
 type Browser struct {
-	launch   func() (*Process, error)
-	activity *desktop.Activity
-	starting sync.Mutex
+	launch            func() (*Process, error)
+	activity          *desktop.Activity
+	starting, opening sync.Mutex
 
 	// mu guards what follows, and all tabs and frames.
 	mu sync.Mutex
@@ -49,6 +49,8 @@ type Browser struct {
 	news      []string
 	lastTab   int
 	lastFrame int
+	// expiry removes the latest checkpoint.
+	expiry *time.Timer
 	// changed is closed, and replaced, at every event.
 	changed chan struct{}
 }
@@ -58,53 +60,65 @@ func New(launch func() (*Process, error), activity *desktop.Activity) *Browser {
 	return &Browser{launch: launch, activity: activity, changed: make(chan struct{})}
 }
 
-// start starts the browser unless it runs, and reports whether it did.
-func (b *Browser) start(ctx context.Context) (started bool, err error) {
+// start starts the browser unless it runs.
+func (b *Browser) start(ctx context.Context) error {
 	b.starting.Lock()
 	defer b.starting.Unlock()
 	b.mu.Lock()
 	old, hasTabs := b.pipe, len(b.tabs) > 0
 	b.mu.Unlock()
 	if hasTabs {
-		return false, nil
+		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
 	if old != nil { // Its last window has closed, and it is on its way out.
 		old.send("", "Browser.close", nil, nil)
 		if err := b.await(ctx, func() bool { return b.pipe == nil }); err != nil {
-			return false, err
+			return err
 		}
 	}
 	process, err := b.launch()
 	if err != nil {
-		return false, err
+		return err
 	}
 	p := newPipe(process.In)
 	b.update(func() { b.pipe, b.pid, b.sessions = p, process.PID, map[string]*tab{} })
 	go func() {
 		p.listen(process.Out, b.hear)
 		_, _ = process.In.Close(), process.Out.Close()
-		b.update(func() { b.pipe, b.pid, b.tabs = nil, 0, nil })
+		b.update(func() {
+			if b.pipe, b.pid, b.tabs = nil, 0, nil; b.expiry != nil {
+				b.expiry.Reset(0)
+			}
+			b.expiry = nil
+		})
 	}()
 	p.send("", "Browser.setDownloadBehavior", params{"behavior": "default", "eventsEnabled": true}, nil)
 	p.send("", "Target.setDiscoverTargets", params{"discover": true, "filter": []params{{"type": "page"}}}, nil)
 	p.send("", "Target.setAutoAttach", autoAttach("page"), nil)
 	err = b.await(ctx, func() bool { return b.pipe == nil || len(b.tabs) > 0 && b.tabs[0].main() != nil && !b.tabs[0].loading })
-	if _, closed := b.current(); err != nil || closed != nil {
-		return false, action.Errorf(action.Failed, "the browser did not start").Then("read /tmp/cubicle-browser.log with exec")
+	first, closed := b.current()
+	if err != nil || closed != nil {
+		return action.Errorf(action.Failed, "the browser did not start").Then("read /tmp/cubicle-browser.log with exec")
 	}
-	return true, nil
+	b.restore(ctx, first)
+	return nil
 }
 
-// Close lets the browser save its profile and end.
+// Close lets the browser save its profile and end. The next one gets its tabs and sign-ins.
 func (b *Browser) Close(ctx context.Context) error {
+	err := b.Checkpoint(ctx)
 	b.update(func() {
+		if b.expiry != nil {
+			b.expiry.Stop()
+			b.expiry = nil
+		}
 		if b.pipe != nil {
 			b.pipe.send("", "Browser.close", nil, nil)
 		}
 	})
-	return b.await(ctx, func() bool { return b.pipe == nil })
+	return errors.Join(err, b.await(ctx, func() bool { return b.pipe == nil }))
 }
 
 // update changes the state, and wakes whoever waits on it.

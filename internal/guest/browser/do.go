@@ -14,17 +14,17 @@ import (
 func (b *Browser) Do(ctx context.Context, r *action.BrowserRequest, target desktop.Handle, budget int) (*action.Reply, error) {
 	result := &action.BrowserResult{}
 	reply := &action.Reply{Result: result}
-	var err error
-	started := false
+	_, closed := b.current()
 	switch r.Action {
 	case "logs":
 		b.takeLogs(result, budget)
 		return reply, nil
 	case "tabs":
+		b.refreshTitles(ctx)
 		b.listTabs(result)
 		return reply, nil
 	case "navigate", "new_tab":
-		if started, err = b.start(ctx); err != nil {
+		if err := b.start(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -36,10 +36,10 @@ func (b *Browser) Do(ctx context.Context, r *action.BrowserRequest, target deskt
 	case "navigate":
 		err = t.navigate(ctx, r.URL)
 	case "new_tab":
-		if !started {
+		if closed == nil {
 			err = b.newTab(ctx, t.pipe, r.URL)
-		} else if r.URL != "" {
-			err = t.navigate(ctx, r.URL)
+		} else {
+			err = b.Open(ctx, r.URL)
 		}
 	case "back":
 		err = t.travel(ctx, -1)
@@ -64,6 +64,7 @@ func (b *Browser) Do(ctx context.Context, r *action.BrowserRequest, target deskt
 	case "scroll":
 		err = t.inMain(ctx, "scrollPage", r.DY)
 	}
+	b.refreshTitles(ctx)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if front := b.front(); front != nil {
@@ -72,6 +73,18 @@ func (b *Browser) Do(ctx context.Context, r *action.BrowserRequest, target deskt
 		}
 	}
 	return reply, explain(err)
+}
+
+// refreshTitles asks, since the browser announces a new title late or not at all.
+func (b *Browser) refreshTitles(ctx context.Context) {
+	var targets struct{ TargetInfos []targetInfo }
+	if t, err := b.current(); err == nil && t.pipe.call(ctx, "", "Target.getTargets", nil, &targets) == nil {
+		b.update(func() {
+			for _, info := range targets.TargetInfos {
+				b.hearTarget(nil, "targetInfoChanged", &event{TargetInfo: info})
+			}
+		})
+	}
 }
 
 func (b *Browser) listTabs(result *action.BrowserResult) {

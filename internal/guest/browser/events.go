@@ -14,7 +14,7 @@ import (
 // event holds the fields, of all the events that we follow, that we read.
 type event struct {
 	SessionID, TargetID, FrameID, RequestID string
-	TargetInfo                              struct{ TargetID, Type, Title, URL string }
+	TargetInfo                              targetInfo
 	Context                                 struct {
 		ID      int
 		Name    string
@@ -31,6 +31,8 @@ type event struct {
 	Type, URL, Message, Payload, ErrorText, NavigationType string
 	GUID, SuggestedFilename, State, FilePath               string
 }
+
+type targetInfo struct{ TargetID, Type, Title, URL string }
 
 func autoAttach(kind string) params {
 	return params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": []params{{"type": kind}}}
@@ -54,6 +56,9 @@ func (b *Browser) hear(m *message) {
 			t.hearPage(m.Session, name, &e)
 		case domain == "Runtime":
 			t.hearRuntime(m.Session, name, &e)
+		case m.Method == "Fetch.requestPaused": // Only while a checkpoint is put back.
+			b.pipe.send(m.Session, "Fetch.fulfillRequest", params{"requestId": e.RequestID, "responseCode": 200, "body": "",
+				"responseHeaders": []params{{"name": "Content-Type", "value": "text/html"}}}, nil)
 		case domain == "Network":
 			t.hearNetwork(name, &e)
 		}
@@ -92,7 +97,7 @@ func (b *Browser) hearTarget(parent *tab, name string, e *event) {
 			b.announce("Tab %s closed.", t.id)
 		}
 	case "targetInfoChanged":
-		if t := byTarget(info.TargetID); t != nil {
+		if t := byTarget(info.TargetID); t != nil && (t.title != info.Title || t.url != info.URL) {
 			t.title, t.url = info.Title, info.URL
 			t.changes++
 		}
@@ -125,9 +130,6 @@ func (t *tab) hearPage(session, name string, e *event) {
 		t.interrupt()
 	case name == "frameNavigated" && main:
 		t.leaving, t.url = false, e.Frame.URL
-		if e.Type == "BackForwardCacheRestore" {
-			t.loading = false
-		}
 		clear(t.requests)
 		if e.Frame.UnreachableURL == "" && e.Frame.URL != "about:blank" {
 			b.announce("Tab %s went to %s.", t.id, action.Quote(action.Shorten(e.Frame.URL, 300)))

@@ -145,6 +145,8 @@ func (h handle) top() projection {
 	return h.projection
 }
 
+func (h handle) AwaitFocus(ctx context.Context) error { return h.run(ctx, nil, "focusArrives") }
+
 // Host asks our own world, where the page cannot redefine its origin.
 func (h handle) Host(ctx context.Context) (string, error) {
 	var e evaluation

@@ -34,7 +34,10 @@ func asURL(text string) string {
 
 // Open implements [desktop.Pages].
 func (b *Browser) Open(ctx context.Context, url string) error {
-	if _, err := b.start(ctx); err != nil {
+	// Two at once would both take the blank tab.
+	b.opening.Lock()
+	defer b.opening.Unlock()
+	if err := b.start(ctx); err != nil {
 		return err
 	}
 	t, err := b.current()
@@ -54,20 +57,25 @@ func (b *Browser) Open(ctx context.Context, url string) error {
 }
 
 func (b *Browser) newTab(ctx context.Context, p *pipe, url string) error {
-	var created struct{ TargetID string }
-	if err := p.call(ctx, "", "Target.createTarget", params{"url": "about:blank"}, &created); err != nil {
-		return err
-	}
-	var t *tab
-	ready, cancel := context.WithTimeout(ctx, callLimit)
-	defer cancel()
-	if err := b.await(ready, func() bool {
-		t = b.front()
-		return t != nil && t.target == created.TargetID && t.main() != nil && !t.loading
-	}); err != nil || url == "" {
+	t, err := b.blankTab(ctx, p)
+	if err != nil || url == "" {
 		return err
 	}
 	return t.navigate(ctx, url)
+}
+
+func (b *Browser) blankTab(ctx context.Context, p *pipe) (t *tab, err error) {
+	var created struct{ TargetID string }
+	if err := p.call(ctx, "", "Target.createTarget", params{"url": "about:blank"}, &created); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, startLimit)
+	defer cancel()
+	err = b.await(ctx, func() bool {
+		t = b.front()
+		return t != nil && t.target == created.TargetID && t.main() != nil && !t.loading
+	})
+	return t, err
 }
 
 // activate brings the tab to the front, and gives its page the keyboard.

@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -140,7 +141,15 @@ func (t *turn) focusField(target action.Target) (*item, error) {
 		case it == t.latest.focus() && !t.told.unseen:
 			return it, nil
 		}
-		if err := t.clickOn(it); err != nil || !it.is(Editable) || it.Value == "" {
+		if err = t.clickOn(it); err == nil && it.is(InPage) {
+			if h, ok := it.node.Handle.(PageHandle); ok {
+				// A field that the click has replaced, as by an editor, leaves its focus to the new one.
+				if err = cmp.Or(t.Input.Flush(), h.AwaitFocus(t.ctx)); errors.Is(err, ErrGone) {
+					err = nil
+				}
+			}
+		}
+		if err != nil || !it.is(Editable) || it.Value == "" && !t.told.unseen {
 			return it, err
 		}
 		return it, t.press("ctrl+End")

@@ -38,6 +38,8 @@ type PageHandle interface {
 	Handle
 	// Aim scrolls the element into view, and returns a point at which the page gives it a click, or else names what covers it.
 	Aim(ctx context.Context) (at image.Point, cover string, err error)
+	// AwaitFocus waits until a click has moved the focus. Keys would overtake it on their way to a frame in another process.
+	AwaitFocus(ctx context.Context) error
 	// Host returns the host and port of the element's frame, or "" if that has not got the keyboard.
 	Host(ctx context.Context) (string, error)
 }

@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"time"
@@ -48,6 +49,21 @@ func (t *turn) arrange(r *action.WindowRequest) error {
 	result := &action.WindowResult{Summary: "Asked " + it.Label() + " to " + r.Action + "."}
 	t.reply.Result = result
 
+	if s.Maximized && (r.Action == "move" || r.Action == "resize") {
+		// Its borders, and the size that it keeps in a move, are those that it has once restored.
+		t.provoke()
+		if err := t.Windows.Arrange(s.Window, "restore", s.Frame); err != nil {
+			return err
+		}
+		restored := func(v *view) bool { return v.byKey[it.key] == nil || !v.byKey[it.key].window.Maximized }
+		if _, err := t.until(reactLimit, restored); err != nil {
+			return err
+		}
+		if _, err := t.settle(t.before); err != nil {
+			return err
+		}
+		s = cmp.Or(t.latest.byKey[it.key], it).window
+	}
 	frame := s.Frame
 	if r.X != nil && r.Y != nil {
 		frame = frame.Add(image.Pt(*r.X, *r.Y).Sub(frame.Min))

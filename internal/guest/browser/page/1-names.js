@@ -4,32 +4,74 @@
 
 /** @type {Record<string, string>} */
 const TAG_ROLES = {
-  BUTTON: "button", SUMMARY: "button", TEXTAREA: "textbox", OPTION: "option", IMG: "image", CANVAS: "canvas", IFRAME: "iframe", FRAME: "iframe",
-  H1: "heading", H2: "heading", H3: "heading", H4: "heading", H5: "heading", H6: "heading", PROGRESS: "progressbar", METER: "progressbar",
-  DIALOG: "dialog", NAV: "navigation", FIELDSET: "group", TABLE: "table", TR: "row", VIDEO: "video", AUDIO: "audio", OUTPUT: "status",
+  BUTTON: "button",
+  SUMMARY: "button",
+  TEXTAREA: "textbox",
+  OPTION: "option",
+  IMG: "image",
+  CANVAS: "canvas",
+  IFRAME: "iframe",
+  FRAME: "iframe",
+  H1: "heading",
+  H2: "heading",
+  H3: "heading",
+  H4: "heading",
+  H5: "heading",
+  H6: "heading",
+  PROGRESS: "progressbar",
+  METER: "progressbar",
+  DIALOG: "dialog",
+  NAV: "navigation",
+  FIELDSET: "group",
+  TABLE: "table",
+  TR: "row",
+  VIDEO: "video",
+  AUDIO: "audio",
+  OUTPUT: "status",
 };
 
 /** @type {Record<string, string>} */
 const INPUT_ROLES = {
-  button: "button", submit: "button", reset: "button", image: "button", file: "button", color: "textbox",
-  checkbox: "checkbox", radio: "radio", range: "slider", number: "spinbutton", password: "password", hidden: "",
+  button: "button",
+  submit: "button",
+  reset: "button",
+  image: "button",
+  file: "button",
+  color: "textbox",
+  checkbox: "checkbox",
+  radio: "radio",
+  range: "slider",
+  number: "spinbutton",
+  password: "password",
+  hidden: "",
 };
 
 /** @type {Record<string, string>} */
 const ARIA_ROLES = {
-  img: "image", searchbox: "textbox", listbox: "list", menuitemcheckbox: "menuitem", menuitemradio: "menuitem",
-  alertdialog: "dialog", radiogroup: "group", grid: "table", treegrid: "table",
+  img: "image",
+  searchbox: "textbox",
+  listbox: "list",
+  menuitemcheckbox: "menuitem",
+  menuitemradio: "menuitem",
+  alertdialog: "dialog",
+  radiogroup: "group",
+  grid: "table",
+  treegrid: "table",
 };
 
 /** @param {string} text */
 const words = (text) => new Set(text.split(" "));
 
 /** Roles that take input. */
-const CONTROLS = words("button link checkbox radio switch textbox password spinbutton slider combobox option tab menuitem treeitem clickable");
+const CONTROLS = words(
+  "button link checkbox radio switch textbox password spinbutton slider combobox option tab menuitem treeitem clickable",
+);
 /** Roles whose content is their name. */
 const NAMED_BY_CONTENT = words("button link checkbox radio switch option tab menuitem treeitem heading clickable");
 /** The other roles that an outline shows. */
-const LANDMARKS = words("heading image canvas iframe progressbar dialog navigation group table row video audio status alert list menu menubar tablist tree toolbar");
+const LANDMARKS = words(
+  "heading image canvas iframe progressbar dialog navigation group table row video audio status alert list menu menubar tablist tree toolbar",
+);
 
 /** A field stays a password when the page offers to show it. @type {WeakSet<Element>} */
 const passwords = new WeakSet();
@@ -41,7 +83,8 @@ new MutationObserver((changes) => {
 
 /** @param {Element} el */
 function isPassword(el) {
-  if (el instanceof HTMLInputElement && (el.type === "password" || el.autocomplete.endsWith("-password"))) passwords.add(el);
+  if (el instanceof HTMLInputElement && (el.type === "password" || el.autocomplete.endsWith("-password")))
+    passwords.add(el);
   return passwords.has(el);
 }
 
@@ -88,11 +131,18 @@ function contentOf(el) {
   for (const child of drawnChildren(el)) {
     if (child instanceof Text) {
       text += child.data;
-    } else if (child instanceof Element && child.getAttribute("aria-hidden") !== "true" && !child.matches("input, select, textarea, style, script")) {
+    } else if (
+      child instanceof Element &&
+      child.getAttribute("aria-hidden") !== "true" &&
+      !child.matches("input, select, textarea, style, script")
+    ) {
       const style = getComputedStyle(child);
       const own = child.getAttribute("aria-label") ?? child.getAttribute("alt");
       if (style.display === "none" || style.visibility === "hidden") continue;
-      text += own === null && style.display === "inline" && child.localName !== "br" ? contentOf(child) : ` ${own ?? contentOf(child)} `;
+      text +=
+        own === null && style.display === "inline" && child.localName !== "br"
+          ? contentOf(child)
+          : ` ${own ?? contentOf(child)} `;
     }
   }
   return text;
@@ -100,7 +150,9 @@ function contentOf(el) {
 
 /** @param {Element} el @returns {Element[]} */
 function labelsOf(el) {
-  return "labels" in el && el.labels instanceof NodeList ? [...el.labels].filter((label) => label instanceof Element) : [];
+  return "labels" in el && el.labels instanceof NodeList
+    ? [...el.labels].filter((label) => label instanceof Element)
+    : [];
 }
 
 /** @type {Record<string, string>} */
@@ -109,14 +161,20 @@ const BUTTON_NAMES = { submit: "Submit", reset: "Reset", file: "Choose File", bu
 /** @param {Element} el @param {string} role */
 function nameOf(el, role) {
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
-  const labellers = el.getAttribute("aria-labelledby")?.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []) ?? [];
+  const labellers =
+    el
+      .getAttribute("aria-labelledby")
+      ?.split(/\s+/)
+      .flatMap((id) => root.getElementById(id) ?? []) ?? [];
   const caption = el.matches("fieldset, table") ? el.querySelector(":scope > legend, :scope > caption") : null;
   return (
     tidy(labellers.map(contentOf).join(" ")) ||
     tidy(el.getAttribute("aria-label")) ||
     tidy(labelsOf(el).map(contentOf).join(" ")) ||
     tidy(el.getAttribute("alt")) ||
-    (el instanceof HTMLInputElement && el.type in BUTTON_NAMES ? tidy(el.type === "file" ? "" : el.value) || (BUTTON_NAMES[el.type] ?? "") : "") ||
+    (el instanceof HTMLInputElement && el.type in BUTTON_NAMES
+      ? tidy(el.type === "file" ? "" : el.value) || (BUTTON_NAMES[el.type] ?? "")
+      : "") ||
     (el instanceof HTMLOptionElement ? tidy(el.label) : "") ||
     (NAMED_BY_CONTENT.has(role) ? tidy(contentOf(el)) : "") ||
     (caption ? tidy(contentOf(caption)) : "") ||
@@ -126,14 +184,15 @@ function nameOf(el, role) {
 }
 
 /** @param {Element} el @param {string} role */
-function valueOf(el, role) {
+function currentValue(el, role) {
   if (el instanceof HTMLInputElement) {
     if (role === "password") return el.value ? "••••••••" : "";
     if (el.type === "file") return [...(el.files ?? [])].map((file) => file.name).join(", ");
     return NAMED_BY_CONTENT.has(role) ? "" : el.value;
   }
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
-  if (el instanceof HTMLTextAreaElement || el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return String(el.value);
+  if (el instanceof HTMLTextAreaElement || el instanceof HTMLProgressElement || el instanceof HTMLMeterElement)
+    return String(el.value);
   if (el instanceof HTMLElement && (role === "textbox" || role === "combobox")) return el.innerText.trimEnd();
   return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? "";
 }
@@ -144,8 +203,10 @@ function statesOf(el, role) {
   const input = el instanceof HTMLInputElement ? el : null;
   const field = input ?? (el instanceof HTMLTextAreaElement ? el : null);
   const toggles = input?.type === "checkbox" || input?.type === "radio";
-  const checked = input && toggles ? (input.indeterminate ? "mixed" : String(input.checked)) : (el.ariaChecked ?? el.ariaPressed);
-  const details = el.localName === "summary" && el.parentElement instanceof HTMLDetailsElement ? el.parentElement : null;
+  const checked =
+    input && toggles ? (input.indeterminate ? "mixed" : String(input.checked)) : (el.ariaChecked ?? el.ariaPressed);
+  const details =
+    el.localName === "summary" && el.parentElement instanceof HTMLDetailsElement ? el.parentElement : null;
   const expanded = details ? String(details.open) : el.ariaExpanded;
   if (checked !== null) states.push("checkable");
   if (checked === "true" || checked === "mixed") states.push(checked === "true" ? "checked" : "mixed");
@@ -153,8 +214,14 @@ function statesOf(el, role) {
   if (el.ariaSelected === "true" || (el instanceof HTMLOptionElement && el.selected)) states.push("selected");
   if (el.matches(":focus")) states.push("focused");
   if (el.matches(":disabled") || el.ariaDisabled === "true") states.push("disabled");
-  if (field ? !field.readOnly && !NAMED_BY_CONTENT.has(role) && role !== "slider" : el instanceof HTMLElement && el.isContentEditable) states.push("editable");
-  if (role === "heading") states.push(`level ${el.ariaLevel ?? (/^H\d$/.test(el.tagName) ? el.tagName.slice(1) : "2")}`);
+  if (
+    field
+      ? !field.readOnly && !NAMED_BY_CONTENT.has(role) && role !== "slider"
+      : el instanceof HTMLElement && el.isContentEditable
+  )
+    states.push("editable");
+  if (role === "heading")
+    states.push(`level ${el.ariaLevel ?? (/^H\d$/.test(el.tagName) ? el.tagName.slice(1) : "2")}`);
   if (input && /^(file|date|time|month|week|color|datetime-local)$/.test(input.type)) states.push(input.type);
   if (field?.maxLength === 1) states.push("one character");
   if (el.hasAttribute("required") || el.ariaRequired === "true") states.push("required");

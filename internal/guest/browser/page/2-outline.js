@@ -24,7 +24,12 @@ function idOf(node) {
 }
 
 /** @param {Box} a @param {Box} b @returns {Box} */
-const overlap = (a, b) => ({ left: Math.max(a.left, b.left), top: Math.max(a.top, b.top), right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom) });
+const overlap = (a, b) => ({
+  left: Math.max(a.left, b.left),
+  top: Math.max(a.top, b.top),
+  right: Math.min(a.right, b.right),
+  bottom: Math.min(a.bottom, b.bottom),
+});
 /** @param {Box} box */
 const isEmpty = (box) => box.right <= box.left || box.bottom <= box.top;
 /** @returns {Box} */
@@ -71,11 +76,22 @@ class Outliner {
       states.push("partial");
       value = `${value.slice(0, MAX_VALUE / 2)}…${value.slice(-MAX_VALUE / 2)}`;
     }
-    const blocked = node instanceof Element && CONTROLS.has(role) && !isEmpty(seen) && freePoint(node, seen) instanceof Element;
+    const blocked =
+      node instanceof Element && CONTROLS.has(role) && !isEmpty(seen) && freePoint(node, seen) instanceof Element;
     if (blocked && ++this.covered) states.push("covered");
     /** @type {Line} */
-    const line = [idOf(node), place.depth, role, name.toWellFormed(), value.toWellFormed(), states.join(),
-      Math.round(box.left), Math.round(box.top), Math.round(box.right - box.left), Math.round(box.bottom - box.top)];
+    const line = [
+      idOf(node),
+      place.depth,
+      role,
+      name.toWellFormed(),
+      value.toWellFormed(),
+      states.join(),
+      Math.round(box.left),
+      Math.round(box.top),
+      Math.round(box.right - box.left),
+      Math.round(box.bottom - box.top),
+    ];
     if (CONTROLS.has(role) && isEmpty(seen) && !place.fixed) this.away.push(line);
     this.lines.push(line);
   }
@@ -110,21 +126,34 @@ class Outliner {
   element(el, outer) {
     const style = getComputedStyle(el);
     const display = style.display;
-    if (display === "none" || el.hasAttribute("inert") || el.getAttribute("aria-hidden") === "true" || el.localName === "noscript") return;
+    if (
+      display === "none" ||
+      el.hasAttribute("inert") ||
+      el.getAttribute("aria-hidden") === "true" ||
+      el.localName === "noscript"
+    )
+      return;
     if (el.shadowRoot) watch(el.shadowRoot);
     const position = style.position;
     const place = { ...outer, pointer: style.cursor === "pointer", shown: style.visibility === "visible" };
     if (position === "fixed") Object.assign(place, { fixed: true, clip: this.screen });
     const role = place.shown ? this.role(el, place, outer) : "";
     const isLabel = el instanceof HTMLLabelElement && (el.control?.checkVisibility() ?? false);
-    const breaks = role !== "" || isLabel || el.localName === "br" || !/^(inline|contents|table-cell|ruby)/.test(display);
+    const breaks =
+      role !== "" || isLabel || el.localName === "br" || !/^(inline|contents|table-cell|ruby)/.test(display);
     if (breaks) this.endRun();
     else if (this.run && display !== "inline") this.run.text += display === "table-cell" ? " | " : " ";
     if (isLabel || el.matches("legend, caption")) place.mute = true;
     if (breaks) this.block = role ? null : el;
 
     const descend = role ? this.describe(el, role, place) : el.localName !== "svg";
-    if (style.overflow !== "visible" && display !== "contents" && display !== "inline" && el !== document.body && el !== document.documentElement) {
+    if (
+      style.overflow !== "visible" &&
+      display !== "contents" &&
+      display !== "inline" &&
+      el !== document.body &&
+      el !== document.documentElement
+    ) {
       place.clip = overlap(place.clip, el.getBoundingClientRect());
     }
     if (descend) this.children(el, place);
@@ -138,8 +167,10 @@ class Outliner {
   role(el, place, outer) {
     const role = roleOf(el);
     if (role === "row" && !el.querySelector("a[href], button, input, select, textarea, [role=button]")) return "";
-    if (role === "image" && (outer.mute || !nameOf(el, role))) return place.pointer && !outer.pointer && !outer.mute ? "clickable" : "";
-    const invites = (place.pointer && !outer.pointer) || el.hasAttribute("onclick") || el.getAttribute("draggable") === "true";
+    if (role === "image" && (outer.mute || !nameOf(el, role)))
+      return place.pointer && !outer.pointer && !outer.mute ? "clickable" : "";
+    const invites =
+      (place.pointer && !outer.pointer) || el.hasAttribute("onclick") || el.getAttribute("draggable") === "true";
     return role || (invites && !outer.mute && el !== document.body && el.localName !== "label" ? "clickable" : "");
   }
 
@@ -151,10 +182,10 @@ class Outliner {
     const onlyALink = role === "heading" && tidy(el.querySelector("a[href]")?.textContent) === name;
     if (isCard) name = `${name.slice(0, 60)}…`;
     if (!onlyALink) {
-      const box = (role === "iframe" ? contentBox(el) : faceOf(el).getBoundingClientRect());
+      const box = role === "iframe" ? contentBox(el) : faceOf(el).getBoundingClientRect();
       const states = statesOf(el, role);
       if (role === "iframe") states.push(`at ${box.left} ${box.top}`);
-      this.add(el, role, name, valueOf(el, role), states, box, place);
+      this.add(el, role, name, currentValue(el, role), states, box, place);
       place.depth++;
     }
     place.mute = NAMED_BY_CONTENT.has(role) && !isCard;
@@ -162,7 +193,15 @@ class Outliner {
       const open = el.matches(":open");
       for (const option of open || this.deep ? el.options : []) {
         const box = open ? el.getBoundingClientRect() : option.getBoundingClientRect();
-        this.add(option, "choice", tidy(option.label), this.deep ? option.value : "", statesOf(option, "option"), box, place);
+        this.add(
+          option,
+          "choice",
+          tidy(option.label),
+          this.deep ? option.value : "",
+          statesOf(option, "option"),
+          box,
+          place,
+        );
       }
       return false;
     }
@@ -180,7 +219,12 @@ function contentBox(el) {
   const style = getComputedStyle(el);
   const left = box.left + el.clientLeft + parseFloat(style.paddingLeft);
   const top = box.top + el.clientTop + parseFloat(style.paddingTop);
-  return { left, top, right: box.left + el.clientLeft + el.clientWidth, bottom: box.top + el.clientTop + el.clientHeight };
+  return {
+    left,
+    top,
+    right: box.left + el.clientLeft + el.clientWidth,
+    bottom: box.top + el.clientTop + el.clientHeight,
+  };
 }
 
 /** Whether something that does not scroll lies over the whole viewport. */
@@ -200,10 +244,13 @@ function hasOverlay() {
  */
 function outline(id, clip, limit, deep) {
   const screen = overlap(viewport(), clip ?? viewport());
-  const modal = [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast((el) => el.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
+  const modal = [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast((el) =>
+    el.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
+  );
   const root = id ? nodeOf(id) : (document.body ?? document.documentElement);
   const outliner = new Outliner(screen, limit, deep);
-  if (root instanceof Element) outliner.element(root, { depth: 0, clip: screen, fixed: false, pointer: false, mute: false, shown: true });
+  if (root instanceof Element)
+    outliner.element(root, { depth: 0, clip: screen, fixed: false, pointer: false, mute: false, shown: true });
   let lines = outliner.lines;
   if (modal && !id) {
     // A modal dialog's own lists and menus are often drawn outside it, and over it.
@@ -213,7 +260,14 @@ function outline(id, clip, limit, deep) {
     for (const line of outliner.away) line[5] += ",covered";
   }
   return {
-    lines, title: document.title.toWellFormed(), url: location.href, cut: outliner.lines.length >= limit, focused: document.hasFocus(),
-    window: [screenX, screenY, outerWidth, outerHeight], width: innerWidth, height: innerHeight, zoom: devicePixelRatio,
+    lines,
+    title: document.title.toWellFormed(),
+    url: location.href,
+    cut: outliner.lines.length >= limit,
+    focused: document.hasFocus(),
+    window: [screenX, screenY, outerWidth, outerHeight],
+    width: innerWidth,
+    height: innerHeight,
+    zoom: devicePixelRatio,
   };
 }

@@ -22,14 +22,24 @@ function elementOf(id) {
 /** @param {number} x @param {number} y */
 function elementAt(x, y) {
   let el = document.elementFromPoint(x, y);
-  for (let inner; (inner = el?.shadowRoot?.elementFromPoint(x, y)) && inner !== el; ) el = inner;
+  while (el?.shadowRoot) {
+    const inner = el.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner === el) break;
+    el = inner;
+  }
   return el;
 }
 
 /** A point of box at which a click reaches el, or else what takes the click. @param {Element} el @param {Box} box @returns {Point | Element | null} */
 function freePoint(el, box) {
   let cover = null;
-  for (const [across, down] of /** @type {const} */ ([[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]])) {
+  for (const [across, down] of /** @type {const} */ ([
+    [0.5, 0.5],
+    [0.15, 0.5],
+    [0.85, 0.5],
+    [0.5, 0.15],
+    [0.5, 0.85],
+  ])) {
     const x = Math.floor(box.left + (box.right - box.left) * across);
     const y = Math.floor(box.top + (box.bottom - box.top) * down);
     const hit = elementAt(x, y);
@@ -79,10 +89,11 @@ function aimThrough(id, x, y) {
 }
 
 /** Resolves once the page has been drawn twice, after which the browser routes clicks by its new layout. @returns {Promise<unknown>} */
-const drawn = () => new Promise((resolve) => {
-  requestAnimationFrame(() => requestAnimationFrame(resolve));
-  setTimeout(resolve, 200);
-});
+const drawn = () =>
+  new Promise((resolve) => {
+    requestAnimationFrame(() => requestAnimationFrame(resolve));
+    setTimeout(resolve, 200);
+  });
 
 /** @param {number} id @param {ScrollLogicalPosition} block */
 function reveal(id, block) {
@@ -121,7 +132,10 @@ function setValue(id, value) {
   const numeric = el.type === "range" || el.type === "number";
   if (numeric ? Number(el.value) !== Number(value) : el.value === "" && value.trim() !== "") {
     el.value = before;
-    const range = el instanceof HTMLInputElement && el.type === "range" ? `, from ${el.min || 0} to ${el.max || 100} in steps of ${el.step || 1}` : "";
+    const range =
+      el instanceof HTMLInputElement && el.type === "range"
+        ? `, from ${el.min || 0} to ${el.max || 100} in steps of ${el.step || 1}`
+        : "";
     return `it takes a ${el.type}${range}`;
   }
   announce(el);
@@ -144,12 +158,24 @@ function focusOn(id) {
   if (!el.matches(":focus-within") && document.activeElement !== el) throw cannot();
 }
 
+/** Resolves when a click has given the element the keyboard, or has had the time to. @param {number} id @returns {Promise<unknown>} */
+function focusArrives(id) {
+  const el = elementOf(id);
+  return new Promise((resolve) => {
+    if (document.hasFocus() && el.matches(":focus-within")) resolve(null);
+    addEventListener("focusin", () => resolve(null), { once: true, capture: true });
+    setTimeout(resolve, 500);
+  });
+}
+
 /** @param {number} id */
-const textOf = (id) => valueOf(elementOf(id), roleOf(elementOf(id)));
+const textOf = (id) => currentValue(elementOf(id), roleOf(elementOf(id)));
 
 /** Selects by CSS in the frame and in its open shadow roots. @param {string} css @param {ParentNode} root @returns {Element[]} */
 function selectAll(css, root = document) {
-  const inShadows = [...root.querySelectorAll("*")].flatMap((el) => (el.shadowRoot ? selectAll(css, el.shadowRoot) : []));
+  const inShadows = [...root.querySelectorAll("*")].flatMap((el) =>
+    el.shadowRoot ? selectAll(css, el.shadowRoot) : [],
+  );
   return [...root.querySelectorAll(css), ...inShadows];
 }
 
@@ -160,8 +186,15 @@ function select(css) {
     const role = roleOf(el) || "text";
     const shown = el.checkVisibility({ visibilityProperty: true }) || faceOf(el) !== el;
     const place = { depth: 0, clip: viewport(), fixed: false, pointer: false, mute: false, shown };
-    outliner.add(el, role, nameOf(el, role) || (CONTROLS.has(role) ? "" : tidy(contentOf(el))), valueOf(el, role), statesOf(el, role),
-      shown ? faceOf(el).getBoundingClientRect() : new DOMRect(), place);
+    outliner.add(
+      el,
+      role,
+      nameOf(el, role) || (CONTROLS.has(role) ? "" : tidy(contentOf(el))),
+      currentValue(el, role),
+      statesOf(el, role),
+      shown ? faceOf(el).getBoundingClientRect() : new DOMRect(),
+      place,
+    );
   }
   return outliner.lines;
 }
@@ -169,7 +202,11 @@ function select(css) {
 /** The file input that an element is, labels or holds. @param {number} id */
 function fileInput(id) {
   const el = elementOf(id);
-  return [el, el.closest("label")?.control, el.querySelector("input[type=file]")].find((c) => c instanceof HTMLInputElement && c.type === "file") ?? null;
+  return (
+    [el, el.closest("label")?.control, el.querySelector("input[type=file]")].find(
+      (c) => c instanceof HTMLInputElement && c.type === "file",
+    ) ?? null
+  );
 }
 
 /** @param {number} id */

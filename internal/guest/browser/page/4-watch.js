@@ -23,19 +23,42 @@ function watch(root) {
 }
 
 watch(document);
-for (const type of ["input", "change", "focusin", "focusout", "scroll", "toggle", "resize"]) addEventListener(type, changed, { capture: true, passive: true });
+for (const type of ["input", "change", "focusin", "focusout", "scroll", "toggle", "resize"])
+  addEventListener(type, changed, { capture: true, passive: true });
 if (window === top) {
   const tellVisibility = () => tell(document.visibilityState);
   // A page that is being left turns hidden, but its tab does not.
   addEventListener("pagehide", () => removeEventListener("visibilitychange", tellVisibility, true), true);
-  addEventListener("pageshow", () => {
-    addEventListener("visibilitychange", tellVisibility, true);
-    tellVisibility();
-  }, true);
+  addEventListener(
+    "pageshow",
+    () => {
+      addEventListener("visibilitychange", tellVisibility, true);
+      tellVisibility();
+    },
+    true,
+  );
   addEventListener("visibilitychange", tellVisibility, true);
   tellVisibility();
 }
 
 Object.assign(globalThis, {
-  cubicle: { outline, aim, aimThrough, reveal, drawn, scrollPage, setValue, choose, focusOn, textOf, select, fileInput, press, elementOf },
+  cubicle: {
+    outline,
+    aim,
+    aimThrough,
+    reveal,
+    drawn,
+    scrollPage,
+    setValue,
+    choose,
+    focusOn,
+    focusArrives,
+    textOf,
+    select,
+    fileInput,
+    press,
+    elementOf,
+    readStorage,
+    writeStorage,
+  },
 });

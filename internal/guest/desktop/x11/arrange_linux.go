@@ -42,9 +42,6 @@ func (d *Display) Arrange(w desktop.Window, what string, frame image.Rectangle) 
 	case "close":
 		tell("_NET_CLOSE_WINDOW", 0, onUsersBehalf)
 	case "move", "resize":
-		if w.Maximized {
-			maximized(remove)
-		}
 		// With this gravity the place is the frame's, but the size is still the client's.
 		const northWest, allFour = 1, 0xf << 8
 		outer := d.ask(id, "_GTK_FRAME_EXTENTS").grow(frame, 1)
