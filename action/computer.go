@@ -10,11 +10,11 @@ import (
 // ComputerVerb manages computers.
 var ComputerVerb = Define[ComputerRequest, ComputerResult](Verb{Name: "computer", Core: true,
 	Summary: `Manage computers. Their files last until destroy. Other tools use "default", which is made and started as needed, so launch only for a second one. ` +
-		`set_env sets variables for later commands. network narrows what it can reach, or with on undoes that.`})
+		`set_env sets variables for later commands. network narrows what it can reach, or with on undoes that. secrets lists the names that type and exec can use.`})
 
 // ComputerRequest holds the arguments of [ComputerVerb].
 type ComputerRequest struct {
-	Action string `json:"action" arg:"required" enum:"launch,list,status,start,stop,destroy,set_env,network"`
+	Action string `json:"action" arg:"required" enum:"launch,list,status,start,stop,destroy,set_env,network,secrets"`
 	On
 	Template string `json:"template,omitempty" doc:"desktop (default) or headless"`
 	Env      Env    `json:"env,omitempty" doc:"NAME=value; NAME= unsets"`
@@ -24,7 +24,7 @@ type ComputerRequest struct {
 // Class implements [Request].
 func (r *ComputerRequest) Class() Class {
 	switch r.Action {
-	case "list", "status":
+	case "list", "status", "secrets":
 		return Read
 	case "set_env", "network":
 		return Change
@@ -139,10 +139,15 @@ func (p Progress) String() string { return fmt.Sprintf("%.0f%%: %s", 100*p.Done,
 // ComputerResult holds the computers that the call was about.
 type ComputerResult struct {
 	Computers []Computer `json:"computers"`
+	// Vault is set for the action secrets.
+	Vault *Secrets `json:"vault,omitempty"`
 }
 
 // Text implements [Result].
 func (r *ComputerResult) Text() string {
+	if r.Vault != nil {
+		return r.Vault.Text()
+	}
 	if len(r.Computers) == 0 {
 		return `There are no computers. "default" is made when a tool first needs it.`
 	}

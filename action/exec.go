@@ -30,6 +30,7 @@ type ExecRequest struct {
 	Language   string   `json:"language,omitempty" enum:"python,node,bash" doc:"Of code"`
 	Cwd        string   `json:"cwd,omitempty"`
 	Env        Env      `json:"env,omitempty" doc:"NAME=value"`
+	Secrets    []string `json:"secrets,omitempty" doc:"Names of secrets, to set as variables"`
 	Stdin      string   `json:"stdin,omitempty"`
 	Background bool     `json:"background,omitempty"`
 	Timeout    Seconds  `json:"timeout_s,omitempty" doc:"Then kill it and its children"`
@@ -51,7 +52,7 @@ func (r *ExecRequest) Validate() error {
 	case strings.ContainsRune(r.Command+r.Cwd+strings.Join(r.Argv, ""), 0):
 		return Errorf(Invalid, "the command holds a NUL character").Then("pass such data through stdin or a file")
 	}
-	return first(r.Env.check(), r.Timeout.check("timeout_s"))
+	return first(r.Env.check(), checkSecretVariables(r.Secrets), r.Timeout.check("timeout_s"))
 }
 
 // Output is the state of a command, with what it printed since it was last read.

@@ -79,7 +79,8 @@ var Type = Define[TypeRequest, Done](Verb{Name: "type", Core: true, Guest: true,
 
 // TypeRequest holds the arguments of [Type].
 type TypeRequest struct {
-	Text string `json:"text"`
+	Text   string `json:"text"`
+	Secret string `json:"secret,omitempty" doc:"Name of a secret, instead of text"`
 	Target
 	Clear    bool   `json:"clear,omitempty" doc:"Replace what is there"`
 	Submit   bool   `json:"submit,omitempty" doc:"Then press Enter"`
@@ -91,8 +92,14 @@ type TypeRequest struct {
 
 // Validate implements [Request].
 func (r *TypeRequest) Validate() error {
+	if r.Secret != "" {
+		if r.Text != "" {
+			return Errorf(Invalid, "text and secret do not go together").Then("type them in two calls")
+		}
+		return first(checkSecretName(r.Secret), r.check(false))
+	}
 	if r.Text == "" && !r.Clear && !r.Submit {
-		return Errorf(Invalid, "there is no text to type").Then("give text")
+		return Errorf(Invalid, "there is no text to type").Then("give text or secret")
 	}
 	for _, c := range r.Text {
 		if (c < ' ' || c >= 0x7f && c < 0xa0) && c != '\n' && c != '\r' && c != '\t' {

@@ -82,7 +82,7 @@ var Verbs = []*Verb{
 	Exec, Process, ReadFile, WriteFile, EditFile, RunSteps, ComputerVerb,
 	Find, CatchUp, Say,
 	Attach, Upload, Download, Port,
-	Network, StopAll, ResumeAll, BuildImage, Journal, Daemon,
+	Network, SetSecret, RemoveSecret, StopAll, ResumeAll, BuildImage, Journal, Daemon,
 }
 
 // Lookup finds a verb by name.

@@ -25,6 +25,7 @@ var families = []family{
 	{"menu", menu},
 	{"late", lateEffects},
 	{"exec", execTrue},
+	{"download", download},
 	{"start", coldStart},
 	{"rest", atRest},
 	{"page", page},

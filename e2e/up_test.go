@@ -61,6 +61,7 @@ const ordinaryDay = `
 	echo "from $(id -un)" > "$HOME/note"
 	cubicle cp "$HOME/note" default:
 	cubicle exec sudo cp note /etc/note
+	cubicle exec curl -sS host.cubicle.internal:1 || true
 	cubicle down
 	cubicle exec cat /etc/note
 	cubicle ls`
@@ -92,5 +93,5 @@ func TestUpAsAnOrdinaryUser(t *testing.T) {
 		t.Error(err)
 	}
 	t.Logf("%s", out)
-	wantIn(t, string(out), "is up", "mcpServers", "from visitor", "user namespace", "destroyed")
+	wantIn(t, string(out), "is up", "mcpServers", "from visitor", "reset by peer", "the network is off", "user namespace", "destroyed")
 }

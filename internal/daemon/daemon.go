@@ -19,6 +19,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/fleet"
 	"github.com/cubicle-computer/cubicle/internal/gate"
 	"github.com/cubicle-computer/cubicle/internal/journal"
+	"github.com/cubicle-computer/cubicle/internal/secret"
 	"github.com/cubicle-computer/cubicle/internal/steps"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
@@ -64,6 +65,8 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	d.journal = journal.Open(ctx, cfg.Home, journal.Retention{
 		Age: time.Duration(min(cfg.JournalDays, 100*365)) * 24 * time.Hour, Bytes: int64(cfg.JournalBytes)})
 	defer func() { err = errors.Join(err, d.journal.Close()) }()
+	vault := secret.Open(cfg.Home)
+	record := scrubbedJournal{d.journal, vault}
 
 	b, err := machines.Backends[cfg.Backend](cfg, agent.Path)
 	if err != nil {
@@ -73,7 +76,7 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	d.fleet, err = fleet.Open(ctx, fleet.Options{
 		Store: state, Frames: d.journal, Agent: agent, Limits: cfg.Limits,
 		Backends: map[string]backend.Backend{cfg.Backend: b}, Backend: cfg.Backend, Templates: machines.Templates,
-		Network: fleet.NetworkOptions{Outside: egress.Host(), Policy: cfg.Network, Stated: cfg.Stated("network"), Record: d.journal.Finish},
+		Network: fleet.NetworkOptions{Outside: egress.Host(), Policy: cfg.Network, Stated: cfg.Stated("network"), Record: record.Finish},
 		Defaults: backend.Spec{Template: cfg.Template, CPUs: cfg.CPUs, MemoryBytes: int64(cfg.MemoryBytes),
 			MaxProcesses: cfg.MaxProcesses, ScreenWidth: cfg.ScreenWidth, ScreenHeight: cfg.ScreenHeight},
 	})
@@ -84,7 +87,7 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	if all, err := b.List(ctx); err == nil && !slices.ContainsFunc(all, func(m backend.Machine) bool { return m.Running }) {
 		pruneAgents(agent)
 	}
-	d.gate, err = gate.New(ctx, gate.Options{Next: d.route, Journal: d.journal, Latch: state,
+	d.gate, err = gate.New(ctx, gate.Options{Next: vault.Around(d.route), Journal: record, Latch: state,
 		Limits: cfg.Limits, DryRun: cfg.DryRun, RateLimit: cfg.RateLimit})
 	if err != nil {
 		return err

@@ -58,7 +58,8 @@ function describeCover(hit) {
     if (/fixed|sticky/.test(getComputedStyle(el).position)) cover = el;
   }
   const tag = cover.localName + (cover.id ? `#${cover.id}` : cover.classList[0] ? `.${cover.classList[0]}` : "");
-  return `${tag} ${JSON.stringify((nameOf(cover, roleOf(cover)) || tidy(contentOf(cover))).slice(0, 100))}`;
+  const name = nameOf(cover, roleOf(cover)) || tidy(contentOf(cover));
+  return `${tag} ${JSON.stringify(name.length > 100 ? `${name.slice(0, 100)}…` : name)}`;
 }
 
 /** @param {number} id @returns {Aim} */

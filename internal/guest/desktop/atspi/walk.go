@@ -123,7 +123,9 @@ func (w *walk) nodes(children []reference, at place) []*desktop.Node {
 func (w *walk) value(o object, k *kind, n *desktop.Node) {
 	switch {
 	case n.Role == "password":
-		n.Value = strings.Repeat("•", min(int(await[int32](o.get(w.ctx, "Text", "CharacterCount"))), 8))
+		if await[int32](o.get(w.ctx, "Text", "CharacterCount")) > 0 {
+			n.Value = "••••••••" // Its length stays hidden too.
+		}
 	case k.has("Value") && (n.Role == "slider" || n.Role == "spinbutton" || n.Role == "progressbar"):
 		n.Value = strconv.FormatFloat(await[float64](o.get(w.ctx, "Value", "CurrentValue")), 'f', -1, 32)
 	case k.has("Text") && (n.Is(desktop.Editable) || n.Role == "textbox" || n.Role == "terminal" || n.Role == "paragraph" || k.role == roleText):

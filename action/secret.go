@@ -1,0 +1,128 @@
+package action
+
+import (
+	"regexp"
+	"strings"
+	"time"
+)
+
+var secretName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]{0,63}$`)
+
+// checkSecretName does not repeat the name, which may be a value given in the wrong place.
+func checkSecretName(name string) error {
+	if !secretName.MatchString(name) {
+		return Errorf(Invalid, "that cannot name a secret").Then("give its name and not its value: up to 64 letters, digits, _, - and ., starting with a letter")
+	}
+	return nil
+}
+
+// SecretVariable splits an item of [ExecRequest.Secrets], NAME or VARIABLE=NAME.
+func SecretVariable(item string) (variable, name string) {
+	variable, name, renamed := strings.Cut(item, "=")
+	if !renamed {
+		name = variable
+	}
+	return strings.NewReplacer("-", "_", ".", "_").Replace(variable), name
+}
+
+func checkSecretVariables(items []string) error {
+	for _, item := range items {
+		variable, name := SecretVariable(item)
+		if err := first(checkSecretName(variable), checkSecretName(name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SetSecret stores a secret. The value travels as input, so that it is never among the arguments.
+var SetSecret = Define[SetSecretRequest, Secrets](Verb{Name: "set_secret", Operator: true, Streams: true,
+	Summary: "Store the input as a secret, replacing any of that name. With site, app or exec it is for those uses alone."})
+
+// SetSecretRequest holds the arguments of [SetSecret].
+type SetSecretRequest struct {
+	Name string `json:"name" arg:"required"`
+	TOTP bool   `json:"totp,omitempty" doc:"The input is a seed for one-time codes"`
+	Site string `json:"site,omitempty" doc:"Type it only into pages of this host; *.example.com takes its subdomains"`
+	App  string `json:"app,omitempty" doc:"Type it only into this application"`
+	Exec bool   `json:"exec,omitempty" doc:"Give it to commands"`
+}
+
+// Class implements [Request].
+func (*SetSecretRequest) Class() Class { return Change }
+
+// Validate implements [Request].
+func (r *SetSecretRequest) Validate() error { return checkSecretName(r.Name) }
+
+// RemoveSecret deletes a secret.
+var RemoveSecret = Define[RemoveSecretRequest, Done](Verb{Name: "remove_secret", Operator: true,
+	Summary: "Delete a secret. Its value is no longer scrubbed."})
+
+// RemoveSecretRequest holds the arguments of [RemoveSecret].
+type RemoveSecretRequest struct {
+	Name string `json:"name" arg:"required"`
+}
+
+// Class implements [Request].
+func (*RemoveSecretRequest) Class() Class { return Change }
+
+// Validate implements [Request].
+func (r *RemoveSecretRequest) Validate() error { return checkSecretName(r.Name) }
+
+func (*RemoveSecretRequest) stops() bool { return true }
+
+// Secret is all that may be known of a secret.
+type Secret struct {
+	Name    string    `json:"name"`
+	TOTP    bool      `json:"totp,omitempty"`
+	Site    string    `json:"site,omitempty"`
+	App     string    `json:"app,omitempty"`
+	Exec    bool      `json:"exec,omitempty"`
+	Changed time.Time `json:"changed"`
+}
+
+// ForTyping reports whether type may use the secret.
+func (s Secret) ForTyping() bool { return !s.Exec || s.Site+s.App != "" }
+
+// ForExec reports whether exec may use the secret.
+func (s Secret) ForExec() bool { return s.Exec || s.Site+s.App == "" }
+
+// Uses says where the secret may go.
+func (s Secret) Uses() string {
+	var uses []string
+	if s.ForTyping() {
+		var places []string
+		if s.Site != "" {
+			places = append(places, " on "+s.Site)
+		}
+		if s.App != "" {
+			places = append(places, " in "+s.App)
+		}
+		uses = append(uses, "type"+strings.Join(places, " or"))
+	}
+	if s.ForExec() {
+		uses = append(uses, "exec")
+	}
+	return strings.Join(uses, " and ")
+}
+
+// Secrets lists secrets.
+type Secrets struct {
+	Secrets []Secret `json:"secrets"`
+}
+
+// Text implements [Result].
+func (r *Secrets) Text() string {
+	if len(r.Secrets) == 0 {
+		return "There are no secrets. The operator adds one with `cubicle secret set NAME`."
+	}
+	var out lines
+	for _, s := range r.Secrets {
+		kind := "a value"
+		if s.TOTP {
+			kind = "one-time codes"
+		}
+		out.addf("%s: %s, for %s", s.Name, kind, s.Uses())
+	}
+	return out.String()
+}

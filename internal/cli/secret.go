@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+func (a *app) secretCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "secret", Short: "Keep passwords and keys that an agent uses by name", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(a.secretSetCommand(), &cobra.Command{
+		Use: "list", Aliases: []string{"ls"}, Short: "List the secrets, without their values", Args: cobra.NoArgs,
+		RunE: a.runs(func(ctx context.Context, _ []string) error {
+			reply, err := a.call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "secrets"}, nil)
+			if err != nil {
+				return err
+			}
+			return a.printReply(&action.Reply{Result: reply.Result.(*action.ComputerResult).Vault})
+		}),
+	}, &cobra.Command{
+		Use: "rm NAME", Short: "Delete a secret", Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.runs(func(ctx context.Context, args []string) error {
+			return a.callAndPrint(ctx, action.RemoveSecret, &action.RemoveSecretRequest{Name: args[0]})
+		}),
+	})
+	return cmd
+}
+
+func (a *app) secretSetCommand() *cobra.Command {
+	request := &action.SetSecretRequest{}
+	cmd := &cobra.Command{
+		Use: "set NAME", Short: "Store a value, or a TOTP seed, from a prompt or standard input", ValidArgsFunction: cobra.NoFileCompletions,
+		Example: `  cubicle secret set shop_password --site shop.example.com
+  cubicle secret set shop_code --totp --site shop.example.com
+  gh auth token | cubicle secret set GH_TOKEN --exec`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 || strings.Contains(args[0], "=") {
+				return errors.New("give only a name: the value is asked for, or read from standard input, since others can see a command line")
+			}
+			// An empty shell variable must not leave a secret unbound.
+			for _, name := range []string{"site", "app"} {
+				if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+					return fmt.Errorf("--%s is empty", name)
+				}
+			}
+			return nil
+		},
+		RunE: a.runs(func(ctx context.Context, args []string) error {
+			request.Name = args[0]
+			if err := request.Validate(); err != nil {
+				return err
+			}
+			value, err := a.secretInput(ctx, request.Name)
+			if err != nil {
+				return err
+			}
+			reply, err := a.call(ctx, action.SetSecret, request, &action.Streams{In: value})
+			if err != nil {
+				return err
+			}
+			return a.printReply(reply)
+		}),
+	}
+	cmd.Flags().BoolVar(&request.TOTP, "totp", false, "the value is a seed for one-time codes; an otpauth:// link needs no flag")
+	cmd.Flags().StringVar(&request.Site, "site", "", "type it only into pages of this host; *.example.com takes its subdomains")
+	cmd.Flags().StringVar(&request.App, "app", "", "type it only into this application")
+	cmd.Flags().BoolVar(&request.Exec, "exec", false, "give it to commands; without --site or --app, to commands only")
+	return cmd
+}
+
+// secretInput asks for a value without showing it, if there is a terminal to ask on.
+func (a *app) secretInput(ctx context.Context, name string) (io.Reader, error) {
+	if !isTerminal(a.in) {
+		return a.in, nil
+	}
+	fd := int(a.in.Fd())
+	state, err := term.GetState(fd)
+	if err != nil {
+		return nil, err
+	}
+	_, _ = fmt.Fprintf(a.err, "Value of %s (one line, not shown): ", name)
+	defer a.sayf("")
+	var value []byte
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = term.ReadPassword(fd)
+		read <- err
+	}()
+	select {
+	case err := <-read:
+		return bytes.NewReader(value), err
+	case <-ctx.Done():
+		return nil, errors.Join(ctx.Err(), term.Restore(fd, state))
+	}
+}

@@ -1,0 +1,146 @@
+package secret
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// Around returns a handler that answers the verbs about secrets, and passes the others
+// to next, with names filled in and answers scrubbed. It belongs behind the gate, so
+// that the journal has taken the arguments before any value is among them.
+func (v *Vault) Around(next action.Handler) action.Handler {
+	return func(ctx context.Context, call *action.Call) (*action.Reply, error) {
+		unread := v.load()
+		if own := v.own(call); own != nil {
+			if unread != nil {
+				return nil, unread
+			}
+			return own()
+		}
+		if call.Verb == action.Daemon || call.Verb == action.ComputerVerb {
+			return next(ctx, call)
+		}
+		filled := call
+		if call.Verb.Guest {
+			var err error
+			if filled, err = v.fill(call); unread != nil || err != nil {
+				return nil, cmp.Or(unread, err)
+			}
+		}
+		reply, err := next(ctx, filled)
+		return v.scrubAnswer(call.Request, reply, err)
+	}
+}
+
+// own returns the work of a call that is about secrets, or nil.
+func (v *Vault) own(call *action.Call) func() (*action.Reply, error) {
+	switch r := call.Request.(type) {
+	case *action.SetSecretRequest:
+		return func() (*action.Reply, error) { return v.set(r, call.Streams.In) }
+	case *action.RemoveSecretRequest:
+		return func() (*action.Reply, error) {
+			if err := v.replace(r.Name); err != nil {
+				return nil, err
+			}
+			return &action.Reply{Result: action.Donef("The secret %s is deleted.", r.Name)}, nil
+		}
+	case *action.ComputerRequest:
+		if r.Action == "secrets" {
+			return func() (*action.Reply, error) {
+				return &action.Reply{Result: &action.ComputerResult{Computers: []action.Computer{}, Vault: v.list()}}, nil
+			}
+		}
+	}
+	return nil
+}
+
+// fill returns a copy of a call with values in place of names. The caller's own stays free of them.
+func (v *Vault) fill(call *action.Call) (*action.Call, error) {
+	filled := *call
+	var err error
+	switch r := call.Request.(type) {
+	case *action.TypeRequest:
+		if r.Secret != "" {
+			filled.Request, err = v.fillType(*r)
+		}
+	case *action.ExecRequest:
+		if len(r.Secrets) > 0 {
+			filled.Request, err = v.fillExec(*r)
+		}
+	}
+	s := v.scrubber.Load()
+	if err != nil || s == nil {
+		return call, err
+	}
+	if name := s.markerInRequest(call.Request); name != "" {
+		return nil, action.Errorf(action.Invalid, "nothing was done: %s only stands for a value that was scrubbed, and would be written as it is", marker(name)).
+			Then("edit round that place; to use the value, give type secret=%s, or exec secrets=[%q]", name, name)
+	}
+	if report := call.Progress; report != nil {
+		filled.Progress = func(p action.Progress) {
+			p.Stage = (&pass{scrubber: s}).text(p.Stage)
+			report(p)
+		}
+	}
+	return &filled, nil
+}
+
+func (v *Vault) fillType(r action.TypeRequest) (action.Request, error) {
+	secret, value, err := v.take(r.Secret, "type", action.Secret.ForTyping)
+	if err != nil {
+		return nil, err
+	}
+	r.Secret, r.Text = "", value
+	if secret.Site+secret.App != "" {
+		// Either place will do for the guest, so the caller may add neither.
+		r.OnlySite, r.OnlyApp = secret.Site, secret.App
+	}
+	if r.Validate() != nil {
+		return nil, action.Errorf(action.Unsupported, "the secret %s holds a character that cannot be typed", secret.Name).Then("use it with exec")
+	}
+	return &r, nil
+}
+
+func (v *Vault) fillExec(r action.ExecRequest) (action.Request, error) {
+	r.Env = slices.Clone(r.Env)
+	for _, item := range r.Secrets {
+		variable, name := action.SecretVariable(item)
+		_, value, err := v.take(name, "exec", action.Secret.ForExec)
+		if err != nil {
+			return nil, err
+		}
+		r.Env = append(r.Env, variable+"="+value)
+	}
+	r.Secrets = nil
+	return &r, nil
+}
+
+// markerInRequest returns the name of a secret whose marker a request would write somewhere.
+func (s *scrubber) markerInRequest(request action.Request) (name string) {
+	look := func(text string) string {
+		name = cmp.Or(name, s.markerIn(text))
+		return text
+	}
+	if r, ok := request.(*action.WriteFileRequest); ok && r.Encoding == "base64" {
+		data, _ := r.Bytes() // The guest refuses what does not decode.
+		look(string(data))
+	}
+	if request.Class() != action.Read {
+		rewrite(reflect.ValueOf(request), look)
+	}
+	return name
+}
+
+// ScrubEntry takes values out of what a caller has put into a journal's entry.
+// The rest of an entry comes from an answer, which is scrubbed already.
+func (v *Vault) ScrubEntry(e *action.Entry) {
+	_ = v.load() // While that fails, no call reaches a computer.
+	if s := v.scrubber.Load(); s != nil {
+		p := &pass{scrubber: s}
+		e.Arguments, e.Message = rewriteJSON(e.Arguments, p.text), p.text(e.Message)
+	}
+}
