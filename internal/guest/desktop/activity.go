@@ -49,7 +49,7 @@ func (b *beat) hit(now, input time.Time) bool {
 	if gap < 8*time.Millisecond { // One drawing comes as many rectangles.
 		return ambient
 	}
-	if b.counted.Before(input) || gap > slowestBeat {
+	if !b.counted.After(input) || gap > slowestBeat {
 		b.unprovoked = 0
 	}
 	if now.Sub(input) > provokedFor {

@@ -1,0 +1,45 @@
+package process
+
+import (
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func newCapture(t *testing.T) *capture {
+	c := &capture{keep: 4000, create: func() (*os.File, error) { return os.CreateTemp(t.TempDir(), "") }}
+	t.Cleanup(c.release)
+	return c
+}
+
+func TestReadsBetweenAnyTwoBytesGiveTheWholeText(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	text := strings.Repeat("aé美😀\n", 500)
+	c, got := newCapture(t), ""
+	for rest := text; rest != ""; {
+		n := min(1+random.IntN(9), len(rest))
+		c.add([]byte(rest[:n]))
+		rest = rest[n:]
+		got += c.take(2000, rest == "")
+	}
+	if got != text {
+		t.Fatalf("got %.100q", got)
+	}
+}
+
+func TestACutKeepsBothEndsAndNamesTheWhole(t *testing.T) {
+	for _, size := range []int{700, 2000, 3000, 100_000} {
+		text := "first" + strings.Repeat("美", size) + "last"
+		c := newCapture(t)
+		for rest := text; rest != ""; rest = rest[min(777, len(rest)):] {
+			c.add([]byte(rest[:min(777, len(rest))]))
+		}
+		got := c.take(2000, true)
+		saved, _ := os.ReadFile(c.file.Name())
+		if !strings.HasPrefix(got, "first") || !strings.HasSuffix(got, "last") || !utf8.ValidString(got) || !strings.Contains(got, c.file.Name()) || len(got) > 2300 || string(saved) != text {
+			t.Errorf("%d characters gave %d bytes, and a file of %d", size, len(got), len(saved))
+		}
+	}
+}
