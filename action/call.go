@@ -48,6 +48,14 @@ type Budget struct {
 	TextBytes int `json:"text_bytes,omitempty"`
 }
 
+// After returns the budget that is left for late effects beside a reply: enough, at least, to say that there are some.
+func (b Budget) After(reply *Reply) Budget {
+	if b.TextBytes > 0 {
+		b.TextBytes = max(b.TextBytes-len(reply.Text()), 600)
+	}
+	return b
+}
+
 // CoreBudget fits the time-outs and output caps of common MCP clients.
 var CoreBudget = Budget{Patience: 45 * time.Second, TextBytes: 9000}
 
@@ -117,6 +125,10 @@ func (r *Reply) Text() string {
 	for _, note := range r.Notes {
 		out.add(note)
 	}
+	// A file's last line end is a part of it.
+	if file, ok := r.Result.(*ReadFileResult); ok && len(out) <= 1 && len(r.Notes) == 0 && r.Earlier == nil {
+		return file.Content
+	}
 	return out.String()
 }
 
@@ -135,7 +147,7 @@ func (d *Done) Text() string { return d.Summary }
 type lines []string
 
 func (l *lines) add(s string) {
-	if s = strings.TrimRight(s, "\n"); s != "" {
+	if s = strings.TrimRight(s, "\r\n"); s != "" {
 		*l = append(*l, s)
 	}
 }

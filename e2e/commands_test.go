@@ -84,6 +84,9 @@ func TestFiles(t *testing.T) {
 	d.do("write_file", "path", "new/dir/a.txt", "content", "two\n", "append", true)
 	d.has(d.sh("stat -c '%U %a' new/dir new/dir/a.txt"), "agent 755\nagent 644\n")
 	d.has(d.do("read_file", "path", "/workspace/new/dir/a.txt", "offset", 2, "limit", 1), "two\n", "offset=3")
+	if got := d.do("read_file", "path", "new/dir/a.txt"); got != "one\ntwo\ntwo\n" {
+		t.Fatalf("the file reads as %q", got)
+	}
 	d.has(d.do("read_file", "path", "new/dir"), "a.txt (12 bytes)")
 	d.has(d.refused("ambiguous", "edit_file", "path", "new/dir/a.txt", "old_text", "two", "new_text", "2"), "lines 2, 3")
 	d.has(d.refused("not_found", "read_file", "path", "new/dir/A.text"), `"a.txt"`)

@@ -43,7 +43,7 @@ func (a *app) print(value any, text string) error {
 	if text == "" {
 		return nil
 	}
-	_, err := fmt.Fprintln(a.out, inert(strings.TrimSuffix(text, "\n")))
+	_, err := fmt.Fprintln(a.out, strings.TrimSuffix(inert(text), "\n"))
 	return err
 }
 

@@ -88,5 +88,7 @@ func (s *supervisor) handle(ctx context.Context, call *action.Call) (*action.Rep
 	if err != nil {
 		return nil, err
 	}
-	return &action.Reply{Result: result, Earlier: s.worker.earlier(ctx, call.Budget)}, nil
+	reply := &action.Reply{Result: result}
+	reply.Earlier = s.worker.earlier(ctx, call.Budget.After(reply))
+	return reply, nil
 }

@@ -128,7 +128,7 @@ func (w *worker) handle(ctx context.Context, call *action.Call) (*action.Reply, 
 	}
 	reply, err := w.answer(ctx, call)
 	if d := w.screenIfReady(); err == nil && d != nil && call.Request.Class() != action.Input && !call.Verb.Streams {
-		reply.Earlier = d.Earlier(ctx, call.Budget)
+		reply.Earlier = d.Earlier(ctx, call.Budget.After(reply))
 	}
 	return reply, err
 }

@@ -53,6 +53,12 @@ func render(reply *action.Reply, err error) *mcp.CallToolResult {
 		return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: action.AsError(err).Error()}}}
 	}
 	result := &mcp.CallToolResult{IsError: reply.Failed()}
+	// A file's text stands alone, so that no one takes the desktop's news for a part of it.
+	if _, isFile := reply.Result.(*action.ReadFileResult); isFile && reply.Earlier != nil {
+		news := &mcp.TextContent{Text: "\n" + (&action.Reply{Earlier: reply.Earlier}).Text()}
+		defer func() { result.Content = append(result.Content, news) }()
+		reply.Earlier = nil
+	}
 	switch text := reply.Text(); {
 	case text != "":
 		result.Content = append(result.Content, &mcp.TextContent{Text: text})

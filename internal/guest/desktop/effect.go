@@ -262,7 +262,7 @@ func (d *Desktop) Earlier(ctx context.Context, budget action.Budget) *action.Eff
 		if err != nil {
 			return nil
 		}
-		if e = d.since(now, min(d.limits().TextBytes(budget)/3, effectBytes)); e != nil {
+		if e = d.since(now, min(d.limits().TextBytes(budget)*2/3, effectBytes)); e != nil {
 			d.told.pixels = false
 		}
 		d.told.view = now
