@@ -85,13 +85,11 @@ func (a *Activity) Drawn(area image.Rectangle) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	now := time.Now()
-	if slices.ContainsFunc(a.overlooked, area.In) {
-		return
-	}
+	overlooked := slices.ContainsFunc(a.overlooked, area.In)
 	a.drawn = now
 	for y := area.Min.Y / tileSize; y*tileSize < area.Max.Y; y++ {
 		for x := area.Min.X / tileSize; x*tileSize < area.Max.X; x++ {
-			if !beatOf(&a.tiles, image.Pt(x, y)).hit(now, a.input) {
+			if !beatOf(&a.tiles, image.Pt(x, y)).hit(now, a.input) && !overlooked {
 				a.last = now
 			}
 		}
@@ -99,7 +97,7 @@ func (a *Activity) Drawn(area image.Rectangle) {
 	a.notify()
 }
 
-// Overlook names the areas whose drawing, from now on, is no change at all.
+// Overlook names the areas whose drawing, from now on, is not waited for.
 func (a *Activity) Overlook(areas []image.Rectangle) {
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -1,0 +1,67 @@
+package desktop
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// LateLimit is how long after an input a change is still reported unasked.
+const LateLimit = 30 * time.Second
+
+// told is what the caller knows of the desktop.
+type told struct {
+	view *view
+	// input is the time of the last input, until all that it can have caused is reported.
+	input time.Time
+	// pixels says that no effect of that input has been reported, so that even pixels are news.
+	pixels bool
+	// unseen says that the last input's call did not wait for its effect.
+	unseen bool
+	// news holds the events that were taken from the browser and not passed on.
+	news []string
+}
+
+// since returns what has happened, unreported, between the last reply and now. The caller holds the turn.
+func (d *Desktop) since(now *view, budget int) *action.Effect {
+	e := &action.Effect{}
+	if !d.told.input.IsZero() {
+		e = diff(d.told.view, now, budget)
+	}
+	e.Events, d.told.news = slices.Concat(e.Events, d.told.news, d.Pages.News(true)), nil
+	if d.told.pixels && !e.Structural() {
+		e.Pixels, _, _ = d.frames.advance(d.Screen, d.activity) // A screen that fails is the next verb's error.
+	}
+	if !e.Structural() && e.Pixels == nil {
+		return nil
+	}
+	return e
+}
+
+// Earlier returns the effects that came after the last reply, once, or nil.
+// It never waits for an input verb, which will report them itself.
+func (d *Desktop) Earlier(ctx context.Context, budget action.Budget) *action.Effect {
+	select {
+	case d.turn <- struct{}{}:
+		defer d.endTurn()
+	default:
+		return nil
+	}
+	var e *action.Effect
+	if last, _ := d.activity.latest(); len(d.told.news)+len(d.Pages.News(false)) > 0 || !d.told.input.IsZero() && last.After(d.told.view.at) {
+		now, err := d.observe(ctx)
+		if err != nil {
+			return nil
+		}
+		if e = d.since(now, min(d.limits().TextBytes(budget)*2/3, effectBytes)); e != nil {
+			d.told.pixels = false
+		}
+		d.told.view = now
+	}
+	if time.Since(d.told.input) > LateLimit {
+		d.told.input, d.told.pixels = time.Time{}, false
+	}
+	return e
+}

@@ -1,0 +1,136 @@
+package desktop
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// effectBytes bounds an effect's text, whatever the caller can take.
+const effectBytes = 6000
+
+// turn is one input verb under way.
+type turn struct {
+	*Desktop
+	ctx    context.Context
+	budget action.Budget
+	reply  *action.Reply
+	// before is the desktop before the first input, and latest the newest reading of it.
+	before, latest *view
+	// sent is the time of the latest input.
+	sent time.Time
+	// verify, if set, checks the settled desktop against what the verb promised.
+	verify func(after *view) error
+	// expectsNothing says that the verb mostly has no effect, so that none is waited for.
+	expectsNothing bool
+}
+
+// act runs an input verb, and reports what it changed.
+func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After, do func(*turn) error) (*action.Reply, error) {
+	t := &turn{Desktop: d, ctx: ctx, budget: call.Budget, reply: &action.Reply{}}
+	if call.Budget.Patience > 0 {
+		var cancel context.CancelFunc
+		t.ctx, cancel = context.WithTimeout(ctx, call.Budget.Patience)
+		defer cancel()
+	}
+	if err := d.takeTurn(t.ctx); err != nil {
+		return nil, err
+	}
+	defer d.endTurn()
+
+	budget := min(d.limits().TextBytes(call.Budget)*2/3, effectBytes)
+	if !after.NoWait || d.told.view == nil {
+		if _, err := t.look(); err != nil {
+			return nil, err
+		}
+	}
+	if d.told.view == nil || d.told.input.IsZero() && t.before != nil {
+		d.told.view = t.before
+	}
+	if !after.NoWait {
+		t.reply.Earlier = d.since(t.before, budget/2)
+		defer func() {
+			// A call that fails has no reply to tell it in.
+			if t.reply.Effect == nil && t.reply.Earlier != nil {
+				d.told.news = t.reply.Earlier.Events
+			}
+		}()
+		if err := d.frames.keep(d.Screen); err != nil {
+			return nil, err
+		}
+	}
+
+	err := do(t)
+	if err = errors.Join(err, d.Input.Flush()); !t.sent.IsZero() {
+		d.told.input, d.told.pixels, d.told.unseen = time.Now(), false, after.NoWait
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !after.NoWait {
+		if err := t.report(ctx, budget); err != nil {
+			return nil, err
+		}
+	}
+	if after.Screenshot {
+		t.reply.Image, err = d.screenshot(d.Screen.Bounds(), &action.LookRequest{})
+	}
+	return t.reply, err
+}
+
+// report waits for the desktop to settle, and puts the difference into the reply.
+func (t *turn) report(ctx context.Context, budget int) error {
+	t.ctx = ctx // The input is sent, so it is reported even past the call's patience.
+	settled, err := t.settle(t.before)
+	if err != nil {
+		return err
+	}
+	if t.verify != nil {
+		if err := t.verify(t.latest); err != nil {
+			return err
+		}
+	}
+	e := diff(t.before, t.latest, budget)
+	e.Unsettled, e.Events = !settled, append(e.Events, t.Pages.News(true)...)
+	if e.Pixels, t.reply.Frame, err = t.frames.advance(t.Screen, t.activity); err != nil {
+		return err
+	}
+	t.reply.Effect = e
+	t.told.view, t.told.pixels = t.latest, !e.Structural()
+	return nil
+}
+
+// look returns the desktop as it is, reading it only if input was sent since the last reading.
+func (t *turn) look() (*view, error) {
+	if t.latest != nil && t.latest.at.After(t.sent) {
+		return t.latest, nil
+	}
+	return t.refresh()
+}
+
+func (t *turn) refresh() (*view, error) {
+	v, err := t.observe(t.ctx)
+	if err != nil {
+		return nil, err
+	}
+	if t.latest = v; t.before == nil {
+		t.before = v
+	}
+	return v, nil
+}
+
+// provoke marks the moment at which input is sent.
+func (t *turn) provoke() { t.sent = t.activity.provoke() }
+
+// until reads the desktop again at each change, until holds is true of it or the time is up.
+func (t *turn) until(limit time.Duration, holds func(*view) bool) (bool, error) {
+	if err := t.Input.Flush(); err != nil {
+		return false, err
+	}
+	return t.watch(t.ctx, limit, func(v *view) bool {
+		t.latest = v
+		return holds(v)
+	})
+}
