@@ -53,7 +53,8 @@ func (a *app) networkCommand() *cobra.Command {
 func readNetworkWords(r *action.NetworkRequest, words []string) error {
 	isAction := func(i int) bool { return i < len(words) && slices.Contains(networkActions, strings.ToLower(words[i])) }
 	// A computer may be called on, or allow.
-	if len(words) > 0 && (!isAction(0) || isAction(1) && (len(words) > 2 || !strings.EqualFold(words[0], "set"))) {
+	takesRules := len(words) == 2 && slices.Contains([]string{"set", "allow", "deny"}, strings.ToLower(words[0]))
+	if len(words) > 0 && (!isAction(0) || isAction(1) && !takesRules) {
 		r.Computer, words = words[0], words[1:]
 	}
 	if r.Action = "status"; len(words) == 0 {

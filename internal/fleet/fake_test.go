@@ -33,6 +33,7 @@ type rig struct {
 	settings link.Settings
 	session  *link.Session
 	memory   int64
+	setting  NetworkOptions
 	// on overrides a step of the backend, by the method's name.
 	on map[string]func(context.Context) error
 	// guest answers the public verbs, if it is set.
@@ -62,7 +63,7 @@ func (r *rig) restart() {
 	r.Fleet, err = Open(r.t.Context(), Options{
 		Store: r.store, Frames: r, Backends: map[string]backend.Backend{"fake": fakeBackend{r}}, Backend: "fake",
 		Templates: []Template{{"desktop", true}, {"headless", false}}, Defaults: backend.Spec{Template: "desktop"},
-		Agent: link.Agent{Build: "b"}, Limits: action.DefaultLimits, FreeMemory: func() (int64, bool) { return r.memory, true },
+		Network: r.setting, Agent: link.Agent{Build: "b"}, Limits: action.DefaultLimits, FreeMemory: func() (int64, bool) { return r.memory, true },
 	})
 	if err != nil {
 		r.t.Fatal(err)

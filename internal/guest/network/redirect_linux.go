@@ -39,8 +39,11 @@ table inet cubicle {
 // routes leads everything to an interface that goes nowhere. A route over loopback
 // would do for the rules, but browsers take a machine with no other interface to be
 // offline. Kernels differ in the kinds that they have, and the first that works stays.
+// A link-local address would come a second late, and make a browser drop its requests.
 const routes = `link add cubicle0 type dummy
 link add cubicle0 type veth peer name cubicle1
+link set cubicle0 addrgenmode none
+link set cubicle1 addrgenmode none
 link set cubicle1 up
 link set cubicle0 up
 address replace 198.18.0.1/32 dev cubicle0
