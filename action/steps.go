@@ -64,8 +64,10 @@ type StepResult struct {
 	// Value is the step's result, as save sees it. A long one is cut, and is then a string.
 	Value json.RawMessage `json:"value,omitempty"`
 	// Text is what there was room for of its result and effect.
-	Text  string `json:"text,omitempty"`
-	Error *Error `json:"error,omitempty"`
+	Text string `json:"text,omitempty"`
+	// Remarks holds the events and notes that came with it, which Text may have had no room for.
+	Remarks []string `json:"remarks,omitempty"`
+	Error   *Error   `json:"error,omitempty"`
 	// Expected is set if the step's expect was tried, and says whether it held.
 	Expected *bool  `json:"expected,omitempty"`
 	Image    *Image `json:"image,omitempty"`

@@ -13,14 +13,15 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/daemon"
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/mcpserver"
+	"github.com/cubicle-computer/cubicle/internal/mcpserver/capsulate"
 	"github.com/cubicle-computer/cubicle/internal/mcpserver/core"
 )
 
-var toolsets = []func() mcpserver.Toolset{core.Toolset}
+var toolsets = []func() mcpserver.Toolset{core.Toolset, capsulate.Toolset}
 
 func (a *app) mcpCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "mcp", Short: "Serve MCP on standard input and output", Args: cobra.NoArgs}
-	tools := cmd.Flags().String("tools", "core", "the toolset to offer")
+	tools := cmd.Flags().String("tools", "core", "the toolset to offer: core or capsulate")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		a.failureCode, a.json = exitFailed, false // Standard output is the protocol's.
 		set, err := findToolset(*tools)

@@ -210,6 +210,9 @@ func (rec *record) hear(replies []*action.Reply, budget int) {
 		}
 	}
 	rec.said, rec.effect = join(said...), join(effects...)
+	if remarks := cut(join(alias.Remarks(replies)...), valueBytes); remarks != "" {
+		rec.Remarks = strings.Split(remarks, "\n")
+	}
 }
 
 // join puts the parts that are not empty on lines of their own.

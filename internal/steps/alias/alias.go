@@ -36,24 +36,26 @@ type Outcome struct {
 
 // Steps holds the type of each verb that a step can name.
 var Steps = map[string]reflect.Type{
-	"click": of[Click](), "type": of[Type](), "key": of[Key](), "move": of[Move](), "scroll": of[Scroll](), "drag": of[Drag](),
-	"screenshot": of[Screenshot](), "ocr": of[OCR](), "pixel": of[Pixel](), "menus": of[Menus](), "screen": of[Screen](),
-	"ui_tree": of[Tree](), "find_element": of[FindElement](), "wait_element": of[WaitElement](), "click_element": of[ClickElement](),
-	"element": of[Element](), "wait_for": of[WaitFor](), "clipboard": of[Clipboard](), "clipboard_set": of[clipboardSet](),
-	"windows": of[Windows](), "window_focus": of[windowFocus](), "window": of[Window](), "open": of[Open](),
-	"exec": of[execStep](), "write_file": of[writeStep](), "read_file": of[readStep](), "check": of[check](), "pause": of[pause](),
-	"browser_open": of[BrowserOpen](), "browser_navigate": of[BrowserNavigate](), "browser_snapshot": of[BrowserSnapshot](),
-	"browser_click": of[BrowserClick](), "browser_fill": of[BrowserFill](), "browser_select": of[BrowserSelect](),
-	"browser_press": of[BrowserPress](), "browser_scroll": of[BrowserScroll](), "browser_wait": of[BrowserWait](),
-	"browser_text": of[BrowserText](), "browser_screenshot": of[BrowserScreenshot](), "browser_tabs": of[BrowserTabs](), "browser_eval": of[BrowserEval](),
+	"click": TypeOf[Click](), "type": TypeOf[Type](), "key": TypeOf[Key](), "move": TypeOf[Move](), "scroll": TypeOf[Scroll](), "drag": TypeOf[Drag](),
+	"screenshot": TypeOf[Screenshot](), "ocr": TypeOf[OCR](), "pixel": TypeOf[Pixel](), "menus": TypeOf[Menus](), "screen": TypeOf[Screen](),
+	"ui_tree": TypeOf[Tree](), "find_element": TypeOf[FindElement](), "wait_element": TypeOf[WaitElement](), "click_element": TypeOf[ClickElement](),
+	"element": TypeOf[Element](), "wait_for": TypeOf[WaitFor](), "clipboard": TypeOf[Clipboard](), "clipboard_set": TypeOf[clipboardSet](),
+	"windows": TypeOf[Windows](), "window_focus": TypeOf[windowFocus](), "window": TypeOf[Window](), "open": TypeOf[Open](),
+	"exec": TypeOf[execStep](), "write_file": TypeOf[writeStep](), "read_file": TypeOf[readStep](), "check": TypeOf[check](), "pause": TypeOf[pause](),
+	"browser_open": TypeOf[BrowserOpen](), "browser_navigate": TypeOf[BrowserNavigate](), "browser_snapshot": TypeOf[BrowserSnapshot](),
+	"browser_click": TypeOf[BrowserClick](), "browser_fill": TypeOf[BrowserFill](), "browser_select": TypeOf[BrowserSelect](),
+	"browser_press": TypeOf[BrowserPress](), "browser_scroll": TypeOf[BrowserScroll](), "browser_wait": TypeOf[BrowserWait](),
+	"browser_text": TypeOf[BrowserText](), "browser_screenshot": TypeOf[BrowserScreenshot](), "browser_tabs": TypeOf[BrowserTabs](), "browser_eval": TypeOf[BrowserEval](),
 }
 
-func of[T any, _ interface {
+// OpPointer holds for a struct whose pointer is an [Op].
+type OpPointer[T any] interface {
 	*T
 	Op
-}]() reflect.Type {
-	return reflect.TypeFor[T]()
 }
+
+// TypeOf returns an op's struct type.
+func TypeOf[T any, _ OpPointer[T]]() reflect.Type { return reflect.TypeFor[T]() }
 
 // Object is a JSON object in a result.
 type Object = map[string]any

@@ -3,7 +3,6 @@ package alias
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -106,8 +105,8 @@ type BrowserEval struct {
 // Plan implements [Op].
 func (o *BrowserEval) Plan(after action.After) (*Plan, error) {
 	return Single(&action.BrowserRequest{Action: "eval", Expression: o.Expression, After: after}, func(r *action.BrowserResult) any {
-		if len(r.Value) == 0 {
-			r.Value = json.RawMessage("null")
+		if len(r.Value) == 0 { // The summary says why: it was undefined, or too long.
+			return Object{"value": nil, "note": r.Summary}
 		}
 		return Object{"value": r.Value}
 	})

@@ -82,6 +82,19 @@ func (c *Caller) catchUp(ctx context.Context, computer string) {
 	}
 }
 
+// Remarks returns what replies tell beside their results: a refused host, a dialog, a download.
+func Remarks(replies []*action.Reply) (remarks []string) {
+	for _, reply := range replies {
+		for _, effect := range []*action.Effect{reply.Earlier, reply.Effect} {
+			if effect != nil {
+				remarks = append(remarks, effect.Events...)
+			}
+		}
+		remarks = append(remarks, reply.Notes...)
+	}
+	return slices.Compact(remarks)
+}
+
 // backlogTime is how long input can be left to take effect by itself.
 const backlogTime = 2 * time.Second
 

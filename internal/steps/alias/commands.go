@@ -131,12 +131,7 @@ type ReadFile struct {
 
 // Plan implements [Op].
 func (o *ReadFile) Plan(action.After) (*Plan, error) {
-	return Single(&action.ReadFileRequest{Path: atHome(o.Path), Encoding: "text"}, func(r *action.ReadFileResult) any {
-		if r.Next > 0 {
-			return r.Content + "[The file is cut here. Read the rest with a command.]"
-		}
-		return r.Content
-	})
+	return Single(&action.ReadFileRequest{Path: atHome(o.Path), Encoding: "text"}, func(r *action.ReadFileResult) any { return r.Content })
 }
 
 // readStep also reads a file that is not text.

@@ -12,7 +12,7 @@ import (
 
 var (
 	fields      = strings.Fields("textbox searchbox password spinbutton combobox")
-	interactive = append(strings.Fields("button togglebutton link checkbox radio switch slider listbox option tab menuitem menuitemcheckbox menuitemradio treeitem"), fields...)
+	interactive = append(strings.Fields("button togglebutton clickable link checkbox radio switch slider listbox option tab menuitem menuitemcheckbox menuitemradio treeitem"), fields...)
 )
 
 // Target names an element of the page.
@@ -29,7 +29,7 @@ func (t Target) plan(roles []string, build func(action.Target) (*Plan, error)) (
 	case t.Ref != "":
 		return build(action.Target{Ref: t.Ref})
 	case t.Selector != "":
-		return build(action.Target{Selector: t.Selector, Window: action.Page})
+		return t.bySelector(build)
 	case t.Text == "":
 		return nil, action.Errorf(action.Invalid, "no element was named").Then("give ref, selector or text")
 	}
@@ -62,6 +62,29 @@ func (t Target) plan(roles []string, build func(action.Target) (*Plan, error)) (
 		}
 		return plan.Run(ctx, c)
 	}}, sample.Request.Validate()
+}
+
+// bySelector takes the first of several elements that the selector matches.
+func (t Target) bySelector(build func(action.Target) (*Plan, error)) (*Plan, error) {
+	direct, err := build(action.Target{Selector: t.Selector, Window: action.Page})
+	if err != nil {
+		return nil, err
+	}
+	return &Plan{direct.Request, func(ctx context.Context, c *Caller) (*Outcome, error) {
+		out, ambiguous := direct.Run(ctx, c)
+		if !action.Is(ambiguous, action.Ambiguous) {
+			return out, ambiguous
+		}
+		reply, err := c.Call(ctx, &action.WaitRequest{Until: "element", Selector: t.Selector, Window: action.Page, Timeout: 0.001})
+		if err != nil || reply.Result.(*action.WaitResult).Element == nil {
+			return nil, ambiguous
+		}
+		plan, err := build(action.Target{Ref: reply.Result.(*action.WaitResult).Element.Ref})
+		if err != nil {
+			return nil, err
+		}
+		return plan.Run(ctx, c)
+	}}, nil
 }
 
 // BrowserClick clicks an element of the page.

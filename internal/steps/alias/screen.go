@@ -38,6 +38,13 @@ func (o *Screenshot) Plan(action.After) (*Plan, error) {
 	return picture(&action.LookRequest{Show: "screenshot", Format: o.Format, Quality: o.Quality, Scale: o.Scale, Region: o.rect()})
 }
 
+// Picture is the value of an op whose result is its image.
+type Picture struct {
+	Format string `json:"format"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+}
+
 func picture(r action.Request) (*Plan, error) {
 	return &Plan{r, func(ctx context.Context, c *Caller) (*Outcome, error) {
 		reply, err := c.Call(ctx, r)
@@ -48,7 +55,7 @@ func picture(r action.Request) (*Plan, error) {
 		if image == nil {
 			return nil, action.Errorf(action.Failed, "there is no picture. %s", strings.Join(reply.Notes, " ")).Then("ask for a smaller one")
 		}
-		return &Outcome{Value: Object{"format": strings.TrimPrefix(image.MIME, "image/"), "width": image.Width, "height": image.Height}, Image: image}, nil
+		return &Outcome{Value: Picture{strings.TrimPrefix(image.MIME, "image/"), image.Width, image.Height}, Image: image}, nil
 	}}, nil
 }
 

@@ -1,0 +1,122 @@
+package capsulate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/steps/alias"
+)
+
+type capsule struct {
+	SessionID string    `json:"sessionId"`
+	Status    string    `json:"status"`
+	Template  string    `json:"template"`
+	Size      string    `json:"size"`
+	Region    string    `json:"region"`
+	Screen    string    `json:"screen,omitempty"`
+	CreatedAt time.Time `json:"createdAt,omitzero"`
+	Error     string    `json:"error,omitempty"`
+}
+
+var statuses = map[string]string{
+	action.StateStarting: "PROVISIONING", action.StateRunning: "ACTIVE", action.StateStopped: "SUSPENDED", action.StateDestroyed: "DESTROYED",
+}
+
+func capsuleOf(c action.Computer) capsule {
+	return capsule{SessionID: c.Name, Status: cmp.Or(statuses[c.State], "ERROR"), Template: c.Template,
+		Size: fmt.Sprintf("%gc%gg", c.CPUs, float64(c.MemoryBytes)/(1<<30)), Region: "local", Screen: c.Screen, CreatedAt: c.Created, Error: c.Problem}
+}
+
+func theCapsule(r *action.ComputerResult) any { return capsuleOf(r.Computers[0]) }
+
+type launch struct {
+	Template     string     `json:"template,omitempty" doc:"From capsulate_catalog, such as ubuntu-22.04-desktop"`
+	Size         string     `json:"size,omitempty" doc:"The operator's setting decides; the result says what it got"`
+	Skill        string     `json:"skill,omitempty" doc:"Not supported"`
+	SkillVersion int        `json:"skillVersion,omitempty" doc:"Not supported"`
+	Region       string     `json:"region,omitempty" doc:"Ignored"`
+	Bundle       string     `json:"bundle,omitempty" doc:"Not supported"`
+	Snapshot     string     `json:"snapshot,omitempty" doc:"Not supported"`
+	Env          alias.Vars `json:"env,omitempty" doc:"Variables for every command, by name"`
+	Wait         *bool      `json:"wait,omitempty" doc:"Until it is ready. Default true"`
+}
+
+func (o *launch) Plan(action.After) (*alias.Plan, error) {
+	switch {
+	case o.Skill+o.Bundle+o.Snapshot != "" || o.SkillVersion != 0:
+		return nil, action.Errorf(action.Unsupported, "this release cannot launch from a skill, a bundle or a snapshot").Then("give a template alone")
+	case strings.TrimSpace(o.Template) == "":
+		return nil, action.Errorf(action.Invalid, "launch needs a template").Then("give one from capsulate_catalog, such as ubuntu-22.04-desktop")
+	}
+	r := &action.ComputerRequest{Action: "launch", Template: ourTemplate(o.Template), Env: o.Env.Env()}
+	return &alias.Plan{Request: r, Run: func(ctx context.Context, c *alias.Caller) (*alias.Outcome, error) {
+		if o.Wait != nil && !*o.Wait {
+			c.Budget.Patience = time.Millisecond
+		}
+		reply, err := c.Call(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		return &alias.Outcome{Value: theCapsule(reply.Result.(*action.ComputerResult))}, nil
+	}}, nil
+}
+
+func ourTemplate(name string) string {
+	switch name = strings.ToLower(strings.TrimSpace(name)); {
+	case !strings.HasPrefix(name, "ubuntu"):
+		return name
+	case strings.Contains(name, "headless") || strings.Contains(name, "server"):
+		return "headless"
+	}
+	return "desktop"
+}
+
+type list struct{}
+
+func (*list) Plan(action.After) (*alias.Plan, error) {
+	return alias.Single(&action.ComputerRequest{Action: "list"}, func(r *action.ComputerResult) any {
+		capsules := []capsule{}
+		for _, c := range r.Computers {
+			capsules = append(capsules, capsuleOf(c))
+		}
+		return capsules
+	})
+}
+
+type get struct{}
+
+func (*get) Plan(action.After) (*alias.Plan, error) {
+	return alias.Single(&action.ComputerRequest{Action: "status"}, theCapsule)
+}
+
+type destroy struct{}
+
+func (*destroy) Plan(action.After) (*alias.Plan, error) {
+	return alias.Single(&action.ComputerRequest{Action: "destroy"}, theCapsule)
+}
+
+type setEnv struct {
+	Vars   alias.Vars `json:"vars" arg:"required" doc:"Values by name. An empty one unsets"`
+	Secret bool       `json:"secret,omitempty" doc:"Changes nothing: no value is listed or journalled"`
+}
+
+func (o *setEnv) Plan(action.After) (*alias.Plan, error) {
+	return alias.Single(&action.ComputerRequest{Action: "set_env", Env: o.Vars.Env()}, func(*action.ComputerResult) any { return alias.Object{"ok": true} })
+}
+
+type catalog struct{}
+
+func (*catalog) Plan(action.After) (*alias.Plan, error) {
+	var templates []alias.Object
+	for _, id := range []string{"ubuntu-22.04-desktop", "ubuntu-22.04-headless"} {
+		ours := ourTemplate(id)
+		templates = append(templates, alias.Object{"id": id, "os": "linux", "desktop": ours == "desktop", "description": "Cubicle's " + ours + " template, which is Debian"})
+	}
+	return &alias.Plan{Run: func(context.Context, *alias.Caller) (*alias.Outcome, error) {
+		return &alias.Outcome{Value: alias.Object{"templates": templates, "bundles": []string{}}}, nil
+	}}, nil
+}
