@@ -79,10 +79,10 @@ func (v *Verb) NewResult() Result { return reflect.New(v.result).Interface().(Re
 // Verbs is the table, in the order in which tools are listed.
 var Verbs = []*Verb{
 	Look, Click, Type, Key, Scroll, Drag, ElementVerb, Open, WindowVerb, Clipboard, Browser, Wait,
-	Exec, Process, ReadFile, WriteFile, EditFile, RunSteps, ComputerVerb,
+	Exec, Process, ReadFile, WriteFile, EditFile, RunSteps, ComputerVerb, SnapshotVerb,
 	Find, CatchUp, Say,
 	Attach, Upload, Download, Port,
-	Network, SetSecret, RemoveSecret, StopAll, ResumeAll, BuildImage, Journal, Daemon,
+	Network, SetSecret, RemoveSecret, StopAll, ResumeAll, BuildImage, SaveTemplate, Export, Import, Journal, Daemon,
 }
 
 // Lookup finds a verb by name.

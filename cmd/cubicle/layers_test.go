@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"internal/gate"},
 	{"internal/fleet", "internal/backend/local"},
 	{"internal/journal", "internal/image", "internal/guest"},
-	{"internal/store", "internal/config", "internal/archive", "internal/secret"},
+	{"internal/store", "internal/config", "internal/archive", "internal/export", "internal/secret"},
 	{"internal/backend", "internal/link", "internal/egress"},
 	{"action"},
 }

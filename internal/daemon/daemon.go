@@ -74,7 +74,7 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	}
 	defer func() { err = errors.Join(err, b.Close()) }()
 	d.fleet, err = fleet.Open(ctx, fleet.Options{
-		Store: state, Frames: d.journal, Agent: agent, Limits: cfg.Limits,
+		Store: state, Frames: d.journal, Agent: agent, Limits: cfg.Limits, Scratch: cfg.Home,
 		Backends: map[string]backend.Backend{cfg.Backend: b}, Backend: cfg.Backend, Templates: machines.Templates,
 		Network: fleet.NetworkOptions{Outside: egress.Host(), Policy: cfg.Network, Stated: cfg.Stated("network"), Record: record.Finish},
 		Defaults: backend.Spec{Template: cfg.Template, CPUs: cfg.CPUs, MemoryBytes: int64(cfg.MemoryBytes),

@@ -37,6 +37,8 @@ type computer struct {
 	record store.Computer
 	// made says that the record is stored and the machine has a disk.
 	made bool
+	// unfinished keeps a new computer's record partial, for its maker to complete.
+	unfinished bool
 	// gone is set once the name is free again.
 	gone bool
 	// starting is the latest start.
@@ -97,6 +99,9 @@ func errGone(c *computer) error {
 
 // plan takes a name for a new computer. The caller holds f.mu.
 func (f *Fleet) plan(name, template string, env action.Env) (*computer, error) {
+	if s, saved := f.savedTemplate(template); saved {
+		return f.planSaved(name, s, env)
+	}
 	t, err := f.template(template)
 	if err != nil {
 		return nil, err

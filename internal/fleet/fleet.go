@@ -39,6 +39,8 @@ type Options struct {
 	Agent    link.Agent
 	Limits   action.Limits
 	Network  NetworkOptions
+	// Scratch is a private folder for files that last as long as a call.
+	Scratch string
 	// FreeMemory measures the host. Nil means the real measure.
 	FreeMemory func() (bytes int64, known bool)
 }
@@ -51,6 +53,7 @@ type Fleet struct {
 	cancel     context.CancelCauseFunc
 	background sync.WaitGroup
 	halted     atomic.Bool
+	shelf      shelf
 
 	mu        sync.Mutex
 	computers map[string]*computer
@@ -70,6 +73,9 @@ func Open(ctx context.Context, opts Options) (*Fleet, error) {
 	halted, err := opts.Store.Halted(ctx)
 	if err == nil {
 		f.halted.Store(halted)
+		err = f.openShelf(ctx)
+	}
+	if err == nil {
 		err = f.reconcile(ctx)
 	}
 	if err != nil {
@@ -146,6 +152,14 @@ func (f *Fleet) Do(ctx context.Context, call *action.Call) (*action.Reply, error
 		return f.manage(ctx, call, r)
 	case *action.NetworkRequest:
 		return f.network(ctx, call, r)
+	case *action.SnapshotRequest:
+		return f.snapshot(ctx, call, r)
+	case *action.SaveTemplateRequest:
+		return f.saveTemplate(ctx, r)
+	case *action.ExportRequest:
+		return f.exportSnapshot(ctx, call, r)
+	case *action.ImportRequest:
+		return f.importComputer(ctx, call, r)
 	case *action.BuildImageRequest:
 		return f.buildImage(ctx, call, r)
 	case *action.StopAllRequest:

@@ -12,12 +12,13 @@ import (
 
 // The daemon's jobs are named for what they prepare. A guest's are j1, j2 and so on.
 const (
-	startPrefix = "start-"
-	buildPrefix = "build-"
+	startPrefix    = "start-"
+	buildPrefix    = "build-"
+	snapshotPrefix = "snapshot-"
 )
 
 func isOwnJob(id string) bool {
-	return strings.HasPrefix(id, startPrefix) || strings.HasPrefix(id, buildPrefix)
+	return strings.HasPrefix(id, startPrefix) || strings.HasPrefix(id, buildPrefix) || strings.HasPrefix(id, snapshotPrefix)
 }
 
 // job is work of the daemon's that goes on when its caller leaves.
@@ -132,6 +133,8 @@ func (f *Fleet) waitForJob(ctx context.Context, call *action.Call, r *action.Wai
 	summary := "the image is built."
 	if name, starts := strings.CutPrefix(j.id, startPrefix); starts {
 		summary = "computer " + name + " is ready."
+	} else if strings.HasPrefix(j.id, snapshotPrefix) {
+		summary = j.result
 	}
 	return &action.Reply{Result: &action.WaitResult{WaitedMS: time.Since(began).Milliseconds(), Summary: summary}}, nil
 }

@@ -67,7 +67,7 @@ func (f *Fleet) launch(ctx context.Context, call *action.Call, r *action.Compute
 		return nil, err
 	}
 	reply, err := f.describe(ctx, c)
-	if has := f.recordOf(c).Spec.Template; err == nil && r.Template != "" && !strings.EqualFold(has, strings.TrimSpace(r.Template)) {
+	if has := f.recordOf(c).Spec.Template; err == nil && r.Action == "start" && r.Template != "" && !strings.EqualFold(has, strings.TrimSpace(r.Template)) {
 		reply.Notef("It was made from the %s template, and keeps that. For another template, launch another computer.", has)
 	}
 	return reply, err
@@ -78,7 +78,7 @@ func (f *Fleet) claim(r *action.ComputerRequest) (*computer, error) {
 	if err := checkEnvSize(r.Env); err != nil {
 		return nil, err
 	}
-	if _, err := f.template(r.Template); err != nil && r.Template != "" {
+	if err := f.checkTemplate(r.Template); err != nil {
 		return nil, err
 	}
 	name := action.ComputerOf(r)

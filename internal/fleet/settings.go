@@ -15,7 +15,8 @@ const tellTime = 5 * time.Second
 
 func (f *Fleet) settings(c *computer) *link.Settings {
 	record := f.recordOf(c)
-	return &link.Settings{Env: record.Env, Limits: f.opts.Limits, MaxProcesses: record.Spec.MaxProcesses, Halted: f.halted.Load()}
+	return &link.Settings{Env: record.Env, Limits: f.opts.Limits, MaxProcesses: record.Spec.MaxProcesses, Halted: f.halted.Load(),
+		LastRef: record.Serials.Refs, LastJob: record.Serials.Jobs}
 }
 
 // tell sends a guest its settings. One with no session gets them with its next.

@@ -91,7 +91,7 @@ func (f *Fleet) bringUp(ctx context.Context, c *computer, j *job) (err error) {
 			steps.run(ctx)
 		}
 	}()
-	if !made {
+	if !made && record.Spec.Snapshot == "" {
 		if record.Spec.Image, err = f.imageFor(ctx, c, j); err != nil {
 			return err
 		}
@@ -118,7 +118,7 @@ func (f *Fleet) bringUp(ctx context.Context, c *computer, j *job) (err error) {
 	}
 	if !made {
 		// The record is whole before any call can reach the guest and leave work there.
-		record.Partial = false
+		record.Partial = c.unfinished
 		if err := f.save(ctx, c, record); err != nil {
 			return err
 		}

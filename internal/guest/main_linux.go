@@ -15,7 +15,7 @@ const (
 	userRunDir = "/run/user/1000"
 	sessionBus = "unix:path=" + userRunDir + "/bus"
 	// stateDir holds what the agent keeps across restarts.
-	stateDir  = "/var/lib/cubicle/v1"
+	stateDir  = link.StateDir
 	outputDir = "/tmp/cubicle-output"
 )
 

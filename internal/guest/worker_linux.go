@@ -37,6 +37,7 @@ type worker struct {
 	desktop *desktop.Desktop
 	browser *browser.Browser
 	rest    *time.Timer
+	refs    *serial.Counter
 }
 
 // runWorker returns when the supervisor, the X server or the accessibility bus has gone.
@@ -49,7 +50,7 @@ func runWorker() error {
 	if unix.Getrlimit(unix.RLIMIT_NPROC, &limit) == nil {
 		_ = unix.Setrlimit(unix.RLIMIT_NPROC, &unix.Rlimit{Cur: limit.Max, Max: limit.Max})
 	}
-	w := &worker{ready: make(chan struct{}), rest: time.AfterFunc(restAfter, debug.FreeOSMemory)}
+	w := &worker{refs: serial.Open(stateDir+"/refs", 100), ready: make(chan struct{}), rest: time.AfterFunc(restAfter, debug.FreeOSMemory)}
 	w.settings.Store(&link.Settings{Limits: action.DefaultLimits})
 	ended := make(chan error, 2)
 	if hasDesktop() {
@@ -80,7 +81,7 @@ func (w *worker) runDesktop() error {
 	}
 	w.browser = browser.New(func() (*browser.Process, error) { return launchChromium(w.env()) }, activity)
 	w.desktop = desktop.New(desktop.Platform{Screen: x, Input: x, Windows: x, Clipboard: x, Tree: bus, Programs: apps.Programs{Env: w.env}, Pages: w.browser},
-		activity, serial.Open(stateDir+"/refs", 100).Next)
+		activity, w.refs.Next)
 	if err := errors.Join(x.Release(), serveBrowser(w.browser), w.desktop.AwaitSession(ctx, readyLimit/3)); err != nil {
 		return err
 	}
@@ -173,6 +174,7 @@ func (w *worker) control(ctx context.Context, call *action.Call) (reply *action.
 	settings, _ := call.Request.(*link.Settings)
 	if settings != nil {
 		w.settings.Store(settings)
+		w.refs.Skip(settings.LastRef)
 		// A computer whose desktop is broken still runs commands, with which it can be mended.
 		_, _ = w.screen(ctx)
 	}

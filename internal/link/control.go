@@ -50,6 +50,9 @@ type Settings struct {
 	Limits action.Limits `json:"limits"`
 	// MaxProcesses is the machine's limit. Jobs get less, so that the agent outlasts a fork bomb.
 	MaxProcesses int `json:"max_processes"`
+	// LastRef and LastJob have been used already, although a restored disk does not show it.
+	LastRef int `json:"last_ref,omitempty"`
+	LastJob int `json:"last_job,omitempty"`
 	// Halted pauses every job and lets go of held keys and buttons.
 	Halted bool `json:"halted,omitempty"`
 }

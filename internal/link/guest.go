@@ -11,6 +11,8 @@ const (
 	RunDir = "/run/cubicle"
 	// NewAgentPath is where a running computer keeps an agent that the daemon has replaced.
 	NewAgentPath = RunDir + "/cubicle"
+	// StateDir holds what the agent keeps from one boot to the next, such as the counters of refs and jobs.
+	StateDir = "/var/lib/cubicle/v1"
 	// SessionPath is the script that runs the desktop session. A headless image has none.
 	SessionPath = "/usr/local/bin/cubicle-session"
 

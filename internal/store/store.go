@@ -16,6 +16,7 @@ import (
 var schema = Schema{Durable: true, Migrations: []string{`
 	CREATE TABLE computers (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, record TEXT NOT NULL) STRICT;
 	CREATE TABLE switches (name TEXT PRIMARY KEY) STRICT`,
+	snapshotTables,
 }}
 
 // Store holds the computers' records and the stop switch.
@@ -42,6 +43,8 @@ type Computer struct {
 	Env     action.Env   `json:"env,omitempty"`
 	Network Network      `json:"network,omitzero"`
 	Created time.Time    `json:"created"`
+	// Serials is how far it had counted before its disk was last replaced.
+	Serials Serials `json:"serials,omitzero"`
 	// Partial is set while the computer is being made or destroyed. If the daemon
 	// dies then, the next one removes what is left.
 	Partial bool `json:"partial,omitempty"`

@@ -121,6 +121,13 @@ func (b *Bed) remove() {
 	}
 	if err == nil {
 		last := b.With(b.t, "CUBICLE_DRY_RUN=false")
+		var saved struct {
+			Result struct{ Snapshots []struct{ Name string } }
+		}
+		_ = json.Unmarshal([]byte(last.Run("--json", "snapshot", "list").Stdout), &saved) // What is not deleted is reported below.
+		for _, s := range saved.Result.Snapshots {
+			last.Run("snapshot", "delete", s.Name)
+		}
 		removed, down := last.Run("rm", "--all", "--yes"), last.Run("down")
 		if removed.Code != 0 || down.Code != 0 {
 			b.t.Fatalf("cleaning up %s: %s%s", b.Home, removed.Stderr, down.Stderr)

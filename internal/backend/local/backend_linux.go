@@ -43,7 +43,7 @@ func (b *Backend) path(elem ...string) string {
 	return filepath.Join(append([]string{b.opts.Home, "local"}, elem...)...)
 }
 
-// Create makes an empty upper layer over the image. For a machine that exists it does nothing.
+// Create makes an empty upper layer over the image, or copies a snapshot's. For a machine that exists it does nothing.
 func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 	m, err := b.machine(spec.ID)
 	if err != nil {
@@ -51,6 +51,9 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 	}
 	if _, err := m.disk(); !action.Is(err, action.NotFound) {
 		return err
+	}
+	if spec.Snapshot != "" {
+		return b.createFromSnapshot(ctx, m, spec.Snapshot)
 	}
 	ids, err := HostIDs()
 	if err != nil {

@@ -163,15 +163,18 @@ func (b *Backend) collect(ctx context.Context, keepCurrent bool) error {
 
 // basesInUse is not known if a disk cannot be read, and then every base must stay.
 func (b *Backend) basesInUse() (used map[string]bool, known bool) {
-	used = map[string]bool{}
-	entries, err := os.ReadDir(b.path("machines"))
-	known = err == nil || errors.Is(err, fs.ErrNotExist)
-	for _, e := range entries {
-		d, err := machine(b.path("machines", e.Name())).disk()
-		if e.IsDir() && err != nil && !action.Is(err, action.NotFound) {
-			known = false
+	used, known = map[string]bool{}, true
+	// Machines come first, since a restore moves a disk from there to the snapshots.
+	for _, kind := range []string{"machines", "snapshots"} {
+		entries, err := os.ReadDir(b.path(kind))
+		known = known && (err == nil || errors.Is(err, fs.ErrNotExist))
+		for _, e := range entries {
+			d, err := machine(b.path(kind, e.Name())).disk()
+			if e.IsDir() && err != nil && !action.Is(err, action.NotFound) {
+				known = false
+			}
+			used[d.Image] = true
 		}
-		used[d.Image] = true
 	}
 	return used, known
 }

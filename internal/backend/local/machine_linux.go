@@ -34,6 +34,8 @@ type disk struct {
 	Version int    `json:"version"`
 	Image   string `json:"image"`
 	IDs     IDs    `json:"ids"`
+	// StagedAs is set by a restore. While this disk lies in the folder of that snapshot, it is not yet swapped in, and no snapshot.
+	StagedAs string `json:"staged_as,omitempty"`
 }
 
 var machineID = regexp.MustCompile(`^[0-9a-f]{12}$`)

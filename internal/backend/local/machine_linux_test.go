@@ -28,6 +28,7 @@ func TestMachines(t *testing.T) {
 		guestIsUsable, guestIsIsolated, limitsHold, filesOutliveAStop, outlivesItsDaemon,
 		killedHolderIsTidied, staleRecordKillsNobody, consoleIsBounded, failedStartShowsTheConsole, desktopRuns,
 		suspendHoldsEveryProcess,
+		snapshotsKeepEverything,
 	} {
 		t.Run(nameOf(test), func(t *testing.T) { test(t, b) })
 	}
@@ -334,7 +335,7 @@ func TestBadRequests(t *testing.T) {
 	m := machine(b.path("machines", id))
 	must(t, os.MkdirAll(string(m), 0o700))
 	must(t, os.WriteFile(m.path(diskFile), []byte(`{"version":1,"image":"i","ids":{"uid":5,"gid":6,"rootless":true}}`), 0o600))
-	if d, err := m.disk(); err != nil || d != (disk{1, "i", IDs{5, 6, true}}) {
+	if d, err := m.disk(); err != nil || d != (disk{Version: 1, Image: "i", IDs: IDs{5, 6, true}}) {
 		t.Errorf("format 1 gave %+v, %v", d, err)
 	}
 	must(t, os.WriteFile(m.path(diskFile), []byte(`{"version":2}`), 0o600))

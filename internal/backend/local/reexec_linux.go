@@ -54,6 +54,10 @@ func dispatch(name string, args []string) error {
 	switch {
 	case name == "unpack":
 		return withRequest(args, unpack)
+	case name == "copy":
+		return withRequest(args, copyLayer)
+	case name == "view":
+		return withRequest(args, view)
 	case name == "probe":
 		return withRequest(args, probe)
 	case name == "run" && len(args) > 0:

@@ -41,6 +41,7 @@ func NewRunner(env []string, outputDir string, ids *serial.Counter) *Runner {
 
 // Configure applies new settings.
 func (r *Runner) Configure(s link.Settings) {
+	r.ids.Skip(s.LastJob)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if s.Halted != r.settings.Halted {

@@ -20,9 +20,23 @@ type Counter struct {
 
 // Open continues the counter in the file at path, or starts one.
 func Open(path string, block int) *Counter {
-	stored, _ := os.ReadFile(path)
+	stored, err := os.ReadFile(path)
 	last, _ := strconv.Atoi(string(stored))
-	return &Counter{path: path, block: block, last: last, reserved: last}
+	c := &Counter{path: path, block: block, last: last, reserved: last}
+	if err != nil {
+		_ = c.store() // The daemon then tells a counter that is unused from one that is lost. Next reports a failure.
+	}
+	return c
+}
+
+// Skip makes sure that no later number is used or less.
+func (c *Counter) Skip(used int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.last = max(c.last, used); c.last > c.reserved {
+		c.reserved = c.last
+		_ = c.store() // Next reports a failure.
+	}
 }
 
 // Next returns a new number, from 1.

@@ -43,7 +43,7 @@ func annotations(verb *action.Verb) *mcp.ToolAnnotations {
 		return &mcp.ToolAnnotations{IdempotentHint: true}
 	case action.Scroll:
 		return &mcp.ToolAnnotations{DestructiveHint: new(false)}
-	case action.WriteFile, action.EditFile, action.Clipboard, action.ComputerVerb:
+	case action.WriteFile, action.EditFile, action.Clipboard, action.ComputerVerb, action.SnapshotVerb:
 		return &mcp.ToolAnnotations{OpenWorldHint: new(false)}
 	}
 	return &mcp.ToolAnnotations{DestructiveHint: new(true)}

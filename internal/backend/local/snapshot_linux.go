@@ -1,0 +1,178 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+)
+
+var _ backend.Snapshotter = (*Backend)(nil)
+
+// A snapshot's folder is laid out as a stopped machine's, so that a restore can swap the two.
+
+func (b *Backend) snapshot(id string) (machine, error) {
+	if !machineID.MatchString(id) {
+		return "", action.Errorf(action.Invalid, "%q is not a snapshot id, which has 12 hex digits", id)
+	}
+	return machine(b.path("snapshots", id)), nil
+}
+
+// wholeSnapshot finds a snapshot that can be read.
+func (b *Backend) wholeSnapshot(id string) (machine, error) {
+	s, err := b.snapshot(id)
+	if err != nil {
+		return "", err
+	}
+	d, err := s.disk()
+	if action.Is(err, action.NotFound) || d.StagedAs == id {
+		return "", action.Errorf(action.NotFound, "the files of snapshot %s are missing", id).Then("put %s back, or delete the snapshot", s)
+	}
+	return s, err
+}
+
+// Save copies the machine's upper layer.
+func (b *Backend) Save(ctx context.Context, id, snapshot string, copied func()) error {
+	m, err := b.machine(id)
+	if err != nil {
+		return err
+	}
+	s, err := b.snapshot(snapshot)
+	if err != nil {
+		return err
+	}
+	return b.clone(ctx, m, s, "", copied)
+}
+
+// Restore copies the snapshot to where the replaced disk is to lie, and swaps that folder with the machine's.
+func (b *Backend) Restore(ctx context.Context, spec backend.Spec, replaced string) error {
+	from, err := b.wholeSnapshot(spec.Snapshot)
+	if err != nil {
+		return err
+	}
+	staged, err := b.snapshot(replaced)
+	if err != nil {
+		return err
+	}
+	m, err := b.machine(spec.ID)
+	if err != nil {
+		return err
+	}
+	if _, err := m.disk(); err != nil {
+		return err
+	}
+	if err := b.clone(ctx, from, staged, replaced, nil); err != nil {
+		return err
+	}
+	return b.whileStopped(ctx, spec.ID, func(m machine) error {
+		if err := unix.Renameat2(unix.AT_FDCWD, string(staged), unix.AT_FDCWD, string(m), unix.RENAME_EXCHANGE); err != nil {
+			return os.NewSyscallError("swap the disks", err)
+		}
+		return syncAll(string(m))
+	})
+}
+
+func (b *Backend) createFromSnapshot(ctx context.Context, m machine, snapshot string) error {
+	from, err := b.wholeSnapshot(snapshot)
+	if err != nil {
+		return err
+	}
+	return b.clone(ctx, from, m, "", nil)
+}
+
+// clone copies a disk to a new folder. The copy counts once it has its disk file, which comes last.
+func (b *Backend) clone(ctx context.Context, from, to machine, stagedAs string, copied func()) error {
+	d, err := from.disk()
+	if err != nil {
+		return err
+	}
+	if err := b.canBoot(d); err != nil {
+		return err
+	}
+	if exists(to.path(diskFile)) {
+		return action.Errorf(action.Exists, "%s holds a disk already", to)
+	}
+	if err := os.MkdirAll(string(to), 0o700); err != nil {
+		return err
+	}
+	// A machine that has never run has no layer.
+	if exists(from.path("upper")) {
+		if err := b.runPrivileged(ctx, "copying the disk", "copy", encode(copyRequest{From: from.path("upper"), To: string(to)})); err != nil {
+			return err
+		}
+	}
+	if copied != nil {
+		copied()
+	}
+	if err := syncAll(string(to)); err != nil {
+		return err
+	}
+	d.StagedAs = stagedAs
+	return writeJSON(to.path(diskFile), d, true)
+}
+
+type copyRequest struct{ From, To string }
+
+// copyLayer is a privileged job. It copies the layer From into the folder To.
+func copyLayer(r copyRequest) error {
+	// Should the guest still move, it cannot swap in a link that leads the copy to the host's files.
+	if err := errors.Join(mount("", "/", "slave", unix.MS_REC|unix.MS_SLAVE, ""), os.Chdir(r.To), os.RemoveAll("upper")); err != nil {
+		return err
+	}
+	if err := bindReadOnly(r.From, r.From, unix.MS_NOEXEC|unix.MS_NOSYMFOLLOW); err != nil {
+		return err
+	}
+	// Attributes mark the layer's opaque folders. Only when asked for them by name does cp fail for want of one.
+	cp := exec.Command("cp", "--archive", "--preserve=xattr", "--reflink=auto", "--no-target-directory", r.From, "upper")
+	cp.Stderr = os.Stderr
+	return cp.Run()
+}
+
+// syncAll flushes the file system that holds path.
+func syncAll(path string) error {
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	return os.NewSyscallError("syncfs", unix.Syncfs(int(dir.Fd())))
+}
+
+// Snapshots counts one that cannot be read as whole, since it may hold someone's work.
+func (b *Backend) Snapshots(context.Context) ([]string, error) {
+	entries, err := os.ReadDir(b.path("snapshots"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var ids []string
+	for _, e := range entries {
+		if _, err := b.wholeSnapshot(e.Name()); !action.Is(err, action.NotFound) && !action.Is(err, action.Invalid) {
+			ids = append(ids, e.Name())
+		}
+	}
+	return ids, nil
+}
+
+// DeleteSnapshot deletes the snapshot, and then any image that nothing needs.
+func (b *Backend) DeleteSnapshot(ctx context.Context, id string) error {
+	s, err := b.snapshot(id)
+	if err != nil {
+		return nil //nolint:nilerr // No snapshot has a malformed id.
+	}
+	// With the lock, a count of the bases in use finds either the snapshot or its forks.
+	unlock, err := b.lockBases(ctx)
+	if err != nil {
+		return err
+	}
+	err = os.Rename(string(s), b.path("trash", id))
+	if unlock(); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return b.collect(ctx, true)
+}

@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+func (a *app) snapshotCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "snapshot", Short: "Save, restore, fork, compare and move computers' files", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Example: `  cubicle snapshot save signed-in
+  cubicle snapshot fork signed-in --count 5
+  cubicle snapshot restore signed-in -c fork-3
+  cubicle snapshot export signed-in work.cubicle`}
+	r := &action.SnapshotRequest{}
+	sub := func(use, short string, args cobra.PositionalArgs) *cobra.Command {
+		sub := &cobra.Command{Use: use, Short: short, Args: args, ValidArgsFunction: a.completeSnapshots}
+		sub.RunE = a.runs(func(ctx context.Context, args []string) error {
+			args = append(args, "", "")
+			r.Action, r.Name, r.To = sub.Name(), args[0], args[1]
+			if r.Action == "list" {
+				return a.listSnapshots(ctx, r)
+			}
+			return a.callAndPrint(ctx, action.SnapshotVerb, r)
+		})
+		if sub.Name() != "delete" {
+			a.computerFlag(sub, &r.Computer)
+		}
+		cmd.AddCommand(sub)
+		return sub
+	}
+	sub("save [NAME]", "Save a computer's files and browser sign-ins", cobra.MaximumNArgs(1))
+	list := sub("list", "List the snapshots, newest first", cobra.NoArgs)
+	list.Aliases, list.Flag("computer").Usage = []string{"ls"}, "only this computer's"
+	sub("restore [NAME]", "Put a computer back to a snapshot, and save what that replaces", cobra.MaximumNArgs(1))
+	fork := sub("fork [NAME]", "Make new computers from a snapshot, or from a computer as it is now", cobra.MaximumNArgs(1))
+	fork.Flags().IntVarP(&r.Count, "count", "n", 0, "how many (default 1)")
+	fork.Flags().StringVar(&r.As, "as", "", "the new computer's name, which several get with a number (default fork)")
+	diff := sub("diff [NAME [LATER]]", "List the files and packages changed since a snapshot", cobra.MaximumNArgs(2))
+	diff.Flags().StringVar(&r.Path, "path", "", "only this folder")
+	sub("delete NAME", "Delete a snapshot or a saved template", cobra.ExactArgs(1)).Aliases = []string{"rm"}
+	cmd.AddCommand(a.saveTemplateCommand(), a.exportCommand(), a.importCommand())
+	return cmd
+}
+
+func (a *app) listSnapshots(ctx context.Context, r *action.SnapshotRequest) error {
+	reply, err := a.call(ctx, action.SnapshotVerb, r, nil)
+	if err != nil {
+		return err
+	}
+	result := *reply.Result.(*action.SnapshotResult)
+	rows := [][]string{{"NAME", "COMPUTER", "TEMPLATE", "BACKEND", "CREATED", "KIND"}}
+	for _, s := range result.Snapshots {
+		kind := "snapshot"
+		if s.IsTemplate {
+			kind = "template"
+		}
+		rows = append(rows, []string{s.Name, s.Computer, s.Template, s.Backend, s.Created.Local().Format(time.DateTime), kind})
+	}
+	if len(rows) > 1 {
+		result.Summary = strings.TrimSpace(table(rows))
+	}
+	return a.print(reply, result.Text())
+}
+
+func (a *app) saveTemplateCommand() *cobra.Command {
+	r := &action.SaveTemplateRequest{}
+	cmd := &cobra.Command{Use: "template NAME", Short: "Make a snapshot, or a computer as it is now, a template for launch",
+		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeSnapshots,
+		RunE: a.runs(func(ctx context.Context, args []string) error {
+			r.Name = args[0]
+			return a.callAndPrint(ctx, action.SaveTemplate, r)
+		})}
+	a.computerFlag(cmd, &r.Computer)
+	return cmd
+}
+
+func (a *app) exportCommand() *cobra.Command {
+	return &cobra.Command{Use: "export NAME FILE", Short: "Write a snapshot's home and workspace, with their credentials, as one file", Args: cobra.ExactArgs(2),
+		RunE: a.runs(func(ctx context.Context, args []string) error {
+			if _, err := os.Lstat(args[1]); err == nil {
+				return action.Errorf(action.Exists, "%s is there already", args[1]).Then("give a new file's name, or delete that one")
+			}
+			// The file is private, and gets its name once it is whole.
+			part, err := os.CreateTemp(filepath.Dir(args[1]), ".cubicle-export-")
+			if err != nil {
+				return localError(err)
+			}
+			defer func() { _ = os.Remove(part.Name()) }()
+			reply, err := a.call(ctx, action.Export, &action.ExportRequest{Name: args[0]}, &action.Streams{Out: part})
+			if unwritten := errors.Join(part.Sync(), part.Close()); err == nil {
+				err = unwritten
+			}
+			if err == nil && !reply.DryRun {
+				err = os.Rename(part.Name(), args[1])
+			}
+			if err != nil {
+				return err
+			}
+			return a.printReply(reply)
+		})}
+}
+
+func (a *app) importCommand() *cobra.Command {
+	r := &action.ImportRequest{}
+	cmd := &cobra.Command{Use: "import FILE", Short: "Make a new computer from an exported file", Args: cobra.ExactArgs(1),
+		RunE: a.runs(func(ctx context.Context, args []string) error {
+			file, err := os.Open(args[0])
+			if err != nil {
+				return localError(err)
+			}
+			defer func() { _ = file.Close() }()
+			reply, err := a.call(ctx, action.Import, r, &action.Streams{In: file})
+			if err != nil {
+				return err
+			}
+			return a.printReply(reply)
+		})}
+	cmd.Flags().StringVar(&r.As, "as", "", "the new computer's name (default: the one in the file)")
+	cmd.Flags().StringVarP(&r.Template, "template", "t", "", "its template (default: the one in the file)")
+	return cmd
+}
+
+// completeSnapshots starts no daemon.
+func (a *app) completeSnapshots(cmd *cobra.Command, _ []string, typed string) (names []string, _ cobra.ShellCompDirective) {
+	ctx, cancel := context.WithTimeout(cmd.Context(), 2*time.Second)
+	defer cancel()
+	if a.load() != nil || a.client.Status(ctx) == nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	if reply, err := a.call(ctx, action.SnapshotVerb, &action.SnapshotRequest{Action: "list"}, nil); err == nil {
+		for _, s := range reply.Result.(*action.SnapshotResult).Snapshots {
+			if strings.HasPrefix(s.Name, strings.ToLower(typed)) {
+				names = append(names, s.Name)
+			}
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

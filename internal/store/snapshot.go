@@ -1,0 +1,94 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// The trigger keeps a snapshot's source up to date, so that a fork never gets
+// back a right that its computer has lost since, even once that computer is gone.
+const snapshotTables = `
+	CREATE TABLE snapshots (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, record TEXT NOT NULL, source_id TEXT NOT NULL, source TEXT NOT NULL) STRICT;
+	CREATE TRIGGER snapshots_follow AFTER UPDATE ON computers BEGIN
+		UPDATE snapshots SET source = new.record WHERE source_id = new.id;
+	END`
+
+// The states of a [Snapshot] that is not whole. If the daemon dies in one, the next settles it.
+const (
+	Saving   = "saving"
+	Deleting = "deleting"
+)
+
+// Snapshot is what is remembered of one snapshot. Its JSON form only grows.
+type Snapshot struct {
+	ID      string    `json:"id"`
+	Name    string    `json:"name"`
+	Created time.Time `json:"created"`
+	// Template and Image are what the disk was made from.
+	Template string `json:"template"`
+	Image    string `json:"image"`
+	State    string `json:"state,omitempty"`
+	// Holds is set while the save may have its computer suspended.
+	Holds bool `json:"holds,omitempty"`
+	// Replaced marks a snapshot that a restore made.
+	Replaced   bool `json:"replaced,omitempty"`
+	IsTemplate bool `json:"is_template,omitempty"`
+	// Source is the latest record of the computer that it was taken of.
+	Source Computer `json:"-"`
+}
+
+// Serials are numbers that a computer's refs and job ids must stay above.
+type Serials struct {
+	Refs int `json:"refs"`
+	Jobs int `json:"jobs"`
+}
+
+// AddSnapshot stores a new snapshot of the stored computer s.Source.
+func (s *Store) AddSnapshot(ctx context.Context, snapshot Snapshot) error {
+	record, err := json.Marshal(snapshot)
+	if err != nil {
+		return err
+	}
+	_, err = s.db.ExecContext(ctx, "INSERT INTO snapshots VALUES (?1, ?2, ?3, ?4, (SELECT record FROM computers WHERE id = ?4))",
+		snapshot.ID, snapshot.Name, string(record), snapshot.Source.Spec.ID)
+	return err
+}
+
+// UpdateSnapshot stores all but a snapshot's name and source.
+func (s *Store) UpdateSnapshot(ctx context.Context, snapshot Snapshot) error {
+	record, err := json.Marshal(snapshot)
+	if err != nil {
+		return err
+	}
+	_, err = s.db.ExecContext(ctx, "UPDATE snapshots SET record = ? WHERE id = ?", string(record), snapshot.ID)
+	return err
+}
+
+// DeleteSnapshot forgets a snapshot.
+func (s *Store) DeleteSnapshot(ctx context.Context, id string) error {
+	_, err := s.db.ExecContext(ctx, "DELETE FROM snapshots WHERE id = ?", id)
+	return err
+}
+
+// Snapshots returns every snapshot, oldest first.
+func (s *Store) Snapshots(ctx context.Context) ([]Snapshot, error) {
+	rows, err := s.db.QueryContext(ctx, "SELECT name, record, source FROM snapshots ORDER BY rowid")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = rows.Close() }()
+	var all []Snapshot
+	for rows.Next() {
+		var name, record, source string
+		var snapshot Snapshot
+		err := rows.Scan(&name, &record, &source)
+		if err := errors.Join(err, json.Unmarshal([]byte(record), &snapshot), json.Unmarshal([]byte(source), &snapshot.Source)); err != nil {
+			return nil, fmt.Errorf("reading the record of snapshot %s: %w", name, err)
+		}
+		all = append(all, snapshot)
+	}
+	return all, rows.Err()
+}
