@@ -102,6 +102,12 @@ func (t *tab) navigate(ctx context.Context, url string) error {
 	if _, refused := errors.AsType[*refusal](err); refused {
 		return action.Errorf(action.Invalid, "%s is not a URL", action.Quote(action.Shorten(url, 200))).Then("give one such as https://example.com/")
 	}
+	if result.ErrorText == "net::ERR_INVALID_AUTH_CREDENTIALS" {
+		t.browser.update(func() {
+			t.browser.announce("The browser asks for a user name and a password: type the one, press Tab, and type the other with submit.")
+		})
+		return err
+	}
 	// An error status comes with a page that may say why.
 	if err == nil && result.ErrorText != "" && !result.IsDownload && result.ErrorText != "net::ERR_ABORTED" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
 		t.browser.News(true)

@@ -101,6 +101,9 @@ func (t *tab) build(ctx context.Context, main *frame, o *outline, among []deskto
 		border := min(max((w.Client.Dx()-size.X)/2, 0), 8)
 		t.natural = image.Rectangle{Max: size}.Add(image.Pt(border, w.Client.Dy()-border-size.Y))
 	}
+	if strings.HasPrefix(o.URL, "chrome-error:") {
+		o.URL = t.url
+	}
 	corner := w.Client.Min.Add(t.natural.Min)
 	p := projection{float64(corner.X), float64(corner.Y), o.Zoom * t.scale}
 	b.mu.Unlock()

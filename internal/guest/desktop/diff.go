@@ -67,6 +67,9 @@ func diff(before, after *view, budget int) *action.Effect {
 			e.Removed = append(e.Removed, was.Element)
 		}
 	}
+	if after.popups() > before.popups() && len(e.Added)+e.Omitted == 0 {
+		e.Events = append(e.Events, "A menu opened that does not describe its items. Use look show=ocr, or the arrow keys.")
+	}
 	if now, was := after.focus(), before.focus(); now != nil && (was == nil || was.key != now.key) {
 		e.Focus = &now.Element
 	}

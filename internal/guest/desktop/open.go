@@ -70,7 +70,6 @@ func (t *turn) open(r *action.OpenRequest) error {
 			}
 		default:
 		}
-		t.reply.Notes = append(t.reply.Notes, after.gaps(after.byKey[shown.item.key])...)
 		return nil
 	}
 	_, err = t.until(describeLimit, func(v *view) bool {

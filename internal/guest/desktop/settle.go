@@ -71,6 +71,10 @@ func (t *turn) atWork(v *view) bool {
 	if loading, fetching := t.Pages.Busy(t.sent); loading || fetching {
 		return true
 	}
+	// A new window shows before its application has described it.
+	if s := v.active(); s != nil && s.reading.Root == nil && !s.reading.Frozen && t.before != nil && t.before.byKey[s.item.key] == nil && time.Since(t.sent) < settleLimit/2 {
+		return true
+	}
 	// A browser's processes are never all at rest.
 	if active := v.active(); active != nil && active.reading.Page != nil {
 		return false

@@ -98,6 +98,11 @@ func (t *turn) report(ctx context.Context, budget int) error {
 		return err
 	}
 	t.reply.Effect = e
+	for _, s := range t.latest.applications() {
+		if t.before.byKey[s.item.key] == nil && settled {
+			t.reply.Notes = append(t.reply.Notes, t.latest.gaps(s.item)...)
+		}
+	}
 	t.told.view, t.told.pixels = t.latest, !e.Structural()
 	return nil
 }
