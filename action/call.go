@@ -38,6 +38,8 @@ type Actor struct {
 	Operator bool `json:"operator,omitempty"`
 	// DryRun asks that this caller's changes be checked and recorded, and not carried out.
 	DryRun bool `json:"dry_run,omitempty"`
+	// Backend is the one that an operator asks for, for what this call makes.
+	Backend string `json:"backend,omitempty"`
 }
 
 // Budget is what the caller's side can take.

@@ -16,12 +16,12 @@ const module = "github.com/cubicle-computer/cubicle/"
 // layers runs from the top down. A package may import those of lower layers, and
 // those under its own entry. It belongs to the longest entry that it lies under.
 var layers = [][]string{
-	{"cmd", "bench", "e2e", "scripts"},
+	{"cmd", "bench", "e2e", "scripts", "internal/backend/backendtest"},
 	{"internal/cli", "internal/testbed"},
 	{"internal/mcpserver", "internal/daemon", "internal/doctor"},
 	{"internal/steps"},
 	{"internal/gate"},
-	{"internal/fleet", "internal/backend/local"},
+	{"internal/fleet", "internal/backend/local", "internal/backend/docker"},
 	{"internal/journal", "internal/image", "internal/guest"},
 	{"internal/store", "internal/config", "internal/archive", "internal/export", "internal/secret"},
 	{"internal/backend", "internal/link", "internal/egress"},

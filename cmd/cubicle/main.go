@@ -6,6 +6,8 @@ import (
 	"os"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/backend/docker"
+	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
 	"github.com/cubicle-computer/cubicle/internal/backend/local"
 	"github.com/cubicle-computer/cubicle/internal/cli"
 	"github.com/cubicle-computer/cubicle/internal/config"
@@ -30,6 +32,10 @@ func machines() daemon.Machines {
 	m := daemon.Machines{Backends: map[string]func(*config.Config, string) (backend.Backend, error){
 		"local": func(cfg *config.Config, agent string) (backend.Backend, error) {
 			return local.New(local.Options{Home: cfg.Home, Cache: cfg.Cache, Agent: agent, Mirror: cfg.Mirror, Packages: cfg.Packages})
+		},
+		"docker": func(cfg *config.Config, agent string) (backend.Backend, error) {
+			return docker.New(docker.Options{Home: cfg.Home, Cache: cfg.Cache, Agent: agent, Mirror: cfg.Mirror, Packages: cfg.Packages,
+				Base: cfg.DockerBase, Install: cfg.InstallDocker, Host: engine.ThisHost()})
 		},
 	}}
 	for _, t := range image.Templates() {

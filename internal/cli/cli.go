@@ -96,7 +96,7 @@ func (a *app) root() *cobra.Command {
 	a.flags = map[string]*string{
 		"home":    flags.String("home", "", "folder for computers and their records (default ~/.cubicle)"),
 		"cache":   flags.String("cache", "", "folder for built images (default: the user's cache)"),
-		"backend": flags.String("backend", "", "what runs new computers (default local)"),
+		"backend": flags.String("backend", "", "what runs new computers (default: local on Linux, else docker)"),
 	}
 	a.addCommands(root)
 	return root
@@ -143,7 +143,9 @@ func (a *app) call(ctx context.Context, verb *action.Verb, request action.Reques
 	if streams != nil {
 		streams.Out, streams.Err = meter.before(streams.Out), meter.before(streams.Err)
 	}
-	return a.client.Do(ctx, &action.Call{Verb: verb, Request: request, Actor: operator, Progress: meter.show, Streams: streams})
+	actor := operator
+	actor.Backend = a.cfg.Overrides["backend"]
+	return a.client.Do(ctx, &action.Call{Verb: verb, Request: request, Actor: actor, Progress: meter.show, Streams: streams})
 }
 
 // callAndPrint is all that most commands do.

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend/docker"
 	"github.com/cubicle-computer/cubicle/internal/daemon"
 	"github.com/cubicle-computer/cubicle/internal/doctor"
 )
@@ -41,6 +42,14 @@ func (a *app) examine(ctx context.Context) ([]doctor.Finding, error) {
 	agent, err := daemon.InstallAgent(a.cfg.Home)
 	if err != nil {
 		return nil, err
+	}
+	open := a.machines.Backends[a.cfg.Backend]
+	if open != nil && a.cfg.Backend == "docker" {
+		b, err := open(a.cfg, agent.Path)
+		if err != nil {
+			return nil, err
+		}
+		return doctor.Docker(ctx, b.(*docker.Backend).Setup(), agent.Path, a.crossCompiler()), nil
 	}
 	return doctor.Run(ctx, doctor.Options{Home: a.cfg.Home, Cache: a.cfg.Cache, Agent: agent.Path}), nil
 }
@@ -74,7 +83,7 @@ func (a *app) cure(ctx context.Context, examine func(context.Context) ([]doctor.
 		}
 		findings = slices.DeleteFunc(findings, func(f doctor.Finding) bool { return f.OK })
 		at := slices.IndexFunc(findings, func(f doctor.Finding) bool { return blocks(f) && f.Fix != nil && !tried[f.Name+f.Cure] })
-		if at < 0 || !yes && !isTerminal(a.in) {
+		if at < 0 || !yes && !findings[at].Unasked && !isTerminal(a.in) {
 			if slices.ContainsFunc(findings, blocks) {
 				next := "apply the cures, and run `cubicle up` again"
 				if at >= 0 {
@@ -90,7 +99,7 @@ func (a *app) cure(ctx context.Context, examine func(context.Context) ([]doctor.
 		f := findings[at]
 		tried[f.Name+f.Cure] = true
 		a.sayf("%s", strings.TrimSpace(report(findings[at:at+1])))
-		if !yes && !a.confirm(ctx, "Apply this cure?") {
+		if !yes && !f.Unasked && !a.confirm(ctx, "Apply this cure?") {
 			continue
 		}
 		if err := f.Fix(ctx, a.err); err != nil {

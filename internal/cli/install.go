@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/cubicle-computer/cubicle/internal/daemon"
-	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/doctor"
 )
 
 // install puts a binary at the path that client entries use, and reports whether
@@ -22,8 +22,8 @@ func (a *app) install(ctx context.Context) (path string, isSelf bool, _ error) {
 	if err != nil {
 		return "", false, err
 	}
-	path = filepath.Join(a.cfg.Home, "bin", "cubicle")
-	if installed, err := link.ReadAgent(path); err == nil && installed.Build == self.Build {
+	path = filepath.Join(a.cfg.Home, "bin", filepath.Base(self.Path))
+	if installed, err := daemon.Identify(path); err == nil && installed.Build == self.Build {
 		return path, true, nil
 	}
 	if source := sourceFolder(); source != "" && needsLibc(self.Path) {
@@ -57,14 +57,25 @@ func sourceFolder() string {
 	return root
 }
 
-func (a *app) buildStatic(ctx context.Context, source, path string) error {
+// crossCompiler returns nil if the source is not at hand.
+func (a *app) crossCompiler() doctor.Compile {
+	source := sourceFolder()
+	if source == "" {
+		return nil
+	}
+	return func(ctx context.Context, arch, path string) error {
+		return a.buildStatic(ctx, source, path, "GOOS=linux", "GOARCH="+arch)
+	}
+}
+
+func (a *app) buildStatic(ctx context.Context, source, path string, env ...string) error {
 	scratch, err := os.MkdirTemp(a.cfg.Home, "build-")
 	if err != nil {
 		return err
 	}
 	built := filepath.Join(scratch, "cubicle")
 	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-o", built, "./cmd/cubicle")
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = source, append(os.Environ(), "CGO_ENABLED=0"), a.err, a.err
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = source, slices.Concat(os.Environ(), env, []string{"CGO_ENABLED=0"}), a.err, a.err
 	if err = cmd.Run(); err == nil {
 		err = daemon.CopyBinary(built, path)
 	}

@@ -87,7 +87,7 @@ func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Show the release of this binary, and of the daemon if one runs", Args: cobra.NoArgs,
 		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			self, _ := daemon.Self() // Only Linux binaries have a build id.
+			self, _ := daemon.Self() // The release is worth showing without the build.
 			version := struct {
 				Release  string               `json:"release"`
 				Build    string               `json:"build,omitempty"`

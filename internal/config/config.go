@@ -4,6 +4,7 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -21,11 +22,14 @@ const (
 type Config struct {
 	Home, Cache string
 	Backend     string
-	Mirror      string
-	Packages    []string
-	Template    string
-	Network     egress.Policy
-	DryRun      bool
+	// DockerBase is the image that the docker backend builds on, and InstallDocker lets it install an engine.
+	DockerBase    string
+	InstallDocker bool
+	Mirror        string
+	Packages      []string
+	Template      string
+	Network       egress.Policy
+	DryRun        bool
 	// RateLimit is the actions a minute that each computer takes. Zero is no limit.
 	RateLimit int
 
@@ -47,11 +51,18 @@ type Config struct {
 // Defaults returns the settings of a new installation, without its folders.
 func Defaults() *Config {
 	return &Config{
-		Backend: "local", Template: "desktop", Network: egress.On,
+		Backend: defaultBackend(), InstallDocker: true, Template: "desktop", Network: egress.On,
 		CPUs: 2, MemoryBytes: 4 << 30, MaxProcesses: 2048, ScreenWidth: 1280, ScreenHeight: 800,
 		JournalDays: 30, JournalBytes: 1 << 30, Limits: action.DefaultLimits,
 		Overrides: map[string]string{}, stated: map[string]bool{},
 	}
+}
+
+func defaultBackend() string {
+	if runtime.GOOS == "linux" {
+		return "local"
+	}
+	return "docker"
 }
 
 // Variable returns the name of the environment variable for a key.
@@ -64,6 +75,10 @@ func Load(flags map[string]string, getenv func(string) string) (*Config, error) 
 	override := func(key string) (value, source string) {
 		if value := flags[key]; value != "" {
 			return value, "--" + strings.ReplaceAll(key, "_", "-")
+		}
+		// Other servers' client entries set this one without the prefix.
+		if bare := strings.ToUpper(key); key == "auto_install_docker" && strings.TrimSpace(getenv(Variable(key))) == "" {
+			return strings.TrimSpace(getenv(bare)), bare
 		}
 		return strings.TrimSpace(getenv(Variable(key))), Variable(key)
 	}

@@ -38,6 +38,8 @@ func (c *Config) settings() []setting {
 	return []setting{
 		{"cache", folder{&c.Cache}},
 		{"backend", word{&c.Backend}},
+		{"docker_base", plain{&c.DockerBase}},
+		{"auto_install_docker", toggle{&c.InstallDocker}},
 		{"mirror", plain{&c.Mirror}},
 		{"packages", list{&c.Packages}},
 		{"template", word{&c.Template}},

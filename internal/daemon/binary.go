@@ -1,7 +1,9 @@
 package daemon
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -34,10 +36,49 @@ func newer(a, b string) bool {
 // Self identifies the running binary, at a path that works even if its file was
 // deleted or replaced, as `go run` and upgrades do.
 func Self() (link.Agent, error) {
-	if runtime.GOOS != "linux" {
-		return link.Agent{}, action.Errorf(action.Unsupported, "this release runs computers only on Linux").Then("run Cubicle on a Linux machine or VM")
+	if runtime.GOOS == "linux" {
+		return Identify("/proc/self/exe")
 	}
-	return link.ReadAgent("/proc/self/exe")
+	path, err := os.Executable()
+	if err != nil {
+		return link.Agent{}, err
+	}
+	return Identify(path)
+}
+
+// Identify tells which build a binary for this host is.
+func Identify(path string) (link.Agent, error) {
+	if runtime.GOOS == "linux" {
+		return link.ReadAgent(path)
+	}
+	content, err := os.ReadFile(path)
+	return link.Agent{Path: path, Build: fmt.Sprintf("%.8x", sha256.Sum256(content))}, err
+}
+
+func binaryName() string {
+	if runtime.GOOS == "windows" {
+		return "cubicle.exe"
+	}
+	return "cubicle"
+}
+
+// installSiblings copies the binaries for other guests, which a release has beside the host's.
+func installSiblings(agent string) error {
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	if err != nil {
+		return nil //nolint:nilerr // A binary that is gone has nothing beside it.
+	}
+	for _, arch := range []string{"amd64", "arm64"} {
+		from, to := backend.Sibling(self, arch), backend.Sibling(agent, arch)
+		_, missing := os.Stat(to)
+		if _, absent := os.Stat(from); absent == nil && missing != nil {
+			err = errors.Join(err, CopyBinary(from, to))
+		}
+	}
+	return err
 }
 
 // InstallAgent copies the running binary into the home, at a path of that build's own.
@@ -49,7 +90,10 @@ func InstallAgent(home string) (link.Agent, error) {
 	if _, err := privateFolder(home); err != nil {
 		return link.Agent{}, err
 	}
-	agent := link.Agent{Path: filepath.Join(home, "agents", self.Build, "cubicle"), Build: self.Build}
+	agent := link.Agent{Path: filepath.Join(home, "agents", self.Build, binaryName()), Build: self.Build}
+	if err := installSiblings(agent.Path); err != nil {
+		return agent, err
+	}
 	if os.Chtimes(agent.Path, time.Time{}, time.Now()) == nil {
 		return agent, nil
 	}
@@ -75,13 +119,16 @@ func CopyBinary(from, to string) error {
 	if err := errors.Join(err, part.Chmod(0o755), part.Sync(), part.Close()); err != nil {
 		return err
 	}
+	if runtime.GOOS == "windows" {
+		_ = os.Rename(to, to+".old") // A program that runs can be moved, but not replaced.
+	}
 	return os.Rename(part.Name(), to)
 }
 
 // pruneAgents removes other builds. No machine may be running. One that was
 // installed within the hour may be about to be used.
 func pruneAgents(keep link.Agent) {
-	others, _ := filepath.Glob(filepath.Join(filepath.Dir(filepath.Dir(keep.Path)), "*", "cubicle"))
+	others, _ := filepath.Glob(filepath.Join(filepath.Dir(filepath.Dir(keep.Path)), "*", binaryName()))
 	for _, path := range others {
 		if info, err := os.Stat(path); err == nil && path != keep.Path && time.Since(info.ModTime()) > time.Hour {
 			_ = os.RemoveAll(filepath.Dir(path)) // It is tried again at the next start.

@@ -58,7 +58,7 @@ func (c *Client) Do(ctx context.Context, call *action.Call) (*action.Reply, erro
 	sent.Actor.DryRun = sent.Actor.DryRun || c.cfg.DryRun
 	var spent *connection
 	for tries := 1; ; tries++ {
-		conn, err := c.connection(ctx, spent)
+		conn, err := c.connection(ctx, spent, call.Actor)
 		if err != nil {
 			return nil, err
 		}
@@ -74,7 +74,7 @@ func (c *Client) Do(ctx context.Context, call *action.Call) (*action.Reply, erro
 }
 
 // connection returns a connection that is alive, and is not spent.
-func (c *Client) connection(ctx context.Context, spent *connection) (*connection, error) {
+func (c *Client) connection(ctx context.Context, spent *connection, actor action.Actor) (*connection, error) {
 	select {
 	case c.turn <- struct{}{}:
 		defer func() { <-c.turn }()
@@ -91,7 +91,8 @@ func (c *Client) connection(ctx context.Context, spent *connection) (*connection
 	}
 	c.conn = conn
 	for _, key := range c.differences(conn.status) {
-		if c.cfg.Stated(key) {
+		// An operator's backend travels with the call.
+		if c.cfg.Stated(key) && (key != "backend" || actor.Backend == "") {
 			c.warn(fmt.Sprintf("the running daemon has %s = %s, not %s; `cubicle up` applies the new value",
 				key, action.Quote(conn.status.Settings[key]), action.Quote(c.cfg.Values()[key])))
 		}

@@ -68,14 +68,14 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	vault := secret.Open(cfg.Home)
 	record := scrubbedJournal{d.journal, vault}
 
-	b, err := machines.Backends[cfg.Backend](cfg, agent.Path)
+	backends, err := machines.open(cfg, agent.Path)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, b.Close()) }()
+	defer func() { err = errors.Join(err, closeAll(backends)) }()
 	d.fleet, err = fleet.Open(ctx, fleet.Options{
 		Store: state, Frames: d.journal, Agent: agent, Limits: cfg.Limits, Scratch: cfg.Home,
-		Backends: map[string]backend.Backend{cfg.Backend: b}, Backend: cfg.Backend, Templates: machines.Templates,
+		Backends: backends, Backend: cfg.Backend, Templates: machines.Templates,
 		Network: fleet.NetworkOptions{Outside: egress.Host(), Policy: cfg.Network, Stated: cfg.Stated("network"), Record: record.Finish},
 		Defaults: backend.Spec{Template: cfg.Template, CPUs: cfg.CPUs, MemoryBytes: int64(cfg.MemoryBytes),
 			MaxProcesses: cfg.MaxProcesses, ScreenWidth: cfg.ScreenWidth, ScreenHeight: cfg.ScreenHeight},
@@ -84,7 +84,7 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 		return err
 	}
 	defer d.fleet.Close()
-	if all, err := b.List(ctx); err == nil && !slices.ContainsFunc(all, func(m backend.Machine) bool { return m.Running }) {
+	if noneRuns(ctx, backends) {
 		pruneAgents(agent)
 	}
 	d.gate, err = gate.New(ctx, gate.Options{Next: vault.Around(d.route), Journal: record, Latch: state,

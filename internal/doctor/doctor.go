@@ -25,4 +25,6 @@ type Finding struct {
 	Cure string `json:"cure,omitempty"`
 	// Fix applies the cure, or is nil. It uses sudo where it must, which may ask on the terminal.
 	Fix func(ctx context.Context, out io.Writer) error `json:"-"`
+	// Unasked marks a Fix that changes nothing outside the home, and so needs no consent.
+	Unasked bool `json:"-"`
 }

@@ -9,14 +9,18 @@ import (
 )
 
 // build returns the job that gives a template's image, joining one that is under way.
-func (f *Fleet) build(template string, rebuild bool) (j *job, joined bool) {
+func (f *Fleet) build(on, template string, rebuild bool) (j *job, joined bool) {
+	id := buildPrefix + template
+	if on != f.opts.Backend {
+		id += "-on-" + on
+	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if j := f.jobs[buildPrefix+template]; j.running() {
+	if j := f.jobs[id]; j.running() {
 		return j, true
 	}
-	return f.run(f.ctx, buildPrefix+template, func(ctx context.Context, j *job) (string, error) {
-		image, err := f.opts.Backends[f.opts.Backend].Prepare(ctx, template, rebuild, j.report)
+	return f.run(f.ctx, id, func(ctx context.Context, j *job) (string, error) {
+		image, err := f.opts.Backends[on].Prepare(ctx, template, rebuild, j.report)
 		if err != nil {
 			slog.Error("an image was not built", "template", template, "error", err)
 			return "", err
@@ -37,7 +41,11 @@ func (f *Fleet) buildImage(ctx context.Context, call *action.Call, r *action.Bui
 	if err != nil {
 		return nil, err
 	}
-	j, joined := f.build(t.Name, r.Rebuild)
+	on, err := f.backendFor(call.Actor)
+	if err != nil {
+		return nil, err
+	}
+	j, joined := f.build(on, t.Name, r.Rebuild)
 	switch err := j.await(ctx, call.Budget.Patience, call.Report); {
 	case errors.Is(err, errOutlasted):
 		return &action.Reply{Result: &action.BuiltImage{Template: t.Name, Job: j.id}}, nil

@@ -31,9 +31,14 @@ func (f *Fleet) connect(ctx context.Context, c *computer) error {
 			err = dialErr
 			break
 		}
+		var agent link.Agent
+		if agent, err = f.agentFor(bounded, record.Backend); err != nil {
+			_ = conn.Close()
+			break
+		}
 		keep := context.AfterFunc(bounded, func() { _ = conn.Close() })
 		var session *link.Session
-		if session, err = link.Greet(conn, f.opts.Agent); err == nil {
+		if session, err = link.Greet(conn, agent); err == nil {
 			if err = f.adopt(bounded, c, session, keep); err == nil {
 				return nil
 			}

@@ -50,9 +50,16 @@ func (f *Fleet) manage(ctx context.Context, call *action.Call, r *action.Compute
 
 // launch carries out launch and start.
 func (f *Fleet) launch(ctx context.Context, call *action.Call, r *action.ComputerRequest) (*action.Reply, error) {
+	on, err := f.backendFor(call.Actor)
+	if err != nil {
+		return nil, err
+	}
 	f.mu.Lock()
 	c, err := f.claim(r)
 	if err == nil {
+		if !c.made && !c.starting.running() && c.record.Spec.Snapshot == "" {
+			c.record.Backend = on
+		}
 		err = f.launchPolicy(c, r.Network, call.Actor)
 	}
 	var j *job

@@ -135,7 +135,7 @@ func (f *Fleet) bringUp(ctx context.Context, c *computer, j *job) (err error) {
 // imageFor waits for the image of a new computer, and remembers a build that failed.
 func (f *Fleet) imageFor(ctx context.Context, c *computer, j *job) (string, error) {
 	template := f.recordOf(c).Spec.Template
-	build, _ := f.build(template, false)
+	build, _ := f.build(f.recordOf(c).Backend, template, false)
 	err := build.await(ctx, 0, func(stage string, done float64) { j.report(stage, 0.95*done) })
 	if err == nil {
 		return build.result, nil

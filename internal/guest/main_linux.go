@@ -29,6 +29,8 @@ func Main(args []string) int {
 		err = errors.New("the guest agent runs only inside a computer")
 	case slices.Equal(args, []string{"worker"}):
 		err = runWorker()
+	case slices.Equal(args, []string{"relay"}):
+		err = link.Relay(link.SocketPath, os.Stdin, os.Stdout)
 	case len(args) > 0 && args[0] == "browser":
 		err = askForBrowser(args[1:])
 	case len(args) > 0:

@@ -64,7 +64,7 @@ func (b Builder) Build(ctx context.Context, r Recipe, after ID, progress func(st
 	if err := b.bootstrap(ctx, r, work, &log); err != nil {
 		return "", err
 	}
-	id := newID(key)
+	id := NewID(key)
 	if err := os.Rename(filepath.Join(work, "image"), b.Cache.path("images", string(id))); err != nil {
 		return "", err
 	}

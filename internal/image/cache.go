@@ -19,7 +19,8 @@ type ID string
 
 var idForm = regexp.MustCompile(`^(([a-z]+)-[0-9a-f]{12})-(\d{14})-[0-9a-f]{6}$`)
 
-func newID(key string) ID {
+// NewID names a build that ends now.
+func NewID(key string) ID {
 	var salt [3]byte
 	_, _ = rand.Read(salt[:])
 	return ID(key + "-" + time.Now().UTC().Format("20060102150405") + "-" + hex.EncodeToString(salt[:]))

@@ -31,7 +31,7 @@ func TestOnlyDesktopsHaveASession(t *testing.T) {
 		if session != template.Desktop || slices.Contains(r.Packages, "chromium") != template.Desktop || !slices.Contains(r.Packages, "tini") {
 			t.Errorf("%s: session %v, packages %v", template.Name, session, r.Packages)
 		}
-		if id := newID(r.Key()); id.Key() != r.Key() {
+		if id := NewID(r.Key()); id.Key() != r.Key() {
 			t.Errorf("%s does not carry the key %s", id, r.Key())
 		}
 	}

@@ -24,6 +24,9 @@ const (
 
 	// ScreenVariable carries WIDTHxHEIGHT into the machine.
 	ScreenVariable = "CUBICLE_SCREEN"
+	// SharedIDsVariable is set where the guest's user ids are also those of other machines, or
+	// of the host. A limit on one user's processes would count theirs, so the agent sets none.
+	SharedIDsVariable = "CUBICLE_SHARED_IDS"
 )
 
 // Init is a machine's first process. tini reaps orphans, which a Go PID 1 cannot

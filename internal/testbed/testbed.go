@@ -49,6 +49,9 @@ func New(t TB, env ...string) *Bed {
 	if short := flag.Lookup("test.short"); short != nil && short.Value.String() == "true" {
 		t.Skipf("it needs a computer, and -short starts none")
 	}
+	if Backend() == "docker" {
+		Engine(t)
+	}
 	b := Bare(t, env...)
 	if problem := b.hostProblem(); problem != "" {
 		Unavailable(t, "this host cannot run computers:\n"+problem)
@@ -79,7 +82,7 @@ func Bare(t TB, env ...string) *Bed {
 	b.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		return strings.HasPrefix(pair, "CUBICLE_") && !strings.HasPrefix(pair, "CUBICLE_MIRROR=")
 	})
-	b.Env = slices.Concat(b.Env, []string{"CUBICLE_HOME=" + b.Home, "CUBICLE_CACHE=" + b.Cache, "CUBICLE_NETWORK=off"}, env)
+	b.Env = slices.Concat(b.Env, []string{"CUBICLE_HOME=" + b.Home, "CUBICLE_CACHE=" + b.Cache, "CUBICLE_NETWORK=off"}, b.backendEnv(), env)
 	t.Cleanup(b.remove)
 	return b
 }

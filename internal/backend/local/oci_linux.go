@@ -8,6 +8,7 @@ import (
 	"github.com/opencontainers/runtime-spec/specs-go"
 	"golang.org/x/sys/unix"
 
+	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -23,7 +24,7 @@ func ociConfig(r holdRequest, group cgroup) (*specs.Spec, error) {
 	uid, gid := r.IDs.inner()
 	config := &specs.Spec{
 		Version:  "1.0.2",
-		Hostname: hostName(r.Spec.Name),
+		Hostname: backend.HostName(r.Spec.Name),
 		Root:     &specs.Root{Path: stage + "/root"},
 		Mounts:   ociMounts(r),
 		Process: &specs.Process{

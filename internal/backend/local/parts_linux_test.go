@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/cubicle-computer/cubicle/internal/backend"
 )
 
 func TestFirstRange(t *testing.T) {
@@ -29,7 +31,7 @@ func TestHostName(t *testing.T) {
 		"default": "default", "My_box.2": "my-box-2", "美国": "cubicle", "a\n1.2.3.4 b": "a-1-2-3-4-b",
 		strings.Repeat("a", 80): strings.Repeat("a", 63),
 	} {
-		if got := hostName(name); got != want {
+		if got := backend.HostName(name); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)
 		}
 	}
@@ -42,7 +44,7 @@ func TestHostTimeZone(t *testing.T) {
 		"Asia/Tokyo": "Asia/Tokyo", ":Asia/Tokyo": "Asia/Tokyo", "/usr/share/zoneinfo/Asia/Tokyo": "Asia/Tokyo", ":" + link: "Europe/Oslo",
 	} {
 		t.Setenv("TZ", tz)
-		if got := hostTimeZone(); got != want {
+		if got := backend.TimeZone(); got != want {
 			t.Errorf("%q: got %q, want %q", tz, got, want)
 		}
 	}

@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/cubicle-computer/cubicle/internal/backend"
 )
 
 // stage is where a holder gathers what runc mounts. runc does that as guest
@@ -70,7 +71,7 @@ func buildStage(r holdRequest) error {
 	if err := bindReadOnly(fdPath(int(agent.Fd())), stage+"/agent", 0); err != nil {
 		return err
 	}
-	name := hostName(r.Spec.Name)
+	name := backend.HostName(r.Spec.Name)
 	for file, text := range map[string]string{
 		"hostname":   name + "\n",
 		"hosts":      "127.0.0.1\tlocalhost\n127.0.1.1\t" + name + "\n::1\tlocalhost ip6-localhost ip6-loopback\n",
@@ -143,18 +144,4 @@ func mountShifted(base *os.File, target string, ids IDs) error {
 		return err
 	}
 	return unix.MoveMount(tree, "", unix.AT_FDCWD, target, unix.MOVE_MOUNT_F_EMPTY_PATH)
-}
-
-// hostName turns a computer's name into one label of a host name.
-func hostName(name string) string {
-	label := strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
-			return r
-		}
-		return '-'
-	}, strings.ToLower(name))
-	if label = strings.Trim(label[:min(len(label), 63)], "-"); label == "" {
-		return "cubicle"
-	}
-	return label
 }

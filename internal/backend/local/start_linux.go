@@ -6,9 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -55,7 +53,7 @@ func (b *Backend) boot(ctx context.Context, m machine, d disk, spec backend.Spec
 	}
 	request := holdRequest{
 		Spec: spec, IDs: d.IDs, Dir: string(m), Base: b.base(d.Image, d.IDs),
-		Agent: b.opts.Agent, Runc: FindTool("runc"), TimeZone: hostTimeZone(),
+		Agent: b.opts.Agent, Runc: FindTool("runc"), TimeZone: backend.TimeZone(),
 	}
 	var complaint string
 	for _, scope := range scopeChoices() {
@@ -136,25 +134,4 @@ func holderEnv() []string {
 		}
 	}
 	return env
-}
-
-// hostTimeZone returns a value for TZ.
-func hostTimeZone() string {
-	zone := strings.TrimPrefix(os.Getenv("TZ"), ":")
-	if zone == "" {
-		zone = "/etc/localtime"
-	}
-	if !filepath.IsAbs(zone) {
-		return zone
-	}
-	target, _ := os.Readlink(zone)
-	for _, path := range []string{zone, target} {
-		if _, name, ok := strings.Cut(path, "zoneinfo/"); ok {
-			return name
-		}
-	}
-	if name, _ := os.ReadFile("/etc/timezone"); len(bytes.TrimSpace(name)) > 0 {
-		return string(bytes.TrimSpace(name))
-	}
-	return "UTC"
 }

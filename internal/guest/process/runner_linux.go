@@ -56,7 +56,7 @@ func (r *Runner) Configure(s link.Settings) {
 	r.settings = s
 	// Commands inherit this limit. The desktop has started without it, and the worker lifts its own.
 	var limit unix.Rlimit
-	if s.MaxProcesses > 0 && unix.Getrlimit(unix.RLIMIT_NPROC, &limit) == nil {
+	if s.MaxProcesses > 0 && os.Getenv(link.SharedIDsVariable) == "" && unix.Getrlimit(unix.RLIMIT_NPROC, &limit) == nil {
 		limit.Cur = min(uint64(s.MaxProcesses), limit.Max) / 8 * 7
 		_ = unix.Setrlimit(unix.RLIMIT_NPROC, &limit)
 	}

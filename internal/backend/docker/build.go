@@ -1,0 +1,48 @@
+package docker
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/image"
+)
+
+//go:embed Dockerfile
+var dockerfile []byte
+
+const defaultBase = "docker.io/library/debian:" + image.Suite + "-slim"
+
+// build has the engine build a recipe, over the engine's own network.
+func (b *Backend) build(ctx context.Context, s session, r image.Recipe, id image.ID, progress backend.Progress) error {
+	files := map[string][]byte{
+		"Dockerfile": dockerfile, "dpkg.cfg": r.DpkgConfig, "setup.sh": r.Script, "packages.txt": []byte(strings.Join(r.Packages, "\n")),
+	}
+	for name, data := range r.Files {
+		files["files/"+name] = data
+	}
+	base := cmp.Or(b.opts.Base, defaultBase)
+	args, _ := json.Marshal(map[string]string{"BASE": base, "MIRROR": b.opts.Mirror})
+	// The engine's cache of steps would hold back Debian's updates.
+	query := url.Values{"t": {imageName(string(id))}, "buildargs": {string(args)}, "nocache": {"1"}, "forcerm": {"1"}}
+	log := image.NewInstallLog(progress)
+	progress("fetching the base image", 0.01)
+	err := s.Follow(ctx, "POST /build?"+query.Encode(), tarOf(files, 0o644), log.Add)
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	path := b.path("build-" + r.Template + ".log")
+	_ = os.WriteFile(path, []byte(log.String()), 0o600) // The error has the gist of it.
+	if !strings.Contains(log.String(), "COPY dpkg.cfg") {
+		return action.Errorf(action.Failed, "the engine did not get the base image %s: %s", base, action.AsError(err).Message).
+			Then("pull it yourself, or set docker_base to a Debian %s image that the engine has", image.Suite)
+	}
+	return action.Errorf(action.Failed, "building the %s image failed: %s", r.Template, log.Cause()).
+		Then("read %s, then run `cubicle image build %s`", path, r.Template)
+}

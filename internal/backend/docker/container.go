@@ -1,0 +1,150 @@
+package docker
+
+import (
+	"context"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/link"
+)
+
+// seccompProfile is Moby's default filter, and also allows the namespaces of Chromium's sandbox. A test writes it.
+//
+//go:embed seccomp.json
+var seccompProfile string
+
+// capabilities are guest root's: enough for apt and nftables. Without SYS_ADMIN, mounts stay as they are.
+var capabilities = []string{
+	"AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "IPC_OWNER", "KILL", "NET_ADMIN", "NET_BIND_SERVICE",
+	"NET_RAW", "SETFCAP", "SETGID", "SETPCAP", "SETUID", "SYS_CHROOT", "SYS_PTRACE",
+}
+
+// object is a part of a request to the engine.
+type object = map[string]any
+
+// shape sums up the parts of a spec that are fixed once a container exists.
+func shape(spec backend.Spec) string {
+	text, _ := json.Marshal(backend.Spec{Name: backend.HostName(spec.Name), Mounts: spec.Mounts})
+	return fmt.Sprintf("%.8x", sha256.Sum256(text))
+}
+
+// makeContainer makes a container for a machine, with the files of an image.
+func (s session) makeContainer(ctx context.Context, spec backend.Spec, image string) (machine, error) {
+	m := machine{Container: s.name(spec.ID + "-" + randomHex(2)), Shape: shape(spec)}
+	mounts, err := s.mounts(spec.Mounts)
+	if err != nil {
+		return m, err
+	}
+	can, err := s.info(ctx)
+	if err != nil {
+		return m, err
+	}
+	name := backend.HostName(spec.Name)
+	host := object{
+		"NetworkMode": "none", "Dns": []string{"127.0.0.1"}, "DnsSearch": []string{"."}, "ExtraHosts": []string{name + ":127.0.1.1"},
+		"CapDrop": []string{"ALL"}, "CapAdd": capabilities, "IpcMode": "private", "CgroupnsMode": "private",
+		"Init": false, "ShmSize": max(spec.MemoryBytes/2, 512<<20), "Mounts": mounts,
+		"Tmpfs": map[string]string{
+			"/run": "exec,mode=755,size=512m", "/run/lock": "mode=1777,size=1m", "/tmp/.X11-unix": "mode=1777,size=1m",
+			path.Dir(link.SocketPath): "mode=700,size=1m",
+		},
+		"Ulimits":   []object{{"Name": "core", "Soft": 0, "Hard": 0}},
+		"LogConfig": object{"Type": "json-file", "Config": object{"max-size": "512k"}},
+	}
+	// Podman's own filter allows Chromium's sandbox, and its API takes no other as text.
+	if !s.Version.Podman() {
+		host["SecurityOpt"] = []string{"seccomp=" + seccompProfile}
+	}
+	init := slices.Clone(link.Init)
+	init[len(init)-1] = ". " + bootPath + "; " + init[len(init)-1]
+	return m, s.Do(ctx, "POST /containers/create?name="+m.Container, object{
+		"Image": image, "Hostname": name, "Entrypoint": init[:1], "Cmd": init[1:], "User": "0:0", "WorkingDir": "/",
+		"Env":         []string{"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/root", "LANG=C.UTF-8"},
+		"Labels":      map[string]string{homeLabel: s.home, machineLabel: spec.ID},
+		"Healthcheck": object{"Test": []string{"NONE"}},
+		"HostConfig":  limits(spec, host, can),
+	}, nil)
+}
+
+// info is what an engine can enforce.
+type info struct {
+	MemoryLimit, SwapLimit, PidsLimit bool
+	CPUCfsQuota                       bool
+	SecurityOptions                   []string
+}
+
+func (s session) info(ctx context.Context) (can info, _ error) {
+	err := s.Do(ctx, "GET /info", nil, &can)
+	return can, err
+}
+
+func (i info) has(option string) bool {
+	return slices.ContainsFunc(i.SecurityOptions, func(o string) bool { return strings.HasPrefix(o, "name="+option) })
+}
+
+// ownIDs reports whether the guest's user ids are not the host's.
+func (i info) ownIDs() bool { return i.has("userns") || i.has("rootless") }
+
+// limits adds to a request those limits that the engine can enforce.
+func limits(spec backend.Spec, to object, can info) object {
+	if can.MemoryLimit && spec.MemoryBytes > 0 {
+		to["Memory"], to["MemorySwap"] = spec.MemoryBytes, spec.MemoryBytes
+		if !can.SwapLimit {
+			to["MemorySwap"] = -1
+		}
+	}
+	if can.CPUCfsQuota && spec.CPUs > 0 {
+		const period = 100_000
+		to["CpuPeriod"], to["CpuQuota"] = period, int64(spec.CPUs*period)
+	}
+	if can.PidsLimit && spec.MaxProcesses > 0 {
+		to["PidsLimit"] = spec.MaxProcesses
+	}
+	return to
+}
+
+// container is what the engine says of one.
+type container struct {
+	State struct {
+		Running, Paused bool
+	}
+	AppArmorProfile string
+	SizeRw          int64
+	HostConfig      struct {
+		NetworkMode                 string
+		Memory, CPUQuota, PidsLimit int64
+	}
+}
+
+func (s session) inspect(ctx context.Context, m machine) (c container, _ error) {
+	err := s.Do(ctx, "GET /containers/"+m.Container+"/json", nil, &c)
+	return c, err
+}
+
+// isolation reads back what a container got, since an engine drops with a mere warning what it cannot enforce.
+func isolation(c container, can info) (words []string) {
+	add := func(got bool, word string) {
+		if got {
+			words = append(words, word)
+		}
+	}
+	h := c.HostConfig
+	memory, cpu, processes := h.Memory > 0, h.CPUQuota > 0, h.PidsLimit > 0
+	all := memory && cpu && processes
+	add(true, "container")
+	add(can.ownIDs(), "user namespace")
+	add(h.NetworkMode == "none", "network namespace")
+	add(can.has("seccomp"), "seccomp")
+	add(c.AppArmorProfile != "" && c.AppArmorProfile != "unconfined", "AppArmor")
+	add(all, "cgroup limits")
+	add(memory && !all, "memory limit")
+	add(cpu && !all, "CPU limit")
+	add(processes && !all, "process limit")
+	return words
+}

@@ -1,0 +1,136 @@
+// Package docker makes machines as containers of a Docker or Podman engine.
+package docker
+
+import (
+	"context"
+	"net/url"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
+)
+
+// Options configure a [Backend].
+type Options struct {
+	// Home is the operator's private folder, which holds the records. The engine holds the disks.
+	Home string
+	// Cache may hold an image that the local backend built, which saves a build.
+	Cache string
+	// Agent is a stable path of the cubicle binary. One for guests of another OS or CPU lies beside it.
+	Agent string
+	// Base is the Debian image that builds start from. Empty means Debian's own.
+	Base string
+	// Mirror is a Debian mirror's URL. Empty means the base's.
+	Mirror string
+	// Packages are extra Debian packages for every template.
+	Packages []string
+	// Install allows installing Docker Desktop, on Windows.
+	Install bool
+	// Host is where engines are looked for.
+	Host engine.Host
+}
+
+// Backend implements [backend.Backend]. It contacts no engine until its home has a machine, or wants one.
+type Backend struct {
+	opts Options
+
+	client atomic.Pointer[engine.Client]
+	// starting, installing and naming are held to bring up the engine, to copy the agent and to give the home its id.
+	starting, installing, naming sync.Mutex
+	// installed is the client through which the agent was copied.
+	installed *engine.Client
+}
+
+var (
+	_ backend.Backend     = (*Backend)(nil)
+	_ backend.Foreign     = (*Backend)(nil)
+	_ backend.Suspender   = (*Backend)(nil)
+	_ backend.Snapshotter = (*Backend)(nil)
+	_ backend.Mounter     = (*Backend)(nil)
+	_ backend.Warmer      = (*Backend)(nil)
+	_ backend.Pruner      = (*Backend)(nil)
+)
+
+// New returns a backend without examining the host.
+func New(opts Options) (*Backend, error) {
+	if opts.Home == "" || opts.Agent == "" || opts.Host.Getenv == nil {
+		return nil, action.Errorf(action.Invalid, "the docker backend needs a home, the agent's path and a host")
+	}
+	return &Backend{opts: opts}, nil
+}
+
+// Close has nothing to release: each link is its caller's to close.
+func (b *Backend) Close() error { return nil }
+
+// Setup says how this home's engine is found and started.
+func (b *Backend) Setup() engine.Setup {
+	s := engine.Setup{Search: engine.Search{Host: b.opts.Host}, Install: b.opts.Install, Folder: b.path()}
+	var home homeRecord
+	if len(b.names(machinesDir))+len(b.names(snapshotsDir)) > 0 && read(b.path(homeFile), &home) == nil {
+		s.Held = home.Engine
+	}
+	return s
+}
+
+// session is this home's part of an engine.
+type session struct {
+	*engine.Client
+	home string
+}
+
+// find returns the engine if it runs. Otherwise the error is [engine.Down].
+func (b *Backend) find(ctx context.Context) (session, error) {
+	c := b.client.Load()
+	if c == nil || c.Do(ctx, "GET /_ping", nil, nil) != nil {
+		var err error
+		if c, err = b.Setup().Find(ctx); err != nil {
+			return session{}, err
+		}
+		b.client.Store(c)
+	}
+	home, err := b.homeID(c.Address)
+	return session{c, home}, err
+}
+
+// wake is find, but starts an engine that is stopped.
+func (b *Backend) wake(ctx context.Context, progress backend.Progress) (session, error) {
+	if s, err := b.find(ctx); !engine.Down(err) {
+		return s, err
+	}
+	b.starting.Lock()
+	defer b.starting.Unlock()
+	_, err := b.Setup().Ensure(ctx, func(stage string) {
+		if progress != nil {
+			progress(stage, 0)
+		}
+	})
+	if err != nil {
+		return session{}, err
+	}
+	return b.find(ctx)
+}
+
+// The labels of what a home has in an engine.
+const (
+	homeLabel    = "computer.cubicle.home"
+	machineLabel = "computer.cubicle.machine"
+	volumeLabel  = "computer.cubicle.volume"
+)
+
+// name is unique in the engine.
+func (s session) name(rest string) string { return "cubicle-" + s.home + "-" + rest }
+
+// ours is a query for this home's things that have a label, given as KEY or KEY=VALUE.
+func (s session) ours(label string) string {
+	return "filters=" + url.QueryEscape(`{"label":["`+homeLabel+"="+s.home+`","`+label+`"]}`)
+}
+
+// unlessMissing drops the error of deleting what is not there.
+func unlessMissing(err error) error {
+	if action.Is(err, action.NotFound) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,169 @@
+package docker
+
+import (
+	"context"
+	"net/url"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/image"
+)
+
+// templates is the repository of built images, which all homes share. Their tags are their ids.
+const templates = "cubicle"
+
+// repository names localhost as the registry, so that no engine looks for a missing image on a public one.
+func repository(name string) string { return "localhost/" + name }
+
+func imageName(id string) string { return repository(templates) + ":" + id }
+
+// tags returns a repository's tags, sorted.
+func (s session) tags(ctx context.Context, name string) (tags []string, _ error) {
+	var images []struct{ RepoTags []string }
+	err := s.Do(ctx, "GET /images/json?filters="+url.QueryEscape(`{"reference":["`+repository(name)+`"]}`), nil, &images)
+	for _, i := range images {
+		for _, full := range i.RepoTags {
+			if tag, ok := strings.CutPrefix(full, repository(name)+":"); ok {
+				tags = append(tags, tag)
+			}
+		}
+	}
+	slices.Sort(tags)
+	return slices.Compact(tags), err
+}
+
+// dropImages removes the chosen images of a repository, but for those that a container needs.
+func (s session) dropImages(ctx context.Context, name string, chosen func(tag string) bool) error {
+	tags, err := s.tags(ctx, name)
+	for _, tag := range tags {
+		if !chosen(tag) {
+			continue
+		}
+		if err := s.Do(ctx, "DELETE /images/"+repository(name)+":"+tag, nil, nil); !action.Is(err, action.Exists) && unlessMissing(err) != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// recipe returns a template's recipe, and the key of its images.
+func (b *Backend) recipe(template string) (image.Recipe, string, error) {
+	r, err := image.NewRecipe(template, b.opts.Packages)
+	keyed := r
+	if b.opts.Base != "" {
+		keyed.Script = slices.Concat(r.Script, []byte(b.opts.Base))
+	}
+	return r, keyed.Key(), err
+}
+
+// newest returns the engine's latest image with a key, or "".
+func (s session) newest(ctx context.Context, key string) (newest image.ID, _ error) {
+	tags, err := s.tags(ctx, templates)
+	for _, tag := range tags {
+		if id := image.ID(tag); id.Key() == key {
+			newest = id
+		}
+	}
+	return newest, err
+}
+
+// cached returns the cache's latest image with a key, if the engine can run it.
+func (b *Backend) cached(s session, key string) image.ID {
+	if s.Version.Arch != runtime.GOARCH {
+		return ""
+	}
+	return image.Cache(b.opts.Cache).Newest(key)
+}
+
+// Current returns the image that a new machine would get, or "" if the engine has none yet, or is stopped.
+func (b *Backend) Current(template string) (string, error) {
+	_, key, err := b.recipe(template)
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	s, err := b.find(ctx)
+	if err != nil {
+		return "", nil //nolint:nilerr // Prepare starts the engine, or says why it cannot.
+	}
+	id, err := s.newest(ctx, key)
+	if id < b.cached(s, key) {
+		id = ""
+	}
+	return string(id), err
+}
+
+// Prepare finds the template's image in the engine, imports it from the cache, or builds it.
+func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, progress backend.Progress) (string, error) {
+	if progress == nil {
+		progress = func(string, float64) {}
+	}
+	recipe, key, err := b.recipe(template)
+	if err != nil {
+		return "", err
+	}
+	s, err := b.wake(ctx, progress)
+	if err != nil {
+		return "", err
+	}
+	// This is cheaper to learn before a build than after it.
+	if _, err := backend.AgentFor(b.opts.Agent, s.Version.Arch); err != nil {
+		return "", err
+	}
+	id, err := s.newest(ctx, key)
+	switch cached := b.cached(s, key); {
+	case err != nil:
+	case rebuild || id == "" && cached == "":
+		id = image.NewID(key)
+		err = b.build(ctx, s, recipe, id, progress)
+	case cached > id:
+		id = cached
+		progress("importing the image", 0.5)
+		err = s.importImage(ctx, image.Cache(b.opts.Cache).Archive(id), imageName(string(id)))
+	}
+	if err != nil {
+		return "", err
+	}
+	return string(id), write(b.recordPath(imagesDir, string(id)), imageRecord{template})
+}
+
+type imageRecord struct {
+	Template string `json:"template"`
+}
+
+func (s session) importImage(ctx context.Context, archive, name string) error {
+	file, err := os.Open(archive)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return s.Follow(ctx, "POST /images/create?fromSrc=-&"+repoAndTag(name), file, func(string) {})
+}
+
+func repoAndTag(name string) string {
+	repo, tag, _ := strings.Cut(name, ":")
+	return url.Values{"repo": {repo}, "tag": {tag}}.Encode()
+}
+
+// commitLimit bounds the changes that are made into an image. The engine writes out the holes
+// of sparse files, so a file that takes no room could otherwise fill its disk.
+const commitLimit = 32 << 30
+
+// commit makes an image of a machine's files, holding the machine still meanwhile.
+func (s session) commit(ctx context.Context, m machine, name string) error {
+	var c container
+	if err := s.Do(ctx, "GET /containers/"+m.Container+"/json?size=1", nil, &c); err != nil {
+		return err
+	}
+	if c.SizeRw > commitLimit {
+		return action.Errorf(action.LimitExceeded, "the computer's changed files come to %d GiB, with the holes of sparse files, and the docker backend copies at most %d",
+			c.SizeRw>>30, commitLimit>>30).Then("delete the largest, or keep them in a volume")
+	}
+	return s.Do(context.WithoutCancel(ctx), "POST /commit?pause=true&container="+m.Container+"&"+repoAndTag(name), object{}, nil)
+}

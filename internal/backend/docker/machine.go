@@ -1,0 +1,194 @@
+package docker
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
+)
+
+// Create makes a container, which keeps its image from being removed. For a machine that exists it does nothing.
+func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
+	if _, err := b.machine(spec.ID); !action.Is(err, action.NotFound) {
+		return err
+	}
+	s, err := b.wake(ctx, nil)
+	if err != nil {
+		return err
+	}
+	if spec.Snapshot != "" {
+		return b.placeSnapshot(ctx, s, spec)
+	}
+	return b.place(ctx, s, spec, imageName(spec.Image))
+}
+
+// place gives a stopped or new machine a new container. The record's change is the one step that counts.
+func (b *Backend) place(ctx context.Context, s session, spec backend.Spec, image string) error {
+	// The engine would finish a request that was given up, and leave a container behind.
+	ctx = context.WithoutCancel(ctx)
+	if err := b.installAgent(ctx, s, image); err != nil {
+		return err
+	}
+	m, err := s.makeContainer(ctx, spec, image)
+	if err == nil {
+		err = write(b.recordPath(machinesDir, spec.ID), m)
+	}
+	if err != nil {
+		return errors.Join(err, unlessMissing(s.remove(ctx, m.Container)))
+	}
+	return s.sweep(ctx, spec.ID, m.Container, image)
+}
+
+// listed is a container in the engine's list.
+type listed struct {
+	Names  []string
+	State  string
+	SizeRw int64
+}
+
+// name leaves out the engine's leading slash.
+func (l listed) name() string { return strings.TrimPrefix(strings.Join(l.Names, ""), "/") }
+
+// sweep removes a machine's containers and the images under them, but for one of each.
+func (s session) sweep(ctx context.Context, id, keep, keepImage string) error {
+	var all []listed
+	err := s.Do(ctx, "GET /containers/json?all=1&"+s.ours(machineLabel+"="+id), nil, &all)
+	for _, c := range all {
+		if c.name() != keep {
+			err = errors.Join(err, unlessMissing(s.remove(ctx, c.name())))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return s.dropImages(ctx, s.name("disk"), func(tag string) bool { return strings.HasPrefix(tag, id) && !strings.HasSuffix(keepImage, tag) })
+}
+
+func (s session) remove(ctx context.Context, container string) error {
+	return s.Do(ctx, "DELETE /containers/"+container+"?force=1&v=1", nil, nil)
+}
+
+// reach returns a machine's record and its engine, if that runs.
+func (b *Backend) reach(ctx context.Context, id string) (session, machine, error) {
+	m, err := b.machine(id)
+	if err != nil {
+		return session{}, m, err
+	}
+	s, err := b.find(ctx)
+	return s, m, err
+}
+
+// Stop kills the machine's processes. A machine that is stopped or unknown is no error.
+func (b *Backend) Stop(ctx context.Context, id string) error {
+	s, m, err := b.reach(ctx, id)
+	if err == nil {
+		err = s.halt(ctx, m)
+	}
+	if engine.Down(err) || checkID(id) != nil {
+		return nil
+	}
+	return unlessMissing(err)
+}
+
+func (s session) halt(ctx context.Context, m machine) error {
+	c, err := s.inspect(ctx, m)
+	if err != nil || !c.State.Running && !c.State.Paused {
+		return err
+	}
+	if c.State.Paused {
+		// Podman does not stop a paused container. If this fails, so will the stop.
+		_ = s.Do(ctx, "POST /containers/"+m.Container+"/unpause", nil, nil)
+	}
+	return s.Do(ctx, "POST /containers/"+m.Container+"/stop?t=0", nil, nil)
+}
+
+// Destroy removes the machine's container. With the last one goes the home's copy of the agent.
+func (b *Backend) Destroy(ctx context.Context, id string) error {
+	_, err := b.machine(id)
+	if checkID(id) != nil || action.Is(err, action.NotFound) && !b.used() {
+		return nil
+	}
+	// A crash may have left a container with no record.
+	s, err := b.wake(ctx, nil)
+	if err == nil {
+		err = s.sweep(ctx, id, "", "")
+	}
+	if err == nil {
+		err = forget(b.recordPath(machinesDir, id))
+	}
+	if err == nil {
+		b.dropAgent(ctx, s)
+	}
+	return err
+}
+
+// List reports every machine with a disk. While the engine is out of reach, all count as stopped,
+// so that computers of other backends go on, and a start says what is wrong.
+func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
+	ids := b.names(machinesDir)
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	var containers []listed
+	s, away := b.find(ctx)
+	if away == nil {
+		away = s.Do(ctx, "GET /containers/json?all=1&"+s.ours(machineLabel), nil, &containers)
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	var list []backend.Machine
+	for _, id := range ids {
+		m, err := b.machine(id)
+		found := backend.Machine{ID: id}
+		at := slices.IndexFunc(containers, func(c listed) bool { return c.name() == m.Container })
+		switch {
+		case action.Is(err, action.NotFound):
+			continue
+		case at >= 0 && (containers[at].State == "running" || containers[at].State == "paused"):
+			found.Running, found.Suspended, found.Isolation = true, containers[at].State == "paused", m.Isolation
+		case at < 0 && away == nil && err == nil:
+			// Its container is newer than the engine's list, or was removed behind our back.
+			if _, err := s.inspect(ctx, m); action.Is(err, action.NotFound) {
+				continue
+			}
+		}
+		list = append(list, found)
+	}
+	return list, nil
+}
+
+// Suspend freezes the machine's processes.
+func (b *Backend) Suspend(ctx context.Context, id string) error {
+	s, m, err := b.reach(ctx, id)
+	if err != nil {
+		return err
+	}
+	switch c, err := s.inspect(ctx, m); {
+	case err != nil || c.State.Paused:
+		return err
+	case !c.State.Running:
+		return errStopped("")
+	}
+	return s.Do(ctx, "POST /containers/"+m.Container+"/pause", nil, nil)
+}
+
+// Resume thaws them.
+func (b *Backend) Resume(ctx context.Context, id string) error {
+	s, m, err := b.reach(ctx, id)
+	if err != nil {
+		return err
+	}
+	if c, err := s.inspect(ctx, m); err != nil || !c.State.Paused {
+		return err
+	}
+	return s.Do(ctx, "POST /containers/"+m.Container+"/unpause", nil, nil)
+}
+
+func errStopped(console string) error {
+	return action.Errorf(action.Unavailable, "the machine has stopped%s", console).Then("start the computer again")
+}

@@ -1,0 +1,77 @@
+package backend
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// Foreign is a backend whose guests may have another OS or CPU than the host.
+type Foreign interface {
+	// GuestAgent returns the path of the binary that its guests run.
+	GuestAgent(ctx context.Context) (string, error)
+}
+
+// Sibling is where the binary for Linux on a CPU lies, beside another build of the same source.
+func Sibling(binary, arch string) string {
+	return filepath.Join(filepath.Dir(binary), "cubicle-linux-"+arch)
+}
+
+// AgentFor returns the host's binary if Linux on a CPU can run it, and otherwise its [Sibling].
+func AgentFor(binary, arch string) (string, error) {
+	if runtime.GOOS == "linux" && arch == runtime.GOARCH {
+		return binary, nil
+	}
+	sibling := Sibling(binary, arch)
+	if _, err := os.Stat(sibling); err != nil {
+		return "", action.Errorf(action.NotReady, "computers need a binary for linux/%s, and there is none", arch).
+			Then("run `cubicle up`, with Go installed or with %s from the release beside cubicle", filepath.Base(sibling))
+	}
+	return sibling, nil
+}
+
+// HostName turns a computer's name into one label of a host name.
+func HostName(name string) string {
+	label := strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
+			return r
+		}
+		return '-'
+	}, strings.ToLower(name))
+	if label = strings.Trim(label[:min(len(label), 63)], "-"); label == "" {
+		return "cubicle"
+	}
+	return label
+}
+
+// TimeZone returns the host's, as a value for TZ.
+func TimeZone() string {
+	zone := strings.TrimPrefix(os.Getenv("TZ"), ":")
+	if zone == "" {
+		zone = "/etc/localtime"
+	}
+	if !filepath.IsAbs(zone) {
+		return zone
+	}
+	target, _ := os.Readlink(zone)
+	for _, path := range []string{zone, target} {
+		if _, name, ok := strings.Cut(path, "zoneinfo/"); ok {
+			return name
+		}
+	}
+	if name, _ := os.ReadFile("/etc/timezone"); len(bytes.TrimSpace(name)) > 0 {
+		return string(bytes.TrimSpace(name))
+	}
+	// Windows has no name for it that Linux knows. TZ counts west of Greenwich.
+	if _, offset := time.Now().Zone(); offset != 0 {
+		west := time.Now().In(time.FixedZone("", -offset))
+		return time.Now().Format("<-0700>") + west.Format("-07:00")
+	}
+	return "UTC"
+}

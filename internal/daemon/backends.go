@@ -1,0 +1,41 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/config"
+)
+
+// open returns the backends that this host can have, which must include the default one.
+// Opening a backend touches nothing, so those that are never used cost nothing.
+func (m Machines) open(cfg *config.Config, agent string) (map[string]backend.Backend, error) {
+	all := map[string]backend.Backend{}
+	for name, open := range m.Backends {
+		switch b, err := open(cfg, agent); {
+		case err == nil:
+			all[name] = b
+		case name == cfg.Backend:
+			return nil, errors.Join(err, closeAll(all))
+		}
+	}
+	return all, nil
+}
+
+func closeAll(backends map[string]backend.Backend) (err error) {
+	for _, b := range backends {
+		err = errors.Join(err, b.Close())
+	}
+	return err
+}
+
+func noneRuns(ctx context.Context, backends map[string]backend.Backend) bool {
+	for _, b := range backends {
+		if all, err := b.List(ctx); err != nil || slices.ContainsFunc(all, func(m backend.Machine) bool { return m.Running }) {
+			return false
+		}
+	}
+	return true
+}
