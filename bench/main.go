@@ -27,6 +27,7 @@ var families = []family{
 	{"exec", execTrue},
 	{"download", download},
 	{"start", coldStart},
+	{"snapshot", snapshots},
 	{"rest", atRest},
 	{"page", page},
 	{"growth", pageGrowth},
