@@ -29,7 +29,7 @@ type rig struct {
 }
 
 func newRig(t testbed.TB, samples int, results *table) *rig {
-	bed := testbed.New(t, testbed.Toolkits, "CUBICLE_NETWORK=off")
+	bed := testbed.New(t, testbed.Toolkits, "CUBICLE_NETWORK=off", "CUBICLE_POOL=0")
 	bed.Start()
 	r := &rig{TB: t, bed: bed, mcp: bed.MCP(), samples: samples, results: results}
 	files, _ := guestFiles.ReadDir("guest")
