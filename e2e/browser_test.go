@@ -114,6 +114,13 @@ func pageForm(d desk) {
 	d.lacks(outline+shown+d.do("look")+d.do("look", "show", "text")+d.do("look", "selector", "#pass")+d.do("look", "show", "text", "selector", "form"), "prefilled-secret")
 	d.do("wait", "until", "text", "value", "Read the terms before")
 
+	d.do("browser", "action", "eval", "expression", `let clicks = 0; addEventListener("click", () => clicks++)`)
+	for range 40 {
+		d.do("click", "x", 900, "y", 700, "count", 2, "no_wait", true)
+	}
+	d.do("wait", "until", "stable", "stable_ms", 300)
+	d.holds("clicks == 80")
+
 	renew := d.ref(outline, `button "Renew"`)
 	d.do("click", "ref", renew)
 	d.refused("stale_ref", "click", "ref", renew)

@@ -114,13 +114,11 @@ func (d *Display) follow() {
 		case xproto.MappingNotifyEvent:
 			d.keyboard.stale.Store(true)
 		case xproto.ClientMessageEvent:
-			if echo, ok := d.echoes.LoadAndDelete(e.Data.Data32[1]); ok {
-				close(echo.(chan struct{}))
-			}
+			d.echo(e.Data.Data32[1])
 		case xproto.PropertyNotifyEvent:
 			if e.Window == d.root {
 				d.activity.Stirred(fmt.Sprint("property ", e.Atom))
-			} else if e.State == xproto.PropertyNewValue {
+			} else if e.State == xproto.PropertyNewValue && !d.echo(uint32(e.Atom)) {
 				d.clipboard.hear(e)
 			}
 		case xproto.SelectionNotifyEvent:
@@ -136,6 +134,15 @@ func (d *Display) expectEcho() (token uint32, echo chan struct{}) {
 	token, echo = 1<<31|d.lastToken.Add(1), make(chan struct{})
 	d.echoes.Store(token, echo)
 	return token, echo
+}
+
+// echo wakes whoever waits for a token or an atom, and reports whether anyone did.
+func (d *Display) echo(token uint32) bool {
+	echo, awaited := d.echoes.LoadAndDelete(token)
+	if awaited {
+		close(echo.(chan struct{}))
+	}
+	return awaited
 }
 
 // drain returns once every event that the server has sent so far has been passed on.

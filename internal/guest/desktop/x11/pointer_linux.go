@@ -24,6 +24,10 @@ func (d *Display) Button(b desktop.Button, down bool) {
 	kind := byte(xproto.ButtonRelease)
 	if down {
 		kind = xproto.ButtonPress
+		if d.released != 0 {
+			d.awaitClicks()
+			d.awaitManager()
+		}
 	}
 	xtest.FakeInput(d.conn, kind, buttonNumbers[b], 0, d.root, 0, 0, 0)
 	mask := xproto.ButtonMask1 << (buttonNumbers[b] - 1) & (xproto.ButtonMask1 | xproto.ButtonMask2 | xproto.ButtonMask3)
@@ -73,4 +77,17 @@ func (d *Display) Release() error {
 		d.Button(b, false)
 	}
 	return d.Flush()
+}
+
+// awaitManager waits until the window manager has finished with the last click, or it would swallow the next.
+// It answers a question about a window's border in turn, by setting a property.
+func (d *Display) awaitManager() {
+	answer, echo := uint32(d.atom("_NET_FRAME_EXTENTS")), make(chan struct{})
+	d.echoes.Store(answer, echo)
+	defer d.echoes.Delete(answer)
+	d.message(d.root, d.own, xproto.EventMaskSubstructureRedirect|xproto.EventMaskSubstructureNotify, "_NET_REQUEST_FRAME_EXTENTS")
+	select {
+	case <-echo:
+	case <-time.After(200 * time.Millisecond):
+	}
 }
