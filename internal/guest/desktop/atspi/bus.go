@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"strings"
 	"sync"
 
@@ -34,6 +35,8 @@ type Bus struct {
 
 	mu   sync.Mutex
 	apps map[string]*app
+	// announced holds a checksum of the latest text that each object gave for a property.
+	announced map[string]uint32
 }
 
 // reference is how AT-SPI names an object.
@@ -75,7 +78,7 @@ func (b *Bus) Lost() <-chan struct{} { return b.conn.Context().Done() }
 
 // DeliverSignal implements [dbus.SignalHandler]. It runs before any later reply is passed on.
 func (b *Bus) DeliverSignal(family, name string, signal *dbus.Signal) {
-	if !strings.HasPrefix(family, prefix+"Event.") {
+	if !strings.HasPrefix(family, prefix+"Event.") || name == "PropertyChange" && b.repeats(signal) {
 		return
 	}
 	b.mu.Lock()
@@ -85,6 +88,30 @@ func (b *Bus) DeliverSignal(family, name string, signal *dbus.Signal) {
 		a.events.Add(1)
 	}
 	b.activity.Stirred(signal.Sender + string(signal.Path) + name)
+}
+
+// repeats reports whether a property was only set to what it was. Thunar does
+// that whenever it is read, so each reading would make itself out of date.
+func (b *Bus) repeats(signal *dbus.Signal) bool {
+	const valueAt, most = 3, 1000
+	if len(signal.Body) <= valueAt {
+		return false
+	}
+	property, _ := signal.Body[0].(string)
+	value, _ := signal.Body[valueAt].(dbus.Variant)
+	text, ok := value.Value().(string)
+	if !ok || property != "accessible-name" && property != "accessible-description" {
+		return false
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.announced == nil || len(b.announced) > most {
+		b.announced = map[string]uint32{}
+	}
+	key, sum := signal.Sender+string(signal.Path)+property, crc32.ChecksumIEEE([]byte(text))
+	was, known := b.announced[key]
+	b.announced[key] = sum
+	return known && was == sum
 }
 
 // applications returns those that are registered, by process id.
