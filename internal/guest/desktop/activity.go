@@ -28,6 +28,10 @@ type Activity struct {
 	last, drawn time.Time
 	wake        chan struct{}
 	overlooked  []image.Rectangle
+	// areas holds when exactly what was drawn, since cleared. A tile on a window's
+	// edge would put that window's drawing down to the one beneath it.
+	areas   map[image.Rectangle]time.Time
+	cleared time.Time
 }
 
 // beat follows the changes of one tile of the screen, or of one accessible object.
@@ -86,7 +90,11 @@ func (a *Activity) Drawn(area image.Rectangle) {
 	defer a.mu.Unlock()
 	now := time.Now()
 	overlooked := slices.ContainsFunc(a.overlooked, area.In)
-	a.drawn = now
+	const mostAreas = 4096
+	if a.areas == nil || len(a.areas) > mostAreas {
+		a.areas, a.cleared = map[image.Rectangle]time.Time{}, now
+	}
+	a.drawn, a.areas[area] = now, now
 	for y := area.Min.Y / tileSize; y*tileSize < area.Max.Y; y++ {
 		for x := area.Min.X / tileSize; x*tileSize < area.Max.X; x++ {
 			if !beatOf(&a.tiles, image.Pt(x, y)).hit(now, a.input) && !overlooked {
@@ -128,11 +136,13 @@ func (a *Activity) Redrawn(pid int, windows []Window, since time.Time) bool {
 	if a.drawn.Before(since) {
 		return false
 	}
-	for tile, b := range a.tiles {
-		if b.at.Before(since) {
+	if !a.cleared.Before(since) {
+		return true
+	}
+	for area, at := range a.areas {
+		if at.Before(since) {
 			continue
 		}
-		area := areaOf(tile)
 		for _, w := range windows {
 			if w.Minimized || !w.Frame.Overlaps(area) {
 				continue
