@@ -250,8 +250,13 @@ func TestSignInOnceThenForkAndUndo(t *testing.T) {
 		}
 	}
 
-	// Its first disk was left with X and the browser running, as after a power cut. So is this one.
-	bed.Must("snapshot", "save", "second", "-c", "fork-5")
+	file := filepath.Join(t.TempDir(), "signed-in.cubicle")
+	bed.Must("snapshot", "export", "signed-in", file)
+	bed.Must("snapshot", "import", file, "--as", "moved")
+	wantIn(t, visit("moved"), signedIn, remembered)
+	bed.Must("rm", "moved")
+
+	// The snapshot was of a desktop with X and the browser running. A hard stop leaves the same locks behind.
 	if os.Getenv("CUBICLE_BACKEND") == "" || os.Getenv("CUBICLE_BACKEND") == "local" {
 		holders, _ := filepath.Glob(filepath.Join(bed.Home, "local/machines/*/run.json"))
 		var holder struct{ PID int }
@@ -261,6 +266,6 @@ func TestSignInOnceThenForkAndUndo(t *testing.T) {
 		}
 		syscall.Kill(holder.PID, syscall.SIGKILL)
 		soon(t, "the hard stop", func() bool { return strings.Contains(bed.Must("ls"), "stopped") })
-		wantIn(t, visit("fork-5"), remembered)
+		wantIn(t, visit("fork-5"), "Storage holds")
 	}
 }

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -34,6 +35,8 @@ type rig struct {
 	session  *link.Session
 	memory   int64
 	setting  NetworkOptions
+	// backend, if set, replaces the plain fake at the next restart.
+	backend backend.Backend
 	// on overrides a step of the backend, by the method's name.
 	on map[string]func(context.Context) error
 	// guest answers the public verbs, if it is set.
@@ -61,7 +64,7 @@ func (r *rig) restart() {
 	}
 	var err error
 	r.Fleet, err = Open(r.t.Context(), Options{
-		Store: r.store, Frames: r, Backends: map[string]backend.Backend{"fake": fakeBackend{r}}, Backend: "fake",
+		Store: r.store, Frames: r, Backends: map[string]backend.Backend{"fake": cmp.Or[backend.Backend](r.backend, fakeBackend{r})}, Backend: "fake",
 		Templates: []Template{{"desktop", true}, {"headless", false}}, Defaults: backend.Spec{Template: "desktop"},
 		Network: r.setting, Agent: link.Agent{Build: "b"}, Limits: action.DefaultLimits, FreeMemory: func() (int64, bool) { return r.memory, true },
 	})

@@ -91,9 +91,11 @@ func (g *Gate) pass(ctx context.Context, call *action.Call, entry *action.Entry)
 		}
 	}
 	if err := g.opts.Journal.Begin(entry); err != nil {
-		if !stops {
+		// Snapshots may be what has filled the disk.
+		r, ok := call.Request.(*action.SnapshotRequest)
+		if frees := ok && r.Action == "delete" && call.Actor.Operator; !stops && !frees {
 			return nil, action.Errorf(action.Unavailable, "nothing was done, because the journal cannot be written: %v", err).
-				Then("the operator must free disk space, or move journal.db away and run `cubicle up`; stop and destroy still work")
+				Then("the operator must free disk space, or move journal.db away and run `cubicle up`; stop, destroy and `cubicle snapshot delete` still work")
 		}
 		slog.Error("going on without the journal", "verb", call.Verb.Name, "error", err)
 	}

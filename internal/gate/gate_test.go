@@ -98,7 +98,7 @@ var samples = map[string]map[string]kind{
 	"port":      {`{"port":80}`: change},
 	"run_steps": {`{"steps":[{"do":"look"}]}`: change}, "find": {`{}`: read}, "catch_up": {`{}`: read}, "say": {`{"text":"a"}`: read},
 	"snapshot": {`{"action":"list"}`: read, `{"action":"diff"}`: read, `{"action":"save"}`: change, `{"action":"restore"}`: change,
-		`{"action":"fork"}`: change, `{"action":"delete","name":"a"}`: change},
+		`{"action":"fork"}`: change},
 	"save_template": {`{"name":"a"}`: change}, "export": {`{"name":"a"}`: change}, "import": {`{}`: change},
 	"attach": {`{}`: change}, "upload": {`{"path":"a"}`: change}, "download": {`{"path":"a"}`: read},
 	"stop_all": {`{}`: control}, "resume_all": {`{}`: resume}, "build_image": {`{}`: change}, "journal": {`{}`: read},
