@@ -283,7 +283,7 @@ func pageViewport(d desk) {
 	}
 	d.do("browser", "action", "scroll", "dy", 500)
 	d.holds("() => scrollY == 500")
-	d.has(d.do("browser", "action", "eval", "expression", "return Promise.resolve({a: [1, 'é']})"), `{"a":[1,"é"]}`)
+	d.has(d.do("browser", "action", "eval", "expression", "return Promise.resolve({a: [1, '<é>']})"), `{"a":[1,"<é>"]}`)
 	d.has(d.refused("failed", "browser", "action", "eval", "expression", "nope()"), "ReferenceError")
 }
 

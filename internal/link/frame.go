@@ -4,6 +4,7 @@
 package link
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
@@ -84,11 +85,13 @@ func (f *frameWriter) sendInPlace(k kind, frame []byte) error {
 }
 
 func (f *frameWriter) sendJSON(k kind, v any) error {
-	body, err := json.Marshal(v)
-	if err != nil {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false) // A script's value is passed on as it is written here.
+	if err := encoder.Encode(v); err != nil {
 		return err
 	}
-	return f.send(k, body)
+	return f.send(k, body.Bytes())
 }
 
 // frameStream writes bytes as frames of one kind.

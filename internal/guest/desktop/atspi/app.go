@@ -136,8 +136,8 @@ func (a *app) greet(ctx context.Context) error {
 	root := object{a, a.root.Path}
 	version, address := root.get(ctx, "Application", "Version"), root.call(ctx, "Application.GetApplicationBusAddress")
 	a.relative = await[string](root.get(ctx, "Application", "ToolkitName")) == "GTK" && strings.HasPrefix(await[string](version), "4.")
-	if address := await[string](address); strings.HasPrefix(address, "unix:path=") {
-		if conn, err := dbus.Dial(address); err == nil {
+	if path, ok := strings.CutPrefix(await[string](address), "unix:path="); ok {
+		if conn, err := dialBatched(path); err == nil {
 			stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
 			if err := conn.Auth(nil); stop() && err == nil {
 				a.direct.Store(conn)

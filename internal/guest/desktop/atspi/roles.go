@@ -9,6 +9,7 @@ import (
 // The members of AtspiRole that the walk treats in a way of their own.
 const (
 	roleCheckMenuItem = 8
+	roleFiller        = 20
 	roleMenu          = 33
 	roleMenuBar       = 34
 	roleRadioMenuItem = 45
@@ -33,6 +34,9 @@ var roleNames = map[uint32]string{
 
 // leaves are the roles whose children would only repeat them.
 var leaves = map[string]bool{"text": true, "image": true, "checkbox": true, "radio": true, "switch": true, "slider": true, "terminal": true}
+
+// leavesIfNamed are those whose children matter only if they hold the name.
+var leavesIfNamed = map[string]bool{"button": true, "togglebutton": true, "columnheader": true}
 
 // states is an AtspiStateSet.
 type states uint64

@@ -65,8 +65,10 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	if k.role == roleText && !k.has("EditableText") {
 		n.Role = "text"
 	}
-	name := o.get(ctx, "Accessible", "Name")
-	var extents, children, shortcut *dbus.Call
+	var name, extents, children, shortcut *dbus.Call
+	if k.role != roleFiller {
+		name = o.get(ctx, "Accessible", "Name")
+	}
 	if n.Role != "group" {
 		extents = o.extents(ctx)
 	}
@@ -74,7 +76,7 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	// A page is read through the browser, which is far quicker.
 	descend := !leaves[n.Role] && !closedMenu && k.role != roleWebPage && (w.deep || at.depth > 0 || s.has(stateShowing))
 	large := descend && (k.has("Table") || s.has(stateManagesDescendants))
-	if descend && !large {
+	if descend && !large && !leavesIfNamed[n.Role] {
 		children = o.call(ctx, "Accessible.GetChildren")
 	}
 	if w.deep && n.Role == "menuitem" {
@@ -83,6 +85,9 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	w.value(o, k, n)
 	if n.Name = await[string](name); n.Name != "" && extents == nil {
 		extents = o.extents(ctx)
+	}
+	if descend && !large && leavesIfNamed[n.Role] && (n.Name == "" || n.Is(desktop.Expandable)) {
+		children = o.call(ctx, "Accessible.GetChildren")
 	}
 	n.Bounds = boundsOf(extents).Add(w.origin)
 	n.Shortcut = shortcutOf(await[string](shortcut))
