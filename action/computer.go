@@ -10,23 +10,27 @@ import (
 // ComputerVerb manages computers.
 var ComputerVerb = Define[ComputerRequest, ComputerResult](Verb{Name: "computer", Core: true,
 	Summary: `Manage computers. Their files last until destroy. Other tools use "default", which is made and started as needed, so launch only for a second one. ` +
+		`suspend keeps its memory until the next use. reset wipes it. catalog lists templates and bundles. ` +
 		`set_env sets variables for later commands. network narrows what it can reach, or with on undoes that. secrets lists the names that type and exec can use.`})
 
 // ComputerRequest holds the arguments of [ComputerVerb].
 type ComputerRequest struct {
-	Action string `json:"action" arg:"required" enum:"launch,list,status,start,stop,destroy,set_env,network,secrets"`
+	Action string `json:"action" arg:"required" enum:"launch,list,status,start,stop,suspend,resume,reset,destroy,install,catalog,set_env,network,secrets"`
 	On
-	Template string `json:"template,omitempty" doc:"desktop (default) or headless"`
+	Template string `json:"template,omitempty" doc:"desktop (default), headless, ..."`
 	Env      Env    `json:"env,omitempty" doc:"NAME=value; NAME= unsets"`
 	Network  string `json:"network,omitempty" doc:"off, on, or hosts joined by commas"`
+	Bundle   string `json:"bundle,omitempty" doc:"To install: office, dev, graphics"`
+	Shape
+	TTL Seconds `json:"ttl_s,omitempty" doc:"Then destroy it"`
 }
 
 // Class implements [Request].
 func (r *ComputerRequest) Class() Class {
 	switch r.Action {
-	case "list", "status", "secrets":
+	case "list", "status", "secrets", "catalog":
 		return Read
-	case "set_env", "network":
+	case "set_env", "network", "install":
 		return Change
 	}
 	return Lifecycle
@@ -48,10 +52,12 @@ func (r *ComputerRequest) Validate() error {
 	case r.Template != "" && r.Action != "launch" && r.Action != "start":
 		return Errorf(Invalid, "template does not go with %s", r.Action).Then("leave it out, or use launch")
 	}
-	return r.Env.check()
+	return first(r.Env.check(), r.checkShape())
 }
 
-func (r *ComputerRequest) stops() bool { return r.Action == "stop" || r.Action == "destroy" }
+func (r *ComputerRequest) stops() bool {
+	return r.Action == "stop" || r.Action == "suspend" || r.Action == "destroy"
+}
 
 // Stops reports whether a request only brings things to a halt. Such a call must
 // work when nothing else does, so no stop switch, rate limit or broken journal bars it.
@@ -81,6 +87,7 @@ func FoldComputer(r Request) error {
 const (
 	StateStarting  = "starting"
 	StateRunning   = "running"
+	StateSuspended = "suspended"
 	StateStopped   = "stopped"
 	StateFailed    = "failed"
 	StateDestroyed = "destroyed"
@@ -102,10 +109,14 @@ type Computer struct {
 	// Env holds the names of the variables that were set, without their values.
 	Env     []string      `json:"env,omitempty"`
 	Network NetworkPolicy `json:"network,omitzero"`
-	// Job and Progress are set while the computer starts.
+	Mounts  []Mount       `json:"mounts,omitempty"`
+	// IdleSeconds is how long it runs unused, and Expires when it is destroyed.
+	IdleSeconds float64   `json:"idle_s,omitempty"`
+	Expires     time.Time `json:"expires,omitzero"`
+	// Job and Progress are set while the computer starts, or installs bundles.
 	Job      string    `json:"job,omitempty"`
 	Progress *Progress `json:"progress,omitempty"`
-	// Problem says why the latest start failed.
+	// Problem says why the latest start or installation failed, or why it was suspended.
 	Problem string `json:"problem,omitempty"`
 }
 
@@ -119,6 +130,7 @@ func (c Computer) Text() string {
 		line += fmt.Sprintf(", on %s (%s)", c.Backend, strings.Join(c.Isolation, ", "))
 	}
 	out := lines{line}
+	c.describeShape(&out)
 	if c.Network.Ceiling != "" {
 		out.add("  Network: " + Shorten(c.Network.String(), 500))
 	}
@@ -141,10 +153,15 @@ type ComputerResult struct {
 	Computers []Computer `json:"computers"`
 	// Vault is set for the action secrets.
 	Vault *Secrets `json:"vault,omitempty"`
+	// Catalog is set for the action catalog.
+	Catalog *Catalog `json:"catalog,omitempty"`
 }
 
 // Text implements [Result].
 func (r *ComputerResult) Text() string {
+	if r.Catalog != nil {
+		return r.Catalog.Text()
+	}
 	if r.Vault != nil {
 		return r.Vault.Text()
 	}

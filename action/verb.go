@@ -82,7 +82,7 @@ var Verbs = []*Verb{
 	Exec, Process, ReadFile, WriteFile, EditFile, RunSteps, ComputerVerb, SnapshotVerb,
 	Find, CatchUp, Say,
 	Attach, Upload, Download, Port,
-	Network, SetSecret, RemoveSecret, StopAll, ResumeAll, BuildImage, SaveTemplate, Export, Import, Journal, Daemon,
+	Network, SetSecret, RemoveSecret, StopAll, ResumeAll, BuildImage, Storage, SaveTemplate, Export, Import, Journal, Daemon,
 }
 
 // Lookup finds a verb by name.

@@ -23,6 +23,9 @@ func (a *app) launchCommand() *cobra.Command {
 		}),
 	}
 	a.templateFlag(cmd, &request.Template)
+	shapeFlags(cmd, &request.Shape)
+	cmd.Flags().StringVar(&request.Bundle, "bundle", "", "bundles to install, joined by commas")
+	cmd.Flags().Var(seconds{&request.TTL}, "ttl", "destroy it after this long, such as 2h")
 	cmd.Flags().StringVar(&request.Network, "network", "", "off, on, or hosts joined by commas (default: the network setting, or on)")
 	cmd.Flags().StringArrayVarP((*[]string)(&request.Env), "env", "e", nil, "NAME=value for all its commands; may be repeated")
 	return cmd
@@ -132,7 +135,7 @@ func (a *app) computerFlag(cmd *cobra.Command, name *string) {
 }
 
 func (a *app) templateFlag(cmd *cobra.Command, template *string) {
-	cmd.Flags().StringVarP(template, "template", "t", "", strings.Join(a.templateNames(), " or ")+" (default: the template setting, or desktop)")
+	cmd.Flags().StringVarP(template, "template", "t", "", strings.Join(a.templateNames(), ", ")+" or one of your own (default: the template setting, or desktop)")
 	_ = cmd.RegisterFlagCompletionFunc("template", cobra.FixedCompletions(a.templateNames(), cobra.ShellCompDirectiveNoFileComp))
 }
 

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/egress"
@@ -38,6 +39,15 @@ type Config struct {
 	MaxProcesses              int
 	ScreenWidth, ScreenHeight int
 
+	// MaxSize bounds the size that an agent may ask for.
+	MaxSize action.Size
+	// Pool is how many computers are kept warm.
+	Pool int
+	// IdleSuspend is how long an unused computer runs. Zero is for ever.
+	IdleSuspend time.Duration
+	// DiskReserve is the room that computers must leave free. Zero is none.
+	DiskReserve int
+
 	JournalDays  int
 	JournalBytes int
 	Limits       action.Limits
@@ -53,6 +63,7 @@ func Defaults() *Config {
 	return &Config{
 		Backend: defaultBackend(), InstallDocker: true, Template: "desktop", Network: egress.On,
 		CPUs: 2, MemoryBytes: 4 << 30, MaxProcesses: 2048, ScreenWidth: 1280, ScreenHeight: 800,
+		MaxSize: action.Size{CPUs: 8, MemoryBytes: 16 << 30}, Pool: 1, DiskReserve: 512 << 20,
 		JournalDays: 30, JournalBytes: 1 << 30, Limits: action.DefaultLimits,
 		Overrides: map[string]string{}, stated: map[string]bool{},
 	}

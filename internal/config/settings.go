@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -50,6 +51,10 @@ func (c *Config) settings() []setting {
 		{"memory", size{&c.MemoryBytes, 128 << 20, math.MaxInt}},
 		{"max_processes", count{&c.MaxProcesses, 256}},
 		{"screen", screen{&c.ScreenWidth, &c.ScreenHeight}},
+		{"max_size", share{&c.MaxSize}},
+		{"pool", count{&c.Pool, 0}},
+		{"idle_suspend", span{&c.IdleSuspend}},
+		{"disk_reserve", size{&c.DiskReserve, 0, math.MaxInt}},
 		{"journal_days", count{&c.JournalDays, 1}},
 		{"journal_bytes", size{&c.JournalBytes, 1 << 20, math.MaxInt}},
 		{"request_bytes", size{&l.RequestBytes, 1 << 10, maxRequestBytes}},
@@ -196,17 +201,37 @@ func sizeText(n int) string {
 
 type screen struct{ width, height *int }
 
-var screenForm = regexp.MustCompile(`^(\d{3,4})\s*[xX×]\s*(\d{3,4})$`)
-
 func (v screen) String() string { return fmt.Sprintf("%dx%d", *v.width, *v.height) }
-func (v screen) set(text string) error {
-	if m := screenForm.FindStringSubmatch(text); m != nil {
-		width, _ := strconv.Atoi(m[1]) // The pattern has checked both.
-		height, _ := strconv.Atoi(m[2])
-		if min(width, height) >= 320 && max(width, height) <= 4096 {
-			*v.width, *v.height = width, height
-			return nil
-		}
+func (v screen) set(text string) (err error) {
+	*v.width, *v.height, err = action.ParseScreen(text)
+	return advice(err)
+}
+
+type share struct{ p *action.Size }
+
+func (v share) String() string { return v.p.String() }
+func (v share) set(text string) (err error) {
+	*v.p, err = action.ParseSize(text)
+	return advice(err)
+}
+
+// advice keeps only what an error says to give instead.
+func advice(err error) error {
+	if err == nil {
+		return nil
 	}
-	return errors.New("give WIDTHxHEIGHT, each from 320 to 4096, such as 1280x800")
+	return errors.New(action.AsError(err).Next)
+}
+
+type span struct{ p *time.Duration }
+
+func (v span) String() string { return v.p.String() }
+func (v span) set(text string) (err error) {
+	if text = strings.ToLower(strings.ReplaceAll(text, " ", "")); text == "off" {
+		text = "0"
+	}
+	if *v.p, err = time.ParseDuration(text); err != nil || *v.p < 0 {
+		return errors.New("give off, or a time with its unit, such as 90s, 15m or 2h")
+	}
+	return nil
 }

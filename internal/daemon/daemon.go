@@ -18,6 +18,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/egress"
 	"github.com/cubicle-computer/cubicle/internal/fleet"
 	"github.com/cubicle-computer/cubicle/internal/gate"
+	"github.com/cubicle-computer/cubicle/internal/image"
 	"github.com/cubicle-computer/cubicle/internal/journal"
 	"github.com/cubicle-computer/cubicle/internal/secret"
 	"github.com/cubicle-computer/cubicle/internal/steps"
@@ -77,6 +78,8 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 		Store: state, Frames: d.journal, Agent: agent, Limits: cfg.Limits, Scratch: cfg.Home,
 		Backends: backends, Backend: cfg.Backend, Templates: machines.Templates,
 		Network: fleet.NetworkOptions{Outside: egress.Host(), Policy: cfg.Network, Stated: cfg.Stated("network"), Record: record.Finish},
+		Sources: fleet.Sources{Home: cfg.Home, Mirror: image.Mirror{Cache: image.Cache(cfg.Cache), URL: cfg.Mirror}, Packages: cfg.Packages},
+		MaxSize: cfg.MaxSize, Pool: cfg.Pool, IdleSuspend: cfg.IdleSuspend, DiskReserve: int64(cfg.DiskReserve),
 		Defaults: backend.Spec{Template: cfg.Template, CPUs: cfg.CPUs, MemoryBytes: int64(cfg.MemoryBytes),
 			MaxProcesses: cfg.MaxProcesses, ScreenWidth: cfg.ScreenWidth, ScreenHeight: cfg.ScreenHeight},
 	})

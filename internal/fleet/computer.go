@@ -2,8 +2,6 @@ package fleet
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
@@ -45,6 +43,17 @@ type computer struct {
 	starting *job
 	// buildFailure is why its image was not built. Plain use does not try again.
 	buildFailure error
+	// installing is the latest installation of bundles, and installingNames says which.
+	installing      *job
+	installingNames string
+	// users counts the calls under way, and used is when one last began or ended.
+	users int
+	used  time.Time
+	// timing is set while a timer's work is under way.
+	timing bool
+	// glutton says why it was suspended for the disk's sake, when starved bytes were free.
+	glutton error
+	starved int64
 	// work bounds starts and reconnections. A stop ends it, and makes a new one.
 	work    context.Context
 	endWork context.CancelCauseFunc
@@ -106,10 +115,8 @@ func (f *Fleet) plan(name, template string, env action.Env) (*computer, error) {
 	if err != nil {
 		return nil, err
 	}
-	var id [6]byte
-	_, _ = rand.Read(id[:]) // It never fails.
 	spec := f.opts.Defaults
-	spec.ID, spec.Name, spec.Template = hex.EncodeToString(id[:]), name, t.Name
+	spec.ID, spec.Name, spec.Template = randomID(), name, t.Name
 	return f.add(store.Computer{Spec: spec, Backend: f.opts.Backend, Env: mergeEnv(nil, env), Created: time.Now()}), nil
 }
 
@@ -122,6 +129,12 @@ func (f *Fleet) template(name string) (Template, error) {
 	for _, t := range f.opts.Templates {
 		if t.Name == name {
 			return t, nil
+		}
+		names = append(names, t.Name)
+	}
+	for _, t := range f.ownTemplates() {
+		if t.Name == name {
+			return Template{Name: t.Name, Desktop: t.Desktop}, t.Problem
 		}
 		names = append(names, t.Name)
 	}

@@ -78,6 +78,7 @@ func (f *Fleet) adopt(ctx context.Context, c *computer, session *link.Session, k
 	if !keep() {
 		return ctx.Err()
 	}
+	f.use(c)()
 	c.session.Store(session)
 	f.background.Go(func() { f.attend(c, session) })
 	return nil

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
@@ -41,8 +42,15 @@ type Options struct {
 	Network  NetworkOptions
 	// Scratch is a private folder for files that last as long as a call.
 	Scratch string
-	// FreeMemory measures the host. Nil means the real measure.
-	FreeMemory func() (bytes int64, known bool)
+	Sources Sources
+	// MaxSize bounds what an agent may launch. Pool is how many computers are kept warm.
+	MaxSize action.Size
+	Pool    int
+	// IdleSuspend is how long an unused computer runs, and DiskReserve the bytes that computers leave free. Zero turns each off.
+	IdleSuspend time.Duration
+	DiskReserve int64
+	// FreeMemory and FreeDisk measure the host. Nil means the real measure.
+	FreeMemory, FreeDisk func() (bytes int64, known bool)
 }
 
 // Fleet is the set of computers of one home.
@@ -61,12 +69,16 @@ type Fleet struct {
 	jobs map[string]*job
 	// reserved is the memory set aside for the computers that are booting.
 	reserved int64
+	pool     pool
 }
 
 // Open loads the computers, and squares their records with what the backends have.
 func Open(ctx context.Context, opts Options) (*Fleet, error) {
 	if opts.FreeMemory == nil {
 		opts.FreeMemory = freeMemory
+	}
+	if opts.FreeDisk == nil {
+		opts.FreeDisk = func() (int64, bool) { return freeDisk(opts.Sources.Home) }
 	}
 	f := &Fleet{opts: opts, computers: map[string]*computer{}, jobs: map[string]*job{}}
 	f.ctx, f.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
@@ -82,6 +94,7 @@ func Open(ctx context.Context, opts Options) (*Fleet, error) {
 		f.Close()
 		return nil, err
 	}
+	f.startTimers()
 	return f, nil
 }
 
@@ -112,7 +125,7 @@ func (f *Fleet) reconcile(ctx context.Context) error {
 		}
 		f.followSetting(ctx, &record)
 		c := f.add(record)
-		if c.made = true; machine.Running && !record.Partial {
+		if c.made = true; machine.Running && !machine.Suspended && !record.Partial {
 			f.relinkLater(c, 0)
 		}
 	}
@@ -138,11 +151,12 @@ func (f *Fleet) machines(ctx context.Context) (map[string]backend.Machine, error
 	return all, nil
 }
 
-// Close ends the fleet's own work and drops its links. Computers keep running.
+// Close ends the fleet's own work and drops its links. Computers keep running, but for the warm ones.
 // No call may be under way.
 func (f *Fleet) Close() {
 	f.cancel(action.Errorf(action.Unavailable, "the daemon is shutting down").Then("call again"))
 	f.background.Wait()
+	f.dropWarm(f.ctx, func(warm) bool { return true })
 }
 
 // Do implements [action.Handler], for calls that have passed the gate.
@@ -162,6 +176,8 @@ func (f *Fleet) Do(ctx context.Context, call *action.Call) (*action.Reply, error
 		return f.importComputer(ctx, call, r)
 	case *action.BuildImageRequest:
 		return f.buildImage(ctx, call, r)
+	case *action.StorageRequest:
+		return f.storage(ctx, r)
 	case *action.StopAllRequest:
 		return f.setHalted(ctx, true), nil
 	case *action.ResumeAllRequest:

@@ -41,6 +41,7 @@ func (f *Fleet) fork(ctx context.Context, r *action.SnapshotRequest) (*action.Re
 	record := s.Source
 	record.Spec.Template, record.Spec.Image, record.Spec.Snapshot = s.Template, s.Image, s.ID
 	record.Partial, record.Serials, record.Created = false, store.Serials{}, time.Now()
+	record.Expires = time.Time{}
 	if len(record.Spec.Mounts) > 0 {
 		record.Spec.Mounts = nil
 		notes = append(notes, "Volumes and host folders are no part of a snapshot, so the forks have none.")

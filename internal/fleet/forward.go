@@ -17,6 +17,7 @@ func (f *Fleet) ready(ctx context.Context, call *action.Call) (*computer, *link.
 	var session *link.Session
 	var j *job
 	if err == nil {
+		f.touch(c)
 		if session, err = c.linked(), c.buildFailure; session == nil && err == nil {
 			j = f.start(c)
 		}
@@ -59,7 +60,10 @@ func (f *Fleet) forward(ctx context.Context, call *action.Call) (*action.Reply, 
 		work := c.work
 		f.mu.Unlock()
 		mark := c.egress.Mark()
+		done := f.use(c)
 		reply, err := f.callGuest(ctx, session, inner)
+		done()
+		err = f.explainCut(c, err)
 		if call.Verb != action.Port { // Nobody reads its answers.
 			reply, err = reportNetwork(c, mark, reply, err)
 		}

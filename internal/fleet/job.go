@@ -15,10 +15,11 @@ const (
 	startPrefix    = "start-"
 	buildPrefix    = "build-"
 	snapshotPrefix = "snapshot-"
+	installPrefix  = "install-"
 )
 
 func isOwnJob(id string) bool {
-	return strings.HasPrefix(id, startPrefix) || strings.HasPrefix(id, buildPrefix) || strings.HasPrefix(id, snapshotPrefix)
+	return strings.HasPrefix(id, startPrefix) || strings.HasPrefix(id, buildPrefix) || strings.HasPrefix(id, snapshotPrefix) || strings.HasPrefix(id, installPrefix)
 }
 
 // job is work of the daemon's that goes on when its caller leaves.
@@ -133,7 +134,7 @@ func (f *Fleet) waitForJob(ctx context.Context, call *action.Call, r *action.Wai
 	summary := "the image is built."
 	if name, starts := strings.CutPrefix(j.id, startPrefix); starts {
 		summary = "computer " + name + " is ready."
-	} else if strings.HasPrefix(j.id, snapshotPrefix) {
+	} else if strings.HasPrefix(j.id, snapshotPrefix) || strings.HasPrefix(j.id, installPrefix) {
 		summary = j.result
 	}
 	return &action.Reply{Result: &action.WaitResult{WaitedMS: time.Since(began).Milliseconds(), Summary: summary}}, nil

@@ -2,7 +2,6 @@ package fleet
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -16,8 +15,12 @@ func (f *Fleet) manage(ctx context.Context, call *action.Call, r *action.Compute
 	switch r.Action {
 	case "list":
 		return f.describe(ctx, f.all()...)
-	case "launch", "start":
+	case "catalog":
+		return f.catalog(ctx)
+	case "launch", "start", "resume":
 		return f.launch(ctx, call, r)
+	case "install":
+		return f.install(ctx, call, r)
 	}
 	f.mu.Lock()
 	c, err := f.find(name)
@@ -39,6 +42,10 @@ func (f *Fleet) manage(ctx context.Context, call *action.Call, r *action.Compute
 		err = f.setNetwork(ctx, c, r.Network, call.Actor)
 	case "stop":
 		err = f.stop(ctx, c)
+	case "suspend":
+		err = f.suspend(ctx, c, nil)
+	case "reset":
+		return f.reset(ctx, call, c)
 	case "destroy":
 		err = f.destroy(ctx, c)
 	}
@@ -48,9 +55,12 @@ func (f *Fleet) manage(ctx context.Context, call *action.Call, r *action.Compute
 	return f.describe(ctx, c)
 }
 
-// launch carries out launch and start.
+// launch carries out launch, start and resume.
 func (f *Fleet) launch(ctx context.Context, call *action.Call, r *action.ComputerRequest) (*action.Reply, error) {
 	on, err := f.backendFor(call.Actor)
+	if err == nil {
+		err = f.reshape(ctx, r, call.Actor)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -60,20 +70,20 @@ func (f *Fleet) launch(ctx context.Context, call *action.Call, r *action.Compute
 		if !c.made && !c.starting.running() && c.record.Spec.Snapshot == "" {
 			c.record.Backend = on
 		}
+		err = f.launchShape(c, r, call.Actor)
+	}
+	if err == nil {
 		err = f.launchPolicy(c, r.Network, call.Actor)
 	}
 	var j *job
 	if err == nil {
-		j = f.start(c)
+		j = f.startWithBundles(c, r.Bundle)
 	}
 	f.mu.Unlock()
 	if err != nil {
 		return nil, err
 	}
-	if err := j.await(ctx, call.Budget.Patience, call.Report); err != nil && !errors.Is(err, errOutlasted) {
-		return nil, err
-	}
-	reply, err := f.describe(ctx, c)
+	reply, err := f.describeAfter(ctx, call, c, j)
 	if has := f.recordOf(c).Spec.Template; err == nil && r.Action == "start" && r.Template != "" && !strings.EqualFold(has, strings.TrimSpace(r.Template)) {
 		reply.Notef("It was made from the %s template, and keeps that. For another template, launch another computer.", has)
 	}
@@ -96,6 +106,8 @@ func (f *Fleet) claim(r *action.ComputerRequest) (*computer, error) {
 	switch {
 	case old != nil && !old.made && !old.starting.running() && (r.Action == "launch" || r.Template != ""):
 		f.remove(old) // Only a failed build held the name.
+	case r.Action == "resume":
+		return f.find(name)
 	case r.Action == "start":
 		return f.findOrPlan(name, r.Template)
 	case old != nil:
@@ -156,5 +168,6 @@ func (f *Fleet) view(c *computer, machines map[string]backend.Machine) action.Co
 	if problem != nil {
 		v.Problem = action.AsError(problem).Error()
 	}
+	f.viewMore(&v, c, machine)
 	return v
 }

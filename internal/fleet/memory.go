@@ -17,7 +17,16 @@ const (
 
 // reserveMemory refuses a boot that the host has no room for. The share stays set
 // aside until release, so that launches at the same moment count each other.
-func (f *Fleet) reserveMemory(spec backend.Spec) (release func(), _ error) {
+// Warm computers give way first.
+func (f *Fleet) reserveMemory(spec backend.Spec) (release func(), err error) {
+	for {
+		if release, err = f.takeMemory(spec); err == nil || !f.yieldMemory(f.ctx) {
+			return release, err
+		}
+	}
+}
+
+func (f *Fleet) takeMemory(spec backend.Spec) (release func(), _ error) {
 	need := int64(headlessMemory)
 	if t, _ := f.template(spec.Template); t.Desktop {
 		need = desktopMemory

@@ -84,7 +84,7 @@ func (f *Fleet) saveSnapshot(ctx context.Context, computer, name string) (s stor
 			}
 		})
 		err = suspender.Suspend(work, record.Spec.ID)
-	} else if machine.Suspended {
+	} else if machine.Suspended && f.mayEatAgain(c) != nil { // Any other suspension saves them first.
 		notes = []string{"The computer is suspended, so its browser's latest sign-ins may be missing from the snapshot."}
 	}
 	if err == nil {

@@ -86,7 +86,7 @@ func (f *Fleet) reach(ctx context.Context, c *computer) (err error) {
 	}
 	defer c.life.release()
 	machines, err := f.machines(ctx)
-	if err != nil || c.linked() != nil || !machines[f.recordOf(c).Spec.ID].Running {
+	if m := machines[f.recordOf(c).Spec.ID]; err != nil || c.linked() != nil || !m.Running || m.Suspended {
 		return err
 	}
 	return f.connect(ctx, c)

@@ -79,7 +79,7 @@ func (f *Fleet) bringUp(ctx context.Context, c *computer, j *job) (err error) {
 		case !found:
 			return errNoDisk(c.name)
 		case machine.Running:
-			return f.connect(ctx, c)
+			return f.wake(ctx, c, machine)
 		}
 	}
 	if f.halted.Load() {
@@ -93,6 +93,14 @@ func (f *Fleet) bringUp(ctx context.Context, c *computer, j *job) (err error) {
 	}()
 	if !made && record.Spec.Snapshot == "" {
 		if record.Spec.Image, err = f.imageFor(ctx, c, j); err != nil {
+			return err
+		}
+	}
+	if !made {
+		if f.claimWarm(ctx, c, record) {
+			return nil
+		}
+		if err := f.roomOnDisk(); err != nil {
 			return err
 		}
 	}

@@ -50,6 +50,11 @@ func (f *Fleet) stop(ctx context.Context, c *computer) error {
 		if !exists {
 			return nil
 		}
+		if session == nil {
+			if session = f.lastSession(ctx, c); session != nil {
+				defer func() { _ = session.Close() }()
+			}
+		}
 		if session != nil {
 			if _, err := control(ctx, session, link.Shutdown, &link.Nothing{}, farewellTime); err != nil {
 				slog.Warn("a guest did not shut down in order", "computer", c.name, "error", err)
@@ -78,6 +83,9 @@ func (f *Fleet) destroy(ctx context.Context, c *computer) error {
 		defer f.mu.Unlock()
 		if j := f.jobs[startPrefix+c.name]; j == c.starting {
 			delete(f.jobs, startPrefix+c.name)
+		}
+		if j := f.jobs[installPrefix+c.name]; j == c.installing {
+			delete(f.jobs, installPrefix+c.name)
 		}
 		f.remove(c)
 		return nil

@@ -114,7 +114,7 @@ func (g *Gate) check(call *action.Call, entry *action.Entry) (err error) {
 		return err
 	}
 	entry.Computer = action.ComputerOf(call.Request)
-	if r, ok := call.Request.(*action.ComputerRequest); ok && (r.Action == "list" || r.Action == "launch") {
+	if r, ok := call.Request.(*action.ComputerRequest); ok && (r.Action == "list" || r.Action == "catalog" || r.Action == "launch") {
 		entry.Computer = r.Computer
 	}
 	switch size, limit := len(entry.Arguments), g.opts.Limits.RequestBytes; {

@@ -91,6 +91,8 @@ var samples = map[string]map[string]kind{
 	"edit_file": {`{"path":"a","old_text":"a","new_text":""}`: change},
 	"computer": {`{"action":"list"}`: read, `{"action":"status"}`: read, `{"action":"launch"}`: change, `{"action":"start"}`: change,
 		`{"action":"set_env","env":"A=1"}`: change, `{"action":"network","network":"off"}`: change, `{"action":"secrets"}`: read,
+		`{"action":"catalog"}`: read, `{"action":"resume"}`: change, `{"action":"reset","computer":"a"}`: change,
+		`{"action":"install","bundle":"dev"}`: change, `{"action":"suspend"}`: brake,
 		`{"action":"stop"}`: brake, `{"action":"destroy","computer":"a"}`: brake},
 	"network": {`{"action":"status"}`: read, `{"action":"allow","rules":"a.test"}`: change, `{"action":"set","rules":"on"}`: change,
 		`{"action":"set","rules":"off"}`: control, `{"action":"deny","rules":"a.test"}`: control},
@@ -102,7 +104,8 @@ var samples = map[string]map[string]kind{
 	"save_template": {`{"name":"a"}`: change}, "export": {`{"name":"a"}`: change}, "import": {`{}`: change},
 	"attach": {`{}`: change}, "upload": {`{"path":"a"}`: change}, "download": {`{"path":"a"}`: read},
 	"stop_all": {`{}`: control}, "resume_all": {`{}`: resume}, "build_image": {`{}`: change}, "journal": {`{}`: read},
-	"daemon": {`{"action":"status"}`: read, `{"action":"exit"}`: control, `{"action":"down"}`: control},
+	"storage": {`{"action":"usage"}`: read, `{"action":"prune"}`: change, `{"action":"delete_volume","volume":"a"}`: change},
+	"daemon":  {`{"action":"status"}`: read, `{"action":"exit"}`: control, `{"action":"down"}`: control},
 }
 
 func TestNoVerbGoesRoundTheGate(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
@@ -58,6 +59,12 @@ func userEnv() []string {
 		"XDG_RUNTIME_DIR=" + userRunDir,
 		// So that a program that is killed has printed what it had to say.
 		"PYTHONUNBUFFERED=1",
+	}
+	image, _ := os.ReadFile(link.ImageEnvPath)
+	for pair := range strings.SplitSeq(string(image), "\x00") {
+		if name, _, ok := strings.Cut(pair, "="); ok && name != "HOME" && name != "USER" {
+			env = append(slices.DeleteFunc(env, func(old string) bool { return strings.HasPrefix(old, name+"=") }), pair)
+		}
 	}
 	if zone := os.Getenv("TZ"); zone != "" {
 		env = append(env, "TZ="+zone)

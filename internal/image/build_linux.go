@@ -83,18 +83,18 @@ func (b Builder) openLock(work string) (*os.File, error) {
 	return os.OpenFile(filepath.Join(work, "lock"), os.O_RDWR|os.O_CREATE, 0o644)
 }
 
-// forget frees the room of a superseded image. Homes that use it have their own links to its files.
-func (c Cache) forget(id ID) {
-	_ = os.RemoveAll(filepath.Dir(c.Archive(id)))
-	derived, _ := os.ReadDir(c.Unpacked())
-	for _, d := range derived {
-		if strings.HasPrefix(d.Name(), string(id)) {
-			_ = os.RemoveAll(filepath.Join(c.Unpacked(), d.Name()))
-		}
+// flatten is the build of an OCI image.
+func flatten(ctx context.Context, r Recipe, work string, progress func(string, float64)) error {
+	if err := os.MkdirAll(filepath.Join(work, "image"), 0o755); err != nil {
+		return err
 	}
+	return r.OCI.WriteRoot(ctx, filepath.Join(work, "image", "rootfs.tar"), progress)
 }
 
 func (b Builder) bootstrap(ctx context.Context, r Recipe, work string, log *follower) error {
+	if r.OCI != nil {
+		return flatten(ctx, r, work, log.report)
+	}
 	keyring := b.Cache.Keyring()
 	if keyring == "" {
 		return action.Errorf(action.NotReady, "this host lacks the keys that sign Debian %s", Suite).Then("run `cubicle up`")

@@ -17,7 +17,7 @@ type Cache string
 // The ids of one recipe sort by age.
 type ID string
 
-var idForm = regexp.MustCompile(`^(([a-z]+)-[0-9a-f]{12})-(\d{14})-[0-9a-f]{6}$`)
+var idForm = regexp.MustCompile(`^(([a-z0-9][a-z0-9_-]*)-[0-9a-f]{12})-(\d{14})-[0-9a-f]{6}$`)
 
 // NewID names a build that ends now.
 func NewID(key string) ID {

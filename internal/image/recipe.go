@@ -27,6 +27,10 @@ type Template struct {
 	Name    string
 	Summary string
 	Desktop bool
+	// Problem says why one of the operator's own cannot be used.
+	Problem error
+
+	dir string
 }
 
 // Templates lists the built-in templates.
@@ -46,6 +50,8 @@ type Recipe struct {
 	// Files maps a path under the root to its content.
 	Files  map[string][]byte
 	Script []byte
+	// OCI, if it is set, takes the place of all but Template.
+	OCI *OCI
 }
 
 var packageName = regexp.MustCompile(`^[a-z0-9][a-z0-9+.-]+$`)
@@ -107,6 +113,10 @@ func (r *Recipe) add(parts []string, name string, data []byte) {
 // Key names the recipe by template and content. Two builds with one key still
 // differ, because Debian moves on.
 func (r Recipe) Key() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %q", Suite, runtime.GOARCH, r))
+	content := fmt.Appendf(nil, "%s %s {%q %q %q %q %q}", Suite, runtime.GOARCH, r.Template, r.DpkgConfig, r.Packages, r.Files, r.Script)
+	if r.OCI != nil {
+		content = fmt.Appendf(content, "%q", *r.OCI)
+	}
+	sum := sha256.Sum256(content)
 	return r.Template + "-" + hex.EncodeToString(sum[:6])
 }

@@ -15,6 +15,8 @@ const (
 	StateDir = "/var/lib/cubicle/v1"
 	// SessionPath is the script that runs the desktop session. A headless image has none.
 	SessionPath = "/usr/local/bin/cubicle-session"
+	// ImageEnvPath holds the variables of an OCI image, as NAME=value between NUL bytes.
+	ImageEnvPath = "/etc/cubicle/environment"
 
 	// User is the account that commands and the desktop run as.
 	User      = "agent"

@@ -45,6 +45,12 @@ type Computer struct {
 	Created time.Time    `json:"created"`
 	// Serials is how far it had counted before its disk was last replaced.
 	Serials Serials `json:"serials,omitzero"`
+	// Bundles names those of its launch, which a reset installs again.
+	Bundles string `json:"bundles,omitempty"`
+	// Idle is how long it runs unused. Zero leaves that to the setting.
+	Idle time.Duration `json:"idle_ns,omitempty"`
+	// Expires is when it is destroyed.
+	Expires time.Time `json:"expires,omitzero"`
 	// Partial is set while the computer is being made or destroyed. If the daemon
 	// dies then, the next one removes what is left.
 	Partial bool `json:"partial,omitempty"`

@@ -41,7 +41,7 @@ type Bed struct {
 }
 
 // New makes a fresh home over the shared cache, with extra variables such as
-// "CUBICLE_TEMPLATE=headless". The network is off unless they say otherwise.
+// "CUBICLE_TEMPLATE=headless". The network is off and the pool empty unless they say otherwise.
 // It starts no computer. Cleanup destroys them all
 // and ends the daemon. It skips under -short, and on a host that cannot run computers.
 func New(t TB, env ...string) *Bed {
@@ -82,7 +82,7 @@ func Bare(t TB, env ...string) *Bed {
 	b.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		return strings.HasPrefix(pair, "CUBICLE_") && !strings.HasPrefix(pair, "CUBICLE_MIRROR=")
 	})
-	b.Env = slices.Concat(b.Env, []string{"CUBICLE_HOME=" + b.Home, "CUBICLE_CACHE=" + b.Cache, "CUBICLE_NETWORK=off"}, b.backendEnv(), env)
+	b.Env = slices.Concat(b.Env, []string{"CUBICLE_HOME=" + b.Home, "CUBICLE_CACHE=" + b.Cache, "CUBICLE_NETWORK=off", "CUBICLE_POOL=0"}, b.backendEnv(), env)
 	t.Cleanup(b.remove)
 	return b
 }

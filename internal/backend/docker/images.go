@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -53,9 +54,9 @@ func (s session) dropImages(ctx context.Context, name string, chosen func(tag st
 
 // recipe returns a template's recipe, and the key of its images.
 func (b *Backend) recipe(template string) (image.Recipe, string, error) {
-	r, err := image.NewRecipe(template, b.opts.Packages)
+	r, err := image.FindRecipe(b.opts.Home, template, b.opts.Packages)
 	keyed := r
-	if b.opts.Base != "" {
+	if b.opts.Base != "" && r.OCI == nil {
 		keyed.Script = slices.Concat(r.Script, []byte(b.opts.Base))
 	}
 	return r, keyed.Key(), err
@@ -119,6 +120,9 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 	id, err := s.newest(ctx, key)
 	switch cached := b.cached(s, key); {
 	case err != nil:
+	case recipe.OCI != nil && (rebuild || id == "" && cached == ""):
+		id = image.NewID(key)
+		err = b.importOCI(ctx, s, recipe.OCI, id, progress)
 	case rebuild || id == "" && cached == "":
 		id = image.NewID(key)
 		err = b.build(ctx, s, recipe, id, progress)
@@ -144,6 +148,20 @@ func (s session) importImage(ctx context.Context, archive, name string) error {
 	}
 	defer file.Close()
 	return s.Follow(ctx, "POST /images/create?fromSrc=-&"+repoAndTag(name), file, func(string) {})
+}
+
+// importOCI goes round the engine's own pull, so that an image is fitted out the same on every backend.
+func (b *Backend) importOCI(ctx context.Context, s session, oci *image.OCI, id image.ID, progress backend.Progress) error {
+	scratch, err := os.MkdirTemp(b.opts.Home, "oci-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	archive := filepath.Join(scratch, "rootfs.tar")
+	if err := oci.WriteRoot(ctx, archive, progress); err != nil {
+		return err
+	}
+	return s.importImage(ctx, archive, imageName(string(id)))
 }
 
 func repoAndTag(name string) string {

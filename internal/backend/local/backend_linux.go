@@ -20,6 +20,8 @@ type Backend struct {
 
 	mu        sync.Mutex
 	listeners map[string]*net.UnixListener
+	// imageBytes remembers the size of each base, which never changes.
+	imageBytes sync.Map
 }
 
 var _ backend.Backend = (*Backend)(nil)

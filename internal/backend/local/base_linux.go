@@ -32,7 +32,7 @@ func (b *Backend) lockBases(ctx context.Context) (unlock func(), err error) {
 
 // Current returns the image that a new machine of the template would get, or "" if it must be built first.
 func (b *Backend) Current(template string) (string, error) {
-	recipe, err := image.NewRecipe(template, b.opts.Packages)
+	recipe, err := image.FindRecipe(b.opts.Home, template, b.opts.Packages)
 	if err != nil {
 		return "", err
 	}
@@ -87,11 +87,11 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 }
 
 func (b *Backend) build(ctx context.Context, template, after string, progress backend.Progress) (string, error) {
-	recipe, err := image.NewRecipe(template, b.opts.Packages)
+	recipe, err := image.FindRecipe(b.opts.Home, template, b.opts.Packages)
 	if err != nil {
 		return "", err
 	}
-	if err := needTools("mmdebstrap"); err != nil {
+	if err := needTools("mmdebstrap"); err != nil && recipe.OCI == nil {
 		return "", err
 	}
 	builder := image.Builder{
@@ -125,9 +125,8 @@ func (b *Backend) pin(ctx context.Context, id string, ids IDs) error {
 	}))
 }
 
-// Prune deletes every base that no machine uses. An ordinary user cannot do that
-// by hand, because guests' ids own the files.
-func (b *Backend) Prune(ctx context.Context) error { return b.collect(ctx, false) }
+// Prune deletes every base that nothing uses and that new machines would not get.
+func (b *Backend) Prune(ctx context.Context) error { return b.collect(ctx, true) }
 
 // collect empties the trash, after adding unused bases to it. With keepCurrent
 // it spares those that new machines would get.
@@ -138,7 +137,7 @@ func (b *Backend) collect(ctx context.Context, keepCurrent bool) error {
 	}
 	defer unlock()
 	used, known := b.basesInUse()
-	for _, t := range image.Templates() {
+	for _, t := range append(image.Templates(), image.OwnTemplates(b.opts.Home)...) {
 		if id, _ := b.Current(t.Name); keepCurrent {
 			used[id] = true
 		}

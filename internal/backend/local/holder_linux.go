@@ -20,7 +20,7 @@ type holdRequest struct {
 	Spec                   backend.Spec
 	IDs                    IDs
 	Dir, Base, Agent, Runc string
-	TimeZone               string
+	Volumes, TimeZone      string
 	// Scoped is set if systemd has given the holder a cgroup of its own.
 	Scoped bool
 }
@@ -74,6 +74,7 @@ func hold(r holdRequest) error {
 	if err != nil {
 		return err
 	}
+	serveRenames(first)
 	record.Booted = true
 	record.Isolation = append([]string{IsolationUserNamespace, IsolationNetworkNamespace, IsolationSeccomp}, group.enforced(r.Spec)...)
 	if err := writeJSON(runFile, record, false); err != nil {

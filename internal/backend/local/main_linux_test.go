@@ -116,7 +116,7 @@ func newBackend(t *testing.T, cache string) *Backend {
 		cannotRun(t, err)
 	}
 	t.Cleanup(func() {
-		must(t, b.Prune(context.Background()))
+		must(t, b.collect(context.Background(), false))
 		must(t, b.Close())
 	})
 	return b

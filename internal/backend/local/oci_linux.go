@@ -26,7 +26,7 @@ func ociConfig(r holdRequest, group cgroup) (*specs.Spec, error) {
 		Version:  "1.0.2",
 		Hostname: backend.HostName(r.Spec.Name),
 		Root:     &specs.Root{Path: stage + "/root"},
-		Mounts:   ociMounts(r),
+		Mounts:   append(ociMounts(r), specMounts(r.Spec)...),
 		Process: &specs.Process{
 			Args:         link.Init,
 			Cwd:          "/",

@@ -52,7 +52,14 @@ func buildStage(r holdRequest) error {
 		return err
 	}
 	defer agent.Close()
+	dirs, err := openMounts(r)
+	if err != nil {
+		return err
+	}
 	if err := openStage(); err != nil {
+		return err
+	}
+	if err := stageMounts(r, dirs); err != nil {
 		return err
 	}
 	if err := mountRoot(base, r.IDs); err != nil {
@@ -74,7 +81,7 @@ func buildStage(r holdRequest) error {
 	name := backend.HostName(r.Spec.Name)
 	for file, text := range map[string]string{
 		"hostname":   name + "\n",
-		"hosts":      "127.0.0.1\tlocalhost\n127.0.1.1\t" + name + "\n::1\tlocalhost ip6-localhost ip6-loopback\n",
+		"hosts":      hostsFile(name),
 		"machine-id": fmt.Sprintf("%.16x\n", sha256.Sum256([]byte(r.Spec.ID))),
 	} {
 		if err := errors.Join(os.WriteFile(stage+"/"+file, []byte(text), 0o644), os.Chown(stage+"/"+file, uid, gid)); err != nil {
@@ -114,34 +121,41 @@ func mountRoot(base *os.File, ids IDs) error {
 
 // mountShifted shows base at target with its owners moved into the guest's range.
 func mountShifted(base *os.File, target string, ids IDs) error {
-	// The kernel takes the mapping from a user namespace, and only a process can make one.
-	cat := exec.Command("/bin/cat")
-	cat.SysProcAttr = &syscall.SysProcAttr{
-		Cloneflags:  syscall.CLONE_NEWUSER,
-		UidMappings: []syscall.SysProcIDMap{{HostID: ids.UID, Size: IDCount}},
-		GidMappings: []syscall.SysProcIDMap{{HostID: ids.GID, Size: IDCount}},
+	return cloneMount(base, target, 0, unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY},
+		[]syscall.SysProcIDMap{{HostID: ids.UID, Size: IDCount}}, []syscall.SysProcIDMap{{HostID: ids.GID, Size: IDCount}})
+}
+
+// cloneMount shows dir at target with attr, and with its owners mapped if there are maps.
+func cloneMount(dir *os.File, target string, flags uint, attr unix.MountAttr, uids, gids []syscall.SysProcIDMap) error {
+	if uids != nil {
+		ns, err := userNamespace(uids, gids)
+		if err != nil {
+			return err
+		}
+		defer ns.Close()
+		attr.Attr_set, attr.Userns_fd = attr.Attr_set|unix.MOUNT_ATTR_IDMAP, uint64(ns.Fd())
 	}
-	if _, err := cat.StdinPipe(); err != nil {
-		return err
-	}
-	if err := cat.Start(); err != nil {
-		return err
-	}
-	ns, err := os.Open(fmt.Sprintf("/proc/%d/ns/user", cat.Process.Pid))
-	_ = cat.Process.Kill()
-	_ = cat.Wait()
-	if err != nil {
-		return err
-	}
-	defer ns.Close()
-	tree, err := unix.OpenTree(int(base.Fd()), "", unix.OPEN_TREE_CLONE|unix.OPEN_TREE_CLOEXEC|unix.AT_EMPTY_PATH)
+	tree, err := unix.OpenTree(int(dir.Fd()), "", flags|unix.OPEN_TREE_CLONE|unix.OPEN_TREE_CLOEXEC|unix.AT_EMPTY_PATH)
 	if err != nil {
 		return err
 	}
 	defer unix.Close(tree)
-	attr := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_IDMAP | unix.MOUNT_ATTR_RDONLY, Userns_fd: uint64(ns.Fd())}
-	if err := errors.Join(unix.MountSetattr(tree, "", unix.AT_EMPTY_PATH, &attr), os.Mkdir(target, 0o700)); err != nil {
+	if err := errors.Join(unix.MountSetattr(tree, "", flags|unix.AT_EMPTY_PATH, &attr), os.Mkdir(target, 0o700)); err != nil {
 		return err
 	}
 	return unix.MoveMount(tree, "", unix.AT_FDCWD, target, unix.MOVE_MOUNT_F_EMPTY_PATH)
+}
+
+// userNamespace makes what the kernel takes a mount's mapping from. Only a process can make one.
+func userNamespace(uids, gids []syscall.SysProcIDMap) (*os.File, error) {
+	cat := exec.Command("/bin/cat")
+	cat.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWUSER, UidMappings: uids, GidMappings: gids}
+	if _, err := cat.StdinPipe(); err != nil {
+		return nil, err
+	}
+	if err := cat.Start(); err != nil {
+		return nil, err
+	}
+	defer func() { _, _ = cat.Process.Kill(), cat.Wait() }()
+	return os.Open(fmt.Sprintf("/proc/%d/ns/user", cat.Process.Pid))
 }

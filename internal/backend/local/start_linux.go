@@ -46,6 +46,9 @@ func (b *Backend) boot(ctx context.Context, m machine, d disk, spec backend.Spec
 	if err := m.halt(ctx); err != nil {
 		return nil, err
 	}
+	if err := b.prepareMounts(ctx, spec.Mounts, d.IDs); err != nil {
+		return nil, err
+	}
 	// Listening first lets the agent's first attempt succeed. The old listener may hold dead connections.
 	b.hangUp(spec.ID)
 	if _, err := b.listen(m); err != nil {
@@ -53,7 +56,7 @@ func (b *Backend) boot(ctx context.Context, m machine, d disk, spec backend.Spec
 	}
 	request := holdRequest{
 		Spec: spec, IDs: d.IDs, Dir: string(m), Base: b.base(d.Image, d.IDs),
-		Agent: b.opts.Agent, Runc: FindTool("runc"), TimeZone: backend.TimeZone(),
+		Agent: b.opts.Agent, Runc: FindTool("runc"), Volumes: b.path("volumes"), TimeZone: backend.TimeZone(),
 	}
 	var complaint string
 	for _, scope := range scopeChoices() {

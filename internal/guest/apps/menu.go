@@ -48,7 +48,7 @@ func parseEntry(text string) entry {
 // commonNames maps what people call the basic applications to their programs.
 var commonNames = map[string]string{
 	"terminal": "xfce4-terminal", "files": "thunar", "file manager": "thunar", "editor": "mousepad", "text editor": "mousepad",
-	"notepad": "mousepad",
+	"notepad": "mousepad", "calc": "libreoffice calc", "writer": "libreoffice writer", "impress": "libreoffice impress",
 }
 
 // find returns the command and the name of the application that a name means, or nil.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -79,6 +80,9 @@ func resolve(target, kind string, env []string) (argv []string, what string, err
 		if words := splitWords(target); len(words) > 0 && missing != nil && process.Find(words[0], env) != "" {
 			return words, action.Quote(target), nil
 		}
+		if err := lacking(action.BundleOfApp(target), target); err != nil && missing != nil {
+			return nil, "", err
+		}
 		if missing != nil {
 			return nil, "", action.Errorf(action.NotFound, "%s is no app, program or file", action.Quote(target)).
 				Then("give a URL with its scheme, a path, or one of these apps: %s", strings.Join(menu.names(), ", "))
@@ -90,7 +94,31 @@ func resolve(target, kind string, env []string) (argv []string, what string, err
 	if kind != "file" && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && (kind == "app" || strings.Contains(path, "/bin/")) {
 		return []string{path}, action.Quote(path), nil
 	}
+	if err := lacking(action.BundleOfFile(path), path); err != nil && !info.IsDir() && !opens(path, env) {
+		return nil, "", err
+	}
 	return []string{"gio", "open", path}, action.Quote(path), nil
+}
+
+// opens reports whether some application takes files like this one.
+func opens(path string, env []string) bool {
+	cmd, err := process.Command([]string{"sh", "-c", `test -n "$(xdg-mime query default "$(xdg-mime query filetype "$0")" | grep -v -i -e mousepad -e chromium -e ristretto)"`, path}, "", env)
+	if err == nil {
+		_, err = process.Spawn(cmd)
+	}
+	return err == nil && cmd.Wait() == nil
+}
+
+// lacking returns an error if it takes a bundle to open target, and that is not installed.
+func lacking(b *action.Bundle, target string) error {
+	if b == nil || !slices.ContainsFunc(b.Packages, func(name string) bool {
+		lists, _ := filepath.Glob("/var/lib/dpkg/info/" + name + "[.:]*list")
+		return len(lists) == 0
+	}) {
+		return nil
+	}
+	return action.Errorf(action.NotFound, "%s needs the %s bundle (%s), which is not installed", action.Quote(target), b.Name, b.Summary).
+		Then("call computer with action=install and bundle=%s", b.Name)
 }
 
 // Busy implements [desktop.Programs].

@@ -23,10 +23,14 @@ type capsule struct {
 }
 
 var statuses = map[string]string{
-	action.StateStarting: "PROVISIONING", action.StateRunning: "ACTIVE", action.StateStopped: "SUSPENDED", action.StateDestroyed: "DESTROYED",
+	action.StateStarting: "PROVISIONING", action.StateRunning: "ACTIVE", action.StateStopped: "SUSPENDED", action.StateSuspended: "SUSPENDED",
+	action.StateDestroyed: "DESTROYED",
 }
 
 func capsuleOf(c action.Computer) capsule {
+	if c.State == action.StateRunning && c.Job != "" { // Its bundle is being installed.
+		c.State = action.StateStarting
+	}
 	return capsule{SessionID: c.Name, Status: cmp.Or(statuses[c.State], "ERROR"), Template: c.Template,
 		Size: fmt.Sprintf("%gc%gg", c.CPUs, float64(c.MemoryBytes)/(1<<30)), Region: "local", Screen: c.Screen, CreatedAt: c.Created, Error: c.Problem}
 }
@@ -35,11 +39,11 @@ func theCapsule(r *action.ComputerResult) any { return capsuleOf(r.Computers[0])
 
 type launch struct {
 	Template     string     `json:"template,omitempty" doc:"From capsulate_catalog, such as ubuntu-22.04-desktop"`
-	Size         string     `json:"size,omitempty" doc:"The operator's setting decides; the result says what it got"`
+	Size         string     `json:"size,omitempty" doc:"Such as 2c4g"`
 	Skill        string     `json:"skill,omitempty" doc:"Not supported"`
 	SkillVersion int        `json:"skillVersion,omitempty" doc:"Not supported"`
 	Region       string     `json:"region,omitempty" doc:"Ignored"`
-	Bundle       string     `json:"bundle,omitempty" doc:"Not supported"`
+	Bundle       string     `json:"bundle,omitempty" doc:"From capsulate_catalog"`
 	Snapshot     string     `json:"snapshot,omitempty" doc:"Not supported"`
 	Env          alias.Vars `json:"env,omitempty" doc:"Variables for every command, by name"`
 	Wait         *bool      `json:"wait,omitempty" doc:"Until it is ready. Default true"`
@@ -47,12 +51,12 @@ type launch struct {
 
 func (o *launch) Plan(action.After) (*alias.Plan, error) {
 	switch {
-	case o.Skill+o.Bundle+o.Snapshot != "" || o.SkillVersion != 0:
-		return nil, action.Errorf(action.Unsupported, "this release cannot launch from a skill, a bundle or a snapshot").Then("give a template alone")
+	case o.Skill+o.Snapshot != "" || o.SkillVersion != 0:
+		return nil, action.Errorf(action.Unsupported, "this release cannot launch from a skill or a snapshot").Then("give a template")
 	case strings.TrimSpace(o.Template) == "":
 		return nil, action.Errorf(action.Invalid, "launch needs a template").Then("give one from capsulate_catalog, such as ubuntu-22.04-desktop")
 	}
-	r := &action.ComputerRequest{Action: "launch", Template: ourTemplate(o.Template), Env: o.Env.Env()}
+	r := &action.ComputerRequest{Action: "launch", Template: ourTemplate(o.Template), Env: o.Env.Env(), Bundle: o.Bundle, Shape: action.Shape{Size: o.Size}}
 	return &alias.Plan{Request: r, Run: func(ctx context.Context, c *alias.Caller) (*alias.Outcome, error) {
 		if o.Wait != nil && !*o.Wait {
 			c.Budget.Patience = time.Millisecond
@@ -111,12 +115,20 @@ func (o *setEnv) Plan(action.After) (*alias.Plan, error) {
 type catalog struct{}
 
 func (*catalog) Plan(action.After) (*alias.Plan, error) {
-	var templates []alias.Object
-	for _, id := range []string{"ubuntu-22.04-desktop", "ubuntu-22.04-headless"} {
-		ours := ourTemplate(id)
-		templates = append(templates, alias.Object{"id": id, "os": "linux", "desktop": ours == "desktop", "description": "Cubicle's " + ours + " template, which is Debian"})
-	}
-	return &alias.Plan{Run: func(context.Context, *alias.Caller) (*alias.Outcome, error) {
-		return &alias.Outcome{Value: alias.Object{"templates": templates, "bundles": []string{}}}, nil
-	}}, nil
+	return alias.Single(&action.ComputerRequest{Action: "catalog"}, func(r *action.ComputerResult) any {
+		var templates, bundles []alias.Object
+		for _, id := range []string{"ubuntu-22.04-desktop", "ubuntu-22.04-headless"} {
+			ours := ourTemplate(id)
+			templates = append(templates, alias.Object{"id": id, "os": "linux", "desktop": ours == "desktop", "description": "Cubicle's " + ours + " template, which is Debian"})
+		}
+		for _, t := range r.Catalog.Templates {
+			if t.Name != "desktop" && t.Name != "headless" && t.Problem == "" {
+				templates = append(templates, alias.Object{"id": t.Name, "os": "linux", "desktop": t.Desktop, "description": t.Summary})
+			}
+		}
+		for _, b := range r.Catalog.Bundles {
+			bundles = append(bundles, alias.Object{"id": b.Name, "description": b.Summary, "packages": b.Packages})
+		}
+		return alias.Object{"templates": templates, "bundles": bundles}
+	})
 }

@@ -33,7 +33,7 @@ var tools = []tool{
 	acts[alias.Click]("click", "Click the screen pixel x, y."),
 	acts[alias.Type]("type", "Type any Unicode text where the keyboard's focus is."),
 	acts[alias.Key]("key", `Press keys one after another, such as ["ctrl+l", "Return"]. A modifier by itself is held for the key that follows it.`),
-	reads[catalog]("catalog", "List the templates that capsulate_launch takes.").withoutSession(),
+	reads[catalog]("catalog", "List the templates and bundles that capsulate_launch takes.").withoutSession(),
 	acts[alias.Move]("move", "Put the pointer at the screen pixel x, y."),
 	acts[alias.Scroll]("scroll", "Turn the wheel with the pointer at x, y."),
 	acts[alias.Drag]("drag", "Hold a button down from x1, y1 to x2, y2, or along a path to draw a shape."),

@@ -46,6 +46,7 @@ const (
 	stateChecked            = 4
 	stateDefunct            = 6
 	stateEditable           = 7
+	stateEnabled            = 8
 	stateExpandable         = 9
 	stateExpanded           = 10
 	stateFocused            = 12
@@ -79,7 +80,7 @@ func (s states) portable(k *kind) (out desktop.State) {
 	for state, holds := range map[desktop.State]bool{
 		desktop.Hidden:     !s.has(stateShowing),
 		desktop.Focused:    s.has(stateFocused),
-		desktop.Disabled:   !s.has(stateSensitive),
+		desktop.Disabled:   !s.has(stateSensitive) && !s.has(stateEnabled), // LibreOffice sets only the one, and GTK 4 only the other.
 		desktop.Checkable:  toggles || s.has(stateCheckable),
 		desktop.Checked:    s.has(stateChecked) || role == "togglebutton" && s.has(statePressed),
 		desktop.Default:    s.has(stateIsDefault),

@@ -1,0 +1,122 @@
+package fleet
+
+import (
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/store"
+)
+
+const maxMounts = 16
+
+var (
+	volumeName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`)
+	// A drive letter's colon is part of the source.
+	mountForm = regexp.MustCompile(`^([A-Za-z]:\\.*?|[A-Za-z]:/.*?|.+?)(?::(/[^:]*))?(?::((?i)ro|rw))?$`)
+	// systemFolders hold what a computer needs to start.
+	systemFolders = []string{"/.cubicle", "/bin", "/dev", "/etc", "/lib", "/lib64", "/proc", "/run", "/sbin", "/sys", "/usr/bin", "/usr/lib", "/usr/sbin",
+		"/usr/share", "/usr/local/bin", "/var/lib", "/tmp/.X11-unix"}
+)
+
+// mounts returns a computer's mounts after a request. A list that is given
+// replaces the mounts of its kind, and "none" is an empty one.
+func (f *Fleet) mounts(record store.Computer, r *action.ComputerRequest, actor action.Actor) ([]backend.Mount, error) {
+	if len(r.Folders) > 0 && !actor.Operator {
+		return nil, action.Errorf(action.Denied, "only the operator may mount a folder of the host").
+			Then("ask the operator to run `cubicle launch --folder`, or use a volume")
+	}
+	mounts := slices.DeleteFunc(slices.Clone(record.Spec.Mounts), func(m backend.Mount) bool {
+		return m.Volume != "" && len(r.Volumes) > 0 || m.Host != "" && len(r.Folders) > 0
+	})
+	for i, text := range slices.Concat(r.Volumes, r.Folders) {
+		if text = strings.TrimSpace(text); strings.EqualFold(text, "none") {
+			continue
+		}
+		m, err := f.readMount(text, i < len(r.Volumes))
+		if err != nil {
+			return nil, action.Errorf(action.Invalid, "%s cannot be mounted: %v", action.Quote(action.Shorten(text, 200)), err).
+				Then("give a volume's name or a host folder, then if you like :/path in the computer, and :ro or :rw")
+		}
+		mounts = append(mounts, m)
+	}
+	slices.SortFunc(mounts, func(a, b backend.Mount) int { return strings.Compare(a.Target, b.Target) })
+	for i, m := range mounts {
+		for _, outer := range mounts[:i] {
+			if within(m.Target, outer.Target) {
+				return nil, action.Errorf(action.Invalid, "the mounts at %s and %s overlap", outer.Target, m.Target).Then("give each a path of its own")
+			}
+		}
+	}
+	switch _, able := f.opts.Backends[record.Backend].(backend.Mounter); {
+	case len(mounts) > 0 && !able:
+		return nil, action.Errorf(action.Unsupported, "the %s backend mounts no volumes or folders", record.Backend).Then("pass files with `cubicle cp`")
+	case len(mounts) > maxMounts:
+		return nil, action.Errorf(action.LimitExceeded, "%d mounts are over the limit of %d", len(mounts), maxMounts).Then("mount a folder that holds several")
+	}
+	return mounts, nil
+}
+
+func (f *Fleet) readMount(text string, isVolume bool) (m backend.Mount, err error) {
+	parts := mountForm.FindStringSubmatch(text)
+	if isVolume {
+		// A volume's name may be one letter, which is no drive.
+		if parts = mountForm.FindStringSubmatch("v" + text); parts != nil {
+			parts[1] = parts[1][1:]
+		}
+	}
+	if parts == nil || strings.ContainsRune(text, 0) {
+		return m, errors.New("it is no name or path")
+	}
+	source, mode := strings.TrimSpace(parts[1]), strings.ToLower(parts[3])
+	m.Target, m.Writable = parts[2], mode == "rw" || isVolume && mode == ""
+	if isVolume {
+		if m.Volume = strings.ToLower(source); !volumeName.MatchString(m.Volume) {
+			return m, errors.New("a volume's name is up to 40 letters, digits, - and _")
+		}
+		source = m.Volume
+	} else if m.Host, err = f.hostFolder(source); err != nil {
+		return m, err
+	}
+	if m.Target == "" {
+		m.Target = "/mnt/" + filepath.Base(source)
+	}
+	m.Target = path.Clean(m.Target)
+	if within(link.UserHome, m.Target) || slices.ContainsFunc(systemFolders, func(dir string) bool { return within(m.Target, dir) || within(dir, m.Target) }) {
+		return m, errors.New("the computer needs its own " + m.Target)
+	}
+	return m, nil
+}
+
+// hostFolder resolves a folder. Cubicle's own are refused: the home has the daemon's socket, and the cache what other computers run.
+func (f *Fleet) hostFolder(dir string) (string, error) {
+	if !filepath.IsAbs(dir) {
+		return "", errors.New("the host's path is not absolute")
+	}
+	dir, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", errors.New("it is not a folder")
+	}
+	for _, own := range []string{f.opts.Sources.Home, string(f.opts.Sources.Mirror.Cache)} {
+		own, err := filepath.EvalSymlinks(own)
+		if a, b := filepath.ToSlash(dir), filepath.ToSlash(own); err == nil && (within(a, b) || within(b, a)) {
+			return "", errors.New("it overlaps Cubicle's own " + own + ", which no computer may reach")
+		}
+	}
+	return dir, nil
+}
+
+// within reports whether the clean path p is dir or lies under it.
+func within(p, dir string) bool {
+	return strings.HasPrefix(p+"/", strings.TrimSuffix(dir, "/")+"/")
+}

@@ -1,0 +1,200 @@
+package image
+
+import (
+	"archive/tar"
+	"bufio"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ulikunitz/xz"
+)
+
+// Mirror fetches Debian's packages on the host, for a computer to install with no network
+// of its own. It checks hashes only to keep its cache whole: the guest's apt checks the signatures.
+type Mirror struct {
+	Cache Cache
+	// URL is the operator's mirror. Empty means the archives that images were built from.
+	URL string
+}
+
+// Shelf is Debian's archives as they are now. Its names are paths in a local copy of them.
+type Shelf struct {
+	// Suites are the copy's top folders. Each is an archive with the suite of that name.
+	Suites []string
+	// Lists maps the name of each index to its file on the host.
+	Lists map[string]string
+
+	dir   string
+	files map[string]download
+}
+
+type download struct{ url, sha256 string }
+
+// downloadTime bounds one file.
+const downloadTime = 20 * time.Minute
+
+// Open fetches the package lists.
+func (m Mirror) Open(ctx context.Context) (*Shelf, error) {
+	s := &Shelf{Lists: map[string]string{}, dir: m.Cache.path("bundles"), files: map[string]download{}}
+	if err := os.MkdirAll(s.dir, 0o755); err != nil {
+		return nil, err
+	}
+	sources, err := m.sources()
+	if err != nil {
+		return nil, err
+	}
+	for _, source := range sources {
+		if err := s.add(ctx, source[0], source[1]); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// sources returns suites with their URLs. With no mirror set, they are those that a built-in
+// image was made from. A computer's own list will not do: its guest can change it.
+func (m Mirror) sources() (sources [][2]string, err error) {
+	if m.URL != "" {
+		return [][2]string{{Suite, strings.TrimRight(m.URL, "/")}}, nil
+	}
+	for _, template := range Templates() {
+		archives, _ := filepath.Glob(m.Cache.Archive(ID(template.Name + "-*")))
+		for _, archive := range slices.Backward(archives) {
+			for line := range strings.Lines(sourcesList(archive)) {
+				if f := strings.Fields(line); len(f) >= 4 && f[0] == "deb" && strings.HasPrefix(f[len(f)-2], Suite) {
+					sources = append(sources, [2]string{f[len(f)-2], strings.TrimRight(f[len(f)-3], "/")})
+				}
+			}
+			if sources != nil {
+				return sources, nil
+			}
+		}
+	}
+	return nil, errors.New("the cache has no image that names a Debian mirror: the operator must set `mirror`, or run `cubicle image build headless` on the local backend")
+}
+
+func sourcesList(archive string) string {
+	file, err := os.Open(archive)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	for files := tar.NewReader(file); ; {
+		header, err := files.Next()
+		if err != nil {
+			return ""
+		}
+		if header.Name == "./etc/apt/sources.list" {
+			text, _ := io.ReadAll(files)
+			return string(text)
+		}
+	}
+}
+
+func (s *Shelf) add(ctx context.Context, suite, url string) error {
+	dists, list := "/dists/"+suite+"/", "main/binary-"+runtime.GOARCH+"/Packages.xz"
+	release, err := s.get(ctx, download{url: url + dists + "InRelease"})
+	if err != nil {
+		return err
+	}
+	text, err := os.ReadFile(release)
+	if err != nil {
+		return err
+	}
+	sum := regexp.MustCompile(`(?m)^ ([0-9a-f]{64}) +\d+ ` + regexp.QuoteMeta(list) + `$`).FindSubmatch(text)
+	if sum == nil {
+		return fmt.Errorf("the mirror's %sInRelease does not list %s", dists, list)
+	}
+	packages, err := s.get(ctx, download{url + dists + list, string(sum[1])})
+	if err != nil {
+		return err
+	}
+	s.Suites = append(s.Suites, suite)
+	s.Lists[suite+dists+"InRelease"], s.Lists[suite+dists+list] = release, packages
+	return s.index(packages, suite, url)
+}
+
+func (s *Shelf) index(packages, suite, url string) error {
+	file, err := os.Open(packages)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	text, err := xz.NewReader(bufio.NewReader(file))
+	if err != nil {
+		return err
+	}
+	lines := bufio.NewScanner(text)
+	lines.Buffer(nil, 4<<20)
+	var name, sum string
+	for lines.Scan() {
+		switch key, value, _ := strings.Cut(lines.Text(), ": "); key {
+		case "Filename":
+			name = value
+		case "SHA256":
+			sum = value
+		case "":
+			name, sum = "", ""
+		}
+		if filepath.IsLocal(name) && filepath.IsLocal(sum) {
+			s.files[suite+"/"+name], name = download{url + "/" + name, sum}, ""
+		}
+	}
+	return lines.Err()
+}
+
+// Fetch returns the host's copy of a package. It asks the mirror for nothing that the lists lack.
+func (s *Shelf) Fetch(ctx context.Context, name string) (path string, _ error) {
+	d, listed := s.files[name]
+	if !listed {
+		return "", fmt.Errorf("%.100q is not in Debian's lists", name)
+	}
+	return s.get(ctx, d)
+}
+
+// get keeps each file under its hash.
+func (s *Shelf) get(ctx context.Context, d download) (string, error) {
+	if _, err := os.Stat(filepath.Join(s.dir, d.sha256)); err == nil && d.sha256 != "" {
+		return filepath.Join(s.dir, d.sha256), nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, downloadTime)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, d.url, nil)
+	if err != nil {
+		return "", err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return "", fmt.Errorf("%s answered %s", request.URL.Redacted(), response.Status)
+	}
+	file, err := os.CreateTemp(s.dir, "partial-")
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(file.Name())
+	hash := sha256.New()
+	_, err = io.Copy(io.MultiWriter(file, hash), response.Body)
+	if err := errors.Join(err, file.Chmod(0o644), file.Sync(), file.Close()); err != nil {
+		return "", err
+	}
+	sum := fmt.Sprintf("%x", hash.Sum(nil))
+	if d.sha256 != "" && sum != d.sha256 {
+		return "", fmt.Errorf("%s does not match its hash; the mirror may be in the middle of an update", request.URL.Redacted())
+	}
+	return filepath.Join(s.dir, sum), os.Rename(file.Name(), filepath.Join(s.dir, sum))
+}

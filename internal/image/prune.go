@@ -1,0 +1,80 @@
+package image
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// downloads are the cache's folders of packages.
+var downloads = []string{"debs", "bundles"}
+
+// Usage returns the bytes of each image's archive by its id, and of all packages as "downloads".
+func (c Cache) Usage() map[string]int64 {
+	use := map[string]int64{}
+	add := func(name, dir string) {
+		_ = filepath.WalkDir(dir, func(_ string, e fs.DirEntry, err error) error {
+			if err == nil && e.Type().IsRegular() {
+				if info, err := e.Info(); err == nil {
+					use[name] += info.Size()
+				}
+			}
+			return nil
+		})
+	}
+	for _, id := range c.Images() {
+		add(string(id), filepath.Dir(c.Archive(id)))
+	}
+	for _, dir := range downloads {
+		add("downloads", c.path(dir))
+	}
+	return use
+}
+
+// Prune deletes the downloads, and every image but the newest of each recipe in keep.
+func (c Cache) Prune(keep []Recipe) error {
+	var current []ID
+	for _, r := range keep {
+		current = append(current, c.Newest(r.Key()))
+	}
+	for _, id := range c.Images() {
+		if !slices.Contains(current, id) {
+			c.forget(id)
+		}
+	}
+	var errs []error
+	for _, dir := range downloads {
+		// The folders stay, for a build that is under way.
+		files, _ := os.ReadDir(c.path(dir))
+		for _, file := range files {
+			if !strings.HasPrefix(file.Name(), "partial-") {
+				errs = append(errs, os.Remove(c.path(dir, file.Name())))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// forget frees the room of a superseded image. Homes that use it have their own links to its files.
+func (c Cache) forget(id ID) {
+	_ = os.RemoveAll(filepath.Dir(c.Archive(id)))
+	derived, _ := os.ReadDir(c.Unpacked())
+	for _, d := range derived {
+		if strings.HasPrefix(d.Name(), string(id)) {
+			_ = os.RemoveAll(filepath.Join(c.Unpacked(), d.Name()))
+		}
+	}
+}
+
+// Recipes returns the recipe of every usable template of a home.
+func Recipes(home string, extra []string) (all []Recipe) {
+	for _, t := range append(Templates(), OwnTemplates(home)...) {
+		if r, err := FindRecipe(home, t.Name, extra); err == nil {
+			all = append(all, r)
+		}
+	}
+	return all
+}
