@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -96,15 +97,15 @@ func Answer(conn net.Conn, build, replacement string) (*Session, error) {
 		if err != nil {
 			return err
 		}
-		var size int64
-		if _, err := fmt.Sscan(line, &size); err != nil || size == 0 {
+		size, err := strconv.ParseUint(line, 10, 63)
+		if err != nil || size == 0 {
 			return err
 		}
 		f, err := os.OpenFile(replacement+".part", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o755)
 		if err != nil {
 			return err
 		}
-		_, err = io.CopyN(f, conn, size)
+		_, err = io.CopyN(f, conn, int64(size))
 		if err := errors.Join(err, f.Close()); err != nil {
 			return err
 		}

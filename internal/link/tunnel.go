@@ -179,6 +179,7 @@ func (t *Tunnel) receive(to Socket) (ended, stuck bool) {
 			return ended, false
 		case k == kindTaken:
 			taken = true
+		case k != kindOut: // An empty frame of an unknown kind is not the end.
 		case size == 0:
 			ended = true
 			_ = to.CloseWrite()
