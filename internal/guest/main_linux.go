@@ -4,7 +4,6 @@ import (
 	"errors"
 	"log/slog"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -22,8 +21,6 @@ const (
 
 // Main runs the agent with the arguments that follow "guest", and returns its exit code.
 func Main(args []string) int {
-	// The agent's memory is taken from the computer's own.
-	debug.SetGCPercent(50)
 	var err error
 	switch _, missing := os.Stat(link.AgentPath); {
 	case missing != nil:

@@ -26,7 +26,7 @@ type app struct {
 	// frozen is set from a call that timed out until the application answers again.
 	frozen atomic.Bool
 	// direct is a connection of its own, which spares every call a trip through the bus.
-	direct atomic.Pointer[dbus.Conn]
+	direct atomic.Pointer[direct]
 	// kinds remembers what never changes about an object, by path.
 	kinds     sync.Map
 	kindCount atomic.Int64
@@ -47,8 +47,8 @@ type app struct {
 func newApp(b *Bus, root reference, pid int) *app { return &app{bus: b, root: root, pid: pid} }
 
 func (a *app) close() {
-	if conn := a.direct.Load(); conn != nil {
-		_ = conn.Close()
+	if d := a.direct.Load(); d != nil {
+		_ = d.conn.Close()
 	}
 }
 
@@ -137,11 +137,8 @@ func (a *app) greet(ctx context.Context) error {
 	version, address := root.get(ctx, "Application", "Version"), root.call(ctx, "Application.GetApplicationBusAddress")
 	a.relative = await[string](root.get(ctx, "Application", "ToolkitName")) == "GTK" && strings.HasPrefix(await[string](version), "4.")
 	if path, ok := strings.CutPrefix(await[string](address), "unix:path="); ok {
-		if conn, err := dialBatched(path); err == nil {
-			stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
-			if err := conn.Auth(nil); stop() && err == nil {
-				a.direct.Store(conn)
-			}
+		if conn, err := dialDirect(ctx, path); err == nil {
+			a.direct.Store(conn)
 		}
 	}
 	a.greeted = ctx.Err() == nil

@@ -15,11 +15,10 @@ type object struct {
 }
 
 func (o object) send(ctx context.Context, method string, args ...any) *dbus.Call {
-	conn := o.app.direct.Load()
-	if conn == nil {
-		conn = o.app.bus.conn
+	if d := o.app.direct.Load(); d != nil {
+		return d.call(ctx, o.path, method, args)
 	}
-	return conn.Object(o.app.root.App, o.path).GoWithContext(ctx, method, dbus.FlagNoAutoStart, nil, args...)
+	return o.app.bus.conn.Object(o.app.root.App, o.path).GoWithContext(ctx, method, dbus.FlagNoAutoStart, nil, args...)
 }
 
 func (o object) call(ctx context.Context, method string, args ...any) *dbus.Call {
@@ -71,9 +70,11 @@ func (o object) extents(ctx context.Context) *dbus.Call {
 	return o.call(ctx, "Component.GetExtents", o.app.coordinates())
 }
 
+type extents struct{ X, Y, Width, Height int32 }
+
 // boundsOf is empty for an object that has no place.
-func boundsOf(extents *dbus.Call) image.Rectangle {
-	e := await[struct{ X, Y, Width, Height int32 }](extents)
+func boundsOf(call *dbus.Call) image.Rectangle {
+	e := await[extents](call)
 	const nowhere = -1 << 30
 	if e.Width <= 0 || e.Height <= 0 || e.X < nowhere || e.Y < nowhere {
 		return image.Rectangle{}
