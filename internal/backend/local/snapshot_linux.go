@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 
 	"golang.org/x/sys/unix"
 
@@ -103,7 +102,7 @@ func (b *Backend) clone(ctx context.Context, from, to machine, stagedAs string, 
 	}
 	// A machine that has never run has no layer.
 	if exists(from.path("upper")) {
-		if err := b.runPrivileged(ctx, "copying the disk", "copy", encode(copyRequest{From: from.path("upper"), To: string(to)})); err != nil {
+		if err := b.copyUpper(ctx, copyRequest{From: from.path("upper"), To: string(to)}, d.IDs); err != nil {
 			return err
 		}
 	}
@@ -115,23 +114,6 @@ func (b *Backend) clone(ctx context.Context, from, to machine, stagedAs string, 
 	}
 	d.StagedAs = stagedAs
 	return writeJSON(to.path(diskFile), d, true)
-}
-
-type copyRequest struct{ From, To string }
-
-// copyLayer is a privileged job. It copies the layer From into the folder To.
-func copyLayer(r copyRequest) error {
-	// Should the guest still move, it cannot swap in a link that leads the copy to the host's files.
-	if err := errors.Join(mount("", "/", "slave", unix.MS_REC|unix.MS_SLAVE, ""), os.Chdir(r.To), os.RemoveAll("upper")); err != nil {
-		return err
-	}
-	if err := bindReadOnly(r.From, r.From, unix.MS_NOEXEC|unix.MS_NOSYMFOLLOW); err != nil {
-		return err
-	}
-	// Attributes mark the layer's opaque folders. Only when asked for them by name does cp fail for want of one.
-	cp := exec.Command("cp", "--archive", "--preserve=xattr", "--reflink=auto", "--no-target-directory", r.From, "upper")
-	cp.Stderr = os.Stderr
-	return cp.Run()
 }
 
 // syncAll flushes the file system that holds path.

@@ -22,7 +22,7 @@ os.setxattr("sparse", "security.capability", bytes([1,0,0,2,0,32]+[0]*14))
 socket.socket(socket.AF_UNIX).bind("socket")'`
 
 const describeOddFiles = `cd /workspace; ls /etc/debian_version /usr/share/common-licenses 2>&1 || :
-	find . -mindepth 1 -printf '%p %y %m %U:%G %n %l %T@\n' | sort | cat -v; du -k sparse; tail -c 4 sparse; cat hard
+	find . -mindepth 1 -printf '%p %y %m %U:%G %n %l %T@\n' | sort | cat -v; stat -c "%u %a" /; du -k sparse; tail -c 4 sparse; cat hard
 	python3 -c 'import os; print(os.getxattr("owned", "user.note"), os.getxattr("sparse", "security.capability"))'`
 
 func snapshotsKeepEverything(t *testing.T, b *Backend) {
