@@ -27,6 +27,8 @@ var families = []family{
 	{"exec", execTrue},
 	{"download", download},
 	{"start", coldStart},
+	{"pool", warmStart},
+	{"crowd", crowd},
 	{"snapshot", snapshots},
 	{"rest", atRest},
 	{"page", page},

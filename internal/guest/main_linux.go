@@ -31,6 +31,8 @@ func Main(args []string) int {
 		err = link.Relay(link.SocketPath, os.Stdin, os.Stdout)
 	case len(args) > 0 && args[0] == "browser":
 		err = askForBrowser(args[1:])
+	case len(args) > 1 && args[0] == "nameless":
+		err = runNameless(args[1:])
 	case len(args) > 0:
 		err = errors.New("unknown command")
 	default:

@@ -21,6 +21,7 @@ const xSocket = "/tmp/.X11-unix/X1"
 type service struct {
 	name string
 	argv []string
+	env  []string
 	// leftovers are files that would keep it from starting after a hard stop, and needs are sockets that it waits for.
 	leftovers, needs []string
 }
@@ -34,7 +35,7 @@ func startDesktop() {
 			"-nolisten", "tcp", "-noreset", "-s", "0",
 			"-rfbport", "-1", "-rfbunixpath", userRunDir + "/vnc", "-SecurityTypes", "None", "-AlwaysShared"}},
 		{name: "bus", leftovers: []string{userRunDir + "/bus"}, argv: []string{"dbus-daemon", "--session", "--nofork", "--nopidfile", "--address=" + sessionBus}},
-		{name: "session", needs: []string{xSocket, userRunDir + "/bus"}, argv: []string{link.SessionPath}},
+		{name: "session", needs: []string{xSocket, userRunDir + "/bus"}, argv: []string{link.SessionPath}, env: []string{namelessManager()}},
 	} {
 		go s.keepAlive()
 	}
@@ -58,7 +59,7 @@ func (s service) keepAlive() {
 }
 
 func (s service) run(pidFile string) error {
-	cmd, err := process.Command(s.argv, "", userEnv())
+	cmd, err := process.Command(s.argv, "", append(userEnv(), s.env...))
 	if err != nil {
 		return err
 	}

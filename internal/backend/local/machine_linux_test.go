@@ -27,7 +27,7 @@ func TestMachines(t *testing.T) {
 	for _, test := range []func(*testing.T, *Backend){
 		guestIsUsable, guestIsIsolated, limitsHold, filesOutliveAStop, outlivesItsDaemon,
 		killedHolderIsTidied, staleRecordKillsNobody, consoleIsBounded, failedStartShowsTheConsole, desktopRuns,
-		suspendHoldsEveryProcess,
+		suspendHoldsEveryProcess, mountsSuitTheGuestsUser,
 		snapshotsKeepEverything,
 	} {
 		t.Run(nameOf(test), func(t *testing.T) { test(t, b) })

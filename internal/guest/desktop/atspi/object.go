@@ -86,6 +86,8 @@ func boundsOf(call *dbus.Call) image.Rectangle {
 type kind struct {
 	role  uint32
 	faces []string
+	// childless saves asking for children.
+	childless bool
 }
 
 func (k *kind) has(face string) bool { return slices.Contains(k.faces, prefix+face) }
@@ -97,14 +99,18 @@ func (o object) kind(ctx context.Context) (*kind, error) {
 	}
 	faces := o.call(ctx, "Accessible.GetInterfaces")
 	role, err := result[uint32](o.call(ctx, "Accessible.GetRole"))
-	k := &kind{role, await[[]string](faces)}
+	k := &kind{role: role, faces: await[[]string](faces)}
 	if err != nil || len(k.faces) == 0 {
 		return k, err
 	}
+	a.remember(o.path, k)
+	return k, nil
+}
+
+func (a *app) remember(path dbus.ObjectPath, k *kind) {
 	const most = 10_000
 	if a.kindCount.Add(1)%most == 0 {
 		a.kinds.Clear()
 	}
-	a.kinds.Store(o.path, k)
-	return k, nil
+	a.kinds.Store(path, k)
 }

@@ -11,6 +11,8 @@ const (
 	fewChildren = 200
 	// Past these, no screen shows a table's cells.
 	mostRows, mostColumns = 100, 40
+	// sheetColumns is more than any table has but a spreadsheet.
+	sheetColumns = 1024
 )
 
 // visibleChildren returns the children of an object that may have very many, of which few can be seen.
@@ -49,7 +51,24 @@ func (w *walk) visibleChildren(o object, k *kind, bounds image.Rectangle) []refe
 			children = append(children, child)
 		}
 	}
+	if size.X >= sheetColumns && len(children) > 0 {
+		w.assumeAlike(children)
+	}
 	return children
+}
+
+// assumeAlike takes a spreadsheet's cells to be of the last one's kind, which saves three calls in nine for each.
+func (w *walk) assumeAlike(cells []reference) {
+	k, err := object{w.app, cells[len(cells)-1].Path}.kind(w.ctx)
+	if err != nil || roleNames[k.role] != "cell" {
+		return
+	}
+	plain := &kind{role: k.role, faces: k.faces, childless: true}
+	for _, cell := range cells {
+		if known, _ := w.app.kinds.Load(cell.Path); known == nil && cell.Path != nullPath {
+			w.app.remember(cell.Path, plain)
+		}
+	}
 }
 
 // cellNear returns the column and row of the first cell on a diagonal from a corner of a table.

@@ -74,7 +74,7 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	}
 	closedMenu := k.role == roleMenu && (at.parentRole == roleMenuBar || at.parentRole == roleMenu) && !s.has(stateSelected) && !w.deep
 	// A page is read through the browser, which is far quicker.
-	descend := !leaves[n.Role] && !closedMenu && k.role != roleWebPage && (w.deep || at.depth > 0 || s.has(stateShowing))
+	descend := !leaves[n.Role] && !k.childless && !closedMenu && k.role != roleWebPage && (w.deep || at.depth > 0 || s.has(stateShowing))
 	large := descend && (k.has("Table") || s.has(stateManagesDescendants))
 	if descend && !large && !leavesIfNamed[n.Role] {
 		children = o.call(ctx, "Accessible.GetChildren")

@@ -1,0 +1,93 @@
+//go:build linux
+
+package e2e_test
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/internal/testbed"
+)
+
+func TestAFailedInstallerRunsOnceAndStatusSaysWhy(t *testing.T) {
+	b := testbed.New(t, headlessDefault)
+	b.Must("image", "build")
+	b.Must("down")
+	var asked atomic.Int32
+	fail := make(chan struct{})
+	mirror := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		asked.Add(1)
+		select {
+		case <-fail:
+		case <-r.Context().Done():
+		}
+		w.WriteHeader(http.StatusServiceUnavailable)
+	}))
+	t.Cleanup(func() { mirror.CloseClientConnections(); mirror.Close() })
+	b = b.With(t, "CUBICLE_MIRROR="+mirror.URL)
+	c := b.MCP()
+	status := func() string { return c.Must("computer", testbed.Args{"action": "status", "computer": "a"}).Text }
+
+	launched := make(chan testbed.Answer)
+	go func() {
+		answer, _ := c.Try(t.Context(), "computer", testbed.Args{"action": "launch", "computer": "a", "bundle": "dev"})
+		launched <- answer
+	}()
+	soon(t, "the installer's start", func() bool { return asked.Load() > 0 })
+	wantIn(t, status(), "Job install-a is at", "package lists")
+	brief, cancel := context.WithTimeout(t.Context(), time.Second)
+	defer cancel()
+	c.Try(brief, "computer", testbed.Args{"action": "install", "computer": "a", "bundle": " DEV "})
+	wantIn(t, c.Call("computer", testbed.Args{"action": "install", "computer": "a", "bundle": "office"}).Text, "is installing dev")
+	close(fail)
+	wantIn(t, (<-launched).Text, "install")
+	wantIn(t, c.Call("wait", testbed.Args{"until": "job", "job": "install-a"}).Text, "503")
+	for range 5 {
+		wantIn(t, status(), "a: running", "installing dev in a failed", "503 Service Unavailable")
+		inComputer(b, "a", "true")
+	}
+	if asked.Load() != 1 {
+		t.Errorf("the mirror was asked %d times", asked.Load())
+	}
+}
+
+// The daemon fetches LibreOffice from Debian's mirror, as an image build does.
+func TestOfficeInstallsOfflineAndCalcShowsItsVisibleCells(t *testing.T) {
+	// The long walk is for a busy machine. One of every cell would never end.
+	b := testbed.New(t, "CUBICLE_TREE_MILLISECONDS=15000")
+	b.Start()
+	d := desk{b.MCP(), b, t}
+	b.Sh(`python3 -c 'for r in range(1, 3001): print(*(r*100+c for c in range(60)), sep=",")' >big.csv; touch empty.xlsx`)
+	for _, target := range []string{"LibreOffice Calc", "empty.xlsx"} {
+		wantIn(t, d.refused("not_found", "open", "target", target), "office bundle", "action=install")
+	}
+	wantIn(t, b.Must("install", "office"), "Installed: office", "Network: off")
+	b.Sh("soffice --headless --convert-to ods big.csv")
+	wantIn(t, d.do("open", "target", "big.ods"), "big.ods — LibreOffice Calc")
+
+	cells := func() (addresses []string) {
+		for _, m := range regexp.MustCompile(`cell "([A-Z]+\d+)" = "\d+"`).FindAllStringSubmatch(b.Must("do", "look", "window=Calc"), -1) {
+			addresses = append(addresses, m[1])
+		}
+		return addresses
+	}
+	shows := func(address, absent string) {
+		t.Helper()
+		soon(t, "cell "+address, func() bool { return strings.Contains(strings.Join(cells(), " ")+" ", address+" ") })
+		if all := cells(); len(all) < 100 || len(all) > 800 || strings.Contains(" "+strings.Join(all, " ")+" ", " "+absent+" ") {
+			t.Errorf("with %s in view, the outline has %d cells: %v", address, len(all), all)
+		}
+	}
+	shows("A1", "A60")
+	wantIn(t, b.Must("do", "look"), `cell "C2" = "202"`)
+	d.do("click", "name", "C2", "role", "cell")
+	soon(t, "the click on C2", func() bool { return strings.Contains(b.Must("do", "look"), `cell "C2" = "202" (focused`) })
+	d.do("key", "keys", "ctrl+End")
+	shows("BH3000", "A1")
+}
