@@ -19,9 +19,6 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
-// anyBackend passes on the backend that the tests were asked to use.
-func anyBackend() string { return "CUBICLE_BACKEND=" + os.Getenv("CUBICLE_BACKEND") }
-
 func (d desk) shIn(computer, script string) string {
 	d.t.Helper()
 	return d.bed.Must("exec", "-c", computer, "--", "bash", "-ec", script)
@@ -49,12 +46,13 @@ func (d desk) finished(text string) string {
 }
 
 func TestSnapshots(t *testing.T) {
-	bed := testbed.New(t, headlessDefault, anyBackend(), "CUBICLE_NETWORK=a.test,b.test")
+	bed := testbed.New(t, headlessDefault, "CUBICLE_NETWORK=a.test,b.test")
 	d := desk{bed.MCP(), bed, t}
 	step := func(name string, test func(t *testing.T, d desk)) {
 		t.Run(name, func(t *testing.T) { test(t, desk{d.With(t), bed.With(t), t}) })
 	}
-	d.sh(`echo one >notes; echo bye >old; echo key >~/.token; ln notes hard; mkfifo fifo; truncate -s 1G sparse
+	holes := map[string]string{"local": "1G", "docker": "1M"}[testbed.Backend()] // An engine writes them out.
+	d.sh(`echo one >notes; echo bye >old; echo key >~/.token; ln notes hard; mkfifo fifo; truncate -s ` + holes + ` sparse
 		sudo install -m 4755 -o 77 /dev/null setuid; sudo touch /opt/tool; rm ~/.bashrc`)
 	wantIn(t, d.do("snapshot", "action", "save", "name", " Clean "), "as snapshot clean", "Memory is not kept")
 
@@ -158,7 +156,7 @@ func TestSnapshots(t *testing.T) {
 }
 
 func TestSnapshotsSurviveAKilledDaemon(t *testing.T) {
-	b := testbed.New(t, headlessDefault, anyBackend())
+	b := testbed.New(t, headlessDefault)
 	b.Sh("head -c 20M /dev/urandom >big; sha256sum big >sum; echo base >state")
 	began := time.Now()
 	b.Must("snapshot", "save", "base")
@@ -201,7 +199,7 @@ func TestSnapshotsSurviveAKilledDaemon(t *testing.T) {
 }
 
 func TestSignInOnceThenForkAndUndo(t *testing.T) {
-	bed := testbed.New(t, testbed.Toolkits, anyBackend())
+	bed := testbed.New(t, testbed.Toolkits)
 	bed.Start()
 	d := desk{bed.MCP(), bed, t}
 	site, err := os.ReadFile("testdata/signin/server.py")
@@ -257,7 +255,7 @@ func TestSignInOnceThenForkAndUndo(t *testing.T) {
 	bed.Must("rm", "moved")
 
 	// The snapshot was of a desktop with X and the browser running. A hard stop leaves the same locks behind.
-	if os.Getenv("CUBICLE_BACKEND") == "" || os.Getenv("CUBICLE_BACKEND") == "local" {
+	if testbed.Backend() == "local" {
 		holders, _ := filepath.Glob(filepath.Join(bed.Home, "local/machines/*/run.json"))
 		var holder struct{ PID int }
 		text, _ := os.ReadFile(holders[0])

@@ -37,7 +37,7 @@ type Mounter interface {
 type Warmer interface {
 	// Current returns the image that Prepare would, or "" if it must be built first.
 	Current(template string) (image string, err error)
-	// Rename gives a running machine the host name for spec.Name.
+	// Rename gives a running machine, which nobody has used, the host name for spec.Name.
 	Rename(ctx context.Context, spec Spec) error
 }
 

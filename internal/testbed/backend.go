@@ -2,8 +2,14 @@ package testbed
 
 import (
 	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/url"
 	"os"
 	"path/filepath"
+
+	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
 )
 
 // engineVariable is set by scripts/with-docker.sh.
@@ -29,4 +35,26 @@ func (b *Bed) backendEnv() []string {
 		env = append(env, "CUBICLE_BACKEND="+Backend())
 	}
 	return env
+}
+
+// clearEngine removes the snapshots and volumes of a home that is about to be deleted.
+func (b *Bed) clearEngine() {
+	var home struct{ Record struct{ ID, Engine string } }
+	if text, err := os.ReadFile(filepath.Join(b.Home, "docker", "home.json")); err != nil || json.Unmarshal(text, &home) != nil {
+		return
+	}
+	ctx := context.Background()
+	client, err := engine.Connect(ctx, home.Record.Engine)
+	if err != nil {
+		return // The test had an engine of its own, which has gone.
+	}
+	label := `"label":["computer.cubicle.home=` + home.Record.ID + `"]`
+	var left []struct{ Names []string }
+	err = errors.Join(
+		client.Do(ctx, "GET /containers/json?all=1&filters="+url.QueryEscape("{"+label+"}"), nil, &left),
+		client.Do(ctx, "POST /images/prune?filters="+url.QueryEscape(`{"dangling":["false"],`+label+"}"), nil, nil),
+		client.Do(ctx, "POST /volumes/prune?filters="+url.QueryEscape("{"+label+"}"), nil, nil))
+	if err != nil || len(left) > 0 {
+		b.t.Fatalf("cleaning up the engine: %v; containers left: %v", err, left)
+	}
 }

@@ -136,6 +136,7 @@ func (b *Bed) remove() {
 			b.t.Fatalf("cleaning up %s: %s%s", b.Home, removed.Stderr, down.Stderr)
 		}
 	}
+	b.clearEngine()
 	if err := os.RemoveAll(b.Home); err != nil {
 		b.t.Fatalf("cleaning up: %v", err)
 	}

@@ -45,10 +45,8 @@ func (s session) makeContainer(ctx context.Context, spec backend.Spec, image str
 	if err != nil {
 		return m, err
 	}
-	name := backend.HostName(spec.Name)
 	host := object{
-		"NetworkMode": "none", "Dns": []string{"127.0.0.1"}, "DnsSearch": []string{"."}, "ExtraHosts": []string{name + ":127.0.1.1"},
-		"CapDrop": []string{"ALL"}, "CapAdd": capabilities, "IpcMode": "private", "CgroupnsMode": "private",
+		"NetworkMode": "none", "CapDrop": []string{"ALL"}, "CapAdd": capabilities, "IpcMode": "private", "CgroupnsMode": "private",
 		"Init": false, "ShmSize": max(spec.MemoryBytes/2, 512<<20), "Mounts": mounts,
 		"Tmpfs": map[string]string{
 			"/run": "exec,mode=755,size=512m", "/run/lock": "mode=1777,size=1m", "/tmp/.X11-unix": "mode=1777,size=1m",
@@ -64,11 +62,13 @@ func (s session) makeContainer(ctx context.Context, spec backend.Spec, image str
 	init := slices.Clone(link.Init)
 	init[len(init)-1] = ". " + bootPath + "; " + init[len(init)-1]
 	return m, s.Do(ctx, "POST /containers/create?name="+m.Container, object{
-		"Image": image, "Hostname": name, "Entrypoint": init[:1], "Cmd": init[1:], "User": "0:0", "WorkingDir": "/",
-		"Env":         []string{"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/root", "LANG=C.UTF-8"},
-		"Labels":      map[string]string{homeLabel: s.home, machineLabel: spec.ID},
-		"Healthcheck": object{"Test": []string{"NONE"}},
-		"HostConfig":  limits(spec, host, can),
+		"Image": image, "Hostname": backend.HostName(spec.Name), "Entrypoint": init[:1], "Cmd": init[1:], "User": "0:0", "WorkingDir": "/",
+		"Env":    []string{"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/root", "LANG=C.UTF-8"},
+		"Labels": map[string]string{homeLabel: s.home, machineLabel: spec.ID},
+		// With the network none alone, Docker would turn IPv6 off, and add the host's name servers.
+		"NetworkDisabled": true,
+		"Healthcheck":     object{"Test": []string{"NONE"}},
+		"HostConfig":      limits(spec, host, can),
 	}, nil)
 }
 
@@ -114,9 +114,9 @@ type container struct {
 	State struct {
 		Running, Paused bool
 	}
-	AppArmorProfile string
-	SizeRw          int64
-	HostConfig      struct {
+	Image, AppArmorProfile string
+	SizeRw                 int64
+	HostConfig             struct {
 		NetworkMode                 string
 		Memory, CPUQuota, PidsLimit int64
 	}

@@ -183,5 +183,10 @@ func (s session) commit(ctx context.Context, m machine, name string) error {
 		return action.Errorf(action.LimitExceeded, "the computer's changed files come to %d GiB, with the holes of sparse files, and the docker backend copies at most %d",
 			c.SizeRw>>30, commitLimit>>30).Then("delete the largest, or keep them in a volume")
 	}
-	return s.Do(context.WithoutCancel(ctx), "POST /commit?pause=true&container="+m.Container+"&"+repoAndTag(name), object{}, nil)
+	err := s.Do(context.WithoutCancel(ctx), "POST /commit?pause=true&container="+m.Container+"&"+repoAndTag(name), object{}, nil)
+	if err != nil && strings.Contains(err.Error(), "max depth") {
+		return action.Errorf(action.LimitExceeded, "the computer descends from more snapshots than the engine has layers for").
+			Then("copy its files to a new computer with `cubicle cp`")
+	}
+	return err
 }

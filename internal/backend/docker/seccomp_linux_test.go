@@ -20,9 +20,6 @@ func TestTheSeccompProfileIsMobysPlusChromiumsSandbox(t *testing.T) {
 		&seccomp.Syscall{Comment: "user, PID and network namespaces, for Chromium's sandbox", LinuxSyscall: specs.LinuxSyscall{
 			Names: []string{"clone", "unshare"}, Action: specs.ActAllow,
 			Args: []specs.LinuxSeccompArg{{Op: specs.OpMaskedEqual, Value: unix.CLONE_NEWNS | unix.CLONE_NEWUTS | unix.CLONE_NEWIPC | unix.CLONE_NEWCGROUP}},
-		}},
-		&seccomp.Syscall{Comment: "for naming a warm machine; the guest lacks the capability", LinuxSyscall: specs.LinuxSyscall{
-			Names: []string{"sethostname"}, Action: specs.ActAllow,
 		}})
 	want, err := json.Marshal(profile)
 	if err != nil {

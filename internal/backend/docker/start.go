@@ -1,7 +1,6 @@
 package docker
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -98,6 +96,7 @@ func bootScript(spec backend.Spec, can info) []byte {
 	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 	// Engines allow anything from a thousand open files to a billion, and fail a start that asks for more than they have.
 	script := fmt.Appendf(nil, "ulimit -n 65536 2>/dev/null || ulimit -n \"$(ulimit -Hn)\"\nexport TZ=%s\n", quote(backend.TimeZone()))
+	script = fmt.Appendf(script, "%s >/etc/hosts\ntouch -d 2025-01-01 /etc/hosts\n", hostsCommand(spec))
 	if spec.ScreenWidth > 0 && spec.ScreenHeight > 0 {
 		script = fmt.Appendf(script, "export %s=%dx%d\n", link.ScreenVariable, spec.ScreenWidth, spec.ScreenHeight)
 	}
@@ -112,16 +111,37 @@ func bootScript(spec backend.Spec, can info) []byte {
 	return script
 }
 
-// Rename needs a privilege that guest root could take over, so it is only for a machine that nobody has used.
+func hostsCommand(spec backend.Spec) string {
+	return `printf '127.0.0.1\tlocalhost\n127.0.1.1\t` + backend.HostName(spec.Name) + `\n::1\tlocalhost ip6-localhost ip6-loopback\n'`
+}
+
+// Rename runs a second container among the machine's processes, with the capability that the machine
+// lacks. Guest root could take that container over, so this is only for a machine that nobody has used.
 func (b *Backend) Rename(ctx context.Context, spec backend.Spec) error {
 	s, m, err := b.reach(ctx, spec.ID)
 	if err != nil {
 		return err
 	}
-	code, err := s.Run(ctx, m.Container, engine.Command{User: "0", Privileged: true, Cmd: []string{"/bin/sh", "-ec",
-		`hostname "$0"; echo "$0" >/etc/hostname; printf '127.0.1.1\t%s\n' "$0" >>/etc/hosts`, backend.HostName(spec.Name)}})
-	if err != nil || code != 0 {
-		return cmp.Or[error](err, action.Errorf(action.Failed, "setting the host name ended with exit code %d", code))
+	c, err := s.inspect(ctx, m)
+	if err != nil {
+		return err
 	}
-	return nil
+	namer := s.name("namer-" + randomHex(6))
+	script := `nsenter --target 1 --uts hostname "$0"; cd /proc/1/root/etc; echo "$0" >hostname; ` + hostsCommand(spec) + " >hosts"
+	err = s.Do(context.WithoutCancel(ctx), "POST /containers/create?name="+namer, object{
+		"Image": c.Image, "Entrypoint": []string{"/bin/sh"}, "Cmd": []string{"-ec", script, backend.HostName(spec.Name)}, "User": "0:0",
+		"Labels": map[string]string{homeLabel: s.home, machineLabel: spec.ID}, "NetworkDisabled": true,
+		"HostConfig": object{"NetworkMode": "none", "PidMode": "container:" + m.Container, "CapAdd": []string{"SYS_ADMIN", "SYS_PTRACE"}},
+	}, nil)
+	if err != nil {
+		return err
+	}
+	var ended struct{ StatusCode int }
+	if err = s.Do(ctx, "POST /containers/"+namer+"/start", nil, nil); err == nil {
+		err = s.Do(ctx, "POST /containers/"+namer+"/wait", nil, &ended)
+	}
+	if err == nil && ended.StatusCode != 0 {
+		err = action.Errorf(action.Failed, "the machine did not take its new name%s", s.consoleTail(ctx, machine{Container: namer}))
+	}
+	return errors.Join(err, s.remove(context.WithoutCancel(ctx), namer))
 }

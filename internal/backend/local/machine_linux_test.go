@@ -16,6 +16,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/backend/backendtest"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -24,9 +25,11 @@ const root, agent = 0, link.UserID
 // TestMachines shares one home, because an ordinary user may have to copy the image into it.
 func TestMachines(t *testing.T) {
 	b := newBackend(t, sharedCache())
+	backendtest.Run(t, "desktop", func() backend.Backend { return reopen(t, b, b.opts.Cache) })
+	t.Run("desktop", func(t *testing.T) { backendtest.RunDesktop(t, b) })
 	for _, test := range []func(*testing.T, *Backend){
-		guestIsUsable, guestIsIsolated, limitsHold, filesOutliveAStop, outlivesItsDaemon,
-		killedHolderIsTidied, staleRecordKillsNobody, consoleIsBounded, failedStartShowsTheConsole, desktopRuns,
+		guestRootIsNobodyOnTheHost, filesOutliveAStop, outlivesItsDaemon,
+		killedHolderIsTidied, staleRecordKillsNobody, consoleIsBounded, failedStartShowsTheConsole,
 		suspendHoldsEveryProcess, mountsSuitTheGuestsUser,
 		snapshotsKeepEverything,
 	} {
@@ -68,47 +71,13 @@ func TestAsOrdinaryUser(t *testing.T) {
 	}
 }
 
-func guestIsUsable(t *testing.T, b *Backend) {
-	t.Setenv("TZ", "Asia/Tokyo")
+func guestRootIsNobodyOnTheHost(t *testing.T, b *Backend) {
 	spec := create(t, b)
-	start(t, b, spec)
-	for script, want := range map[string]string{
-		`id -un; sudo id -un; stat -c %U / /workspace /home/agent /usr/bin/sudo`:            "agent\nroot\nroot\nagent\nagent\nroot",
-		`hostname; getent hosts my-box | cut -d' ' -f1`:                                     "my-box\n127.0.1.1",
-		`date +%Z; echo $CUBICLE_SCREEN; locale charmap; cat /proc/1/comm`:                  "JST\n1280x800\nUTF-8\ntini",
-		`stat -fc %T /run /dev/shm /tmp; touch /tmp/a /dev/shm/a`:                           "tmpfs\ntmpfs\noverlayfs",
-		`sudo cp /bin/echo /run/e; /run/e runs`:                                             "runs",
-		`python3 -c 'import os; print(os.ttyname(os.openpty()[1]))'`:                        "/dev/pts/0",
-		`ipcmk -M 4096 >/dev/null; ipcs -m | grep -c agent`:                                 "1",
-		`grep SigIgn /proc/self/status | cut -f2`:                                           "0000000000000000",
-		`node -p 6*7; npm -v >/dev/null; pip -V >/dev/null; git init -q /tmp/r 2>/dev/null`: "42",
-		`sudo nft 'add table ip t; add chain ip t c { type nat hook output priority -100; }; add rule ip t c tcp dport 80 redirect to 81'; sudo nft list tables`: "table ip t",
-		`cd /tmp; mkdir -p p/DEBIAN p/usr/share/p; echo installed >p/usr/share/p/f
-		 printf 'Package: pp\nVersion: 1\nArchitecture: all\nMaintainer: m\nDescription: d\n' >p/DEBIAN/control
-		 dpkg-deb --root-owner-group -b p >/dev/null; sudo apt-get install -qq ./p.deb >/dev/null; cat /usr/share/p/f`: "installed",
-	} {
-		expect(t, b, spec, agent, script, want)
+	claimed := slices.Contains(start(t, b, spec).Isolation, IsolationCgroups)
+	if expected := len(Limitable()) == 3; claimed != expected {
+		t.Errorf("cgroup limits claimed: %v, expected: %v", claimed, expected)
 	}
-}
-
-func guestIsIsolated(t *testing.T, b *Backend) {
-	spec := create(t, b)
-	start(t, b, spec)
-	expect(t, b, spec, root, `ip -br link show up | cut -d' ' -f1; grep Seccomp: /proc/self/status`, "lo\nSeccomp:\t2")
-	for _, refused := range []struct {
-		user         uint32
-		script, says string
-	}{
-		{root, "touch /.cubicle/link/x", "Read-only file system"},
-		{root, "chmod 700 " + link.AgentPath, "Read-only file system"},
-		{root, "unshare --user --map-root-user --mount true", "Operation not permitted"},
-		{agent, `python3 -c 'import socket; socket.socket(socket.AF_UNIX).connect("` + link.SocketPath + `")'`, "Permission denied"},
-	} {
-		if o := try(t, b, spec, refused.user, refused.script); !o.Failed || !strings.Contains(o.Output, refused.says) {
-			t.Errorf("%s: got %+v, want %q", refused.script, o, refused.says)
-		}
-	}
-	expect(t, b, spec, root, "touch /mine", "")
+	expect(t, b, spec, root, "touch /mine; touch /.cubicle/link/x 2>&1 | grep -o Read-only", "Read-only")
 	ids, err := HostIDs()
 	must(t, err)
 	info, err := os.Stat(b.path("machines", spec.ID, "upper", "mine"))
@@ -116,29 +85,6 @@ func guestIsIsolated(t *testing.T, b *Backend) {
 	if owner := int(info.Sys().(*syscall.Stat_t).Uid); owner != ids.UID || owner == os.Geteuid() {
 		t.Errorf("guest root is host uid %d; the range starts at %d, and the operator is %d", owner, ids.UID, os.Geteuid())
 	}
-	other := create(t, b)
-	start(t, b, other)
-	expect(t, b, other, root, "test ! -e /mine", "")
-}
-
-func limitsHold(t *testing.T, b *Backend) {
-	spec := create(t, b)
-	spec.MaxProcesses, spec.MemoryBytes = 100, 200<<20
-	claimed := slices.Contains(start(t, b, spec).Isolation, IsolationCgroups)
-	if expected := len(Limitable()) == 3; claimed != expected {
-		t.Errorf("cgroup limits claimed: %v, expected: %v", claimed, expected)
-	}
-	if o := try(t, b, spec, agent, `python3 -c 'b"x" * (400 << 20)'`); o.Failed != claimed {
-		t.Errorf("taking twice the memory: %+v, with limits claimed: %v", o, claimed)
-	}
-	expect(t, b, spec, agent, `python3 -c '
-import subprocess
-held = []
-try:
-    while len(held) < 150: held.append(subprocess.Popen(["sleep", "9"]))
-except BlockingIOError:
-    print(50 < len(held) < 100)
-for p in held: p.kill(); p.wait()'`, "True")
 }
 
 func filesOutliveAStop(t *testing.T, b *Backend) {
@@ -256,45 +202,6 @@ func failedStartShowsTheConsole(t *testing.T, b *Backend) {
 	before.checkGone(t)
 }
 
-const session = `
-export HOME=/home/agent USER=agent DISPLAY=:1 XDG_RUNTIME_DIR=/run/user/1000 XDG_CURRENT_DESKTOP=XFCE XDG_SESSION_TYPE=x11
-export DBUS_SESSION_BUS_ADDRESS=unix:path=/run/user/1000/bus
-cd /workspace
-await() { for _ in $(seq 600); do "$@" &>/dev/null && return; sleep 0.1; done; echo "never: $*"; return 1; }
-window() { await xdotool search --onlyvisible "$@"; }
-`
-
-func desktopRuns(t *testing.T, b *Backend) {
-	spec := create(t, b)
-	start(t, b, spec)
-	expect(t, b, spec, agent, session+`
-		sudo install -d -o agent -m 700 $XDG_RUNTIME_DIR
-		Xtigervnc :1 -geometry $CUBICLE_SCREEN -SecurityTypes None -rfbport -1 -rfbunixpath $XDG_RUNTIME_DIR/vnc &>/dev/null &
-		dbus-daemon --session --address=$DBUS_SESSION_BUS_ADDRESS --fork &>/dev/null
-		await xprop -root
-		`+link.SessionPath+` &>/dev/null &
-		window --class xfce4-panel
-		echo hi >note.txt; xdg-open note.txt &>/dev/null &
-		window --name 'note.txt - Mousepad'
-		await python3 -c 'import pyatspi; assert "mousepad" in [a.name for a in pyatspi.Registry.getDesktop(0)]'
-		pactl list short sinks | cut -f2
-		xdotool key ctrl+alt+t; window --class xfce4-terminal`, "speakers")
-	if t.Failed() {
-		return
-	}
-
-	// A sandboxed renderer has user and PID namespaces of its own, and a seccomp filter on top of ours.
-	expect(t, b, spec, agent, session+`
-		echo '<title>Rendered</title>' >page.html; chromium --log-net-log=/tmp/net.json --net-log-duration=6 page.html &>/dev/null &
-		window --name 'Rendered - Chromium'
-		renderer=$(pgrep -of 'chromium.*[-]-type=renderer')
-		for ns in user pid net; do [ "$(sudo readlink /proc/$renderer/ns/$ns)" != "$(readlink /proc/self/ns/$ns)" ] && echo own $ns; done
-		filters() { awk '/Seccomp_filters/ {print $2}' /proc/$1/status; }
-		echo $(($(filters $renderer) - $(filters self))) more filter
-		await grep -q polledData /tmp/net.json
-		grep -oE '"url":"https?://[^"]*' /tmp/net.json || true`, "own user\nown pid\nown net\n1 more filter")
-}
-
 func TestTwoHomesShareFilesButNotMachines(t *testing.T) {
 	first, second := newBackend(t, sharedCache()), newBackend(t, sharedCache())
 	spec := create(t, first)
@@ -316,17 +223,6 @@ func TestBadRequests(t *testing.T) {
 	b, err := New(Options{Home: t.TempDir(), Cache: t.TempDir(), Agent: "/absent"})
 	must(t, err)
 	const id = "0123456789ab"
-	must(t, b.Destroy(t.Context(), id))
-	must(t, b.Stop(t.Context(), "../.."))
-	if _, err := b.Start(t.Context(), backend.Spec{ID: id}); !action.Is(err, action.NotFound) {
-		t.Errorf("starting an unknown machine: %v", err)
-	}
-	if err := b.Create(t.Context(), backend.Spec{ID: "../x"}); !action.Is(err, action.Invalid) {
-		t.Errorf("creating with a malformed id: %v", err)
-	}
-	if _, err := b.Prepare(t.Context(), "ubuntu", false, nil); !action.Is(err, action.NotFound) {
-		t.Errorf("an unknown template: %v", err)
-	}
 	if err := needTools("no-such-program"); !action.Is(err, action.NotReady) || !strings.Contains(err.Error(), "cubicle up") {
 		t.Errorf("a missing tool: %v", err)
 	}

@@ -6,18 +6,15 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/backend/backendtest"
 )
 
 // The test binary also plays the holder, a daemon that gets killed, and a small guest agent.
@@ -25,42 +22,11 @@ func TestMain(m *testing.M) {
 	if code, handled := Reexec(os.Args[1:]); handled {
 		os.Exit(code)
 	}
-	switch {
-	case len(os.Args) == 2 && os.Args[1] == "guest":
-		standInAgent()
-	case len(os.Args) == 4 && os.Args[1] == "daemon":
+	backendtest.PlayAgent()
+	if len(os.Args) == 4 && os.Args[1] == "daemon" {
 		standInDaemon(os.Args[2], os.Args[3])
 	}
 	m.Run()
-}
-
-type order struct {
-	Script string
-	User   uint32
-}
-
-type outcome struct {
-	Output string
-	Failed bool
-}
-
-// standInAgent runs one script for each connection.
-func standInAgent() {
-	for {
-		conn, err := net.Dial("unix", link.SocketPath)
-		if err != nil {
-			time.Sleep(20 * time.Millisecond)
-			continue
-		}
-		var o order
-		if json.NewDecoder(conn).Decode(&o) == nil {
-			cmd := exec.Command("/bin/bash", "-ec", o.Script)
-			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: o.User, Gid: o.User}}
-			out, err := cmd.CombinedOutput()
-			_ = json.NewEncoder(conn).Encode(outcome{string(out), err != nil})
-		}
-		_ = conn.Close()
-	}
 }
 
 func standInDaemon(options, machine string) {
@@ -145,27 +111,15 @@ func start(t *testing.T, b *Backend, spec backend.Spec) backend.Machine {
 	return m
 }
 
-func try(t *testing.T, b *Backend, spec backend.Spec, user uint32, script string) outcome {
+func try(t *testing.T, b *Backend, spec backend.Spec, user uint32, script string) backendtest.Outcome {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	defer cancel()
-	conn, err := b.Dial(ctx, spec.ID)
-	must(t, err)
-	defer conn.Close()
-	must(t, conn.SetDeadline(time.Now().Add(3*time.Minute)))
-	must(t, json.NewEncoder(conn).Encode(order{script, user}))
-	var o outcome
-	must(t, json.NewDecoder(conn).Decode(&o))
-	o.Output = strings.TrimSpace(o.Output)
-	return o
+	return backendtest.Try(t, b, spec.ID, user, script)
 }
 
 // expect runs a script in the guest, which must succeed and print want.
 func expect(t *testing.T, b *Backend, spec backend.Spec, user uint32, script, want string) {
 	t.Helper()
-	if o := try(t, b, spec, user, script); o.Failed || o.Output != want {
-		t.Errorf("%s\n got %q (failed: %v)\nwant %q", script, o.Output, o.Failed, want)
-	}
+	backendtest.Expect(t, b, spec.ID, user, script, want)
 }
 
 func running(t *testing.T, b *Backend, id string) bool {

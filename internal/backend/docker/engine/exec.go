@@ -12,9 +12,8 @@ import (
 
 // Command is a process to start in a container that runs.
 type Command struct {
-	Cmd        []string
-	User       string
-	Privileged bool
+	Cmd  []string
+	User string
 }
 
 // Attach starts a command, and returns a connection to its standard input and output.

@@ -95,11 +95,12 @@ func (s Search) Find(ctx context.Context) (*Client, error) {
 	for _, address := range addresses {
 		bounded, cancel := context.WithTimeout(ctx, answerTime)
 		c, err := Connect(bounded, address)
+		late := bounded.Err() != nil
 		cancel()
 		switch {
 		case err == nil || ctx.Err() != nil:
 			return c, err
-		case bounded.Err() == context.DeadlineExceeded: //nolint:errorlint // It is never wrapped here.
+		case late:
 			err = action.Errorf(action.Timeout, "the engine at %s does not answer", address).Then("restart it")
 		}
 		if !Down(err) {

@@ -1,0 +1,82 @@
+package backendtest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/internal/link"
+)
+
+func usable(s suite) {
+	s.Setenv("TZ", "Asia/Tokyo")
+	spec := s.launch()
+	for script, want := range map[string]string{
+		`id -un; sudo id -un; stat -c %U / /workspace /home/agent /usr/bin/sudo`:            "agent\nroot\nroot\nagent\nagent\nroot",
+		`hostname; getent hosts my-box | cut -d' ' -f1`:                                     "my-box\n127.0.1.1",
+		`date +%Z; echo $CUBICLE_SCREEN; locale charmap; cat /proc/1/comm`:                  "JST\n1280x800\nUTF-8\ntini",
+		`stat -fc %T /run /dev/shm; touch /tmp/a /dev/shm/a`:                                "tmpfs\ntmpfs",
+		`sudo cp /bin/echo /run/e; /run/e runs`:                                             "runs",
+		`python3 -c 'import os; print(os.ttyname(os.openpty()[1]))'`:                        "/dev/pts/0",
+		`ipcmk -M 4096 >/dev/null; ipcs -m | grep -c agent`:                                 "1",
+		`grep SigIgn /proc/self/status | cut -f2`:                                           "0000000000000000",
+		`node -p 6*7; npm -v >/dev/null; pip -V >/dev/null; git init -q /tmp/r 2>/dev/null`: "42",
+		`sudo nft 'add table ip t; add chain ip t c { type nat hook output priority -100; }; add rule ip t c tcp dport 80 redirect to 81'; sudo nft list tables`: "table ip t",
+		`cd /tmp; mkdir -p p/DEBIAN p/usr/share/p; echo installed >p/usr/share/p/f
+		 printf 'Package: pp\nVersion: 1\nArchitecture: all\nMaintainer: m\nDescription: d\n' >p/DEBIAN/control
+		 dpkg-deb --root-owner-group -b p >/dev/null; sudo apt-get install -qq ./p.deb >/dev/null; cat /usr/share/p/f`: "installed",
+	} {
+		s.expect(spec, Agent, script, want)
+	}
+}
+
+func isolated(s suite) {
+	spec := s.create()
+	if got := s.start(spec).Isolation; !slices.Equal(got, s.listed(spec).Isolation) || !slices.Contains(got, "network namespace") {
+		s.Errorf("the start reports %v, and the list %v", got, s.listed(spec).Isolation)
+	}
+	s.expect(spec, Root, `ip -br link show up | cut -d' ' -f1; touch /mine`, "lo")
+	for word, probe := range map[string]string{
+		"seccomp": `grep -q 'Seccomp:.2' /proc/self/status`, "user namespace": `! grep -q 4294967295 /proc/self/uid_map`,
+	} {
+		if claimed := slices.Contains(s.listed(spec).Isolation, word); s.try(spec, Root, probe).Failed == claimed {
+			s.Errorf("%s is claimed: %v, and the guest finds otherwise", word, claimed)
+		}
+	}
+	for _, refused := range []struct {
+		user         uint32
+		script, says string
+	}{
+		{Root, "chmod 700 " + link.AgentPath, "Read-only file system"},
+		{Root, "hostname other", "must be root"},
+		{Root, "unshare --user --map-root-user --mount true", "Operation not permitted"},
+		{Agent, `python3 -c 'import socket; socket.socket(socket.AF_UNIX).connect("` + link.SocketPath + `")'`, "Permission denied"},
+	} {
+		if o := s.try(spec, refused.user, refused.script); !o.Failed || !strings.Contains(o.Output, refused.says) {
+			s.Errorf("%s: got %+v, want %q", refused.script, o, refused.says)
+		}
+	}
+	other := s.launch()
+	s.expect(other, Root, "test ! -e /mine", "")
+	if id := s.try(spec, Root, "cat /etc/machine-id").Output; len(id) != 32 || id == s.try(other, Root, "cat /etc/machine-id").Output {
+		s.Errorf("the machine id is %q, and must be its own", id)
+	}
+}
+
+// The limits are those of the start, not of the making.
+func limits(s suite) {
+	spec := s.create()
+	spec.MaxProcesses, spec.MemoryBytes = 100, 200<<20
+	got := s.start(spec).Isolation
+	claimed := slices.Contains(got, "cgroup limits") || slices.Contains(got, "memory limit")
+	if o := s.try(spec, Agent, `python3 -c 'b"x" * (400 << 20)'`); o.Failed != claimed {
+		s.Errorf("taking twice the memory: %+v, with %v claimed", o, got)
+	}
+	s.expect(spec, Agent, `python3 -c '
+import subprocess
+held = []
+try:
+    while len(held) < 150: held.append(subprocess.Popen(["sleep", "9"]))
+except BlockingIOError:
+    print(50 < len(held) < 100)
+for p in held: p.kill(); p.wait()'`, "True")
+}

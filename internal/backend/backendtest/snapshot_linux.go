@@ -1,0 +1,86 @@
+package backendtest
+
+import (
+	"archive/tar"
+	"bytes"
+	"context"
+	"io"
+	"slices"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+)
+
+const oddFiles = `cd /workspace
+	rm /etc/debian_version; rm -r /usr/share/common-licenses; mkdir /usr/share/common-licenses; echo x >/usr/share/common-licenses/mine
+	echo a >owned; chown 1234:4321 owned; chmod 6750 owned; ln owned hard; ln -s /etc soft; mkfifo -m 640 fifo
+	mkdir -m 0 shut; echo b >$'odd\n\xff name'; truncate -s 9M sparse; echo end >>sparse`
+
+const describeOddFiles = `cd /workspace; ls /etc/debian_version /usr/share/common-licenses 2>&1 || :
+	find . -mindepth 1 -printf '%p %y %m %U:%G %n %l %Ts\n' | sort | cat -v; cksum sparse hard`
+
+func snapshots(s suite) {
+	p, ctx, saved, replaced := part[backend.Snapshotter](s), s.Context(), newID(), newID()
+	s.Cleanup(func() {
+		s.must(p.DeleteSnapshot(context.Background(), saved))
+		s.must(p.DeleteSnapshot(context.Background(), replaced))
+	})
+	wantListed := func(want bool, id string) {
+		s.Helper()
+		if ids, err := p.Snapshots(ctx); err != nil || slices.Contains(ids, id) != want {
+			s.Errorf("the snapshots are %v (%v); want %s among them: %v", ids, err, id, want)
+		}
+	}
+	spec := s.launch()
+	s.expect(spec, Root, oddFiles, "")
+	want := s.try(spec, Root, describeOddFiles)
+	if want.Failed {
+		s.Fatal(want.Output)
+	}
+	s.stop(spec)
+	s.must(p.Save(ctx, spec.ID, saved, func() {}))
+	s.start(spec)
+	s.expect(spec, Root, `rm -rf /workspace/*; echo later >/workspace/later; chown 77 /workspace/later; rm -rf /usr`, "")
+	s.stop(spec)
+
+	spec.Snapshot = newID()
+	if p.Restore(ctx, spec, replaced) == nil {
+		s.Error("an unknown snapshot was restored")
+	}
+	wantListed(false, replaced)
+	spec.Snapshot = saved
+	s.must(p.Restore(ctx, spec, replaced))
+	wantListed(true, replaced)
+	s.start(spec)
+	s.expect(spec, Root, describeOddFiles, want.Output)
+
+	files := map[string]backend.File{}
+	s.must(p.Walk(ctx, backend.Disk{Snapshot: replaced}, func(f backend.File) error { files[f.Path] = f; return nil }))
+	if later := files["/workspace/later"]; later.Size != 6 || later.UID != 77 || files["/usr/bin"].Path != "" || files["/bin"].Target != "usr/bin" {
+		s.Errorf("the replaced disk has %+v, %+v and %+v", later, files["/usr/bin"], files["/bin"])
+	}
+	for _, disk := range []backend.Disk{{Snapshot: saved}, {Machine: spec.ID}} {
+		var packed bytes.Buffer
+		s.must(p.Pack(ctx, disk, "/workspace", &packed))
+		heads := map[string]tar.Header{}
+		for entries := tar.NewReader(&packed); ; {
+			head, err := entries.Next()
+			if err != nil {
+				break
+			}
+			heads[head.Name] = *head
+		}
+		if h := heads["workspace/owned"]; h.Uid != 1234 || h.Mode&0o7777 != 0o6750 || heads["workspace/sparse"].Size != 9<<20+4 {
+			s.Errorf("the tar of %+v holds %+v", disk, heads)
+		}
+		s.refused("packing what is missing", action.NotFound, p.Pack(ctx, disk, "/workspace/later", io.Discard))
+	}
+
+	// A snapshot outlives its machine, and a fork its snapshot.
+	s.must(s.b.Destroy(ctx, spec.ID))
+	fork := s.create(func(fork *backend.Spec) { fork.Snapshot = saved })
+	s.must(p.DeleteSnapshot(ctx, saved))
+	wantListed(false, saved)
+	s.start(fork)
+	s.expect(fork, Root, describeOddFiles, want.Output)
+}

@@ -1,0 +1,60 @@
+package backendtest
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/cubicle-computer/cubicle/internal/backend"
+)
+
+func mounts(s suite) {
+	p, ctx, volume := part[backend.Mounter](s), s.Context(), "v"+newID()
+	s.Cleanup(func() { s.must(p.DeleteVolume(context.Background(), volume)) })
+	in, out := s.TempDir(), s.TempDir()
+	s.must(errors.Join(os.Chmod(in, 0o755), os.Chmod(out, 0o777), os.WriteFile(filepath.Join(in, "given"), []byte("given\n"), 0o644)))
+	first := s.launch(func(spec *backend.Spec) {
+		spec.Mounts = []backend.Mount{{Volume: volume, Target: "/data/it's", Writable: true}, {Host: in, Target: "/mnt/in"}}
+	})
+	s.expect(first, Agent, `cat /mnt/in/given | tee "/data/it's/f" /workspace/own; sudo touch /mnt/in/x 2>&1 | grep -o Read-only`, "given\nRead-only")
+
+	s.stop(first)
+	first.Mounts = []backend.Mount{{Volume: volume, Target: "/kept"}, {Host: out, Target: "/mnt/out", Writable: true}}
+	s.start(first)
+	s.expect(first, Agent, `cp /workspace/own /mnt/out/made; test ! -e /mnt/in/given; cat /kept/f; touch /kept/x 2>&1 | grep -o Read-only`, "given\nRead-only")
+	if made, err := os.ReadFile(filepath.Join(out, "made")); string(made) != "given\n" {
+		s.Errorf("the host got %q (%v)", made, err)
+	}
+	s.must(s.b.Destroy(ctx, first.ID))
+
+	second := s.launch(func(spec *backend.Spec) { spec.Mounts = []backend.Mount{{Volume: volume, Target: "/again"}} })
+	s.expect(second, Agent, "cat /again/f", "given")
+	s.must(s.b.Destroy(ctx, second.ID))
+	for _, want := range []bool{true, false} {
+		if names, err := p.Volumes(ctx); err != nil || slices.Contains(names, volume) != want {
+			s.Errorf("the volumes are %v (%v); want %s among them: %v", names, err, volume, want)
+		}
+		s.must(p.DeleteVolume(ctx, volume))
+	}
+}
+
+func prune(s suite) {
+	p, spec := part[backend.Pruner](s), s.launch()
+	const size = 5 << 20
+	s.expect(spec, Agent, "head -c 5M /dev/urandom >/workspace/f", "")
+	s.stop(spec)
+	s.must(p.Prune(s.Context()))
+	uses, err := p.Usage(s.Context())
+	s.must(err)
+	bytes := map[[2]string]int64{}
+	for _, u := range uses {
+		bytes[[2]string{u.Kind, u.ID}] = u.Bytes
+	}
+	if own := bytes[[2]string{backend.UseMachine, spec.ID}]; own < size || own > 2*size || bytes[[2]string{backend.UseImage, spec.Image}] < 100<<20 {
+		s.Errorf("the uses are %+v", uses)
+	}
+	s.start(spec)
+	s.expect(spec, Agent, "stat -c %s /workspace/f", "5242880")
+}

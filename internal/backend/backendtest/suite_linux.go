@@ -1,0 +1,141 @@
+package backendtest
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"slices"
+	"testing"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+)
+
+// Run holds a backend to the interface, and to each optional part that it has. Each call of
+// open gives a new backend over the same home, as a daemon's restart does. Any template will do.
+func Run(t *testing.T, template string, open func() backend.Backend) {
+	for _, c := range []struct {
+		name string
+		test func(suite)
+	}{
+		{"bad requests are refused", badRequests},
+		{"a guest is usable", usable},
+		{"a guest is isolated", isolated},
+		{"limits hold as they are reported", limits},
+		{"files outlive a stop, and machines their backend", lifecycle},
+		{"a machine that cannot boot says why", failedBoot},
+		{"suspend holds every process", suspend},
+		{"snapshots are restored, forked and read", snapshots},
+		{"volumes and host folders are mounted", mounts},
+		{"a warm machine takes a name", warm},
+		{"disk use is measured, and pruning spares what is needed", prune},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := suite{T: t, template: template, open: open}
+			s.b = s.reopen()
+			c.test(s)
+		})
+	}
+}
+
+type suite struct {
+	*testing.T
+	b        backend.Backend
+	template string
+	open     func() backend.Backend
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (s suite) must(err error) {
+	s.Helper()
+	must(s.T, err)
+}
+
+func (s suite) refused(what string, code action.Code, err error) {
+	s.Helper()
+	if !action.Is(err, code) {
+		s.Errorf("%s gave %v, want %s", what, err, code)
+	}
+}
+
+// part returns an optional part of the backend, or skips the test.
+func part[P any](s suite) P {
+	p, ok := s.b.(P)
+	if !ok {
+		s.Skipf("the backend is no %T", new(P))
+	}
+	return p
+}
+
+func (s suite) reopen() backend.Backend {
+	b := s.open()
+	s.Cleanup(func() { s.must(b.Close()) })
+	return b
+}
+
+func newID() string {
+	var id [6]byte
+	_, _ = rand.Read(id[:])
+	return hex.EncodeToString(id[:])
+}
+
+// create makes a machine that is destroyed with the test.
+func (s suite) create(changes ...func(*backend.Spec)) backend.Spec {
+	s.Helper()
+	image, err := s.b.Prepare(s.Context(), s.template, false, nil)
+	s.must(err)
+	spec := backend.Spec{ID: newID(), Name: "My_box", Template: s.template, Image: image,
+		CPUs: 2, MemoryBytes: 2 << 30, MaxProcesses: 700, ScreenWidth: 1280, ScreenHeight: 800}
+	for _, change := range changes {
+		change(&spec)
+	}
+	s.must(s.b.Create(s.Context(), spec))
+	s.Cleanup(func() { s.must(s.b.Destroy(context.Background(), spec.ID)) })
+	return spec
+}
+
+func (s suite) start(spec backend.Spec) backend.Machine {
+	s.Helper()
+	m, err := s.b.Start(s.Context(), spec)
+	s.must(err)
+	return m
+}
+
+func (s suite) launch(changes ...func(*backend.Spec)) backend.Spec {
+	s.Helper()
+	spec := s.create(changes...)
+	s.start(spec)
+	return spec
+}
+
+func (s suite) stop(spec backend.Spec) {
+	s.Helper()
+	s.must(s.b.Stop(s.Context(), spec.ID))
+}
+
+func (s suite) try(spec backend.Spec, user uint32, script string) Outcome {
+	s.Helper()
+	return Try(s.T, s.b, spec.ID, user, script)
+}
+
+func (s suite) expect(spec backend.Spec, user uint32, script, want string) {
+	s.Helper()
+	Expect(s.T, s.b, spec.ID, user, script, want)
+}
+
+// listed returns a machine as the list has it. The id is empty if it is not there.
+func (s suite) listed(spec backend.Spec) backend.Machine {
+	s.Helper()
+	list, err := s.b.List(s.Context())
+	s.must(err)
+	if at := slices.IndexFunc(list, func(m backend.Machine) bool { return m.ID == spec.ID }); at >= 0 {
+		return list[at]
+	}
+	return backend.Machine{}
+}
