@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cubicle-computer/cubicle/internal/archive"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -27,6 +28,8 @@ func Main(args []string) int {
 		err = errors.New("the guest agent runs only inside a computer")
 	case slices.Equal(args, []string{"worker"}):
 		err = runWorker()
+	case slices.Equal(args, []string{"list"}):
+		err = archive.List(os.Stdout, "/")
 	case slices.Equal(args, []string{"relay"}):
 		err = link.Relay(link.SocketPath, os.Stdin, os.Stdout)
 	case len(args) > 0 && args[0] == "browser":

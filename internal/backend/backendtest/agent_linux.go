@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cubicle-computer/cubicle/internal/archive"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
@@ -35,8 +36,12 @@ type Outcome struct {
 
 // PlayAgent returns at once on the host. In a guest it never does: it runs one script for each connection.
 func PlayAgent() {
-	if slices.Equal(os.Args[1:], []string{"guest", "relay"}) {
+	switch strings.Join(os.Args[1:], " ") {
+	case "guest relay":
 		_ = link.Relay(link.SocketPath, os.Stdin, os.Stdout)
+		os.Exit(0)
+	case "guest list":
+		_ = archive.List(os.Stdout, "/")
 		os.Exit(0)
 	}
 	for slices.Equal(os.Args[1:], []string{"guest"}) {

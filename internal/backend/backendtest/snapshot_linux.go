@@ -54,8 +54,12 @@ func snapshots(s suite) {
 	s.start(spec)
 	s.expect(spec, Root, describeOddFiles, want.Output)
 
-	files := map[string]backend.File{}
-	s.must(p.Walk(ctx, backend.Disk{Snapshot: replaced}, func(f backend.File) error { files[f.Path] = f; return nil }))
+	walk := func(disk backend.Disk) map[string]backend.File {
+		files := map[string]backend.File{}
+		s.must(p.Walk(ctx, disk, func(f backend.File) error { files[f.Path] = f; return nil }))
+		return files
+	}
+	files := walk(backend.Disk{Snapshot: replaced})
 	if later := files["/workspace/later"]; later.Size != 6 || later.UID != 77 || files["/usr/bin"].Path != "" || files["/bin"].Target != "usr/bin" {
 		s.Errorf("the replaced disk has %+v, %+v and %+v", later, files["/usr/bin"], files["/bin"])
 	}
@@ -74,6 +78,17 @@ func snapshots(s suite) {
 			s.Errorf("the tar of %+v holds %+v", disk, heads)
 		}
 		s.refused("packing what is missing", action.NotFound, p.Pack(ctx, disk, "/workspace/later", io.Discard))
+	}
+
+	running := walk(backend.Disk{Machine: spec.ID})
+	s.stop(spec)
+	stopped := walk(backend.Disk{Machine: spec.ID})
+	for name, was := range walk(backend.Disk{Snapshot: saved}) {
+		for _, is := range []backend.File{running[name], stopped[name]} {
+			if is.Mode != was.Mode || is.UID != was.UID || was.Mode.IsRegular() && (is.Size != was.Size || !is.Modified.Equal(was.Modified)) {
+				s.Fatalf("the snapshot has %+v, and the disk that was restored from it %+v", was, is)
+			}
+		}
 	}
 
 	// A snapshot outlives its machine, and a fork its snapshot.

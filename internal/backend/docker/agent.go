@@ -77,10 +77,12 @@ func (b *Backend) installAgent(ctx context.Context, s session, image string) err
 func (b *Backend) dropAgent(ctx context.Context, s session) {
 	b.installing.Lock()
 	defer b.installing.Unlock()
-	if len(b.names(machinesDir)) == 0 {
+	if len(b.names(machinesDir)) > 0 {
+		return
+	}
+	_ = s.remove(ctx, s.name("porter"))
+	if err := s.Do(ctx, "DELETE /volumes/"+s.name("agent"), nil, nil); !action.Is(err, action.Exists) {
 		b.installed = nil
-		_ = s.remove(ctx, s.name("porter"))
-		_ = s.Do(ctx, "DELETE /volumes/"+s.name("agent"), nil, nil)
 	}
 }
 

@@ -30,10 +30,10 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 func (b *Backend) place(ctx context.Context, s session, spec backend.Spec, image string) error {
 	// The engine would finish a request that was given up, and leave a container behind.
 	ctx = context.WithoutCancel(ctx)
-	if err := b.installAgent(ctx, s, image); err != nil {
-		return err
-	}
 	m, err := s.makeContainer(ctx, spec, image)
+	if err == nil {
+		err = b.installAgent(ctx, s, image)
+	}
 	if err == nil {
 		err = write(b.recordPath(machinesDir, spec.ID), m)
 	}

@@ -1,15 +1,10 @@
 package docker
 
 import (
-	"archive/tar"
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
-	"net/url"
-	"path"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
@@ -97,74 +92,4 @@ func (b *Backend) DeleteSnapshot(ctx context.Context, snapshot string) error {
 		return err
 	}
 	return unlessMissing(s.Do(ctx, "DELETE /images/"+s.snapshotImage(snapshot), nil, nil))
-}
-
-// view passes on the engine's reply to a request about a container that has the disk's files.
-func (b *Backend) view(ctx context.Context, disk backend.Disk, request string, use func(io.Reader) error) error {
-	m, err := b.machine(disk.Machine)
-	if disk.Snapshot != "" {
-		err = b.checkSnapshot(disk.Snapshot)
-	}
-	if err != nil {
-		return err
-	}
-	s, err := b.wake(ctx, nil)
-	if err != nil {
-		return err
-	}
-	if disk.Snapshot != "" {
-		// This container never runs. If a crash leaves it, it goes with the snapshot.
-		m.Container = s.name("view-" + randomHex(6))
-		err := s.Do(context.WithoutCancel(ctx), "POST /containers/create?name="+m.Container, object{"Image": s.snapshotImage(disk.Snapshot),
-			"Labels": map[string]string{homeLabel: s.home, machineLabel: disk.Snapshot}, "HostConfig": object{"NetworkMode": "none"}}, nil)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = s.remove(context.WithoutCancel(ctx), m.Container) }()
-	}
-	reply, err := s.Open(ctx, "GET /containers/"+m.Container+request, nil)
-	if err != nil {
-		return err
-	}
-	defer reply.Close()
-	return use(reply)
-}
-
-// Walk reads an export of the whole disk, since the engine has no way to list files with their owners.
-func (b *Backend) Walk(ctx context.Context, disk backend.Disk, visit func(backend.File) error) error {
-	return b.view(ctx, disk, "/export", func(reply io.Reader) error {
-		// Of a file with several names, only the first carries the size.
-		sizes := map[string]int64{}
-		for files := tar.NewReader(bufio.NewReaderSize(reply, 256<<10)); ; {
-			h, err := files.Next()
-			if errors.Is(err, io.EOF) {
-				return nil
-			} else if err != nil {
-				return err
-			}
-			f := backend.File{Path: path.Join("/", h.Name), Mode: h.FileInfo().Mode(), UID: h.Uid, GID: h.Gid, Size: h.Size, Modified: h.ModTime}
-			switch h.Typeflag {
-			case tar.TypeSymlink:
-				f.Target = h.Linkname
-			case tar.TypeLink:
-				f.Size = sizes[h.Linkname]
-			case tar.TypeReg:
-				sizes[h.Name] = h.Size
-			}
-			if err := visit(f); err != nil {
-				return err
-			}
-		}
-	})
-}
-
-// Pack has the engine pack a path. It resolves links within the disk.
-func (b *Backend) Pack(ctx context.Context, disk backend.Disk, file string, w io.Writer) error {
-	if !path.IsAbs(file) || path.Clean(file) == "/" {
-		return action.Errorf(action.Invalid, "%q is not an absolute path below the root", file)
-	}
-	return b.view(ctx, disk, "/archive?path="+url.QueryEscape(path.Clean(file)), func(reply io.Reader) error {
-		_, err := io.Copy(w, reply)
-		return err
-	})
 }

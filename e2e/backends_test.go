@@ -1,0 +1,48 @@
+//go:build linux
+
+package e2e_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/cubicle-computer/cubicle/internal/testbed"
+)
+
+func TestOneDaemonHasSeveralBackends(t *testing.T) {
+	b := testbed.New(t, headlessDefault, "CUBICLE_BACKEND=local")
+	testbed.Engine(t)
+	b.Sh("echo from local >note")
+	daemon := b.DaemonPID()
+	launch := b.Run("launch", "boxed", "--backend", "Docker")
+	wantIn(t, launch.Stdout, "on docker (container")
+	if strings.Contains(launch.Stderr, "cubicle up") || b.DaemonPID() != daemon {
+		t.Errorf("the daemon was not used as it is: %s", launch.Stderr)
+	}
+	wantIn(t, b.Run("launch", "--backend", "dokcer").Stderr, "use one of: docker,")
+	wantIn(t, b.With(t, "CUBICLE_BACKEND=docker").MCP().Must("computer", testbed.Args{"action": "launch"}).Text, "on local")
+
+	file := filepath.Join(t.TempDir(), "work.cubicle")
+	b.Must("snapshot", "save", "work")
+	b.Must("snapshot", "export", "work", file)
+	b.Must("snapshot", "import", file, "--as", "moved", "--backend", "docker")
+	wantIn(t, b.Must("exec", "-c", "moved", "--", "sh", "-c", "cat note; ls /.dockerenv"), "from local\n/.dockerenv")
+
+	// An engine that is out of reach costs only its own computers.
+	b.Must("do", "daemon", "action=exit")
+	away := b.With(t, "DOCKER_HOST=unix://"+filepath.Join(b.Home, "off"))
+	wantIn(t, away.Sh("cat note"), "from local")
+	wantIn(t, away.Run("exec", "-c", "boxed", "--", "true").Stderr, "no engine answers")
+	away.Must("do", "daemon", "action=exit")
+	b.Must("exec", "-c", "boxed", "--", "true")
+}
+
+func TestWithoutAnEngineDockerSaysSo(t *testing.T) {
+	b := testbed.Bare(t, headlessDefault, "CUBICLE_BACKEND=docker", "DOCKER_HOST=unix://"+filepath.Join(os.TempDir(), "cubicle-no-engine"))
+	wantIn(t, b.Run("doctor").Stdout, "FAIL  container engine: no engine answers")
+	client := b.MCP()
+	wantIn(t, client.Call("exec", testbed.Args{"command": "true"}).Text, "no engine answers")
+	wantIn(t, client.Must("computer", testbed.Args{"action": "status"}).Text, "failed", "no engine answers")
+}
