@@ -10,7 +10,7 @@ MODULES := node_modules/.package-lock.json
 SOURCES := git ls-files --cached --others --exclude-standard
 TOGETHER := --no-print-directory --jobs=3 --output-sync=line
 
-.PHONY: build test short lint bench images packages compile-tests lint-go lint-cross lint-scripts lint-web
+.PHONY: build test test-docker short lint bench images packages compile-tests lint-go lint-cross lint-scripts lint-web
 
 build:
 	go build -o bin/cubicle ./cmd/cubicle
@@ -19,7 +19,13 @@ build:
 # Packages then take turns, or their computers would starve each other.
 test:
 	@$(MAKE) $(TOGETHER) images lint compile-tests
-	go test -p 1 -count=1 -timeout=25m ./...
+	scripts/with-docker.sh go test -p 1 -count=1 -timeout=25m ./...
+	@$(MAKE) --no-print-directory test-docker
+
+# These end-to-end tests run on both backends.
+DOCKER_TESTS := OutlastsItsDaemon|TwoClientsAndTwoComputers|SignInOnce|TestNetwork/(allow_a_mock|programs)|TestDesktop/(each_toolkit|two_clients|the_desktop_outlives)
+test-docker: packages
+	CUBICLE_TEST_BACKEND=docker scripts/with-docker.sh go test -count=1 -timeout=25m -run '$(DOCKER_TESTS)' ./e2e
 
 short:
 	go test -short ./...
@@ -29,7 +35,7 @@ bench: images $(MODULES)
 	go run ./bench $(BENCH)
 
 packages:
-	@scripts/need.sh runc mmdebstrap mount newuidmap:uidmap unshare:util-linux ip:iproute2 curl \
+	@scripts/need.sh runc mmdebstrap mount newuidmap:uidmap unshare:util-linux ip:iproute2 curl dockerd:docker.io \
 		node:nodejs npm shellcheck pyflakes3
 
 images: packages

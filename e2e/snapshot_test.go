@@ -237,7 +237,7 @@ func TestSignInOnceThenForkAndUndo(t *testing.T) {
 	if bed.Run("exec", "-c", "fork-5", "--", "/usr/bin/true").Code == 0 {
 		t.Fatal("the computer was not wrecked")
 	}
-	wantIn(t, d.do("snapshot", "action", "diff", "computer", "fork-5"), `deleted "/usr/"`)
+	wantIn(t, d.finished(d.do("snapshot", "action", "diff", "computer", "fork-5")), `deleted "/usr/"`)
 	wantIn(t, d.finished(d.do("snapshot", "action", "restore", "computer", "fork-5", "name", "signed-in")), "Restored fork-5")
 	restored := visit("fork-5")
 	wantIn(t, restored, signedIn, remembered)

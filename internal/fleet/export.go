@@ -61,9 +61,16 @@ func (f *Fleet) importComputer(ctx context.Context, call *action.Call, r *action
 	if err := action.FoldComputer(launch); err != nil {
 		return nil, err
 	}
+	on, err := f.backendFor(call.Actor)
+	if err != nil {
+		return nil, err
+	}
 	f.mu.Lock()
 	c, err := f.claim(launch)
 	if err == nil {
+		if c.record.Spec.Snapshot == "" {
+			c.record.Backend = on
+		}
 		c.unfinished = true
 	}
 	f.mu.Unlock()

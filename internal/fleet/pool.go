@@ -123,7 +123,11 @@ func (f *Fleet) warmUp(ctx context.Context, spec backend.Spec) error {
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	session, err := link.Greet(conn, f.opts.Agent)
+	agent, err := f.agentFor(ctx, f.opts.Backend)
+	if err != nil {
+		return err
+	}
+	session, err := link.Greet(conn, agent)
 	if err != nil {
 		return err
 	}

@@ -28,15 +28,14 @@ var capabilities = []string{
 // object is a part of a request to the engine.
 type object = map[string]any
 
-// shape sums up the parts of a spec that are fixed once a container exists.
-func shape(spec backend.Spec) string {
-	text, _ := json.Marshal(backend.Spec{Name: backend.HostName(spec.Name), Mounts: spec.Mounts})
+func digest(mounts []backend.Mount) string {
+	text, _ := json.Marshal(append([]backend.Mount{}, mounts...))
 	return fmt.Sprintf("%.8x", sha256.Sum256(text))
 }
 
 // makeContainer makes a container for a machine, with the files of an image.
 func (s session) makeContainer(ctx context.Context, spec backend.Spec, image string) (machine, error) {
-	m := machine{Container: s.name(spec.ID + "-" + randomHex(2)), Shape: shape(spec)}
+	m := machine{Container: s.name(spec.ID + "-" + randomHex(2)), HostName: backend.HostName(spec.Name), Mounts: digest(spec.Mounts)}
 	mounts, err := s.mounts(spec.Mounts)
 	if err != nil {
 		return m, err
@@ -62,7 +61,7 @@ func (s session) makeContainer(ctx context.Context, spec backend.Spec, image str
 	init := slices.Clone(link.Init)
 	init[len(init)-1] = ". " + bootPath + "; " + init[len(init)-1]
 	return m, s.Do(ctx, "POST /containers/create?name="+m.Container, object{
-		"Image": image, "Hostname": backend.HostName(spec.Name), "Entrypoint": init[:1], "Cmd": init[1:], "User": "0:0", "WorkingDir": "/",
+		"Image": image, "Hostname": m.HostName, "Entrypoint": init[:1], "Cmd": init[1:], "User": "0:0", "WorkingDir": "/",
 		"Env":    []string{"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/root", "LANG=C.UTF-8"},
 		"Labels": map[string]string{homeLabel: s.home, machineLabel: spec.ID},
 		// With the network none alone, Docker would turn IPv6 off, and add the host's name servers.

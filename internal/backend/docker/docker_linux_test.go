@@ -128,6 +128,10 @@ func TestWhatAnEngineCannotDoIsRefused(t *testing.T) {
 	must(t, err)
 	backendtest.Expect(t, b, spec.ID, 0, "truncate -s 1T /sparse", "")
 	wantError(t, b.Save(ctx, spec.ID, "00000000000a", nil), action.LimitExceeded, "1024 GiB")
+	must(t, b.Stop(ctx, spec.ID))
+	spec.Name = "renamed"
+	_, err = b.Start(ctx, spec)
+	must(t, err)
 
 	away := &Backend{opts: b.opts}
 	away.opts.Host = hostWith("unix://" + private + "/sock")
@@ -195,7 +199,7 @@ func TestRecordsOfFormatOneOpenAndLaterOnesAreRefused(t *testing.T) {
 	const id = "0123456789ab"
 	b := &Backend{opts: Options{Home: t.TempDir()}}
 	must(t, os.MkdirAll(b.path(machinesDir), 0o700))
-	must(t, os.WriteFile(b.recordPath(machinesDir, id), []byte(`{"version":1,"record":{"container":"c","shape":"s"}}`), 0o600))
+	must(t, os.WriteFile(b.recordPath(machinesDir, id), []byte(`{"version":1,"record":{"container":"c","host_name":"h","mounts":"m"}}`), 0o600))
 	if m, err := b.machine(id); err != nil || m.Container != "c" {
 		t.Errorf("format 1 gave %+v, %v", m, err)
 	}

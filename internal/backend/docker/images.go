@@ -152,6 +152,10 @@ func (s session) importImage(ctx context.Context, archive, name string) error {
 
 // importOCI goes round the engine's own pull, so that an image is fitted out the same on every backend.
 func (b *Backend) importOCI(ctx context.Context, s session, oci *image.OCI, id image.ID, progress backend.Progress) error {
+	if s.Version.Arch != runtime.GOARCH {
+		return action.Errorf(action.Unsupported, "OCI images are fetched for this host's CPU, %s, and the engine has %s", runtime.GOARCH, s.Version.Arch).
+			Then("use a template that is built from packages")
+	}
 	scratch, err := os.MkdirTemp(b.opts.Home, "oci-")
 	if err != nil {
 		return err

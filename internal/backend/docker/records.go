@@ -35,8 +35,9 @@ type homeRecord struct {
 type machine struct {
 	// Container holds the disk. A change that a container cannot take makes another.
 	Container string `json:"container"`
-	// Shape sums up what cannot be changed in that container.
-	Shape string `json:"shape"`
+	// HostName and Mounts, a digest, are what cannot be changed in that container.
+	HostName string `json:"host_name"`
+	Mounts   string `json:"mounts"`
 	// Isolation is that of the latest boot.
 	Isolation []string `json:"isolation,omitempty"`
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -37,7 +38,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 }
 
 func (b *Backend) boot(ctx context.Context, s session, m machine, spec backend.Spec) (_ machine, err error) {
-	if m.Shape != shape(spec) {
+	if m.HostName != backend.HostName(spec.Name) || m.Mounts != digest(spec.Mounts) {
 		if m, err = b.reshape(ctx, s, m, spec); err != nil {
 			return m, err
 		}
@@ -84,6 +85,11 @@ func (b *Backend) reshape(ctx context.Context, s session, m machine, spec backen
 	}
 	image := s.diskImage(spec.ID)
 	if err := s.commit(ctx, m, image); err != nil {
+		if m.Mounts == digest(spec.Mounts) {
+			// A host name is not worth keeping someone from their files.
+			slog.Warn("a machine keeps its old host name", "id", spec.ID, "error", err)
+			return m, nil
+		}
 		return m, err
 	}
 	if err := b.place(ctx, s, spec, image); err != nil {
