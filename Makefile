@@ -23,7 +23,8 @@ test:
 	@$(MAKE) --no-print-directory test-docker
 
 # These end-to-end tests run on both backends.
-DOCKER_TESTS := OutlastsItsDaemon|TwoClientsAndTwoComputers|SignInOnce|TestNetwork/(allow_a_mock|programs)|TestDesktop/(each_toolkit|two_clients|the_desktop_outlives)
+DOCKER_TESTS := OutlastsItsDaemon|TwoClientsAndTwoComputers|AComputersLife/(five|a_job)|UnderAWarmPool|SignInOnce|Office
+DOCKER_TESTS := $(DOCKER_TESTS)|TestNetwork/^(allow_a_mock|programs)|TestDesktop/two_clients
 test-docker: packages
 	CUBICLE_TEST_BACKEND=docker scripts/with-docker.sh go test -count=1 -timeout=25m -run '$(DOCKER_TESTS)' ./e2e
 

@@ -60,7 +60,7 @@ func TestAFailedInstallerRunsOnceAndStatusSaysWhy(t *testing.T) {
 // The daemon fetches LibreOffice from Debian's mirror, as an image build does.
 func TestOfficeInstallsOfflineAndCalcShowsItsVisibleCells(t *testing.T) {
 	// The long walk is for a busy machine. One of every cell would never end.
-	b := testbed.New(t, "CUBICLE_TREE_MILLISECONDS=15000")
+	b := testbed.New(t, testbed.Toolkits, "CUBICLE_TREE_MILLISECONDS=15000")
 	b.Start()
 	d := desk{b.MCP(), b, t}
 	b.Sh(`python3 -c 'for r in range(1, 3001): print(*(r*100+c for c in range(60)), sep=",")' >big.csv; touch empty.xlsx`)

@@ -37,7 +37,7 @@ func RunDesktop(t *testing.T, b backend.Backend) {
 
 	// A sandboxed renderer has user and PID namespaces of its own, and a seccomp filter on top of ours.
 	s.expect(spec, Agent, session+`
-		echo '<title>Rendered</title>' >page.html; chromium --log-net-log=/tmp/net.json --net-log-duration=6 page.html &>/dev/null &
+		echo '<title>Rendered</title>' >page.html; CUBICLE_BROWSER=1 chromium --log-net-log=/tmp/net.json --net-log-duration=6 page.html &>/dev/null &
 		window --name 'Rendered - Chromium'
 		renderer=$(pgrep -of 'chromium.*[-]-type=renderer')
 		for ns in user pid net; do [ "$(sudo readlink /proc/$renderer/ns/$ns)" != "$(readlink /proc/self/ns/$ns)" ] && echo own $ns; done
