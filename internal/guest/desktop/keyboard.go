@@ -212,9 +212,12 @@ func (t *turn) enter(text string, field *item) error {
 	if field != nil && field.Has("one character") {
 		return t.spread(text)
 	}
-	// In parts, so that the application's answers count as provoked, and not as going on by themselves.
+	// In parts, so that a slow application does not fall behind, and its answers count as provoked.
 	typed := 0
 	for part := range slices.Chunk([]rune(text), 64) {
+		if typed > 0 {
+			t.Windows.CatchUp(t.ctx)
+		}
 		t.provoke()
 		n, err := t.Input.Type(t.ctx, string(part))
 		if typed += n; errors.Is(err, context.DeadlineExceeded) {
