@@ -56,7 +56,7 @@ func TestAPlainBuildWorksAndUpInstallsAStaticOne(t *testing.T) {
 
 const ordinaryDay = `
 	trap 'cubicle rm --all --yes; cubicle down' EXIT
-	export PATH="$HOME/.cubicle/bin:$PATH" CUBICLE_NETWORK=off
+	export PATH="$HOME/.cubicle/bin:$PATH" CUBICLE_NETWORK=off CUBICLE_POOL=0
 	"$1" up --yes --template headless
 	echo "from $(id -un)" > "$HOME/note"
 	cubicle cp "$HOME/note" default:

@@ -174,7 +174,7 @@ const ownScript = `set -eu
 %s
 )
 cd /%s
-find /usr/local/share/applications -name '*.desktop' ! -name 'xf*' ! -name 'thunar*' ! -name 'panel*' ! -name 'exo*' -delete 2>/dev/null || true
+find /usr/local/share/applications -name '*.desktop' ! -name '*xf*' ! -name 'thunar*' ! -name 'panel*' ! -name 'exo*' -delete 2>/dev/null || true
 mkdir -p files
 (cd files && xargs -0r chmod 0755 -- <../programs && tar -cf - . | tar -xf - -C / --no-overwrite-dir --keep-directory-symlink)
 chown -R agent:agent /home/agent /workspace

@@ -11,7 +11,8 @@ func suspendHoldsEveryProcess(t *testing.T, b *Backend) {
 	start(t, b, spec)
 	expect(t, b, spec, agent, `cd /workspace
 		(while :; do date +%s%N >>ticks; sleep 0.01; done) >/dev/null 2>&1 &
-		sleep 600 >/dev/null 2>&1 & echo $! >paused; kill -STOP $!
+		setsid sleep 600 >/dev/null 2>&1 & echo $! >paused
+		until grep -qx sleep /proc/$!/comm; do sleep 0.01; done; kill -STOP $!
 		until [ -e ticks -a "$(ps -o state= $!)" = T ]; do sleep 0.01; done`, "")
 	ticks := b.path("machines", spec.ID, "upper/workspace/ticks")
 	size := func() int64 {
