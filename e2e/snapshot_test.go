@@ -123,6 +123,9 @@ func TestSnapshots(t *testing.T) {
 	})
 	step("template", func(t *testing.T, d desk) {
 		d.bed.Must("snapshot", "template", "clean")
+		if use := d.bed.Must("prune"); testbed.Backend() == "local" && !regexp.MustCompile(`snapshot +clean`).MatchString(use) {
+			t.Errorf("the snapshot's room is not shown:\n%s", use)
+		}
 		killDaemon(t, d.bed)
 		d.bed.Must("launch", "fresh", "--template", "Clean")
 		wantIn(t, d.shIn("fresh", "cat notes; ls /opt"), "one\ntool\n")

@@ -43,15 +43,16 @@ type Warmer interface {
 
 // The kinds of [Use].
 const (
-	UseMachine = "computer"
-	UseVolume  = "volume"
-	UseImage   = "image"
+	UseMachine  = "computer"
+	UseVolume   = "volume"
+	UseSnapshot = "snapshot"
+	UseImage    = "image"
 )
 
 // Use is the room that one thing takes on the disk.
 type Use struct {
 	Kind string
-	// ID is a machine's or an image's id, or a volume's name.
+	// ID is a machine's, a snapshot's or an image's id, or a volume's name.
 	ID    string
 	Bytes int64
 }

@@ -80,6 +80,7 @@ func (f *Fleet) importComputer(ctx context.Context, call *action.Call, r *action
 	if err != nil {
 		return nil, err
 	}
+	defer f.use(c)()
 	if err := f.fill(ctx, call, c, file); err != nil {
 		if err := f.destroy(ctx, c); err != nil {
 			slog.Error("a failed import was not undone", "computer", c.name, "error", err)

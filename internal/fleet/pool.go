@@ -147,7 +147,7 @@ func (f *Fleet) claimWarm(ctx context.Context, c *computer, record store.Compute
 	// A browser that runs already would lack the launch's variables.
 	i := slices.IndexFunc(f.pool.ready, func(w warm) bool {
 		return w.Backend == record.Backend && w.Spec.Image == record.Spec.Image && sameShape(w.Spec, record.Spec) &&
-			record.Spec.Snapshot == "" && len(record.Env) == 0
+			record.Spec.Snapshot == "" && !c.unfinished && len(record.Env) == 0
 	})
 	if i < 0 {
 		f.mu.Unlock()

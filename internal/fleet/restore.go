@@ -86,6 +86,9 @@ func (f *Fleet) restore(ctx context.Context, r *action.SnapshotRequest) (*action
 		if err := f.opts.Backends[record.Backend].Stop(ctx, record.Spec.ID); err != nil {
 			return err
 		}
+		f.mu.Lock()
+		c.glutton = nil
+		f.mu.Unlock()
 		replaced, err = f.swapDisk(ctx, c, b, s)
 		return err
 	})

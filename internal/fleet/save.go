@@ -67,6 +67,9 @@ func (f *Fleet) saveSnapshot(ctx context.Context, computer, name string) (s stor
 	if err != nil {
 		return s, nil, err
 	}
+	if err := f.roomOnDisk(); err != nil {
+		return s, nil, explainCopy("no snapshot was saved", action.AsError(err).Then("delete a snapshot, or destroy a computer"))
+	}
 	// A stop or a destroy does not wait for a long copy.
 	f.mu.Lock()
 	work := c.work

@@ -103,6 +103,8 @@ func (f *Fleet) usage(ctx context.Context) ([]action.DiskUse, error) {
 	for name, bytes := range f.opts.Sources.Mirror.Cache.Usage() {
 		rows = append(rows, action.DiskUse{Kind: "cached", Name: name, Bytes: bytes})
 	}
+	snapshots, unread := f.wholeSnapshots(ctx)
+	err = errors.Join(err, unread)
 	computers := f.all()
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -115,6 +117,13 @@ func (f *Fleet) usage(ctx context.Context) ([]action.DiskUse, error) {
 				row.Name = c.name
 			default:
 				row.UsedBy = append(row.UsedBy, c.name)
+			}
+		}
+		for _, s := range snapshots {
+			if use.Kind == backend.UseSnapshot && use.ID == s.ID {
+				row.Name = s.Name
+			} else if use.Kind == backend.UseImage && use.ID == s.Image {
+				row.UsedBy = append(row.UsedBy, "snapshot "+s.Name)
 			}
 		}
 		if use.Kind == backend.UseMachine && slices.ContainsFunc(f.pool.ready, func(w warm) bool { return w.Spec.ID == use.ID }) {

@@ -12,10 +12,10 @@ import (
 
 var _ backend.Pruner = (*Backend)(nil)
 
-// Usage measures the disks, volumes and images in the home.
+// Usage measures the disks, snapshots, volumes and images in the home.
 func (b *Backend) Usage(ctx context.Context) (all []backend.Use, _ error) {
 	var dirs []string
-	kinds := map[string]string{"machines": backend.UseMachine, "volumes": backend.UseVolume, "bases": backend.UseImage}
+	kinds := map[string]string{"machines": backend.UseMachine, "snapshots": backend.UseSnapshot, "volumes": backend.UseVolume, "bases": backend.UseImage}
 	for parent, kind := range kinds {
 		entries, _ := os.ReadDir(b.path(parent))
 		for _, e := range entries {
