@@ -69,7 +69,8 @@ func TestOfficeInstallsOfflineAndCalcShowsItsVisibleCells(t *testing.T) {
 	}
 	wantIn(t, b.Must("install", "office"), "Installed: office", "Network: off")
 	b.Sh("soffice --headless --convert-to ods big.csv")
-	wantIn(t, d.do("open", "target", "big.ods"), "big.ods — LibreOffice Calc")
+	d.do("open", "target", "big.ods")
+	d.do("wait", "until", "window", "value", "big.ods — LibreOffice Calc", "timeout_s", 40)
 
 	cells := func() (addresses []string) {
 		for _, m := range regexp.MustCompile(`cell "([A-Z]+\d+)" = "\d+"`).FindAllStringSubmatch(b.Must("do", "look", "window=Calc"), -1) {
