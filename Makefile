@@ -10,7 +10,7 @@ MODULES := node_modules/.package-lock.json
 SOURCES := git ls-files --cached --others --exclude-standard
 TOGETHER := --no-print-directory --jobs=3 --output-sync=line
 
-.PHONY: build test test-docker short lint bench images packages compile-tests lint-go lint-cross lint-scripts lint-web
+.PHONY: build test test-docker short soak lint bench images packages compile-tests lint-go lint-cross lint-scripts lint-web
 
 build:
 	go build -o bin/cubicle ./cmd/cubicle
@@ -31,13 +31,19 @@ test-docker: packages
 short:
 	go test -short ./...
 
+# With no SEED, each soak takes a new one.
+soak: images
+	CUBICLE_FAULT_SEED=$(or $(SEED),$(shell date +%s)) CUBICLE_FAULT_ROUNDS=$(or $(ROUNDS),20) \
+		go test -v -count=1 -timeout=0 ./e2e/faults
+	scripts/fuzz.sh $(or $(FUZZTIME),30s)
+
 bench: images $(MODULES)
 	@scripts/need.sh chromium curl
 	go run ./bench $(BENCH)
 
 packages:
 	@scripts/need.sh runc mmdebstrap mount newuidmap:uidmap unshare:util-linux ip:iproute2 curl dockerd:docker.io \
-		node:nodejs npm shellcheck pyflakes3
+		mkfs.ext4:e2fsprogs node:nodejs npm shellcheck pyflakes3
 
 images: packages
 	go run ./scripts/images

@@ -1,0 +1,140 @@
+//go:build linux
+
+package faults_test
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/internal/testbed"
+)
+
+func TestAKilledDaemon(t *testing.T) {
+	r := newRig(t, newBed(t))
+	// These make a copy or a deletion last long enough to be hit.
+	r.sh("default", "head -c 8M /dev/urandom >ballast; mkdir many; touch many/{1..500}")
+	r.play(slices.Repeat([]fault{
+		{"launch and destroy", cutLaunchAndDestroy}, {"save", cutSave}, {"restore", cutRestore}, {"fork", cutFork}, {"delete", cutDelete},
+	}, 2)...)
+}
+
+// cut runs a command, and kills the daemon at a random point of it. It learns how long
+// each kind takes, so that the points fall inside the command on any machine.
+func (r rig) cut(kind string, args ...string) (acknowledged bool) {
+	r.t.Helper()
+	daemon, span := r.daemon(), cmp.Or(r.spans[kind], 300*time.Millisecond)
+	delay := time.Duration(r.random.Float64() * float64(span))
+	var said bytes.Buffer
+	cmd := r.Command(args...)
+	cmd.Stderr = &said
+	began := time.Now()
+	if err := cmd.Start(); err != nil {
+		r.t.Fatal(err)
+	}
+	ended := make(chan struct{})
+	go func() { cmd.Wait(); close(ended) }()
+	select {
+	case <-ended:
+		if r.spans[kind] = time.Since(began); !cmd.ProcessState.Success() {
+			r.t.Fatalf("%v failed by itself: %s", args, &said)
+		}
+	case <-time.After(delay):
+		r.spans[kind] = span * 3 / 2
+	}
+	r.kill(daemon)
+	<-ended
+	r.t.Logf("%v, killed after %v: exit code %d", args, delay.Round(time.Millisecond), cmd.ProcessState.ExitCode())
+	return cmd.ProcessState.Success()
+}
+
+func cutLaunchAndDestroy(r rig) {
+	name, files := r.name("victim"), contents{}
+	if acknowledged := r.cut("launch", "launch", name); !r.has(name) {
+		if acknowledged {
+			r.t.Fatal("the launch was acknowledged, and the computer is gone")
+		}
+		r.Must("launch", name)
+	}
+	r.write(name, files)
+	if acknowledged := r.cut("destroy", "rm", name); r.has(name) {
+		if acknowledged {
+			r.t.Fatal("the computer outlived its destruction")
+		}
+		r.wantFiles(name, files)
+		r.Must("rm", name)
+	}
+}
+
+func cutSave(r rig) {
+	name := r.name("cut")
+	if r.cut("save", "snapshot", "save", name) || slices.Contains(r.snapshotNames(), name) {
+		r.snapshots[name] = maps.Clone(r.files)
+		r.wantSnapshot(name, r.files)
+	}
+	if state := r.computers()["default"].State; state != "running" {
+		r.t.Fatalf("the computer was left %s", state)
+	}
+}
+
+func cutRestore(r rig) {
+	name := r.anySnapshot()
+	acknowledged := r.cut("restore", "snapshot", "restore", name)
+	switch replaced := r.newSnapshots(); {
+	case len(replaced) == 1 && strings.HasPrefix(replaced[0], "before-restore-"):
+		r.snapshots[replaced[0]], r.files = r.files, maps.Clone(r.snapshots[name])
+		r.drop(replaced[0])
+	case acknowledged:
+		r.t.Fatalf("the restore was acknowledged, and the new snapshots are %v", replaced)
+	}
+}
+
+func cutFork(r rig) {
+	name := r.anySnapshot()
+	acknowledged := r.cut("fork", "snapshot", "fork", name, "--count", "2")
+	for _, fork := range []string{"fork-1", "fork-2"} {
+		if acknowledged || r.has(fork) {
+			r.wantFiles(fork, r.snapshots[name])
+			r.Must("rm", fork)
+		}
+	}
+}
+
+func cutDelete(r rig) {
+	name := r.anySnapshot()
+	if r.cut("delete", "snapshot", "delete", name) || !slices.Contains(r.snapshotNames(), name) {
+		delete(r.snapshots, name)
+		return
+	}
+	r.drop(name)
+}
+
+func TestAnUpgradeUnderLoad(t *testing.T) {
+	next := testbed.Build(t, []string{"CGO_ENABLED=0"}, "-ldflags=-X github.com/cubicle-computer/cubicle/internal/daemon.Release=99.0.0")
+	r := newRig(t, newBed(t))
+	r.strike(fault{"upgrade", func(r rig) {
+		var load []*witness
+		for range 3 {
+			load = append(load, watch(r.t, r.Bed, "default"))
+		}
+		old, upgraded := r.daemon(), r.With(r.t)
+		upgraded.Binary = next
+		save := r.begin("snapshot", testbed.Args{"action": "save", "name": "meanwhile"})
+		time.Sleep(time.Duration(r.random.IntN(200)) * time.Millisecond)
+		upgraded.Must("ls")
+		r.wantIn(save(), "as snapshot meanwhile")
+		r.snapshots["meanwhile"] = maps.Clone(r.files)
+		for _, w := range load {
+			w.dismiss(r.t)
+		}
+		r.wantIn(r.sh("default", "sudo /proc/$(pgrep -of 'cubicle guest$')/exe --version"), "99.0.0")
+		if r.daemon() == old {
+			r.t.Fatal("the old daemon still runs")
+		}
+	}})
+	r.finish()
+}
