@@ -5,7 +5,9 @@ package faults_test
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +22,7 @@ func TestAKilledDaemon(t *testing.T) {
 	r.sh("default", "head -c 8M /dev/urandom >ballast; mkdir many; touch many/{1..500}")
 	r.play(slices.Repeat([]fault{
 		{"launch and destroy", cutLaunchAndDestroy}, {"save", cutSave}, {"restore", cutRestore}, {"fork", cutFork}, {"delete", cutDelete},
+		{"suspend and resume", cutSuspend}, {"reset", cutReset},
 	}, 2)...)
 }
 
@@ -111,6 +114,59 @@ func cutDelete(r rig) {
 		return
 	}
 	r.drop(name)
+}
+
+func cutSuspend(r rig) {
+	mark := r.name("mark")
+	r.sh("default", "echo "+mark+" >/dev/shm/mark")
+	if r.cut("suspend", "suspend") {
+		r.wantIn(r.computers()["default"].State, "suspended")
+	}
+	r.Must("suspend")
+	r.cut("resume", "resume")
+	r.wantIn(r.sh("default", "cat /dev/shm/mark"), mark)
+}
+
+// cutReset wants the old disk or a new one, and the volume whole in either case.
+func cutReset(r rig) {
+	name, files := r.name("victim"), contents{}
+	r.Must("launch", name, "--volume", name)
+	r.sh(name, "echo stays >/mnt/"+name+"/note")
+	r.write(name, files)
+	acknowledged := r.cut("reset", "reset", name)
+	if got := r.read(name); len(got) > 0 && (acknowledged || !maps.Equal(got, files)) {
+		r.t.Fatalf("the computer holds %v, and held %v", got, files)
+	}
+	r.wantIn(r.sh(name, "cat /mnt/"+name+"/note"), "stays")
+	r.Must("rm", name)
+	r.Must("volume", "rm", name)
+}
+
+func TestAKilledDaemonsPool(t *testing.T) {
+	r := newRig(t, newBed(t, "CUBICLE_POOL=1"))
+	r.pool = 1
+	// The pool is refilled only in a lull.
+	await := func(r rig, file string) {
+		r.witness.busy.Lock()
+		defer r.witness.busy.Unlock()
+		r.eventually("a warm machine", func() error {
+			if found, _ := filepath.Glob(filepath.Join(r.Home, "local/machines/*", file)); len(found) < 3 {
+				return fmt.Errorf("there are only %v", found)
+			}
+			return nil
+		})
+	}
+	r.play(fault{"refill", func(r rig) {
+		r.kill(r.daemon())
+		daemon := r.daemon()
+		await(r, "")
+		time.Sleep(time.Duration(r.random.IntN(100)) * time.Millisecond)
+		r.kill(daemon)
+	}}, fault{"launch", func(r rig) {
+		await(r, "run.json")
+		time.Sleep(time.Duration(r.random.IntN(1000)) * time.Millisecond)
+		cutLaunchAndDestroy(r)
+	}})
 }
 
 func TestAnUpgradeUnderLoad(t *testing.T) {

@@ -35,7 +35,9 @@ func (r rig) wantNoLeak() {
 		if len(computers) != 2 {
 			return fmt.Errorf("the computers are %s", (&action.ComputerResult{Computers: slices.Collect(maps.Values(computers))}).Text())
 		}
-		return r.leak(len(computers), running, limited, 1)
+		disks, _ := os.ReadDir(filepath.Join(r.Home, "local/machines"))
+		warm := min(max(len(disks)-len(computers), 0), r.pool)
+		return r.leak(len(computers)+warm, running+warm, limited+min(limited, warm), 1)
 	})
 }
 

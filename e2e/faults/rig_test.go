@@ -41,6 +41,8 @@ type history struct {
 	// spans says about how long each kind of command takes.
 	spans  map[string]time.Duration
 	serial int
+	// pool is how many warm machines there may be, which no list shows.
+	pool int
 }
 
 // fault does some harm, and checks what is particular to it.

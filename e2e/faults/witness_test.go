@@ -26,6 +26,8 @@ type witness struct {
 	// readOnly holds while the disk has no room for lines.
 	readOnly atomic.Bool
 	turns    atomic.Int64
+	// busy is held for each turn. Whoever else holds it makes a lull.
+	busy sync.Mutex
 
 	mu       sync.Mutex
 	acked    []string
@@ -50,6 +52,8 @@ func watch(t *testing.T, b *testbed.Bed, computer string) *witness {
 }
 
 func (w *witness) turn() {
+	w.busy.Lock()
+	defer w.busy.Unlock()
 	line := fmt.Sprint(w.turns.Add(1))
 	w.call("awake", "read_file", testbed.Args{"path": "/dev/shm/" + w.file})
 	if !w.readOnly.Load() && w.call("exit code 0", "exec", testbed.Args{"command": "echo " + line + " >>" + w.file}) {
