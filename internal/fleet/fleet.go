@@ -114,7 +114,7 @@ func (f *Fleet) reconcile(ctx context.Context) error {
 			return action.Errorf(action.Unsupported, "computer %s uses the backend %q, which this build lacks", record.Spec.Name, record.Backend).
 				Then("use the release that made it")
 		}
-		machine := machines[record.Spec.ID]
+		machine, found := machines[record.Spec.ID]
 		delete(machines, record.Spec.ID)
 		if record.Partial {
 			err := f.erase(ctx, record)
@@ -122,6 +122,9 @@ func (f *Fleet) reconcile(ctx context.Context) error {
 				continue
 			}
 			slog.Error("a half-made computer was not removed", "computer", record.Spec.Name, "error", err)
+		}
+		if record.Reset != nil && !record.Partial {
+			f.settleReset(ctx, &record, found)
 		}
 		f.followSetting(ctx, &record)
 		c := f.add(record)

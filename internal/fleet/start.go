@@ -164,5 +164,5 @@ func (f *Fleet) imageFor(ctx context.Context, c *computer, j *job) (string, erro
 }
 
 func errNoDisk(name string) error {
-	return action.Errorf(action.Unavailable, "the disk of computer %s is missing", name).Then("put it back, or destroy the computer")
+	return action.Errorf(action.Unavailable, "the disk of computer %s is missing", name).Then("put it back, or reset or destroy the computer")
 }

@@ -51,9 +51,17 @@ type Computer struct {
 	Idle time.Duration `json:"idle_ns,omitempty"`
 	// Expires is when it is destroyed.
 	Expires time.Time `json:"expires,omitzero"`
+	// Reset is set while its disk is being made anew. If the daemon dies with the old one gone, the next one goes on.
+	Reset *Origin `json:"reset,omitempty"`
 	// Partial is set while the computer is being made or destroyed. If the daemon
 	// dies then, the next one removes what is left.
 	Partial bool `json:"partial,omitempty"`
+}
+
+// Origin is what a new disk is made from.
+type Origin struct {
+	Image    string `json:"image"`
+	Snapshot string `json:"snapshot,omitempty"`
 }
 
 // Network is a computer's network policy.

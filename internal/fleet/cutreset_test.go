@@ -1,0 +1,25 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"testing"
+)
+
+func TestTheNextDaemonEndsAResetThatWasCutOff(t *testing.T) {
+	for step, finish := range map[string]string{"create": "destroy create", "destroy": ""} {
+		r := newRig(t)
+		r.says("look", `{}`, "answered")
+		r.locked(func() { r.on[step] = func(context.Context) error { return errors.New("cut off") } })
+		r.says("computer", `{"action":"reset","computer":"default"}`, "cut off")
+		r.locked(func() { clear(r.on) })
+		r.happened()
+		r.restart()
+		r.expect(finish)
+
+		// A disk that goes missing later is no part of that reset.
+		r.locked(func() { clear(r.running) })
+		r.restart()
+		r.says("look", `{}`, "the disk of computer default is missing")
+	}
+}
