@@ -40,7 +40,7 @@ func snapshots(s suite) {
 	s.stop(spec)
 	s.must(p.Save(ctx, spec.ID, saved, func() {}))
 	s.start(spec)
-	s.expect(spec, Root, `rm -rf /workspace/*; echo later >/workspace/later; chown 77 /workspace/later; rm -rf /usr`, "")
+	s.expect(spec, Root, `rm -rf /workspace/*; echo later >/workspace/later; chown 77 /workspace/later; rm -rf /usr/bin`, "")
 	s.stop(spec)
 
 	spec.Snapshot = newID()
