@@ -27,6 +27,15 @@ func TestCapsulate(t *testing.T) {
 		d.run(name, func(d desk) { test(capsule{d, client.With(d.t), "default"}) })
 	}
 	run("a capsule runs commands from launch to destroy", capsuleLife)
+	run("a capsule starts from a snapshot", func(c capsule) {
+		c.call("write_file", "path", "kept", "content", "before")
+		id := c.at(c.call("snapshot"), "snapshotId")
+		c.call("write_file", "path", "kept", "content", "after")
+		c.id = ""
+		c.id = c.at(c.call("launch", "snapshot", id, "env", testbed.Args{"A": "set"}), "sessionId")
+		c.has(c.call("run_code", "code", "cat kept; echo $A").Text, "beforeset")
+		c.call("destroy")
+	})
 	run("input reaches a canvas, and pixels are read", capsuleInput)
 	run("elements and windows are found and worked", capsuleElements)
 	run("a list of actions edits a file", capsuleActions)

@@ -44,15 +44,17 @@ type launch struct {
 	SkillVersion int        `json:"skillVersion,omitempty" doc:"Not supported"`
 	Region       string     `json:"region,omitempty" doc:"Ignored"`
 	Bundle       string     `json:"bundle,omitempty" doc:"From capsulate_catalog"`
-	Snapshot     string     `json:"snapshot,omitempty" doc:"Not supported"`
+	Snapshot     string     `json:"snapshot,omitempty" doc:"A snapshotId to start from. It decides the template and the size"`
 	Env          alias.Vars `json:"env,omitempty" doc:"Variables for every command, by name"`
 	Wait         *bool      `json:"wait,omitempty" doc:"Until it is ready. Default true"`
 }
 
 func (o *launch) Plan(action.After) (*alias.Plan, error) {
 	switch {
-	case o.Skill+o.Snapshot != "" || o.SkillVersion != 0:
-		return nil, action.Errorf(action.Unsupported, "this release cannot launch from a skill or a snapshot").Then("give a template")
+	case o.Skill != "" || o.SkillVersion != 0:
+		return nil, action.Errorf(action.Unsupported, "this release cannot launch from a skill").Then("give a template")
+	case o.Snapshot != "":
+		return o.fork()
 	case strings.TrimSpace(o.Template) == "":
 		return nil, action.Errorf(action.Invalid, "launch needs a template").Then("give one from capsulate_catalog, such as ubuntu-22.04-desktop")
 	}

@@ -33,6 +33,7 @@ var tools = []tool{
 	acts[alias.Click]("click", "Click the screen pixel x, y."),
 	acts[alias.Type]("type", "Type any Unicode text where the keyboard's focus is."),
 	acts[alias.Key]("key", `Press keys one after another, such as ["ctrl+l", "Return"]. A modifier by itself is held for the key that follows it.`),
+	acts[snapshot]("snapshot", "Save the capsule's disk, without its running programs. capsulate_launch starts a new capsule from it."),
 	reads[catalog]("catalog", "List the templates and bundles that capsulate_launch takes.").withoutSession(),
 	acts[alias.Move]("move", "Put the pointer at the screen pixel x, y."),
 	acts[alias.Scroll]("scroll", "Turn the wheel with the pointer at x, y."),
