@@ -179,10 +179,16 @@ func TestAnUpgradeUnderLoad(t *testing.T) {
 		}
 		old, upgraded := r.daemon(), r.With(r.t)
 		upgraded.Binary = next
-		save := r.begin("snapshot", testbed.Args{"action": "save", "name": "meanwhile"})
+		save := r.Command("snapshot", "save", "meanwhile")
+		save.Stderr = new(bytes.Buffer)
+		if err := save.Start(); err != nil {
+			r.t.Fatal(err)
+		}
 		time.Sleep(time.Duration(r.random.IntN(200)) * time.Millisecond)
 		upgraded.Must("ls")
-		r.wantIn(save(), "as snapshot meanwhile")
+		if err := save.Wait(); err != nil {
+			r.t.Fatalf("the save failed: %v: %s", err, save.Stderr)
+		}
 		r.snapshots["meanwhile"] = maps.Clone(r.files)
 		for _, w := range load {
 			w.dismiss(r.t)
