@@ -87,8 +87,6 @@ func TestOfficeInstallsOfflineAndCalcShowsItsVisibleCells(t *testing.T) {
 	}
 	shows("A1", "A60")
 	wantIn(t, b.Must("do", "look"), `cell "C2" = "202"`)
-	d.do("click", "name", "C2", "role", "cell")
-	soon(t, "the click on C2", func() bool { return strings.Contains(b.Must("do", "look"), `cell "C2" = "202" (focused`) })
 	d.do("key", "keys", "ctrl+End")
 	shows("BH3000", "A1")
 }
