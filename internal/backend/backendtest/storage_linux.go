@@ -45,6 +45,12 @@ func prune(s suite) {
 	const size = 5 << 20
 	s.expect(spec, Agent, "head -c 5M /dev/urandom >/workspace/f", "")
 	s.stop(spec)
+	saved := newID()
+	keeper, keeps := s.b.(backend.Snapshotter)
+	if keeps {
+		s.Cleanup(func() { s.must(keeper.DeleteSnapshot(context.Background(), saved)) })
+		s.must(keeper.Save(s.Context(), spec.ID, saved, func() {}))
+	}
 	s.must(p.Prune(s.Context()))
 	uses, err := p.Usage(s.Context())
 	s.must(err)
@@ -54,6 +60,9 @@ func prune(s suite) {
 	}
 	if own := bytes[[2]string{backend.UseMachine, spec.ID}]; own < size || own > 2*size || bytes[[2]string{backend.UseImage, spec.Image}] < 100<<20 {
 		s.Errorf("the uses are %+v", uses)
+	}
+	if own := bytes[[2]string{backend.UseSnapshot, saved}]; keeps && (own < size || own > 2*size) {
+		s.Errorf("the snapshot takes %d bytes", own)
 	}
 	s.start(spec)
 	s.expect(spec, Agent, "stat -c %s /workspace/f", "5242880")

@@ -8,7 +8,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 )
 
-// Usage asks the engine what this home's machines, volumes and images take.
+// Usage asks the engine what this home's machines, volumes, snapshots and images take.
 func (b *Backend) Usage(ctx context.Context) (uses []backend.Use, _ error) {
 	if !b.used() {
 		return nil, nil
@@ -21,8 +21,8 @@ func (b *Backend) Usage(ctx context.Context) (uses []backend.Use, _ error) {
 		Containers []listed
 		Volumes    []volume
 		Images     []struct {
-			RepoTags []string
-			Size     int64
+			RepoTags         []string
+			Size, SharedSize int64
 		}
 	}
 	if err := s.Do(ctx, "GET /system/df", nil, &all); err != nil {
@@ -37,6 +37,14 @@ func (b *Backend) Usage(ctx context.Context) (uses []backend.Use, _ error) {
 	for _, v := range all.Volumes {
 		if name, ok := strings.CutPrefix(v.Name, s.volume("")); ok {
 			uses = append(uses, backend.Use{Kind: backend.UseVolume, ID: name, Bytes: max(v.UsageData.Size, 0)})
+		}
+	}
+	for _, id := range b.names(snapshotsDir) {
+		for _, i := range all.Images {
+			// What other images share with it would not be freed with it.
+			if slices.Contains(i.RepoTags, s.snapshotImage(id)) {
+				uses = append(uses, backend.Use{Kind: backend.UseSnapshot, ID: id, Bytes: i.Size - max(i.SharedSize, 0)})
+			}
 		}
 	}
 	for _, id := range b.names(imagesDir) {
