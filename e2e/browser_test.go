@@ -303,6 +303,8 @@ func pageBinding(d desk) {
 func pageRestart(d desk) {
 	d.visit("sign-in")
 	d.visit("next.html")
+	// By now the browser has run for a while, and has asked for nothing by itself.
+	d.lacks(d.bed.Must("network", "default"), ":443", ":80")
 	d.bed.Must("down")
 	d.bed.Start()
 	d.serve()
