@@ -87,6 +87,9 @@ func TestOfficeInstallsOfflineAndCalcShowsItsVisibleCells(t *testing.T) {
 	}
 	shows("A1", "A60")
 	wantIn(t, b.Must("do", "look"), `cell "C2" = "202"`)
+	d.do("click", "name", "C2", "role", "cell")
+	d.do("key", "keys", "ctrl+c")
+	soon(t, "C2 on the clipboard", func() bool { return strings.Contains(d.do("clipboard")+"\n", "202\n") })
 	d.do("key", "keys", "ctrl+End")
 	shows("BH3000", "A1")
 }

@@ -126,7 +126,7 @@ func (r *run) stopGuests(ctx context.Context) error {
 			threads, _ := filepath.Glob("/proc/" + strconv.Itoa(pid) + "/task/*")
 			if !slices.ContainsFunc(threads, func(thread string) bool {
 				state, _ := stateOf(thread)
-				return !strings.ContainsAny(state, "TtZX") && (state != "D" || time.Now().Before(lenient))
+				return state != "" && !strings.ContainsAny(state, "TtZX") && (state != "D" || time.Now().Before(lenient))
 			}) {
 				continue
 			}

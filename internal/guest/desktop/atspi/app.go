@@ -36,7 +36,10 @@ type app struct {
 	greeted bool
 	// relative says that its toolkit, GTK 4, knows only places within a window.
 	relative bool
-	last     struct {
+	// office says that it is LibreOffice, whose own controls are off by drift.
+	office bool
+	drift  atomic.Int64
+	last   struct {
 		at       time.Time
 		events   int64
 		windows  []desktop.Window
@@ -136,6 +139,7 @@ func (a *app) greet(ctx context.Context) error {
 	root := object{a, a.root.Path}
 	version, address := root.get(ctx, "Application", "Version"), root.call(ctx, "Application.GetApplicationBusAddress")
 	a.relative = await[string](root.get(ctx, "Application", "ToolkitName")) == "GTK" && strings.HasPrefix(await[string](version), "4.")
+	a.office = await[string](root.get(ctx, "Accessible", "Name")) == "soffice"
 	if path, ok := strings.CutPrefix(await[string](address), "unix:path="); ok {
 		if conn, err := dialDirect(ctx, path); err == nil {
 			a.direct.Store(conn)

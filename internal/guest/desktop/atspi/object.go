@@ -84,8 +84,9 @@ func boundsOf(call *dbus.Call) image.Rectangle {
 
 // kind is what never changes about an object.
 type kind struct {
-	role  uint32
-	faces []string
+	role   uint32
+	faces  []string
+	drifts bool
 	// childless saves asking for children.
 	childless bool
 }
@@ -99,8 +100,8 @@ func (o object) kind(ctx context.Context) (*kind, error) {
 	}
 	faces := o.call(ctx, "Accessible.GetInterfaces")
 	role, err := result[uint32](o.call(ctx, "Accessible.GetRole"))
-	k := &kind{role: role, faces: await[[]string](faces)}
-	if err != nil || len(k.faces) == 0 {
+	k := &kind{role: role, faces: await[[]string](faces), drifts: o.drifts(ctx)}
+	if err != nil || len(k.faces) == 0 || ctx.Err() != nil {
 		return k, err
 	}
 	a.remember(o.path, k)

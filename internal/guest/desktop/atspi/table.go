@@ -63,7 +63,7 @@ func (w *walk) assumeAlike(cells []reference) {
 	if err != nil || roleNames[k.role] != "cell" {
 		return
 	}
-	plain := &kind{role: k.role, faces: k.faces, childless: true}
+	plain := &kind{role: k.role, faces: k.faces, drifts: k.drifts, childless: true}
 	for _, cell := range cells {
 		if known, _ := w.app.kinds.Load(cell.Path); known == nil && cell.Path != nullPath {
 			w.app.remember(cell.Path, plain)

@@ -38,6 +38,7 @@ type walk struct {
 type place struct {
 	depth      int
 	parentRole uint32
+	parent     dbus.ObjectPath
 }
 
 // node returns nil for an object that is gone or not wanted.
@@ -61,7 +62,14 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	if err != nil {
 		return nil
 	}
+	if k.drifts && k.role == roleRootPane {
+		o.measureDrift(ctx)
+	}
+	origin := w.origin.Add(w.app.correction(k))
 	n := &desktop.Node{Key: w.app.root.App + string(path), Role: cmp.Or(roleNames[k.role], "group"), State: s.portable(k), Handle: handle{o, w.origin}}
+	if k.drifts && n.Role == "cell" { // It is made anew for each question. Its sheet and its address last.
+		n.Key = w.app.root.App + string(at.parent) + " cell"
+	}
 	if k.role == roleText && !k.has("EditableText") {
 		n.Role = "text"
 	}
@@ -89,15 +97,15 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	if descend && !large && leavesIfNamed[n.Role] && (n.Name == "" || n.Is(desktop.Expandable)) {
 		children = o.call(ctx, "Accessible.GetChildren")
 	}
-	n.Bounds = boundsOf(extents).Add(w.origin)
+	n.Bounds = boundsOf(extents).Add(origin)
 	n.Shortcut = shortcutOf(await[string](shortcut))
 	w.label(o, n)
 
 	paths := await[[]reference](children)
 	if large {
-		paths = w.visibleChildren(o, k, n.Bounds.Sub(w.origin))
+		paths = w.visibleChildren(o, k, n.Bounds.Sub(origin))
 	}
-	n.Children = w.nodes(paths, place{at.depth + 1, k.role})
+	n.Children = w.nodes(paths, place{at.depth + 1, k.role, path})
 	return n
 }
 

@@ -110,7 +110,7 @@ func (d *Display) describe(id xproto.Window, popup bool) func() (desktop.Window,
 			passive := d.has(kind, "_NET_WM_WINDOW_TYPE_TOOLTIP", "_NET_WM_WINDOW_TYPE_DND", "_NET_WM_WINDOW_TYPE_NOTIFICATION")
 			return w, !passive && w.PID != 0 && w.Frame.Overlaps(d.Bounds()) && w.Frame.Dx() > 10 && w.Frame.Dy() > 10
 		case d.has(kind, "_NET_WM_WINDOW_TYPE_SPLASH"): // Not yet the application that open waits for.
-			w.Kind = desktop.Popup
+			return w, false
 		case d.has(kind, "_NET_WM_WINDOW_TYPE_DOCK"):
 			w.Kind = desktop.Panel
 		case d.has(kind, "_NET_WM_WINDOW_TYPE_DESKTOP"):
