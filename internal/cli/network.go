@@ -21,7 +21,7 @@ func (a *app) networkCommand() *cobra.Command {
 		Use:   "network [NAME] [on | off | set POLICY | allow HOST... | deny HOST...]",
 		Short: "Show the hosts that a computer was allowed and refused, or change what it may reach",
 		Example: `  cubicle network work
-  cubicle network work set 'github.com,*.debian.org:80'
+  cubicle network work set 'github.com,*.example.org:80'
   cubicle network work allow host.cubicle.internal:3000
   cubicle network work off`,
 		Args: func(_ *cobra.Command, args []string) error { return readNetworkWords(request, args) },
