@@ -28,6 +28,8 @@ type Activity struct {
 	last, drawn time.Time
 	wake        chan struct{}
 	overlooked  []image.Rectangle
+	// panels count as ambient: their clocks tick too seldom to be learned.
+	panels []image.Rectangle
 	// areas holds when exactly what was drawn, since cleared. A tile on a window's
 	// edge would put that window's drawing down to the one beneath it.
 	areas   map[image.Rectangle]time.Time
@@ -112,6 +114,17 @@ func (a *Activity) Overlook(areas []image.Rectangle) {
 	a.overlooked = areas
 }
 
+func (a *Activity) notePanels(windows []Window) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.panels = a.panels[:0]
+	for _, w := range windows {
+		if w.Kind == Panel {
+			a.panels = append(a.panels, w.Frame)
+		}
+	}
+}
+
 // Stirred records a change to a window or an accessible object.
 func (a *Activity) Stirred(source string) {
 	a.mu.Lock()
@@ -184,7 +197,7 @@ func (a *Activity) drawnSince(since time.Time, withAmbient bool) (tiles []image.
 	for tile, b := range a.tiles {
 		ambient := b.ambient(now)
 		anyAmbient = anyAmbient || ambient
-		if b.at.After(since) && (withAmbient || !ambient) {
+		if b.at.After(since) && (withAmbient || !ambient && !slices.ContainsFunc(a.panels, areaOf(tile).In)) {
 			tiles = append(tiles, areaOf(tile))
 		}
 	}

@@ -83,3 +83,13 @@ func TestASiteMatchesOnlyItself(t *testing.T) {
 		}
 	}
 }
+
+func TestThePanelsClockIsNoEffect(t *testing.T) {
+	var a Activity
+	a.notePanels([]Window{{Kind: Panel, Frame: image.Rect(0, 0, 1280, 33)}})
+	a.Drawn(image.Rect(1264, 12, 1271, 21))
+	a.Drawn(image.Rect(100, 100, 110, 110))
+	if tiles, _ := a.drawnSince(time.Time{}, false); !slices.Equal(tiles, []image.Rectangle{areaOf(image.Pt(3, 3))}) {
+		t.Errorf("these tiles count: %v", tiles)
+	}
+}

@@ -66,6 +66,7 @@ func (d *Desktop) observe(ctx context.Context) (*view, error) {
 	if err != nil {
 		return nil, err
 	}
+	d.activity.notePanels(windows)
 	readings := d.Pages.Read(ctx, windows, d.limits())
 	// A browser's own buttons are left out: the browser verb does what they do.
 	native := slices.Clone(windows)
