@@ -7,19 +7,23 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
+// IgnoredSignals is a script that prints the mask of the signals that a guest inherits as ignored. It leaves
+// out 32 and 33: the C library keeps them for itself, and ignores them in whatever make starts.
+const IgnoredSignals = `echo $((0x$(grep SigIgn /proc/self/status | cut -f2) & ~0x180000000))`
+
 func usable(s suite) {
 	s.Setenv("TZ", "Asia/Tokyo")
 	spec := s.launch()
 	for script, want := range map[string]string{
-		`id -un; sudo id -un; stat -c %U / /workspace /home/agent /usr/bin/sudo`:            "agent\nroot\nroot\nagent\nagent\nroot",
-		`hostname; getent hosts my-box | cut -d' ' -f1`:                                     "my-box\n127.0.1.1",
-		`date +%Z; echo $CUBICLE_SCREEN; locale charmap; cat /proc/1/comm`:                  "JST\n1280x800\nUTF-8\ntini",
-		`stat -fc %T /run /dev/shm; touch /tmp/a /dev/shm/a`:                                "tmpfs\ntmpfs",
-		`sudo cp /bin/echo /run/e; /run/e runs`:                                             "runs",
-		`python3 -c 'import os; print(os.ttyname(os.openpty()[1]))'`:                        "/dev/pts/0",
-		`ipcmk -M 4096 >/dev/null; ipcs -m | grep -c agent`:                                 "1",
-		`grep SigIgn /proc/self/status | cut -f2`:                                           "0000000000000000",
-		`node -p 6*7; npm -v >/dev/null; pip -V >/dev/null; git init -q /tmp/r 2>/dev/null`: "42",
+		`id -un; sudo id -un; stat -c %U / /workspace /home/agent /usr/bin/sudo`: "agent\nroot\nroot\nagent\nagent\nroot",
+		`hostname; getent hosts my-box | cut -d' ' -f1`:                          "my-box\n127.0.1.1",
+		`date +%Z; echo $CUBICLE_SCREEN; locale charmap; cat /proc/1/comm`:       "JST\n1280x800\nUTF-8\ntini",
+		`stat -fc %T /run /dev/shm; touch /tmp/a /dev/shm/a`:                     "tmpfs\ntmpfs",
+		`sudo cp /bin/echo /run/e; /run/e runs`:                                  "runs",
+		`python3 -c 'import os; print(os.ttyname(os.openpty()[1]))'`:             "/dev/pts/0",
+		`ipcmk -M 4096 >/dev/null; ipcs -m | grep -c agent`:                      "1",
+		IgnoredSignals: "0",
+		`node -p 6*7; npm -v >/dev/null; pip -V >/dev/null; git init -q /tmp/r 2>/dev/null`:                                                                      "42",
 		`sudo nft 'add table ip t; add chain ip t c { type nat hook output priority -100; }; add rule ip t c tcp dport 80 redirect to 81'; sudo nft list tables`: "table ip t",
 		`cd /tmp; mkdir -p p/DEBIAN p/usr/share/p; echo installed >p/usr/share/p/f
 		 printf 'Package: pp\nVersion: 1\nArchitecture: all\nMaintainer: m\nDescription: d\n' >p/DEBIAN/control

@@ -146,7 +146,7 @@ func outlivesItsDaemon(t *testing.T, b *Backend) {
 	if line != "<nil>\n" || !running(t, b, spec.ID) {
 		t.Fatalf("the machine is not running; the daemon said %q", line)
 	}
-	expect(t, b, spec, root, "grep SigIgn /proc/self/status | cut -f2", "0000000000000000")
+	expect(t, b, spec, root, backendtest.IgnoredSignals, "0")
 }
 
 func killedHolderIsTidied(t *testing.T, b *Backend) {
