@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"os"
+	"runtime"
 	"slices"
 	"time"
 
@@ -26,6 +27,8 @@ type supervisor struct {
 
 // runSupervisor returns only when there is a new agent to run, or on an error.
 func runSupervisor() error {
+	// It mostly relays, and waking a second thread costs a call more than the work does.
+	runtime.GOMAXPROCS(1)
 	self, err := link.ReadAgent("/proc/self/exe")
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package picture
 import (
 	"bytes"
 	"encoding/binary"
-	"hash/adler32"
 	"hash/crc32"
 	"image"
 	"runtime"
@@ -37,7 +36,7 @@ type compressor struct {
 }
 
 var compressors = sync.Pool{New: func() any {
-	w, _ := flate.NewWriter(nil, 2) // Only an unknown level fails.
+	w, _ := flate.NewWriter(nil, flate.BestSpeed) // Only an unknown level fails.
 	return &compressor{flate: w}
 }}
 
@@ -103,12 +102,31 @@ func compress(f Frame, hash uint64) *band {
 	c.flate.Reset(&out)
 	_, _ = c.flate.Write(c.rows[:size]) // A buffer takes every write.
 	_ = c.flate.Flush()
-	return &band{hash, out.Bytes(), size, adler32.Checksum(c.rows[:size])}
+	return &band{hash, out.Bytes(), size, adlerOf(c.rows[:size])}
+}
+
+const modulus = 65521
+
+// adlerOf is Adler-32, eight bytes at a time. The standard library's goes byte by byte.
+func adlerOf(data []byte) uint32 {
+	const lanes = 0x00ff00ff00ff00ff
+	a, b := uint64(1), uint64(0)
+	for ; len(data) >= 8; data = data[8:] {
+		word := binary.LittleEndian.Uint64(data)
+		even, odd := word&lanes, word>>8&lanes
+		// Each product's top lane is the sum of the four lanes, times the constant's in reverse.
+		b += 8*a + (even*0x0008000600040002+odd*0x0007000500030001)>>48
+		a += (even + odd) * 0x0001000100010001 >> 48
+	}
+	for _, c := range data {
+		a += uint64(c)
+		b += a
+	}
+	return uint32(b%modulus<<16 | a%modulus)
 }
 
 // joinAdler gives the Adler-32 sum of two runs of bytes from the sum of each.
 func joinAdler(first, second uint32, secondSize int) uint32 {
-	const modulus = 65521
 	a1, b1, a2, b2 := uint64(first&0xffff), uint64(first>>16), uint64(second&0xffff), uint64(second>>16)
 	a := (a1 + a2 + modulus - 1) % modulus
 	b := (b1 + b2 + uint64(secondSize)%modulus*(a1+modulus-1)) % modulus

@@ -10,6 +10,7 @@ import (
 	"log"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/damage"
@@ -42,7 +43,8 @@ type Display struct {
 	keyboard  keyboard
 	clipboard clipboard
 	// released holds the masks of the buttons that went up since the last key.
-	released int
+	released   int
+	releasedAt time.Time
 }
 
 var errLost = action.Errorf(action.Unavailable, "the X server has ended, and is being started again").Then("call again in a moment")

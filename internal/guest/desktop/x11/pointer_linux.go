@@ -24,8 +24,7 @@ func (d *Display) Button(b desktop.Button, down bool) {
 	kind := byte(xproto.ButtonRelease)
 	if down {
 		kind = xproto.ButtonPress
-		if d.released != 0 {
-			d.awaitClicks()
+		if held := d.awaitClicks(); held || time.Since(d.releasedAt) < 30*time.Millisecond {
 			d.awaitManager()
 		}
 	}
@@ -33,19 +32,22 @@ func (d *Display) Button(b desktop.Button, down bool) {
 	mask := xproto.ButtonMask1 << (buttonNumbers[b] - 1) & (xproto.ButtonMask1 | xproto.ButtonMask2 | xproto.ButtonMask3)
 	if d.released &^= mask; !down {
 		d.released |= mask
+		d.releasedAt = time.Now()
 	}
 }
 
 // awaitClicks waits until the clicks sent so far have reached their window. The
 // window manager holds each one back while it raises the window, and a key would
 // overtake it. Until then the server shows the button as still down.
-func (d *Display) awaitClicks() {
+func (d *Display) awaitClicks() (held bool) {
 	for deadline := time.Now().Add(time.Second); d.released != 0 && time.Now().Before(deadline); time.Sleep(200 * time.Microsecond) {
 		if state, _ := xproto.QueryPointer(d.conn, d.root).Reply(); state == nil || int(state.Mask)&d.released == 0 {
 			break
 		}
+		held = true
 	}
 	d.released = 0
+	return held
 }
 
 // Pointer implements [desktop.Input].
