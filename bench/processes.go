@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // inHome returns the one path in the home that matches a pattern.
@@ -23,7 +23,7 @@ func (r *rig) inHome(pattern string) string {
 // image returns the id of the computer's, since a home may hold others.
 func (r *rig) image() string {
 	var disk struct{ Image string }
-	if err := whole.ReadJSON(r.inHome("local/machines/*/disk.json"), &disk); err != nil {
+	if err := atomicfile.ReadJSON(r.inHome("local/machines/*/disk.json"), &disk); err != nil {
 		r.Fatalf("finding the computer's image: %v", err)
 	}
 	return disk.Image
@@ -32,7 +32,7 @@ func (r *rig) image() string {
 // holderPID returns the process that all of the computer's descend from.
 func (r *rig) holderPID() int {
 	var run struct{ PID int }
-	if err := whole.ReadJSON(r.inHome("local/machines/*/run.json"), &run); err != nil {
+	if err := atomicfile.ReadJSON(r.inHome("local/machines/*/run.json"), &run); err != nil {
 		r.Fatalf("finding the computer's holder: %v", err)
 	}
 	return run.PID

@@ -18,23 +18,26 @@ const module = "github.com/cubicle-computer/cubicle/"
 var layers = [][]string{
 	{"cmd", "bench", "e2e", "scripts", "internal/backend/backendtest"},
 	{"internal/cli", "internal/testbed"},
-	{"internal/daemon", "internal/doctor", "internal/adopt", "internal/connect"},
-	{"internal/httpapi", "internal/sdkgen", "client"},
-	{"internal/mcpserver"},
-	{"internal/lesson"},
-	{"internal/skill", "internal/monitor"},
-	{"internal/steps", "internal/adapter"},
-	{"internal/gate", "internal/live"},
-	{"internal/access"},
+	{"internal/daemon", "internal/doctor", "internal/compat/virtualcomputer/adopt"},
+	{"internal/api/http", "internal/api/sdkgen", "client"},
+	{"internal/api/toolsets"},
+	{"internal/compat"},
+	{"internal/api/mcp"},
+	{"internal/automation/lesson"},
+	{"internal/automation/skill", "internal/policy/inputmonitor"},
+	{"internal/automation/steps", "internal/compat/models"},
+	{"internal/compat/capsulate/alias"},
+	{"internal/policy/gate", "internal/screenshare"},
+	{"internal/policy/access"},
 	{"internal/fleet", "internal/backend/local", "internal/backend/docker", "internal/backend/vm", "internal/backend/kubernetes", "internal/backend/fly", "internal/backend/host", "internal/backend/wsb"},
-	{"internal/backend/folders", "internal/journal", "internal/image", "internal/guest", "internal/trace", "internal/presence"},
-	{"internal/store", "internal/config", "internal/archive", "internal/export", "internal/secret", "internal/approval"},
-	{"internal/backend", "internal/link", "internal/egress"},
-	{"action", "web", "internal/whole", "internal/delay"},
+	{"internal/backend/folders", "internal/journal", "internal/image", "internal/guest", "internal/journal/trace", "internal/policy/presence"},
+	{"internal/store", "internal/config", "internal/sys/archive", "internal/fleet/export", "internal/policy/secret", "internal/policy/approval"},
+	{"internal/backend", "internal/link", "internal/policy/egress"},
+	{"action", "web", "internal/sys/atomicfile", "internal/sys/poll"},
 }
 
 // guestMay is all that the guest agent shares with the host.
-var guestMay = []string{"internal/guest", "internal/archive", "internal/link", "action"}
+var guestMay = []string{"internal/guest", "internal/sys/archive", "internal/link", "action"}
 
 func place(pkg string) (entry string, layer int) {
 	for i, entries := range layers {

@@ -12,7 +12,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend/host"
 	"github.com/cubicle-computer/cubicle/internal/backend/kubernetes"
 	"github.com/cubicle-computer/cubicle/internal/backend/local"
-	"github.com/cubicle-computer/cubicle/internal/backend/vm/steward"
+	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 	"github.com/cubicle-computer/cubicle/internal/backend/wsb"
 	"github.com/cubicle-computer/cubicle/internal/cli"
 	"github.com/cubicle-computer/cubicle/internal/config"
@@ -27,7 +27,7 @@ func main() {
 	if code, handled := local.Reexec(args); handled {
 		os.Exit(code)
 	}
-	if code, handled := steward.Reexec(args); handled {
+	if code, handled := vminit.Reexec(args); handled {
 		os.Exit(code)
 	}
 	if len(args) > 0 && args[0] == "guest" {

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/api/toolsets"
+	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
 	"github.com/cubicle-computer/cubicle/internal/config"
-	"github.com/cubicle-computer/cubicle/internal/mcpserver/toolsets"
-	"github.com/cubicle-computer/cubicle/internal/steps/alias"
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 

@@ -18,7 +18,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/cubicle-computer/cubicle/internal/presence"
+	"github.com/cubicle-computer/cubicle/internal/policy/presence"
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cubicle-computer/cubicle/internal/connect"
+	"github.com/cubicle-computer/cubicle/internal/cli/connect"
 )
 
 // TestAnOperatorsDay takes one installation from doctor to down.

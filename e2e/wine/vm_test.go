@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cubicle-computer/cubicle/internal/link/door"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
@@ -72,7 +72,7 @@ func TestWindowsIsInstalledInAVirtualMachine(t *testing.T) {
 	must(t, os.Mkdir(source, 0o755))
 	iso := testbed.WindowsISO(t, source, testbed.Edition{Name: "Windows 11 Home", ID: "Core"}, testbed.Edition{Name: "Windows 11 Pro", ID: "Professional"})
 	p, folder := linuxHost(t, "CUBICLE_BACKEND=vm", "CUBICLE_TEMPLATE=windows", "CUBICLE_VM_EMULATE=true", "CUBICLE_WINDOWS_INSTALL_TIMEOUT=5m")
-	must(t, os.WriteFile(filepath.Join(folder, filepath.Base(qemu)), fmt.Appendf(nil, qemuBesideWine, qemu, door.Port), 0o755))
+	must(t, os.WriteFile(filepath.Join(folder, filepath.Base(qemu)), fmt.Appendf(nil, qemuBesideWine, qemu, wstls.Port), 0o755))
 	p.fails("set windows_iso", "doctor")
 	p.bed.Env = append(p.bed.Env, "CUBICLE_WINDOWS_ISO="+iso)
 	p.addWindowsAgent()

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/connect"
-	"github.com/cubicle-computer/cubicle/internal/mcpserver/toolsets"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/api/toolsets"
+	"github.com/cubicle-computer/cubicle/internal/cli/connect"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 func (a *app) connectCommand() *cobra.Command {
@@ -74,7 +74,7 @@ func (a *app) connect(ctx context.Context, client connect.Client, file, name str
 	}
 	changed, text := after != string(before), client.Title+" has that entry already, in "+file+"."
 	if changed {
-		if err := whole.Write(target, strings.NewReader(after), mode); err != nil {
+		if err := atomicfile.Write(target, strings.NewReader(after), mode); err != nil {
 			return localError(err)
 		}
 		text = "Added " + action.Quote(name) + " to " + file + ". Restart " + client.Title + " to use it."

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // callIntoFile writes a call's output to a new file, which is private, and gets its name once it is whole.
@@ -21,7 +21,7 @@ func (a *app) callIntoFile(ctx context.Context, verb *action.Verb, request actio
 		return nil, action.Errorf(action.Exists, "%s is there already", file).Then("give a new file's name, or delete that one")
 	}
 	dryRun := errors.New("a dry run leaves no file")
-	err := whole.Fill(file, func(part *os.File) (err error) {
+	err := atomicfile.Fill(file, func(part *os.File) (err error) {
 		if reply, err = a.call(ctx, verb, request, &action.Streams{Out: part}); err == nil && reply.DryRun {
 			return dryRun
 		}

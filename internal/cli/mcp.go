@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cubicle-computer/cubicle/action"
+	mcpserver "github.com/cubicle-computer/cubicle/internal/api/mcp"
+	"github.com/cubicle-computer/cubicle/internal/api/toolsets"
+	"github.com/cubicle-computer/cubicle/internal/compat/virtualcomputer"
+	"github.com/cubicle-computer/cubicle/internal/compat/windows"
 	"github.com/cubicle-computer/cubicle/internal/daemon"
 	"github.com/cubicle-computer/cubicle/internal/link"
-	"github.com/cubicle-computer/cubicle/internal/mcpserver"
-	"github.com/cubicle-computer/cubicle/internal/mcpserver/toolsets"
-	"github.com/cubicle-computer/cubicle/internal/mcpserver/virtualcomputer"
-	"github.com/cubicle-computer/cubicle/internal/mcpserver/windows"
 )
 
 func (a *app) mcpCommand() *cobra.Command {

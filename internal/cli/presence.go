@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/presence"
+	"github.com/cubicle-computer/cubicle/internal/policy/presence"
 )
 
 func (a *app) presenceCommand() *cobra.Command {

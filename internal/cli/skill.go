@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/skill"
+	"github.com/cubicle-computer/cubicle/internal/automation/skill"
 )
 
 func (a *app) skillCommands() []*cobra.Command {

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/cli/connect"
 	"github.com/cubicle-computer/cubicle/internal/config"
-	"github.com/cubicle-computer/cubicle/internal/connect"
 	"github.com/cubicle-computer/cubicle/internal/daemon"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )

@@ -15,10 +15,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/adopt"
 	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
+	"github.com/cubicle-computer/cubicle/internal/compat/virtualcomputer"
+	"github.com/cubicle-computer/cubicle/internal/compat/virtualcomputer/adopt"
 	"github.com/cubicle-computer/cubicle/internal/daemon"
-	"github.com/cubicle-computer/cubicle/internal/mcpserver/virtualcomputer"
 )
 
 // serveVirtual serves a client entry of mcp-virtual-computer. As there, a bad one gets one line and exit code 1.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
-	"github.com/cubicle-computer/cubicle/internal/mcpserver/virtualcomputer"
+	"github.com/cubicle-computer/cubicle/internal/compat/virtualcomputer"
 )
 
 // originalImage is the value of --image that stands for Cubicle's own desktop.

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/mcpserver"
-	"github.com/cubicle-computer/cubicle/internal/mcpserver/windows"
+	mcpserver "github.com/cubicle-computer/cubicle/internal/api/mcp"
+	"github.com/cubicle-computer/cubicle/internal/compat/windows"
 )
 
 // windowsEntry returns the windows toolset as the settings have it. Its tools name no computer, so --backend chooses one.

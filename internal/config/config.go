@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/egress"
+	"github.com/cubicle-computer/cubicle/internal/policy/egress"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"unicode"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/egress"
+	"github.com/cubicle-computer/cubicle/internal/policy/egress"
 )
 
 type setting struct {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // Release is this build's version, as MAJOR.MINOR.PATCH. A linker flag can set it.
@@ -110,7 +110,7 @@ func CopyBinary(from, to string) error {
 		return err
 	}
 	defer func() { _ = source.Close() }()
-	return whole.WriteProgram(to, source)
+	return atomicfile.WriteProgram(to, source)
 }
 
 // pruneAgents removes other builds. No machine may be running. One that was

@@ -10,7 +10,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/link"
-	"github.com/cubicle-computer/cubicle/internal/link/socket"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/socket"
 )
 
 // Client calls a home's daemon, and starts one whenever there is none.

@@ -13,25 +13,25 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/access"
-	"github.com/cubicle-computer/cubicle/internal/approval"
+	httpapi "github.com/cubicle-computer/cubicle/internal/api/http"
+	"github.com/cubicle-computer/cubicle/internal/api/toolsets"
+	"github.com/cubicle-computer/cubicle/internal/automation/lesson"
+	"github.com/cubicle-computer/cubicle/internal/automation/skill"
+	"github.com/cubicle-computer/cubicle/internal/automation/steps"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/compat/windows"
 	"github.com/cubicle-computer/cubicle/internal/config"
-	"github.com/cubicle-computer/cubicle/internal/egress"
 	"github.com/cubicle-computer/cubicle/internal/fleet"
-	"github.com/cubicle-computer/cubicle/internal/gate"
-	"github.com/cubicle-computer/cubicle/internal/httpapi"
 	"github.com/cubicle-computer/cubicle/internal/image"
 	"github.com/cubicle-computer/cubicle/internal/journal"
-	"github.com/cubicle-computer/cubicle/internal/lesson"
-	"github.com/cubicle-computer/cubicle/internal/live"
-	"github.com/cubicle-computer/cubicle/internal/mcpserver/toolsets"
-	"github.com/cubicle-computer/cubicle/internal/mcpserver/windows"
-	"github.com/cubicle-computer/cubicle/internal/monitor"
-	"github.com/cubicle-computer/cubicle/internal/presence"
-	"github.com/cubicle-computer/cubicle/internal/secret"
-	"github.com/cubicle-computer/cubicle/internal/skill"
-	"github.com/cubicle-computer/cubicle/internal/steps"
+	"github.com/cubicle-computer/cubicle/internal/policy/access"
+	"github.com/cubicle-computer/cubicle/internal/policy/approval"
+	"github.com/cubicle-computer/cubicle/internal/policy/egress"
+	"github.com/cubicle-computer/cubicle/internal/policy/gate"
+	"github.com/cubicle-computer/cubicle/internal/policy/inputmonitor"
+	"github.com/cubicle-computer/cubicle/internal/policy/presence"
+	"github.com/cubicle-computer/cubicle/internal/policy/secret"
+	"github.com/cubicle-computer/cubicle/internal/screenshare"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
@@ -46,10 +46,10 @@ type daemon struct {
 	status   action.DaemonStatus
 	journal  *journal.Journal
 	fleet    *fleet.Fleet
-	screens  *live.Screens
+	screens  *screenshare.Screens
 	desk     *approval.Desk
 	gate     *gate.Gate
-	monitors *monitor.Monitors
+	monitors *inputmonitor.Monitors
 	steps    *steps.Runner
 	skills   *skill.Library
 	lessons  *lesson.Lessons
@@ -128,7 +128,7 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 		Do: func(ctx context.Context, call *action.Call) (*action.Reply, error) {
 			return d.door.admit(d.steps.Do)(ctx, call)
 		}})
-	d.screens, err = live.Open(ctx, live.Options{Home: cfg.Home, Computers: d.fleet, Webhook: cfg.HandoffWebhook, Gate: gated,
+	d.screens, err = screenshare.Open(ctx, screenshare.Options{Home: cfg.Home, Computers: d.fleet, Webhook: cfg.HandoffWebhook, Gate: gated,
 		Held: func(computer string) bool { return d.gate.Holds(computer) }})
 	if err != nil {
 		return err
@@ -141,7 +141,7 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	d.presence = presence.New(presence.Options{Home: cfg.Home, Enabled: cfg.Safety.EnableFace, Required: cfg.Safety.RequirePresence,
 		Changed: func() { d.screens.Publish(action.Event{Kind: action.EventPresence}) }})
 	d.desk.Present = d.presence.Present
-	d.monitors = monitor.New(monitor.Options{Enabled: cfg.Safety.EnableInputMonitor, Desk: d.desk, Computers: d.fleet, Screens: d.screens})
+	d.monitors = inputmonitor.New(inputmonitor.Options{Enabled: cfg.Safety.EnableInputMonitor, Desk: d.desk, Computers: d.fleet, Screens: d.screens})
 	defer d.monitors.Close()
 	d.openLessons(ctx, cfg, vault)
 	defer func() { err = errors.Join(err, d.lessons.Close()) }()

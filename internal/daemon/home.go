@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/delay"
-	"github.com/cubicle-computer/cubicle/internal/link/socket"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/socket"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 const (
@@ -89,5 +89,5 @@ func lockFile(ctx context.Context, home, name string, patience time.Duration) (u
 
 // pause is one step of a wait for another process.
 func pause(ctx context.Context) error {
-	return delay.For(ctx, 4*time.Millisecond)
+	return poll.Sleep(ctx, 4*time.Millisecond)
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/automation/lesson"
 	"github.com/cubicle-computer/cubicle/internal/config"
-	"github.com/cubicle-computer/cubicle/internal/lesson"
-	"github.com/cubicle-computer/cubicle/internal/secret"
+	"github.com/cubicle-computer/cubicle/internal/policy/secret"
 )
 
 // openLessons comes before the gate, which passes calls through the lessons, and the skills, whose inbox lists them.

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
-	"github.com/cubicle-computer/cubicle/internal/link/socket"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/socket"
 )
 
 func tryLock(f *os.File) (bool, error) {

@@ -3,7 +3,7 @@ package daemon
 import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/journal"
-	"github.com/cubicle-computer/cubicle/internal/secret"
+	"github.com/cubicle-computer/cubicle/internal/policy/secret"
 )
 
 // scrubbedJournal is the way into the journal. It takes secrets out of an entry before that is cut or stored.

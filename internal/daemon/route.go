@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/live"
-	"github.com/cubicle-computer/cubicle/internal/skill"
-	"github.com/cubicle-computer/cubicle/internal/steps"
-	"github.com/cubicle-computer/cubicle/internal/trace"
+	"github.com/cubicle-computer/cubicle/internal/automation/skill"
+	"github.com/cubicle-computer/cubicle/internal/automation/steps"
+	"github.com/cubicle-computer/cubicle/internal/journal/trace"
+	"github.com/cubicle-computer/cubicle/internal/screenshare"
 )
 
 // route carries out the calls that have passed the gate.
@@ -23,7 +23,7 @@ func (d *daemon) route(ctx context.Context, call *action.Call) (*action.Reply, e
 	if skill.Serves(call.Request) {
 		return d.skills.Do(ctx, call)
 	}
-	if live.Takes(call.Request) {
+	if screenshare.Takes(call.Request) {
 		return d.screens.Do(ctx, call)
 	}
 	switch r := call.Request.(type) {

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/approval"
 	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/policy/approval"
 )
 
 var errShutDown = action.Errorf(action.Cancelled, "the daemon was shut down")

@@ -3,8 +3,8 @@ package daemon
 import (
 	"runtime"
 
+	mcpserver "github.com/cubicle-computer/cubicle/internal/api/mcp"
 	"github.com/cubicle-computer/cubicle/internal/config"
-	"github.com/cubicle-computer/cubicle/internal/mcpserver"
 )
 
 // System says what a computer is that names no backend and no template.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/delay"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 const (
@@ -112,7 +112,7 @@ func (f *Fleet) attend(c *computer, session *link.Session) {
 func (f *Fleet) relinkLater(c *computer, pause time.Duration) {
 	ctx := c.work
 	f.background.Go(func() {
-		_ = delay.For(ctx, pause)
+		_ = poll.Sleep(ctx, pause)
 		if c.life.acquire(ctx) != nil {
 			return
 		}

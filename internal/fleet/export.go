@@ -6,7 +6,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/export"
+	"github.com/cubicle-computer/cubicle/internal/fleet/export"
 )
 
 func (f *Fleet) exportSnapshot(ctx context.Context, call *action.Call, r *action.ExportRequest) (*action.Reply, error) {

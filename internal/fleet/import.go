@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/export"
+	"github.com/cubicle-computer/cubicle/internal/fleet/export"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/export"
+	"github.com/cubicle-computer/cubicle/internal/fleet/export"
 )
 
 func TestAnImportThatTheGuestOnlyPretendsLeavesNoComputer(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/delay"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // The daemon's jobs are named for what they prepare. A guest's are j1, j2 and so on.
@@ -56,7 +56,7 @@ func (f *Fleet) run(ctx context.Context, id string, work func(context.Context, *
 // forgetJobLater keeps the outcome of a job that has an id of its own for a day.
 func (f *Fleet) forgetJobLater(j *job) {
 	<-j.done
-	if delay.For(f.ctx, 24*time.Hour) == nil {
+	if poll.Sleep(f.ctx, 24*time.Hour) == nil {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		delete(f.jobs, j.id)

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/egress"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/policy/egress"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
 

@@ -3,7 +3,7 @@ package fleet
 import (
 	"testing"
 
-	"github.com/cubicle-computer/cubicle/internal/egress"
+	"github.com/cubicle-computer/cubicle/internal/policy/egress"
 )
 
 func TestOnlyAStatedSettingChangesStoredPolicies(t *testing.T) {

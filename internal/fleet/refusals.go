@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/egress"
+	"github.com/cubicle-computer/cubicle/internal/policy/egress"
 )
 
 // maxReported bounds the hosts that one answer names, and maxRecorded those that its entry holds.

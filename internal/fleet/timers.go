@@ -5,7 +5,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/cubicle-computer/cubicle/internal/delay"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // tick is how often the fleet looks at its timers, its pool and the disk.
@@ -59,7 +59,7 @@ func (f *Fleet) runTimers(ctx context.Context) {
 			slog.Debug("a computer's timer has run out", "computer", c.name, "why", what)
 			if err := step(ctx, c); err != nil && ctx.Err() == nil {
 				slog.Warn("a timer's work failed", "computer", c.name, "why", what, "error", err)
-				_ = delay.For(ctx, time.Minute)
+				_ = poll.Sleep(ctx, time.Minute)
 			}
 			f.mu.Lock()
 			defer f.mu.Unlock()

@@ -14,7 +14,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/guest/process"
-	"github.com/cubicle-computer/cubicle/internal/guest/seat"
+	"github.com/cubicle-computer/cubicle/internal/guest/standalone"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -72,7 +72,7 @@ func (k *workerKeeper) run() error {
 }
 
 func (k *workerKeeper) do(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	for expired := time.After(seat.ReadyLimit); ; {
+	for expired := time.After(standalone.ReadyLimit); ; {
 		k.mu.Lock()
 		session, started := k.session, k.started
 		if call.Request.Class() == action.Input {

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cubicle-computer/cubicle/internal/archive"
-	"github.com/cubicle-computer/cubicle/internal/guest/seat"
+	"github.com/cubicle-computer/cubicle/internal/guest/standalone"
 	"github.com/cubicle-computer/cubicle/internal/link"
-	"github.com/cubicle-computer/cubicle/internal/link/door"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
+	"github.com/cubicle-computer/cubicle/internal/sys/archive"
 )
 
 const (
@@ -28,7 +28,7 @@ func Main(args []string) int {
 	var err error
 	switch _, missing := os.Stat(link.AgentPath); {
 	case len(args) > 0 && args[0] == "seat":
-		return seat.Main(args[1:])
+		return standalone.Main(args[1:])
 	case missing != nil:
 		err = errors.New("the guest agent runs only inside a computer")
 	case slices.Equal(args, []string{"worker"}):
@@ -43,7 +43,7 @@ func Main(args []string) int {
 	case slices.Equal(args, []string{"relay"}):
 		err = link.Relay(link.SocketPath, os.Stdin, os.Stdout)
 	case slices.Equal(args, []string{"door"}):
-		err = door.Serve()
+		err = wstls.Serve()
 	case len(args) > 0 && args[0] == "browser":
 		err = askForBrowser(args[1:])
 	case len(args) > 1 && args[0] == "nameless":

@@ -12,8 +12,8 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/network"
 	"github.com/cubicle-computer/cubicle/internal/guest/process"
-	"github.com/cubicle-computer/cubicle/internal/guest/seat"
 	"github.com/cubicle-computer/cubicle/internal/guest/serial"
+	"github.com/cubicle-computer/cubicle/internal/guest/standalone"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -73,5 +73,5 @@ func (s *supervisor) handle(ctx context.Context, call *action.Call) (*action.Rep
 	case *action.Reading:
 		return serveScreen(ctx, call.Streams)
 	}
-	return seat.Commands{Runner: s.runner, Next: s.worker.do, Earlier: s.worker.earlier}.Handle(ctx, call)
+	return standalone.Commands{Runner: s.runner, Next: s.worker.do, Earlier: s.worker.earlier}.Handle(ctx, call)
 }

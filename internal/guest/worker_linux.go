@@ -11,9 +11,9 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/guest/apps"
 	"github.com/cubicle-computer/cubicle/internal/guest/browser"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
-	"github.com/cubicle-computer/cubicle/internal/guest/desktop/atspi"
-	"github.com/cubicle-computer/cubicle/internal/guest/desktop/x11"
-	"github.com/cubicle-computer/cubicle/internal/guest/seat"
+	"github.com/cubicle-computer/cubicle/internal/guest/platform/atspi"
+	"github.com/cubicle-computer/cubicle/internal/guest/platform/x11"
+	"github.com/cubicle-computer/cubicle/internal/guest/standalone"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -27,7 +27,7 @@ func runWorker() error {
 	if unix.Getrlimit(unix.RLIMIT_NPROC, &limit) == nil {
 		_ = unix.Setrlimit(unix.RLIMIT_NPROC, &unix.Rlimit{Cur: limit.Max, Max: limit.Max})
 	}
-	w := seat.NewWorker(stateDir, userEnv())
+	w := standalone.NewWorker(stateDir, userEnv())
 	ended := make(chan error, 2)
 	if hasDesktop() {
 		go func() { ended <- runDesktop(w) }()
@@ -41,8 +41,8 @@ func runWorker() error {
 	return <-ended
 }
 
-func runDesktop(w *seat.Worker) error {
-	ctx, cancel := context.WithTimeout(context.Background(), seat.ReadyLimit)
+func runDesktop(w *standalone.Worker) error {
+	ctx, cancel := context.WithTimeout(context.Background(), standalone.ReadyLimit)
 	defer cancel()
 	activity := new(desktop.Activity)
 	awaitSocket(xSocket)
@@ -56,9 +56,9 @@ func runDesktop(w *seat.Worker) error {
 		return err
 	}
 	var b *browser.Browser
-	b = browser.New(func() (*browser.Process, error) { return seat.LaunchChromium([]string{"chromium"}, b, w.Env()) }, activity)
+	b = browser.New(func() (*browser.Process, error) { return standalone.LaunchChromium([]string{"chromium"}, b, w.Env()) }, activity)
 	d := w.Attach(desktop.Platform{Screen: x, Input: x, Windows: x, Clipboard: x, Tree: bus, Oversight: x, Programs: apps.Programs{Env: w.Env}}, b, activity)
-	if err := errors.Join(x.Release(), serveBrowser(b), d.AwaitSession(ctx, seat.ReadyLimit/3)); err != nil {
+	if err := errors.Join(x.Release(), serveBrowser(b), d.AwaitSession(ctx, standalone.ReadyLimit/3)); err != nil {
 		return err
 	}
 	w.Ready()

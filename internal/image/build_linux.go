@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/delay"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 //go:embed build.sh
@@ -52,7 +52,7 @@ func (b Builder) Build(ctx context.Context, r Recipe, after ID, progress func(st
 			return "", os.NewSyscallError("flock", err)
 		}
 		log.poll()
-		if err := delay.For(ctx, pollEvery); err != nil {
+		if err := poll.Sleep(ctx, pollEvery); err != nil {
 			return "", err
 		}
 	}

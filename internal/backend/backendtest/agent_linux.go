@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cubicle-computer/cubicle/internal/archive"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/sys/archive"
 )
 
 // The users that a script can run as.

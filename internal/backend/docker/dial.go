@@ -9,8 +9,8 @@ import (
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
-	"github.com/cubicle-computer/cubicle/internal/delay"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // Dial reaches the agent through the standard streams of a relay in the machine.
@@ -36,7 +36,7 @@ func (b *Backend) Dial(ctx context.Context, id string) (net.Conn, error) {
 				return conn, nil
 			}
 		}
-		_ = delay.For(ctx, pause)
+		_ = poll.Sleep(ctx, pause)
 	}
 	if !errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return nil, ctx.Err()

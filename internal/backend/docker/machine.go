@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/archive"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
+	"github.com/cubicle-computer/cubicle/internal/sys/archive"
 )
 
 // Create makes a container, which keeps its image from being removed. For a machine that exists it does nothing.

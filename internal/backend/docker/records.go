@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // formatVersion covers the records, and the names and labels in the engine. In format 1 every snapshot is a commit.
@@ -107,7 +107,7 @@ func read(path string, into any) error {
 
 // write replaces a record in one step, which outlasts a power cut.
 func write(path string, record any) error {
-	return whole.WriteJSON(path, versioned{formatVersion, record})
+	return atomicfile.WriteJSON(path, versioned{formatVersion, record})
 }
 
 func forget(path string) error {

@@ -7,8 +7,8 @@ import (
 	"io/fs"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/archive"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/archive"
 )
 
 // A snapshot is a name for a machine's image, and a volume with a copy of its layer. Where the engine

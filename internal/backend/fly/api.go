@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/delay"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 const (
@@ -69,7 +69,7 @@ func (b *Backend) call(ctx context.Context, route string, in, out any) error {
 	for try, renewed := 1, false; ; try++ {
 		token, err := b.token(ctx)
 		if err == nil {
-			err = delay.For(ctx, turnstile.book(b.api(), route, hold))
+			err = poll.Sleep(ctx, turnstile.book(b.api(), route, hold))
 		}
 		if err != nil {
 			return err

@@ -15,7 +15,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/image"
 	"github.com/cubicle-computer/cubicle/internal/link"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 const (
@@ -56,7 +56,7 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 		return "", err
 	}
 	app.Images[key] = built
-	return built, whole.WriteJSON(b.path("app.json"), app)
+	return built, atomicfile.WriteJSON(b.path("app.json"), app)
 }
 
 func (b *Backend) agent(ctx context.Context) (link.Agent, error) {

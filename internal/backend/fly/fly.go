@@ -14,7 +14,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/folders"
 	"github.com/cubicle-computer/cubicle/internal/config"
-	"github.com/cubicle-computer/cubicle/internal/delay"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // Arch is the CPU of every Fly Machine.
@@ -112,13 +112,13 @@ func (b *Backend) address(variable, usual string) string {
 	return strings.TrimSuffix(cmp.Or(b.getenv(variable), usual), "/")
 }
 
-// poll calls look until it is done or fails. If that takes longer than limit, late gives the error.
-func poll(ctx context.Context, limit time.Duration, late func() error, look func() (done bool, _ error)) error {
+// waitFor calls look until it is done or fails. If that takes longer than limit, late gives the error.
+func waitFor(ctx context.Context, limit time.Duration, late func() error, look func() (done bool, _ error)) error {
 	for began := time.Now(); time.Since(began) < limit; {
 		if done, err := look(); done || err != nil {
 			return err
 		}
-		if err := delay.For(ctx, min(200*time.Millisecond+time.Since(began)/20, 2*time.Second)); err != nil {
+		if err := poll.Sleep(ctx, min(200*time.Millisecond+time.Since(began)/20, 2*time.Second)); err != nil {
 			return err
 		}
 	}

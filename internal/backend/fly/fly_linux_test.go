@@ -12,7 +12,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/backendtest"
 	"github.com/cubicle-computer/cubicle/internal/backend/local"
-	"github.com/cubicle-computer/cubicle/internal/link/door"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
@@ -83,8 +83,8 @@ func throughMCP(t *testing.T, f *fake) {
 
 	// The door opens to its own secret only, and the daemon talks to its own Machine only.
 	stranger, misled := b.door(r), b.door(r)
-	stranger.Key, misled.Peer = r.Identity, door.NewKey().Public()
-	for _, client := range []door.Client{stranger, misled} {
+	stranger.Key, misled.Peer = r.Identity, wstls.NewKey().Public()
+	for _, client := range []wstls.Client{stranger, misled} {
 		refused(t, client.Run(t.Context(), []string{"touch", "/intruded"}, nil, io.Discard), action.Unavailable, "not reached")
 	}
 	must(t, b.door(r).Run(t.Context(), []string{"test", "!", "-e", "/intruded"}, nil, io.Discard))

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 const (
@@ -58,7 +58,7 @@ func (b *Backend) install(ctx context.Context) error {
 			return fmt.Errorf("the release holds no flyctl: %w", err)
 		}
 		if head.Typeflag == tar.TypeReg && filepath.Base(head.Name) == "flyctl" {
-			return whole.Write(filepath.Join(b.installDir(), "flyctl"), entries, 0o755)
+			return atomicfile.Write(filepath.Join(b.installDir(), "flyctl"), entries, 0o755)
 		}
 	}
 }
@@ -71,7 +71,7 @@ func (b *Backend) unzip(release []byte) error {
 	for _, name := range []string{"wintun.dll", "flyctl.exe"} {
 		data, err := fs.ReadFile(files, name)
 		if err == nil {
-			err = whole.Write(filepath.Join(b.installDir(), name), bytes.NewReader(data), 0o755)
+			err = atomicfile.Write(filepath.Join(b.installDir(), name), bytes.NewReader(data), 0o755)
 		}
 		if err != nil && name == "flyctl.exe" {
 			return err

@@ -12,7 +12,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/link/door"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
 )
 
 // listTime bounds a list, which every backend's computers wait for. An API that fails it is left alone for awayTime.
@@ -37,7 +37,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 		return err
 	}
 	return b.keep(&record{Version: formatVersion, ID: spec.ID, App: app, Image: spec.Image, Size: b.sizeOf(spec), Host: backend.HostName(spec.Name),
-		Secret: door.NewKey(), Identity: door.NewKey()})
+		Secret: wstls.NewKey(), Identity: wstls.NewKey()})
 }
 
 // Stop keeps the whole root, which Fly charges a little for.

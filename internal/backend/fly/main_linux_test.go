@@ -18,7 +18,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend/backendtest"
 	"github.com/cubicle-computer/cubicle/internal/backend/local"
 	"github.com/cubicle-computer/cubicle/internal/link"
-	"github.com/cubicle-computer/cubicle/internal/link/door"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
 )
 
 // A fake Machine finds its image's agent and its configuration here.
@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 		// A local computer has this program where the image has its own.
 		log.Fatal(syscall.Exec(imageAgent, append([]string{imageAgent}, args...), os.Environ()))
 	case slices.Equal(args, []string{"guest", "door"}):
-		log.Fatal(door.Serve())
+		log.Fatal(wstls.Serve())
 	}
 	backendtest.PlayAgent()
 	m.Run()

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cubicle-computer/cubicle/internal/link/door"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
 )
 
 // lingerTime keeps a Machine up for the next step of a restore or a diff.
@@ -40,7 +40,7 @@ func (b *Backend) change(id string, work func(*record, *turn) error) error {
 
 // run is how the snapshots reach a machine's folders.
 func (b *Backend) run(ctx context.Context, id string, argv []string, in io.Reader, out io.Writer) error {
-	var client door.Client
+	var client wstls.Client
 	t := b.turn(id)
 	t.Lock()
 	t.users++

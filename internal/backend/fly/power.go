@@ -11,7 +11,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link"
-	"github.com/cubicle-computer/cubicle/internal/link/door"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
 )
 
 const (
@@ -44,15 +44,15 @@ func (b *Backend) config(r *record) object {
 	return object{
 		"image": r.Image, "guest": r.Size, "rootfs": root, "restart": object{"policy": "on-failure", "max_retries": 3},
 		"init": object{"exec": []string{link.AgentPath, "guest", "door"}}, "metadata": object{"cubicle_id": r.ID}, "dns": object{"hostname": r.Host},
-		"env": object{door.KeyVariable: r.Identity, door.PeerVariable: r.Secret.Public()},
+		"env": object{wstls.KeyVariable: r.Identity, wstls.PeerVariable: r.Secret.Public()},
 		// With autostart, any stranger's request would run up the bill.
-		"services": []object{{"protocol": "tcp", "internal_port": door.Port, "autostart": false, "autostop": false,
+		"services": []object{{"protocol": "tcp", "internal_port": wstls.Port, "autostart": false, "autostop": false,
 			"ports": []object{{"port": 443, "handlers": []string{"tls", "http"}}}}},
 	}
 }
 
-func (b *Backend) door(r *record) door.Client {
-	return door.Client{URL: strings.TrimSuffix(cmp.Or(b.opts.Edge, "https://"+r.App+".fly.dev"), "/"),
+func (b *Backend) door(r *record) wstls.Client {
+	return wstls.Client{URL: strings.TrimSuffix(cmp.Or(b.opts.Edge, "https://"+r.App+".fly.dev"), "/"),
 		Header: http.Header{"Fly-Force-Instance-Id": {r.Machine}}, Key: r.Secret, Peer: r.Identity.Public()}
 }
 
@@ -79,7 +79,7 @@ func (b *Backend) powerOn(ctx context.Context, r *record) error {
 	late := func() error {
 		return action.Errorf(action.Timeout, "the Fly Machine did not come up within %v: %s", startTime, last).Then("%s", logs)
 	}
-	return poll(ctx, startTime, late, func() (bool, error) {
+	return waitFor(ctx, startTime, late, func() (bool, error) {
 		m, err := b.get(ctx, r)
 		switch last = "it is " + m.State; {
 		case err != nil:
@@ -118,7 +118,7 @@ func (b *Backend) powerOff(ctx context.Context, r *record) error {
 	late := func() error {
 		return action.Errorf(action.Timeout, "the Fly Machine has not stopped, and still costs money").Then("try again, or run `flyctl machine kill %s --app %s`", r.Machine, r.App)
 	}
-	return poll(ctx, stopTime, late, func() (bool, error) {
+	return waitFor(ctx, stopTime, late, func() (bool, error) {
 		m, err := b.get(ctx, r)
 		if err == nil && m.State == "started" {
 			if err = b.call(ctx, "POST "+r.route()+"/stop", object{"signal": "SIGTERM", "timeout": "15s"}, nil); action.Is(err, action.NotReady) {

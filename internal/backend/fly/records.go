@@ -8,8 +8,8 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/link/door"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // formatVersion covers the records, and the names of Machines.
@@ -33,16 +33,16 @@ type record struct {
 	// Machine is Fly's id. It is empty until the first start.
 	Machine string `json:"machine,omitempty"`
 	// Secret opens the Machine's door, and never leaves the home. Identity is the Machine's own key.
-	Secret   door.Key `json:"secret"`
-	Identity door.Key `json:"identity"`
-	Size     size     `json:"size"`
-	Host     string   `json:"host"`
+	Secret   wstls.Key `json:"secret"`
+	Identity wstls.Key `json:"identity"`
+	Size     size      `json:"size"`
+	Host     string    `json:"host"`
 	// Rounded says that Size has more memory than was asked for.
 	Rounded bool `json:"rounded,omitempty"`
 	// Agent is the build that was last sent to the Machine, if one was.
 	Agent string `json:"agent,omitempty"`
 	// Boot is set from a start to a stop.
-	Boot *door.Boot `json:"boot,omitempty"`
+	Boot *wstls.Boot `json:"boot,omitempty"`
 }
 
 func (r *record) name() string     { return "cubicle-" + r.ID }
@@ -79,7 +79,9 @@ func (b *Backend) records() (all []*record, _ error) {
 	return all, nil
 }
 
-func (b *Backend) keep(r *record) error { return whole.WriteJSON(b.path("machines", r.ID+".json"), r) }
+func (b *Backend) keep(r *record) error {
+	return atomicfile.WriteJSON(b.path("machines", r.ID+".json"), r)
+}
 
 func (b *Backend) remembered() (appRecord, error) {
 	app := appRecord{Version: formatVersion, Images: map[string]string{}}

@@ -14,7 +14,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link"
-	"github.com/cubicle-computer/cubicle/internal/link/door"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
 )
 
 // sentAgent is where a Machine keeps an agent that is newer than its image.
@@ -31,8 +31,8 @@ hostname %[1]s; echo %[1]s >/etc/hostname; echo %[2]s >/etc/machine-id
 grep -q '^127.0.1.1.%[1]s$' /etc/hosts || printf '\n127.0.1.1\t%[1]s\n' >>/etc/hosts
 true`
 
-func bootOf(spec backend.Spec) *door.Boot {
-	boot := &door.Boot{Setup: fmt.Sprintf(setupScript, backend.HostName(spec.Name), spec.MachineID()), Init: link.Init,
+func bootOf(spec backend.Spec) *wstls.Boot {
+	boot := &wstls.Boot{Setup: fmt.Sprintf(setupScript, backend.HostName(spec.Name), spec.MachineID()), Init: link.Init,
 		Env: []string{"TZ=" + backend.TimeZone(), "TINI_SUBREAPER=1", link.OpenNetworkVariable + "=1"}}
 	if screen := spec.Screen(); screen != "" {
 		boot.Env = append(boot.Env, link.ScreenVariable+"="+screen)
@@ -111,7 +111,7 @@ func (b *Backend) Dial(ctx context.Context, id string) (conn net.Conn, err error
 	late := func() error {
 		return action.Errorf(action.Timeout, "the Fly Machine runs, but %s", last).Then("stop the computer, and start it again")
 	}
-	err = poll(ctx, startTime, late, func() (bool, error) {
+	err = waitFor(ctx, startTime, late, func() (bool, error) {
 		r, err := b.record(id)
 		if err != nil {
 			return true, err

@@ -20,7 +20,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/export"
+	"github.com/cubicle-computer/cubicle/internal/fleet/export"
 )
 
 // Store implements [backend.Snapshotter]. A backend that embeds it has the trait HomeSnapshots, and calls

@@ -15,7 +15,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/export"
+	"github.com/cubicle-computer/cubicle/internal/fleet/export"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 

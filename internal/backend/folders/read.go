@@ -14,7 +14,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/export"
+	"github.com/cubicle-computer/cubicle/internal/fleet/export"
 )
 
 // Walk visits the home and the workspace only. Times are to the second.

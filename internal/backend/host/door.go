@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/link/socket"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/socket"
 )
 
 // handOverLimit is how long a seat may be away while a new build takes its place.

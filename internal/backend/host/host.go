@@ -19,7 +19,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/link/lease"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 const (
@@ -116,7 +116,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 	if err := os.MkdirAll(m.state(), 0o700); err != nil {
 		return err
 	}
-	return whole.WriteJSON(filepath.Join(string(m), recordName), record{recordVersion, spec.Name})
+	return atomicfile.WriteJSON(filepath.Join(string(m), recordName), record{recordVersion, spec.Name})
 }
 
 // Destroy ends the seat, and deletes its folder. Links in that are not followed.

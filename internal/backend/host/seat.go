@@ -14,7 +14,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link/lease"
-	"github.com/cubicle-computer/cubicle/internal/link/socket"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/socket"
 )
 
 const (

@@ -31,7 +31,7 @@ func (b *Backend) Dial(ctx context.Context, id string) (conn net.Conn, _ error) 
 		return nil, err
 	}
 	var failure error
-	err = poll(ctx, func() (bool, error) {
+	err = waitFor(ctx, func() (bool, error) {
 		p, err := c.pod(ctx, m)
 		switch {
 		case action.Is(err, action.Unavailable) && ctx.Err() == nil:

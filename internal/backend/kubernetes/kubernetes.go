@@ -13,7 +13,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/folders"
 	"github.com/cubicle-computer/cubicle/internal/config"
-	"github.com/cubicle-computer/cubicle/internal/delay"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // Options configure a [Backend].
@@ -83,13 +83,13 @@ func (b *Backend) Close() error {
 	return nil
 }
 
-// poll calls look, at first often, until it is done or fails.
-func poll(ctx context.Context, look func() (done bool, _ error)) error {
+// waitFor calls look, at first often, until it is done or fails.
+func waitFor(ctx context.Context, look func() (done bool, _ error)) error {
 	for began := time.Now(); ; {
 		if done, err := look(); ctx.Err() == nil && (done || err != nil) {
 			return err
 		}
-		if err := delay.For(ctx, min(100*time.Millisecond+time.Since(began)/20, 2*time.Second)); err != nil {
+		if err := poll.Sleep(ctx, min(100*time.Millisecond+time.Since(began)/20, 2*time.Second)); err != nil {
 			return err
 		}
 	}

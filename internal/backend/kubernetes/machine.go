@@ -88,7 +88,7 @@ func (c *cluster) clear(ctx context.Context, path string) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, leaveTime, action.Errorf(action.Timeout, "%s is deleted, but the cluster has not removed it", path).
 		Then("its node may be out of reach: see `kubectl describe -n %s %s`, and try again", c.namespace, path))
 	defer cancel()
-	return poll(ctx, func() (bool, error) {
+	return waitFor(ctx, func() (bool, error) {
 		var thing struct{ Metadata metadata }
 		if err := c.get(ctx, path, &thing); err != nil {
 			return true, backend.UnlessMissing(err)

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // formatVersion covers the records, the names and labels in the cluster, and the layout of a volume.
@@ -116,7 +116,7 @@ func (b *Backend) recordOf(m *machine) record {
 // keep replaces a machine's record in one step.
 func (b *Backend) keep(m *machine, c *cluster, image string, isolation []string) error {
 	r := record{formatVersion, c.context, c.namespace, image, isolation}
-	if err := whole.WriteJSON(b.path(machinesDir, m.id+".json"), r); err != nil {
+	if err := atomicfile.WriteJSON(b.path(machinesDir, m.id+".json"), r); err != nil {
 		return err
 	}
 	b.mu.Lock()

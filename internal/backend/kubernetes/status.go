@@ -115,7 +115,7 @@ var hopeless = []string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", 
 func (c *cluster) await(ctx context.Context, m *machine, patience time.Duration) (p pod, _ error) {
 	began := time.Now()
 	judged := began
-	err := poll(ctx, func() (_ bool, err error) {
+	err := waitFor(ctx, func() (_ bool, err error) {
 		if p, err = c.pod(ctx, m); err != nil || p.runs() {
 			return true, err
 		}

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/cubicle-computer/cubicle/internal/delay"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // These locks belong to an open file, so they pass to a child and end with the
@@ -55,5 +55,5 @@ func locked(path string) bool {
 
 // pause is one turn of a polling loop.
 func pause(ctx context.Context) error {
-	return delay.For(ctx, 3*time.Millisecond)
+	return poll.Sleep(ctx, 3*time.Millisecond)
 }

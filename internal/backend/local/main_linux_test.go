@@ -15,7 +15,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/backendtest"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // The test binary also plays the holder, a daemon that gets killed, and a small guest agent.
@@ -153,7 +153,7 @@ func descendants(pid int, into map[int]string) map[int]string {
 func footprintOf(t *testing.T, b *Backend, id string) footprint {
 	t.Helper()
 	var f footprint
-	must(t, whole.ReadJSON(b.path("machines", id, runFile), &f.run))
+	must(t, atomicfile.ReadJSON(b.path("machines", id, runFile), &f.run))
 	if f.births = descendants(f.run.PID, map[int]string{}); len(f.births) < 2 {
 		t.Fatalf("the holder has no guest: %v", f.births)
 	}

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // run is what a holder records of one boot.
@@ -46,7 +46,7 @@ func birth(pid int) string {
 func (m machine) booted(ctx context.Context) (*run, error) {
 	for deadline := time.Now().Add(patience); locked(m.path(holdLock)); {
 		var r run
-		if whole.ReadJSON(m.path(runFile), &r) == nil && r.Booted {
+		if atomicfile.ReadJSON(m.path(runFile), &r) == nil && r.Booted {
 			return &r, nil
 		}
 		if time.Now().After(deadline) {
@@ -67,7 +67,7 @@ func (m machine) halt(ctx context.Context) error {
 	for {
 		held := locked(m.path(holdLock))
 		var r run
-		if whole.ReadJSON(m.path(runFile), &r) == nil {
+		if atomicfile.ReadJSON(m.path(runFile), &r) == nil {
 			if err := r.kill(ctx); err != nil {
 				return err
 			}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/delay"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 var (
@@ -142,7 +142,7 @@ func (b *Backend) clone(ctx context.Context, from, to machine, stagedAs string, 
 
 // keepSyncing has the disk write a copy while it is being made, which leaves less for the end.
 func keepSyncing(ctx context.Context, path string) (err error) {
-	for err == nil && delay.For(ctx, 20*time.Millisecond) == nil {
+	for err == nil && poll.Sleep(ctx, 20*time.Millisecond) == nil {
 		err = syncAll(path)
 	}
 	return err

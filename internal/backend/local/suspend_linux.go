@@ -15,7 +15,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 var _ backend.Suspender = (*Backend)(nil)
@@ -145,7 +145,7 @@ func (r *run) stopGuests(ctx context.Context) error {
 
 func (m machine) release(r *run) error {
 	var s suspension
-	if errors.Is(whole.ReadJSON(m.path(suspendFile), &s), fs.ErrNotExist) {
+	if errors.Is(atomicfile.ReadJSON(m.path(suspendFile), &s), fs.ErrNotExist) {
 		return nil
 	}
 	if dir := r.freezer(); dir != "" {

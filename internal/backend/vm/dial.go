@@ -17,7 +17,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/backend/vm/steward"
+	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 )
 
 // Dial ends the machine's last connection, since its port carries one at a time.
@@ -66,7 +66,7 @@ func (m *machine) dial(ctx context.Context) (_ net.Conn, err error) {
 		}
 	}()
 	nonce := rand.Text()
-	if _, err := m.ask(ctx, steward.Request{Op: steward.OpLink, Nonce: nonce}, wakeTime); err != nil {
+	if _, err := m.ask(ctx, vminit.Request{Op: vminit.OpLink, Nonce: nonce}, wakeTime); err != nil {
 		return nil, err
 	}
 	marker := []byte(nonce + "\n")

@@ -12,8 +12,8 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/backend/vm/steward"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // What a machine's folder holds.
@@ -64,15 +64,15 @@ type hardware struct {
 
 // run is the record of one start.
 type run struct {
-	Version  int              `json:"version"`
-	Hardware hardware         `json:"hardware"`
-	Identity steward.Identity `json:"identity"`
+	Version  int             `json:"version"`
+	Hardware hardware        `json:"hardware"`
+	Identity vminit.Identity `json:"identity"`
 	// Notice is that of [backend.Machine].
 	Notice string `json:"notice,omitempty"`
 }
 
-func identityOf(spec backend.Spec) steward.Identity {
-	return steward.Identity{HostName: backend.HostName(spec.Name), MachineID: spec.MachineID()}
+func identityOf(spec backend.Spec) vminit.Identity {
+	return vminit.Identity{HostName: backend.HostName(spec.Name), MachineID: spec.MachineID()}
 }
 
 func newMachine(dir string) *machine { return &machine{dir: dir, change: newLock(), asking: newLock()} }
@@ -147,7 +147,7 @@ func (m *machine) status() backend.Machine {
 func (m *machine) run() (r run, paused bool, err error) {
 	// The record may be renamed meanwhile, in either direction.
 	for _, name := range []string{runningFile, pausedFile, runningFile} {
-		if err = whole.ReadJSON(m.path(name), &r); err == nil {
+		if err = atomicfile.ReadJSON(m.path(name), &r); err == nil {
 			return r, name == pausedFile, nil
 		}
 	}

@@ -10,13 +10,13 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/backendtest"
 	"github.com/cubicle-computer/cubicle/internal/backend/local"
-	"github.com/cubicle-computer/cubicle/internal/backend/vm/steward"
+	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
 // The test binary also plays the steward and a small guest agent.
 func TestMain(m *testing.M) {
-	for _, reexec := range []func([]string) (int, bool){steward.Reexec, local.Reexec} {
+	for _, reexec := range []func([]string) (int, bool){vminit.Reexec, local.Reexec} {
 		if code, handled := reexec(os.Args[1:]); handled {
 			os.Exit(code)
 		}

@@ -12,7 +12,7 @@ import (
 	"net"
 	"os"
 
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // memoryRecord describes a memory file, which is QEMU's migration stream. The stream goes
@@ -110,7 +110,7 @@ func (mon *monitor) awaitMigration(ctx context.Context) error {
 // fits returns the hardware of a disk's memory, or why this host cannot load it into a machine of that shape.
 func (d disk) fits(host Host, want shape) (memoryRecord, error) {
 	var r memoryRecord
-	switch err := whole.ReadJSON(d.path(memoryRecordFile), &r); {
+	switch err := atomicfile.ReadJSON(d.path(memoryRecordFile), &r); {
 	case err != nil:
 		return r, fmt.Errorf("its record cannot be read: %w", err)
 	case r.Version > formatVersion:

@@ -12,7 +12,7 @@ import (
 
 	"github.com/ulikunitz/xz"
 
-	"github.com/cubicle-computer/cubicle/internal/backend/vm/steward"
+	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 )
 
 // modules are all loaded at boot, since a guest has no modprobe: the devices, what the
@@ -35,7 +35,7 @@ func packModules(dir, to string) error {
 		left[fold(e.Name())] = filepath.Join(dir, e.Name())
 	}
 	var archive bytes.Buffer
-	addToInitrd(&archive, steward.ModuleDir, folderMode, nil)
+	addToInitrd(&archive, vminit.ModuleDir, folderMode, nil)
 	var add func(names []string) error
 	add = func(names []string) error {
 		for _, name := range names {
@@ -50,7 +50,7 @@ func packModules(dir, to string) error {
 			if err != nil {
 				return err
 			}
-			addToInitrd(&archive, fmt.Sprintf("%s/%09d-%s", steward.ModuleDir, archive.Len(), name), programMode, code)
+			addToInitrd(&archive, fmt.Sprintf("%s/%09d-%s", vminit.ModuleDir, archive.Len(), name), programMode, code)
 		}
 		return nil
 	}

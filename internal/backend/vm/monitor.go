@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/backend/vm/steward"
+	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 )
 
 // monitor is a QMP connection. QEMU serves one at a time, so its holder also holds m.change.
@@ -95,7 +95,7 @@ const (
 )
 
 // ask gives the steward an order. Root in the guest can take the steward over, so its reply is bounded.
-func (m *machine) ask(ctx context.Context, r steward.Request, limit time.Duration) (reply steward.Reply, err error) {
+func (m *machine) ask(ctx context.Context, r vminit.Request, limit time.Duration) (reply vminit.Reply, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the guest did not answer within %s", limit))
 	defer cancel()
 	err = m.asking.do(ctx, func() error {
@@ -110,7 +110,7 @@ func (m *machine) ask(ctx context.Context, r steward.Request, limit time.Duratio
 			return err
 		}
 		for lines := bufio.NewScanner(io.LimitReader(conn, 1<<20)); lines.Scan(); {
-			if reply = (steward.Reply{}); json.Unmarshal(lines.Bytes(), &reply) != nil || reply.Nonce != r.Nonce {
+			if reply = (vminit.Reply{}); json.Unmarshal(lines.Bytes(), &reply) != nil || reply.Nonce != r.Nonce {
 				continue
 			}
 			if reply.Error != "" {
@@ -127,11 +127,11 @@ func (m *machine) ask(ctx context.Context, r steward.Request, limit time.Duratio
 }
 
 // wake lets a guest that was held go on, as the machine that identity names.
-func (m *machine) wake(ctx context.Context, identity steward.Identity) error {
+func (m *machine) wake(ctx context.Context, identity vminit.Identity) error {
 	if m.isWindows() {
 		return m.awaitDoor(ctx, wakeTime) // The next link tells it the time.
 	}
-	_, err := m.ask(ctx, steward.Request{Op: steward.OpWake, Identity: identity, Entropy: entropy()}, wakeTime)
+	_, err := m.ask(ctx, vminit.Request{Op: vminit.OpWake, Identity: identity, Entropy: entropy()}, wakeTime)
 	return err
 }
 

@@ -19,8 +19,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/cubicle-computer/cubicle/internal/backend/vm/steward"
-	"github.com/cubicle-computer/cubicle/internal/delay"
+	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // QEMU runs in the machine's folder, and has these there.
@@ -57,14 +57,14 @@ func (h hardware) arguments(image string) []string {
 	}
 	args := append(h.Platform.arguments(), "-smp", strconv.Itoa(cpus), "-m", fmt.Sprint(h.MemoryMiB), "-pidfile", pidFile,
 		"-kernel", images+kernelFile,
-		"-append", options+" -- "+steward.Command+" serve",
+		"-append", options+" -- "+vminit.Command+" serve",
 		"-blockdev", "raw,node-name=image,read-only=on,file.driver=file,file.locking=off,file.filename="+images+imageFile,
 		"-blockdev", "qcow2,node-name=disk,backing=image,discard=unmap,file.driver=file,file.locking=off,file.filename="+ownDisk+"/"+changesFile,
 		"-device", "virtio-blk-pci,drive=disk,num-queues=1",
 		"-device", "virtio-balloon-pci,free-page-reporting=on",
 		"-device", "virtio-serial-pci,max_ports=4",
-		"-chardev", listen("control", controlSocket), "-device", fmt.Sprint("virtserialport,chardev=control,nr=", steward.ControlPort),
-		"-chardev", listen("link", linkSocket), "-device", fmt.Sprint("virtserialport,chardev=link,nr=", steward.LinkPort),
+		"-chardev", listen("control", controlSocket), "-device", fmt.Sprint("virtserialport,chardev=control,nr=", vminit.ControlPort),
+		"-chardev", listen("link", linkSocket), "-device", fmt.Sprint("virtserialport,chardev=link,nr=", vminit.LinkPort),
 		"-chardev", listen("console", consoleSocket), "-serial", "chardev:console",
 		"-chardev", listen("monitor", monitorSocket), "-mon", "monitor,mode=control")
 	return append(args, confinement()...)
@@ -196,5 +196,5 @@ func (m *machine) connect(ctx context.Context, socket string) (net.Conn, func(),
 
 // pause is one turn of a polling loop.
 func pause(ctx context.Context) error {
-	return delay.For(ctx, 3*time.Millisecond)
+	return poll.Sleep(ctx, 3*time.Millisecond)
 }

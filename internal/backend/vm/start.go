@@ -15,7 +15,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/backend/vm/steward"
+	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -95,7 +95,7 @@ func (b *Backend) bringUp(ctx context.Context, m *machine, image string, last ru
 }
 
 // proceed lets a machine run that QEMU has paused.
-func (m *machine) proceed(ctx context.Context, identity steward.Identity) error {
+func (m *machine) proceed(ctx context.Context, identity vminit.Identity) error {
 	if err := m.disk().forgetMemory(); err != nil {
 		return err
 	}
@@ -137,7 +137,7 @@ func (b *Backend) boot(ctx context.Context, m *machine, host Host, image string,
 	if r.Hardware.Screen != "" {
 		env = append(env, link.ScreenVariable+"="+r.Hardware.Screen)
 	}
-	reply, err := m.ask(ctx, steward.Request{Op: steward.OpBoot, Identity: r.Identity, Entropy: entropy(), Env: env, MaxProcesses: r.Hardware.MaxProcesses}, bootTime)
+	reply, err := m.ask(ctx, vminit.Request{Op: vminit.OpBoot, Identity: r.Identity, Entropy: entropy(), Env: env, MaxProcesses: r.Hardware.MaxProcesses}, bootTime)
 	done()
 	if text := <-printed; err != nil {
 		// The cause comes before the kernel's trace.
@@ -155,7 +155,7 @@ var kernelTrace = regexp.MustCompile(`(?s)CPU: \d+ .*`)
 // awaitQuiet waits until the guest has finished starting, but not for one that never rests.
 func (m *machine) awaitQuiet(ctx context.Context) error {
 	for start, calm := time.Now(), 0; calm < 2 && time.Since(start) < restTime; {
-		reply, err := m.ask(ctx, steward.Request{Op: steward.OpWatch}, wakeTime)
+		reply, err := m.ask(ctx, vminit.Request{Op: vminit.OpWatch}, wakeTime)
 		if err != nil {
 			return action.Errorf(action.Failed, "the machine did not finish booting: %v", err).Then("start it again, with more memory")
 		}

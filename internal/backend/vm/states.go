@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/backend/vm/steward"
+	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -89,7 +89,7 @@ func (b *Backend) makeState(ctx context.Context, state disk, host Host, record d
 	if err := m.awaitQuiet(ctx); err != nil {
 		return err
 	}
-	if _, err := m.ask(ctx, steward.Request{Op: steward.OpHold}, bootTime); err != nil {
+	if _, err := m.ask(ctx, vminit.Request{Op: vminit.OpHold}, bootTime); err != nil {
 		return err
 	}
 	if err := m.dump(ctx, r.Hardware); err != nil {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/backend/vm/steward"
+	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 )
 
 // withMachine runs work on a machine that has a disk, holding its change lock.
@@ -53,7 +53,7 @@ func (m *machine) hold(ctx context.Context) {
 	if m.isWindows() {
 		return // What it has cached stays in its memory.
 	}
-	if _, err := m.ask(ctx, steward.Request{Op: steward.OpHold}, holdTime); err != nil {
+	if _, err := m.ask(ctx, vminit.Request{Op: vminit.OpHold}, holdTime); err != nil {
 		slog.Warn("a guest did not write out its disk", "machine", m.dir, "error", err)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/vm/diskfs"
-	"github.com/cubicle-computer/cubicle/internal/backend/vm/steward"
+	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 )
 
 var errNTFS = action.Errorf(action.Unsupported, "the files of a Windows disk cannot be read from outside").Then("copy them out of the running computer with `cubicle cp`")
@@ -102,7 +102,7 @@ func (b *Backend) flushed(ctx context.Context, of backend.Disk) (disk, error) {
 	}
 	err = m.change.do(ctx, func() error {
 		if now := m.status(); now.Running && !now.Suspended && !m.isWindows() {
-			_, _ = m.ask(ctx, steward.Request{Op: steward.OpFlush}, holdTime) // Without it, the disk is read as it is.
+			_, _ = m.ask(ctx, vminit.Request{Op: vminit.OpFlush}, holdTime) // Without it, the disk is read as it is.
 		}
 		return nil
 	})

@@ -13,7 +13,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/backendtest"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // One home serves all, so that its template is booted once.
@@ -50,7 +50,7 @@ func hibernation(t *testing.T, open func() *Backend) {
 		t.Errorf("QEMU %d still has memory: %s", qemu, statm)
 	}
 	var saved memoryRecord
-	must(t, whole.ReadJSON(m.disk().path(memoryRecordFile), &saved))
+	must(t, atomicfile.ReadJSON(m.disk().path(memoryRecordFile), &saved))
 	if h := saved.Hardware; !strings.Contains(h.Machine, thisArch.machine+"-") || h.CPU != thisArch.emulatedCPU || saved.QEMU != needQEMU(t).Version {
 		t.Errorf("the memory's record is %+v", saved)
 	}
@@ -81,7 +81,7 @@ func fallBack(t *testing.T, b *Backend) {
 	m, _ := b.machine(fork.ID)
 	host, _ := b.examined(ctx)
 	var saved memoryRecord
-	must(t, whole.ReadJSON(m.disk().path(memoryRecordFile), &saved))
+	must(t, atomicfile.ReadJSON(m.disk().path(memoryRecordFile), &saved))
 	for want, change := range map[string]func(*memoryRecord){
 		"size":      func(r *memoryRecord) { r.Hardware.MemoryMiB /= 2 },
 		"under kvm": func(r *memoryRecord) { r.Hardware.Accelerator = "kvm" },

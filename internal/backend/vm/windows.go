@@ -15,9 +15,9 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/vm/unattend"
-	"github.com/cubicle-computer/cubicle/internal/delay"
-	"github.com/cubicle-computer/cubicle/internal/link/door"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // A Windows machine has no steward. Its agent keeps a door, to which QEMU forwards a port of the host's loopback.
@@ -41,14 +41,14 @@ const (
 
 // doorKeys is the daemon's side of a door.
 type doorKeys struct {
-	Key  door.Key `json:"key"`
-	Peer string   `json:"peer"`
+	Key  wstls.Key `json:"key"`
+	Peer string    `json:"peer"`
 }
 
 // newDoor stores the daemon's keys beside a disk, and returns the machine's.
-func (d disk) newDoor() (door.Secret, error) {
-	daemon, machine := door.NewKey(), door.NewKey()
-	return door.Secret{Key: machine, Peer: daemon.Public()}, writeJSON(d.path(keysFile), doorKeys{daemon, machine.Public()})
+func (d disk) newDoor() (wstls.Secret, error) {
+	daemon, machine := wstls.NewKey(), wstls.NewKey()
+	return wstls.Secret{Key: machine, Peer: daemon.Public()}, writeJSON(d.path(keysFile), doorKeys{daemon, machine.Public()})
 }
 
 func (m *machine) isWindows() bool { return exists(m.disk().path(keysFile)) }
@@ -93,11 +93,11 @@ func (m *machine) bootWindows(ctx context.Context, host Host, image string, h ha
 func (m *machine) awaitDoor(ctx context.Context, limit time.Duration) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("its agent did not answer within %s", limit))
 	defer cancel()
-	return m.knock(ctx, func(ctx context.Context, c door.Client) error { return c.Boot(ctx, nil) })
+	return m.knock(ctx, func(ctx context.Context, c wstls.Client) error { return c.Boot(ctx, nil) })
 }
 
 func (m *machine) dialDoor(ctx context.Context) (conn net.Conn, _ error) {
-	err := m.knock(ctx, func(ctx context.Context, c door.Client) (err error) {
+	err := m.knock(ctx, func(ctx context.Context, c wstls.Client) (err error) {
 		conn, err = c.Link(ctx, nil)
 		return err
 	})
@@ -105,9 +105,9 @@ func (m *machine) dialDoor(ctx context.Context) (conn net.Conn, _ error) {
 }
 
 // knock tries until it succeeds, for as long as QEMU runs.
-func (m *machine) knock(ctx context.Context, try func(context.Context, door.Client) error) error {
+func (m *machine) knock(ctx context.Context, try func(context.Context, wstls.Client) error) error {
 	var keys doorKeys
-	if err := whole.ReadJSON(m.disk().path(keysFile), &keys); err != nil {
+	if err := atomicfile.ReadJSON(m.disk().path(keysFile), &keys); err != nil {
 		return err
 	}
 	for m.pid() != 0 {
@@ -116,11 +116,11 @@ func (m *machine) knock(ctx context.Context, try func(context.Context, door.Clie
 			return err
 		}
 		once, cancel := context.WithTimeout(ctx, knockTime)
-		err = try(once, door.Client{URL: "http://127.0.0.1:" + string(port), Key: keys.Key, Peer: keys.Peer})
+		err = try(once, wstls.Client{URL: "http://127.0.0.1:" + string(port), Key: keys.Key, Peer: keys.Peer})
 		if cancel(); err == nil {
 			return nil
 		}
-		if err := delay.For(ctx, 250*time.Millisecond); err != nil {
+		if err := poll.Sleep(ctx, 250*time.Millisecond); err != nil {
 			return err
 		}
 	}

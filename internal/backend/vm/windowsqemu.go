@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/link/door"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
 )
 
 // portFile, in a machine's folder, holds the port that its QEMU forwards to the door.
@@ -54,7 +54,7 @@ func (h hardware) windowsArguments(image string) []string {
 		"-blockdev", "raw,node-name=variables" + file(own+variablesFile),
 		"-device", screen, "-device", "qemu-xhci", "-device", "usb-tablet",
 		// restrict keeps the guest from the host and from all beyond it. Its one way out is the link.
-		"-netdev", fmt.Sprintf("user,id=net,restrict=on,ipv6=off,hostfwd=tcp:127.0.0.1:0-:%d", door.Port),
+		"-netdev", fmt.Sprintf("user,id=net,restrict=on,ipv6=off,hostfwd=tcp:127.0.0.1:0-:%d", wstls.Port),
 		"-device", "e1000e,netdev=net,romfile=", "-device", "ich9-ahci,id=sata"}, drives...)
 	// The disk boots first, so Setup's restarts do not lead back into Setup.
 	args = append(args, "-device", "ide-hd,id=system,drive=disk,bus=sata.0,bootindex=1",

@@ -11,8 +11,8 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/delay"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 const (
@@ -89,7 +89,7 @@ func (m *machine) watchSetup(ctx context.Context, picture string, progress backe
 			_ = m.photograph(ctx, picture) // The next may work.
 			progress(last.stage())
 		}
-		if err := delay.For(ctx, 500*time.Millisecond); err != nil {
+		if err := poll.Sleep(ctx, 500*time.Millisecond); err != nil {
 			return err
 		}
 	}

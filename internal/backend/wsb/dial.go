@@ -12,7 +12,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/link"
-	"github.com/cubicle-computer/cubicle/internal/link/mailbox"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/sharedfile"
 )
 
 const (
@@ -27,7 +27,7 @@ var errStopped = action.Errorf(action.Unavailable, "the Sandbox has stopped").Th
 
 // post is this process's end of a Sandbox's mailbox.
 type post struct {
-	*mailbox.End
+	*sharedfile.End
 	sandbox string
 	// open ends when the end is given up, and with it every wait for the agent.
 	open context.Context
@@ -38,7 +38,7 @@ func (b *Backend) postFor(r run) *post {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.post == nil || b.post.sandbox != r.Sandbox {
-		b.post = &post{End: mailbox.Host(b.path("runs", r.Sandbox, "mailbox")), sandbox: r.Sandbox}
+		b.post = &post{End: sharedfile.Host(b.path("runs", r.Sandbox, "mailbox")), sandbox: r.Sandbox}
 		open, shut := context.WithCancel(context.Background())
 		b.post.open, b.post.shut, b.post.Gone = open, shut, func() bool { return !r.alive(open) }
 	}

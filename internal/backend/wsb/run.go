@@ -15,8 +15,8 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link"
-	"github.com/cubicle-computer/cubicle/internal/link/mailbox"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/sharedfile"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 const (
@@ -121,7 +121,7 @@ func (b *Backend) boot(ctx context.Context, spec backend.Spec, r run) error {
 	if err != nil {
 		return err
 	}
-	if err := whole.WriteJSON(b.path(runFile), r); err != nil {
+	if err := atomicfile.WriteJSON(b.path(runFile), r); err != nil {
 		return err
 	}
 	// A start that is cut off could still make a Sandbox, after the stop that follows it.
@@ -132,7 +132,7 @@ func (b *Backend) boot(ctx context.Context, spec backend.Spec, r run) error {
 		return err
 	}
 	r.Ready = true
-	return whole.WriteJSON(b.path(runFile), r)
+	return atomicfile.WriteJSON(b.path(runFile), r)
 }
 
 // layOut makes the two folders of Cubicle's own that a Sandbox gets.
@@ -146,12 +146,12 @@ func (b *Backend) layOut(dir string, s stack) error {
 		return err
 	}
 	own := filepath.Join(dir, "agent")
-	err = whole.WriteJSON(filepath.Join(own, link.LogonFile),
+	err = atomicfile.WriteJSON(filepath.Join(own, link.LogonFile),
 		link.Logon{Version: link.LogonVersion, State: link.WindowsFolder + `\state`, Mailbox: mailboxFolder, Path: s.path, Setup: s.setup})
 	if s.setup != nil {
 		err = errors.Join(err, os.WriteFile(filepath.Join(own, s.scriptName), s.script, 0o600))
 	}
-	return errors.Join(err, os.WriteFile(filepath.Join(own, "cubicle.exe"), binary, 0o700), mailbox.Make(filepath.Join(dir, "mailbox")))
+	return errors.Join(err, os.WriteFile(filepath.Join(own, "cubicle.exe"), binary, 0o700), sharedfile.Make(filepath.Join(dir, "mailbox")))
 }
 
 // Stop discards the Sandbox, if it is this machine's.

@@ -13,7 +13,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/config"
-	"github.com/cubicle-computer/cubicle/internal/whole"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // Options configure a [Backend].
@@ -74,7 +74,7 @@ func (b *Backend) Create(_ context.Context, spec backend.Spec) error {
 	if err := backend.CheckIDs(spec.ID); err != nil {
 		return err
 	}
-	return whole.WriteJSON(b.path("machines", spec.ID), map[string]int{"version": formatVersion})
+	return atomicfile.WriteJSON(b.path("machines", spec.ID), map[string]int{"version": formatVersion})
 }
 
 func (b *Backend) known(id string) error {

@@ -2,7 +2,7 @@ package files
 
 import (
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/archive"
+	"github.com/cubicle-computer/cubicle/internal/sys/archive"
 )
 
 // Upload answers [action.Upload].

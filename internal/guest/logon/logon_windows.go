@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/internal/link"
-	"github.com/cubicle-computer/cubicle/internal/link/mailbox"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/sharedfile"
 )
 
 // workspace is where the seat looks for one.
@@ -108,7 +108,7 @@ func logged(path string, patience time.Duration, argv []string) error {
 }
 
 func report(folder string, problem error) error {
-	end := mailbox.Guest(folder)
+	end := sharedfile.Guest(folder)
 	defer end.Close()
 	conn, err := end.Connect(context.Background())
 	if err != nil {

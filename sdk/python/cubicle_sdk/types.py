@@ -1,4 +1,4 @@
-# Code generated from the verb table by `go test ./internal/sdkgen -update`. DO NOT EDIT.
+# Code generated from the verb table by `go test ./internal/api/sdkgen -update`. DO NOT EDIT.
 """What the verbs take and give. A field that the daemon leaves out is empty, zero or None."""
 
 from __future__ import annotations

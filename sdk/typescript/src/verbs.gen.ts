@@ -1,4 +1,4 @@
-// Code generated from the verb table by `go test ./internal/sdkgen -update`. DO NOT EDIT.
+// Code generated from the verb table by `go test ./internal/api/sdkgen -update`. DO NOT EDIT.
 
 import type { CallOptions, Link } from "./link.js";
 import type * as t from "./types.gen.js";

@@ -1,5 +1,5 @@
 package engine
 
-import "github.com/cubicle-computer/cubicle/internal/link/socket"
+import "github.com/cubicle-computer/cubicle/internal/link/transport/socket"
 
 var dialPipe = socket.DialPipe

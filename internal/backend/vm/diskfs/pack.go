@@ -10,8 +10,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/cubicle-computer/cubicle/internal/archive"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/archive"
 )
 
 // maxPacked bounds the data in one archive: more than a disk holds means that files share blocks.

@@ -9,28 +9,28 @@ import (
 	"text/template"
 
 	"github.com/cubicle-computer/cubicle/internal/link"
-	"github.com/cubicle-computer/cubicle/internal/link/door"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
 )
 
 //go:embed files
 var sources embed.FS
 
 // DoorFiles returns what every boot needs on a disc: what the agent is to do at logon, and the secret of its door.
-func DoorFiles(secret door.Secret) map[string][]byte {
+func DoorFiles(secret wstls.Secret) map[string][]byte {
 	// Structs of strings always encode.
-	plan, _ := json.Marshal(link.Logon{Version: link.LogonVersion, State: link.WindowsFolder + `\state`, Door: fmt.Sprint(":", door.Port)})
+	plan, _ := json.Marshal(link.Logon{Version: link.LogonVersion, State: link.WindowsFolder + `\state`, Door: fmt.Sprint(":", wstls.Port)})
 	keys, _ := json.Marshal(secret)
 	return map[string][]byte{link.LogonFile: plan, link.DoorSecretFile: keys}
 }
 
 // SetupFiles returns the files of the disc that Setup finds beside its own.
-func SetupFiles(c Choice, password string, agent []byte, secret door.Secret) (map[string][]byte, error) {
+func SetupFiles(c Choice, password string, agent []byte, secret wstls.Secret) (map[string][]byte, error) {
 	all, err := template.ParseFS(sources, "files/*")
 	if err != nil {
 		return nil, err
 	}
 	c.Language = cmp.Or(c.Language, "en-US")
-	values := map[string]any{"Choice": c, "User": link.User, "Password": password, "Folder": link.WindowsFolder, "Port": door.Port}
+	values := map[string]any{"Choice": c, "User": link.User, "Password": password, "Folder": link.WindowsFolder, "Port": wstls.Port}
 	files := DoorFiles(secret)
 	for _, t := range all.Templates() {
 		var text bytes.Buffer

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cubicle-computer/cubicle/internal/link/door"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
@@ -43,7 +43,7 @@ func settings(t *testing.T, text []byte) map[string]string {
 func TestTheAnswerFileAnswersEveryPage(t *testing.T) {
 	const password, language = `a</Value>&"b`, "de-DE<!--"
 	answers := func(key string) map[string]string {
-		files, err := SetupFiles(Choice{Edition{Index: 6, Language: language}, key}, password, nil, door.Secret{})
+		files, err := SetupFiles(Choice{Edition{Index: 6, Language: language}, key}, password, nil, wstls.Secret{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -86,7 +86,7 @@ func TestAnotherProgramReadsTheDisc(t *testing.T) {
 	needTools(t)
 	agent := make([]byte, 3<<20+1)
 	rand.Read(agent)
-	files, err := SetupFiles(Choice{}, "password", agent, door.Secret{Key: door.NewKey()})
+	files, err := SetupFiles(Choice{}, "password", agent, wstls.Secret{Key: wstls.NewKey()})
 	dir := t.TempDir()
 	if err != nil || WriteDisc(filepath.Join(dir, "disc.iso"), files) != nil {
 		t.Fatal("the disc was not written", err)

@@ -1,0 +1,176 @@
+package skill
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/automation/steps"
+)
+
+// plan is a run that is being put together.
+type plan struct {
+	*record
+	library *Library
+	skill   *steps.Skill
+}
+
+// newPlan starts a run of a skill, or of none if name is empty. Without a computer, the run makes its own.
+func (l *Library) newPlan(ctx context.Context, actor action.Actor, kind, name string, version int, computer string) (*plan, error) {
+	id := strings.ToLower(rand.Text()[:8])
+	p := &plan{library: l, record: &record{Actor: steps.AsAgent(actor),
+		Run: action.SkillRun{ID: action.RunPrefix + id, Kind: kind, Status: action.RunQueued, Computer: computer, By: actor.Name, Created: now()}}}
+	if computer == "" {
+		p.Run.Computer = fmt.Sprintf("%.24s-%.4s", name, id)
+	}
+	if name == "" {
+		return p, nil
+	}
+	s, err := l.shelf(ctx, name)
+	if err == nil && s.Archived {
+		err = errArchived(name)
+	}
+	if err == nil {
+		p.skill, err = l.Find(ctx, name, version)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.Run.Skill, p.Run.Version = name, p.skill.Version
+	return p, nil
+}
+
+// add checks a list of steps, and makes it the next stage.
+func (p *plan) add(ctx context.Context, level *steps.Level, inputs action.Values) error {
+	level.Computer = p.Run.Computer
+	p.Stages = append(p.Stages, stage{Kind: stepsStage, Level: level})
+	return p.library.opts.Steps.Begin(ctx, level, p.skill, inputs)
+}
+
+// launch adds the making of the computer, and its setup.
+func (p *plan) launch(ctx context.Context, inputs action.Values) error {
+	env := p.skill.Spec.Environment
+	p.Run.Launched, p.Stages = true, append(p.Stages, stage{Kind: launchStage})
+	if env.Setup == "" {
+		return nil
+	}
+	return p.add(ctx, &steps.Level{Procedure: env.Setup}, p.only(env.Setup, inputs))
+}
+
+func (p *plan) fingerprint() {
+	if len(p.skill.Spec.Environment.Fingerprint) > 0 {
+		p.Stages = append(p.Stages, stage{Kind: fingerprintStage})
+	}
+}
+
+// only returns those of a run's inputs that one of its procedures can take. "" stands for a check.
+func (p *plan) only(procedure string, inputs action.Values) action.Values {
+	taken := maps.Clone(inputs)
+	maps.DeleteFunc(taken, func(name string, _ any) bool {
+		_, isInput := p.skill.Spec.Inputs[name]
+		_, isParam := p.skill.Spec.Procedures[procedure].Params[name]
+		return !isInput && !isParam
+	})
+	return taken
+}
+
+// planRun plans the action run.
+func (l *Library) planRun(ctx context.Context, actor action.Actor, r *action.SkillRequest) (*plan, error) {
+	computer := action.ComputerOf(r)
+	if r.Launch {
+		computer = ""
+	}
+	p, err := l.newPlan(ctx, actor, action.KindRun, r.Name, r.Version, computer)
+	if err != nil {
+		return nil, err
+	}
+	level := &steps.Level{Steps: r.Steps, Frames: r.Frames, Dialect: r.Dialect}
+	if len(r.Steps) == 0 {
+		level.Procedure, level.Dialect = cmp.Or(r.Procedure, action.MainProcedure), ""
+	}
+	p.Run.Procedure, p.Run.Inputs, p.Run.Keep = level.Procedure, r.Inputs, r.Keep
+	if r.Launch {
+		if err := p.launch(ctx, r.Inputs); err != nil {
+			return nil, err
+		}
+		p.fingerprint()
+	}
+	return p, p.add(ctx, level, r.Inputs)
+}
+
+// planRehearsal plans the action rehearse. Without a version, that is of the latest.
+func (l *Library) planRehearsal(ctx context.Context, actor action.Actor, r *action.SkillRequest) (*plan, error) {
+	s, err := l.shelf(ctx, r.Name)
+	if err != nil {
+		return nil, err
+	}
+	p, err := l.newPlan(ctx, actor, action.KindRehearsal, r.Name, cmp.Or(r.Version, s.latest()), r.Computer)
+	if err != nil {
+		return nil, err
+	}
+	spec, inputs := p.skill.Spec, action.Values{}
+	main, hasMain := spec.Procedures[action.MainProcedure]
+	for _, params := range []map[string]action.Param{spec.Inputs, spec.Procedures[spec.Environment.Setup].Params, main.Params} {
+		for name, param := range params {
+			if param.Example != nil {
+				inputs[name] = param.Example
+			}
+		}
+	}
+	maps.Copy(inputs, r.Inputs)
+	p.Run.Inputs, p.Run.Keep = inputs, r.Keep
+	if r.Computer == "" {
+		err = p.launch(ctx, inputs)
+	}
+	p.fingerprint()
+	// What the caller gave is passed on whole, so that a misspelt name is refused.
+	given := func(procedure string) action.Values {
+		values := p.only(procedure, inputs)
+		maps.Copy(values, r.Inputs)
+		return values
+	}
+	for _, check := range spec.Checks {
+		err = cmp.Or(err, p.add(ctx, &steps.Level{Label: "check " + action.Quote(action.Shorten(check.Name, 60)), Steps: check.Steps}, given("")))
+	}
+	if len(spec.Checks) == 0 && hasMain {
+		err = cmp.Or(err, p.add(ctx, &steps.Level{Procedure: action.MainProcedure}, given(action.MainProcedure)))
+	}
+	if err == nil && (len(p.Stages) == 0 || p.Stages[len(p.Stages)-1].Kind == launchStage) {
+		err = action.Errorf(action.Invalid, "%s v%d has nothing that a rehearsal could try", r.Name, p.Run.Version).
+			Then("give it checks, a fingerprint or a main procedure; or approve it with force")
+	}
+	return p, err
+}
+
+// start stores a run, and sets it going.
+func (l *Library) start(ctx context.Context, p *plan, launch *action.Call) error {
+	if !p.Run.Launched && p.Run.Computer != action.DefaultComputer {
+		if _, err := l.call(ctx, p.Actor, &action.ComputerRequest{Action: "status", On: action.On{Computer: p.Run.Computer}}); err != nil {
+			return err
+		}
+	}
+	l.steering.Lock()
+	defer l.steering.Unlock()
+	if len(l.unended()) >= openRuns {
+		return action.Errorf(action.LimitExceeded, "%d runs have not ended", openRuns).Then("answer or cancel some; inbox lists those that wait")
+	}
+	l.proceed(ctx, &live{record: p.record, launch: launch})
+	return nil
+}
+
+// call makes a call through the gate, which must be carried out.
+func (l *Library) call(ctx context.Context, actor action.Actor, request action.Request) (*action.Reply, error) {
+	return l.carryOut(ctx, &action.Call{Verb: action.VerbOf(request), Request: request, Actor: actor})
+}
+
+func (l *Library) carryOut(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	reply, err := l.opts.Gate(ctx, call)
+	if err == nil && reply.DryRun {
+		return nil, action.Errorf(action.Halted, "nothing was done, because the operator has switched on dry run")
+	}
+	return reply, err
+}

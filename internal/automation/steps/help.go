@@ -1,0 +1,60 @@
+package steps
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
+)
+
+const helpVerb = "help"
+
+const helpOptions = `Any step may add:
+optional: true, to go on if it fails. An exec fails by an exit code other than 0, unless it gives cmd.
+expect: the arguments of wait, which must then hold.
+save: {NAME: field}, where a field is text, ref, stdout, exit_code, value, elements.0.name and so on, or "" for the whole. Later steps use {{NAME}} or {{NAME.field}}.
+frame: NAME, to give points in a frame of the call's frames: {NAME: {origin: [x, y], scale, clamp: [[x0, y0], [x1, y1]]}}.
+Besides the tools, these are steps (* is required). A selector is {role, name, text, exact, state, window}, and so is check's element; its pixel is {x, y, color, tolerance}.`
+
+func help(args object) (*alias.Plan, error) {
+	lines := []string{helpOptions}
+	for _, verb := range action.Verbs {
+		if !verb.Core && stepVerb(verb.Name) != nil {
+			lines = append(lines, signature(verb.Name, verb.Arguments()))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(alias.Steps)) {
+		lines = append(lines, signature(name, action.ArgumentsOf(alias.Steps[name])))
+	}
+	lines = append(lines, signature(useVerb, action.ArgumentsOf(reflect.TypeFor[use]()))+" runs a skill's procedure",
+		signature(askVerb, action.ArgumentsOf(reflect.TypeFor[ask]()))+" waits for values, in a skill's run")
+	text := strings.Join(lines, "\n")
+	return &alias.Plan{Run: func(context.Context, *alias.Caller) (*alias.Outcome, error) {
+		return &alias.Outcome{Value: text, Text: text}, nil
+	}}, action.DecodeValue(args, &struct{}{})
+}
+
+func signature(name string, arguments []action.Argument) string {
+	selects := alias.Steps[name] != nil && (form{arguments: arguments}).argument("exact") != nil
+	var words []string
+	for _, a := range arguments {
+		word := a.Name
+		switch {
+		case selects && word == "role":
+			word = "selector"
+		case word == "computer", selects && slices.Contains([]string{"name", "text", "exact", "state", "window"}, word):
+			continue
+		case a.Required:
+			word += "*"
+		}
+		if a.Enum != nil {
+			word += ": " + strings.Join(a.Enum, "|")
+		}
+		words = append(words, word)
+	}
+	return name + "(" + strings.Join(words, ", ") + ")"
+}

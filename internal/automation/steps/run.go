@@ -1,0 +1,246 @@
+package steps
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
+)
+
+// run is one program under way.
+type run struct {
+	*Program
+	runner *Runner
+	caller *alias.Caller
+	vars   variables
+	// budget is the text that the whole report may hold.
+	budget int
+	// returned, if set, is the outcome of the use that is the next step, whose procedure a machine has run.
+	returned *alias.Outcome
+}
+
+// record is all that is known of a step that has run.
+type record struct {
+	action.StepResult
+	// said is its result in words, and effect what it changed on the screen.
+	said, effect string
+}
+
+// execute runs a program to its end, as the call's actor and within the call's budget for text.
+// before hears the index of each step as it starts.
+func (r *Runner) execute(ctx context.Context, call *action.Call, p *Program, before func(int)) *action.StepsResult {
+	began := time.Now()
+	state := &run{Program: p, runner: r, vars: variables{}, budget: p.limits.TextBytes(call.Budget),
+		caller: &alias.Caller{Do: r.opts.Gate, Actor: call.Actor, Backlog: &alias.Backlog{}}}
+	timed, cancel := ctx, func() {}
+	if limit := p.request.Timeout.Or(0); limit > 0 {
+		timed, cancel = context.WithTimeoutCause(ctx, limit, action.Errorf(action.Timeout, "the run has used its %v", limit).Then("send the remaining steps in another call"))
+	}
+	defer cancel()
+
+	result := &action.StepsResult{Total: len(p.steps)}
+	var records []*record
+	for i, s := range p.steps {
+		before(i)
+		rec := state.step(timed, s)
+		records = append(records, rec)
+		dropOldImages(records)
+		if result.StopReason = stopReason(ctx, timed, s, rec); result.StopReason != "" {
+			break
+		}
+		result.Completed++
+	}
+	if result.StopReason != "" {
+		for _, computer := range state.caller.Driven {
+			r.opts.LetGo(context.WithoutCancel(ctx), computer)
+		}
+	}
+	result.DryRun = state.caller.DryRun
+	var observed *record
+	if ctx.Err() == nil {
+		observed = state.observe(ctx)
+	}
+	result.MS = time.Since(began).Milliseconds()
+	state.report(result, records, observed)
+	return result
+}
+
+func stopReason(ctx, timed context.Context, s *step, rec *record) string {
+	switch {
+	case rec.Error == nil:
+		return ""
+	case ctx.Err() != nil, rec.Error.Code == action.Halted, rec.Error.Code == action.Failsafe:
+		return action.StopCancelled
+	case rec.Error.Code == action.HumanInControl:
+		return action.StopHuman
+	case timed.Err() != nil:
+		return action.StopTimeBudget
+	case s.optional && !needsPerson(rec.Error):
+		return ""
+	case rec.Expected != nil:
+		return action.StopExpectation
+	}
+	return action.StopStepFailed
+}
+
+// needsPerson reports whether a step failed at a gate that the steps after it must not run into, optional or not.
+func needsPerson(e *action.Error) bool {
+	return e.Code == action.ApprovalRequired || e.Code == action.Failsafe || e.Code == action.FocusMoved
+}
+
+// observe takes the look at the end, if one is asked for.
+func (r *run) observe(ctx context.Context) *record {
+	switch what := r.request.Observe; what {
+	case "", "none":
+		if r.request.Dialect == "capsulate" { // The caller's next call may be a read.
+			r.caller.CatchUp(ctx)
+		}
+		return nil
+	case "outline", "both":
+		return r.step(ctx, &step{do: "look", args: object{"show": what}})
+	default:
+		return r.step(ctx, &step{do: what, args: object{}, valueBytes: r.budget})
+	}
+}
+
+// step runs a step, saves its variables and waits for what it expects.
+func (r *run) step(ctx context.Context, s *step) *record {
+	began, rec := time.Now(), &record{StepResult: action.StepResult{Do: s.do}}
+	r.caller.Replies = nil
+	args, err := r.arguments(s, r.vars)
+	for name := range s.save {
+		r.vars[name] = unsaved{}
+	}
+	var out *alias.Outcome
+	if err == nil {
+		out, err = r.carryOut(ctx, s.do, args, len(s.save) > 0)
+	}
+	if out != nil {
+		rec.Value, rec.said, rec.Image = cutValue(out.Value, cmp.Or(s.valueBytes, valueBytes)), out.Text, out.Image
+		err = cmp.Or(err, r.save(s, out.Value))
+	}
+	if err == nil && s.expect != nil {
+		err = r.expect(ctx, s, args["computer"])
+		rec.Expected = new(err == nil)
+	}
+	if fields := s.relocated(r.caller.Replies); err == nil && fields != nil && s.do != useVerb {
+		out.Repair = fields
+	}
+	if err == nil && len(out.Repair) > 0 {
+		rec.Repair = s.repaired(out.Repair)
+	}
+	switch {
+	case r.caller.DryRun && (errors.Is(err, alias.ErrDryRun) || action.Is(err, action.NotFound)):
+		rec.said, rec.Expected = "Not carried out.", nil
+	case err != nil && ctx.Err() != nil:
+		rec.Error = action.AsError(context.Cause(ctx))
+	case err != nil:
+		rec.Error = action.AsError(err)
+	}
+	rec.hear(r.caller.Replies, r.budget)
+	rec.MS = time.Since(began).Milliseconds()
+	return rec
+}
+
+// carryOut can return an outcome with its error, as for a command that failed.
+func (r *run) carryOut(ctx context.Context, do string, args object, whole bool) (*alias.Outcome, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if do == useVerb && r.returned != nil {
+		return r.returned, nil
+	} else if do == useVerb {
+		return r.useNow(ctx, args)
+	}
+	plan, isNative, err := r.plan(do, args)
+	if err != nil {
+		return nil, err
+	}
+	r.caller.Computer = r.request.Computer
+	if name := args["computer"]; name != nil && name != "" {
+		r.caller.Computer = asText(name)
+	}
+	// What is only read out is best cut by its verb, which says how to go on. What is saved or reshaped must be whole.
+	if r.caller.Budget.TextBytes = 0; isNative && !whole {
+		r.caller.Budget.TextBytes = r.budget * 4 / 5
+	}
+	out, err := plan.Run(ctx, r.caller)
+	switch {
+	case err != nil:
+		return nil, err
+	case out.Unmet != nil:
+		return out, out.Unmet
+	}
+	return out, nil
+}
+
+func (r *run) save(s *step, value any) (failure error) {
+	if len(s.save) == 0 {
+		return nil
+	}
+	value = plain(value)
+	for _, name := range slices.Sorted(maps.Keys(s.save)) {
+		if part, err := field(value, s.save[name]); err == nil {
+			r.vars[name] = part
+		} else {
+			failure = cmp.Or(failure, about(fmt.Sprintf("the step was done, but not save.%s", name), err))
+		}
+	}
+	return failure
+}
+
+func (r *run) expect(ctx context.Context, s *step, computer any) error {
+	do, args, err := s.expectation(r.vars)
+	if err == nil {
+		if args["computer"] == nil && computer != nil {
+			args["computer"] = computer
+		}
+		_, err = r.carryOut(ctx, do, args, false)
+	}
+	if errors.Is(err, alias.ErrDryRun) {
+		return err
+	}
+	return about("the step was done, but not its expect", err)
+}
+
+// hear adds the notes and effects of a step's replies.
+func (rec *record) hear(replies []*action.Reply, budget int) {
+	said, effects := []string{cut(rec.said, budget)}, []string{}
+	if rec.Image != nil {
+		said = append(said, rec.Image.Text())
+	}
+	for _, reply := range replies {
+		for _, note := range reply.Notes {
+			if !slices.Contains(said, note) {
+				said = append(said, note)
+			}
+		}
+		for _, effect := range []*action.Effect{reply.Earlier, reply.Effect} {
+			if effect != nil {
+				effects = append(effects, effect.Text())
+			}
+		}
+	}
+	rec.said, rec.effect = join(said...), join(effects...)
+	if remarks := cut(join(alias.Remarks(replies)...), valueBytes); remarks != "" {
+		rec.Remarks = strings.Split(remarks, "\n")
+	}
+}
+
+// join puts the parts that are not empty on lines of their own.
+func join(parts ...string) string {
+	var lines []string
+	for _, part := range parts {
+		if part = strings.TrimRight(part, "\n"); part != "" {
+			lines = append(lines, part)
+		}
+	}
+	return strings.Join(lines, "\n")
+}

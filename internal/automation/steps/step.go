@@ -1,0 +1,123 @@
+package steps
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
+)
+
+type object = map[string]any
+
+// step is a written step, with its options set apart from its verb's arguments.
+type step struct {
+	written  action.Step
+	do       string
+	args     object
+	frame    string
+	save     map[string]string
+	expect   object
+	optional bool
+	// valueBytes, if set, replaces the usual bound on its value in a report.
+	valueBytes int
+}
+
+// options are the fields that any step may carry.
+type options struct {
+	Do       string            `json:"do" arg:"required"`
+	Frame    string            `json:"frame"`
+	Save     map[string]string `json:"save"`
+	Optional bool              `json:"optional"`
+}
+
+var optionNames = []string{"do", "frame", "save", "optional", "expect"}
+
+// parse returns the step with its error too, if its verb is known.
+func parse(written action.Step) (*step, error) {
+	args, given := object{}, object{}
+	for name, value := range written {
+		if value == nil {
+			continue
+		}
+		if slices.Contains(optionNames, name) {
+			given[name] = value
+		} else {
+			args[name] = value
+		}
+	}
+	expect := given["expect"]
+	delete(given, "expect")
+	var o options
+	if err := action.DecodeValue(given, &o); err != nil {
+		return nil, err
+	}
+	s := &step{written: written, do: strings.ReplaceAll(strings.ToLower(strings.TrimSpace(o.Do)), "-", "_"), args: args, frame: o.Frame, save: o.Save, optional: o.Optional}
+	if err := checkVerb(s.do); err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.save)) {
+		if !variableName.MatchString(name) {
+			return s, action.Errorf(action.Invalid, "save: %q cannot name a variable", action.Shorten(name, 40)).Then("use letters, digits, - and _")
+		}
+	}
+	switch expect := expect.(type) {
+	case nil:
+	case object:
+		s.expect = expect
+	default:
+		return s, action.Errorf(action.Invalid, "expect is not an object").Then(`give the arguments of wait, such as {"until": "text", "value": "Saved"}`)
+	}
+	return s, nil
+}
+
+// repaired returns the step as written, with some fields replaced, or removed by nil.
+func (s *step) repaired(fields action.Step) action.Step {
+	mended := maps.Clone(s.written)
+	maps.Copy(mended, plain(fields).(object))
+	maps.DeleteFunc(mended, func(_ string, value any) bool { return value == nil })
+	return mended
+}
+
+// stepVerb returns the verb of that name, if it can be a step.
+func stepVerb(name string) *action.Verb {
+	if verb, err := action.Lookup(name); err == nil && !verb.Operator && !verb.Streams && verb != action.RunSteps {
+		return verb
+	}
+	return nil
+}
+
+func checkVerb(name string) error {
+	if name == helpVerb || name == useVerb || name == askVerb || stepVerb(name) != nil || alias.Steps[name] != nil {
+		return nil
+	}
+	if _, err := action.Lookup(name); err == nil {
+		return action.Errorf(action.Invalid, "do: %s cannot be a step", name).Then(`{"do": "help"} lists what can`)
+	}
+	names := append(slices.Sorted(maps.Keys(alias.Steps)), useVerb, askVerb)
+	for _, verb := range action.Verbs {
+		if stepVerb(verb.Name) != nil {
+			names = append(names, verb.Name)
+		}
+	}
+	return action.Errorf(action.Invalid, "do: there is no verb %q", action.Shorten(name, 40)).Then(`did you mean %q? {"do": "help"} lists them`, action.Nearest(name, names))
+}
+
+// expectation returns the wait that a step's expect stands for, which its fields tell.
+func (s *step) expectation(vars variables) (do string, args object, err error) {
+	if args, err = vars.fill(s.expect); err != nil {
+		return "", nil, err
+	}
+	_, css := args["selector"].(string)
+	_, nested := args["selector"].(object)
+	switch {
+	case args["until"] != nil:
+		return "wait", args, nil
+	case args["condition"] != nil:
+		return "wait_for", args, nil
+	case !nested && (css || args["ref"] != nil || strings.HasPrefix(s.do, "browser")):
+		return "browser_wait", args, nil
+	}
+	return "wait_element", args, nil
+}

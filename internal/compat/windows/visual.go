@@ -1,0 +1,125 @@
+package windows
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
+)
+
+type visual struct {
+	Operation  string `json:"operation" arg:"required" enum:"screenshot,extract_text"`
+	Handle     *int   `json:"window_handle,omitempty"`
+	Monitor    *int   `json:"monitor_index,omitempty"`
+	Left       *int   `json:"region_left,omitempty" doc:"A region is measured from the monitor's corner; in a window's screenshot, from the window's"`
+	Top        *int   `json:"region_top,omitempty"`
+	Right      *int   `json:"region_right,omitempty"`
+	Bottom     *int   `json:"region_bottom,omitempty"`
+	OutputPath string `json:"output_path,omitempty" doc:"Also save the screenshot there, on the computer"`
+	Format     string `json:"format,omitempty" enum:"png,jpg,jpeg"`
+	Base64     bool   `json:"return_base64,omitempty" doc:"For programs: repeat the image as text"`
+	Language   string `json:"language,omitempty" doc:"Only eng"`
+	ImagePath  string `json:"image_path,omitempty" arg:"extra"`
+	otherVisual
+}
+
+// otherVisual holds what a client may send with every operation, though only absent ones would use it.
+type otherVisual struct {
+	OCRConfig         string  `json:"ocr_config,omitempty" arg:"extra"`
+	OCRProvider       string  `json:"ocr_provider,omitempty" arg:"extra"`
+	TemplatePath      string  `json:"template_path,omitempty" arg:"extra"`
+	Threshold         float64 `json:"threshold,omitempty" arg:"extra"`
+	ControlID         string  `json:"control_id,omitempty" arg:"extra"`
+	Color             string  `json:"color,omitempty" arg:"extra"`
+	Thickness         int     `json:"thickness,omitempty" arg:"extra"`
+	HighlightDuration float64 `json:"highlight_duration,omitempty" arg:"extra"`
+	Duration          float64 `json:"duration,omitempty" arg:"extra"`
+	FPS               int     `json:"fps,omitempty" arg:"extra"`
+}
+
+func (o *visual) run(ctx context.Context, c *call) (*result, error) {
+	switch {
+	case o.ImagePath != "":
+		return nil, action.Errorf(action.Unsupported, "image_path is not taken: Cubicle reads the screen, not a file").Then("open the picture, and give its window_handle")
+	case o.Operation == "extract_text" && !strings.EqualFold(cmp.Or(strings.TrimSpace(o.Language), "eng"), "eng"):
+		return nil, action.Errorf(action.Unsupported, "extract_text has no language %s", action.Quote(action.Shorten(o.Language, 40))).
+			Then("use eng, or automation_elements with get_text, which reads any language")
+	}
+	request, err := o.subject(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	if o.Operation == "extract_text" {
+		c.ignore(o.OCRConfig+o.OCRProvider != "", "ocr_config or ocr_provider", "the computer chooses its OCR")
+		return extractText(ctx, c, request)
+	}
+	request.Show, request.SaveTo, request.Format = "screenshot", o.OutputPath, strings.Replace(cmp.Or(o.Format, "png"), "jpg", "jpeg", 1)
+	image, err := c.picture(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	r := success(object{"image_b64": nil, "size": len(image.Data), "screenshot_path": orNull(o.OutputPath), "timestamp": epoch(time.Now())}, "Took a screenshot.")
+	if r.image = image; o.Base64 {
+		r.data["image_b64"] = image.Data
+	}
+	return r, nil
+}
+
+// subject says which part of the screen is meant.
+func (o *visual) subject(ctx context.Context, c *call) (*action.LookRequest, error) {
+	request := &action.LookRequest{}
+	area, err := c.monitorArea(ctx, o.Monitor)
+	if err != nil {
+		return nil, err
+	}
+	if o.Handle != nil {
+		w, err := c.window(ctx, *o.Handle)
+		if err != nil {
+			return nil, err
+		}
+		if request.Window = w.Ref; o.Operation == "screenshot" {
+			area = w.Bounds
+		}
+	} else if o.Monitor != nil {
+		request.Region = &area
+	}
+	switch {
+	case o.Left != nil && o.Top != nil && o.Right != nil && o.Bottom != nil:
+		request.Region = &action.Rect{X: area.X + *o.Left, Y: area.Y + *o.Top, Width: *o.Right - *o.Left, Height: *o.Bottom - *o.Top}
+	case cmp.Or(o.Left, o.Top, o.Right, o.Bottom) != nil:
+		return nil, missing("a region", "region_left, region_top, region_right and region_bottom")
+	}
+	return request, nil
+}
+
+func (c *call) picture(ctx context.Context, request *action.LookRequest) (*action.Image, error) {
+	reply, err := c.caller.Call(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if reply.Image == nil {
+		return nil, action.Errorf(action.Failed, "the computer sent no image")
+	}
+	return reply.Image, nil
+}
+
+// ocrMarks matches what OCR's lines hold beside their words.
+var ocrMarks = regexp.MustCompile(`(?m)^y=-?\d+: \[e\d+\]|\[e\d+\]`)
+
+func extractText(ctx context.Context, c *call, request *action.LookRequest) (*result, error) {
+	request.Show = "ocr"
+	seen, err := alias.Ask[*action.LookResult](ctx, c.caller, request)
+	if err != nil {
+		return nil, err
+	}
+	var text string
+	if len(seen.Words) > 0 {
+		text = strings.TrimSpace(ocrMarks.ReplaceAllString(seen.Content, ""))
+	}
+	// The upstream too gives -1 where its OCR does not say how sure it is.
+	return success(object{"text": text, "confidence": -1, "language": "eng", "timestamp": epoch(time.Now())}, "Read %s.", action.Plural(len(seen.Words), "word")), nil
+}

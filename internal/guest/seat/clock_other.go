@@ -1,8 +1,0 @@
-//go:build !windows
-
-package seat
-
-import "time"
-
-// setClock is for Windows machines. A Linux one has a steward for that.
-func setClock(time.Time) {}

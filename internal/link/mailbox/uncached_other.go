@@ -1,5 +1,0 @@
-//go:build !windows
-
-package mailbox
-
-const uncached = 0

@@ -1,0 +1,5 @@
+//go:build !windows
+
+package sharedfile
+
+const uncached = 0

@@ -1,0 +1,173 @@
+package screenshare
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/internal/screenshare/rfb"
+)
+
+// Input is one thing that the person who holds a screen does. A paste is the keys
+// that cause it: the text is on the computer's clipboard by then.
+type Input struct {
+	// Kind is key, button, or move for the pointer's travel while a button is down.
+	Kind string
+	Down bool
+	// Keysym is the X11 keysym of a key. It has the case that was typed.
+	Keysym uint32
+	// Button is left, middle, right, or "wheel " and up, down, left or right.
+	Button string
+	// X and Y are where the pointer is.
+	X, Y int
+}
+
+// Observer hears of a person's input, in order, before the screen gets it. The person waits for it.
+type Observer func(context.Context, Input)
+
+// Observe sets a computer's observer, or with nil removes it. It hears nothing of a hand-off.
+func (s *Screens) Observe(computer string, observer Observer) {
+	// A computer that is gone gets no input.
+	_ = s.change(computer, func(sc *screen) error {
+		sc.observer = observer
+		return nil
+	})
+}
+
+// HandedOff reports whether a computer's screen is in a hand-off.
+func (s *Screens) HandedOff(computer string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.screens[computer] != nil && s.screens[computer].Handoff != nil
+}
+
+var buttonNames = []string{"left", "middle", "right", "wheel up", "wheel down", "wheel left", "wheel right"}
+
+// X11's names for these keys.
+const (
+	shiftL, shiftR, controlL, controlR, capsLock = 0xffe1, 0xffe2, 0xffe3, 0xffe4, 0xffe5
+	altL                                         = 0xffe9
+)
+
+// clickGrace is the least time from a click to a key. The window manager holds a click back while it raises the window, and
+// a key would overtake it. No hand is that quick, but a slow connection delivers the two together.
+const clickGrace = 100 * time.Millisecond
+
+// hands passes on one viewer's messages, as far as they may go. Whatever it has let go down, it lets come up.
+type hands struct {
+	screens  *Screens
+	computer string
+	viewer   *viewer
+	to       io.Writer
+	// keys maps each key that is down to the key that the screen was told of.
+	keys    map[uint32]uint32
+	pointer rfb.Pointer
+	clicked time.Time
+	// claimed says that the computer's clipboard is this viewer's.
+	claimed bool
+}
+
+func (h *hands) input(ctx context.Context, message any) []byte {
+	switch m := message.(type) {
+	case rfb.Key:
+		return h.key(ctx, m)
+	case rfb.Pointer:
+		return h.move(ctx, m)
+	case rfb.Clipboard:
+		if m.Claims {
+			h.claimed, _ = h.ask(false)
+		}
+		if h.claimed || !m.Claims && !m.Fills {
+			return m.Raw
+		}
+	}
+	return nil
+}
+
+// ask reports whether the viewer may give input, which if it presses something makes them the holder.
+func (h *hands) ask(presses bool) (may bool, observer Observer) {
+	observer = func(context.Context, Input) {}
+	if held := h.screens.opts.Held; held != nil && !h.viewer.actor.Operator && held(h.computer) {
+		return false, observer
+	}
+	// A computer that is gone takes no input.
+	_ = h.screens.change(h.computer, func(sc *screen) error {
+		if may = sc.open(h.viewer.actor.Person); presses {
+			may = h.screens.touch(sc, h.viewer.actor)
+		}
+		if sc.observer != nil && sc.Handoff == nil && (may || sc.heldBy(h.viewer.actor.Person)) {
+			observer = sc.observer
+		}
+		return nil
+	})
+	return may, observer
+}
+
+func (h *hands) key(ctx context.Context, k rfb.Key) []byte {
+	// A keysym has its case already, and a lock that stayed on would turn the agent's text round.
+	if k.Keysym == capsLock {
+		return nil
+	}
+	const maxDown = 32
+	told, isDown := h.keys[k.Keysym]
+	// Alt alone, on the way to another window, is no claim to the screen.
+	may, observe := h.ask(k.Down && (k.Keysym < shiftL || k.Keysym > altL+5))
+	switch {
+	case !k.Down && isDown:
+		delete(h.keys, k.Keysym)
+	case !k.Down || !may || !isDown && len(h.keys) >= maxDown:
+		return nil
+	case !isDown:
+		// With Caps Lock on, Ctrl+S comes as a capital, for which the screen would add Shift.
+		if told = k.Keysym; told >= 'A' && told <= 'Z' && h.holds(controlL, controlR, altL) && !h.holds(shiftL, shiftR) {
+			told += 'a' - 'A'
+		}
+		h.keys[k.Keysym] = told
+	}
+	observe(ctx, Input{Kind: "key", Down: k.Down, Keysym: told, X: int(h.pointer.X), Y: int(h.pointer.Y)})
+	if k.Down {
+		time.Sleep(time.Until(h.clicked.Add(clickGrace)))
+	}
+	var wire []byte
+	// The server binds a character that its layout lacks to a free key. If the agent typed last, the
+	// switch of keyboards that the press causes undoes that, so a tap of Shift makes the switch first.
+	if k.Down && told > '~' && told>>8 != 0xff && len(h.keys) == 1 {
+		wire = append(rfb.Key{Keysym: shiftL, Down: true}.Bytes(), rfb.Key{Keysym: shiftL}.Bytes()...)
+	}
+	return append(wire, rfb.Key{Keysym: told, Down: k.Down}.Bytes()...)
+}
+
+func (h *hands) holds(keysyms ...uint32) bool {
+	for _, keysym := range keysyms {
+		if _, down := h.keys[keysym]; down {
+			return true
+		}
+	}
+	return false
+}
+
+func (h *hands) move(ctx context.Context, p rfb.Pointer) []byte {
+	may, observe := h.ask(p.Buttons != 0)
+	switch {
+	case may:
+	case h.pointer.Buttons == 0:
+		return nil
+	default:
+		p = rfb.Pointer{X: h.pointer.X, Y: h.pointer.Y}
+	}
+	at := Input{Kind: "move", X: int(p.X), Y: int(p.Y)}
+	if h.pointer.Buttons != 0 && (p.X != h.pointer.X || p.Y != h.pointer.Y) {
+		observe(ctx, at)
+	}
+	for bit, name := range buttonNames {
+		if (p.Buttons^h.pointer.Buttons)>>bit&1 != 0 {
+			at.Kind, at.Button, at.Down = "button", name, p.Buttons>>bit&1 != 0
+			observe(ctx, at)
+		}
+	}
+	if h.pointer.Buttons&^p.Buttons&7 != 0 {
+		h.clicked = time.Now()
+	}
+	h.pointer = p
+	return p.Bytes()
+}

@@ -1,0 +1,229 @@
+package screenshare
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// Admit is the gate's question: may this call go on, given who holds the screen?
+// If so it runs under the context returned, and leave gets its reply, or nil.
+func (s *Screens) Admit(ctx context.Context, call *action.Call) (_ context.Context, leave func(*action.Reply), _ error) {
+	name := action.ComputerOf(call.Request)
+	if name == "" || unseeing(call) {
+		return ctx, func(*action.Reply) {}, nil
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	var admitted *screen
+	var refusal error
+	// Whether there is such a computer is for the fleet to say.
+	_ = s.change(name, func(sc *screen) error {
+		if refusal = sc.refuses(call); refusal != nil {
+			return nil
+		}
+		admitted, sc.calls[call] = sc, cancel
+		if drives(call) {
+			sc.renew(call.Actor)
+			s.present(sc, call)
+		}
+		return nil
+	})
+	if refusal != nil {
+		cancel(nil)
+		return nil, nil, refusal
+	}
+	return ctx, func(reply *action.Reply) {
+		defer cancel(nil)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if admitted == nil {
+			return
+		}
+		delete(admitted.calls, call)
+		if reply != nil && call.Actor.Person == "" && call.Request.Class() != action.Read && !call.Verb.Streams {
+			reply.Notes, admitted.news = append(reply.Notes, admitted.news...), nil
+		}
+	}, nil
+}
+
+// unseeing reports whether a call can neither see nor drive the screen, or answers for that itself.
+func unseeing(call *action.Call) bool {
+	switch r := call.Request.(type) {
+	case *action.ConsoleRequest:
+		return r.Action != "record" && r.Action != "share"
+	case *action.ComputerRequest:
+		return r.Class() == action.Read || r.Action == "launch" || action.Stops(r)
+	case *action.WaitRequest:
+		return isHandoffJob(r.JobID())
+	case *action.SayRequest, *action.WatchRequest, *action.SafetyRequest, *action.NetworkRequest:
+		return true
+	}
+	return false
+}
+
+// drives reports whether a call works the screen as an agent does. A person's clipboard does not.
+func drives(call *action.Call) bool {
+	return call.Request.Class() == action.Input && (call.Actor.Person == "" || call.Verb != action.Clipboard)
+}
+
+func (sc *screen) refuses(call *action.Call) error {
+	switch {
+	case sc.heldBy(call.Actor.Person):
+		return nil
+	case sc.private():
+		return sc.busy("a private hand-off is under way, so nothing of this computer can be seen or changed")
+	case call.Request.Class() != action.Input, !drives(call) && sc.Holder.Person == "":
+		return nil
+	case sc.Handoff != nil:
+		return sc.busy("the screen is handed off to a person, so no input was sent; commands and files still work")
+	case sc.human():
+		return sc.busy(fmt.Sprintf("a person, %s, holds the screen, so no input was sent; commands and files still work", action.Quote(sc.Holder.Name)))
+	}
+	return nil
+}
+
+func (sc *screen) busy(why string) error {
+	job := action.ScreenJob
+	if sc.Handoff != nil {
+		job = sc.Handoff.Job
+	}
+	return action.Errorf(action.HumanInControl, "%s", why).Then("call wait with until=job and job=%s", job)
+}
+
+func (sc *screen) renew(agent action.Actor) {
+	if !sc.human() {
+		sc.agent, sc.agentUntil = cmp.Or(action.Shorten(agent.Name, 80), "agent"), time.Now().Add(agentHold)
+	}
+}
+
+// present has a call's input shown to those who watch.
+func (s *Screens) present(sc *screen, call *action.Call) {
+	if len(sc.viewers) == 0 {
+		return
+	}
+	call.Pace = cmp.Or(sc.Pace, action.PaceFast)
+	call.Show = func(g action.Gesture) {
+		g.Kind, g.Text = action.Shorten(g.Kind, 20), action.Shorten(g.Text, 2*action.GestureCharacters)
+		s.Publish(action.Event{Kind: action.EventGesture, Computer: sc.name, Gesture: &g})
+	}
+}
+
+// interrupt ends the calls under way that would be refused now, and the agent's hold.
+func (s *Screens) interrupt(sc *screen) {
+	for call, cancel := range sc.calls {
+		// A command may be hours of work, and could as well have been started in the background.
+		if class := call.Request.Class(); sc.refuses(call) != nil && (class == action.Input || class == action.Read) {
+			cancel(sc.busy("a person took the screen during the call, which was cut short and may be partly done"))
+		}
+	}
+	if sc.agent != "" && s.ctx.Err() == nil {
+		s.background.Go(func() { s.opts.Computers.LetGo(s.ctx, sc.name) })
+	}
+	sc.agent = ""
+}
+
+func (s *Screens) take(sc *screen, actor action.Actor, name string) error {
+	if actor.Person == "" {
+		if sc.human() {
+			return sc.busy("a person holds the screen, and only they can give it up")
+		}
+		sc.renew(actor)
+		return nil
+	}
+	// One who is there, or has only just lost the connection to a private screen, keeps it.
+	if other := sc.Holder; other.Person != "" && other.Person != actor.Person && !actor.Operator && (sc.until.IsZero() || sc.private()) {
+		return action.Errorf(action.HumanInControl, "%s holds the screen", action.Quote(other.Name)).Then("ask them to hand it back; the owner can take it from anyone")
+	}
+	if sc.heldBy(actor.Person) {
+		name = cmp.Or(name, sc.Holder.Name)
+	}
+	sc.Holder, sc.until = holder{Person: actor.Person, Name: cmp.Or(name, actor.Name)}, time.Time{}
+	s.interrupt(sc)
+	return nil
+}
+
+// touch is a person's press of a key or button. It reports whether the screen is theirs.
+func (s *Screens) touch(sc *screen, actor action.Actor) bool {
+	if !sc.open(actor.Person) {
+		return false
+	}
+	if sc.Holder.Person == "" {
+		sc.Holder = holder{Person: actor.Person, Name: actor.Name, Brief: sc.Handoff == nil}
+		s.interrupt(sc)
+	}
+	if sc.Holder.Brief {
+		sc.until = time.Now().Add(touchHold)
+	}
+	return true
+}
+
+// open reports whether a person could use the screen without taking it from anyone.
+func (sc *screen) open(person string) bool {
+	return sc.heldBy(person) || sc.Holder.Person == "" && sc.agent == ""
+}
+
+func (sc *screen) release(actor action.Actor, note string) error {
+	switch mayAnswer := actor.Person != "" || actor.Operator; {
+	case !sc.human():
+		sc.agent = ""
+	case mayAnswer && (sc.Holder.Person == "" || sc.heldBy(actor.Person) || actor.Operator):
+		by := actor.Name
+		if sc.heldBy(actor.Person) {
+			by = sc.Holder.Name
+		}
+		if sc.Handoff == nil && note != "" {
+			sc.tell("A person, %s, had the screen, and left a note: %s", action.Quote(by), action.Quote(note))
+		}
+		sc.free(action.Handback{Done: true, By: by, Note: note})
+	case sc.Holder.Person == "": // Nobody has come, so the agent may withdraw its request.
+		sc.free(action.Handback{})
+	default:
+		return sc.busy(action.Quote(sc.Holder.Name) + " holds the screen, and only they or the owner can hand it back")
+	}
+	return nil
+}
+
+// free ends people's hold of the screen.
+func (sc *screen) free(back action.Handback) {
+	// A touch in passing does not wipe out an answer that the agent has yet to fetch.
+	if !sc.Holder.Brief || back.Done {
+		if sc.Back, sc.BackJob = back, ""; sc.Handoff != nil {
+			sc.BackJob = sc.Handoff.Job
+		}
+	}
+	sc.Holder, sc.Handoff, sc.until = holder{}, nil, time.Time{}
+	close(sc.freed)
+	sc.freed = make(chan struct{})
+}
+
+// wish sets the pace, visible mode or the care.
+func (sc *screen) wish(actor action.Actor, what, value string) {
+	switch what {
+	case "pace":
+		sc.Pace = value
+		return
+	case "visible":
+		sc.Visible = value == "on"
+	case "care":
+		sc.Care = value
+	}
+	if actor.Person != "" {
+		sc.tell("The person who watches has set %s to %s: %s.", what, value, wishes[value])
+	}
+}
+
+var wishes = map[string]string{
+	"on":       "do each step on the screen, not through commands",
+	"off":      "use commands again where they are quicker",
+	"quick":    "check only what you must",
+	"balanced": "check your work as usual",
+	"careful":  "check the result of each step before the next",
+}
+
+func (sc *screen) tell(format string, args ...any) {
+	const most = 4
+	sc.news = append(sc.news[max(0, len(sc.news)-most+1):], fmt.Sprintf(format, args...))
+}

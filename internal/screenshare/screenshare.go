@@ -1,0 +1,167 @@
+// Package screenshare shares computers' screens between agents and people: who may
+// drive, hand-offs, the picture, and news of all that happens.
+package screenshare
+
+import (
+	"context"
+	"database/sql"
+	"sync"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// Computers is the fleet.
+type Computers interface {
+	// Born tells a computer from an earlier one of its name. It fails if there is none.
+	Born(name string) (time.Time, error)
+	Runs(name string) bool
+	// Running passes a call to a computer that runs, and starts none.
+	Running(ctx context.Context, call *action.Call) (*action.Reply, error)
+	// Glance gives a text for each computer, which changes whenever its state does.
+	Glance() map[string]string
+	LetGo(ctx context.Context, name string)
+}
+
+// Options are the neighbours and settings of [Screens].
+type Options struct {
+	Home      string
+	Computers Computers
+	// Gate takes the calls that a hand-off makes for its caller: to start the computer, and for a link.
+	Gate action.Handler
+	// Held, if set, reports whether a screen takes input from the owner alone.
+	Held func(computer string) bool
+	// Webhook, if set, hears of each hand-off.
+	Webhook string
+}
+
+// Screens holds the state of every computer's screen.
+type Screens struct {
+	opts Options
+	db   *sql.DB
+	// ctx bounds the work that outlives a call.
+	ctx        context.Context
+	cancel     context.CancelFunc
+	background sync.WaitGroup
+
+	mu      sync.Mutex
+	screens map[string]*screen
+	readers map[*reader]struct{}
+	// glancing says that the computers' states are being followed, for the readers.
+	glancing bool
+}
+
+// Open loads the hand-offs and holds that an earlier daemon left.
+func Open(ctx context.Context, opts Options) (*Screens, error) {
+	s := &Screens{opts: opts, screens: map[string]*screen{}, readers: map[*reader]struct{}{}}
+	s.ctx, s.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	return s, s.load(ctx)
+}
+
+// Close ends the videos and the timers. No call may be under way.
+func (s *Screens) Close() error {
+	s.mu.Lock()
+	s.cancel()
+	for _, sc := range s.screens {
+		sc.timer.Stop()
+	}
+	s.mu.Unlock()
+	s.background.Wait()
+	return s.db.Close()
+}
+
+// Takes reports whether a request is for [Screens.Do].
+func Takes(request action.Request) bool {
+	switch r := request.(type) {
+	case *action.ConsoleRequest:
+		return r.Action != "link" && r.Action != "share" && r.Action != "revoke"
+	case *action.SayRequest, *action.WatchRequest, *action.SoundRequest, *action.EventsRequest, *action.ThumbnailRequest:
+		return true
+	case *action.WaitRequest:
+		return isHandoffJob(r.JobID())
+	}
+	return false
+}
+
+// Do implements [action.Handler], for calls that have passed the gate.
+func (s *Screens) Do(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	switch r := call.Request.(type) {
+	case *action.ConsoleRequest:
+		result, err := s.console(ctx, call, r)
+		if err != nil {
+			return nil, err
+		}
+		return &action.Reply{Result: result}, nil
+	case *action.SayRequest:
+		return &action.Reply{Result: action.Donef("%s", s.say(action.ComputerOf(r), r.Text))}, nil
+	case *action.WatchRequest:
+		return s.watch(ctx, call, r)
+	case *action.EventsRequest:
+		return s.follow(ctx, call, r)
+	case *action.WaitRequest:
+		return s.awaitHandback(ctx, call, r)
+	}
+	return s.opts.Computers.Running(ctx, call)
+}
+
+func (s *Screens) console(ctx context.Context, call *action.Call, r *action.ConsoleRequest) (*action.ConsoleResult, error) {
+	name := action.ComputerOf(r)
+	switch r.Action {
+	case "say":
+		return &action.ConsoleResult{Summary: s.say(name, r.Note)}, nil
+	case "handoff":
+		return s.handOff(ctx, call, r)
+	case "record":
+		return s.record(ctx, call, r)
+	case "take":
+		// Whoever takes a sleeping computer wants it awake. If that is refused, the hold still counts.
+		_ = s.wake(ctx, call)
+	}
+	result := &action.ConsoleResult{}
+	return result, s.change(name, func(sc *screen) (err error) {
+		switch r.Action {
+		case "take":
+			err = s.take(sc, call.Actor, r.Name)
+		case "release":
+			err = sc.release(call.Actor, r.Note)
+		case "desktop":
+			sc.Desktop = r.Mode
+		case "pace", "visible", "care":
+			sc.wish(call.Actor, r.Action, r.Mode)
+		}
+		result.Screen = sc.state(call.Actor.Person)
+		return err
+	})
+}
+
+// wake starts the computer of a call, unless it runs.
+func (s *Screens) wake(ctx context.Context, call *action.Call) error {
+	on := action.On{Computer: action.ComputerOf(call.Request)}
+	if s.opts.Computers.Runs(on.Computer) {
+		return nil
+	}
+	// A link may not start a computer by itself, so this goes without its grant.
+	actor := action.Actor{Name: call.Actor.Name, Operator: call.Actor.Operator, Person: call.Actor.Person, DryRun: call.Actor.DryRun, Strict: call.Actor.Strict, Allowed: call.Actor.Allowed}
+	_, err := s.opts.Gate(ctx, &action.Call{Verb: action.ComputerVerb, Request: &action.ComputerRequest{Action: "start", On: on},
+		Actor: actor, Budget: call.Budget, Progress: call.Progress})
+	return err
+}
+
+func (s *Screens) say(computer, text string) string {
+	// Narration needs no computer, and starts none.
+	_ = s.change(computer, func(sc *screen) error {
+		sc.said = text
+		return nil
+	})
+	s.Publish(action.Event{Kind: action.EventSay, Computer: computer, Text: text})
+	return "Said " + action.Quote(text) + "."
+}
+
+// SetLesson shows that a lesson is being recorded on a computer, or with an empty id that none is.
+func (s *Screens) SetLesson(computer, id string) {
+	// A computer that is gone has nothing to show.
+	_ = s.change(computer, func(sc *screen) error {
+		sc.lesson = id
+		return nil
+	})
+}

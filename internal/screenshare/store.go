@@ -1,0 +1,71 @@
+package screenshare
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+
+	"github.com/cubicle-computer/cubicle/internal/store"
+)
+
+var schema = store.Schema{Migrations: []string{`CREATE TABLE screens (computer TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT`}}
+
+func (s *Screens) load(ctx context.Context) (err error) {
+	if s.db, err = store.OpenDatabase(ctx, filepath.Join(s.opts.Home, "screens.db"), schema); err != nil {
+		return err
+	}
+	all, err := s.read(ctx)
+	if err != nil {
+		return errors.Join(err, s.db.Close())
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for name, k := range all {
+		s.settle(s.add(name, k))
+	}
+	return nil
+}
+
+func (s *Screens) read(ctx context.Context) (map[string]kept, error) {
+	rows, err := s.db.QueryContext(ctx, "SELECT computer, record FROM screens")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = rows.Close() }()
+	all := map[string]kept{}
+	for rows.Next() {
+		var name, record string
+		var k kept
+		if err := errors.Join(rows.Scan(&name, &record), json.Unmarshal([]byte(record), &k)); err != nil {
+			return nil, fmt.Errorf("reading the screen of %s: %w", name, err)
+		}
+		all[name] = k
+	}
+	return all, rows.Err()
+}
+
+// store writes what has changed. With a full disk a person can still take the screen, for as long as this daemon lasts.
+func (s *Screens) store(sc *screen) {
+	now := sc.kept
+	if now.Holder.Brief {
+		now.Holder = holder{}
+	}
+	if now == sc.stored {
+		return
+	}
+	sc.stored = now
+	record, err := json.Marshal(now)
+	if err == nil {
+		_, err = s.db.ExecContext(s.ctx, "INSERT OR REPLACE INTO screens VALUES (?, ?)", sc.name, string(record))
+	}
+	if err != nil {
+		slog.Error("a screen's state was not stored", "computer", sc.name, "error", err)
+	}
+}
+
+func (s *Screens) erase(name string) {
+	_, _ = s.db.ExecContext(s.ctx, "DELETE FROM screens WHERE computer = ?", name) // A row that stays is told from a later computer's by Born.
+}
