@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"internal/policy/gate", "internal/screenshare"},
 	{"internal/policy/access"},
 	{"internal/fleet", "internal/backend/local", "internal/backend/docker", "internal/backend/vm", "internal/backend/kubernetes", "internal/backend/fly", "internal/backend/host", "internal/backend/wsb"},
-	{"internal/backend/folders", "internal/journal", "internal/image", "internal/guest", "internal/journal/trace", "internal/policy/presence"},
+	{"internal/backend/fake", "internal/backend/folders", "internal/journal", "internal/image", "internal/guest", "internal/journal/trace", "internal/policy/presence"},
 	{"internal/store", "internal/config", "internal/sys/archive", "internal/fleet/export", "internal/policy/secret", "internal/policy/approval"},
 	{"internal/backend", "internal/link", "internal/policy/egress"},
 	{"action", "web", "internal/sys/atomicfile", "internal/sys/poll"},
