@@ -115,6 +115,8 @@ type Reply struct {
 	Network []Host `json:"network,omitempty"`
 	// Scrubbed names the secrets whose values were taken out of this reply.
 	Scrubbed []string `json:"scrubbed,omitempty"`
+	// Password says that the call's text or keys were for a password field, so that no record may hold them.
+	Password bool `json:"password,omitempty"`
 	// DryRun says that the call was checked and recorded, and not carried out.
 	DryRun bool `json:"dry_run,omitempty"`
 }

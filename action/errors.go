@@ -31,6 +31,7 @@ const (
 	Unavailable    Code = "unavailable"
 	OutcomeUnknown Code = "outcome_unknown"
 	WrongEffect    Code = "wrong_effect"
+	Mismatch       Code = "mismatch"
 	Failed         Code = "failed"
 
 	ApprovalRequired Code = "approval_required"
@@ -66,6 +67,7 @@ var Codes = []struct {
 	{Unavailable, "The computer, or a part of it, does not answer. Nothing was done."},
 	{OutcomeUnknown, "The link broke during a change, which may or may not have happened."},
 	{WrongEffect, "The input was sent, but what followed is not the effect that the step expects."},
+	{Mismatch, "The input was sent, but the field does not hold what was asked. The message quotes what it holds."},
 	{Failed, "Anything else. The message has the cause."},
 }
 
@@ -76,6 +78,8 @@ type Error struct {
 	Message string `json:"message"`
 	// Next says what to try instead.
 	Next string `json:"next,omitempty"`
+	// Password is as [Reply.Password].
+	Password bool `json:"password,omitempty"`
 }
 
 // Errorf makes an Error. Add the next step with [Error.Then].

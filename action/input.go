@@ -83,6 +83,9 @@ func (r *ClickRequest) Validate() error {
 var Type = Define[TypeRequest, Done](Verb{Name: "type", Core: true, Guest: true,
 	Summary: "Type any Unicode text into a target (as for click), or where the focus is. For long content prefer write_file."})
 
+// maxPaceMS is the longest pause between two keys.
+const maxPaceMS = 5000
+
 // TypeRequest holds the arguments of [Type].
 type TypeRequest struct {
 	Text   string `json:"text"`
@@ -90,6 +93,7 @@ type TypeRequest struct {
 	Target
 	Clear    bool   `json:"clear,omitempty" doc:"Replace what is there"`
 	Submit   bool   `json:"submit,omitempty" doc:"Then press Enter"`
+	PaceMS   int    `json:"pace_ms,omitempty" doc:"Real keys, this far apart"`
 	OnlySite string `json:"only_site,omitempty" arg:"extra" doc:"Refuse unless the focus is in a page of this host; *.example.com takes its subdomains"`
 	OnlyApp  string `json:"only_app,omitempty" arg:"extra" doc:"Refuse unless the focus is in this application"`
 	Hide     bool   `json:"hide,omitempty" arg:"extra" doc:"Keep the text off the HUD and out of the input monitor, as a secret is"`
@@ -99,6 +103,9 @@ type TypeRequest struct {
 
 // Validate implements [Request].
 func (r *TypeRequest) Validate() error {
+	if err := between("pace_ms", r.PaceMS, 0, maxPaceMS); err != nil {
+		return err
+	}
 	if r.Secret != "" {
 		if r.Text != "" {
 			return Errorf(Invalid, "text and secret do not go together").Then("type them in two calls")
@@ -133,6 +140,7 @@ type KeyRequest struct {
 	Repeat  int      `json:"repeat,omitempty"`
 	Hold    string   `json:"hold,omitempty" enum:"press,release" doc:"Do only that half"`
 	Window  string   `json:"window,omitempty" doc:"Focus it first"`
+	PaceMS  int      `json:"pace_ms,omitempty" doc:"Pause between keys"`
 	Locator *Locator `json:"locator,omitempty" arg:"extra" doc:"What must have the keyboard, as a recorded step has it"`
 	After
 	On
@@ -144,7 +152,7 @@ func (r *KeyRequest) Validate() error {
 	if err == nil && len(chords) == 0 {
 		return Errorf(Invalid, "keys is empty").Then(`name a key, such as "Return"; the space bar is "space"`)
 	}
-	return cmp.Or(err, between("repeat", r.Repeat, 0, 1000), between("the number of keys", len(chords), 1, 1000))
+	return cmp.Or(err, between("repeat", r.Repeat, 0, 1000), between("the number of keys", len(chords), 1, 1000), between("pace_ms", r.PaceMS, 0, maxPaceMS))
 }
 
 // Scroll turns the wheel.

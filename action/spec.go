@@ -109,7 +109,8 @@ func ParseSpec(written Values) (*Spec, error) {
 	}
 	if err := DecodeValue(Values{"spec": written}, &wrapped); err != nil {
 		e := AsError(err)
-		return nil, &Error{e.Code, strings.Replace(e.Message, "unknown argument", "unknown field", 1), strings.Replace(e.Next, "The arguments", "The fields", 1)}
+		message := strings.Replace(e.Message, "unknown argument", "unknown field", 1)
+		return nil, &Error{Code: e.Code, Message: message, Next: strings.Replace(e.Next, "The arguments", "The fields", 1)}
 	}
 	return &wrapped.Spec, nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -37,6 +38,14 @@ func (t *turn) press(keys action.Keys) error {
 		}
 	}
 	return err
+}
+
+// keepPace waits between two keys.
+func (t *turn) keepPace(milliseconds int) error {
+	if milliseconds == 0 {
+		return nil
+	}
+	return cmp.Or(t.Input.Flush(), pause(t.ctx, time.Duration(milliseconds)*time.Millisecond))
 }
 
 // focusWindow gives the keyboard to the window that name means, if a name is given.
@@ -73,8 +82,14 @@ func (t *turn) key(r *action.KeyRequest) error {
 		if r.Repeat > 1 {
 			t.reply.Result = action.Donef("Pressed %s %d times.", shown, r.Repeat)
 		}
-		for range max(r.Repeat, 1) {
-			if err := t.press(r.Keys); err != nil {
+		chords, _ := r.Keys.Chords()
+		for i, chord := range slices.Repeat(chords, max(r.Repeat, 1)) {
+			if i > 0 {
+				if err := t.keepPace(r.PaceMS); err != nil {
+					return err
+				}
+			}
+			if err := t.press(action.Keys(ChordText(chord))); err != nil {
 				return err
 			}
 		}
@@ -121,7 +136,7 @@ func (t *turn) typeText(r *action.TypeRequest) error {
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(r.Text)
 	t.showText(text, field)
 	t.noteText(r, field)
-	if err := t.enter(text, field); err != nil {
+	if err := t.enter(text, field, r.PaceMS); err != nil {
 		return err
 	}
 	did := "Typed " + action.Plural(utf8.RuneCountInString(text), "character")
@@ -220,10 +235,10 @@ func (t *turn) spread(text string) error {
 	return nil
 }
 
-func (t *turn) enter(text string, field *item) error {
+func (t *turn) enter(text string, field *item, paceMS int) error {
 	length := utf8.RuneCountInString(text)
 	t.provoke()
-	if length >= longText && field != nil && field.is(Editable) {
+	if length >= longText && paceMS == 0 && field != nil && field.is(Editable) {
 		if _, err := t.settle(t.before); err != nil {
 			return err
 		}
@@ -245,7 +260,7 @@ func (t *turn) enter(text string, field *item) error {
 	if t.guarded { // The focus and the failsafe's corner are checked between the parts.
 		size = 8
 	}
-	if paced, ok := t.Input.(*shown); ok && t.guarded && paced.character > 0 {
+	if paced, ok := t.Input.(*shown); ok && t.guarded && paced.character > 0 || paceMS > 0 {
 		size = 1
 	}
 	// In parts, so that a slow application does not fall behind, and its answers count as provoked.
@@ -256,6 +271,9 @@ func (t *turn) enter(text string, field *item) error {
 		}
 		if typed > 0 {
 			t.Windows.CatchUp(t.ctx)
+			if err := t.keepPace(paceMS); err != nil {
+				return err
+			}
 			if err := t.checkFocus(fmt.Sprintf("typing stopped after %d of %d characters", typed, length)); err != nil {
 				return err
 			}

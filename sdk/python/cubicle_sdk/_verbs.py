@@ -142,6 +142,7 @@ class ComputerVerbs:
         locator: t.LocatorInput | None = None,
         clear: bool | None = None,
         submit: bool | None = None,
+        pace_ms: int | None = None,
         only_site: str | None = None,
         only_app: str | None = None,
         hide: bool | None = None,
@@ -161,6 +162,7 @@ class ComputerVerbs:
         :param locator: Several ways to find it, as a recorded step has them
         :param clear: Replace what is there
         :param submit: Then press Enter
+        :param pace_ms: Real keys, this far apart
         :param only_site: Refuse unless the focus is in a page of this host; *.example.com takes its subdomains
         :param only_app: Refuse unless the focus is in this application
         :param hide: Keep the text off the HUD and out of the input monitor, as a secret is
@@ -182,6 +184,7 @@ class ComputerVerbs:
             "locator": locator,
             "clear": clear,
             "submit": submit,
+            "pace_ms": pace_ms,
             "only_site": only_site,
             "only_app": only_app,
             "hide": hide,
@@ -200,6 +203,7 @@ class ComputerVerbs:
         repeat: int | None = None,
         hold: Literal["press", "release"] | None = None,
         window: str | None = None,
+        pace_ms: int | None = None,
         locator: t.LocatorInput | None = None,
         screenshot: bool | None = None,
         no_wait: bool | None = None,
@@ -213,6 +217,7 @@ class ComputerVerbs:
 
         :param hold: Do only that half
         :param window: Focus it first
+        :param pace_ms: Pause between keys
         :param locator: What must have the keyboard, as a recorded step has it
         :param effect: Fail unless all of these signs follow
         :param within_s: How long to wait for a locator's element, and then for the effect. Default 20
@@ -224,6 +229,7 @@ class ComputerVerbs:
             "repeat": repeat,
             "hold": hold,
             "window": window,
+            "pace_ms": pace_ms,
             "locator": locator,
             "screenshot": screenshot,
             "no_wait": no_wait,

@@ -34,6 +34,7 @@ Code = Literal[
     "unavailable",
     "outcome_unknown",
     "wrong_effect",
+    "mismatch",
     "failed",
     "dry_run",
 ]
@@ -280,6 +281,7 @@ class Failure:
     code: str
     message: str
     next: str = ""
+    password: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -1070,6 +1072,7 @@ class BaseReply:
     notes: list[str] = field(default_factory=list)
     network: list[Host] = field(default_factory=list)
     scrubbed: list[str] = field(default_factory=list)
+    password: bool = False
     dry_run: bool = False
     text: str
     """

@@ -25,6 +25,7 @@ export type Code =
   | "unavailable"
   | "outcome_unknown"
   | "wrong_effect"
+  | "mismatch"
   | "failed"
   | "dry_run"
   | (string & {});
@@ -233,6 +234,7 @@ export interface Failure {
   code: string;
   message: string;
   next?: string;
+  password?: boolean;
 }
 
 export interface StepResult {
@@ -944,6 +946,7 @@ export interface BaseReply {
   notes?: string[];
   network?: Host[];
   scrubbed?: string[];
+  password?: boolean;
   dry_run?: boolean;
   /** The reply as a model or a person reads it */
   text: string;
@@ -1028,6 +1031,8 @@ export interface TypeArgs {
   clear?: boolean;
   /** Then press Enter */
   submit?: boolean;
+  /** Real keys, this far apart */
+  pace_ms?: number;
   /** Refuse unless the focus is in a page of this host; *.example.com takes its subdomains */
   only_site?: string;
   /** Refuse unless the focus is in this application */
@@ -1051,6 +1056,8 @@ export interface KeyArgs {
   hold?: "press" | "release";
   /** Focus it first */
   window?: string;
+  /** Pause between keys */
+  pace_ms?: number;
   /** What must have the keyboard, as a recorded step has it */
   locator?: LocatorInput;
   screenshot?: boolean;
