@@ -62,6 +62,14 @@ func (s simulated) Destroy(ctx context.Context, id string) error {
 	return os.RemoveAll(s.path(id + ".off"))
 }
 
+func (s simulated) Status(_ context.Context, id string) (backend.Machine, error) {
+	found := backend.Machine{ID: id, Running: backend.Exists(s.path(id + ".on"))}
+	if !found.Running && !backend.Exists(s.path(id+".off")) {
+		return found, backend.NoDisk(id)
+	}
+	return found, nil
+}
+
 func (s simulated) List(context.Context) (all []backend.Machine, _ error) {
 	entries, err := os.ReadDir(string(s))
 	for _, e := range entries {

@@ -45,6 +45,9 @@ func (s Spec) MachineID() string { return fmt.Sprintf("%.16x", sha256.Sum256([]b
 type Machine struct {
 	ID      string
 	Running bool
+	// Unknown is why the state cannot be told: the machine is out of reach, or its record is damaged.
+	// Running is then a guess. Start, Stop and Destroy may still be tried.
+	Unknown error
 	// Suspended is set, beside Running, between a [Suspender]'s Suspend and Resume.
 	Suspended bool
 	// Isolation lists what a running machine really got, in words such as
@@ -74,7 +77,9 @@ type Backend interface {
 	Stop(ctx context.Context, id string) error
 	// Destroy stops the machine and deletes its disk. An unknown id is no error.
 	Destroy(ctx context.Context, id string) error
-	// List returns every machine that has a disk.
+	// Status describes one machine. It is action.NotFound if the machine has no disk.
+	Status(ctx context.Context, id string) (Machine, error)
+	// List describes every machine that has a disk, and clears away what dead ones have left.
 	List(ctx context.Context) ([]Machine, error)
 	// Dial waits for a new connection to the guest agent. It fails once the machine has stopped.
 	Dial(ctx context.Context, id string) (net.Conn, error)

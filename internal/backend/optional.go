@@ -97,3 +97,9 @@ type ImageReader interface {
 	// ReadImage returns those of some small files, by absolute path, that the image has.
 	ReadImage(ctx context.Context, image string, paths ...string) (map[string]string, error)
 }
+
+// RecordKeeper is a backend that keeps records in the home.
+type RecordKeeper interface {
+	// Damaged returns an error, with the file and its cure, for each record that cannot be read. It contacts nobody.
+	Damaged() []error
+}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/link/transport/socket"
+	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
 	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
@@ -65,26 +66,11 @@ func lockFile(ctx context.Context, home, name string, patience time.Duration) (u
 	if err != nil {
 		return nil, err
 	}
-	f, err := os.OpenFile(filepath.Join(folder, name), os.O_CREATE|os.O_RDWR, 0o600)
-	if err != nil {
-		return nil, err
-	}
+	path := filepath.Join(folder, name)
 	ctx, cancel := context.WithTimeoutCause(ctx, patience,
-		action.Errorf(action.Unavailable, "another Cubicle process holds %s, and does not let go", f.Name()).Then("see %s", LogPath(home)))
+		action.Errorf(action.Unavailable, "another Cubicle process holds %s, and does not let go", path).Then("see %s", LogPath(home)))
 	defer cancel()
-	for {
-		got, err := tryLock(f)
-		if got {
-			return func() { _ = f.Close() }, nil
-		}
-		if err == nil {
-			err = pause(ctx)
-		}
-		if err != nil {
-			_ = f.Close()
-			return nil, err
-		}
-	}
+	return filelock.Lock(ctx, path)
 }
 
 // pause is one step of a wait for another process.

@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"errors"
 	"os"
 	"syscall"
 	"unsafe"
@@ -10,14 +9,6 @@ import (
 
 	"github.com/cubicle-computer/cubicle/internal/link/transport/socket"
 )
-
-func tryLock(f *os.File) (bool, error) {
-	err := windows.LockFileEx(windows.Handle(f.Fd()), windows.LOCKFILE_EXCLUSIVE_LOCK|windows.LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, new(windows.Overlapped))
-	if errors.Is(err, windows.ERROR_LOCK_VIOLATION) {
-		return false, nil
-	}
-	return err == nil, err
-}
 
 // detached keeps the client's console and its signals from the daemon. The daemon gets a console
 // with no window, since with none at all each program that it starts would open one.

@@ -172,6 +172,14 @@ func (b fakeBackend) List(context.Context) (all []backend.Machine, _ error) {
 	return all, nil
 }
 
+func (b fakeBackend) Status(ctx context.Context, id string) (backend.Machine, error) {
+	all, err := b.List(ctx)
+	if at := slices.IndexFunc(all, func(m backend.Machine) bool { return m.ID == id }); at >= 0 {
+		return all[at], err
+	}
+	return backend.Machine{}, backend.NoDisk(id)
+}
+
 func (b fakeBackend) Close() error { return nil }
 
 func (b fakeBackend) Dial(_ context.Context, id string) (net.Conn, error) {

@@ -2,6 +2,7 @@ package image
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -11,9 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
 	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
@@ -36,26 +36,14 @@ type Builder struct {
 func (b Builder) Build(ctx context.Context, r Recipe, after ID, progress func(stage string, done float64)) (ID, error) {
 	key := r.Key()
 	work := b.Cache.path("builds", key)
-	lock, err := b.openLock(work)
-	if err != nil {
-		return "", action.Errorf(action.NotReady, "cannot build the %s image in the cache: %v", r.Template, err).
-			Then("set CUBICLE_CACHE to a folder that you can write")
-	}
-	defer lock.Close()
 	log := follower{path: filepath.Join(work, "build.log"), report: progress}
-	for {
-		err := unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB)
-		if err == nil {
-			break
-		}
-		if !errors.Is(err, unix.EWOULDBLOCK) {
-			return "", os.NewSyscallError("flock", err)
-		}
-		log.poll()
-		if err := poll.Sleep(ctx, pollEvery); err != nil {
-			return "", err
-		}
+	unlock, err := b.lock(ctx, work, &log)
+	if err != nil {
+		return "", cmp.Or[error](context.Cause(ctx), action.Errorf(action.NotReady, "cannot build the %s image in the cache: %v", r.Template, err).
+			Then("set CUBICLE_CACHE to a folder that you can write"))
 	}
+	defer unlock()
+
 	previous := b.Cache.Newest(key)
 	if previous > after {
 		return previous, nil
@@ -73,13 +61,22 @@ func (b Builder) Build(ctx context.Context, r Recipe, after ID, progress func(st
 	return id, nil
 }
 
-func (b Builder) openLock(work string) (*os.File, error) {
+// lock waits for another process's build in a folder, and follows its log meanwhile.
+func (b Builder) lock(ctx context.Context, work string, log *follower) (unlock func(), _ error) {
 	for _, dir := range []string{work, b.Cache.path("images"), b.Cache.path("debs")} {
 		if err := os.MkdirAll(dir, 0o755); err != nil {
 			return nil, err
 		}
 	}
-	return os.OpenFile(filepath.Join(work, "lock"), os.O_RDWR|os.O_CREATE, 0o644)
+	err := poll.Until(ctx, pollEvery, func() (_ bool, err error) {
+		unlock, err = filelock.TryLock(filepath.Join(work, "lock"))
+		if !errors.Is(err, filelock.ErrLocked) {
+			return true, err
+		}
+		log.poll()
+		return false, nil
+	})
+	return unlock, err
 }
 
 // flatten is the build of an OCI image.

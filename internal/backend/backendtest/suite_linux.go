@@ -1,6 +1,7 @@
 package backendtest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -138,13 +139,20 @@ func (s suite) expect(spec backend.Spec, user uint32, script, want string) {
 	Expect(s.T, s.b, spec.ID, user, script, want)
 }
 
-// listed returns a machine as the list has it. The id is empty if it is not there.
+// listed also holds Status to what List says.
 func (s suite) listed(spec backend.Spec) backend.Machine {
 	s.Helper()
 	list, err := s.b.List(s.Context())
 	s.must(err)
-	if at := slices.IndexFunc(list, func(m backend.Machine) bool { return m.ID == spec.ID }); at >= 0 {
-		return list[at]
+	status, err := s.b.Status(s.Context(), spec.ID)
+	at := slices.IndexFunc(list, func(m backend.Machine) bool { return m.ID == spec.ID })
+	if at < 0 {
+		s.refused("the status of a machine that is not listed", action.NotFound, err)
+		return backend.Machine{}
 	}
-	return backend.Machine{}
+	s.must(cmp.Or(err, status.Unknown, list[at].Unknown))
+	if status.Running != list[at].Running || status.Suspended != list[at].Suspended {
+		s.Errorf("the status is %+v, and the list has %+v", status, list[at])
+	}
+	return list[at]
 }

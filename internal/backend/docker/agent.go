@@ -77,7 +77,7 @@ func (b *Backend) installAgent(ctx context.Context, s session, image string) err
 func (b *Backend) dropAgent(ctx context.Context, s session) {
 	b.installing.Lock()
 	defer b.installing.Unlock()
-	if len(b.names(machinesDir)) > 0 {
+	if len(names(b.machines)) > 0 {
 		return
 	}
 	_ = s.remove(ctx, s.name("porter"))

@@ -4,6 +4,7 @@ package docker
 import (
 	"context"
 	"net/url"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 
@@ -34,6 +35,7 @@ type Options struct {
 
 // Backend implements [backend.Backend]. It contacts no engine until its home has a machine, or wants one.
 type Backend struct {
+	records
 	opts Options
 
 	client atomic.Pointer[engine.Client]
@@ -63,7 +65,7 @@ func New(opts Options) (*Backend, error) {
 	if opts.Home == "" || opts.Agent == "" || opts.Host.Getenv == nil {
 		return nil, action.Errorf(action.Invalid, "the docker backend needs a home, the agent's path and a host")
 	}
-	return &Backend{opts: opts, run: randomHex(6)}, nil
+	return &Backend{records: newRecords(filepath.Join(opts.Home, "docker")), opts: opts, run: randomHex(6)}, nil
 }
 
 // Close has nothing to release: each link is its caller's to close.
@@ -72,8 +74,8 @@ func (b *Backend) Close() error { return nil }
 // Setup says how this home's engine is found and started.
 func (b *Backend) Setup() engine.Setup {
 	s := engine.Setup{Search: engine.Search{Host: b.opts.Host}, Install: b.opts.Install, Folder: b.path()}
-	var home homeRecord
-	if len(b.names(machinesDir))+len(b.names(snapshotsDir)) > 0 && read(b.path(homeFile), &home) == nil {
+	if len(names(b.machines))+len(names(b.snapshots)) > 0 {
+		home, _ := b.home.Get(homeName) // Without it, any engine will do.
 		s.Held = home.Engine
 	}
 	return s

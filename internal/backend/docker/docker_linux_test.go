@@ -182,7 +182,7 @@ func TestCommitsAndLayersMix(t *testing.T) {
 		return nil
 	}))
 	b.commits = false
-	must(t, os.WriteFile(b.recordPath(snapshotsDir, commit), []byte(`{"version":1,"record":{}}`), 0o600))
+	must(t, os.WriteFile(b.snapshots.Path(commit), []byte(`{"version":1,"record":{}}`), 0o600))
 	var packed strings.Builder
 	must(t, b.Pack(ctx, backend.Disk{Snapshot: commit}, "/f", &packed))
 	if size != 6 || !strings.Contains(packed.String(), "first\n") {
@@ -252,7 +252,7 @@ func TestTheDockerfileBuildsARecipe(t *testing.T) {
 func TestRecordsOfFormatOneOpenAndLaterOnesAreRefused(t *testing.T) {
 	const id = "0123456789ab"
 	b := &Backend{opts: Options{Home: t.TempDir()}}
-	must(t, os.MkdirAll(b.path(machinesDir), 0o700))
+	must(t, os.MkdirAll(b.path("machines"), 0o700))
 	must(t, os.WriteFile(b.recordPath(machinesDir, id), []byte(`{"version":1,"record":{"container":"c","host_name":"h","mounts":"m"}}`), 0o600))
 	if m, err := b.machine(id); err != nil || m.Container != "c" {
 		t.Errorf("format 1 gave %+v, %v", m, err)

@@ -135,7 +135,7 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 	if err != nil {
 		return "", err
 	}
-	return string(id), write(b.recordPath(imagesDir, string(id)), imageRecord{template})
+	return string(id), b.images.Put(string(id), imageRecord{template})
 }
 
 type imageRecord struct {

@@ -11,6 +11,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
 	"github.com/cubicle-computer/cubicle/internal/sys/archive"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // Create makes a container, which keeps its image from being removed. For a machine that exists it does nothing.
@@ -40,10 +41,10 @@ func (b *Backend) place(ctx context.Context, s session, spec backend.Spec, from 
 		err = b.fill(work, s, spec.ID, m, from.layer, archive.Everything)
 	}
 	if err == nil {
-		err = write(b.recordPath(machinesDir, spec.ID), m)
+		err = b.machines.Put(spec.ID, m)
 	}
 	if err != nil {
-		return errors.Join(err, backend.UnlessMissing(s.remove(ctx, m.Container)))
+		return errors.Join(err, s.remove(ctx, m.Container))
 	}
 	return s.sweep(ctx, spec.ID, m.Container, from.image)
 }
@@ -65,7 +66,7 @@ func (s session) sweep(ctx context.Context, id, keep, keepImage string) error {
 	err := s.Do(ctx, "GET /containers/json?all=1&"+s.ours(machineLabel+"="+id), nil, &all)
 	for _, c := range all {
 		if c.name() != keep {
-			err = errors.Join(err, backend.UnlessMissing(s.remove(ctx, c.name())))
+			err = errors.Join(err, s.remove(ctx, c.name()))
 		}
 	}
 	if err != nil {
@@ -75,17 +76,12 @@ func (s session) sweep(ctx context.Context, id, keep, keepImage string) error {
 }
 
 // remove waits out a removal that is under way: the engine goes on with what a dead process has asked for.
-func (s session) remove(ctx context.Context, container string) error {
-	for deadline, waited := time.Now().Add(2*time.Minute), false; ; waited = true {
-		err := s.Do(ctx, "DELETE /containers/"+container+"?force=1&v=1", nil, nil)
-		if waited {
-			err = backend.UnlessMissing(err)
-		}
-		if !action.Is(err, action.Exists) || time.Now().After(deadline) {
-			return err
-		}
-		time.Sleep(50 * time.Millisecond)
-	}
+func (s session) remove(ctx context.Context, container string) (err error) {
+	poll.Within(ctx, 2*time.Minute, 50*time.Millisecond, func() bool {
+		err = backend.UnlessMissing(s.Do(ctx, "DELETE /containers/"+container+"?force=1&v=1", nil, nil))
+		return !action.Is(err, action.Exists)
+	})
+	return err
 }
 
 // reach returns a machine's record and its engine, if that runs.
@@ -98,16 +94,27 @@ func (b *Backend) reach(ctx context.Context, id string) (session, machine, error
 	return s, m, err
 }
 
-// Stop kills the machine's processes. A machine that is stopped or unknown is no error.
+// Stop kills the machine's processes. It finds them by their label, so it needs no sound record.
 func (b *Backend) Stop(ctx context.Context, id string) error {
-	s, m, err := b.reach(ctx, id)
-	if err == nil {
-		err = s.halt(ctx, m)
-	}
-	if engine.Down(err) || !backend.IsID(id) {
+	if !backend.IsID(id) || !backend.Exists(b.machines.Path(id)) {
 		return nil
 	}
-	return backend.UnlessMissing(err)
+	s, err := b.find(ctx)
+	// An engine of this host's that does not run has no processes. One on another host may only be cut off.
+	if engine.Down(err) && !b.Setup().Remote() {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	var running []listed
+	err = s.Do(ctx, "GET /containers/json?all=1&"+s.ours(machineLabel+"="+id), nil, &running)
+	for _, c := range running {
+		if c.Labels[runLabel] == "" {
+			err = errors.Join(err, backend.UnlessMissing(s.halt(ctx, machine{Container: c.name()})))
+		}
+	}
+	return err
 }
 
 func (s session) halt(ctx context.Context, m machine) error {
@@ -134,7 +141,7 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 		err = s.sweep(ctx, id, "", "")
 	}
 	if err == nil {
-		err = forget(b.recordPath(machinesDir, id))
+		err = b.machines.Delete(id)
 	}
 	if err == nil {
 		b.dropAgent(ctx, s)
@@ -142,10 +149,28 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 	return err
 }
 
-// List reports every machine with a disk. While the engine is out of reach, all count as stopped,
-// so that computers of other backends go on, and a start says what is wrong.
+// Status implements [backend.Backend].
+func (b *Backend) Status(ctx context.Context, id string) (backend.Machine, error) {
+	found := backend.Machine{ID: id}
+	s, m, err := b.reach(ctx, id)
+	var c container
+	if err == nil {
+		c, err = s.inspect(ctx, m)
+	}
+	switch {
+	case action.Is(err, action.NotFound) || !backend.IsID(id):
+		return found, backend.NoDisk(id)
+	case err != nil:
+		found.Unknown = err
+	case c.State.Running || c.State.Paused:
+		found = backend.Machine{ID: id, Running: true, Suspended: c.State.Paused, Isolation: m.Isolation}
+	}
+	return found, ctx.Err()
+}
+
+// List asks the engine once.
 func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
-	ids, err := b.records(machinesDir)
+	ids, err := b.machines.Names()
 	if err != nil || len(ids) == 0 {
 		return nil, err
 	}
@@ -154,29 +179,22 @@ func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
 	if away == nil {
 		away = s.Do(ctx, "GET /containers/json?all=1&"+s.ours(machineLabel), nil, &containers)
 	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
 	b.tidy(ctx, s, containers)
-	var list []backend.Machine
-	for _, id := range ids {
+
+	return backend.Describe(ctx, ids, func(ctx context.Context, id string) (backend.Machine, error) {
 		m, err := b.machine(id)
-		found := backend.Machine{ID: id}
 		at := slices.IndexFunc(containers, func(c listed) bool { return c.name() == m.Container })
 		switch {
-		case action.Is(err, action.NotFound):
-			continue
-		case at >= 0 && (containers[at].State == "running" || containers[at].State == "paused"):
-			found.Running, found.Suspended, found.Isolation = true, containers[at].State == "paused", m.Isolation
-		case at < 0 && away == nil && err == nil:
-			// Its container is newer than the engine's list, or was removed behind our back.
-			if _, err := s.inspect(ctx, m); action.Is(err, action.NotFound) {
-				continue
-			}
+		case err == nil && away != nil:
+			return backend.Machine{ID: id, Unknown: away}, nil
+		case at < 0:
+			// Its container is newer than the engine's list or was removed behind our back, or its record is damaged.
+			return b.Status(ctx, id)
+		case containers[at].State == "running" || containers[at].State == "paused":
+			return backend.Machine{ID: id, Running: true, Suspended: containers[at].State == "paused", Isolation: m.Isolation}, nil
 		}
-		list = append(list, found)
-	}
-	return list, nil
+		return backend.Machine{ID: id}, nil
+	})
 }
 
 // tidy removes the containers that an earlier process left: those of its jobs, a machine's other ones, and

@@ -28,7 +28,7 @@ func (b *Backend) Usage(ctx context.Context) (uses []backend.Use, _ error) {
 	if err := s.Do(ctx, "GET /system/df", nil, &all); err != nil {
 		return nil, err
 	}
-	for _, id := range b.names(machinesDir) {
+	for _, id := range names(b.machines) {
 		m, _ := b.machine(id)
 		if at := slices.IndexFunc(all.Containers, func(c listed) bool { return c.name() == m.Container }); at >= 0 {
 			uses = append(uses, backend.Use{Kind: backend.UseMachine, ID: id, Bytes: all.Containers[at].SizeRw})
@@ -39,7 +39,7 @@ func (b *Backend) Usage(ctx context.Context) (uses []backend.Use, _ error) {
 			uses = append(uses, backend.Use{Kind: backend.UseVolume, ID: name, Bytes: max(v.UsageData.Size, 0)})
 		}
 	}
-	for _, id := range b.names(snapshotsDir) {
+	for _, id := range names(b.snapshots) {
 		if record, _ := b.snapshot(id); record.Layer {
 			uses = append(uses, backend.Use{Kind: backend.UseSnapshot, ID: id, Bytes: record.Bytes})
 			continue
@@ -51,7 +51,7 @@ func (b *Backend) Usage(ctx context.Context) (uses []backend.Use, _ error) {
 			}
 		}
 	}
-	for _, id := range b.names(imagesDir) {
+	for _, id := range names(b.images) {
 		for _, i := range all.Images {
 			if slices.Contains(i.RepoTags, imageName(id)) {
 				uses = append(uses, backend.Use{Kind: backend.UseImage, ID: id, Bytes: i.Size})
@@ -72,10 +72,10 @@ func (b *Backend) Prune(ctx context.Context) error {
 		return err
 	}
 	var stale []string
-	for _, id := range b.names(imagesDir) {
-		var record imageRecord
-		if err := read(b.recordPath(imagesDir, id), &record); err != nil {
-			return err
+	for _, id := range names(b.images) {
+		record, err := b.images.Get(id)
+		if err != nil {
+			continue // The doctor names it.
 		}
 		// A template that is gone has no current image.
 		_, key, _ := b.recipe(record.Template)
@@ -84,11 +84,11 @@ func (b *Backend) Prune(ctx context.Context) error {
 			return err
 		}
 		// A snapshot or a fork gives the image a second name, and the engine would then let the first go.
-		var names struct{ RepoTags []string }
-		if err := s.Do(ctx, "GET /images/"+imageName(id)+"/json", nil, &names); backend.UnlessMissing(err) != nil {
+		var known struct{ RepoTags []string }
+		if err := s.Do(ctx, "GET /images/"+imageName(id)+"/json", nil, &known); backend.UnlessMissing(err) != nil {
 			return err
 		}
-		if string(current) != id && len(names.RepoTags) < 2 {
+		if string(current) != id && len(known.RepoTags) < 2 {
 			stale = append(stale, id)
 		}
 	}
@@ -98,7 +98,7 @@ func (b *Backend) Prune(ctx context.Context) error {
 	left, err := s.tags(ctx, templates)
 	for _, id := range stale {
 		if err == nil && !slices.Contains(left, id) {
-			err = forget(b.recordPath(imagesDir, id))
+			err = b.images.Delete(id)
 		}
 	}
 	return err

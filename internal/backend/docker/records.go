@@ -3,26 +3,51 @@ package docker
 import (
 	"crypto/rand"
 	"encoding/hex"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
+	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // formatVersion covers the records, and the names and labels in the engine. In format 1 every snapshot is a commit.
 const formatVersion = 2
 
-const (
-	homeFile     = "home.json"
-	machinesDir  = "machines"
-	snapshotsDir = "snapshots"
-	// imagesDir has a record for each image that this home has asked for.
-	imagesDir = "images"
-)
+// homeName is the name of the one homeRecord.
+const homeName = "home"
+
+// records is all that a home keeps of an engine.
+type records struct {
+	home      backend.Records[homeRecord]
+	machines  backend.Records[machine]
+	snapshots backend.Records[snapshotRecord]
+	// images has a record for each image that this home has asked for.
+	images backend.Records[imageRecord]
+}
+
+func recordsIn[T any](dir, cure string) backend.Records[T] {
+	return backend.Records[T]{Dir: dir, Suffix: ".json", Version: formatVersion, Nested: true, Cure: cure}
+}
+
+func newRecords(dir string) records {
+	return records{
+		home:      recordsIn[homeRecord](dir, "restore that file from a backup"),
+		machines:  recordsIn[machine](filepath.Join(dir, "machines"), backend.RestoreOrDestroy),
+		snapshots: recordsIn[snapshotRecord](filepath.Join(dir, "snapshots"), "restore that file from a backup, or delete its snapshot"),
+		images:    recordsIn[imageRecord](filepath.Join(dir, "images"), "delete that file"),
+	}
+}
+
+// Damaged implements [backend.RecordKeeper].
+func (r records) Damaged() []error {
+	return slices.Concat(r.home.Damaged(), r.machines.Damaged(), r.snapshots.Damaged(), r.images.Damaged())
+}
+
+// names lists records for a caller that deletes no work on the strength of an empty list.
+func names[T any](r backend.Records[T]) []string {
+	names, _ := r.Names()
+	return names
+}
 
 type homeRecord struct {
 	// ID keeps this home's things in the engine apart from other homes'. It moves with the folder.
@@ -45,49 +70,26 @@ func (b *Backend) path(elem ...string) string {
 	return filepath.Join(append([]string{b.opts.Home, "docker"}, elem...)...)
 }
 
-func (b *Backend) recordPath(folder, name string) string { return b.path(folder, name+".json") }
-
-// records lists those in a folder, by name.
-func (b *Backend) records(folder string) (names []string, _ error) {
-	files, err := backend.Names(b.path(folder))
-	for _, file := range files {
-		if name, ok := strings.CutSuffix(file, ".json"); ok {
-			names = append(names, name)
-		}
-	}
-	return names, err
-}
-
-// names is records, for a caller that deletes no work on the strength of an empty list.
-func (b *Backend) names(folder string) []string {
-	names, _ := b.records(folder)
-	return names
-}
-
-func (b *Backend) machine(id string) (m machine, _ error) {
+func (b *Backend) machine(id string) (machine, error) {
 	if err := backend.CheckIDs(id); err != nil {
-		return m, err
+		return machine{}, err
 	}
-	err := read(b.recordPath(machinesDir, id), &m)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = backend.NoDisk(id)
-	}
-	return m, err
+	return b.machines.Get(id)
 }
 
 // homeID returns the home's id, and notes the engine that it uses.
 func (b *Backend) homeID(address string) (string, error) {
 	b.naming.Lock()
 	defer b.naming.Unlock()
-	var home homeRecord
-	switch err := read(b.path(homeFile), &home); {
-	case errors.Is(err, fs.ErrNotExist):
+	home, err := b.home.Get(homeName)
+	switch {
+	case action.Is(err, action.NotFound):
 		home.ID = randomHex(6)
 	case err != nil || home.Engine == address:
 		return home.ID, err
 	}
 	home.Engine = address
-	return home.ID, write(b.path(homeFile), home)
+	return home.ID, b.home.Put(homeName, home)
 }
 
 func randomHex(bytes int) string {
@@ -96,29 +98,5 @@ func randomHex(bytes int) string {
 	return hex.EncodeToString(salt)
 }
 
-type versioned struct {
-	Version int `json:"version"`
-	Record  any `json:"record"`
-}
-
-func read(path string, into any) error {
-	return backend.ReadRecord(path, formatVersion, &versioned{Record: into}, "restore that file")
-}
-
-// write replaces a record in one step, which outlasts a power cut.
-func write(path string, record any) error {
-	return atomicfile.WriteJSON(path, versioned{formatVersion, record})
-}
-
-func forget(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
 // used reports whether this home has ever reached an engine.
-func (b *Backend) used() bool {
-	_, err := os.Stat(b.path(homeFile))
-	return err == nil
-}
+func (b *Backend) used() bool { return backend.Exists(b.home.Path(homeName)) }

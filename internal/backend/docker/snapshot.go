@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
@@ -53,18 +52,14 @@ func (b *Backend) Save(ctx context.Context, id, snapshot string, copied func()) 
 	if err != nil {
 		return err
 	}
-	return write(b.recordPath(snapshotsDir, snapshot), record)
+	return b.snapshots.Put(snapshot, record)
 }
 
-func (b *Backend) snapshot(id string) (record snapshotRecord, _ error) {
+func (b *Backend) snapshot(id string) (snapshotRecord, error) {
 	if err := backend.CheckIDs(id); err != nil {
-		return record, err
+		return snapshotRecord{}, err
 	}
-	err := read(b.recordPath(snapshotsDir, id), &record)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = action.Errorf(action.NotFound, "there is no snapshot %s", id)
-	}
-	return record, err
+	return b.snapshots.Get(id)
 }
 
 // snapshotFiles refuses a snapshot whose volume has gone, which the engine would make anew, empty.
@@ -109,7 +104,7 @@ func (b *Backend) Restore(ctx context.Context, spec backend.Spec, replaced strin
 }
 
 // Snapshots needs no engine.
-func (b *Backend) Snapshots(context.Context) ([]string, error) { return b.records(snapshotsDir) }
+func (b *Backend) Snapshots(context.Context) ([]string, error) { return b.snapshots.Names() }
 
 // DeleteSnapshot removes the volume and the image's name. The engine keeps the layers that others need.
 func (b *Backend) DeleteSnapshot(ctx context.Context, snapshot string) error {
@@ -120,7 +115,7 @@ func (b *Backend) DeleteSnapshot(ctx context.Context, snapshot string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(forget(b.recordPath(snapshotsDir, snapshot)), s.sweep(ctx, snapshot, "", "")); err != nil {
+	if err := errors.Join(b.snapshots.Delete(snapshot), s.sweep(ctx, snapshot, "", "")); err != nil {
 		return err
 	}
 	defer b.dropAgent(ctx, s)

@@ -65,7 +65,7 @@ func (b *Backend) boot(ctx context.Context, s session, m machine, spec backend.S
 		return m, err
 	}
 	m.Isolation = isolation(c, can)
-	if err := write(b.recordPath(machinesDir, spec.ID), m); err != nil {
+	if err := b.machines.Put(spec.ID, m); err != nil {
 		return m, err
 	}
 	if err := s.Do(context.WithoutCancel(ctx), "POST /containers/"+m.Container+"/start", nil, nil); err != nil {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // Organisation returns the one that an app would be made in.
@@ -89,7 +88,7 @@ func (b *Backend) makeApp(ctx context.Context) (string, error) {
 		return "", err
 	}
 	app.Name = "cubicle-" + strings.ToLower(rand.Text()[:12])
-	if err := atomicfile.WriteJSON(b.path("app.json"), app); err != nil {
+	if err := b.apps().Put(appName, app); err != nil {
 		return "", err
 	}
 	// A private network of its own keeps guests from the organisation's other apps.

@@ -15,7 +15,6 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/image"
 	"github.com/cubicle-computer/cubicle/internal/link"
-	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 const (
@@ -56,7 +55,7 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 		return "", err
 	}
 	app.Images[key] = built
-	return built, atomicfile.WriteJSON(b.path("app.json"), app)
+	return built, b.apps().Put(appName, app)
 }
 
 func (b *Backend) agent(ctx context.Context) (link.Agent, error) {

@@ -4,6 +4,7 @@ package fly
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"strings"
 	"sync"
@@ -14,7 +15,6 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/folders"
 	"github.com/cubicle-computer/cubicle/internal/config"
-	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // Arch is the CPU of every Fly Machine.
@@ -41,8 +41,7 @@ type Backend struct {
 	*folders.Store
 	opts Options
 
-	// awayUntil is when List next asks an API that did not answer, in Unix nanoseconds.
-	awayUntil atomic.Int64
+	outage backend.Outage
 	// login is the token that flyctl last gave.
 	login atomic.Pointer[string]
 	// settingUp is held to change the app's record, and installing to look for flyctl.
@@ -112,15 +111,7 @@ func (b *Backend) address(variable, usual string) string {
 	return strings.TrimSuffix(cmp.Or(b.getenv(variable), usual), "/")
 }
 
-// waitFor calls look until it is done or fails. If that takes longer than limit, late gives the error.
-func waitFor(ctx context.Context, limit time.Duration, late func() error, look func() (done bool, _ error)) error {
-	for began := time.Now(); time.Since(began) < limit; {
-		if done, err := look(); done || err != nil {
-			return err
-		}
-		if err := poll.Sleep(ctx, min(200*time.Millisecond+time.Since(began)/20, 2*time.Second)); err != nil {
-			return err
-		}
-	}
-	return late()
-}
+const pollInterval = 200 * time.Millisecond
+
+// errLate ends a wait whose caller words the error, with what it last saw.
+var errLate = errors.New("the time ran out")

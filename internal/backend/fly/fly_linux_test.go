@@ -56,9 +56,11 @@ func throughMCP(t *testing.T, f *fake) {
 
 	b := open(t, Options{Home: bed.Home, Agent: bed.Binary})
 	b.opts.Edge = f.URL + "/edge"
-	all, err := b.records()
+	ids, err := b.machines().Names()
 	must(t, err)
-	r, m := all[0], f.machines[all[0].Machine]
+	r, err := b.machines().Get(ids[0])
+	must(t, err)
+	m := f.machines[r.Machine]
 	if len(f.machines) != 1 || m.Region != "ams" || m.Config.Guest != (size{"shared", 1, 1024}) || f.apps[r.App].Org != "acme" {
 		t.Errorf("of %d Machines, the first is in %s with %+v", len(f.machines), m.Region, m.Config.Guest)
 	}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"log/slog"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -26,7 +24,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 	if b.opts.WantsProcessLimit {
 		return action.Errorf(action.Unsupported, "max_processes is set, and root in a Fly Machine could lift it").Then("unset it")
 	}
-	if _, err := b.record(spec.ID); !action.Is(err, action.NotFound) {
+	if _, err := b.machines().Get(spec.ID); !action.Is(err, action.NotFound) {
 		return err
 	}
 	app, err := b.app(ctx)
@@ -36,85 +34,106 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 	if err != nil {
 		return err
 	}
-	return b.keep(&record{Version: formatVersion, ID: spec.ID, App: app, Image: spec.Image, Size: b.sizeOf(spec), Host: backend.HostName(spec.Name),
+	return b.keep(&record{ID: spec.ID, App: app, Image: spec.Image, Size: b.sizeOf(spec), Host: backend.HostName(spec.Name),
 		Secret: wstls.NewKey(), Identity: wstls.NewKey()})
 }
 
 // Stop keeps the whole root, which Fly charges a little for.
 func (b *Backend) Stop(ctx context.Context, id string) error {
-	return backend.UnlessMissing(b.change(id, func(r *record, t *turn) error {
-		if err := backend.UnlessMissing(b.powerOff(ctx, r)); err != nil {
-			return err
-		}
-		r.Boot, t.carrying = nil, false
-		return b.keep(r)
-	}))
+	t := b.turn(id)
+	t.Lock()
+	defer t.Unlock()
+	r, damage := b.machines().Get(id)
+	err := damage
+	if damage != nil {
+		r, err = b.salvage(ctx, id, damage)
+	}
+	if err == nil {
+		err = backend.UnlessMissing(b.powerOff(ctx, r))
+	}
+	if err != nil || damage != nil {
+		return backend.UnlessMissing(err)
+	}
+	r.Boot = nil
+	t.carrying = false
+	return b.keep(r)
 }
 
 // Destroy keeps the record until Fly has deleted the Machine, so that none is forgotten while it costs money.
 func (b *Backend) Destroy(ctx context.Context, id string) error {
-	err := b.change(id, func(r *record, t *turn) error {
-		err := b.locate(ctx, r)
-		if err == nil && r.Machine != "" {
-			err = b.call(ctx, "DELETE "+r.route()+"?force=true&kill=true", nil, nil)
-		}
-		if backend.UnlessMissing(err) != nil {
-			return err
-		}
-		t.carrying = false
-		return os.Remove(b.path("machines", id+".json"))
-	})
-	return cmp.Or(backend.UnlessMissing(err), b.Forget(id))
+	if !backend.IsID(id) {
+		return nil
+	}
+	t := b.turn(id)
+	t.Lock()
+	defer t.Unlock()
+	r, err := b.machines().Get(id)
+	if err == nil {
+		err = b.locate(ctx, r)
+	} else {
+		r, err = b.salvage(ctx, id, err)
+	}
+	if err == nil && r.Machine != "" {
+		err = b.call(ctx, "DELETE "+r.route()+"?force=true&kill=true", nil, nil)
+	}
+	if backend.UnlessMissing(err) != nil {
+		return err
+	}
+	t.carrying = false
+	return cmp.Or(b.machines().Delete(id), b.Forget(id))
 }
 
-// List goes by the records while Fly is out of reach, so that other backends' computers go on.
-func (b *Backend) List(ctx context.Context) (list []backend.Machine, _ error) {
-	all, err := b.records()
+// Status implements [backend.Backend].
+func (b *Backend) Status(ctx context.Context, id string) (backend.Machine, error) {
+	return b.describe(ctx, id, b.get)
+}
+
+// List lists each app once.
+func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
+	ids, err := b.machines().Names()
 	if err != nil {
 		return nil, err
 	}
-	bounded, cancel := context.WithTimeout(ctx, listTime)
-	defer cancel()
 	byApp := map[string][]flyMachine{}
-	for _, r := range all {
-		state := "started"
-		if r.Machine != "" && time.Now().UnixNano() > b.awayUntil.Load() {
-			switch found, err := b.stateOf(bounded, r, byApp); {
-			case ctx.Err() != nil:
-				return nil, context.Cause(ctx)
-			case action.Is(err, action.NotFound):
-				continue
-			case err != nil:
-				slog.Warn("Fly's Machines were not listed", "error", err)
-				b.awayUntil.Store(time.Now().Add(awayTime).UnixNano())
-			default:
-				state = found
-			}
-		}
-		if r.Boot != nil && (state == "started" || state == "starting") {
-			list = append(list, r.running())
-		} else {
-			list = append(list, backend.Machine{ID: r.ID})
-		}
-	}
-	return list, nil
+	find := func(ctx context.Context, r *record) (flyMachine, error) { return b.listed(ctx, r, byApp) }
+	return backend.Describe(ctx, ids, func(ctx context.Context, id string) (backend.Machine, error) { return b.describe(ctx, id, find) })
 }
 
-// stateOf lists each app once. A list can lag, so a Machine that it does not show as the record has it is asked for.
-func (b *Backend) stateOf(ctx context.Context, r *record, byApp map[string][]flyMachine) (string, error) {
+// describe guesses by the record while Fly is out of reach.
+func (b *Backend) describe(ctx context.Context, id string, find func(context.Context, *record) (flyMachine, error)) (backend.Machine, error) {
+	found := backend.Machine{ID: id}
+	var m flyMachine
+	r, err := b.machines().Get(id)
+	if err == nil && r.Machine != "" {
+		err = b.outage.Ask(ctx, listTime, awayTime, func(ctx context.Context) (err error) {
+			m, err = find(ctx, r)
+			return err
+		})
+	}
+	if action.Is(err, action.NotFound) {
+		return found, err
+	}
+	if r != nil && r.Boot != nil && (err != nil || m.State == "started" || m.State == "starting") {
+		found = r.running()
+	}
+	found.Unknown = err
+	return found, context.Cause(ctx)
+}
+
+// listed finds a Machine in its app's list. A list can lag, so a Machine that it does not show as the record has it is asked for.
+func (b *Backend) listed(ctx context.Context, r *record, byApp map[string][]flyMachine) (flyMachine, error) {
 	listed, known := byApp[r.App]
 	if !known {
 		if err := b.call(ctx, "GET "+r.machines(), nil, &listed); err != nil {
-			return "", err
+			return flyMachine{}, err
 		}
 		byApp[r.App] = listed
 	}
 	at := slices.IndexFunc(listed, func(m flyMachine) bool { return m.ID == r.Machine && !m.gone() })
 	if at >= 0 && (r.Boot == nil || listed[at].State == "started") {
-		return listed[at].State, nil
+		return listed[at], nil
 	}
-	m, err := b.get(ctx, r)
-	return m.State, err
+	return b.get(ctx, r)
 }
 
 func (r *record) running() backend.Machine {
@@ -153,13 +172,17 @@ func (b *Backend) locate(ctx context.Context, r *record) error {
 	if r.Machine != "" {
 		return nil
 	}
-	var all []flyMachine
-	if err := b.call(ctx, "GET "+r.machines(), nil, &all); err != nil {
+	if err := b.findByName(ctx, r); err != nil || r.Machine == "" {
 		return err
 	}
+	return b.keep(r)
+}
+
+func (b *Backend) findByName(ctx context.Context, r *record) error {
+	var all []flyMachine
+	err := b.call(ctx, "GET "+r.machines(), nil, &all)
 	if at := slices.IndexFunc(all, func(m flyMachine) bool { return m.Name == r.name() && !m.gone() }); at >= 0 {
 		r.Machine = all[at].ID
-		return b.keep(r)
 	}
-	return nil
+	return err
 }

@@ -31,7 +31,7 @@ func (b *Backend) change(id string, work func(*record, *turn) error) error {
 	t := b.turn(id)
 	t.Lock()
 	defer t.Unlock()
-	r, err := b.record(id)
+	r, err := b.machines().Get(id)
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func (b *Backend) dismiss(id string, t *turn) {
 		return
 	}
 	t.carrying = false
-	r, err := b.record(id)
+	r, err := b.machines().Get(id)
 	if err == nil {
 		err = b.powerOff(context.Background(), r)
 	}

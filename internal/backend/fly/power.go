@@ -3,6 +3,7 @@ package fly
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"net/http"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 const (
@@ -76,10 +78,9 @@ func (b *Backend) powerOn(ctx context.Context, r *record) error {
 		}
 	}
 	last, starts, logs := "", 0, "see `flyctl logs --app "+r.App+" --machine "+r.Machine+"`"
-	late := func() error {
-		return action.Errorf(action.Timeout, "the Fly Machine did not come up within %v: %s", startTime, last).Then("%s", logs)
-	}
-	return waitFor(ctx, startTime, late, func() (bool, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, startTime, errLate)
+	defer cancel()
+	err := poll.Until(ctx, pollInterval, func() (bool, error) {
 		m, err := b.get(ctx, r)
 		switch last = "it is " + m.State; {
 		case err != nil:
@@ -100,6 +101,10 @@ func (b *Backend) powerOn(ctx context.Context, r *record) error {
 		}
 		return false, err
 	})
+	if errors.Is(err, errLate) {
+		return action.Errorf(action.Timeout, "the Fly Machine did not come up within %v: %s", startTime, last).Then("%s", logs)
+	}
+	return err
 }
 
 // reshape changes a Machine that has another size or name than its record. Its root persists.
@@ -115,10 +120,11 @@ func (b *Backend) powerOff(ctx context.Context, r *record) error {
 	if err := b.locate(ctx, r); err != nil || r.Machine == "" {
 		return err
 	}
-	late := func() error {
-		return action.Errorf(action.Timeout, "the Fly Machine has not stopped, and still costs money").Then("try again, or run `flyctl machine kill %s --app %s`", r.Machine, r.App)
-	}
-	return waitFor(ctx, stopTime, late, func() (bool, error) {
+	late := action.Errorf(action.Timeout, "the Fly Machine has not stopped, and still costs money").
+		Then("try again, or run `flyctl machine kill %s --app %s`", r.Machine, r.App)
+	ctx, cancel := context.WithTimeoutCause(ctx, stopTime, late)
+	defer cancel()
+	return poll.Until(ctx, pollInterval, func() (bool, error) {
 		m, err := b.get(ctx, r)
 		if err == nil && m.State == "started" {
 			if err = b.call(ctx, "POST "+r.route()+"/stop", object{"signal": "SIGTERM", "timeout": "15s"}, nil); action.Is(err, action.NotReady) {

@@ -1,15 +1,14 @@
 package fly
 
 import (
-	"errors"
-	"io/fs"
+	"cmp"
+	"context"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
-	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // formatVersion covers the records, and the names of Machines.
@@ -17,7 +16,6 @@ const formatVersion = 1
 
 // appRecord is what a home remembers of its account.
 type appRecord struct {
-	Version int `json:"version"`
 	// Name and Org are those of the app that Cubicle made. The name is kept before the app exists.
 	Name string `json:"name,omitempty"`
 	Org  string `json:"org,omitempty"`
@@ -26,10 +24,9 @@ type appRecord struct {
 }
 
 type record struct {
-	Version int    `json:"version"`
-	ID      string `json:"id"`
-	App     string `json:"app"`
-	Image   string `json:"image"`
+	ID    string `json:"id"`
+	App   string `json:"app"`
+	Image string `json:"image"`
 	// Machine is Fly's id. It is empty until the first start.
 	Machine string `json:"machine,omitempty"`
 	// Secret opens the Machine's door, and never leaves the home. Identity is the Machine's own key.
@@ -53,44 +50,41 @@ func (b *Backend) path(elem ...string) string {
 	return filepath.Join(append([]string{b.opts.Home, "fly"}, elem...)...)
 }
 
-func (b *Backend) record(id string) (*record, error) {
-	r, err := &record{}, fs.ErrNotExist
-	if backend.IsID(id) {
-		err = load(b.path("machines", id+".json"), r)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, backend.NoDisk(id)
-	}
-	return r, err
+func (b *Backend) machines() backend.Records[*record] {
+	return backend.Records[*record]{Dir: b.path("machines"), Suffix: ".json", Version: formatVersion, Cure: backend.RestoreOrDestroy}
 }
 
-func (b *Backend) records() (all []*record, _ error) {
-	files, err := backend.Names(b.path("machines"))
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range files {
-		if r, err := b.record(strings.TrimSuffix(file, ".json")); err == nil {
-			all = append(all, r)
-		} else if !action.Is(err, action.NotFound) {
-			return nil, err
-		}
-	}
-	return all, nil
+// appName is the name of the one appRecord.
+const appName = "app"
+
+func (b *Backend) apps() backend.Records[appRecord] {
+	const cure = "restore that file from a backup, or delete it to have another app made for new computers"
+	return backend.Records[appRecord]{Dir: b.path(), Suffix: ".json", Version: formatVersion, Cure: cure}
 }
 
-func (b *Backend) keep(r *record) error {
-	return atomicfile.WriteJSON(b.path("machines", r.ID+".json"), r)
+// Damaged implements [backend.RecordKeeper].
+func (b *Backend) Damaged() []error { return slices.Concat(b.apps().Damaged(), b.machines().Damaged()) }
+
+// salvage finds the Machine of a damaged record by its name in the home's app. That is enough to stop or delete it.
+func (b *Backend) salvage(ctx context.Context, id string, damage error) (*record, error) {
+	app, _ := b.remembered()
+	r := &record{ID: id, App: cmp.Or(b.opts.App, app.Name)}
+	if r.App == "" || !action.Is(damage, action.Failed) {
+		return nil, damage
+	}
+	if err := b.findByName(ctx, r); err != nil || r.Machine != "" {
+		return r, err
+	}
+	return nil, action.Errorf(action.Failed, "%s, and the Fly app %s has no Machine %s", action.AsError(damage).Message, r.App, r.name()).
+		Then("restore that file; or delete it, and that Machine if another app has it")
 }
+
+func (b *Backend) keep(r *record) error { return b.machines().Put(r.ID, r) }
 
 func (b *Backend) remembered() (appRecord, error) {
-	app := appRecord{Version: formatVersion, Images: map[string]string{}}
-	if err := load(b.path("app.json"), &app); !errors.Is(err, fs.ErrNotExist) {
-		return app, err
+	app, err := b.apps().Get(appName)
+	if app.Images == nil {
+		app.Images = map[string]string{}
 	}
-	return app, nil
-}
-
-func load(path string, into any) error {
-	return backend.ReadRecord(path, formatVersion, into, "restore that file")
+	return app, backend.UnlessMissing(err)
 }

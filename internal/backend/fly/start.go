@@ -15,6 +15,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // sentAgent is where a Machine keeps an agent that is newer than its image.
@@ -78,7 +79,7 @@ func (b *Backend) boot(ctx context.Context, r *record, spec backend.Spec) error 
 	if err := b.powerOn(ctx, r); err != nil {
 		return err
 	}
-	b.awayUntil.Store(0)
+	b.outage.End()
 	if err := b.sendAgent(ctx, r); err != nil {
 		return err
 	}
@@ -108,11 +109,10 @@ func (b *Backend) sendAgent(ctx context.Context, r *record) error {
 func (b *Backend) Dial(ctx context.Context, id string) (conn net.Conn, err error) {
 	stopped := action.Errorf(action.Unavailable, "the Fly Machine is stopped").Then("start the computer")
 	last := "its agent has not connected"
-	late := func() error {
-		return action.Errorf(action.Timeout, "the Fly Machine runs, but %s", last).Then("stop the computer, and start it again")
-	}
-	err = waitFor(ctx, startTime, late, func() (bool, error) {
-		r, err := b.record(id)
+	ctx, cancel := context.WithTimeout(ctx, startTime)
+	defer cancel()
+	err = poll.Until(ctx, pollInterval, func() (bool, error) {
+		r, err := b.machines().Get(id)
 		if err != nil {
 			return true, err
 		} else if r.Boot == nil {
@@ -131,7 +131,7 @@ func (b *Backend) Dial(ctx context.Context, id string) (conn net.Conn, err error
 		return false, err
 	})
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		err = late()
+		err = action.Errorf(action.Timeout, "the Fly Machine runs, but %s", last).Then("stop the computer, and start it again")
 	}
 	return conn, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/link/transport/socket"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // handOverLimit is how long a seat may be away while a new build takes its place.
@@ -64,7 +65,7 @@ func (b *Backend) Dial(ctx context.Context, id string) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	for await(ctx, handOverLimit, m.runs) {
+	for poll.Within(ctx, handOverLimit, pollInterval, m.runs) {
 		d, err := b.door(m)
 		if err != nil {
 			return nil, err

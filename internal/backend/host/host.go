@@ -6,8 +6,6 @@ package host
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -19,14 +17,10 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/link/lease"
-	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
-const (
-	template      = "desktop"
-	recordName    = "computer.json"
-	recordVersion = 1
-)
+const template = "desktop"
 
 // Options are the backend's settings.
 type Options struct {
@@ -61,14 +55,15 @@ func (m machine) log() string    { return filepath.Join(string(m), "seat.log") }
 func (m machine) runs() bool     { return lease.Held(m.state()) }
 
 type record struct {
-	Version int    `json:"version"`
-	Name    string `json:"name"`
+	Name string `json:"name"`
 }
 
-func (m machine) record() (r record, _ error) {
-	err := backend.ReadRecord(filepath.Join(string(m), recordName), recordVersion, &r, "destroy the computer, and launch it again")
-	return r, err
+func (b *Backend) records() backend.Records[record] {
+	return backend.Records[record]{Dir: b.folder(), Suffix: "/computer.json", Version: 1, Cure: "destroy the computer, and launch it again"}
 }
+
+// Damaged implements [backend.RecordKeeper].
+func (b *Backend) Damaged() []error { return b.records().Damaged() }
 
 func (b *Backend) folder() string { return filepath.Join(b.opts.Home, "host") }
 
@@ -106,7 +101,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 		return err
 	}
 	if len(all) > 0 {
-		other, err := machine(filepath.Join(b.folder(), all[0].ID)).record()
+		other, err := b.records().Get(all[0].ID)
 		if err != nil {
 			return err
 		}
@@ -116,7 +111,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 	if err := os.MkdirAll(m.state(), 0o700); err != nil {
 		return err
 	}
-	return atomicfile.WriteJSON(filepath.Join(string(m), recordName), record{recordVersion, spec.Name})
+	return b.records().Put(spec.ID, record{spec.Name})
 }
 
 // Destroy ends the seat, and deletes its folder. Links in that are not followed.
@@ -129,24 +124,26 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 		return err
 	}
 	// The browser's helpers may take a moment to let go of its profile.
-	await(ctx, 5*time.Second, func() bool { err = os.RemoveAll(string(m)); return err == nil })
+	poll.Within(ctx, 5*time.Second, pollInterval, func() bool { err = os.RemoveAll(string(m)); return err == nil })
 	return err
 }
 
+// Status does not read the record: a start says what is wrong with that.
+func (b *Backend) Status(_ context.Context, id string) (backend.Machine, error) {
+	m, err := b.machine(id)
+	if err != nil || !backend.Exists(b.records().Path(id)) {
+		return backend.Machine{ID: id}, backend.NoDisk(id)
+	}
+	return b.describe(m), nil
+}
+
 // List implements [backend.Backend].
-func (b *Backend) List(context.Context) (all []backend.Machine, _ error) {
-	ids, err := backend.Names(b.folder())
+func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
+	ids, err := b.records().Names()
 	if err != nil {
 		return nil, err
 	}
-	for _, id := range ids {
-		if m, err := b.machine(id); err == nil {
-			if _, err := m.record(); !errors.Is(err, fs.ErrNotExist) { // Its start says what else is wrong.
-				all = append(all, b.describe(m))
-			}
-		}
-	}
-	return all, nil
+	return backend.Describe(ctx, ids, b.Status)
 }
 
 func (b *Backend) describe(m machine) backend.Machine {
@@ -171,12 +168,4 @@ func (b *Backend) Close() error {
 	return nil
 }
 
-// await reports whether something came to hold before a time was up, or ctx ended.
-func await(ctx context.Context, limit time.Duration, holds func() bool) bool {
-	for start := time.Now(); !holds(); time.Sleep(10 * time.Millisecond) {
-		if ctx.Err() != nil || time.Since(start) > limit {
-			return false
-		}
-	}
-	return true
-}
+const pollInterval = 10 * time.Millisecond

@@ -15,6 +15,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link/lease"
 	"github.com/cubicle-computer/cubicle/internal/link/transport/socket"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 const (
@@ -65,7 +66,7 @@ func refusal(said string, ended error) error {
 func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
 	m, err := b.machine(spec.ID)
 	if err == nil {
-		_, err = m.record()
+		_, err = b.records().Get(spec.ID)
 	}
 	if err == nil && !m.runs() {
 		err = b.spawn(ctx, m)
@@ -98,9 +99,9 @@ func (b *Backend) spawn(ctx context.Context, m machine) error {
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
-	if !await(ctx, startLimit, func() bool { return len(ended) > 0 || lease.Read(m.state()).PID != 0 }) {
+	if !poll.Within(ctx, startLimit, pollInterval, func() bool { return len(ended) > 0 || lease.Read(m.state()).PID != 0 }) {
 		_ = cmd.Process.Kill()
-		await(context.WithoutCancel(ctx), leaveLimit, func() bool { return len(ended) > 0 })
+		poll.Within(context.WithoutCancel(ctx), leaveLimit, pollInterval, func() bool { return len(ended) > 0 })
 		return cmp.Or(ctx.Err(), refusal("it does not answer", nil))
 	}
 	if len(ended) > 0 && !m.runs() {
@@ -117,10 +118,10 @@ func (b *Backend) Stop(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	await(ctx, time.Second, func() bool { err = os.RemoveAll(m.link()); return err == nil }) // On Windows the seat may be reading in it.
+	poll.Within(ctx, time.Second, pollInterval, func() bool { err = os.RemoveAll(m.link()); return err == nil }) // On Windows the seat may be reading in it.
 	b.hangUp(m)
 	stopped := func() bool { return !m.runs() }
-	if err == nil && await(ctx, leaveLimit, stopped) {
+	if err == nil && poll.Within(ctx, leaveLimit, pollInterval, stopped) {
 		return nil
 	}
 	if pid := lease.Read(m.state()).PID; pid != 0 && m.runs() {
@@ -128,7 +129,7 @@ func (b *Backend) Stop(ctx context.Context, id string) error {
 			_, _ = seat.Kill(), seat.Release()
 		}
 	}
-	if !await(ctx, leaveLimit, stopped) {
+	if !poll.Within(ctx, leaveLimit, pollInterval, stopped) {
 		return action.Errorf(action.Failed, "the seat on the operator's desktop does not end").Then("end the process `cubicle guest seat`; its log is %s", m.log())
 	}
 	return nil

@@ -18,6 +18,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // flushTime is how long a link that was closed may take to deliver what was written to it.
@@ -31,7 +32,7 @@ func (b *Backend) Dial(ctx context.Context, id string) (conn net.Conn, _ error) 
 		return nil, err
 	}
 	var failure error
-	err = waitFor(ctx, func() (bool, error) {
+	err = poll.Until(ctx, pollInterval, func() (bool, error) {
 		p, err := c.pod(ctx, m)
 		switch {
 		case action.Is(err, action.Unavailable) && ctx.Err() == nil:

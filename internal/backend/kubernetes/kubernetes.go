@@ -13,7 +13,6 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/folders"
 	"github.com/cubicle-computer/cubicle/internal/config"
-	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // Options configure a [Backend].
@@ -35,12 +34,12 @@ type Backend struct {
 	opts Options
 
 	cluster atomic.Pointer[cluster]
-	// awayUntil is when List next asks a cluster that did not answer, in Unix nanoseconds.
-	awayUntil atomic.Int64
+	outage  backend.Outage
+	records backend.Records[record]
+	// machines holds a *machine for each id that this process has used.
+	machines sync.Map
 
 	mu sync.Mutex
-	// machines holds the records by id. It is nil until they are read.
-	machines map[string]*machine
 	// images holds the latest answer for each template.
 	images map[string]lookup
 }
@@ -59,6 +58,7 @@ func New(opts Options) (*Backend, error) {
 	}
 	opts.Arch = cmp.Or(opts.Arch, runtime.GOARCH)
 	b := &Backend{opts: opts, images: map[string]lookup{}}
+	b.records = backend.Records[record]{Dir: b.path("machines"), Suffix: ".json", Version: formatVersion, Cure: backend.RestoreOrDestroy}
 	// A volume may be larger than its claim, and a tar is larger than its files.
 	b.Store = &folders.Store{Dir: b.path("folders"), Run: b.run, MaxBytes: 2 * int64(opts.DiskBytes), Reserve: opts.DiskReserve}
 	return b, nil
@@ -76,21 +76,10 @@ func (b *Backend) GuestAgent(context.Context) (string, error) {
 
 // Close sends home the porters that still wait for work.
 func (b *Backend) Close() error {
-	all, _ := b.all() // Without records there is no porter.
-	for _, m := range all {
-		b.dismiss(m)
+	for _, m := range b.machines.Range {
+		b.dismiss(m.(*machine))
 	}
 	return nil
 }
 
-// waitFor calls look, at first often, until it is done or fails.
-func waitFor(ctx context.Context, look func() (done bool, _ error)) error {
-	for began := time.Now(); ; {
-		if done, err := look(); ctx.Err() == nil && (done || err != nil) {
-			return err
-		}
-		if err := poll.Sleep(ctx, min(100*time.Millisecond+time.Since(began)/20, 2*time.Second)); err != nil {
-			return err
-		}
-	}
-}
+const pollInterval = 100 * time.Millisecond

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/config"
 )
@@ -41,8 +42,8 @@ func offline(t *testing.T, kubeconfig, record string) *Backend {
 	must(t, err)
 	must(t, os.WriteFile(os.Getenv("KUBECONFIG"), []byte(kubeconfig), 0o600))
 	if record != "" {
-		must(t, os.MkdirAll(b.path(machinesDir), 0o700))
-		must(t, os.WriteFile(b.path(machinesDir, oneID+".json"), []byte(record), 0o600))
+		must(t, os.MkdirAll(b.records.Dir, 0o700))
+		must(t, os.WriteFile(b.records.Path(oneID), []byte(record), 0o600))
 	}
 	return b
 }
@@ -70,7 +71,7 @@ func TestAHomeKeepsToItsCluster(t *testing.T) {
 	server.Close()
 	b = offline(t, clean, formatOne)
 	wantError(t, b.Destroy(t.Context(), oneID), "does not answer")
-	if list, err := b.List(t.Context()); err != nil || len(list) != 1 || list[0].Running {
+	if list, err := b.List(t.Context()); err != nil || len(list) != 1 || list[0].Running || !action.Is(list[0].Unknown, action.Unavailable) {
 		t.Errorf("got %+v (%v)", list, err)
 	}
 }
@@ -79,8 +80,9 @@ func TestWhatCannotWorkIsRefused(t *testing.T) {
 	spec := backend.Spec{ID: oneID}
 	wantError(t, offline(t, "", "").Create(t.Context(), spec), "no kubeconfig", "KUBECONFIG")
 	wantError(t, offline(t, "clusters: [", "").Create(t.Context(), spec), "the kubeconfig cannot be used")
-	_, err := offline(t, "", `{"version":2}`).List(t.Context())
-	wantError(t, err, "a newer Cubicle")
+	newer, err := offline(t, "", `{"version":2}`).Status(t.Context(), oneID)
+	must(t, err)
+	wantError(t, newer.Unknown, "a newer Cubicle")
 	b := offline(t, "", "")
 	_, err = b.Prepare(t.Context(), "desktop", false, nil)
 	wantError(t, err, "kubernetes_images")

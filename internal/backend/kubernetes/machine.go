@@ -3,7 +3,6 @@ package kubernetes
 import (
 	"cmp"
 	"context"
-	"log/slog"
 	"net/http"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 const (
@@ -32,13 +32,15 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 	if err != nil {
 		return err
 	}
-	m, err := b.machine(spec.ID)
+	m := &machine{id: spec.ID}
+	_, err = b.records.Get(spec.ID)
 	if action.Is(err, action.NotFound) {
-		if m, err = (&machine{id: spec.ID}), nil; spec.Snapshot != "" {
+		err = nil
+		if spec.Snapshot != "" {
 			err = b.Owe(spec.ID, spec.Snapshot)
 		}
 		if err == nil {
-			err = b.keep(m, c, spec.Image, nil)
+			err = b.records.Put(spec.ID, record{Context: c.context, Namespace: c.namespace, Image: spec.Image})
 		}
 	}
 	if err != nil {
@@ -79,7 +81,8 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 			return err
 		}
 	}
-	return cmp.Or(b.Forget(id), b.drop(m))
+	b.machines.Delete(id)
+	return cmp.Or(b.Forget(id), b.records.Delete(id))
 }
 
 // clear deletes a thing, and waits until it is gone. It never forces that: a
@@ -88,7 +91,7 @@ func (c *cluster) clear(ctx context.Context, path string) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, leaveTime, action.Errorf(action.Timeout, "%s is deleted, but the cluster has not removed it", path).
 		Then("its node may be out of reach: see `kubectl describe -n %s %s`, and try again", c.namespace, path))
 	defer cancel()
-	return waitFor(ctx, func() (bool, error) {
+	return poll.Until(ctx, pollInterval, func() (bool, error) {
 		var thing struct{ Metadata metadata }
 		if err := c.get(ctx, path, &thing); err != nil {
 			return true, backend.UnlessMissing(err)
@@ -100,45 +103,52 @@ func (c *cluster) clear(ctx context.Context, path string) error {
 	})
 }
 
-// List counts every machine as stopped while the cluster is out of reach, so that other backends' computers go on.
-func (b *Backend) List(ctx context.Context) (list []backend.Machine, _ error) {
-	all, err := b.all()
-	if len(all) == 0 {
+// Status implements [backend.Backend].
+func (b *Backend) Status(ctx context.Context, id string) (backend.Machine, error) {
+	m, err := b.machine(id)
+	if err != nil {
+		return backend.Machine{ID: id}, err
+	}
+	running, away := b.running(ctx, "metadata.name="+m.name())
+	return b.describe(id, running[id], away), context.Cause(ctx)
+}
+
+// List asks the cluster once.
+func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
+	ids, err := b.records.Names()
+	if len(ids) == 0 {
 		return nil, err
 	}
-	var running map[string]bool
-	if time.Now().UnixNano() > b.awayUntil.Load() {
-		began := time.Now()
-		if running, err = b.running(ctx); ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		} else if err != nil {
-			slog.Warn("the cluster's Pods were not listed", "error", err)
-			if time.Since(began) > time.Second {
-				b.awayUntil.Store(time.Now().Add(awayTime).UnixNano())
-			}
-		}
+	running, away := b.running(ctx, "")
+	return backend.Describe(ctx, ids, func(_ context.Context, id string) (backend.Machine, error) {
+		return b.describe(id, running[id], away), nil
+	})
+}
+
+func (b *Backend) describe(id string, running bool, away error) backend.Machine {
+	r, damage := b.records.Get(id)
+	found := backend.Machine{ID: id, Running: running, Unknown: cmp.Or(backend.UnlessMissing(damage), away)}
+	if running {
+		found.Isolation = r.Isolation
 	}
-	for _, m := range all {
-		found := backend.Machine{ID: m.id, Running: running[m.id]}
-		if found.Running {
-			found.Isolation = b.recordOf(m).Isolation
-		}
-		list = append(list, found)
-	}
-	return list, nil
+	return found
 }
 
 // running asks for the table that kubectl prints, which takes a hundredth of the bytes of whole Pods.
-func (b *Backend) running(ctx context.Context) (map[string]bool, error) {
-	c, err := b.connect()
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, listTime)
-	defer cancel()
+func (b *Backend) running(ctx context.Context, fieldSelector string) (map[string]bool, error) {
 	var table struct{ Rows []struct{ Cells []any } }
-	err = c.do(ctx, c.request(http.MethodGet, "pods").SetHeader("Accept", "application/json;as=Table;v=v1;g=meta.k8s.io").
-		Param("includeObject", "None").Param("labelSelector", roleLabel+"="+computerRole), nil, &table)
+	err := b.outage.Ask(ctx, listTime, awayTime, func(ctx context.Context) error {
+		c, err := b.connect()
+		if err != nil {
+			return err
+		}
+		request := c.request(http.MethodGet, "pods").
+			SetHeader("Accept", "application/json;as=Table;v=v1;g=meta.k8s.io").
+			Param("includeObject", "None").
+			Param("labelSelector", roleLabel+"="+computerRole).
+			Param("fieldSelector", fieldSelector)
+		return c.do(ctx, request, nil, &table)
+	})
 	running := map[string]bool{}
 	for _, row := range table.Rows {
 		if slices.Contains(row.Cells, any("Running")) {

@@ -41,11 +41,15 @@ func (b *Backend) run(ctx context.Context, id string, argv []string, in io.Reade
 func (b *Backend) hire(ctx context.Context, c *cluster, m *machine) error {
 	m.placing.Lock()
 	defer m.placing.Unlock()
+	r, err := b.records.Get(m.id)
+	if err != nil {
+		return err
+	}
 	p, err := c.pod(ctx, m)
 	if err == nil && !p.runs() {
 		// One that a dead daemon left ends by itself.
 		sleep := []string{link.Init[0], "-g", "--", "sleep", "14400"}
-		p, err = b.place(ctx, c, m, b.podManifest(m, backend.Spec{Name: porterRole, Image: b.recordOf(m).Image, CPUs: 1, MemoryBytes: 512 << 20}, porterRole, sleep))
+		p, err = b.place(ctx, c, m, b.podManifest(m, backend.Spec{Name: porterRole, Image: r.Image, CPUs: 1, MemoryBytes: 512 << 20}, porterRole, sleep))
 	}
 	if err != nil {
 		return err

@@ -29,9 +29,9 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 	if err != nil {
 		return found, err
 	}
-	b.awayUntil.Store(0)
+	b.outage.End()
 	found.Running, found.Isolation = true, p.isolation()
-	return found, b.keep(m, c, spec.Image, found.Isolation)
+	return found, b.records.Put(spec.ID, record{c.context, c.namespace, spec.Image, found.Isolation})
 }
 
 // place replaces whatever Pod the machine has. A computer and its porter have one

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // startTime bounds a start that the cluster is working on, as by adding a node or pulling an image.
@@ -115,7 +116,7 @@ var hopeless = []string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", 
 func (c *cluster) await(ctx context.Context, m *machine, patience time.Duration) (p pod, _ error) {
 	began := time.Now()
 	judged := began
-	err := waitFor(ctx, func() (_ bool, err error) {
+	err := poll.Until(ctx, pollInterval, func() (_ bool, err error) {
 		if p, err = c.pod(ctx, m); err != nil || p.runs() {
 			return true, err
 		}

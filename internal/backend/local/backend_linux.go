@@ -7,10 +7,12 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
 )
 
 // Backend implements [backend.Backend]. All its state is on the disk, so a new
@@ -69,10 +71,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 	if err := b.pin(ctx, spec.Image, ids); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(string(m), 0o700); err != nil {
-		return err
-	}
-	return writeJSON(m.path(diskFile), disk{Version: formatVersion, Image: spec.Image, IDs: ids}, true)
+	return m.putDisk(disk{Image: spec.Image, IDs: ids})
 }
 
 // Stop kills the machine's processes. A machine that is stopped or unknown is no error.
@@ -99,14 +98,14 @@ func (b *Backend) whileStopped(ctx context.Context, id string, then func(machine
 	if err != nil {
 		return nil //nolint:nilerr // No machine has a malformed id, so there is nothing to stop.
 	}
-	change, err := waitLock(ctx, m.path(changeLock))
+	unlock, err := filelock.Lock(ctx, m.path(changeLock))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	defer change.Close()
+	defer unlock()
 	if err := m.halt(ctx); err != nil {
 		return err
 	}
@@ -114,33 +113,42 @@ func (b *Backend) whileStopped(ctx context.Context, id string, then func(machine
 	return then(m)
 }
 
-// List reports every machine with a disk, and clears away what dead ones left behind.
+// Status also clears away what a machine that has died left behind.
+func (b *Backend) Status(ctx context.Context, id string) (backend.Machine, error) {
+	found := backend.Machine{ID: id}
+	m, err := b.machine(id)
+	if err != nil || !backend.Exists(m.path(diskFile)) {
+		return found, backend.NoDisk(id)
+	}
+	run, err := m.booted(ctx)
+	switch {
+	case err != nil:
+		found.Running = true
+		found.Unknown = err
+	case run != nil:
+		found = m.running(run)
+	default:
+		m.tidy(ctx)
+	}
+	return found, ctx.Err()
+}
+
+func (m machine) running(r *run) backend.Machine {
+	return backend.Machine{ID: m.id(), Running: true, Suspended: backend.Exists(m.path(suspendFile)), Isolation: r.Isolation}
+}
+
+// List implements [backend.Backend].
 func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
 	ids, err := backend.Names(b.path("machines"))
 	if err != nil {
 		return nil, err
 	}
-	var list []backend.Machine
-	for _, id := range ids {
-		m, err := b.machine(id)
-		if err != nil || !exists(m.path(diskFile)) {
-			continue
-		}
-		found := backend.Machine{ID: id}
-		run, err := m.booted(ctx)
-		switch {
-		case ctx.Err() != nil:
-			return nil, ctx.Err()
-		case err != nil:
-			found.Running = true
-		case run != nil:
-			found.Running, found.Suspended, found.Isolation = true, exists(m.path(suspendFile)), run.Isolation
-		default:
-			m.tidy(ctx)
-		}
-		list = append(list, found)
-	}
-	return list, nil
+	return backend.Describe(ctx, ids, b.Status)
+}
+
+// Damaged implements [backend.RecordKeeper].
+func (b *Backend) Damaged() []error {
+	return slices.Concat(disks(b.path("machines")).Damaged(), disks(b.path("snapshots")).Damaged())
 }
 
 // Close stops listening for guests. Machines keep running.

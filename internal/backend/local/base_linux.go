@@ -12,6 +12,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/image"
+	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
 )
 
 // A base is an image unpacked under the home, where machines use it as their lower layer.
@@ -23,11 +24,7 @@ func (b *Backend) lockBases(ctx context.Context) (unlock func(), err error) {
 	if err := errors.Join(os.MkdirAll(b.path("bases"), 0o700), os.MkdirAll(b.path("trash"), 0o700)); err != nil {
 		return nil, err
 	}
-	lock, err := waitLock(ctx, b.path("bases.lock"))
-	if err != nil {
-		return nil, err
-	}
-	return func() { _ = lock.Close() }, nil
+	return filelock.Lock(ctx, b.path("bases.lock"))
 }
 
 // Current returns the image that a new machine of the template would get, or "" if it must be built first.
@@ -43,7 +40,7 @@ func (b *Backend) Current(template string) (string, error) {
 	key := recipe.Key()
 	newest := image.Cache(b.opts.Cache).Newest(key)
 	for _, id := range image.List(b.path("bases")) {
-		if id.Key() == key && id > newest && exists(b.base(string(id), ids)) {
+		if id.Key() == key && id > newest && backend.Exists(b.base(string(id), ids)) {
 			newest = id
 		}
 	}
@@ -70,7 +67,7 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 			return "", err
 		}
 	}
-	if exists(b.base(id, ids)) {
+	if backend.Exists(b.base(id, ids)) {
 		return id, nil
 	}
 	progress("unpacking the image", buildShare)
@@ -114,10 +111,10 @@ func (b *Backend) pin(ctx context.Context, id string, ids IDs) error {
 	if !image.ID(id).Valid() {
 		return action.Errorf(action.Invalid, "%q is not an image id", id)
 	}
-	if exists(b.base(id, ids)) {
+	if backend.Exists(b.base(id, ids)) {
 		return nil
 	}
-	if !exists(cache.Archive(image.ID(id))) {
+	if !backend.Exists(cache.Archive(image.ID(id))) {
 		return action.Errorf(action.NotFound, "the image %s is in neither the home nor the cache", id).Then("launch a new computer")
 	}
 	return b.runPrivileged(ctx, "unpacking the image", "unpack", encode(unpackRequest{
@@ -134,7 +131,7 @@ func (b *Backend) ReadImage(_ context.Context, id string, paths ...string) (map[
 	if err != nil {
 		return nil, err
 	}
-	if !image.ID(id).Valid() || !exists(b.base(id, ids)) {
+	if !image.ID(id).Valid() || !backend.Exists(b.base(id, ids)) {
 		return nil, action.Errorf(action.NotFound, "the home has no image %q", id)
 	}
 	base, err := os.OpenRoot(b.base(id, ids))

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 const (
@@ -31,7 +32,7 @@ type cgroup struct {
 	controllers []string
 }
 
-func unifiedCgroups() bool { return exists(cgroupRoot + "/cgroup.controllers") }
+func unifiedCgroups() bool { return backend.Exists(cgroupRoot + "/cgroup.controllers") }
 
 // cgroupName differs between homes, even if one is a copy of the other.
 func cgroupName(r holdRequest) string {
@@ -43,13 +44,13 @@ func cgroupName(r holdRequest) string {
 // the machine out of the cgroup of whichever terminal or service started the daemon.
 func scopeChoices() [][]string {
 	tool := backend.FindTool("systemd-run")
-	if tool == "" || !unifiedCgroups() || !exists("/run/systemd/system") {
+	if tool == "" || !unifiedCgroups() || !backend.Exists("/run/systemd/system") {
 		return [][]string{nil}
 	}
 	scope := []string{tool, "--scope", "--quiet", "--collect", "--description=Cubicle computer", "--property=Delegate=yes"}
 	if uid := os.Geteuid(); uid != 0 {
 		runtime := "/run/user/" + strconv.Itoa(uid)
-		if !exists(runtime + "/systemd") {
+		if !backend.Exists(runtime + "/systemd") {
 			return [][]string{nil}
 		}
 		scope = slices.Concat([]string{"env", "XDG_RUNTIME_DIR=" + runtime}, scope, []string{"--user"})
@@ -109,13 +110,12 @@ func vacate(scope string) error {
 		return err
 	}
 	// The process that detached the holder is about to exit.
-	for range 1000 {
-		if left, err := os.ReadFile(scope + "/cgroup.procs"); err != nil || len(left) == 0 {
-			return err
-		}
-		time.Sleep(time.Millisecond)
-	}
-	return errors.New("the scope has other processes")
+	ctx, cancel := context.WithTimeoutCause(context.Background(), time.Second, errors.New("the scope has other processes"))
+	defer cancel()
+	return poll.Until(ctx, time.Millisecond, func() (bool, error) {
+		left, err := os.ReadFile(scope + "/cgroup.procs")
+		return len(left) == 0, err
+	})
 }
 
 // nestedDirs lists where name would lie in each hierarchy of a /proc/PID/cgroup.
@@ -132,7 +132,7 @@ func nestedDirs(own, name string) []string {
 		}
 		// In a container, the hierarchy's mount may itself be the process's cgroup.
 		parent := filepath.Join(cgroupRoot, hierarchy, f[2])
-		if !exists(parent) {
+		if !backend.Exists(parent) {
 			parent = filepath.Join(cgroupRoot, hierarchy)
 		}
 		dirs = append(dirs, filepath.Join(parent, name))
@@ -148,7 +148,7 @@ func (c cgroup) resources(spec backend.Spec) *specs.LinuxResources {
 	if slices.Contains(c.controllers, "memory") && spec.MemoryBytes > 0 {
 
 		res.Memory = &specs.LinuxMemory{Limit: &spec.MemoryBytes}
-		if unifiedCgroups() || exists(cgroupRoot+"/memory/memory.memsw.limit_in_bytes") {
+		if unifiedCgroups() || backend.Exists(cgroupRoot+"/memory/memory.memsw.limit_in_bytes") {
 			// This counts memory and swap together.
 			res.Memory.Swap = &spec.MemoryBytes
 		}
@@ -201,10 +201,6 @@ func removeCgroups(ctx context.Context, dirs []string) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	for _, dir := range dirs {
-		for errors.Is(unix.Rmdir(dir), unix.EBUSY) {
-			if pause(ctx) != nil {
-				break
-			}
-		}
+		_ = poll.Until(ctx, pollInterval, func() (bool, error) { return !errors.Is(unix.Rmdir(dir), unix.EBUSY), nil })
 	}
 }

@@ -22,7 +22,7 @@ func (b *Backend) Dial(ctx context.Context, id string) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	for locked(m.path(holdLock)) {
+	for m.held() {
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			return nil, backend.Silent(m.consoleTail())
 		}

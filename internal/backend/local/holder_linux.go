@@ -48,7 +48,7 @@ func hold(r holdRequest) error {
 	record.Birth = birth(record.PID)
 	group := planCgroup(r, record.PID)
 	record.Cgroups = group.dirs
-	if err := writeJSON(runFile, record, false); err != nil {
+	if err := writeJSON(runFile, record); err != nil {
 		return err
 	}
 	console, err := openConsole()
@@ -77,7 +77,7 @@ func hold(r holdRequest) error {
 	serveRenames(first)
 	record.Booted = true
 	record.Isolation = append([]string{IsolationUserNamespace, IsolationNetworkNamespace, IsolationSeccomp}, group.enforced(r.Spec)...)
-	if err := writeJSON(runFile, record, false); err != nil {
+	if err := writeJSON(runFile, record); err != nil {
 		return err
 	}
 	if err := unix.Dup3(int(console.in.Fd()), 2, 0); err != nil {
@@ -99,7 +99,7 @@ func runGuest(r holdRequest, group cgroup, console *os.File) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if err := writeJSON(stage+"/config.json", config, false); err != nil {
+	if err := writeJSON(stage+"/config.json", config); err != nil {
 		return 0, err
 	}
 	// With --rootless, runc carries on where it may not make a cgroup.

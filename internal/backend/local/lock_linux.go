@@ -11,40 +11,31 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
-// These locks belong to an open file, so they pass to a child and end with the
-// last process that has it. Unlike flock's, they can be tested without being taken.
+// The hold lock is no filelock: it belongs to an open file that passes to the holder, and it is
+// tested without being taken. Holders outlive upgrades, so its kind cannot change.
 
-var errLocked = errors.New("the lock is held")
-
-func tryLock(path string) (*os.File, error) {
-	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+// takeHoldLock waits for the last holder's lock to end. Closing the file releases this process's share of it.
+func (m machine) takeHoldLock(ctx context.Context) (*os.File, error) {
+	f, err := os.OpenFile(m.path(holdLock), os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, err
 	}
-	if err := unix.FcntlFlock(f.Fd(), unix.F_OFD_SETLK, &unix.Flock_t{Type: unix.F_WRLCK}); err != nil {
-		_ = f.Close()
+	err = poll.Until(ctx, pollInterval, func() (bool, error) {
+		err := unix.FcntlFlock(f.Fd(), unix.F_OFD_SETLK, &unix.Flock_t{Type: unix.F_WRLCK})
 		if errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EACCES) {
-			return nil, errLocked
+			return false, nil
 		}
-		return nil, &os.PathError{Op: "lock", Path: path, Err: err}
+		return true, os.NewSyscallError("lock the disk", err)
+	})
+	if err != nil {
+		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
 }
 
-func waitLock(ctx context.Context, path string) (*os.File, error) {
-	for {
-		f, err := tryLock(path)
-		if !errors.Is(err, errLocked) {
-			return f, err
-		}
-		if err := pause(ctx); err != nil {
-			return nil, err
-		}
-	}
-}
-
-func locked(path string) bool {
-	f, err := os.Open(path)
+// held reports whether a holder has the machine's disk.
+func (m machine) held() bool {
+	f, err := os.Open(m.path(holdLock))
 	if err != nil {
 		return false
 	}
@@ -53,7 +44,4 @@ func locked(path string) bool {
 	return unix.FcntlFlock(f.Fd(), unix.F_OFD_GETLK, &lock) == nil && lock.Type != unix.F_UNLCK
 }
 
-// pause is one turn of a polling loop.
-func pause(ctx context.Context) error {
-	return poll.Sleep(ctx, 3*time.Millisecond)
-}
+const pollInterval = 3 * time.Millisecond

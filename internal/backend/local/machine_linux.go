@@ -3,7 +3,6 @@ package local
 import (
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -30,9 +29,8 @@ type machine string
 
 // disk says what a machine's upper layer is valid over.
 type disk struct {
-	Version int    `json:"version"`
-	Image   string `json:"image"`
-	IDs     IDs    `json:"ids"`
+	Image string `json:"image"`
+	IDs   IDs    `json:"ids"`
 	// StagedAs is set by a restore. While this disk lies in the folder of that snapshot, it is not yet swapped in, and no snapshot.
 	StagedAs string `json:"staged_as,omitempty"`
 }
@@ -48,37 +46,26 @@ func (m machine) id() string { return filepath.Base(string(m)) }
 
 func (m machine) path(name string) string { return filepath.Join(string(m), name) }
 
-func (m machine) disk() (disk, error) {
-	var d disk
-	err := backend.ReadRecord(m.path(diskFile), formatVersion, &d, "restore that file, or remove the computer")
-	if errors.Is(err, fs.ErrNotExist) {
-		err = backend.NoDisk(m.id())
+// disks is the records of the machines, or of the snapshots.
+func disks(dir string) backend.Records[disk] {
+	const cure = "restore that file from a backup, or delete its computer or snapshot"
+	return backend.Records[disk]{Dir: dir, Suffix: "/" + diskFile, Version: formatVersion, Cure: cure}
+}
+
+func (m machine) disk() (disk, error) { return disks(filepath.Dir(string(m))).Get(m.id()) }
+
+func (m machine) putDisk(d disk) error { return disks(filepath.Dir(string(m))).Put(m.id(), d) }
+
+// writeJSON replaces a file in one step. It is for what a power cut makes stale, so it spares a start the wait for the disk.
+func writeJSON(path string, v any) error {
+	data, err := json.Marshal(v)
+	if err == nil {
+		err = os.WriteFile(path+".new", data, 0o600)
 	}
-	return d, err
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// writeJSON replaces a file in one step. A durable one also outlasts a power cut.
-func writeJSON(path string, v any, durable bool) error {
-	f, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
 	}
-	err = json.NewEncoder(f).Encode(v)
-	if err == nil && durable {
-		err = f.Sync()
-	}
-	if err := errors.Join(err, f.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(f.Name(), path); err != nil || !durable {
-		return err
-	}
-	return syncDir(filepath.Dir(path))
+	return os.Rename(path+".new", path)
 }
 
 func syncDir(path string) error {

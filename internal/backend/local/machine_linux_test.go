@@ -122,7 +122,7 @@ func filesOutliveAStop(t *testing.T, b *Backend) {
 	must(t, bare.Destroy(t.Context(), spec.ID))
 	before.checkGone(t)
 	for _, dir := range []string{"machines", "trash"} {
-		if exists(b.path(dir, spec.ID)) {
+		if backend.Exists(b.path(dir, spec.ID)) {
 			t.Errorf("the disk is left in %s", dir)
 		}
 	}
@@ -174,7 +174,7 @@ func staleRecordKillsNobody(t *testing.T, b *Backend) {
 	pid := bystander.Process.Pid
 	born := birth(pid)
 	_, ticks, _ := strings.Cut(born, "/")
-	must(t, writeJSON(b.path("machines", spec.ID, runFile), run{Version: 1, PID: pid, Birth: "earlier-boot/" + ticks, Booted: true}, false))
+	must(t, writeJSON(b.path("machines", spec.ID, runFile), run{Version: 1, PID: pid, Birth: "earlier-boot/" + ticks, Booted: true}))
 	start(t, b, spec)
 	expect(t, b, spec, root, "echo up", "up")
 	if !alive(pid, born) {
@@ -219,7 +219,7 @@ func TestTwoHomesShareFilesButNotMachines(t *testing.T) {
 	}
 	must(t, first.Destroy(t.Context(), spec.ID))
 	must(t, first.collect(t.Context(), false))
-	if exists(first.path("bases", spec.Image)) {
+	if backend.Exists(first.path("bases", spec.Image)) {
 		t.Error("an unused base survived Prune")
 	}
 	expect(t, second, spec, root, "python3 -c 'print(1)'", "1")
@@ -237,7 +237,7 @@ func TestBadRequests(t *testing.T) {
 	m := machine(b.path("machines", id))
 	must(t, os.MkdirAll(string(m), 0o700))
 	must(t, os.WriteFile(m.path(diskFile), []byte(`{"version":1,"image":"i","ids":{"uid":5,"gid":6,"rootless":true}}`), 0o600))
-	if d, err := m.disk(); err != nil || d != (disk{Version: 1, Image: "i", IDs: IDs{5, 6, true}}) {
+	if d, err := m.disk(); err != nil || d != (disk{Image: "i", IDs: IDs{5, 6, true}}) {
 		t.Errorf("format 1 gave %+v, %v", d, err)
 	}
 	must(t, os.WriteFile(m.path(diskFile), []byte(`{"version":2}`), 0o600))

@@ -173,7 +173,7 @@ func (f footprint) checkGone(t *testing.T) {
 		}
 	}
 	for _, dir := range f.run.Cgroups {
-		if exists(dir) {
+		if backend.Exists(dir) {
 			t.Errorf("cgroup %s is left", dir)
 		}
 	}

@@ -107,7 +107,7 @@ func TestUnpackRefusesDamage(t *testing.T) {
 	} {
 		r := unpackRequest{Archive: archive, Target: outside + "/base", Pool: t.TempDir() + "/pool"}
 		err := unpack(r)
-		if left, _ := os.ReadDir(outside); err == nil || len(left) > 0 || exists(r.Pool) {
+		if left, _ := os.ReadDir(outside); err == nil || len(left) > 0 || backend.Exists(r.Pool) {
 			t.Errorf("%s: got %v, and %v is left", name, err, left)
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/cubicle-computer/cubicle/internal/backend"
 )
 
 type probeRequest struct {
@@ -91,7 +93,7 @@ func probeOverlay(r probeRequest) error {
 	if err := errors.Join(os.RemoveAll(folder), os.Mkdir(folder, 0o755)); err != nil {
 		return err
 	}
-	if exists(filepath.Join(folder, "old")) {
+	if backend.Exists(filepath.Join(folder, "old")) {
 		return errors.New("deleted files come back")
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 var _ backend.Warmer = (*Backend)(nil)
@@ -31,12 +32,7 @@ func (b *Backend) Rename(ctx context.Context, spec backend.Spec) error {
 		}
 		ctx, cancel := context.WithTimeoutCause(ctx, 5*time.Second, action.Errorf(action.Unavailable, "the machine did not take its new name"))
 		defer cancel()
-		for exists(m.path(renameFile)) {
-			if pause(ctx) != nil {
-				return context.Cause(ctx)
-			}
-		}
-		return nil
+		return poll.Until(ctx, pollInterval, func() (bool, error) { return !backend.Exists(m.path(renameFile)), nil })
 	})
 }
 

@@ -12,7 +12,10 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
+	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // run is what a holder records of one boot.
@@ -43,20 +46,21 @@ func birth(pid int) string {
 }
 
 // booted returns the record of a running machine, or nil. It waits out a boot that is under way.
-func (m machine) booted(ctx context.Context) (*run, error) {
-	for deadline := time.Now().Add(patience); locked(m.path(holdLock)); {
+func (m machine) booted(ctx context.Context) (found *run, _ error) {
+	stuck := action.Errorf(action.Unavailable, "machine %s is stuck while starting", m.id()).Then("stop it, and start it again")
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, stuck)
+	defer cancel()
+	err := poll.Until(ctx, pollInterval, func() (bool, error) {
+		if !m.held() {
+			return true, nil
+		}
 		var r run
 		if atomicfile.ReadJSON(m.path(runFile), &r) == nil && r.Booted {
-			return &r, nil
+			found = &r
 		}
-		if time.Now().After(deadline) {
-			return nil, action.Errorf(action.Unavailable, "machine %s is stuck while starting", m.id()).Then("stop it, and start it again")
-		}
-		if err := pause(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return nil, nil
+		return found != nil, nil
+	})
+	return found, err
 }
 
 // halt ends the machine, if it runs, and removes what its last boot left. A stop
@@ -64,21 +68,19 @@ func (m machine) booted(ctx context.Context) (*run, error) {
 func (m machine) halt(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	for {
-		held := locked(m.path(holdLock))
+	err := poll.Until(ctx, pollInterval, func() (bool, error) {
+		held := m.held()
 		var r run
 		if atomicfile.ReadJSON(m.path(runFile), &r) == nil {
 			if err := r.kill(ctx); err != nil {
-				return err
+				return false, err
 			}
 			removeCgroups(ctx, r.Cgroups)
 		}
-		if !held {
-			break
-		}
-		if err := pause(ctx); err != nil {
-			return err
-		}
+		return !held, nil
+	})
+	if err != nil {
+		return err
 	}
 	_ = os.Remove(m.path(suspendFile))
 	if err := os.Remove(m.path(runFile)); !errors.Is(err, fs.ErrNotExist) {
@@ -89,15 +91,15 @@ func (m machine) halt(ctx context.Context) error {
 
 // tidy cleans up after a machine that has ended by itself, unless someone is at work on it.
 func (m machine) tidy(ctx context.Context) {
-	if !exists(m.path(runFile)) {
+	if !backend.Exists(m.path(runFile)) {
 		return
 	}
-	change, err := tryLock(m.path(changeLock))
+	unlock, err := filelock.TryLock(m.path(changeLock))
 	if err != nil {
 		return
 	}
-	defer change.Close()
-	if !locked(m.path(holdLock)) {
+	defer unlock()
+	if !m.held() {
 		_ = m.halt(ctx)
 	}
 }

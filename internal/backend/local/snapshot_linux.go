@@ -110,14 +110,14 @@ func (b *Backend) clone(ctx context.Context, from, to machine, stagedAs string, 
 	if err := b.canBoot(d); err != nil {
 		return err
 	}
-	if exists(to.path(diskFile)) {
+	if backend.Exists(to.path(diskFile)) {
 		return action.Errorf(action.Exists, "%s holds a disk already", to)
 	}
 	if err := os.MkdirAll(string(to), 0o700); err != nil {
 		return err
 	}
 	// A machine that has never run has no layer.
-	if exists(from.path("upper")) {
+	if backend.Exists(from.path("upper")) {
 		copying, done := context.WithCancel(ctx)
 		var syncing errgroup.Group
 		// Writing would slow the copy, and so lengthen the pause of a machine that waits for it.
@@ -137,7 +137,7 @@ func (b *Backend) clone(ctx context.Context, from, to machine, stagedAs string, 
 		return err
 	}
 	d.StagedAs = stagedAs
-	return writeJSON(to.path(diskFile), d, true)
+	return to.putDisk(d)
 }
 
 // keepSyncing has the disk write a copy while it is being made, which leaves less for the end.

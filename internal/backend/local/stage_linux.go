@@ -101,7 +101,7 @@ func bindReadOnly(source, target string, more uintptr) error {
 func mountRoot(base *os.File, ids IDs) error {
 	uid, gid := ids.inner()
 	err := errors.Join(os.MkdirAll("work", 0o700), os.Mkdir(stage+"/root", 0o711))
-	if err == nil && !exists("upper") {
+	if err == nil && !backend.Exists("upper") {
 		err = errors.Join(os.MkdirAll("upper.new", 0o755), os.Chown("upper.new", uid, gid), os.Rename("upper.new", "upper"))
 	}
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
 )
 
 // Start boots the machine under a holder, a process that outlives this one.
@@ -24,11 +25,11 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 	if err != nil {
 		return none, err
 	}
-	change, err := waitLock(ctx, m.path(changeLock))
+	unlock, err := filelock.Lock(ctx, m.path(changeLock))
 	if err != nil {
 		return none, err
 	}
-	defer change.Close()
+	defer unlock()
 	run, err := m.booted(ctx)
 	if err == nil && run == nil {
 		run, err = b.boot(ctx, m, d, spec)
@@ -36,7 +37,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 	if err != nil {
 		return none, err
 	}
-	return backend.Machine{ID: spec.ID, Running: true, Suspended: exists(m.path(suspendFile)), Isolation: run.Isolation}, nil
+	return m.running(run), nil
 }
 
 func (b *Backend) boot(ctx context.Context, m machine, d disk, spec backend.Spec) (*run, error) {
@@ -102,7 +103,7 @@ func (b *Backend) canBoot(d disk) error {
 // launchHolder returns once the holder has booted the machine or given up, with whatever it had to say.
 // The lock is taken here, so that the machine counts as held even if this process dies now.
 func (b *Backend) launchHolder(ctx context.Context, m machine, scope []string, r holdRequest) (string, error) {
-	lock, err := waitLock(ctx, m.path(holdLock))
+	lock, err := m.takeHoldLock(ctx)
 	if err != nil {
 		return "", err
 	}

@@ -16,6 +16,8 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
+	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 var _ backend.Suspender = (*Backend)(nil)
@@ -36,14 +38,14 @@ func (b *Backend) Suspend(ctx context.Context, id string) error {
 		if r == nil {
 			return action.Errorf(action.Unavailable, "the machine is stopped, so it cannot be suspended").Then("start it first")
 		}
-		if !exists(m.path(suspendFile)) {
+		if !backend.Exists(m.path(suspendFile)) {
 			s := suspension{Version: formatVersion}
 			for _, pid := range r.guests() {
 				if state, _ := stateOf("/proc/" + strconv.Itoa(pid)); state == "T" {
 					s.Stopped = append(s.Stopped, pid)
 				}
 			}
-			if writeJSON(m.path(suspendFile), s, false) != nil {
+			if writeJSON(m.path(suspendFile), s) != nil {
 				// A full disk is a reason to suspend, and has room for an empty file.
 				if err := os.WriteFile(m.path(suspendFile), nil, 0o600); err != nil {
 					return err
@@ -78,11 +80,11 @@ func (b *Backend) whileRunning(ctx context.Context, id string, do func(machine, 
 	if _, err := m.disk(); err != nil {
 		return err
 	}
-	change, err := waitLock(ctx, m.path(changeLock))
+	unlock, err := filelock.Lock(ctx, m.path(changeLock))
 	if err != nil {
 		return err
 	}
-	defer change.Close()
+	defer unlock()
 	r, err := m.booted(ctx)
 	if err != nil {
 		return err
@@ -110,11 +112,10 @@ func (r *run) hold(ctx context.Context) error {
 	if dir == "" {
 		return r.stopGuests(ctx)
 	}
-	err := os.WriteFile(dir+"/cgroup.freeze", []byte("1"), 0)
-	for err == nil && !hasEvent(dir, "frozen 1") {
-		err = pause(ctx)
+	if err := os.WriteFile(dir+"/cgroup.freeze", []byte("1"), 0); err != nil {
+		return err
 	}
-	return err
+	return poll.Until(ctx, pollInterval, func() (bool, error) { return hasEvent(dir, "frozen 1"), nil })
 }
 
 // stopGuests stops parents before their children, so that no shell sees its job stop.
@@ -136,7 +137,7 @@ func (r *run) stopGuests(ctx context.Context) error {
 				return os.NewSyscallError("stop a guest's process", err)
 			}
 		}
-		if err := pause(ctx); err != nil {
+		if err := poll.Sleep(ctx, pollInterval); err != nil {
 			return err
 		}
 	}

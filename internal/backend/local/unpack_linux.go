@@ -13,6 +13,9 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
 )
 
 type unpackRequest struct {
@@ -50,7 +53,13 @@ func unpack(r unpackRequest) error {
 	}
 	u := &unpacker{unpackRequest: r, root: root}
 	if u.from, _ = os.Open(r.Pool); u.from == nil {
-		u.into = newPool(r.Pool)
+		// No pool is filled if the cache is read-only, or another process is filling it.
+		_ = os.MkdirAll(filepath.Dir(r.Pool), 0o755)
+		if unlock, err := filelock.TryLock(r.Pool + ".lock"); err == nil {
+			defer unlock()
+			u.into = newPool(r.Pool)
+			defer os.Remove(r.Pool + ".lock")
+		}
 	}
 	if err := u.extract(); err != nil {
 		_ = os.RemoveAll(partial)
@@ -70,22 +79,13 @@ func unpack(r unpackRequest) error {
 	return syncDir(filepath.Dir(r.Target))
 }
 
-// newPool returns an empty folder to fill, or nil if the cache is read-only or
-// another process is filling it. The folder is private, for it holds setuid programs.
+// newPool returns an empty folder to fill, or nil. The folder is private, for it holds setuid programs.
 func newPool(pool string) *os.File {
 	partial := pool + ".new"
-	_ = os.MkdirAll(filepath.Dir(pool), 0o755)
-	_ = os.Mkdir(partial, 0o700)
-	dir, err := os.Open(partial)
-	if err != nil || unix.Flock(int(dir.Fd()), unix.LOCK_EX|unix.LOCK_NB) != nil || exists(pool) {
+	if backend.Exists(pool) || os.RemoveAll(partial) != nil || os.Mkdir(partial, 0o700) != nil {
 		return nil
 	}
-	left, _ := dir.Readdirnames(0)
-	for _, name := range left {
-		if os.Remove(filepath.Join(partial, name)) != nil {
-			return nil
-		}
-	}
+	dir, _ := os.Open(partial)
 	return dir
 }
 

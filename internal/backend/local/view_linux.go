@@ -111,7 +111,7 @@ func view(r viewRequest) error {
 		return err
 	}
 	upper, lower := "upper", fdPath(int(base.Fd()))
-	if !exists(upper) {
+	if !backend.Exists(upper) {
 		upper = empty
 	}
 	if !r.IDs.Rootless {
@@ -151,7 +151,7 @@ func listFiles(root string, ids IDs) error {
 
 // packPath writes nothing if the path is missing. tar runs as guest root, so it sees the guest's ids.
 func packPath(file string, ids IDs) error {
-	if !exists(file) {
+	if !backend.Exists(file) {
 		return nil
 	}
 	uid, gid := ids.inner()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/ctxlock"
 )
 
 // Backend implements [backend.Backend]. All its state is on the disk, so a new one finds
@@ -19,9 +20,9 @@ import (
 type Backend struct {
 	opts Options
 	// images is held to pin an image, and to delete those that nothing needs. booting is held to make a template's state.
-	images, booting lock
+	images, booting ctxlock.Mutex
 	// installing is held to install Windows.
-	installing lock
+	installing ctxlock.Mutex
 	freeDisk   func(dir string) (int64, bool)
 
 	mu       sync.Mutex
@@ -50,7 +51,7 @@ func New(opts Options) (*Backend, error) {
 		}
 		*path = abs
 	}
-	return &Backend{opts: opts, images: newLock(), booting: newLock(), installing: newLock(), freeDisk: backend.FreeDisk,
+	return &Backend{opts: opts, freeDisk: backend.FreeDisk,
 		machines: map[string]*machine{}}, nil
 }
 
@@ -92,7 +93,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 	if _, err := shapeOf(spec); err != nil {
 		return err
 	}
-	return m.change.do(ctx, func() error {
+	return m.change.Do(ctx, func() error {
 		if _, err := m.record(); !action.Is(err, action.NotFound) {
 			return err
 		}
@@ -107,7 +108,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 			fill = func(d disk) error { return from.copyTo(ctx, d) }
 			return m.replaceDisk(fill, "")
 		}
-		return b.images.do(ctx, func() error {
+		return b.images.Do(ctx, func() error {
 			if err := b.pin(ctx, spec.Image); err != nil {
 				return err
 			}
@@ -125,7 +126,7 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 	if err != nil {
 		return nil //nolint:nilerr // No machine has a malformed id.
 	}
-	err = m.change.do(ctx, func() error {
+	err = m.change.Do(ctx, func() error {
 		if err := m.kill(ctx); err != nil {
 			return err
 		}
@@ -140,30 +141,52 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 	return b.collectImages(ctx)
 }
 
-// List reports every machine with a disk, and ends those whose start a dead daemon left half done.
+// Status also ends a machine whose start a dead daemon left half done.
+func (b *Backend) Status(ctx context.Context, id string) (backend.Machine, error) {
+	m, err := b.machine(id)
+	if err != nil {
+		return backend.Machine{ID: id}, backend.NoDisk(id)
+	}
+	m.change.TryDo(func() {
+		m.settleDisk()
+		if !m.status().Running {
+			_ = m.kill(ctx) // The next start tries again.
+		}
+	})
+	if !backend.Exists(m.disk().path(diskRecordFile)) && !backend.Exists(m.path(nextDisk)) {
+		return backend.Machine{ID: id}, backend.NoDisk(id)
+	}
+	return m.status(), nil
+}
+
+// List also clears a template's boot, or an installation, that a dead daemon left.
 func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
 	ids, err := backend.Names(b.path("machines"))
 	if err != nil {
 		return nil, err
 	}
-	b.booting.try(func() { _ = b.clearBoot(ctx) })
-	b.installing.try(func() { _ = b.clearInstall(ctx) })
-	var list []backend.Machine
-	for _, id := range ids {
-		m, err := b.machine(id)
-		if err != nil {
-			continue
-		}
-		m.change.try(func() {
-			if m.settleDisk(); !m.status().Running {
-				_ = m.kill(ctx) // The next start tries again.
-			}
-		})
-		if exists(m.disk().path(diskRecordFile)) || exists(m.path(nextDisk)) {
-			list = append(list, m.status())
+	b.booting.TryDo(func() { _ = b.clearBoot(ctx) })
+	b.installing.TryDo(func() { _ = b.clearInstall(ctx) })
+	return backend.Describe(ctx, ids, b.Status)
+}
+
+// Damaged implements [backend.RecordKeeper].
+func (b *Backend) Damaged() (damaged []error) {
+	for _, d := range b.disks() {
+		if _, err := d.record(); backend.UnlessMissing(err) != nil {
+			damaged = append(damaged, err)
 		}
 	}
-	return list, ctx.Err()
+	return damaged
+}
+
+// disks lists the folders of snapshots' and machines' disks. Some may be missing.
+func (b *Backend) disks() []disk {
+	disks := b.folders("snapshots")
+	for _, d := range b.folders("machines") {
+		disks = append(disks, disk(d.path(nextDisk)), disk(d.path(ownDisk)))
+	}
+	return disks
 }
 
 // Close drops this process's links. Machines keep running.
@@ -174,29 +197,4 @@ func (b *Backend) Close() error {
 		m.hangUp()
 	}
 	return nil
-}
-
-// lock is a mutex that can be waited for under a context.
-type lock chan struct{}
-
-func newLock() lock { return make(lock, 1) }
-
-func (l lock) do(ctx context.Context, work func() error) error {
-	select {
-	case l <- struct{}{}:
-		defer func() { <-l }()
-		return work()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// try does the work only if nobody holds the lock.
-func (l lock) try(work func()) {
-	select {
-	case l <- struct{}{}:
-		defer func() { <-l }()
-		work()
-	default:
-	}
 }

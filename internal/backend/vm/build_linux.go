@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -10,11 +9,10 @@ import (
 	"runtime"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/image"
+	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
 )
 
 //go:embed build.sh
@@ -43,7 +41,7 @@ func (b *Backend) build(ctx context.Context, recipe image.Recipe, id image.ID, r
 		return "", action.Errorf(action.NotReady, "cannot build a disk in the cache: %v", err).Then("set CUBICLE_CACHE to a folder that you can write")
 	}
 	defer unlock()
-	if exists(string(b.cached(id))) {
+	if backend.Exists(string(b.cached(id))) {
 		return id, nil
 	}
 	boot := disk(filepath.Join(work, "boot"))
@@ -87,22 +85,9 @@ func (b *Backend) script(ctx context.Context, args ...string) error {
 }
 
 // lockFolder makes processes that share a cache take turns.
-func lockFolder(ctx context.Context, dir string) (unlock func(), err error) {
+func lockFolder(ctx context.Context, dir string) (unlock func(), _ error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(filepath.Join(dir, "lock"), os.O_RDWR|os.O_CREATE, 0o644)
-	if err != nil {
-		return nil, err
-	}
-	for {
-		err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
-		if err == nil {
-			return func() { _ = file.Close() }, nil
-		}
-		if !errors.Is(err, unix.EWOULDBLOCK) || ctx.Err() != nil {
-			return nil, errors.Join(cmp.Or(ctx.Err(), err), file.Close())
-		}
-		time.Sleep(100 * time.Millisecond)
-	}
+	return filelock.Lock(ctx, filepath.Join(dir, "lock"))
 }

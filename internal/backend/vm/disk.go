@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 )
 
@@ -39,15 +38,13 @@ type diskRecord struct {
 
 func (d disk) path(name string) string { return filepath.Join(string(d), name) }
 
-func (d disk) record() (r diskRecord, _ error) {
-	err := backend.ReadRecord(d.path(diskRecordFile), formatVersion, &r, "restore that file, or remove the computer")
-	if errors.Is(err, fs.ErrNotExist) {
-		err = action.Errorf(action.NotFound, "there is no disk in %s", d)
-	}
-	return r, err
+func (d disk) record() (diskRecord, error) {
+	const cure = "restore that file from a backup, or delete its computer or snapshot"
+	records := backend.Records[diskRecord]{Dir: filepath.Dir(string(d)), Suffix: "/" + diskRecordFile, Version: formatVersion, Cure: cure}
+	return records.Get(filepath.Base(string(d)))
 }
 
-func (d disk) hasMemory() bool { return exists(d.path(memoryRecordFile)) }
+func (d disk) hasMemory() bool { return backend.Exists(d.path(memoryRecordFile)) }
 
 // forgetMemory must have returned before the changes are written to again.
 func (d disk) forgetMemory() error {
@@ -104,14 +101,14 @@ func (d disk) copyTo(ctx context.Context, to disk) error {
 		return err
 	}
 	shared := []string{diskRecordFile}
-	if exists(d.path(keysFile)) {
+	if backend.Exists(d.path(keysFile)) {
 		shared = append(shared, keysFile, discFile)
 		if err := copyFile(ctx, d.path(variablesFile), to.path(variablesFile)); err != nil {
 			return err
 		}
 	}
 	for _, name := range []string{memoryFile, memoryRecordFile} {
-		if d.hasMemory() && exists(d.path(name)) {
+		if d.hasMemory() && backend.Exists(d.path(name)) {
 			shared = append(shared, name)
 		}
 	}
@@ -122,7 +119,7 @@ func (d disk) copyTo(ctx context.Context, to disk) error {
 			}
 		}
 	}
-	if !exists(d.path(changesFile)) {
+	if !backend.Exists(d.path(changesFile)) {
 		return nil
 	}
 	return copyFile(ctx, d.path(changesFile), to.path(changesFile))
@@ -148,11 +145,6 @@ func copyFile(ctx context.Context, from, to string) error {
 		err = nil
 	}
 	return errors.Join(err, target.Close())
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // writeJSON replaces a file in one step.

@@ -52,7 +52,7 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 		return "", err
 	}
 	id := b.current(recipe)
-	if id == "" || rebuild || !exists(b.path("images", string(id))) && !exists(string(b.cached(id))) {
+	if id == "" || rebuild || !backend.Exists(b.path("images", string(id))) && !backend.Exists(string(b.cached(id))) {
 		if b.opts.AsRoot == nil {
 			return "", action.Errorf(action.Unsupported, "the cache has no bootable %s image, and only a Linux host can build one", template).
 				Then("run `cubicle image build %s --backend vm` on Linux with this kind of CPU, and copy its cache here", template)
@@ -61,7 +61,7 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 			return "", err
 		}
 	}
-	return string(id), b.images.do(ctx, func() error { return b.pin(ctx, string(id)) })
+	return string(id), b.images.Do(ctx, func() error { return b.pin(ctx, string(id)) })
 }
 
 // pin makes sure that the home has an image, whatever happens to the cache. The caller holds b.images.
@@ -70,10 +70,10 @@ func (b *Backend) pin(ctx context.Context, id string) error {
 		return action.Errorf(action.Invalid, "%q is not an image id", id)
 	}
 	pinned, from := disk(b.path("images", id)), b.cached(image.ID(id))
-	if exists(string(pinned)) {
+	if backend.Exists(string(pinned)) {
 		return nil
 	}
-	if !exists(string(from)) {
+	if !backend.Exists(string(from)) {
 		return action.Errorf(action.NotFound, "the image %s is in neither the home nor the cache", id).Then("launch a new computer")
 	}
 	return pinned.make(func(to disk) (err error) {

@@ -14,6 +14,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
+	"github.com/cubicle-computer/cubicle/internal/sys/ctxlock"
 )
 
 // What a machine's folder holds.
@@ -29,7 +30,7 @@ const (
 type machine struct {
 	dir string
 	// change is held to start, stop, pause or copy it. asking is held to talk to its steward.
-	change, asking lock
+	change, asking ctxlock.Mutex
 	link           atomic.Pointer[framed]
 }
 
@@ -75,8 +76,6 @@ func identityOf(spec backend.Spec) vminit.Identity {
 	return vminit.Identity{HostName: backend.HostName(spec.Name), MachineID: spec.MachineID()}
 }
 
-func newMachine(dir string) *machine { return &machine{dir: dir, change: newLock(), asking: newLock()} }
-
 func (b *Backend) machine(id string) (*machine, error) {
 	if err := backend.CheckIDs(id); err != nil {
 		return nil, err
@@ -84,7 +83,7 @@ func (b *Backend) machine(id string) (*machine, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.machines[id] == nil {
-		b.machines[id] = newMachine(b.path("machines", id))
+		b.machines[id] = &machine{dir: b.path("machines", id)}
 	}
 	return b.machines[id], nil
 }
@@ -101,7 +100,7 @@ func (m *machine) record() (diskRecord, error) {
 
 // settleDisk finishes a replaceDisk that was cut off.
 func (m *machine) settleDisk() {
-	if !exists(m.path(ownDisk)) {
+	if !backend.Exists(m.path(ownDisk)) {
 		_ = os.Rename(m.path(nextDisk), m.path(ownDisk)) // Usually there is none.
 	}
 }
@@ -118,7 +117,7 @@ func (m *machine) replaceDisk(fill func(disk) error, keep string) error {
 	} else if err = errors.Join(os.MkdirAll(filepath.Dir(keep), 0o700), m.disk().sync()); err == nil {
 		err = os.Rename(m.path(ownDisk), keep)
 	}
-	if err != nil && exists(m.path(ownDisk)) {
+	if err != nil && backend.Exists(m.path(ownDisk)) {
 		return errors.Join(err, next.remove())
 	}
 	return errors.Join(os.Rename(string(next), m.path(ownDisk)), syncFile(m.dir))

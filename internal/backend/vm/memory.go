@@ -13,6 +13,7 @@ import (
 	"os"
 
 	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // memoryRecord describes a memory file, which is QEMU's migration stream. The stream goes
@@ -93,18 +94,27 @@ func (m *machine) dump(ctx context.Context, h hardware) (err error) {
 }
 
 func (mon *monitor) awaitMigration(ctx context.Context) error {
-	for {
+	return poll.Until(ctx, pollInterval, func() (bool, error) {
 		var progress struct {
 			Status string
 			Error  string `json:"error-desc"`
 		}
-		switch err := cmp.Or(mon.do("query-migrate", nil, &progress), pause(ctx)); {
-		case err != nil, progress.Status == "completed":
-			return err
-		case progress.Status == "failed", progress.Status == "cancelled":
-			return fmt.Errorf("QEMU's copy of the memory %s: %s", progress.Status, progress.Error)
+		err := mon.do("query-migrate", nil, &progress)
+		if progress.Status == "failed" || progress.Status == "cancelled" {
+			err = fmt.Errorf("QEMU's copy of the memory %s: %s", progress.Status, progress.Error)
 		}
-	}
+		return progress.Status == "completed", err
+	})
+}
+
+// stateAfter waits until QEMU has left a run state, and returns the next.
+func (mon *monitor) stateAfter(ctx context.Context, passing string) (string, error) {
+	var state struct{ Status string }
+	err := poll.Until(ctx, pollInterval, func() (bool, error) {
+		err := mon.do("query-status", nil, &state)
+		return state.Status != passing, err
+	})
+	return state.Status, err
 }
 
 // fits returns the hardware of a disk's memory, or why this host cannot load it into a machine of that shape.
@@ -151,12 +161,11 @@ func (m *machine) load(ctx context.Context, host Host, image string, r memoryRec
 	if err == nil && sum != r.CRC32C {
 		return errors.New("its file is damaged")
 	}
-	for state := (struct{ Status string }{"inmigrate"}); err == nil; err = pause(ctx) {
-		if err = mon.do("query-status", nil, &state); err != nil {
-			break
-		} else if state.Status != "inmigrate" {
-			return nil
-		}
+	if err == nil {
+		_, err = mon.stateAfter(ctx, "inmigrate")
 	}
-	return m.complaint(err)
+	if err != nil {
+		return m.complaint(err)
+	}
+	return nil
 }

@@ -98,7 +98,7 @@ const (
 func (m *machine) ask(ctx context.Context, r vminit.Request, limit time.Duration) (reply vminit.Reply, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the guest did not answer within %s", limit))
 	defer cancel()
-	err = m.asking.do(ctx, func() error {
+	err = m.asking.Do(ctx, func() error {
 		conn, done, err := m.connect(ctx, controlSocket)
 		if err != nil {
 			return err

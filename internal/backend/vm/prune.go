@@ -45,7 +45,7 @@ func room(d disk) (bytes int64) {
 // Prune also deletes the templates' states, but for the one last used.
 func (b *Backend) Prune(ctx context.Context) error {
 	err := b.collectImages(ctx)
-	b.booting.try(func() {
+	b.booting.TryDo(func() {
 		if all := b.states(); len(all) > 0 {
 			latest, _ := all[0].record()
 			b.dropStates(latest.Agent, 1)
@@ -56,13 +56,9 @@ func (b *Backend) Prune(ctx context.Context) error {
 
 // collectImages deletes the images that no disk needs and that new machines would not get.
 func (b *Backend) collectImages(ctx context.Context) error {
-	return b.images.do(ctx, func() (err error) {
-		disks := b.folders("snapshots")
-		for _, d := range b.folders("machines") {
-			disks = append(disks, disk(d.path(nextDisk)), disk(d.path(ownDisk)))
-		}
+	return b.images.Do(ctx, func() (err error) {
 		needed := map[string]bool{b.currentWindows(): true}
-		for _, d := range disks {
+		for _, d := range b.disks() {
 			record, err := d.record()
 			if err != nil && !action.Is(err, action.NotFound) {
 				return nil // It may need any of them.

@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
@@ -138,15 +139,16 @@ func (m *machine) pid() int {
 // endQEMU returns once it has gone.
 func (m *machine) endQEMU(ctx context.Context) error {
 	m.hangUp()
-	for pid := m.pid(); pid > 0; pid = m.pid() {
-		if err := unix.Kill(pid, unix.SIGKILL); err != nil && !errors.Is(err, unix.ESRCH) {
-			return os.NewSyscallError("ending QEMU", err)
+	return poll.Until(ctx, pollInterval, func() (bool, error) {
+		pid := m.pid()
+		if pid <= 0 {
+			return true, nil
 		}
-		if err := pause(ctx); err != nil {
-			return err
+		if err := unix.Kill(pid, unix.SIGKILL); !errors.Is(err, unix.ESRCH) {
+			return false, os.NewSyscallError("ending QEMU", err)
 		}
-	}
-	return nil
+		return false, nil
+	})
 }
 
 // kill ends the machine's run, if it has one. A stop and a crash take this one path.
@@ -156,7 +158,7 @@ func (m *machine) kill(ctx context.Context) error {
 	}
 	// Without a run, memory is that of a restore or a fork, and waits for the start.
 	var err error
-	if exists(m.path(pausedFile)) {
+	if backend.Exists(m.path(pausedFile)) {
 		err = m.disk().forgetMemory()
 	}
 	for _, name := range []string{runningFile, pausedFile, initrdFile} {
@@ -182,11 +184,13 @@ func atSocket[T any](m *machine, socket string, use func(network, name string) (
 
 // connect returns a connection that ends with ctx, and the function that closes it.
 func (m *machine) connect(ctx context.Context, socket string) (net.Conn, func(), error) {
-	conn, err := atSocket(m, socket, net.Dial)
+	var conn net.Conn
+	var err error
 	// QEMU's queue is one or two connections long, and it may not have cleared those that have closed.
-	for start := time.Now(); errors.Is(err, syscall.EAGAIN) && time.Since(start) < wakeTime && pause(ctx) == nil; {
+	poll.Within(ctx, wakeTime, pollInterval, func() bool {
 		conn, err = atSocket(m, socket, net.Dial)
-	}
+		return !errors.Is(err, syscall.EAGAIN)
+	})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -194,7 +198,4 @@ func (m *machine) connect(ctx context.Context, socket string) (net.Conn, func(),
 	return conn, func() { stop(); _ = conn.Close() }, nil
 }
 
-// pause is one turn of a polling loop.
-func pause(ctx context.Context) error {
-	return poll.Sleep(ctx, 3*time.Millisecond)
-}
+const pollInterval = 3 * time.Millisecond

@@ -14,7 +14,7 @@ import (
 // snapshot returns one that is whole.
 func (b *Backend) snapshot(id string) (disk, error) {
 	d := disk(b.path("snapshots", id))
-	if !backend.IsID(id) || !exists(string(d)) {
+	if !backend.IsID(id) || !backend.Exists(string(d)) {
 		return "", action.Errorf(action.NotFound, "the vm backend has no snapshot %q", id)
 	}
 	return d, nil
@@ -69,7 +69,7 @@ func (b *Backend) Restore(ctx context.Context, spec backend.Spec, replaced strin
 			return err
 		}
 		// A disk that is on its way between two folders would not be seen to need its image.
-		return b.images.do(ctx, func() error {
+		return b.images.Do(ctx, func() error {
 			return m.replaceDisk(func(to disk) error { return from.copyTo(ctx, to) }, b.path("snapshots", replaced))
 		})
 	})

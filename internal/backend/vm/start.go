@@ -25,7 +25,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 	if err != nil {
 		return backend.Machine{ID: spec.ID}, err
 	}
-	err = m.change.do(ctx, func() error {
+	err = m.change.Do(ctx, func() error {
 		record, err := m.record()
 		if err != nil || m.status().Running {
 			return err
@@ -35,7 +35,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 			return err
 		}
 		var state disk
-		if !exists(m.disk().path(changesFile)) {
+		if !backend.Exists(m.disk().path(changesFile)) {
 			if state, err = b.adoptState(ctx, m, record.Image, want); err != nil {
 				return err
 			}
@@ -45,7 +45,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 			return err
 		}
 		if state != "" && r.Notice != "" {
-			err = b.booting.do(ctx, state.remove) // The next computer makes a new one.
+			err = b.booting.Do(ctx, state.remove) // The next computer makes a new one.
 		}
 		return cmp.Or(writeJSON(m.path(runningFile), r), err)
 	})

@@ -44,10 +44,10 @@ func (b *Backend) adoptState(ctx context.Context, m *machine, image string, want
 		return m.replaceDisk(func(to disk) error { return state.copyTo(ctx, to) }, "")
 	}
 	// A state that is there need not wait for another's boot.
-	if state.hasMemory() && adopt() == nil && m.disk().hasMemory() && exists(m.disk().path(changesFile)) {
+	if state.hasMemory() && adopt() == nil && m.disk().hasMemory() && backend.Exists(m.disk().path(changesFile)) {
 		return state, nil
 	}
-	return state, b.booting.do(ctx, func() error {
+	return state, b.booting.Do(ctx, func() error {
 		if !state.hasMemory() {
 			err := b.makeState(ctx, state, host, record, r)
 			if err := cmp.Or(ctx.Err(), err, b.clearBoot(context.WithoutCancel(ctx))); err != nil {
@@ -60,7 +60,7 @@ func (b *Backend) adoptState(ctx context.Context, m *machine, image string, want
 }
 
 // bootMachine is where a template is booted. The caller holds b.booting.
-func (b *Backend) bootMachine() *machine { return newMachine(b.path("states", "booting")) }
+func (b *Backend) bootMachine() *machine { return &machine{dir: b.path("states", "booting")} }
 
 func (b *Backend) clearBoot(ctx context.Context) error {
 	m := b.bootMachine()
@@ -117,7 +117,7 @@ func (b *Backend) states() []disk {
 // dropStates keeps a number of those that hold the agent, over an image that is still there.
 func (b *Backend) dropStates(agent string, keep int) {
 	for _, state := range b.states() {
-		if r, err := state.record(); err == nil && r.Agent == agent && exists(b.path("images", r.Image)) && keep > 0 {
+		if r, err := state.record(); err == nil && r.Agent == agent && backend.Exists(b.path("images", r.Image)) && keep > 0 {
 			keep--
 		} else {
 			_ = state.remove() // It only takes room.

@@ -20,7 +20,7 @@ func (b *Backend) withMachine(ctx context.Context, id string, work func(*machine
 	if err != nil {
 		return err
 	}
-	return m.change.do(ctx, func() error {
+	return m.change.Do(ctx, func() error {
 		record, err := m.record()
 		if err != nil {
 			return err
@@ -35,7 +35,7 @@ func (b *Backend) Stop(ctx context.Context, id string) error {
 	if err != nil {
 		return nil //nolint:nilerr // No machine has a malformed id, so there is nothing to stop.
 	}
-	return m.change.do(ctx, func() error {
+	return m.change.Do(ctx, func() error {
 		ctx := context.WithoutCancel(ctx)
 		switch now := m.status(); {
 		case !now.Running || now.Suspended:
@@ -127,8 +127,6 @@ func (m *machine) loaded(ctx context.Context) bool {
 	}
 	defer mon.close()
 	_ = mon.do("migrate_cancel", nil, nil)
-	var state struct{ Status string }
-	for mon.do("query-status", nil, &state) == nil && state.Status == "finish-migrate" && pause(ctx) == nil {
-	}
-	return state.Status != "inmigrate"
+	state, _ := mon.stateAfter(ctx, "finish-migrate")
+	return state != "inmigrate"
 }

@@ -32,7 +32,7 @@ func (b *Backend) Pack(ctx context.Context, of backend.Disk, file string, w io.W
 
 // ReadImage implements [backend.ImageReader].
 func (b *Backend) ReadImage(ctx context.Context, id string, paths ...string) (map[string]string, error) {
-	if err := b.images.do(ctx, func() error { return b.pin(ctx, id) }); err != nil {
+	if err := b.images.Do(ctx, func() error { return b.pin(ctx, id) }); err != nil {
 		return nil, err
 	}
 	if b.isWindowsImage(id) {
@@ -100,7 +100,7 @@ func (b *Backend) flushed(ctx context.Context, of backend.Disk) (disk, error) {
 	if err != nil {
 		return "", err
 	}
-	err = m.change.do(ctx, func() error {
+	err = m.change.Do(ctx, func() error {
 		if now := m.status(); now.Running && !now.Suspended && !m.isWindows() {
 			_, _ = m.ask(ctx, vminit.Request{Op: vminit.OpFlush}, holdTime) // Without it, the disk is read as it is.
 		}

@@ -51,7 +51,7 @@ func (d disk) newDoor() (wstls.Secret, error) {
 	return wstls.Secret{Key: machine, Peer: daemon.Public()}, writeJSON(d.path(keysFile), doorKeys{daemon, machine.Public()})
 }
 
-func (m *machine) isWindows() bool { return exists(m.disk().path(keysFile)) }
+func (m *machine) isWindows() bool { return backend.Exists(m.disk().path(keysFile)) }
 
 // WindowsAgent implements [backend.WindowsMaker].
 func (b *Backend) WindowsAgent(id string) (string, error) {

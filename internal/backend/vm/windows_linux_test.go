@@ -26,7 +26,7 @@ func TestAWindowsInstallationThatFailsSaysWhyAndLeavesNothing(t *testing.T) {
 		if !action.Is(err, code) || !strings.Contains(action.AsError(err).Message+action.AsError(err).Next, why) {
 			t.Fatalf("got %v, want %s: %s", err, code, why)
 		}
-		if exists(b.installMachine().dir) || b.currentWindows() != "" {
+		if backend.Exists(b.installMachine().dir) || b.currentWindows() != "" {
 			t.Fatal("the installation has left something")
 		}
 	}

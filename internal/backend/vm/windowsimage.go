@@ -32,7 +32,7 @@ const (
 )
 
 func (b *Backend) isWindowsImage(id string) bool {
-	return image.ID(id).Valid() && exists(b.path("images", id, windowsFile))
+	return image.ID(id).Valid() && backend.Exists(b.path("images", id, windowsFile))
 }
 
 func (w Windows) key() string {
@@ -73,7 +73,7 @@ func (b *Backend) prepareWindows(ctx context.Context, rebuild bool, progress bac
 	if id = b.currentWindows(); id != "" && !rebuild {
 		return id, nil
 	}
-	err := b.installing.do(ctx, func() error {
+	err := b.installing.Do(ctx, func() error {
 		m := b.installMachine()
 		err := b.clearInstall(ctx)
 		if err == nil {
@@ -92,7 +92,7 @@ func (b *Backend) prepareWindows(ctx context.Context, rebuild bool, progress bac
 }
 
 // installMachine is where Windows is installed. The caller holds b.installing.
-func (b *Backend) installMachine() *machine { return newMachine(b.path("installs", "windows")) }
+func (b *Backend) installMachine() *machine { return &machine{dir: b.path("installs", "windows")} }
 
 func (b *Backend) clearInstall(ctx context.Context) error {
 	m := b.installMachine()

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
 )
 
@@ -90,7 +91,7 @@ func Firmware(qemu string) (code, variables string, _ error) {
 		{"/usr/share/edk2/x64", "OVMF_CODE.4m.fd", "OVMF_VARS.4m.fd"},
 		{own, "edk2-x86_64-code.fd", "edk2-i386-vars.fd"},
 	} {
-		if code, variables = filepath.Join(pair[0], pair[1]), filepath.Join(pair[0], pair[2]); exists(code) && exists(variables) {
+		if code, variables = filepath.Join(pair[0], pair[1]), filepath.Join(pair[0], pair[2]); backend.Exists(code) && backend.Exists(variables) {
 			return code, variables, nil
 		}
 	}

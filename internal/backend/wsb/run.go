@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,17 +16,16 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/link/transport/sharedfile"
 	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
-const (
-	// formatVersion covers the records and the layout of the folders.
-	formatVersion = 1
-	runFile       = "run.json"
-)
+// formatVersion covers the records and the layout of the folders.
+const formatVersion = 1
+
+const runRecord = "run"
 
 // run is the record of the one Sandbox. It is written before the Sandbox starts, so none is ever left unknown.
 type run struct {
-	Version int    `json:"version"`
 	Machine string `json:"machine"`
 	Name    string `json:"name"`
 	// Sandbox is its id for wsb, and the name of its folder.
@@ -37,14 +35,18 @@ type run struct {
 	AirGap bool `json:"air_gap,omitempty"`
 }
 
-// lastRun is empty if there is none.
-func (b *Backend) lastRun() (r run, _ error) {
-	err := backend.ReadRecord(b.path(runFile), formatVersion, &r, "close the Sandbox's window, and delete that file")
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return run{}, err
-	}
-	return r, nil
+func (b *Backend) runs() backend.Records[run] {
+	return backend.Records[run]{Dir: b.path(), Suffix: ".json", Version: formatVersion, Cure: "close the Sandbox's window, and delete that file"}
 }
+
+// lastRun is empty if there is none.
+func (b *Backend) lastRun() (run, error) {
+	r, err := b.runs().Get(runRecord)
+	return r, backend.UnlessMissing(err)
+}
+
+// Damaged implements [backend.RecordKeeper].
+func (b *Backend) Damaged() []error { return b.runs().Damaged() }
 
 // alive takes a Sandbox to run unless wsb says otherwise. A person may have closed its window.
 func (r run) alive(ctx context.Context) bool {
@@ -62,12 +64,10 @@ func (r run) status() backend.Machine {
 }
 
 func (b *Backend) inTurn(ctx context.Context, work func(last run) error) error {
-	select {
-	case b.turn <- struct{}{}:
-		defer func() { <-b.turn }()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := b.turn.Lock(ctx); err != nil {
+		return err
 	}
+	defer b.turn.Unlock()
 	last, err := b.lastRun()
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 			if err := b.end(ctx, r); err != nil {
 				return err
 			}
-			r = run{Version: formatVersion, Machine: spec.ID, Name: spec.Name, Sandbox: uuid.NewString(), AirGap: b.opts.AirGap}
+			r = run{Machine: spec.ID, Name: spec.Name, Sandbox: uuid.NewString(), AirGap: b.opts.AirGap}
 			if err := b.boot(ctx, spec, r); err != nil {
 				_ = b.end(context.WithoutCancel(ctx), r) // Its record stays until that works.
 				return err
@@ -121,7 +121,7 @@ func (b *Backend) boot(ctx context.Context, spec backend.Spec, r run) error {
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.WriteJSON(b.path(runFile), r); err != nil {
+	if err := b.runs().Put(runRecord, r); err != nil {
 		return err
 	}
 	// A start that is cut off could still make a Sandbox, after the stop that follows it.
@@ -132,7 +132,7 @@ func (b *Backend) boot(ctx context.Context, spec backend.Spec, r run) error {
 		return err
 	}
 	r.Ready = true
-	return atomicfile.WriteJSON(b.path(runFile), r)
+	return b.runs().Put(runRecord, r)
 }
 
 // layOut makes the two folders of Cubicle's own that a Sandbox gets.
@@ -172,14 +172,14 @@ func (b *Backend) end(ctx context.Context, r run) error {
 	b.hangUp()
 	if r.Sandbox != "" && r.alive(ctx) {
 		_, failure := command(ctx, "stop", "--id", r.Sandbox)
-		for began := time.Now(); r.alive(ctx); time.Sleep(250 * time.Millisecond) {
-			if err := cmp.Or(failure, ctx.Err()); err != nil {
-				return err
-			} else if time.Since(began) > commandTime {
-				return action.Errorf(action.Timeout, "the Sandbox has not stopped within %s", commandTime).Then("close its window")
-			}
+		gone := func() bool { return !r.alive(ctx) }
+		if failure != nil && !gone() {
+			return failure
+		}
+		if !poll.Within(ctx, commandTime, 250*time.Millisecond, gone) {
+			return cmp.Or[error](ctx.Err(), action.Errorf(action.Timeout, "the Sandbox has not stopped within %s", commandTime).Then("close its window"))
 		}
 	}
 	_ = os.RemoveAll(b.path("runs")) // Windows may hold a mapped folder for a while longer. The next end tries again.
-	return os.RemoveAll(b.path(runFile))
+	return b.runs().Delete(runRecord)
 }

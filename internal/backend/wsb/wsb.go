@@ -8,12 +8,14 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
+	"github.com/cubicle-computer/cubicle/internal/sys/ctxlock"
 )
 
 // Options configure a [Backend].
@@ -27,7 +29,7 @@ type Options struct {
 type Backend struct {
 	opts Options
 	// turn is held to start or stop the Sandbox.
-	turn chan struct{}
+	turn ctxlock.Mutex
 
 	mu   sync.Mutex
 	post *post
@@ -44,7 +46,7 @@ const image = "windows-sandbox"
 
 // New returns a backend without examining the host.
 func New(opts Options) (*Backend, error) {
-	return &Backend{opts: opts, turn: make(chan struct{}, 1)}, nil
+	return &Backend{opts: opts}, nil
 }
 
 func (b *Backend) path(elem ...string) string {
@@ -95,21 +97,32 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 	return os.Remove(b.path("machines", id))
 }
 
-// List runs no program unless a machine was left running, since it is called on every host.
-func (b *Backend) List(ctx context.Context) (list []backend.Machine, _ error) {
+// Status runs no program unless the machine was left running.
+func (b *Backend) Status(ctx context.Context, id string) (backend.Machine, error) {
+	if err := b.known(id); err != nil {
+		return backend.Machine{ID: id}, err
+	}
+	r, err := b.lastRun()
+	if id != r.Machine || !r.Ready {
+		return backend.Machine{ID: id, Unknown: err}, nil
+	}
+	open, err := Sandboxes(ctx)
+	found := r.status()
+	if err != nil && !action.Is(err, action.NotReady) {
+		found.Unknown = err
+	} else if !slices.Contains(open, r.Sandbox) {
+		found = backend.Machine{ID: id}
+	}
+	return found, nil
+}
+
+// List implements [backend.Backend].
+func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
 	ids, err := backend.Names(b.path("machines"))
-	if len(ids) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	r, _ := b.lastRun() // Start and Stop say what is wrong with it.
-	for _, id := range ids {
-		if id == r.Machine && r.Ready && r.alive(ctx) {
-			list = append(list, r.status())
-		} else if backend.IsID(id) {
-			list = append(list, backend.Machine{ID: id})
-		}
-	}
-	return list, nil
+	return backend.Describe(ctx, ids, b.Status)
 }
 
 // Close drops this process's link. The Sandbox keeps running.

@@ -2,12 +2,14 @@
 package lease
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
+
+	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
 )
 
 const (
@@ -36,36 +38,13 @@ type Lack struct {
 
 // Take holds a folder until release is called, or the process ends.
 func Take(folder string) (release func(), _ error) {
-	f, err := os.OpenFile(filepath.Join(folder, lockName), os.O_CREATE|os.O_RDWR, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	for start := time.Now(); !tryLock(f); time.Sleep(10 * time.Millisecond) {
-		if time.Since(start) > patience {
-			return nil, errors.Join(errors.New("another seat uses the folder "+folder), f.Close())
-		}
-	}
-	return func() { _ = f.Close() }, nil
+	ctx, cancel := context.WithTimeoutCause(context.Background(), patience, errors.New("another seat uses the folder "+folder))
+	defer cancel()
+	return filelock.Lock(ctx, filepath.Join(folder, lockName))
 }
-
-// asking keeps one question from taking another for a seat.
-var asking sync.Mutex
 
 // Held reports whether a seat holds a folder.
-func Held(folder string) bool {
-	asking.Lock()
-	defer asking.Unlock()
-	f, err := os.OpenFile(filepath.Join(folder, lockName), os.O_RDWR, 0)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = f.Close() }()
-	if !tryLock(f) {
-		return true
-	}
-	unlock(f) // A child that is just being started shares the file, and would keep the lock.
-	return false
-}
+func Held(folder string) bool { return filelock.Held(filepath.Join(folder, lockName)) }
 
 // Publish says that this process, which holds the folder, is ready.
 func Publish(folder string, s Status) error {

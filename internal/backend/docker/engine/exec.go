@@ -8,6 +8,8 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // Command is a process to start in a container that runs.
@@ -32,15 +34,15 @@ func (c *Client) Run(ctx context.Context, container string, command Command) (in
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	_, _ = io.Copy(io.Discard, conn)
-	for ; ; time.Sleep(10 * time.Millisecond) {
-		var state struct {
-			Running  bool
-			ExitCode int
-		}
-		if err := c.Do(ctx, "GET /exec/"+id+"/json", nil, &state); err != nil || !state.Running {
-			return state.ExitCode, err
-		}
+	var state struct {
+		Running  bool
+		ExitCode int
 	}
+	err = poll.Until(ctx, 10*time.Millisecond, func() (bool, error) {
+		err := c.Do(ctx, "GET /exec/"+id+"/json", nil, &state)
+		return !state.Running, err
+	})
+	return state.ExitCode, err
 }
 
 func (c *Client) exec(ctx context.Context, container string, command Command, input bool) (net.Conn, string, error) {

@@ -131,3 +131,9 @@ func (s Search) installed() (found product, ok bool) {
 	}
 	return found, ok
 }
+
+// Remote reports whether the engine may be on another host.
+func (s Search) Remote() bool {
+	addresses, only, _ := s.addresses()
+	return only && len(addresses) > 0 && strings.HasPrefix(addresses[0], "tcp:")
+}

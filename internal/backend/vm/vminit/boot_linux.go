@@ -2,6 +2,7 @@ package vminit
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // The steward's own folders. The guest does not see them.
@@ -29,7 +31,7 @@ const (
 
 func (s *steward) boot(r Request) (desktop bool, err error) {
 	const device = "/dev/vda"
-	await(time.Minute, func() bool { return unix.Access(device, unix.F_OK) == nil })
+	poll.Within(context.Background(), time.Minute, pollInterval, func() bool { return unix.Access(device, unix.F_OK) == nil })
 	err = errors.Join(os.MkdirAll(names, 0o755), refresh(r), loopbackUp(), mount(device, root, "ext4", unix.MS_NOATIME, "discard,noinit_itable"))
 	if err != nil {
 		return false, err

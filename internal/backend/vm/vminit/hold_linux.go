@@ -2,6 +2,7 @@ package vminit
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // FIFREEZE and FITHAW, from linux/fs.h.
@@ -24,7 +26,7 @@ func (s *steward) hold() error {
 		return err
 	}
 	// A process that is stuck in the kernel stops before it runs its own code again.
-	await(2*time.Second, func() bool {
+	poll.Within(context.Background(), 2*time.Second, pollInterval, func() bool {
 		events, _ := os.ReadFile(guestGroup + "/cgroup.events")
 		return bytes.Contains(events, []byte("frozen 1"))
 	})

@@ -114,12 +114,4 @@ func mount(source, target, kind string, flags uintptr, options string) error {
 	return nil
 }
 
-// await polls for what the kernel announces in no simpler way.
-func await(limit time.Duration, holds func() bool) bool {
-	for start := time.Now(); !holds(); time.Sleep(2*time.Millisecond + time.Since(start)/20) {
-		if time.Since(start) > limit {
-			return false
-		}
-	}
-	return true
-}
+const pollInterval = 2 * time.Millisecond

@@ -17,13 +17,14 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // port is a virtio-serial port. Reading it gives EOF for as long as no host is connected.
 type port struct{ *os.File }
 
 func openPort(number int) (p port, err error) {
-	await(time.Minute, func() bool {
+	poll.Within(context.Background(), time.Minute, pollInterval, func() bool {
 		found, _ := filepath.Glob(fmt.Sprintf("/dev/vport*p%d", number))
 		if err = fmt.Errorf("there is no virtio-serial port %d", number); found != nil {
 			p.File, err = os.OpenFile(found[0], os.O_RDWR|syscall.O_NONBLOCK, 0)

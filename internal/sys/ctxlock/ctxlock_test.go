@@ -1,0 +1,21 @@
+package ctxlock
+
+import (
+	"context"
+	"errors"
+	"testing"
+)
+
+func TestAWaiterLeavesWithItsContext(t *testing.T) {
+	var m Mutex
+	gone := errors.New("gone")
+	ctx, cancel := context.WithCancelCause(t.Context())
+	err := m.Do(ctx, func() error {
+		m.TryDo(func() { t.Error("the mutex was held twice") })
+		go cancel(gone)
+		return m.Lock(ctx)
+	})
+	if !errors.Is(err, gone) || !m.TryLock() {
+		t.Errorf("got %v, want the context's cause and a free mutex", err)
+	}
+}
