@@ -251,13 +251,13 @@ func TestTheDockerfileBuildsARecipe(t *testing.T) {
 
 func TestRecordsOfFormatOneOpenAndLaterOnesAreRefused(t *testing.T) {
 	const id = "0123456789ab"
-	b := &Backend{opts: Options{Home: t.TempDir()}}
-	must(t, os.MkdirAll(b.path("machines"), 0o700))
-	must(t, os.WriteFile(b.recordPath(machinesDir, id), []byte(`{"version":1,"record":{"container":"c","host_name":"h","mounts":"m"}}`), 0o600))
+	b := &Backend{records: newRecords(t.TempDir())}
+	must(t, os.MkdirAll(b.machines.Dir, 0o700))
+	must(t, os.WriteFile(b.machines.Path(id), []byte(`{"version":1,"record":{"container":"c","host_name":"h","mounts":"m"}}`), 0o600))
 	if m, err := b.machine(id); err != nil || m.Container != "c" {
 		t.Errorf("format 1 gave %+v, %v", m, err)
 	}
-	must(t, os.WriteFile(b.recordPath(machinesDir, id), []byte(`{"version":3,"record":[]}`), 0o600))
+	must(t, os.WriteFile(b.machines.Path(id), []byte(`{"version":3,"record":[]}`), 0o600))
 	_, err := b.Start(t.Context(), backend.Spec{ID: id})
 	wantError(t, err, action.Unsupported, "upgrade Cubicle")
 }
