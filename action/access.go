@@ -20,16 +20,6 @@ type TokenRequest struct {
 	TTL       Seconds  `json:"ttl_s,omitempty" doc:"Default: until it is revoked"`
 }
 
-// Class implements [Request].
-func (r *TokenRequest) Class() Class {
-	if r.Action == "list" {
-		return Read
-	}
-	return Change
-}
-
-func (r *TokenRequest) stops() bool { return r.Action == "revoke" }
-
 // Validate implements [Request]. It puts the names in lower case.
 func (r *TokenRequest) Validate() error {
 	switch {
@@ -61,17 +51,6 @@ type LinksRequest struct {
 	ID     string `json:"id,omitempty" doc:"For revoke"`
 	All    bool   `json:"all,omitempty" doc:"For revoke, in place of id"`
 }
-
-// Class implements [Request].
-func (r *LinksRequest) Class() Class {
-	if r.Action == "list" {
-		return Read
-	}
-	return Change
-}
-
-// The owner must be able to reach the console to clear the stop switch.
-func (r *LinksRequest) stops() bool { return r.Action != "list" }
 
 // Validate implements [Request].
 func (r *LinksRequest) Validate() error {

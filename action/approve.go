@@ -51,16 +51,6 @@ type ApproveRequest struct {
 	Minutes float64 `json:"minutes,omitempty" doc:"For grant. Default: as asked, or 5"`
 }
 
-// Class implements [Request].
-func (r *ApproveRequest) Class() Class {
-	if r.Action == "status" {
-		return Read
-	}
-	return Change
-}
-
-func (r *ApproveRequest) stops() bool { return r.Action == "deny" || r.Action == "revoke" }
-
 // Validate implements [Request]. It puts the names in lower case.
 func (r *ApproveRequest) Validate() error {
 	switch {

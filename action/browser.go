@@ -36,15 +36,6 @@ type BrowserRequest struct {
 	On
 }
 
-// Class implements [Request].
-func (r *BrowserRequest) Class() Class {
-	switch r.Action {
-	case "tabs", "logs", "screenshot":
-		return Read
-	}
-	return Input
-}
-
 // Target returns the element that files are uploaded to.
 func (r *BrowserRequest) Target() Target {
 	return Target{Ref: r.Ref, Name: r.Name, Selector: r.Selector, Locator: r.Locator, Window: Page}

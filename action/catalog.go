@@ -72,14 +72,6 @@ type StorageRequest struct {
 	BeforeRestore *Seconds `json:"before_restore_s,omitempty" doc:"Also delete the snapshots that restores made at least this long ago"`
 }
 
-// Class implements [Request].
-func (r *StorageRequest) Class() Class {
-	if r.Action == "usage" {
-		return Read
-	}
-	return Lifecycle
-}
-
 // Validate implements [Request].
 func (r *StorageRequest) Validate() error {
 	switch {

@@ -28,17 +28,6 @@ type ComputerRequest struct {
 	SkillVersion int     `json:"skill_version,omitempty" arg:"extra" doc:"Default: the current one"`
 }
 
-// Class implements [Request].
-func (r *ComputerRequest) Class() Class {
-	switch r.Action {
-	case "list", "status", "secrets", "catalog":
-		return Read
-	case "set_env", "network", "install":
-		return Change
-	}
-	return Lifecycle
-}
-
 // Validate implements [Request].
 func (r *ComputerRequest) Validate() error {
 	switch {
@@ -58,10 +47,6 @@ func (r *ComputerRequest) Validate() error {
 		return Errorf(Invalid, "skill goes with launch, and skill_version with skill").Then("leave them out, or use launch")
 	}
 	return cmp.Or(r.Env.check(), r.checkShape(), FoldSkillName(&r.Skill))
-}
-
-func (r *ComputerRequest) stops() bool {
-	return r.Action == "stop" || r.Action == "suspend" || r.Action == "destroy"
 }
 
 // The states of a [Computer].

@@ -70,19 +70,6 @@ const (
 	maxNoteCharacters = 2000
 )
 
-// Class implements [Request].
-func (r *ConsoleRequest) Class() Class {
-	if r.Action == "status" || r.Action == "say" {
-		return Read
-	}
-	return Change
-}
-
-// Letting go and revoking only take powers away. A person may look, and take over, with the stop switch thrown.
-func (r *ConsoleRequest) stops() bool {
-	return r.Action == "release" || r.Action == "revoke" || r.Action == "take" || r.Action == "link"
-}
-
 // Validate implements [Request]. It puts mode in lower case.
 func (r *ConsoleRequest) Validate() error {
 	r.Mode = strings.ToLower(strings.TrimSpace(r.Mode))
@@ -165,9 +152,6 @@ type SayRequest struct {
 	Text string `json:"text" arg:"required" doc:"Up to 500 characters"`
 	On
 }
-
-// Class implements [Request].
-func (r *SayRequest) Class() Class { return Read }
 
 // Validate implements [Request].
 func (r *SayRequest) Validate() error {

@@ -65,14 +65,6 @@ type WindowRequest struct {
 	On
 }
 
-// Class implements [Request].
-func (r *WindowRequest) Class() Class {
-	if r.Action == "list" {
-		return Read
-	}
-	return Input
-}
-
 // Validate implements [Request].
 func (r *WindowRequest) Validate() error {
 	switch {
@@ -121,14 +113,6 @@ var Clipboard = Define[ClipboardRequest, ClipboardResult](Verb{Name: "clipboard"
 type ClipboardRequest struct {
 	Text *string `json:"text,omitempty"`
 	On
-}
-
-// Class implements [Request].
-func (r *ClipboardRequest) Class() Class {
-	if r.Text == nil {
-		return Read
-	}
-	return Input
 }
 
 // Validate implements [Request].

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"runtime/debug"
 )
 
 // Code says why a call failed. Codes are stable across releases.
@@ -117,4 +119,12 @@ func AsError(err error) *Error {
 // Is reports whether err carries code.
 func Is(err error, code Code) bool {
 	return err != nil && AsError(err).Code == code
+}
+
+// Recover turns a panic into an error, so that a bug ends one call or job alone. It must be deferred directly.
+func Recover(what string, err *error) {
+	if bug := recover(); bug != nil {
+		slog.Error("panic", "in", what, "panic", bug, "stack", string(debug.Stack()))
+		*err = Errorf(Failed, "%s hit a bug in Cubicle: %v", what, bug).Then("please report it")
+	}
 }

@@ -3,7 +3,7 @@ package action
 import "time"
 
 // Events follows what happens.
-var Events = Define[EventsRequest, Done](Verb{Name: "events", Streams: true, Lasting: true, Quiet: true,
+var Events = Define[EventsRequest, Done](Verb{Name: "events", Streams: true,
 	Summary: "Send events as they happen, one JSON object a line. It starts with the state of the screen. A reader that falls behind is cut off."})
 
 // EventsRequest holds the arguments of [Events].
@@ -14,9 +14,6 @@ type EventsRequest struct {
 	// Work is for the virtual desktop, which a link with the mode work may use.
 	Work bool `json:"work,omitempty" doc:"With screen_only: also the entries of exec, write_file and edit_file"`
 }
-
-// Class implements [Request].
-func (*EventsRequest) Class() Class { return Read }
 
 // Validate implements [Request].
 func (*EventsRequest) Validate() error { return nil }

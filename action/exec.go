@@ -38,9 +38,6 @@ type ExecRequest struct {
 	On
 }
 
-// Class implements [Request].
-func (r *ExecRequest) Class() Class { return Change }
-
 // Validate implements [Request].
 func (r *ExecRequest) Validate() error {
 	switch {
@@ -110,19 +107,13 @@ type ProcessRequest struct {
 	On
 }
 
-// Class implements [Request].
-func (r *ProcessRequest) Class() Class {
-	if r.Action == "list" || r.Action == "read" {
-		return Read
-	}
-	return Change
-}
-
 // Validate implements [Request].
 func (r *ProcessRequest) Validate() error {
 	switch {
 	case r.Action != "list" && r.Job == "":
 		return Errorf(Invalid, "%s needs a job", r.Action).Then("give job; action=list shows them")
+	case (r.Action == "read" || r.Action == "write") && jobKind(r.Job) != "":
+		return errNoCommand(r.Job)
 	case r.Action == "write" && r.Text == "" && !r.CloseStdin:
 		return Errorf(Invalid, "there is nothing to write").Then("give text or close_stdin")
 	}
@@ -172,9 +163,6 @@ type AttachRequest struct {
 	Timeout  Seconds       `json:"timeout_s,omitempty" doc:"Default: none"`
 	On
 }
-
-// Class implements [Request].
-func (r *AttachRequest) Class() Class { return Change }
 
 // Validate implements [Request].
 func (r *AttachRequest) Validate() error { return cmp.Or(r.Env.check(), r.Timeout.check("timeout_s")) }

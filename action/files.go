@@ -27,9 +27,6 @@ type ReadFileRequest struct {
 	On
 }
 
-// Class implements [Request].
-func (r *ReadFileRequest) Class() Class { return Read }
-
 // Validate implements [Request].
 func (r *ReadFileRequest) Validate() error {
 	return cmp.Or(checkPath(r.Path), between("offset", r.Offset, 0, 1<<50), between("limit", r.Limit, 0, 1<<50))
@@ -61,9 +58,6 @@ type WriteFileRequest struct {
 	Append   bool   `json:"append,omitempty"`
 	On
 }
-
-// Class implements [Request].
-func (r *WriteFileRequest) Class() Class { return Change }
 
 // Validate implements [Request].
 func (r *WriteFileRequest) Validate() error { return checkPath(r.Path) }
@@ -116,9 +110,6 @@ type EditFileRequest struct {
 	On
 }
 
-// Class implements [Request].
-func (r *EditFileRequest) Class() Class { return Change }
-
 // Validate implements [Request].
 func (r *EditFileRequest) Validate() error {
 	if r.OldText == "" {
@@ -137,9 +128,6 @@ type UploadRequest struct {
 	On
 }
 
-// Class implements [Request].
-func (r *UploadRequest) Class() Class { return Change }
-
 // Validate implements [Request].
 func (r *UploadRequest) Validate() error { return checkPath(r.Path) }
 
@@ -152,9 +140,6 @@ type DownloadRequest struct {
 	Path string `json:"path" arg:"required"`
 	On
 }
-
-// Class implements [Request].
-func (r *DownloadRequest) Class() Class { return Read }
 
 // Validate implements [Request].
 func (r *DownloadRequest) Validate() error { return checkPath(r.Path) }

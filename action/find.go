@@ -30,9 +30,6 @@ type FindRequest struct {
 // Selects reports whether the request has criteria.
 func (r *FindRequest) Selects() bool { return r.Ref+r.Role+r.Name+r.Contains+r.State != "" }
 
-// Class implements [Request].
-func (r *FindRequest) Class() Class { return Read }
-
 // Validate implements [Request].
 func (r *FindRequest) Validate() error {
 	if r.Until != "" && !r.Selects() && r.Window == "" {
@@ -75,9 +72,6 @@ var CatchUp = Define[CatchUpRequest, Done](Verb{Name: "catch_up", Guest: true,
 
 // CatchUpRequest holds the arguments of [CatchUp].
 type CatchUpRequest struct{ On }
-
-// Class implements [Request].
-func (r *CatchUpRequest) Class() Class { return Read }
 
 // Validate implements [Request].
 func (r *CatchUpRequest) Validate() error { return nil }

@@ -43,9 +43,6 @@ type After struct {
 	Within     Seconds `json:"within_s,omitempty" arg:"extra" doc:"How long to wait for a locator's element, and then for the effect. Default 20"`
 }
 
-// Class implements [Request] for the input verbs.
-func (After) Class() Class { return Input }
-
 // Click presses a mouse button.
 var Click = Define[ClickRequest, Done](Verb{Name: "click", Core: true, Guest: true,
 	Summary: "Click a target: a ref, or a name (narrowed by role and window), or x,y in screen pixels. " +

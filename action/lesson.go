@@ -9,7 +9,7 @@ import (
 )
 
 // LessonVerb records how a job is done, and turns that into a skill.
-var LessonVerb = Define[LessonRequest, LessonResult](Verb{Name: "lesson", Quiet: true,
+var LessonVerb = Define[LessonRequest, LessonResult](Verb{Name: "lesson",
 	Summary: "Record a job as you or a person do it, read its digest, and draft a skill from it. " +
 		"With last, saving needs no lesson: it makes a skill of the computer's last actions."})
 
@@ -57,17 +57,6 @@ func LessonArguments(action string) []string { return strings.Fields(lessonArgum
 
 // MaxLessonSteps bounds what one lesson records, and what save looks back over.
 const MaxLessonSteps = 2000
-
-// Class implements [Request].
-func (r *LessonRequest) Class() Class {
-	if slices.Contains([]string{"get", "on", "list", "frame"}, r.Action) {
-		return Read
-	}
-	return Change
-}
-
-// A recording can always be ended.
-func (r *LessonRequest) stops() bool { return r.Action == "pause" || r.Action == "finish" }
 
 // Validate implements [Request]. It puts the names in their usual form.
 func (r *LessonRequest) Validate() error {

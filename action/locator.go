@@ -165,7 +165,7 @@ func AfterOf(r Request) *After {
 func (a *After) after() *After { return a }
 
 // Inspect tells a recorder what a person's input is about to reach.
-var Inspect = Define[InspectRequest, InspectResult](Verb{Name: "inspect", Guest: true, Quiet: true,
+var Inspect = Define[InspectRequest, InspectResult](Verb{Name: "inspect", Guest: true,
 	Summary: "Give the locator of what lies at a point, or else of what has the keyboard, and the signs of the latest action so far. Lessons use it."})
 
 // InspectRequest holds the arguments of [Inspect].

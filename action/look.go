@@ -42,17 +42,6 @@ func (r *LookRequest) Shows() string {
 	return "outline"
 }
 
-// Class implements [Request].
-func (r *LookRequest) Class() Class {
-	switch {
-	case r.Shows() == "menus": // Some toolkits fill a menu only when it is opened.
-		return Input
-	case r.SaveTo != "":
-		return Change
-	}
-	return Read
-}
-
 // Validate implements [Request].
 func (r *LookRequest) Validate() error {
 	show := r.Shows()

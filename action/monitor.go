@@ -17,9 +17,6 @@ type HUDRequest struct {
 	On
 }
 
-// Class implements [Request].
-func (*HUDRequest) Class() Class { return Read }
-
 // Validate implements [Request].
 func (r *HUDRequest) Validate() error { return between("duration_s", r.Duration, 0, 600) }
 
@@ -44,20 +41,10 @@ type MonitorRequest struct {
 	On
 }
 
-// Class implements [Request].
-func (r *MonitorRequest) Class() Class {
-	if r.Action == "status" || r.Action == "read" {
-		return Read
-	}
-	return Change
-}
-
 // Validate implements [Request].
 func (r *MonitorRequest) Validate() error {
 	return cmp.Or(between("minutes", r.Minutes, 0, 24*60), between("max_buffer", r.MaxBuffer, 0, MaxMonitorBuffer), between("limit", r.Limit, 0, MaxMonitorBuffer))
 }
-
-func (r *MonitorRequest) stops() bool { return r.Action == "stop" || r.Action == "clear" }
 
 // The kinds of [InputEvent].
 const (

@@ -17,24 +17,12 @@ type NetworkRequest struct {
 	On
 }
 
-// Class implements [Request].
-func (r *NetworkRequest) Class() Class {
-	if r.Action == "status" {
-		return Read
-	}
-	return Change
-}
-
 // Validate implements [Request].
 func (r *NetworkRequest) Validate() error {
 	if (r.Action == "status") != (r.Rules == "") {
 		return Errorf(Invalid, "set, allow and deny need rules, and status takes none").Then("give hosts such as example.com or *.example.com:443")
 	}
 	return nil
-}
-
-func (r *NetworkRequest) stops() bool {
-	return r.Action == "deny" || r.Action == "set" && strings.EqualFold(r.Rules, "off")
 }
 
 // The outcomes of a [Host].
@@ -111,7 +99,7 @@ func (r *NetworkResult) Text() string {
 }
 
 // Port joins the caller's streams to a port of a computer.
-var Port = Define[PortRequest, Done](Verb{Name: "port", Lasting: true, Guest: true, Streams: true,
+var Port = Define[PortRequest, Done](Verb{Name: "port", Guest: true, Streams: true,
 	Summary: "Carry one TCP connection to a port of the computer's own localhost."})
 
 // PortEnded is the progress that [Port] reports when the computer's side has no more to send.
@@ -122,9 +110,6 @@ type PortRequest struct {
 	Port int `json:"port" arg:"required"`
 	On
 }
-
-// Class implements [Request].
-func (*PortRequest) Class() Class { return Change }
 
 // Validate implements [Request].
 func (r *PortRequest) Validate() error { return between("port", r.Port, 1, 65535) }

@@ -13,13 +13,8 @@ var StopAll = Define[StopAllRequest, Done](Verb{Name: "stop_all", Operator: true
 // StopAllRequest holds the arguments of [StopAll].
 type StopAllRequest struct{}
 
-// Class implements [Request].
-func (*StopAllRequest) Class() Class { return Change }
-
 // Validate implements [Request].
 func (*StopAllRequest) Validate() error { return nil }
-
-func (*StopAllRequest) stops() bool { return true }
 
 // ResumeAll clears the stop switch.
 var ResumeAll = Define[ResumeAllRequest, Done](Verb{Name: "resume_all", Operator: true,
@@ -27,9 +22,6 @@ var ResumeAll = Define[ResumeAllRequest, Done](Verb{Name: "resume_all", Operator
 
 // ResumeAllRequest holds the arguments of [ResumeAll].
 type ResumeAllRequest struct{}
-
-// Class implements [Request].
-func (*ResumeAllRequest) Class() Class { return Change }
 
 // Validate implements [Request].
 func (*ResumeAllRequest) Validate() error { return nil }
@@ -43,9 +35,6 @@ type BuildImageRequest struct {
 	Template string `json:"template,omitempty" doc:"Default: the template setting"`
 	Rebuild  bool   `json:"rebuild,omitempty" doc:"Build it anew, with today's packages"`
 }
-
-// Class implements [Request].
-func (*BuildImageRequest) Class() Class { return Lifecycle }
 
 // Validate implements [Request].
 func (*BuildImageRequest) Validate() error { return nil }
@@ -76,9 +65,6 @@ type JournalRequest struct {
 	Limit  int    `json:"limit,omitempty" doc:"Up to 1,000. Default 50"`
 	Before int64  `json:"before,omitempty" doc:"Only entries with a lower id"`
 }
-
-// Class implements [Request].
-func (*JournalRequest) Class() Class { return Read }
 
 // Validate implements [Request].
 func (r *JournalRequest) Validate() error { return between("limit", r.Limit, 0, 1000) }
@@ -136,18 +122,8 @@ type DaemonRequest struct {
 	Action string `json:"action" arg:"required" enum:"status,exit,down"`
 }
 
-// Class implements [Request].
-func (r *DaemonRequest) Class() Class {
-	if r.stops() {
-		return Lifecycle
-	}
-	return Read
-}
-
 // Validate implements [Request].
 func (*DaemonRequest) Validate() error { return nil }
-
-func (r *DaemonRequest) stops() bool { return r.Action == "exit" || r.Action == "down" }
 
 // DaemonStatus describes a daemon.
 type DaemonStatus struct {

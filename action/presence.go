@@ -26,14 +26,6 @@ type PresenceRequest struct {
 	Wait      Seconds  `json:"wait_s,omitempty" doc:"How long to wait for the operator. Default 45"`
 }
 
-// Class implements [Request].
-func (r *PresenceRequest) Class() Class {
-	if r.Action == "status" {
-		return Read
-	}
-	return Change
-}
-
 // Validate implements [Request].
 func (r *PresenceRequest) Validate() error {
 	if r.Tolerance != nil && (*r.Tolerance < 0 || *r.Tolerance > FaceTolerance) {
@@ -99,16 +91,6 @@ type Descriptor []float64
 
 // MarshalJSON implements [encoding/json.Marshaler].
 func (Descriptor) MarshalJSON() ([]byte, error) { return []byte("null"), nil }
-
-// Class implements [Request]. A check changes nothing that lasts, and the page repeats it for as long as it watches.
-func (r *FaceRequest) Class() Class {
-	if r.Action == "status" || r.Action == "check" {
-		return Read
-	}
-	return Change
-}
-
-func (r *FaceRequest) stops() bool { return r.Action == "delete" || r.Action == "decline" }
 
 // Validate implements [Request].
 func (r *FaceRequest) Validate() error {

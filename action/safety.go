@@ -7,7 +7,7 @@ import (
 )
 
 // Safety is an agent's side of the gates. No argument of it can carry a person's answer.
-var Safety = Define[SafetyRequest, SafetyStatus](Verb{Name: "safety", Quiet: true,
+var Safety = Define[SafetyRequest, SafetyStatus](Verb{Name: "safety",
 	Summary: "status: how the gates stand on a computer. request: ask a person to approve your input and changes there for some minutes, and wait for the answer. " +
 		"revoke: give that up. reset_counters: ask a person to empty the rate limit's minute."})
 
@@ -25,16 +25,6 @@ const DefaultApprovalMinutes = 5
 
 // HowToAsk is the next step of a call that lacks approval. A toolset with a tool for asking names that instead.
 const HowToAsk = `ask a person, with the step {"do": "safety", "action": "request", "minutes": 5, "reason": "..."}`
-
-// Class implements [Request].
-func (r *SafetyRequest) Class() Class {
-	if r.Action == "status" {
-		return Read
-	}
-	return Change
-}
-
-func (r *SafetyRequest) stops() bool { return r.Action == "revoke" }
 
 // Validate implements [Request].
 func (r *SafetyRequest) Validate() error {

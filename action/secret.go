@@ -49,9 +49,6 @@ type SetSecretRequest struct {
 	Exec bool   `json:"exec,omitempty" doc:"Give it to commands"`
 }
 
-// Class implements [Request].
-func (*SetSecretRequest) Class() Class { return Change }
-
 // Validate implements [Request].
 func (r *SetSecretRequest) Validate() error { return checkSecretName(r.Name) }
 
@@ -64,13 +61,8 @@ type RemoveSecretRequest struct {
 	Name string `json:"name" arg:"required"`
 }
 
-// Class implements [Request].
-func (*RemoveSecretRequest) Class() Class { return Change }
-
 // Validate implements [Request].
 func (r *RemoveSecretRequest) Validate() error { return checkSecretName(r.Name) }
-
-func (*RemoveSecretRequest) stops() bool { return true }
 
 // Secret is all that may be known of a secret.
 type Secret struct {

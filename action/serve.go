@@ -15,16 +15,6 @@ type ServeRequest struct {
 	TLSKey    *string `json:"tls_key,omitempty" doc:"A PEM file on the daemon's host"`
 }
 
-// Class implements [Request].
-func (r *ServeRequest) Class() Class {
-	if r.Action == "status" {
-		return Read
-	}
-	return Change
-}
-
-func (r *ServeRequest) stops() bool { return r.Action == "reset" }
-
 // Validate implements [Request].
 func (r *ServeRequest) Validate() error {
 	if r.Action != "start" && *r != (ServeRequest{Action: r.Action}) {

@@ -89,7 +89,7 @@ type Handback struct {
 const ScreenJob = "handoff"
 
 // Watch carries the live screen.
-var Watch = Define[WatchRequest, Done](Verb{Name: "watch", Streams: true, Lasting: true,
+var Watch = Define[WatchRequest, Done](Verb{Name: "watch", Streams: true,
 	Summary: "Speak RFB 3.8, with no authentication, to the computer's screen. Without input, keys, buttons and the clipboard are dropped on the way."})
 
 // WatchRequest holds the arguments of [Watch].
@@ -98,30 +98,24 @@ type WatchRequest struct {
 	On
 }
 
-// Class implements [Request]. The stop switch is for agents, so it leaves a person's input alone.
-func (*WatchRequest) Class() Class { return Read }
-
 // Validate implements [Request].
 func (*WatchRequest) Validate() error { return nil }
 
 // Reading is the request of a verb that only reads from one computer.
 type Reading struct{ On }
 
-// Class implements [Request].
-func (*Reading) Class() Class { return Read }
-
 // Validate implements [Request].
 func (*Reading) Validate() error { return nil }
 
 // Sound carries what the computer plays.
-var Sound = Define[SoundRequest, Done](Verb{Name: "sound", Guest: true, Streams: true, Lasting: true,
+var Sound = Define[SoundRequest, Done](Verb{Name: "sound", Guest: true, Streams: true,
 	Summary: "Send what the computer plays: signed 16-bit little-endian samples, 48 kHz, two channels. Silence is left out."})
 
 // SoundRequest holds the arguments of [Sound].
 type SoundRequest struct{ Reading }
 
 // Thumbnail pictures a screen without disturbing the computer.
-var Thumbnail = Define[ThumbnailRequest, Done](Verb{Name: "thumbnail", Quiet: true,
+var Thumbnail = Define[ThumbnailRequest, Done](Verb{Name: "thumbnail",
 	Summary: "Get a small JPEG of a running computer's screen. It starts nothing, and does not count as use. The reply's frame changes when the screen does."})
 
 // ThumbnailRequest holds the arguments of [Thumbnail].

@@ -10,7 +10,7 @@ import (
 )
 
 // SkillVerb keeps skills, runs them, and lists what waits for someone.
-var SkillVerb = Define[SkillRequest, SkillResult](Verb{Name: "skill", Core: true, Quiet: true,
+var SkillVerb = Define[SkillRequest, SkillResult](Verb{Name: "skill", Core: true,
 	Summary: "Jobs saved to replay with no model. Before a task, list by query, and get or run one that fits. " +
 		"lesson_save makes one of your last actions; save, of instructions or a spec. help explains the rest."})
 
@@ -84,16 +84,6 @@ var skillArguments = map[string]string{
 
 // SkillArguments lists the arguments that an action takes besides computer. Those that it needs end in *.
 func SkillArguments(action string) []string { return strings.Fields(skillArguments[action]) }
-
-// Class implements [Request].
-func (r *SkillRequest) Class() Class {
-	if slices.Contains([]string{"help", "list", "get", "versions", "runs", "status", "inbox"}, r.Action) || r.Action == "export" && r.Path == "" {
-		return Read
-	}
-	return Change
-}
-
-func (r *SkillRequest) stops() bool { return r.Action == "cancel" }
 
 // UsesComputer reports whether the call itself works on the computer that it names, or on the default one.
 func (r *SkillRequest) UsesComputer() bool {

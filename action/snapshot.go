@@ -28,17 +28,6 @@ type SnapshotRequest struct {
 	On
 }
 
-// Class implements [Request].
-func (r *SnapshotRequest) Class() Class {
-	switch r.Action {
-	case "list", "diff":
-		return Read
-	case "save", "delete":
-		return Change
-	}
-	return Lifecycle
-}
-
 // Validate implements [Request]. It puts the names in lower case.
 func (r *SnapshotRequest) Validate() error {
 	switch {
@@ -124,9 +113,6 @@ type SaveTemplateRequest struct {
 	On
 }
 
-// Class implements [Request].
-func (*SaveTemplateRequest) Class() Class { return Change }
-
 // Validate implements [Request].
 func (r *SaveTemplateRequest) Validate() error { return needName(&r.Name) }
 
@@ -146,9 +132,6 @@ type ExportRequest struct {
 	Name string `json:"name" arg:"required"`
 }
 
-// Class implements [Request]. It alters nothing, but credentials leave by it, so it must be in the journal.
-func (*ExportRequest) Class() Class { return Change }
-
 // Validate implements [Request].
 func (r *ExportRequest) Validate() error { return needName(&r.Name) }
 
@@ -161,9 +144,6 @@ type ImportRequest struct {
 	As       string `json:"as,omitempty" doc:"The new computer's name. Default: the one in the file"`
 	Template string `json:"template,omitempty" doc:"Default: the one in the file"`
 }
-
-// Class implements [Request].
-func (*ImportRequest) Class() Class { return Lifecycle }
 
 // Validate implements [Request].
 func (r *ImportRequest) Validate() error { return foldName("computer", &r.As) }

@@ -32,9 +32,6 @@ type StepsRequest struct {
 	On
 }
 
-// Class implements [Request].
-func (r *StepsRequest) Class() Class { return Change }
-
 // Validate implements [Request]. The runner checks the steps themselves.
 func (r *StepsRequest) Validate() error {
 	if len(r.Steps) == 0 {

@@ -6,7 +6,7 @@ import (
 )
 
 // Timeline lists what was done on a computer, for a replay.
-var Timeline = Define[TimelineRequest, TimelineResult](Verb{Name: "timeline", Quiet: true,
+var Timeline = Define[TimelineRequest, TimelineResult](Verb{Name: "timeline",
 	Summary: "List the latest actions on a computer, oldest first, each with its target, result, network decisions and frame. Only the operator sees the operator's verbs."})
 
 // TimelineRequest holds the arguments of [Timeline].
@@ -57,7 +57,7 @@ func (r *TimelineResult) Text() string {
 }
 
 // StoredFrame fetches a picture from the journal.
-var StoredFrame = Define[StoredFrameRequest, Done](Verb{Name: "stored_frame", Quiet: true,
+var StoredFrame = Define[StoredFrameRequest, Done](Verb{Name: "stored_frame",
 	Summary: "Get the picture that the journal keeps of a frame. The computer need not run."})
 
 // StoredFrameRequest holds the arguments of [StoredFrame].

@@ -1,26 +1,11 @@
-// Package action declares every verb once: its arguments, its result, its
-// effect class and the errors that it can give. Tool schemas, the command line
-// and the reference are all derived from this table.
+// Package action declares every verb once, with its arguments and its result, and every
+// operation once, with what it may alter and who may call it. Tool schemas, the command
+// line, the reference and the gate's decisions are all derived from these two tables.
 package action
 
 import (
 	"reflect"
 	"slices"
-)
-
-// Class says how much a call can alter, which decides what the gate asks of it.
-type Class string
-
-// The effect classes.
-const (
-	// Read alters nothing.
-	Read Class = "read"
-	// Input drives the screen. Input calls on one computer run one at a time.
-	Input Class = "input"
-	// Change alters files or processes.
-	Change Class = "change"
-	// Lifecycle makes, starts, stops or removes a computer.
-	Lifecycle Class = "lifecycle"
 )
 
 // Request holds the arguments of one call.
@@ -29,17 +14,8 @@ const (
 // description, `enum` its values, and `arg` may say "required" or "extra". An
 // extra argument is accepted everywhere but left out of tool schemas.
 type Request interface {
-	// Class may depend on the arguments: reading the clipboard is not writing it.
-	Class() Class
 	// Validate refuses what can be seen to be wrong without a computer.
 	Validate() error
-}
-
-// Stops reports whether a request only brings things to a halt. Such a call must
-// work when nothing else does, so no stop switch, rate limit or broken journal bars it.
-func Stops(r Request) bool {
-	s, ok := r.(interface{ stops() bool })
-	return ok && s.stops()
 }
 
 // Result is what a verb found or did.
@@ -48,7 +24,7 @@ type Result interface {
 	Text() string
 }
 
-// Verb is one row of the table.
+// Verb is a tool as callers see it: a name, arguments and a result. It carries one or more [Operations].
 type Verb struct {
 	Name string
 	// Summary is the description that a model reads.
@@ -61,10 +37,8 @@ type Verb struct {
 	Guest bool
 	// Streams marks the verbs that need [Call.Streams].
 	Streams bool
-	// Lasting marks the streams that can stay open for days, which a daemon that is leaving does not wait for.
-	Lasting bool
-	// Quiet marks the reads that a console makes all the time. The journal has only their failures.
-	Quiet bool
+	// Internal marks the daemon's own requests to a guest. They have no row in [Operations], and are safe to repeat.
+	Internal bool
 
 	request, result reflect.Type
 }

@@ -26,9 +26,6 @@ type WaitRequest struct {
 	On
 }
 
-// Class implements [Request].
-func (r *WaitRequest) Class() Class { return Read }
-
 // Validate implements [Request].
 func (r *WaitRequest) Validate() error {
 	missing := ""
@@ -60,6 +57,9 @@ func (r *WaitRequest) Validate() error {
 	}
 	if missing != "" {
 		return Errorf(Invalid, "until=%s does not say what to wait for", r.Until).Then("give %s", missing)
+	}
+	if r.Until == "output" && jobKind(r.Job) != "" {
+		return errNoCommand(r.Job)
 	}
 	return cmp.Or(r.Timeout.check("timeout_s"), between("stable_ms", r.StableMS, 0, 60_000))
 }

@@ -34,11 +34,12 @@ var layers = [][]string{
 	{"internal/store", "internal/config", "internal/sys/archive", "internal/fleet/export", "internal/policy/secret", "internal/policy/approval"},
 	{"internal/backend", "internal/link", "internal/policy/egress"},
 	{"internal/sys/filelock"},
+	{"internal/dispatch"},
 	{"action", "web", "internal/sys/atomicfile", "internal/sys/poll", "internal/sys/ctxlock"},
 }
 
 // guestMay is all that the guest agent shares with the host.
-var guestMay = []string{"internal/guest", "internal/sys/archive", "internal/sys/poll", "internal/sys/ctxlock", "internal/sys/filelock", "internal/link", "action"}
+var guestMay = []string{"internal/guest", "internal/sys/archive", "internal/sys/poll", "internal/sys/ctxlock", "internal/sys/filelock", "internal/link", "internal/dispatch", "action"}
 
 func place(pkg string) (entry string, layer int) {
 	for i, entries := range layers {

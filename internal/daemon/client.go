@@ -63,7 +63,7 @@ func (c *Client) Do(ctx context.Context, call *action.Call) (*action.Reply, erro
 			return nil, err
 		}
 		sent.Actor.Strict, sent.Actor.Allowed = c.cfg.Strictness(conn.status.Settings), c.cfg.Allowance()
-		if s := sent.Actor.Strict; conn.status.Settings["approval"] == "" && (s.Halted || s.NoActions || s.Approval) && !call.Verb.Operator && call.Request.Class() != action.Read {
+		if s := sent.Actor.Strict; conn.status.Settings["approval"] == "" && (s.Halted || s.NoActions || s.Approval) && !call.Verb.Operator && call.Op().Class != action.Read {
 			return nil, action.Errorf(action.NotReady, "nothing was done: the running daemon is too old for the gates that this client's settings ask for").Then("have the operator run `cubicle up`")
 		}
 		if waited := time.Since(began); call.Budget.Patience > 0 && waited > 10*time.Millisecond {

@@ -21,6 +21,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/compat/windows"
 	"github.com/cubicle-computer/cubicle/internal/config"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/fleet"
 	"github.com/cubicle-computer/cubicle/internal/image"
 	"github.com/cubicle-computer/cubicle/internal/journal"
@@ -44,6 +45,7 @@ type Machines struct {
 
 type daemon struct {
 	status   action.DaemonStatus
+	jobs     *dispatch.Jobs
 	journal  *journal.Journal
 	fleet    *fleet.Fleet
 	screens  *screenshare.Screens
@@ -80,6 +82,8 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	}
 	defer func() { err = errors.Join(err, state.Close()) }()
 	d := &daemon{status: action.DaemonStatus{PID: os.Getpid(), Release: Release, Build: agent.Build, Settings: cfg.Values()}}
+	mux, events := dispatch.NewMux(), &dispatch.Events{}
+	d.jobs = &dispatch.Jobs{}
 	d.journal = journal.Open(ctx, cfg.Home, journal.Retention{
 		Age: time.Duration(min(cfg.JournalDays, 100*365)) * 24 * time.Hour, Bytes: int64(cfg.JournalBytes)})
 	defer func() { err = errors.Join(err, d.journal.Close()) }()
@@ -116,11 +120,12 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 		return err
 	}
 	defer d.fleet.Close()
+	defer d.jobs.Close(errShutDown)
 	if noneRuns(ctx, backends) {
 		pruneAgents(agent)
 	}
 	meter := &httpapi.Meter{}
-	gated := meter.Around(func(ctx context.Context, call *action.Call) (*action.Reply, error) { return d.gate.Do(ctx, call) })
+	gated := mux.Do
 	d.http = httpapi.New(httpapi.Options{Keys: keys, Computers: d.computers, Meter: meter, Limits: cfg.Limits, Release: Release,
 		System:   System(cfg),
 		Toolsets: toolsets.Options{Windows: windows.Options{Face: cfg.Safety.EnableFace, InputMonitor: cfg.Safety.EnableInputMonitor}},
@@ -134,6 +139,7 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 		return err
 	}
 	defer func() { err = errors.Join(err, d.screens.Close()) }()
+	events.Subscribe(d.screens.Publish)
 	d.journal.Follow(func(e *action.Entry) {
 		d.screens.Publish(action.Event{Kind: action.EventEntry, Computer: e.Computer, Entry: e})
 	})
@@ -145,7 +151,7 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	defer d.monitors.Close()
 	d.openLessons(ctx, cfg, vault)
 	defer func() { err = errors.Join(err, d.lessons.Close()) }()
-	d.gate, err = gate.New(ctx, gate.Options{Next: d.lessons.Around(vault.Around(d.route)), Journal: record, Latch: state, Screens: d.screens,
+	d.gate, err = gate.New(ctx, gate.Options{Next: d.lessons.Around(vault.Around(d.enableFace(mux.Route))), Journal: record, Latch: state, Screens: d.screens,
 		Limits: cfg.Limits, DryRun: cfg.DryRun, RateLimit: cfg.RateLimit, Credentials: keys, SnapshotOf: d.fleet.SnapshotOf,
 		Safety: cfg.Safety, Desk: d.desk, Real: d.fleet.Real, Retell: d.fleet.Retell,
 		Computers: func() []string { return slices.Collect(maps.Keys(d.fleet.Glance())) }})
@@ -164,6 +170,11 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	}
 	defer func() { err = errors.Join(err, d.skills.Close()) }()
 	defer d.steps.Close()
+	d.registerFleet(mux)
+	d.registerJobs(mux, d.jobs)
+	d.registerAutomation(mux)
+	d.register(mux)
+	mux.Start(meter.Around, func(action.Handler) action.Handler { return d.gate.Do })
 	d.lessons.Resume(ctx)
 	if d.door, err = openDoor(cfg.Home); err != nil {
 		return fmt.Errorf("listening for clients: %w", err)

@@ -97,7 +97,7 @@ func (d *door) admit(handle action.Handler) action.Handler {
 		}
 		d.calls[call] = cancel
 		// A terminal can stay open for days too, so a drain does not wait for one.
-		if r, ok := call.Request.(*action.AttachRequest); (!ok || r.Terminal == nil) && !call.Verb.Lasting {
+		if !call.Op().Is(action.Lasting) {
 			d.finishing.Add(1)
 			context.AfterFunc(ctx, d.finishing.Done)
 		}
@@ -118,7 +118,7 @@ func (d *door) evict(spare *action.Call) {
 	for call, cancel := range d.calls {
 		switch {
 		case call == spare:
-		case call.Request.Class() == action.Read:
+		case call.Op().Class == action.Read:
 			cancel(action.Errorf(action.Cancelled, "the operator shut the daemon down during the call").Then("call again to start it"))
 		default:
 			cancel(action.Errorf(action.OutcomeUnknown, "the daemon was shut down during %s, which may be partly done", call.Verb.Name).

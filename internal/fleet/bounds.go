@@ -36,7 +36,7 @@ const (
 func (f *Fleet) callGuest(ctx context.Context, session *link.Session, call action.Call) (*action.Reply, error) {
 	if limit := f.timeLimit(&call); limit > 0 {
 		late := action.Errorf(action.Unavailable, "the computer did not answer in time").Then("call again; if it stays silent, stop it")
-		if call.Request.Class() != action.Read {
+		if call.Op().Class != action.Read {
 			late = action.Errorf(action.OutcomeUnknown, "%s did not finish in time and was cancelled, so it may be partly done", call.Verb.Name).
 				Then("check the computer's state before you repeat it")
 		}
@@ -87,7 +87,7 @@ func (f *Fleet) timeLimit(call *action.Call) time.Duration {
 	switch {
 	case call.Verb.Streams:
 		return 0
-	case call.Request.Class() == action.Input:
+	case call.Op().Class == action.Input:
 		return inputTime
 	}
 	return answerTime

@@ -53,7 +53,7 @@ func (f *Fleet) forward(ctx context.Context, call *action.Call) (*action.Reply, 
 			inner.Budget.Patience = max(call.Budget.Patience-spent, min(call.Budget.Patience, time.Second))
 		}
 	}
-	for again := call.Request.Class() == action.Read && call.Streams == nil; ; again = false {
+	for again := call.Op().Class == action.Read && call.Streams == nil; ; again = false {
 		c, session, err := f.ready(ctx, &inner)
 		if err != nil {
 			return nil, err

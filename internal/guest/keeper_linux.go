@@ -75,7 +75,7 @@ func (k *workerKeeper) do(ctx context.Context, call *action.Call) (*action.Reply
 	for expired := time.After(standalone.ReadyLimit); ; {
 		k.mu.Lock()
 		session, started := k.session, k.started
-		if call.Request.Class() == action.Input {
+		if call.Op().Class == action.Input {
 			k.lastInput = time.Now()
 		}
 		k.mu.Unlock()

@@ -62,7 +62,7 @@ func (s *Session) Do(ctx context.Context, call *action.Call) (*action.Reply, err
 		return reply, err
 	case ctx.Err() != nil:
 		return nil, action.AsError(context.Cause(ctx))
-	case call.Request.Class() == action.Read:
+	case call.Op().Class == action.Read:
 		return nil, action.Errorf(action.Unavailable, "the link broke: %v", err).Then("call again")
 	}
 	return nil, action.Errorf(action.OutcomeUnknown, "the link broke during %s, which may or may not have happened: %v", call.Verb.Name, err).

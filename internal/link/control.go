@@ -7,28 +7,28 @@ import "github.com/cubicle-computer/cubicle/action"
 var (
 	// Configure is the first call on every session, and is made again when the
 	// settings change. It returns once the computer is ready for use.
-	Configure = action.Define[Settings, action.Done](action.Verb{Name: "_configure"})
+	Configure = action.Define[Settings, action.Done](action.Verb{Name: "_configure", Internal: true})
 	// Frame returns, as an image, the pixels behind the latest [action.Reply.Frame].
-	Frame = action.Define[FrameRequest, action.Done](action.Verb{Name: "_frame"})
+	Frame = action.Define[FrameRequest, action.Done](action.Verb{Name: "_frame", Internal: true})
 	// Shutdown lets programs save their state before the machine stops.
-	Shutdown = action.Define[Nothing, action.Done](action.Verb{Name: "_shutdown"})
+	Shutdown = action.Define[Nothing, action.Done](action.Verb{Name: "_shutdown", Internal: true})
 	// Earlier collects the effects that came after the last reply, for a call that the worker does not see.
-	Earlier = action.Define[Nothing, action.Done](action.Verb{Name: "_earlier"})
+	Earlier = action.Define[Nothing, action.Done](action.Verb{Name: "_earlier", Internal: true})
 	// Checkpoint puts on the disk what a snapshot would miss: the browser's cookies, storage and tabs.
 	// A computer that starts from that disk gets them back.
-	Checkpoint = action.Define[Nothing, action.Done](action.Verb{Name: "_checkpoint"})
+	Checkpoint = action.Define[Nothing, action.Done](action.Verb{Name: "_checkpoint", Internal: true})
 	// LetGo releases every key and button that is held down.
-	LetGo = action.Define[Nothing, action.Done](action.Verb{Name: "_let_go"})
+	LetGo = action.Define[Nothing, action.Done](action.Verb{Name: "_let_go", Internal: true})
 	// Screen joins its streams to a VNC server that asks for no authentication.
-	Screen = action.Define[action.Reading, action.Done](action.Verb{Name: "_screen", Streams: true})
+	Screen = action.Define[action.Reading, action.Done](action.Verb{Name: "_screen", Internal: true, Streams: true})
 	// Film records the screen until its input ends. It reports progress once it has begun.
-	Film = action.Define[FilmRequest, action.Done](action.Verb{Name: "_film", Streams: true})
+	Film = action.Define[FilmRequest, action.Done](action.Verb{Name: "_film", Internal: true, Streams: true})
 	// Monitor shows the input monitor's banner, and writes a line of JSON, a list of [action.InputEvent], each time that
 	// it has seen the banner on the screen. It lasts as long as the call, and its summary says why it ended by itself.
-	Monitor = action.Define[MonitorRequest, action.Done](action.Verb{Name: "_monitor", Streams: true})
+	Monitor = action.Define[MonitorRequest, action.Done](action.Verb{Name: "_monitor", Internal: true, Streams: true})
 	// Corner waits for the failsafe, and fails with [action.Failsafe] once that has tripped. It succeeds
 	// when the failsafe is switched off, or when a later call takes its place.
-	Corner = action.Define[Nothing, action.Done](action.Verb{Name: "_corner"})
+	Corner = action.Define[Nothing, action.Done](action.Verb{Name: "_corner", Internal: true})
 )
 
 var controlVerbs = []*action.Verb{Configure, Frame, Shutdown, Earlier, Checkpoint, LetGo, Screen, Film, Monitor, Corner}
@@ -45,9 +45,6 @@ func GuestVerbs(name string) (*action.Verb, error) {
 
 // Nothing is the request of a control verb that is safe to repeat and has no arguments.
 type Nothing struct{}
-
-// Class implements [action.Request].
-func (Nothing) Class() action.Class { return action.Read }
 
 // Validate implements [action.Request].
 func (Nothing) Validate() error { return nil }

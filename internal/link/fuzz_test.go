@@ -74,13 +74,13 @@ func FuzzCall(f *testing.F) {
 			}
 			return
 		}
-		class := call.Request.Class()
+		class := call.Op().Class
 		if errors.Join(call.Request.Validate(), action.DefaultLimits.Check(call.Request)) != nil {
 			return
 		}
 		head, _ = json.Marshal(header[action.Request]{call.Verb.Name, call.Request, call.Actor, call.Budget, call.Pace, false})
 		next, err := readCall(bytes.NewReader(framed(kindCall, string(head))), GuestVerbs, nil)
-		if err != nil || next.Request.Class() != class || next.Actor != call.Actor {
+		if err != nil || next.Op().Class != class || next.Actor != call.Actor {
 			t.Fatalf("%s was passed on as %+v, %v", head, next, err)
 		}
 	})

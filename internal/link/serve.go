@@ -5,9 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"log/slog"
 	"net"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -173,12 +171,7 @@ func (in *input) Read(p []byte) (int, error) {
 
 // protect keeps one call's panic from ending the others.
 func protect(ctx context.Context, call *action.Call, handle action.Handler) (reply *action.Reply, err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			slog.Error("a call panicked", "verb", call.Verb.Name, "panic", p, "stack", string(debug.Stack()))
-			reply, err = nil, action.Errorf(action.Failed, "%s hit a bug in Cubicle: %v", call.Verb.Name, p).Then("please report it")
-		}
-	}()
+	defer action.Recover(call.Verb.Name, &err)
 	return handle(ctx, call)
 }
 

@@ -43,7 +43,7 @@ func (s *Screens) Admit(ctx context.Context, call *action.Call) (_ context.Conte
 			return
 		}
 		delete(admitted.calls, call)
-		if reply != nil && call.Actor.Person == "" && call.Request.Class() != action.Read && !call.Verb.Streams {
+		if reply != nil && call.Actor.Person == "" && call.Op().Class != action.Read && !call.Verb.Streams {
 			reply.Notes, admitted.news = append(reply.Notes, admitted.news...), nil
 		}
 	}, nil
@@ -55,7 +55,7 @@ func unseeing(call *action.Call) bool {
 	case *action.ConsoleRequest:
 		return r.Action != "record" && r.Action != "share"
 	case *action.ComputerRequest:
-		return r.Class() == action.Read || r.Action == "launch" || action.Stops(r)
+		return action.OpOf(r).Class == action.Read || r.Action == "launch" || call.Op().Is(action.Stops)
 	case *action.WaitRequest:
 		return isHandoffJob(r.JobID())
 	case *action.SayRequest, *action.WatchRequest, *action.SafetyRequest, *action.NetworkRequest:
@@ -66,7 +66,7 @@ func unseeing(call *action.Call) bool {
 
 // drives reports whether a call works the screen as an agent does. A person's clipboard does not.
 func drives(call *action.Call) bool {
-	return call.Request.Class() == action.Input && (call.Actor.Person == "" || call.Verb != action.Clipboard)
+	return call.Op().Class == action.Input && (call.Actor.Person == "" || call.Verb != action.Clipboard)
 }
 
 func (sc *screen) refuses(call *action.Call) error {
@@ -75,7 +75,7 @@ func (sc *screen) refuses(call *action.Call) error {
 		return nil
 	case sc.private():
 		return sc.busy("a private hand-off is under way, so nothing of this computer can be seen or changed")
-	case call.Request.Class() != action.Input, !drives(call) && sc.Holder.Person == "":
+	case call.Op().Class != action.Input, !drives(call) && sc.Holder.Person == "":
 		return nil
 	case sc.Handoff != nil:
 		return sc.busy("the screen is handed off to a person, so no input was sent; commands and files still work")
@@ -115,7 +115,7 @@ func (s *Screens) present(sc *screen, call *action.Call) {
 func (s *Screens) interrupt(sc *screen) {
 	for call, cancel := range sc.calls {
 		// A command may be hours of work, and could as well have been started in the background.
-		if class := call.Request.Class(); sc.refuses(call) != nil && (class == action.Input || class == action.Read) {
+		if class := call.Op().Class; sc.refuses(call) != nil && (class == action.Input || class == action.Read) {
 			cancel(sc.busy("a person took the screen during the call, which was cut short and may be partly done"))
 		}
 	}

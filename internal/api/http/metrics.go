@@ -50,7 +50,7 @@ func (m *Meter) Around(next action.Handler) action.Handler {
 		} else if reply.DryRun {
 			outcome = action.OutcomeDryRun
 		}
-		m.count(call.Verb, outcome, time.Since(began).Seconds())
+		m.count(call.Verb, call.Op().Is(action.Lasting), outcome, time.Since(began).Seconds())
 		return reply, err
 	}
 }
@@ -61,7 +61,7 @@ func (m *Meter) watch(change int) {
 	m.viewers += change
 }
 
-func (m *Meter) count(verb *action.Verb, outcome string, seconds float64) {
+func (m *Meter) count(verb *action.Verb, lasting bool, outcome string, seconds float64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.verbs == nil {
@@ -72,7 +72,7 @@ func (m *Meter) count(verb *action.Verb, outcome string, seconds float64) {
 		t = &tally{outcomes: map[string]int{}}
 		m.verbs[verb.Name] = t
 	}
-	if t.outcomes[outcome]++; verb.Lasting {
+	if t.outcomes[outcome]++; lasting {
 		return
 	}
 	t.timed, t.seconds = t.timed+1, t.seconds+seconds

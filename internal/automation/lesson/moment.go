@@ -82,7 +82,7 @@ func replayable(request action.Request) bool {
 		return r.Action == "handoff"
 	}
 	verb := action.VerbOf(request)
-	return verb != nil && verb.Guest && !verb.Streams && request.Class() != action.Read
+	return verb != nil && verb.Guest && !verb.Streams && action.OpOf(request).Class != action.Read
 }
 
 var secretMarker = regexp.MustCompile(`\[secret:([^\]\s]+)\]`)

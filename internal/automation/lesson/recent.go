@@ -91,7 +91,7 @@ func fromJournal(e *action.Entry) (m *moment, changes bool) {
 	request := verb.NewRequest()
 	_ = json.Unmarshal(e.Arguments, request) // What the journal has cut may not decode, and is refused below.
 	flaw := journal.Cut(e.Arguments)
-	changes = request.Class() != action.Read && (verb.Guest || replayable(request))
+	changes = action.OpOf(request).Class != action.Read && (verb.Guest || replayable(request))
 	if e.Outcome != action.OutcomeOK || !replayable(request) && (flaw == "" || !verb.Guest || verb.Streams || verb != action.Clipboard && !changes) {
 		return nil, changes
 	}

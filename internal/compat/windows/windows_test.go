@@ -142,7 +142,7 @@ func TestChanges(t *testing.T) {
 		for code, status := range map[action.Code]string{"": "blocked", action.Halted: "blocked", action.Failsafe: "blocked", action.ApprovalRequired: "clarification_needed", action.Failed: "error"} {
 			var made string
 			session := connect(t, everything, func(_ context.Context, call *action.Call) (*action.Reply, error) {
-				if call.Request.Class() == action.Read {
+				if call.Op().Class == action.Read {
 					return &action.Reply{Result: &action.WindowResult{Screen: &action.Rect{}, Pointer: &action.Point{X: 7, Y: 8}, Monitors: []action.Rect{{}, {X: 800, Y: 20}},
 						Windows: []action.Window{{Ref: "e3", Bounds: action.Rect{X: 100, Y: 200}}}}}, nil
 				}

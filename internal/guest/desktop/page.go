@@ -117,7 +117,7 @@ func (t *turn) reachInPage(it *item, h PageHandle) (spot, error) {
 
 func (d *Desktop) browse(ctx context.Context, call *action.Call, r *action.BrowserRequest) (*action.Reply, error) {
 	budget := d.limits().TextBytes(call.Budget)
-	if r.Class() == action.Read {
+	if action.OpOf(r).Class == action.Read {
 		return d.Pages.Do(ctx, r, nil, budget)
 	}
 	return d.act(ctx, call, r.After, func(t *turn) error {

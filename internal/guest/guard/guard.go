@@ -77,7 +77,7 @@ func (g *Guard) Handle(ctx context.Context, call *action.Call) (*action.Reply, e
 	switch {
 	case call.Actor.Person != "":
 		return g.Desktop.Handle(ctx, call)
-	case call.Request.Class() == action.Read:
+	case call.Op().Class == action.Read:
 		g.failsafe.prolong()
 		return g.Desktop.Handle(ctx, call)
 	}

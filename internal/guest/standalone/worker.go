@@ -100,7 +100,7 @@ func (w *Worker) Handle(ctx context.Context, call *action.Call) (*action.Reply, 
 		return w.control(ctx, call)
 	}
 	reply, err := w.answer(ctx, call)
-	if d := w.screenIfReady(); err == nil && d != nil && call.Request.Class() != action.Input && !call.Verb.Streams && call.Actor.Person == "" {
+	if d := w.screenIfReady(); err == nil && d != nil && call.Op().Class != action.Input && !call.Verb.Streams && call.Actor.Person == "" {
 		reply.Earlier = d.Earlier(ctx, call.Budget.After(reply))
 	}
 	return reply, err

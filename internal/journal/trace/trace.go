@@ -93,7 +93,7 @@ func shown(e action.Entry, reader action.Actor) bool {
 		var asked struct{ Action string }
 		return json.Unmarshal(e.Arguments, &asked) != nil || asked.Action != "status" && asked.Action != "list"
 	default:
-		return !verb.Quiet && (reader.Operator || !verb.Operator)
+		return !verb.Quiet() && (reader.Operator || !verb.Operator)
 	}
 }
 

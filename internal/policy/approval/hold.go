@@ -26,7 +26,7 @@ func errHeld(what string) error {
 // if the call needs one, and for input as soon as a question opens: about its computer, or on a real desktop about any.
 func (d *Desk) Admit(ctx context.Context, call *action.Call, computer string, isReal, needsApproval bool) (_ context.Context, leave func(), _ error) {
 	var l *lease
-	isInput := call.Request.Class() == action.Input
+	isInput := call.Op().Class == action.Input
 	if needsApproval {
 		l = d.approval(computer)
 	}

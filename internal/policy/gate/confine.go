@@ -55,7 +55,7 @@ func (g *Gate) reach(ctx context.Context, call *action.Call) error {
 		}
 	case *action.SkillRequest:
 		switch {
-		case r.Class() == action.Read, r.Run != "": // The library shows it only the runs that it follows.
+		case action.OpOf(r).Class == action.Read, r.Run != "": // The library shows it only the runs that it follows.
 			return nil
 		case r.Action != "run" && r.Action != "export":
 			return outOfReach(actor, "change skills, which run on other computers too", "ask the operator")

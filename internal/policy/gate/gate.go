@@ -86,7 +86,7 @@ func (g *Gate) Do(ctx context.Context, call *action.Call) (*action.Reply, error)
 		g.mark(call.Actor, reply)
 	}
 	// Every client asks after the daemon, and reading the journal would only fill it.
-	if err != nil || !call.Verb.Operator && !call.Verb.Quiet || call.Request.Class() != action.Read {
+	if err != nil || !call.Op().Is(action.Quiet) {
 		complete(entry, reply, err)
 		g.opts.Journal.Finish(entry)
 	}
@@ -98,7 +98,7 @@ func (g *Gate) Do(ctx context.Context, call *action.Call) (*action.Reply, error)
 }
 
 func (g *Gate) pass(ctx context.Context, call *action.Call, entry *action.Entry) (reply *action.Reply, _ error) {
-	changes, stops := call.Request.Class() != action.Read, action.Stops(call.Request)
+	changes, stops := call.Op().Class != action.Read, call.Op().Is(action.Stops)
 	// The operator's controls work whatever else is refused.
 	control := call.Verb.Operator && (stops || !changes || call.Verb == action.ResumeAll || call.Verb == action.Approve)
 	// Asking is no action, and is real in a dry run, which needs approval as the real thing would.
@@ -108,7 +108,7 @@ func (g *Gate) pass(ctx context.Context, call *action.Call, entry *action.Entry)
 		return nil, action.Errorf(action.Halted, "the operator has set the kill switch (kill_switch), so nothing was done").Then("stop work and tell the operator")
 	}
 	// The stop switch leaves people their view of what is going on.
-	if !stops && !control && (changes || !call.Verb.Lasting) {
+	if !stops && !control && (changes || !call.Op().Is(action.Lasting)) {
 		var leave func()
 		var err error
 		if ctx, leave, err = g.stop.enter(ctx, call, changes, t.isReal); err != nil {

@@ -165,7 +165,7 @@ func TestNoVerbGoesRoundTheGate(t *testing.T) {
 				if passes {
 					want = action.OutcomeOK
 				}
-				unrecorded := passes && (verb.Operator || verb.Quiet) && k == read
+				unrecorded := passes && call.Op().Is(action.Quiet)
 				if w.carriedOut() != passes || (err == nil && !reply.DryRun) != passes || !unrecorded && (len(w.entries) != 1 || w.entries[0].Outcome != want) {
 					t.Errorf("%s %s %s: events %v, error %v, entries %+v; want %s", verb.Name, args, when, w.events, err, w.entries, want)
 				}

@@ -37,7 +37,7 @@ func (g *Gate) granted(ctx context.Context, call *action.Call, next action.Handl
 		next = g.confine(next)
 	}
 	reply, err := next(ctx, call)
-	if cause := context.Cause(ctx); action.Is(cause, action.Denied) && (err != nil || call.Verb.Lasting) {
+	if cause := context.Cause(ctx); action.Is(cause, action.Denied) && (err != nil || call.Op().Is(action.Lasting)) {
 		return nil, cause
 	}
 	return reply, err
@@ -78,7 +78,7 @@ func reads(request action.Request) bool {
 	case *action.ConsoleRequest:
 		return r.Action == "status" || r.Action == "link" && r.Mode == action.LinkView
 	}
-	return request.Class() == action.Read
+	return action.OpOf(request).Class == action.Read
 }
 
 func views(request action.Request) bool {

@@ -66,7 +66,7 @@ func (g *Gate) approved(ctx context.Context, call *action.Call, t terms, argumen
 	r, manages := call.Request.(*action.ComputerRequest)
 	destroys := manages && r.Action == "destroy"
 	switch {
-	case call.Verb == action.Safety, action.Stops(call.Request) && !destroys, t.computer == "":
+	case call.Verb == action.Safety, call.Op().Is(action.Stops) && !destroys, t.computer == "":
 		return ctx, func() {}, nil
 	case !byHand(call):
 		if g.opts.Desk.NoteBypass(t.computer, call.Actor.Allowed.Bypass) {
@@ -80,7 +80,7 @@ func (g *Gate) approved(ctx context.Context, call *action.Call, t terms, argumen
 	if !t.isReal && !t.approval {
 		return ctx, func() {}, nil
 	}
-	if runs := call.Request.Class() == action.Input || call.Verb == action.Exec || call.Verb == action.Process; runs && t.isReal && ownControls.Match(arguments) {
+	if runs := call.Op().Class == action.Input || call.Verb == action.Exec || call.Verb == action.Process; runs && t.isReal && ownControls.Match(arguments) {
 		return nil, nil, action.Errorf(action.Denied, "nothing was done: that command is for a person, and may not come from an agent").Then("%s", action.HowToAsk)
 	}
 	admitted, leave, err := g.opts.Desk.Admit(ctx, call, t.computer, t.isReal, t.needsApproval())

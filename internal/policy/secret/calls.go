@@ -138,7 +138,7 @@ func (s *scrubber) markerInRequest(request action.Request) (name string) {
 		data, _ := r.Bytes() // The guest refuses what does not decode.
 		look(string(data))
 	}
-	if request.Class() != action.Read {
+	if action.OpOf(request).Class != action.Read {
 		rewrite(reflect.ValueOf(request), look)
 	}
 	return name

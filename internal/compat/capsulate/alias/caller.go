@@ -41,7 +41,7 @@ func (c *Caller) Call(ctx context.Context, r action.Request) (*action.Reply, err
 	if err := action.FoldComputer(r); err != nil {
 		return nil, err
 	}
-	computer, class := action.ComputerOf(r), r.Class()
+	computer, class := action.ComputerOf(r), action.OpOf(r).Class
 	switch {
 	case c.DryRun && class == action.Read: // It would see a desktop on which nothing has happened.
 		return nil, ErrDryRun
