@@ -16,7 +16,7 @@ const module = "github.com/cubicle-computer/cubicle/"
 // layers runs from the top down. A package may import those of lower layers, and
 // those under its own entry. It belongs to the longest entry that it lies under.
 var layers = [][]string{
-	{"cmd", "bench", "e2e", "scripts", "internal/backend/backendtest"},
+	{"cmd", "audit", "bench", "e2e", "scripts", "internal/backend/backendtest"},
 	{"internal/cli", "internal/testbed"},
 	{"internal/daemon", "internal/doctor", "internal/compat/virtualcomputer/adopt"},
 	{"internal/api/http", "internal/api/sdkgen", "client"},
