@@ -62,8 +62,10 @@ type Output struct {
 	ExitCode int    `json:"exit_code"`
 	Signal   string `json:"signal,omitempty"`
 	TimedOut bool   `json:"timed_out,omitempty"`
-	Stdout   string `json:"stdout"`
-	Stderr   string `json:"stderr"`
+	// OutOfMemory says that the command was killed, and that the kernel ended a process for want of memory while it ran.
+	OutOfMemory bool   `json:"out_of_memory,omitempty"`
+	Stdout      string `json:"stdout"`
+	Stderr      string `json:"stderr"`
 }
 
 // Status says in a few words how the command stands.
@@ -73,6 +75,8 @@ func (o *Output) Status() string {
 		return "running"
 	case o.TimedOut:
 		return "timed out, and was killed with its children"
+	case o.OutOfMemory:
+		return "ended by SIGKILL, as memory ran out: use less, or stop the computer and start it with a larger size"
 	case o.Signal != "":
 		return "ended by " + o.Signal
 	}

@@ -70,6 +70,7 @@ func TestSecrets(t *testing.T) {
 			clean(d, withSecret(d, "command", `{ printf "`+pad+`"; for i in $(seq 900); do printf %s "$pw"; done; printf "`+pad+`"; } | tee long`))
 			clean(d, d.do("read_file", "path", "long"))
 		}
+		d.lacks(d.sh("grep -rl "+start+" /tmp/cubicle-output; true"), "stdout")
 		job := d.job(withSecret(d, "background", true, "command", `read; printf %s "${pw:0:7}"; read; echo "${pw:7} done"`))
 		for _, text := range []string{start, "done"} {
 			answer := d.do("process", "action", "write", "job", job, "text", "\n")

@@ -88,7 +88,7 @@ os.killpg(0, signal.SIGKILL)'`, 100), "refused")
 }
 
 func memoryHog(r rig) {
-	r.wantIn(r.confined(`exec python3 -c 'held = [b"x" * (8 << 20) for _ in range(128)]'`, 100), "SIGKILL")
+	r.wantIn(r.confined(`exec python3 -c 'held = [b"x" * (8 << 20) for _ in range(128)]'`, 100), "memory ran out")
 }
 
 func endlessOutput(r rig) {

@@ -1,4 +1,5 @@
-// Package process runs commands in a computer, and keeps those that outlive their call as jobs.
+//go:build linux || windows
+
 package process
 
 import (
@@ -19,17 +20,20 @@ const (
 type capture struct {
 	// keep bounds head and tail, each.
 	keep int
-	// create makes the file, once there is enough to need one.
-	create func() (*os.File, error)
+	// stream is "stdout" or "stderr".
+	stream string
+	// folder takes the file, once there is enough to need one. It is nil if the output may hold a secret.
+	folder *outputFolder
 
 	head, tail []byte
 	skipped    int64
 
-	total   int64
-	early   []byte
-	file    *os.File
-	written int64
-	wasCut  bool
+	total    int64
+	early    []byte
+	file     *os.File
+	written  int64
+	wasCut   bool
+	released bool
 }
 
 func (c *capture) add(p []byte) {
@@ -44,14 +48,18 @@ func (c *capture) add(p []byte) {
 }
 
 func (c *capture) spill(p []byte) {
+	if c.folder == nil {
+		return
+	}
 	before := c.total
 	c.total += int64(len(p))
 	if before <= spillAfter {
-		if c.early = append(c.early, p...); c.total <= spillAfter {
+		c.early = append(c.early, p...)
+		if c.total <= spillAfter {
 			return
 		}
 		// Without the file the output is still shown, only not all of it.
-		c.file, _ = c.create()
+		c.file, _ = c.folder.create(c.stream)
 		p, c.early, before = c.early, nil, 0
 	}
 	if c.file != nil && c.written == before {
@@ -83,6 +91,8 @@ func (c *capture) take(budget int, ended bool) string {
 	c.wasCut = true
 	where := "It could not be saved"
 	switch {
+	case c.folder == nil:
+		where = "It was not saved, since the command has secrets: send it to a file, or print less"
 	case c.written == c.total:
 		where = "The whole is in " + c.file.Name()
 	case c.written > 0:
@@ -94,11 +104,8 @@ func (c *capture) take(budget int, ended bool) string {
 
 // release closes the file, and removes it unless a result has pointed to it.
 func (c *capture) release() {
-	if c.file == nil {
-		return
-	}
-	_ = c.file.Close()
-	if !c.wasCut {
-		_ = os.Remove(c.file.Name())
+	if c.file != nil && !c.released {
+		c.folder.close(c.file, c.wasCut)
+		c.released = true
 	}
 }

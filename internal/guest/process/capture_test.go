@@ -1,3 +1,5 @@
+//go:build linux || windows
+
 package process
 
 import (
@@ -9,7 +11,7 @@ import (
 )
 
 func newCapture(t *testing.T) *capture {
-	c := &capture{keep: 4000, create: func() (*os.File, error) { return os.CreateTemp(t.TempDir(), "") }}
+	c := &capture{keep: 4000, stream: "stdout", folder: newOutputFolder(t.TempDir())}
 	t.Cleanup(c.release)
 	return c
 }
@@ -41,5 +43,30 @@ func TestACutKeepsBothEndsAndNamesTheWhole(t *testing.T) {
 		if !strings.HasPrefix(got, "first") || !strings.HasSuffix(got, "last") || !utf8.ValidString(got) || !strings.Contains(got, c.file.Name()) || len(got) > 2300 || string(saved) != text {
 			t.Errorf("%d characters gave %d bytes, and a file of %d", size, len(got), len(saved))
 		}
+	}
+}
+
+func TestKeptOutputIsBoundedAndTheNewestStays(t *testing.T) {
+	folder := newOutputFolder(t.TempDir())
+	folder.limit = 25_000
+	running := &capture{keep: 100, stream: "stdout", folder: folder}
+	running.add(make([]byte, 10_000))
+	defer running.release()
+
+	for range 10 {
+		c := &capture{keep: 100, stream: "stdout", folder: folder}
+		c.add(make([]byte, 10_000))
+		c.take(200, true)
+		c.release()
+		for _, f := range []*os.File{running.file, c.file} {
+			kept, err := os.ReadFile(f.Name())
+			if len(kept) != 10_000 {
+				t.Fatalf("%d bytes are left: %v", len(kept), err)
+			}
+		}
+	}
+	files, _ := os.ReadDir(folder.path)
+	if len(files) != 3 {
+		t.Errorf("there are %d files, want the running command's and two more", len(files))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"os/user"
 	"strconv"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -57,6 +58,15 @@ func Status(state *os.ProcessState) action.Output {
 		return action.Output{ExitCode: 128 + int(status.Signal()), Signal: unix.SignalName(status.Signal())}
 	}
 	return action.Output{ExitCode: state.ExitCode()}
+}
+
+// oomKills counts the processes that the kernel has ended for want of memory. A guest sees no cgroup, so other computers' count too.
+func oomKills() int {
+	counters, _ := os.ReadFile("/proc/vmstat")
+	_, rest, _ := strings.Cut(string(counters), "\noom_kill ")
+	number, _, _ := strings.Cut(rest, "\n")
+	count, _ := strconv.Atoi(number)
+	return count
 }
 
 func unread(f *os.File) (n int) {

@@ -66,6 +66,9 @@ func adaptBatch(cmd *exec.Cmd) error {
 	return err
 }
 
+// oomKills is always zero, since Windows refuses memory and ends no process for it.
+func oomKills() int { return 0 }
+
 func startError(cmd *exec.Cmd, err error) error {
 	e := action.Errorf(action.Failed, "%s did not start: %v", action.Quote(cmd.Args[0]), cmp.Or(errors.Unwrap(err), err))
 	switch {

@@ -16,6 +16,9 @@ import (
 // recentBytes is how far back a wait for output looks.
 const recentBytes = 256 << 10
 
+// killedStatus is how a command ends that SIGKILL has hit, or whose shell reports that of its last program.
+const killedStatus = 137
+
 // job is a command whose output is kept until it is read.
 type job struct {
 	title   string
@@ -23,6 +26,8 @@ type job struct {
 	family  Family
 	stdin   *os.File
 	done    chan struct{}
+	// oomKills is the kernel's count when the command began.
+	oomKills int
 
 	mu sync.Mutex
 	// id is set once the command outlives its call.
@@ -61,6 +66,7 @@ func (j *job) watch(cmd *exec.Cmd, p *pipes, timeout time.Duration) {
 	j.mu.Lock()
 	j.status, j.ended = Status(cmd.ProcessState), time.Now()
 	j.status.TimedOut = timedOut
+	j.status.OutOfMemory = !timedOut && j.status.ExitCode == killedStatus && oomKills() > j.oomKills
 	j.mu.Unlock()
 	close(j.done)
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -22,9 +21,9 @@ const keptJobs = 64
 
 // Runner runs a computer's commands.
 type Runner struct {
-	baseEnv   []string
-	outputDir string
-	ids       *serial.Counter
+	baseEnv []string
+	outputs *outputFolder
+	ids     *serial.Counter
 
 	mu       sync.Mutex
 	settings link.Settings
@@ -36,7 +35,13 @@ type Runner struct {
 // NewRunner makes a Runner whose commands start from env. Output that is too
 // long for a result goes into outputDir.
 func NewRunner(env []string, outputDir string, ids *serial.Counter) *Runner {
-	return &Runner{baseEnv: env, outputDir: outputDir, ids: ids, running: map[Family]bool{}, settings: link.Settings{Limits: action.DefaultLimits}}
+	return &Runner{
+		baseEnv:  env,
+		outputs:  newOutputFolder(outputDir),
+		ids:      ids,
+		running:  map[Family]bool{},
+		settings: link.Settings{Limits: action.DefaultLimits},
+	}
 }
 
 // Configure applies new settings.
@@ -89,8 +94,20 @@ func (r *Runner) Exec(ctx context.Context, req *action.ExecRequest, budget actio
 	if err != nil {
 		return nil, err
 	}
-	j := &job{title: action.Shorten(title, 120), started: time.Now(), done: make(chan struct{}), printed: make(chan struct{}),
-		stdout: r.capture("stdout", limits), stderr: r.capture("stderr", limits), status: action.Output{Running: true}}
+	folder := r.outputs
+	if len(req.Secrets) > 0 {
+		folder = nil // Only a reply is scrubbed.
+	}
+	j := &job{
+		title:    action.Shorten(title, 120),
+		started:  time.Now(),
+		oomKills: oomKills(),
+		done:     make(chan struct{}),
+		printed:  make(chan struct{}),
+		stdout:   capture{keep: limits.OutputBytes / 2, stream: "stdout", folder: folder},
+		stderr:   capture{keep: limits.OutputBytes / 2, stream: "stderr", folder: folder},
+		status:   action.Output{Running: true},
+	}
 	family, p, err := startPiped(cmd, req.Background || req.Stdin != "", jobWriter{j, &j.stdout}, jobWriter{j, &j.stderr})
 	if err != nil {
 		return nil, err
@@ -123,19 +140,6 @@ func (r *Runner) Exec(ctx context.Context, req *action.ExecRequest, budget actio
 		return nil, err
 	}
 	return j.read(limits.TextBytes(budget)), nil
-}
-
-func (r *Runner) capture(stream string, limits action.Limits) capture {
-	return capture{keep: limits.OutputBytes / 2, create: func() (*os.File, error) {
-		if err := os.MkdirAll(r.outputDir, 0o755); err != nil {
-			return nil, err
-		}
-		f, err := os.CreateTemp(r.outputDir, "*."+stream)
-		if err == nil {
-			handOver(f)
-		}
-		return f, err
-	}}
 }
 
 func (r *Runner) register(j *job) {

@@ -124,7 +124,6 @@ func (v *Vault) fillExec(r action.ExecRequest) (action.Request, error) {
 		}
 		r.Env = append(r.Env, variable+"="+value)
 	}
-	r.Secrets = nil
 	return &r, nil
 }
 

@@ -272,6 +272,7 @@ class Output:
     exit_code: int
     signal: str = ""
     timed_out: bool = False
+    out_of_memory: bool = False
     stdout: str
     stderr: str
 

@@ -226,6 +226,7 @@ export interface Output {
   exit_code: number;
   signal?: string;
   timed_out?: boolean;
+  out_of_memory?: boolean;
   stdout: string;
   stderr: string;
 }

@@ -1,0 +1,2 @@
+// Package process runs commands in a computer, and keeps those that outlive their call as jobs.
+package process
