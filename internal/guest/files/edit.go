@@ -43,6 +43,10 @@ func edit(path string, req *action.EditFileRequest, limits action.Limits) (*acti
 	if strings.ContainsRune(text, 0) {
 		return nil, action.Errorf(action.Unsupported, "%s is not UTF-8 text: it is binary, or UTF-16", action.Quote(path)).Then("convert it or edit it with exec")
 	}
+	err = checkEncoding(path, data, req.NewText)
+	if err != nil {
+		return nil, err
+	}
 	places := anyLineEnd(req.OldText).FindAllStringIndex(text, -1)
 	switch {
 	case len(places) == 0:

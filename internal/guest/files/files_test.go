@@ -71,3 +71,33 @@ func TestFollowingNextReadsEveryLineOnce(t *testing.T) {
 		t.Fatalf("read %d of %d bytes", len(got), len(content)+3)
 	}
 }
+
+func TestTextNeverMixesEncodings(t *testing.T) {
+	long := strings.Repeat("美", sampleBytes)
+	for _, c := range []struct {
+		content, added string
+		fits           bool
+	}{
+		{"caf\xe9 x", "é", false},
+		{"caf\xe9 x", "e", true},
+		{"\xff\xfex\x00", "e", false},
+		{"\xfe\xff\x00x", "e", false},
+		{"\ufeffcafé x", "é", true},
+		{long + "x", "é", true},
+		{long + "\xe9 x", "é", false},
+	} {
+		appended, edited := fileOf(t, c.content), fileOf(t, c.content)
+		_, appendErr := Write(&action.WriteFileRequest{Path: appended, Content: c.added, Append: true})
+		_, editErr := Edit(&action.EditFileRequest{Path: edited, OldText: "x", NewText: "x" + c.added}, action.DefaultLimits)
+		for path, err := range map[string]error{appended: appendErr, edited: editErr} {
+			want := c.content
+			if c.fits {
+				want += c.added
+			}
+			got, _ := os.ReadFile(path)
+			if string(got) != want || action.Is(err, action.Unsupported) == c.fits {
+				t.Errorf("%.12q with %q gave %.12q, %v", c.content, c.added, got, err)
+			}
+		}
+	}
+}

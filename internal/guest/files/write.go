@@ -28,6 +28,12 @@ func Write(req *action.WriteFileRequest) (*action.Written, error) {
 	}
 	changing.Lock()
 	defer changing.Unlock()
+	if req.Append && req.Encoding != "base64" {
+		err = checkAppend(path, req.Content)
+	}
+	if err != nil {
+		return nil, Explain(path, err)
+	}
 	if req.Append {
 		verb, err = "Appended", appendTo(path, data)
 	} else {
