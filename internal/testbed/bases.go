@@ -2,7 +2,12 @@ package testbed
 
 import (
 	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,8 +16,7 @@ import (
 )
 
 // To lay an image out in a new home, and to delete it again, takes longer than most tests do. So the first
-// home that has done it hands the tree on, and later ones link to it. Only root can delete such a tree without
-// a user namespace, so an ordinary user's homes each lay out their own.
+// home that has done it hands the tree on, and later ones link to it.
 
 func (b *Bed) sharedBases() string { return filepath.Join(b.Cache, "test-bases") }
 
@@ -28,7 +32,7 @@ func (b *Bed) sharesBases() bool {
 		}
 		return value
 	}
-	return os.Geteuid() == 0 && given("CUBICLE_CACHE") == b.Cache && cmp.Or(given("CUBICLE_BACKEND"), "local") == "local"
+	return given("CUBICLE_CACHE") == b.Cache && cmp.Or(given("CUBICLE_BACKEND"), "local") == "local"
 }
 
 // borrowBases only saves time, so it may fail.
@@ -58,7 +62,20 @@ func (b *Bed) handOnBases() {
 func (b *Bed) DropOldBases() {
 	for _, id := range image.List(b.sharedBases()) {
 		if !slices.Contains(image.Cache(b.Cache).Images(), id) {
-			_ = os.RemoveAll(filepath.Join(b.sharedBases(), string(id)))
+			_ = removeAll(filepath.Join(b.sharedBases(), string(id)))
 		}
 	}
+}
+
+// removeAll also deletes the trees of an ordinary user's subordinate ids, which takes a user namespace.
+func removeAll(path string) error {
+	err := os.RemoveAll(path)
+	if !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	said, err := exec.CommandContext(context.Background(), "unshare", "--map-auto", "--map-root-user", "rm", "-rf", "--", path).CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("%w: %s", err, said)
+	}
+	return nil
 }

@@ -18,7 +18,7 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
-var builds sync.Map // A variant's description to its func() (string, error).
+var builds sync.Map // A variant's description to its func() error.
 
 // Binary builds the static binary, once for each process, and returns its path.
 func Binary(t TB) string {
@@ -30,31 +30,34 @@ func Binary(t TB) string {
 func Build(t TB, env []string, flags ...string) string {
 	t.Helper()
 	variant := fmt.Sprint(Root(), env, flags)
-	once, _ := builds.LoadOrStore(variant, sync.OnceValues(func() (string, error) { return build(variant, env, flags) }))
-	path, err := once.(func() (string, error))()
+	sum := sha256.Sum256([]byte(variant))
+	path := filepath.Join(binaryFolder(), fmt.Sprintf("%x", sum[:6]), "cubicle")
+	once, _ := builds.LoadOrStore(variant, sync.OnceValue(func() error { return build(Root(), path, env, flags) }))
+	err := once.(func() error)()
 	if err != nil {
 		t.Fatalf("building cubicle: %v", err)
 	}
 	return path
 }
 
-// build keeps one file for each checkout and variant, where every user can run it,
-// so that runs leave no pile of binaries. Another run's is replaced in one step.
-func build(variant string, env, flags []string) (string, error) {
-	sum := sha256.Sum256([]byte(variant))
-	folder := filepath.Join(os.TempDir(), fmt.Sprint("cubicle-testbed-", os.Getuid()), fmt.Sprintf("%x", sum[:6]))
-	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return "", err
+// binaryFolder has one file for each checkout and variant, so that runs leave no pile of binaries. Every user can run them.
+func binaryFolder() string {
+	return filepath.Join(os.TempDir(), fmt.Sprint("cubicle-testbed-", os.Getuid()))
+}
+
+// build replaces another run's file in one step.
+func build(source, path string, env, flags []string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
 	}
-	path := filepath.Join(folder, "cubicle")
 	part := path + "-" + rand.Text()
 	defer func() { _ = os.Remove(part) }()
 	_ = os.Link(path, part) // Go does not link again if this is up to date.
 	args := append(append([]string{"build", "-buildvcs=false", "-o", part}, flags...), "./cmd/cubicle")
 	cmd := exec.CommandContext(context.Background(), "go", args...)
-	cmd.Dir, cmd.Env = Root(), append(os.Environ(), env...)
+	cmd.Dir, cmd.Env = source, append(os.Environ(), env...)
 	if out, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("%w\n%s", err, out)
+		return fmt.Errorf("%w\n%s", err, out)
 	}
-	return path, os.Rename(part, path)
+	return os.Rename(part, path)
 }

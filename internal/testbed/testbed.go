@@ -145,7 +145,7 @@ func (b *Bed) remove() {
 	}
 	b.clearEngine()
 	b.handOnBases()
-	if err := os.RemoveAll(b.Home); err != nil {
+	if err := removeAll(b.Home); err != nil {
 		b.t.Fatalf("cleaning up: %v", err)
 	}
 }
