@@ -57,6 +57,15 @@ func DecodeValue(args, into any) error {
 	return DecodeInto(text, into)
 }
 
+// Unknown stands, for [CheckShape], in the place of a value that is not known yet.
+type Unknown struct{}
+
+// CheckShape refuses what [DecodeValue] would for a struct type, whatever its [Unknown] values turn out to be.
+func CheckShape(args map[string]any, t reflect.Type) error {
+	_, err := conform("", args, t)
+	return err
+}
+
 // unmarshalExact keeps numbers as they were written.
 func unmarshalExact(data []byte, into *any) error {
 	var one json.RawMessage
@@ -72,6 +81,9 @@ func unmarshalExact(data []byte, into *any) error {
 func conform(path string, value any, t reflect.Type) (any, error) {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
+	}
+	if value == (Unknown{}) {
+		return value, nil
 	}
 	text, isText := value.(string)
 	switch t.Kind() {
@@ -197,7 +209,7 @@ func conformObject(path string, value any, t reflect.Type) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if a.Enum != nil {
+		if a.Enum != nil && v != (Unknown{}) {
 			word := foldChoice(fmt.Sprint(v))
 			if !slices.Contains(a.Enum, word) {
 				return nil, Errorf(Invalid, "%s cannot be %q", path+a.Name, v).Then("give %s", a.describe())

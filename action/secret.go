@@ -38,19 +38,25 @@ func checkSecretVariables(items []string) error {
 
 // SetSecret stores a secret. The value travels as input, so that it is never among the arguments.
 var SetSecret = Define[SetSecretRequest, Secrets](Verb{Name: "set_secret", Operator: true, Streams: true,
-	Summary: "Store the input as a secret, replacing any of that name. With site, app or exec it is for those uses alone."})
+	Summary: "Store the input as a secret, replacing any of that name. It is for the uses that site, app and exec name, or with anywhere for all."})
 
 // SetSecretRequest holds the arguments of [SetSecret].
 type SetSecretRequest struct {
-	Name string `json:"name" arg:"required"`
-	TOTP bool   `json:"totp,omitempty" doc:"The input is a seed for one-time codes"`
-	Site string `json:"site,omitempty" doc:"Type it only into pages of this host; *.example.com takes its subdomains"`
-	App  string `json:"app,omitempty" doc:"Type it only into this application"`
-	Exec bool   `json:"exec,omitempty" doc:"Give it to commands"`
+	Name     string `json:"name" arg:"required"`
+	TOTP     bool   `json:"totp,omitempty" doc:"The input is a seed for one-time codes"`
+	Site     string `json:"site,omitempty" doc:"Type it only into pages of this host; *.example.com takes its subdomains"`
+	App      string `json:"app,omitempty" doc:"Type it only into this application"`
+	Exec     bool   `json:"exec,omitempty" doc:"Give it to commands"`
+	Anywhere bool   `json:"anywhere,omitempty" doc:"In place of those: let any page, application or command have it"`
 }
 
 // Validate implements [Request].
-func (r *SetSecretRequest) Validate() error { return checkSecretName(r.Name) }
+func (r *SetSecretRequest) Validate() error {
+	if r.Anywhere && (r.Site != "" || r.App != "" || r.Exec) {
+		return Errorf(Invalid, "anywhere does not go with site, app or exec").Then("leave it out, to bind the secret")
+	}
+	return checkSecretName(r.Name)
+}
 
 // RemoveSecret deletes a secret.
 var RemoveSecret = Define[RemoveSecretRequest, Done](Verb{Name: "remove_secret", Operator: true,
@@ -73,6 +79,9 @@ type Secret struct {
 	Exec    bool      `json:"exec,omitempty"`
 	Changed time.Time `json:"changed"`
 }
+
+// Bound reports whether the secret is for some uses alone.
+func (s Secret) Bound() bool { return s.Exec || s.Site+s.App != "" }
 
 // ForTyping reports whether type may use the secret.
 func (s Secret) ForTyping() bool { return !s.Exec || s.Site+s.App != "" }

@@ -188,7 +188,7 @@ func hud(d desk) {
 		at := d.colour(testbed.PanelColour)
 		return d.sh(fmt.Sprintf("scrot -o -a %d,%d,%d,%d /tmp/hud.png && OMP_THREAD_LIMIT=1 tesseract /tmp/hud.png - --psm 6 2>/dev/null", at.Min.X, at.Min.Y, at.Dx(), at.Dy()))
 	}
-	d.bed.Feed(strings.NewReader("walrus"), "secret", "set", "animal")
+	d.bed.Feed(strings.NewReader("walrus"), "secret", "set", "animal", "--anywhere")
 	d.do("type", "name", "Password", "role", "password", "text", "penguin")
 	d.do("type", "name", "Your name", "role", "textbox", "secret", "animal")
 	d.sh("xdotool type zebra")

@@ -109,7 +109,7 @@ func replayOnChangedPages(d desk) {
 const signInPage = `<p><label>User <input id="user"></label><p><label>Key <input id="key" type="password"></label>`
 
 func saveAfterTheFact(d desk) {
-	d.bed.Feed(strings.NewReader("s3cr3t-value"), "secret", "set", "shop")
+	d.bed.Feed(strings.NewReader("s3cr3t-value"), "secret", "set", "shop", "--anywhere")
 	d.showPage(signInPage)
 	d.do("type", "ref", d.ref(d.do("look"), `textbox "User"`), "text", "grace")
 	d.refused("not_found", "click", "name", "Nowhere")
@@ -238,7 +238,7 @@ func personTeaches(d desk) {
 	d.do("skill", "action", "lesson_draft")
 	d.lacks(d.do("skill", "action", "inbox"), "lesson_ready")
 	ana.call(&action.ConsoleRequest{Action: "release"})
-	d.bed.Feed(strings.NewReader("s3cr3t-value"), "secret", "set", "shop")
+	d.bed.Feed(strings.NewReader("s3cr3t-value"), "secret", "set", "shop", "--anywhere")
 	d.has(d.do("skill", "action", "run", "name", "order-a-thing", "version", 1, "inputs", map[string]any{"user": "Ken", "key_secret": "shop"}), "succeeded")
 	d.evaluates(`[user.value, key.value.length, note.value, size.value, level.value, pressed].join()`, `"Ken,12,from outside,Large,100,twicetwice!"`)
 

@@ -99,7 +99,7 @@ func monitorTells(d desk) {
 	d.fixture("canvas.py")
 	d.fixture("controls3.py")
 	d.do("click", "name", "Your name", "role", "textbox")
-	d.bed.Feed(strings.NewReader("walrus"), "secret", "set", "animal")
+	d.bed.Feed(strings.NewReader("walrus"), "secret", "set", "animal", "--anywhere")
 	d.startMonitor("max_buffer", 60)
 	defer d.monitor("stop")
 	// keys gives the keys since the last time, with the agent's in brackets.

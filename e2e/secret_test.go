@@ -37,7 +37,7 @@ func TestSecrets(t *testing.T) {
 	withSecret := func(d desk, pairs ...any) string { return d.do("exec", append(pairs, "secrets", []string{"pw"})...) }
 
 	d.run("the prompt shows nothing", func(d desk) {
-		cmd := d.bed.Command("secret", "set", "pw")
+		cmd := d.bed.Command("secret", "set", "pw", "--anywhere")
 		terminal, err := pty.Start(cmd)
 		if err != nil {
 			d.t.Fatal(err)

@@ -93,7 +93,7 @@ func takeOver(d desk) {
 
 func gestures(d desk) {
 	d.edit("c.txt")
-	d.bed.Feed(strings.NewReader("hunter2-dummy"), "secret", "set", "pin")
+	d.bed.Feed(strings.NewReader("hunter2-dummy"), "secret", "set", "pin", "--anywhere")
 	ana := d.person("Ana")
 	ana.watch(false, tight, nil)
 	events := ana.stream(&action.EventsRequest{ScreenOnly: true}, nil)

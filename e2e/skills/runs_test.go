@@ -96,7 +96,7 @@ func inputsStayText(r rig) {
 		return r.agent.Must("skill", testbed.Args{"action": "run", "name": "quote", "inputs": testbed.Args{"x": nasty, "n": n}}).Text
 	}
 	r.settled(run(7), "succeeded")
-	r.skill(`{"action": "cancel", "run": %q}`, r.settled(run("a[$(touch owned)]"), "needs_help", "no whole number"))
+	r.skill(`{"action": "cancel", "run": %q}`, r.settled(run("a[$(touch owned)]"), "needs_help", "only a number"))
 	r.bed.Sh("test ! -e owned")
 }
 
@@ -235,7 +235,7 @@ func capsulateTools(r rig) {
 
 func outlivesTheDaemon(r rig) {
 	const value = "hunter2-correct-horse"
-	if set := r.bed.Feed(strings.NewReader(value), "secret", "set", "pw"); set.Code != 0 {
+	if set := r.bed.Feed(strings.NewReader(value), "secret", "set", "pw", "--anywhere"); set.Code != 0 {
 		r.Fatalf("%+v", set)
 	}
 	r.refused("the secret pw", `{"action": "save", "name": "leak", "description": "Leaks.", "instructions": "Type %s."}`, value)

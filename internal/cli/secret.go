@@ -73,6 +73,7 @@ func (a *app) secretSetCommand() *cobra.Command {
 	cmd.Flags().StringVar(&request.Site, "site", "", "type it only into pages of this host; *.example.com takes its subdomains")
 	cmd.Flags().StringVar(&request.App, "app", "", "type it only into this application")
 	cmd.Flags().BoolVar(&request.Exec, "exec", false, "give it to commands; without --site or --app, to commands only")
+	cmd.Flags().BoolVar(&request.Anywhere, "anywhere", false, "in place of those: let any page, application or command have it")
 	return cmd
 }
 

@@ -1,9 +1,9 @@
 package journal
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -16,14 +16,40 @@ const (
 	maxEffectBytes     = 32 << 10
 )
 
+// indirect names the arguments that hold steps, or values for steps. Any part of them may turn out to be a
+// password or the value of a variable, and each step has an entry of its own when it runs.
+var indirect = []string{"steps", "spec", "inputs", "files", "zip_b64"}
+
+// private matches the arguments that boundArguments must look into, however short they are.
+var private = regexp.MustCompile(`"(env|` + strings.Join(indirect, "|") + `)":`)
+
+// outline keeps the names in an object and the length of a list, and none of their values.
+func outline(value any) any {
+	switch v := value.(type) {
+	case []any:
+		return action.Plural(len(v), "item")
+	case map[string]any:
+		for name := range v {
+			v[name] = "…"
+		}
+		return v
+	}
+	return "…"
+}
+
 // boundArguments cuts long values, and drops those of variables, which are often credentials.
 func boundArguments(raw json.RawMessage) json.RawMessage {
-	if len(raw) <= maxValueCharacters && !bytes.Contains(raw, []byte(`"env":`)) {
+	if len(raw) <= maxValueCharacters && !private.Match(raw) {
 		return raw
 	}
 	var args map[string]any
 	if json.Unmarshal(raw, &args) != nil {
 		return json.RawMessage("{}")
+	}
+	for _, name := range indirect {
+		if args[name] != nil {
+			args[name] = outline(args[name])
+		}
 	}
 	env, _ := args["env"].([]any)
 	for i, pair := range env {

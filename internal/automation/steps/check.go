@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -79,7 +80,13 @@ func (c *checker) ask(s *step, args object, saved variables) error {
 	case s.expect != nil || s.save != nil:
 		return action.Errorf(action.Invalid, "ask takes neither save nor expect").Then("name its variables in gives")
 	}
-	waiting, err := readAsk(standInFields(args, action.ArgumentsOf(reflect.TypeFor[ask]()), 0))
+	err := action.CheckShape(args, reflect.TypeFor[ask]())
+	if err != nil {
+		return err
+	}
+	known := knownFields(args)
+	known["question"] = "" // Its shape has been checked, and it says nothing of the variables.
+	waiting, err := readAsk(known)
 	if err != nil {
 		return err
 	}
@@ -91,7 +98,7 @@ func (c *checker) ask(s *step, args object, saved variables) error {
 
 func (c *checker) use(ctx context.Context, in *Skill, args object) (depth int, _ error) {
 	var u use
-	if err := action.DecodeValue(standInFields(args, action.ArgumentsOf(reflect.TypeFor[use]()), 0), &u); err != nil {
+	if err := cmp.Or(action.CheckShape(args, reflect.TypeFor[use]()), action.DecodeValue(knownFields(args), &u)); err != nil {
 		return 0, err
 	}
 	if hasUnknown([]any{args["procedure"], args["skill"], args["version"]}) {
@@ -165,7 +172,7 @@ func (c *checker) part(ctx context.Context, skill *Skill, path string, p action.
 	}
 	vars := unknowns(skill.Spec.Inputs, p.Params)
 	vars[folderVariable] = unknown{}
-	_, depth, bad, err := c.list(ctx, &Program{request: request, limits: c.limits, quotes: true}, skill, p.Steps, vars)
+	_, depth, bad, err := c.list(ctx, &Program{request: request, limits: c.limits, stored: true}, skill, p.Steps, vars)
 	return depth, about(fmt.Sprintf("%s[%d]", path, bad), err)
 }
 

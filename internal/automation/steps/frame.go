@@ -36,8 +36,11 @@ func frameNamed(name string, frames object, vars variables) (*frame, error) {
 	}
 	f := &frame{}
 	written, err := vars.fill(written)
+	if err == nil && hasUnknown(written) {
+		return f, about("frames."+name, action.CheckShape(written, reflect.TypeFor[frame]()))
+	}
 	if err == nil {
-		err = action.DecodeValue(standInFields(written, action.ArgumentsOf(reflect.TypeFor[frame]()), 0), f)
+		err = action.DecodeValue(written, f)
 	}
 	switch {
 	case err != nil:
@@ -48,15 +51,12 @@ func frameNamed(name string, frames object, vars variables) (*frame, error) {
 	case f.Scale == nil:
 		f.Scale = new(1.0)
 	}
-	if err == nil && hasUnknown(written) { // With a stand-in for its scale, it would tell nothing true of a step.
-		f.Clamp, f.Scale = nil, nil
-	}
 	return f, about("frames."+name, err)
 }
 
 // place rewrites a step's points and sizes into screen pixels. What is no number is left for the verb to refuse.
 func (f *frame) place(args object) {
-	if f.Scale == nil {
+	if f.Scale == nil { // The frame is not yet known.
 		for _, name := range []string{"w", "h", "width", "height"} {
 			if args[name] != nil {
 				args[name] = unknown{}

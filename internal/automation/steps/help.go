@@ -39,7 +39,7 @@ func help(args object) (*alias.Plan, error) {
 }
 
 func signature(name string, arguments []action.Argument) string {
-	selects := alias.Steps[name] != nil && (form{arguments: arguments}).argument("exact") != nil
+	selects := alias.Steps[name] != nil && (form{arguments: alias.Steps[name]}).argument("exact") != nil
 	var words []string
 	for _, a := range arguments {
 		word := a.Name

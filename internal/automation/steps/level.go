@@ -101,7 +101,7 @@ func (l *Level) program(limits action.Limits) *Program {
 		maps.Copy(frames, l.skill.Spec.Frames)
 	}
 	maps.Copy(frames, l.Frames)
-	return &Program{request: &action.StepsRequest{Frames: frames, Dialect: l.Dialect, On: action.On{Computer: l.Computer}}, limits: limits, quotes: true}
+	return &Program{request: &action.StepsRequest{Frames: frames, Dialect: l.Dialect, On: action.On{Computer: l.Computer}}, limits: limits, stored: true}
 }
 
 func (l *Level) where() string {

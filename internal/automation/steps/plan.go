@@ -13,68 +13,101 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
 )
 
-// form is one way to read a verb's arguments: as our own verb's, or as capsulate's.
+// form is one way to read a step's arguments: as our own verb's, or as capsulate's.
 type form struct {
-	arguments []action.Argument
+	// arguments is the struct that they are decoded into.
+	arguments reflect.Type
 	plan      func(args object) (*alias.Plan, error)
 	native    bool
 }
 
-// forms returns the ways to read a step, the likelier first.
-func (p *Program) forms(do string, args object) (forms []form) {
-	if do == helpVerb {
-		return []form{{plan: help}}
+// formOf says how a step is read. Where both dialects have its verb, it is in the one that
+// knows more of its fields, and if they know as many, in the list's own.
+func (p *Program) formOf(do string, args object) form {
+	verb, foreign := stepVerb(do), alias.Steps[do]
+	isCapsulate := p.request.Dialect == "capsulate"
+	theirs := form{arguments: foreign, plan: func(args object) (*alias.Plan, error) {
+		op := reflect.New(foreign).Interface().(alias.Op)
+		err := action.DecodeValue(args, op)
+		if err != nil {
+			return nil, err
+		}
+		return op.Plan(action.After{NoWait: isCapsulate})
+	}}
+	switch {
+	case do == helpVerb:
+		return form{arguments: reflect.TypeFor[struct{}](), plan: help}
+	case verb == nil:
+		return theirs
 	}
-	if verb := stepVerb(do); verb != nil {
-		forms = append(forms, form{verb.Arguments(), func(args object) (*alias.Plan, error) { return native(verb, args) }, true})
+
+	ours := form{arguments: reflect.TypeOf(verb.NewRequest()).Elem(), native: true}
+	ours.plan = func(args object) (*alias.Plan, error) { return native(verb, args) }
+	if foreign == nil {
+		return ours
 	}
-	foreign := p.request.Dialect == "capsulate"
-	if t := alias.Steps[do]; t != nil {
-		forms = append(forms, form{action.ArgumentsOf(t), func(args object) (*alias.Plan, error) {
-			op := reflect.New(t).Interface().(alias.Op)
-			if err := action.DecodeValue(args, op); err != nil {
-				return nil, err
-			}
-			return op.Plan(action.After{NoWait: foreign})
-		}, false})
+	// In capsulate's list of keys a modifier joins the key after it, and a selector that is an object is not CSS.
+	_, listsKeys := args["keys"].([]any)
+	_, nestsSelector := args["selector"].(object)
+	lead := len(ours.unknownFields(args)) - len(theirs.unknownFields(args))
+	if lead > 0 || lead == 0 && (isCapsulate || listsKeys || nestsSelector) {
+		return theirs
 	}
-	// In a list of keys a modifier joins the key after it, and a selector that is an object is not CSS.
-	_, listed := args["keys"].([]any)
-	if _, nested := args["selector"].(object); foreign || listed || nested {
-		slices.Reverse(forms)
-	}
-	return forms
+	return ours
 }
 
-// plan reads a step in the first form that fits. If none does, the error is from the one that knows most of its fields.
+// unknownFields returns the fields of a step that a form does not have, or whose choice it does not have.
+func (f form) unknownFields(args object) []string {
+	args = f.shape(args)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(args)), func(name string) bool {
+		a := f.argument(name)
+		word, isWord := args[name].(string)
+		return a != nil && (a.Enum == nil || !isWord || slices.Contains(a.Enum, strings.ToLower(word)))
+	})
+}
+
+// plan checks a step, and makes it ready to run. While it holds values that are not yet known, only
+// its other fields are checked, each by itself, and there is no plan.
 func (p *Program) plan(do string, args object) (plan *alias.Plan, isNative bool, err error) {
-	if p.quotes && do == action.Monitor.Name {
-		return nil, false, action.Errorf(action.Invalid, "a skill cannot use monitor: its runs are stored, and the monitor's events never are").Then("use it in run_steps")
+	if p.stored && do == action.Monitor.Name {
+		return nil, false, action.Errorf(action.Invalid, "a skill cannot use monitor: its runs are stored, and the monitor's events never are").
+			Then("use it in run_steps")
 	}
-	on := &action.LookRequest{}
-	if err := cmp.Or(action.DecodeValue(object{"computer": standIn(args["computer"], anyText, 0)}, on), action.FoldComputer(on)); err != nil {
+	err = checkComputer(args["computer"])
+	if err != nil {
 		return nil, false, err
 	}
-	var failure error
-	fewest := len(args) + 1000
-	for _, f := range p.forms(do, args) {
-		shaped := f.shape(args)
-		if plan, err = p.try(f, shaped); err == nil {
-			return plan, f.native, nil
-		}
-		strangers := slices.DeleteFunc(slices.Sorted(maps.Keys(shaped)), func(name string) bool { return f.argument(name) != nil })
-		if len(strangers) < fewest {
-			fewest, failure = len(strangers), misspeltOption(strangers, f, err)
-		}
+	f := p.formOf(do, args)
+	args = f.shape(args)
+	err = f.checkNames(args)
+	if err != nil {
+		return nil, false, err
 	}
-	return nil, false, failure
+	if hasUnknown(args) {
+		return nil, f.native, action.CheckShape(args, f.arguments)
+	}
+	plan, err = f.plan(args)
+	if err == nil && plan.Request != nil {
+		err = cmp.Or(plan.Request.Validate(), p.limits.Check(plan.Request))
+	}
+	return plan, f.native, err
+}
+
+func checkComputer(name any) error {
+	if hasUnknown(name) {
+		return nil
+	}
+	on := &action.LookRequest{}
+	return cmp.Or(action.DecodeValue(object{"computer": name}, on), action.FoldComputer(on))
 }
 
 func (f form) argument(name string) *action.Argument {
-	if i := slices.IndexFunc(f.arguments, func(a action.Argument) bool { return a.Name == name }); i >= 0 {
-		return &f.arguments[i]
+	arguments := action.ArgumentsOf(f.arguments)
+	i := slices.IndexFunc(arguments, func(a action.Argument) bool { return a.Name == name })
+	if i < 0 {
+		return nil
 	}
-	return nil
+	return &arguments[i]
 }
 
 // shape lifts the fields of a nested selector, and drops a computer that the form leaves to its caller.
@@ -97,36 +130,19 @@ func (f form) shape(args object) object {
 	return args
 }
 
-// misspeltOption mends the hint for an unknown field that is nearer to an option than to any argument.
-func misspeltOption(strangers []string, f form, err error) error {
-	e := action.AsError(err)
-	if len(strangers) == 0 || !strings.HasPrefix(e.Message, "unknown argument") {
-		return err
-	}
+// checkNames refuses a field that is neither an argument nor an option, and names the nearest of both.
+func (f form) checkNames(args object) error {
 	names := slices.Clone(optionNames[1:])
-	for _, a := range f.arguments {
+	for _, a := range action.ArgumentsOf(f.arguments) {
 		names = append(names, a.Name)
 	}
-	return e.Then("%sThe fields are: %s", action.DidYouMean(strangers[0], names), strings.Join(names, ", "))
-}
-
-// try plans a step. Where variables are still unknown, it passes if any of several stand-ins for them does.
-func (p *Program) try(f form, args object) (_ *alias.Plan, failure error) {
-	attempts := 1
-	if hasUnknown(args) {
-		attempts = standIns
-	}
-	for n := range attempts {
-		plan, err := f.plan(standInFields(args, f.arguments, n))
-		if err == nil && plan.Request != nil {
-			err = cmp.Or(plan.Request.Validate(), p.limits.Check(plan.Request))
+	for _, name := range slices.Sorted(maps.Keys(args)) {
+		if f.argument(name) == nil {
+			return action.Errorf(action.Invalid, "unknown argument %q", name).
+				Then("%sThe fields are: %s", action.DidYouMean(name, names), strings.Join(names, ", "))
 		}
-		if err == nil {
-			return plan, nil
-		}
-		failure = cmp.Or(failure, err)
 	}
-	return nil, failure
+	return nil
 }
 
 // native plans one of our own verbs.

@@ -54,8 +54,8 @@ type Program struct {
 	request *action.StepsRequest
 	limits  action.Limits
 	steps   []*step
-	// quotes keeps variables from being run as code.
-	quotes bool
+	// stored says that the steps are a skill's or a run's.
+	stored bool
 }
 
 // Compile checks a whole list. Its error names the bad step and field.
@@ -86,11 +86,7 @@ func (r *Runner) Compile(ctx context.Context, request *action.StepsRequest) (*Pr
 
 // arguments returns a step's arguments with its variables filled in, and in screen pixels.
 func (p *Program) arguments(s *step, vars variables) (object, error) {
-	fill := vars.fill
-	if p.quotes {
-		fill = func(args object) (object, error) { return vars.fillQuoted(s.do, args) }
-	}
-	args, err := fill(s.args)
+	args, err := vars.fillStep(s.do, s.args)
 	if err != nil || s.frame == "" {
 		return args, err
 	}

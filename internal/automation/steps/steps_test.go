@@ -87,18 +87,19 @@ func TestABadStepIsNamedAndNothingRuns(t *testing.T) {
 		`{"do":"computer","action":"destroy"}`:          "needs the name",
 		`{"do":"click_element","selector":{"nme":"a"}}`: `did you mean "name"`,
 		`{"do":"click_element","selector":{}}`:          "which element",
-		`{"do":"element","action":"set_value","selector":{"name":"a"}}`: "needs a value",
-		`{"do":"check","file":"a","window":"b"}`:                        "exactly one",
-		`{"do":"check","pixel":{"x":1,"y":1,"color":"red"}}`:            "pixel.color",
-		`{"do":"click","x":1,"y":1,"frame":"none"}`:                     `no frame "none"`,
-		`{"do":"click","x":1,"y":1,"frame":"flat"}`:                     "frames.flat: scale is 0",
-		`{"do":"look","expect":{"until":"text"}}`:                       "expect: until=text",
-		`{"do":"look","save":{"a b":""}}`:                               `save: "a b"`,
-		`{"do":"click","x":"{{v}}"}`:                                    "x and y go together",
-		`{"do":"click","x":"{{v}}","y":"{{w}}"}`:                        `y cannot be "{{w}}"`,
-		`{"do":"type","text":"{{v}}","sumbit":true}`:                    `unknown argument "sumbit"`,
-		`{"do":"click","ref":"{{v}}","count":99}`:                       "count is 99",
-		`{"do":"type","text":"` + strings.Repeat("a", 100_001) + `"}`:   "typed_characters",
+		`{"do":"element","action":"set_value","selector":{"name":"a"}}`:    "needs a value",
+		`{"do":"check","file":"a","window":"b"}`:                           "exactly one",
+		`{"do":"check","pixel":{"x":1,"y":1,"color":"red"}}`:               "pixel.color",
+		`{"do":"click","x":1,"y":1,"frame":"none"}`:                        `no frame "none"`,
+		`{"do":"click","x":1,"y":1,"frame":"flat"}`:                        "frames.flat: scale is 0",
+		`{"do":"look","expect":{"until":"text"}}`:                          "expect: until=text",
+		`{"do":"look","save":{"a b":""}}`:                                  `save: "a b"`,
+		`{"do":"click","ref":"{{v}}","button":"up"}`:                       `button cannot be "up"`,
+		`{"do":"scroll","ref":"{{v}}"}`:                                    `"direction" is missing`,
+		`{"do":"click","locator":{"role":"a","name":"{{v}}","exat":true}}`: `"locator.exat"`,
+		`{"do":"click","x":"{{v}}","y":"{{w}}"}`:                           `y cannot be "{{w}}"`,
+		`{"do":"type","text":"{{v}}","sumbit":true}`:                       `unknown argument "sumbit"`,
+		`{"do":"type","text":"` + strings.Repeat("a", 100_001) + `"}`:      "typed_characters",
 	} {
 		b := newBench(t)
 		_, err := b.call(action.RunSteps, `{"frames":{"flat":{"origin":[0,0],"scale":0}},"steps":[`+saves+`,`+step+`]}`)
@@ -108,6 +109,20 @@ func TestABadStepIsNamedAndNothingRuns(t *testing.T) {
 	}
 	if _, err := newBench(t).call(action.RunSteps, `{"steps":[`+strings.Repeat(saves+",", 200)+saves+`]}`); !action.Is(err, action.LimitExceeded) {
 		t.Errorf("201 steps gave %v", err)
+	}
+}
+
+func TestWhatDependsOnAVariableIsCheckedAtItsStep(t *testing.T) {
+	for step, want := range map[string]string{
+		`{"do":"click","x":"{{v}}"}`:               "x and y go together",
+		`{"do":"click","ref":"e{{v}}","count":99}`: "count is 99",
+	} {
+		b := newBench(t)
+		run := b.run(`{"steps":[` + saves + `,` + step + `]}`).Run()
+		failure := run.Steps[1].Error
+		if len(b.calls) != 1 || failure.Code != action.Invalid || !strings.Contains(failure.Message, want) {
+			t.Errorf("%s gave %v, after %v", step, failure, b.calls)
+		}
 	}
 }
 
@@ -148,6 +163,9 @@ func TestWhatStepsAskFor(t *testing.T) {
 		{`"steps":[{"do":"element","action":"focus","selector":"#a"}]`, `element {"action":"focus","selector":"#a"}`},
 		{`"frames":{"f":{"origin":[10,20],"scale":2}},"steps":[{"do":"look","region":"[1,2,3,4.5]","frame":"f"},{"do":"drag","x":0,"y":0,"to_x":"1","to_y":1,"frame":"f"}]`,
 			`look {"region":{"x":12,"y":24,"width":6,"height":9}}; drag {"x":10,"y":20,"to_x":12,"to_y":22}`},
+		// A verb that both dialects have is read in the one that knows its fields.
+		{`"steps":[{"do":"drag","x1":1,"y1":2,"x2":3,"y2":4},{"do":"key","keys":["ctrl","a"]}]`, `drag {"x":1,"y":2,"to_x":3,"to_y":4}; key {"keys":"ctrl+a"}`},
+		{`"dialect":"capsulate","steps":[{"do":"window","action":"list"},{"do":"click","name":"a"}]`, `window {"action":"list"}; click {"name":"a"}`},
 		// What a variable holds is not read for further ones.
 		{`"steps":[{"do":"exec","command":"{{b}}","save":{"a":"stdout","b":"exitCode"}},{"do":"type","text":"{{a}} {{ b }} {{c}}"}]`,
 			`exec {"command":"{{b}}"}; type {"text":"{{b}} 0 {{c}}"}`},

@@ -20,6 +20,27 @@ var (
 // variables holds JSON values by name. While a list is checked, each is [unknown].
 type variables map[string]any
 
+// unknown is a value that will be known only when the list runs.
+type unknown = action.Unknown
+
+func hasUnknown(value any) bool {
+	switch value := value.(type) {
+	case object:
+		return slices.ContainsFunc(slices.Collect(maps.Values(value)), hasUnknown)
+	case []any:
+		return slices.ContainsFunc(value, hasUnknown)
+	}
+	_, is := value.(unknown)
+	return is
+}
+
+// knownFields returns the arguments that hold nothing unknown.
+func knownFields(args object) object {
+	known := maps.Clone(args)
+	maps.DeleteFunc(known, func(_ string, value any) bool { return hasUnknown(value) })
+	return known
+}
+
 // unsaved is the value of a variable whose step failed.
 type unsaved struct{}
 
@@ -89,7 +110,7 @@ func (v variables) expandText(text string) (any, error) {
 	}
 	out.WriteString(text[end:])
 	if vague {
-		return unknown{within: out.String()}, nil
+		return unknown{}, nil
 	}
 	return out.String(), nil
 }
@@ -101,11 +122,8 @@ func clone(value any) any {
 }
 
 func asText(value any) string {
-	switch value := value.(type) {
-	case string:
-		return value
-	case unknown:
-		return hole
+	if text, ok := value.(string); ok {
+		return text
 	}
 	return string(encode(value))
 }

@@ -29,7 +29,7 @@ type bench struct {
 
 func newBench(t *testing.T) *bench {
 	b := &bench{Vault: Open(t.TempDir()), t: t}
-	b.store(`{"name":"pw"}`, password)
+	b.store(`{"name":"pw","anywhere":true}`, password)
 	return b
 }
 
@@ -143,10 +143,32 @@ func TestCodes(t *testing.T) {
 		}
 	}
 	b := newBench(t)
-	b.store(`{"name":"otp"}`, "otpauth://totp/a?secret="+key)
+	b.store(`{"name":"otp","anywhere":true}`, "otpauth://totp/a?secret="+key)
 	b.says("type", `{"secret":"otp"}`, "")
 	if code := b.got.(*action.TypeRequest).Text; len(code) != 6 || b.scrub(code+" "+key) != "[secret:otp] [secret:otp]" {
 		t.Errorf("%s was typed, and shows as %s", code, b.scrub(code+" "+key))
+	}
+}
+
+func TestANewSecretNeedsABinding(t *testing.T) {
+	b := newBench(t)
+	b.store(`{"name":"site","site":"a.test"}`, "for a site")
+	for _, args := range []string{`{"name":"new"}`, `{"name":"site"}`, `{"name":"new","anywhere":true,"exec":true}`} {
+		_, err := b.feed("set_secret", args, "a value")
+		if !action.Is(err, action.Invalid) {
+			t.Errorf("%s gave %v", args, err)
+		}
+	}
+	if stored := b.list().Secrets; len(stored) != 2 || stored[1].Site != "a.test" {
+		t.Errorf("the vault holds %+v", stored)
+	}
+
+	// One that is stored without a binding takes a new value as it always did.
+	b.store(`{"name":"old","anywhere":true}`, "the first")
+	b.store(`{"name":"old"}`, "the second")
+	b.says("type", `{"secret":"old"}`, "")
+	if typed := b.got.(*action.TypeRequest).Text; typed != "the second" {
+		t.Errorf("%q was typed", typed)
 	}
 }
 
@@ -179,7 +201,7 @@ func TestBindings(t *testing.T) {
 
 func TestEveryPartOfAnAnswerIsScrubbed(t *testing.T) {
 	b := newBench(t)
-	b.store(`{"name":"pin1234"}`, "1234")
+	b.store(`{"name":"pin1234","anywhere":true}`, "1234")
 	field := action.Element{Ref: "e1234", Value: password}
 	b.reply = &action.Reply{Result: action.Donef("Typed 16 characters into %s.", field.Line()[8:]), Target: &field, Notes: []string{password},
 		Effect: &action.Effect{Changed: []action.Delta{{Element: field, Was: []string{action.Quote(action.Shorten(password, 9))}}}}}
@@ -209,7 +231,7 @@ func TestEveryPartOfAnAnswerIsScrubbed(t *testing.T) {
 func TestCuts(t *testing.T) {
 	const value = "QWXZJKVYBGMPFHDU"
 	b := newBench(t)
-	b.store(`{"name":"v"}`, value)
+	b.store(`{"name":"v","anywhere":true}`, value)
 	check := func(how, text string) {
 		t.Helper()
 		for i := range len(value) - minFragment + 1 {

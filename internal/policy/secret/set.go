@@ -30,6 +30,10 @@ func (v *Vault) set(r *action.SetSecretRequest, in io.Reader) (*action.Reply, er
 	if e.Site, err = hostOf(r.Site); err != nil {
 		return nil, err
 	}
+	if !e.Bound() && !r.Anywhere && !v.holdsUnbound(e.Name) {
+		return nil, action.Errorf(action.Invalid, "the secret %s was not stored: with no binding, any page or command could have it", e.Name).
+			Then("say where it may go, with --site HOST, --app APP or --exec; or give --anywhere")
+	}
 	if e.Value, err = readValue(in); err != nil {
 		return nil, err
 	}
@@ -48,6 +52,14 @@ func (v *Vault) set(r *action.SetSecretRequest, in io.Reader) (*action.Reply, er
 		reply.Notef("The value starts or ends with a space, which was kept.")
 	}
 	return reply, nil
+}
+
+// holdsUnbound reports whether a secret is stored with no binding, so that a new value for it widens nothing.
+func (v *Vault) holdsUnbound(name string) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	stored, err := v.find(name)
+	return err == nil && !stored.Bound()
 }
 
 // readValue drops what an editor or echo adds to a value. One of several lines, such as a key, keeps its last line end.
