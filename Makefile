@@ -10,8 +10,11 @@ MYPY_VERSION := 2.3.0
 MODULES := node_modules/.package-lock.json
 SOURCES := git ls-files --cached --others --exclude-standard
 TOGETHER := --no-print-directory --jobs=3 --output-sync=line
+LANES := --no-print-directory --jobs=2 --keep-going --output-sync=line
 
-.PHONY: build dist web sdk test test-all test-e2e test-packages test-docker test-kubernetes test-wine short soak lint bench images packages compile lint-go lint-cross lint-scripts lint-python lint-web
+.PHONY: build dist web sdk compile images packages backend-packages check race soak bench
+.PHONY: test test-all test-e2e test-packages test-backends test-docker test-vm test-kubernetes test-wine
+.PHONY: lint lint-go lint-windows lint-cross lint-scripts lint-python lint-web
 
 build:
 	go build -o bin/cubicle ./cmd/cubicle
@@ -27,77 +30,95 @@ web: $(MODULES)
 sdk: $(MODULES)
 	go run ./scripts/dist -sdks
 
-# Building images mostly waits for the network and the disk, so the linters run meanwhile. Both need the
+# The race detector needs cgo. The packages of e2e start the real binary, which it would not watch.
+check: lint race
+race:
+	@scripts/need.sh gcc $(if $(wildcard /usr/include/stdlib.h),,libc6-dev)
+	CGO_ENABLED=1 go test -vet=off -race -short $$(go list ./... | grep -v /e2e)
+
+# Building images mostly waits for the network and the disk, so the checks run meanwhile. Both need the
 # program's packages, which are compiled first: two Go commands at once would each compile them.
 # The tests then run in two lanes: more would starve each other's computers, and one leaves a core idle.
 test:
 	@$(MAKE) $(TOGETHER) compile $(MODULES)
-	@$(MAKE) $(TOGETHER) images lint
-	@scripts/with-docker.sh $(MAKE) --no-print-directory --jobs=2 --keep-going --output-sync=line $(SUITES)
+	@$(MAKE) $(TOGETHER) images lint race
+	@$(MAKE) $(LANES) test-packages test-e2e
 
-# The longest come first. lint-go does the vetting.
-SUITES := test-packages test-e2e test-wine test-kubernetes test-docker
+# lint-go does the vetting.
 GO_TEST := go test -vet=off -count=1 -timeout=25m -parallel=2
-
-# These would take CI past half an hour, so only test-all runs them.
+# These are the tests of the other backends, in packages that test-packages and test-e2e run too.
+ON_DOCKER := OneDaemonHasSeveralBackends|TestAdopt
+ON_QEMU := VirtualMachine|UnsavedTextSurvivesAFork
+# Only test-all runs these.
 SLOW := OrdinaryUser|OwnRecipe
 SLOW_ON_DOCKER := UnderAWarmPool|SignInOnce|Office
-test-all: test
-	$(MAKE) lint-cross
-	$(GO_TEST) -p 1 -run '$(SLOW)' ./e2e ./internal/backend/local
-	$(MAKE) test-docker DOCKER_TESTS='$(SLOW_ON_DOCKER)'
 
 test-e2e:
-	scripts/with-docker.sh $(GO_TEST) -skip '^TestCluster|$(SLOW)' ./e2e
+	$(GO_TEST) -skip '^TestCluster|$(ON_DOCKER)|$(ON_QEMU)|$(SLOW)' ./e2e
 
 test-packages:
-	scripts/with-docker.sh $(GO_TEST) -skip '^TestCluster|$(SLOW)' -p 1 $$(go list ./... | grep -vE '/e2e(/wine)?$$')
+	$(GO_TEST) -skip '^TestCluster|$(SLOW)' -p 1 $$(go list ./... | grep -vE '/e2e(/wine)?$$|/backend/(docker|vm)(/|$$)')
 
-# These end-to-end tests run on both backends.
-DOCKER_TESTS := OutlastsItsDaemon|TwoClientsAndTwoComputers|AComputersLife/(five|a_job)
-DOCKER_TESTS := $(DOCKER_TESTS)|TestNetwork/^(allow_a_mock|programs)|TestDesktop/two_clients
-test-docker: packages
-	CUBICLE_TEST_BACKEND=docker scripts/with-docker.sh $(GO_TEST) -run '$(DOCKER_TESTS)' ./e2e
+# The longest come first.
+test-backends: backend-packages
+	@$(MAKE) $(LANES) test-wine test-docker test-vm test-kubernetes
+
+test-all: test
+	$(MAKE) test-backends
+	$(MAKE) lint-cross
+	$(GO_TEST) -p 1 -run '$(SLOW)' ./e2e ./internal/backend/local
+	CUBICLE_TEST_BACKEND=docker scripts/with-docker.sh $(GO_TEST) -run '$(SLOW_ON_DOCKER)' ./e2e
+
+# These end-to-end tests run on `local` too.
+BOTH := OutlastsItsDaemon|TwoClientsAndTwoComputers|AComputersLife/(five|a_job)|TestNetwork/^(allow_a_mock|programs)|TestDesktop/two_clients
+test-docker: backend-packages
+	scripts/with-docker.sh $(GO_TEST) -p 1 ./internal/backend/docker/...
+	scripts/with-docker.sh $(GO_TEST) -run '$(ON_DOCKER)' ./e2e
+	CUBICLE_TEST_BACKEND=docker scripts/with-docker.sh $(GO_TEST) -run '$(BOTH)' ./e2e
+
+test-vm: backend-packages
+	go run ./scripts/images -vm
+	$(GO_TEST) -p 1 ./internal/backend/vm/...
+	$(GO_TEST) -run '$(ON_QEMU)' -skip '$(SLOW)' ./e2e
 
 # The cluster has no way out, so the modules are fetched before it starts.
-test-kubernetes:
+test-kubernetes: backend-packages
 	go list -deps -test ./internal/backend/kubernetes ./e2e ./cmd/cubicle >/dev/null
 	scripts/with-cluster.sh $(GO_TEST) -p 1 -run '^TestCluster' ./internal/backend/kubernetes ./e2e
 
 # The tests in _windows_test.go files are built for Windows, and run under Wine. Those of e2e/wine drive the Windows build from outside.
 WINDOWS_TESTS = $(shell $(SOURCES) '*_windows_test.go')
-test-wine:
+test-wine: backend-packages lint-windows
 	GOOS=windows go list -deps -test ./... >/dev/null
 	$(if $(WINDOWS_TESTS),GOOS=windows scripts/with-wine.sh $(GO_TEST) -p 1 -exec wine $(sort $(addprefix ./,$(dir $(WINDOWS_TESTS)))) \
 		-run "^($$(sed -n 's/^func \(Test[A-Za-z0-9_]*\).*/\1/p' $(WINDOWS_TESTS) | paste -sd '|'))$$")
 	CONDA_SUBDIR=win-64 scripts/conda.sh pwsh powershell=7.5.4 >/dev/null
 	scripts/with-wine.sh $(GO_TEST) ./e2e/wine
 
-short:
-	go test -short ./...
-
 # With no SEED, each soak takes a new one.
 soak: export CUBICLE_FAULT_SEED := $(or $(SEED),$(shell date +%s))
 soak: export CUBICLE_FAULT_ROUNDS := $(or $(ROUNDS),20)
-soak: images
+soak: images backend-packages
 	go test -v -count=1 -timeout=0 -parallel=2 ./e2e/faults
 	CUBICLE_TEST_BACKEND=docker scripts/with-docker.sh go test -v -count=1 -timeout=0 -parallel=2 ./e2e/faults
 	CUBICLE_SOAK=1 go test -v -count=1 -timeout=0 -run UnsavedTextSurvivesAFork ./e2e
 	scripts/fuzz.sh $(or $(FUZZTIME),30s)
 
-bench: images $(MODULES)
+bench: images backend-packages $(MODULES)
 	go run ./bench $(BENCH)
 
-QEMU := $(if $(filter aarch64,$(shell uname -m)),qemu-system-aarch64:qemu-system-arm,qemu-system-x86_64:qemu-system-x86)
 packages:
-	@scripts/need.sh $(QEMU) qemu-img:qemu-utils genisoimage mcopy:mtools wimlib-imagex:wimtools $(if $(wildcard /usr/share/OVMF),,ovmf)
-	@scripts/need.sh runc mmdebstrap mount newuidmap:uidmap unshare:util-linux ip:iproute2 curl dockerd:docker.io \
-		mkfs.ext4:e2fsprogs node:nodejs npm shellcheck python3 chromium Xvfb:xvfb
-	@scripts/need.sh openbox mousepad dbus-daemon /usr/libexec/at-spi-bus-launcher:at-spi2-core \
+	@scripts/need.sh runc mmdebstrap mount newuidmap:uidmap unshare:util-linux ip:iproute2 curl mkfs.ext4:e2fsprogs \
+		node:nodejs npm python3 chromium Xvfb:xvfb openbox mousepad dbus-daemon /usr/libexec/at-spi-bus-launcher:at-spi2-core \
 		tesseract:tesseract-ocr setxkbmap:x11-xkb-utils xrandr:x11-xserver-utils vpxenc:vpx-tools
 
+QEMU := $(if $(filter aarch64,$(shell uname -m)),qemu-system-aarch64:qemu-system-arm,qemu-system-x86_64:qemu-system-x86)
+backend-packages: packages
+	@scripts/need.sh dockerd:docker.io $(QEMU) qemu-img:qemu-utils genisoimage mcopy:mtools wimlib-imagex:wimtools \
+		$(if $(wildcard /usr/share/OVMF),,ovmf)
+
 images: packages
-	scripts/with-wine.sh true & go run ./scripts/images; built=$$?; wait $$! && exit $$built
+	go run ./scripts/images
 
 compile:
 	go list -export ./cmd/cubicle ./scripts/images >/dev/null
@@ -106,15 +127,21 @@ lint: lint-go lint-scripts lint-python lint-web
 
 WINDOWS_PACKAGES = $(sort $(addprefix ./,$(dir $(shell $(SOURCES) '*_windows.go' '*_windows_test.go'))))
 # A cached finding names the checkout that it came from, and its nolint comment is looked for there. So checkouts share no cache.
-lint-go: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
+lint-go lint-windows: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
+GOLANGCI = lint=$$(scripts/conda.sh golangci-lint golangci-lint=$(GOLANGCI_VERSION))
 lint-go:
-	lint=$$(scripts/conda.sh golangci-lint golangci-lint=$(GOLANGCI_VERSION)) && "$$lint" run ./... && GOOS=windows "$$lint" run $(WINDOWS_PACKAGES)
+	$(GOLANGCI) && "$$lint" run ./...
+
+# It compiles everything again, so it goes with the tests under Wine, which need that too.
+lint-windows:
+	$(GOLANGCI) && GOOS=windows "$$lint" run $(WINDOWS_PACKAGES)
 
 # The tests build for Windows. Nothing runs this build, so it is not optimized.
 lint-cross:
 	GOOS=darwin GOARCH=arm64 go build -gcflags='all=-N -l' ./...
 
-lint-scripts: packages
+lint-scripts:
+	@scripts/need.sh shellcheck
 	$(SOURCES) | xargs grep -slIE '^#!.*[/ ](ba)?sh$$' | grep -v '\.go$$' | xargs shellcheck --severity=warning
 
 # mypy.ini names the source. Tests and fixtures get ruff alone.
@@ -129,5 +156,6 @@ lint-web: $(MODULES)
 	node_modules/.bin/biome check --error-on-warnings
 	scripts/web.sh --check
 
-$(MODULES): package-lock.json | packages
+$(MODULES): package-lock.json
+	@scripts/need.sh node:nodejs npm
 	npm ci

@@ -53,7 +53,8 @@ func build(source, path string, env, flags []string) error {
 	part := path + "-" + rand.Text()
 	defer func() { _ = os.Remove(part) }()
 	_ = os.Link(path, part) // Go does not link again if this is up to date.
-	args := append(append([]string{"build", "-buildvcs=false", "-o", part}, flags...), "./cmd/cubicle")
+	// Debugging data would take half of the linker's time.
+	args := append(append([]string{"build", "-buildvcs=false", "-ldflags=-w", "-o", part}, flags...), "./cmd/cubicle")
 	cmd := exec.CommandContext(context.Background(), "go", args...)
 	cmd.Dir, cmd.Env = source, append(os.Environ(), env...)
 	if out, err := cmd.CombinedOutput(); err != nil {

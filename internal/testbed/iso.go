@@ -16,11 +16,12 @@ type Edition struct {
 	More     []string
 }
 
-// Tool runs a program that `make packages` installs, in a folder, and returns what it printed. It has to succeed.
+// Tool runs a program that `make backend-packages` installs, in a folder, and returns what it printed. It has to succeed.
 func Tool(t TB, dir string, argv ...string) []byte {
 	t.Helper()
+	skipIfShort(t, "it needs "+argv[0])
 	if _, err := exec.LookPath(argv[0]); err != nil {
-		Unavailable(t, argv[0]+" is missing: run `make packages`")
+		Unavailable(t, argv[0]+" is missing: run `make backend-packages`")
 	}
 	var said bytes.Buffer
 	cmd := exec.CommandContext(context.Background(), argv[0], argv[1:]...)

@@ -46,9 +46,7 @@ type Bed struct {
 // and ends the daemon. It skips under -short, and on a host that cannot run computers.
 func New(t TB, env ...string) *Bed {
 	t.Helper()
-	if short := flag.Lookup("test.short"); short != nil && short.Value.String() == "true" {
-		t.Skipf("it needs a computer, and -short starts none")
-	}
+	skipIfShort(t, "it needs a computer")
 	if Backend() == "docker" {
 		Engine(t)
 	}
@@ -58,6 +56,13 @@ func New(t TB, env ...string) *Bed {
 		Unavailable(t, "this host cannot run computers:\n"+problem)
 	}
 	return b
+}
+
+func skipIfShort(t TB, why string) {
+	t.Helper()
+	if short := flag.Lookup("test.short"); short != nil && short.Value.String() == "true" {
+		t.Skipf("%s, which -short does without", why)
+	}
 }
 
 // Bare is [New] without its skips, for a test that starts no computer.

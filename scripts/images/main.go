@@ -3,6 +3,7 @@
 package main
 
 import (
+	"flag"
 	"os"
 	"sync"
 	"time"
@@ -10,7 +11,10 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
+var forVM = flag.Bool("vm", false, "build the disk for the vm backend's tests, and not the images for local")
+
 func main() {
+	flag.Parse()
 	if !testbed.Program(prepare) {
 		os.Exit(1)
 	}
@@ -21,6 +25,11 @@ func prepare(t testbed.TB) {
 		t.Logf("Applying the doctor's cures with `cubicle up --yes`")
 		bed.Must("up", "--yes", "--template", "headless")
 	}
+	if *forVM {
+		build(t, "headless as a virtual machine's disk", "headless", "CUBICLE_BACKEND=vm")
+		return
+	}
+
 	testbed.Bare(t).DropOldBases()
 	// A build uses one core, and the lanes take about as long as each other.
 	var lanes sync.WaitGroup
@@ -28,10 +37,7 @@ func prepare(t testbed.TB) {
 		build(t, "headless", "headless")
 		build(t, "desktop", "desktop")
 	})
-	lanes.Go(func() {
-		build(t, "desktop with toolkits", "desktop", testbed.Toolkits)
-		build(t, "headless as a virtual machine's disk", "headless", "CUBICLE_BACKEND=vm")
-	})
+	lanes.Go(func() { build(t, "desktop with toolkits", "desktop", testbed.Toolkits) })
 	lanes.Wait()
 }
 
