@@ -12,10 +12,9 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/backend/driver"
 	"github.com/cubicle-computer/cubicle/internal/cli"
 	"github.com/cubicle-computer/cubicle/internal/config"
-	"github.com/cubicle-computer/cubicle/internal/daemon"
-	"github.com/cubicle-computer/cubicle/internal/fleet"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -25,8 +24,7 @@ const worldVariable = "SIMULATED_WORLD"
 func TestMain(m *testing.M) {
 	if world := os.Getenv(worldVariable); world != "" {
 		open := func(*config.Config, string) (backend.Backend, error) { return simulated(world), nil }
-		os.Exit(cli.Main(os.Args[1:], daemon.Machines{Templates: []fleet.Template{{Name: "headless"}},
-			Backends: map[string]func(*config.Config, string) (backend.Backend, error){"simulated": open}}))
+		os.Exit(cli.Main(os.Args[1:], driver.Set{{Name: "simulated", Open: open}}))
 	}
 	m.Run()
 }

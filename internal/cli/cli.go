@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend/driver"
 	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/daemon"
 )
@@ -35,6 +36,7 @@ func (e exit) Error() string { return fmt.Sprint("exit code ", int(e)) }
 
 // app is what the commands share.
 type app struct {
+	drivers  driver.Set
 	machines daemon.Machines
 	args     []string
 	in       *os.File
@@ -50,12 +52,12 @@ type app struct {
 }
 
 // Main runs a command line, and returns its exit code.
-func Main(args []string, machines daemon.Machines) int {
+func Main(args []string, drivers driver.Set) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
-	a := &app{machines: machines, in: os.Stdin, out: os.Stdout, err: os.Stderr}
+	a := &app{drivers: drivers, machines: machinesOf(drivers), in: os.Stdin, out: os.Stdout, err: os.Stderr}
 	return a.run(ctx, args)
 }
 
@@ -101,9 +103,9 @@ func (a *app) root() *cobra.Command {
 	a.flags = map[string]*string{
 		"home":    flags.String("home", "", "folder for computers and their records (default ~/.cubicle)"),
 		"cache":   flags.String("cache", "", "folder for built images (default: the user's cache)"),
-		"backend": flags.String("backend", "", "what runs new computers (default: local on Linux, else docker)"),
+		"backend": flags.String("backend", "", "what runs new computers (default: "+a.drivers.Default().Name+")"),
 	}
-	a.addFlyFlags(flags)
+	a.addDriverFlags(flags)
 	a.addCommands(root)
 	return root
 }
@@ -123,7 +125,7 @@ func (a *app) runs(work func(ctx context.Context, args []string) error) func(*co
 			a.sayf("cubicle: %v", err)
 		}
 		// A daemon that this command happens to start must not put every new computer on the operator's desktop. Only up asks for that.
-		if *a.flags["backend"] != "" && a.cfg.Backend == "host" {
+		if *a.flags["backend"] != "" && a.cfg.Traits.Real {
 			a.cfg.Safety.Carried = append(a.cfg.Safety.Carried, "backend")
 		}
 		return work(cmd.Context(), args)
@@ -138,7 +140,7 @@ func (a *app) load() (err error) {
 	if a.dryRun {
 		flags["dry_run"] = "true"
 	}
-	if a.cfg, err = config.Load(flags, os.Getenv); a.cfg != nil {
+	if a.cfg, err = a.drivers.Load(flags, os.Getenv); a.cfg != nil {
 		a.client = daemon.NewClient(a.cfg, func(text string) { a.sayf("cubicle: %s", text) })
 	}
 	return err

@@ -10,13 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/backend/docker"
-	"github.com/cubicle-computer/cubicle/internal/backend/fly"
-	"github.com/cubicle-computer/cubicle/internal/backend/host"
-	"github.com/cubicle-computer/cubicle/internal/backend/kubernetes"
-	"github.com/cubicle-computer/cubicle/internal/backend/vm"
-	"github.com/cubicle-computer/cubicle/internal/backend/wsb"
 	"github.com/cubicle-computer/cubicle/internal/daemon"
 	"github.com/cubicle-computer/cubicle/internal/doctor"
 )
@@ -49,39 +42,7 @@ func (a *app) examine(ctx context.Context) ([]doctor.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	opts := doctor.Options{Home: a.cfg.Home, Cache: a.cfg.Cache, Agent: agent.Path}
-	open := a.machines.Backends[a.cfg.Backend]
-	// The checks of local and vm say why those do not open.
-	if open == nil || a.cfg.Backend == "local" {
-		return doctor.Run(ctx, opts), nil
-	}
-	opened, err := open(a.cfg, agent.Path)
-	linux, windows := a.compilerFor("linux"), a.compilerFor("windows")
-	if a.cfg.Backend == "vm" {
-		found := doctor.VM(ctx, opts, a.cfg.VMEmulate, linux)
-		if err == nil {
-			wanted := a.cfg.WindowsVM.ISO != "" || a.cfg.Template == backend.WindowsTemplate
-			found = append(found, doctor.WindowsVM(ctx, opened.(*vm.Backend), wanted, agent.Path, windows)...)
-		}
-		return found, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	switch b := opened.(type) {
-	case *docker.Backend:
-		return doctor.Docker(ctx, b.Setup(), agent.Path, linux), nil
-	case *fly.Backend:
-		return doctor.Fly(ctx, b, a.cfg, agent.Path, linux), nil
-	case *wsb.Backend:
-		return doctor.Sandbox(ctx, b, agent.Path, windows), nil
-	case *host.Backend:
-		return doctor.Host(ctx, b, a.cfg), nil
-	case *kubernetes.Backend:
-		spec := backend.Spec{Template: a.cfg.Template, CPUs: a.cfg.CPUs, MemoryBytes: int64(a.cfg.MemoryBytes)}
-		return doctor.Kubernetes(ctx, b, spec, agent.Path, linux), nil
-	}
-	return doctor.Run(ctx, opts), nil
+	return a.drivers.Check(ctx, doctor.Env{Config: a.cfg, Agent: agent.Path, Compile: a.compiler()})
 }
 
 func report(findings []doctor.Finding) string {

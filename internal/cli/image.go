@@ -32,15 +32,16 @@ func (a *app) imageCommand() *cobra.Command {
 func (a *app) pushCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "push [TEMPLATE]", Short: "Build a template's image if need be, and push it for a cluster to pull",
 		Args: cobra.MaximumNArgs(1), ValidArgs: a.templateNames()}
-	to := cmd.Flags().String("to", "", "the repository, as HOST/PATH (default: the setting kubernetes_images)")
+	keys := a.registry()
+	to := cmd.Flags().String("to", "", "the repository, as HOST/PATH (default: the setting "+keys.RepositoryKey+")")
 	rebuild := cmd.Flags().Bool("rebuild", false, "build it anew first, with today's packages")
 	cmd.RunE = a.runs(func(ctx context.Context, args []string) error {
-		repository, err := image.ParseRepository(strings.ToLower(strings.TrimSpace(cmp.Or(*to, a.cfg.Kubernetes.Images))))
+		repository, err := image.ParseRepository(strings.ToLower(strings.TrimSpace(cmp.Or(*to, a.cfg.Values()[keys.RepositoryKey]))))
 		if err != nil {
-			return action.AsError(err).Then("give --to HOST/PATH, with no tag, or set kubernetes_images to that")
+			return action.AsError(err).Then("give --to HOST/PATH, with no tag, or set %s to that", keys.RepositoryKey)
 		}
 		template := strings.ToLower(strings.TrimSpace(cmp.Or(strings.Join(args, ""), a.cfg.Template)))
-		if arch := cmp.Or(a.cfg.Kubernetes.Arch, runtime.GOARCH); runtime.GOOS != "linux" || arch != runtime.GOARCH {
+		if arch := cmp.Or(a.cfg.Values()[keys.ArchKey], runtime.GOARCH); runtime.GOOS != "linux" || arch != runtime.GOARCH {
 			return action.Errorf(action.Unsupported, "images for linux/%s are built on a host of that kind", arch).Then("push from one; this host can then use them")
 		}
 		if a.dryRun || a.cfg.DryRun {
@@ -73,7 +74,7 @@ func (a *app) push(ctx context.Context, to image.Repository, template string, re
 	}
 	cache := image.Cache(a.cfg.Cache)
 	if cache.Newest(recipe.Key()) == "" || rebuild {
-		builder, err := a.machines.Backends["local"](a.cfg, agent.Path)
+		builder, err := a.drivers.Default().Open(a.cfg, agent.Path)
 		if err != nil {
 			return "", err
 		}

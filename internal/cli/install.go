@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/cubicle-computer/cubicle/internal/daemon"
-	"github.com/cubicle-computer/cubicle/internal/doctor"
 )
 
 // install puts a binary at the path that client entries use, and reports whether
@@ -59,13 +58,13 @@ func sourceFolder() string {
 	return root
 }
 
-// compilerFor returns nil if the source is not at hand.
-func (a *app) compilerFor(system string) doctor.Compile {
+// compiler returns nil if the source is not at hand.
+func (a *app) compiler() func(ctx context.Context, system, arch, path string) error {
 	source := sourceFolder()
 	if source == "" {
 		return nil
 	}
-	return func(ctx context.Context, arch, path string) error {
+	return func(ctx context.Context, system, arch, path string) error {
 		return a.buildStatic(ctx, source, path, "GOOS="+system, "GOARCH="+arch)
 	}
 }

@@ -2,13 +2,14 @@
 package config
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/policy/egress"
 )
 
@@ -23,27 +24,19 @@ const (
 type Config struct {
 	Home, Cache string
 	Backend     string
-	// DockerBase is the image that the docker backend builds on, and InstallDocker lets it install an engine.
-	DockerBase    string
-	InstallDocker bool
-	Kubernetes    Kubernetes
-	Fly           Fly
-	// WindowsBackend is empty unless it is stated. See [Config.WindowsMaker].
-	WindowsBackend string
-	Host           Host
-	Sandbox        Sandbox
-	WindowsVM      WindowsVM
-	Mirror         string
-	Packages       []string
-	Template       string
-	Network        egress.Policy
-	DryRun         bool
+	// Traits are those of Backend that are known without opening it.
+	Traits backend.Traits
+	// WindowsBackend is empty unless it is stated. WindowsOffer names a backend that is set up to make Windows computers.
+	WindowsBackend, WindowsOffer string
+	Mirror                       string
+	Packages                     []string
+	Template                     string
+	Network                      egress.Policy
+	DryRun                       bool
 	// OperatorForcesSkills keeps agents from making a version current that has passed no rehearsal.
 	OperatorForcesSkills bool
 	// HandoffWebhook is a URL that hears of each hand-off.
 	HandoffWebhook string
-	// VMEmulate keeps the vm backend from using KVM or HVF.
-	VMEmulate bool
 	// RateLimit is the actions a minute that each computer takes. Zero is no limit; see also [AutoRate].
 	RateLimit int
 	Safety    Safety
@@ -69,34 +62,20 @@ type Config struct {
 	// Overrides holds the settings that came from flags and variables, by key.
 	Overrides map[string]string
 	// stated holds the keys that did not keep their default.
-	stated map[string]bool
+	stated   map[string]bool
+	sections []Section
 }
 
 // Defaults returns the settings of a new installation, without its folders.
-func Defaults() *Config {
+func Defaults(sections ...Section) *Config {
 	return &Config{
-		Backend: defaultBackend(), InstallDocker: true, Template: "desktop", Network: egress.On,
+		sections: sections, Template: "desktop", Network: egress.On,
 		CPUs: 2, MemoryBytes: 4 << 30, MaxProcesses: 2048, ScreenWidth: 1280, ScreenHeight: 800,
 		MaxSize: action.Size{CPUs: 8, MemoryBytes: 16 << 30}, Pool: 1, DiskReserve: 512 << 20,
 		JournalDays: 30, JournalBytes: 1 << 30, Limits: action.DefaultLimits,
 		RateLimit: AutoRate, Safety: Safety{ApprovalMinutes: 60},
-		Kubernetes: defaultKubernetes(), Fly: defaultFly(),
-		Sandbox: Sandbox{ProtectedClient: true}, WindowsVM: WindowsVM{InstallTime: 2 * time.Hour},
 		Overrides: map[string]string{}, stated: map[string]bool{},
 	}
-}
-
-func defaultBackend() string {
-	if runtime.GOOS == "linux" {
-		return "local"
-	}
-	return "docker"
-}
-
-// bareVariables are the names without the prefix that other servers' client entries set.
-var bareVariables = map[string]string{
-	"auto_install_docker": "AUTO_INSTALL_DOCKER", "auto_install_flyctl": "AUTO_INSTALL_FLYCTL",
-	"fly_app": "FLY_APP_NAME", "fly_org": "FLY_ORG", "fly_region": "FLY_REGION",
 }
 
 // Variable returns the name of the environment variable for a key.
@@ -105,18 +84,18 @@ func Variable(key string) string { return "CUBICLE_" + strings.ToUpper(key) }
 // Load reads the settings. flags holds values by key, "home" among them. They
 // beat variables, which beat the file. An empty variable counts as not set.
 // If the home is known, a Config that holds it comes back with any other error.
-func Load(flags map[string]string, getenv func(string) string) (*Config, error) {
-	override := func(key string) (value, source string) {
+func Load(flags map[string]string, getenv func(string) string, sections ...Section) (*Config, error) {
+	override := func(key string, field value) (text, source string) {
 		if value := flags[key]; value != "" {
 			return value, "--" + strings.ReplaceAll(key, "_", "-")
 		}
-		if bare := bareVariables[key]; bare != "" && strings.TrimSpace(getenv(Variable(key))) == "" {
-			return strings.TrimSpace(getenv(bare)), bare
+		if alias, ok := field.(aliased); ok && strings.TrimSpace(getenv(Variable(key))) == "" {
+			return strings.TrimSpace(getenv(alias.variable)), alias.variable
 		}
 		return strings.TrimSpace(getenv(Variable(key))), Variable(key)
 	}
-	c := Defaults()
-	home, source := override("home")
+	c := Defaults(sections...)
+	home, source := override("home", nil)
 	if home == "" {
 		home = "~/" + HomeName
 	}
@@ -127,7 +106,7 @@ func Load(flags map[string]string, getenv func(string) string) (*Config, error) 
 		return c, err
 	}
 	for _, s := range c.settings() {
-		if text, source := override(s.key); text != "" {
+		if text, source := override(s.key, s.value); text != "" {
 			if err := c.set(s, text, source); err != nil {
 				return c, err
 			}
@@ -137,7 +116,6 @@ func Load(flags map[string]string, getenv func(string) string) (*Config, error) 
 	if err := c.readWindowsVariables(getenv); err != nil {
 		return c, err
 	}
-	c.keepDisplay(getenv)
 	if c.Cache == "" {
 		c.Cache = filepath.Join(c.Home, "cache")
 		if shared, err := os.UserCacheDir(); err == nil {
@@ -147,7 +125,7 @@ func Load(flags map[string]string, getenv func(string) string) (*Config, error) 
 	return c, nil
 }
 
-func (c *Config) set(s setting, text, source string) error {
+func (c *Config) set(s Setting, text, source string) error {
 	if err := s.value.set(text); err != nil {
 		return action.Errorf(action.Invalid, "%s: %s cannot be %s", source, s.key, action.Quote(text)).Then("%v", err)
 	}
@@ -166,3 +144,8 @@ func (c *Config) Values() map[string]string {
 
 // Stated reports whether a flag, a variable or the file gave the key a value.
 func (c *Config) Stated(key string) bool { return c.stated[key] }
+
+// WindowsMaker names the backend that makes Windows computers when the default one cannot, or is empty.
+func (c *Config) WindowsMaker() string {
+	return cmp.Or(strings.ToLower(c.WindowsBackend), c.WindowsOffer)
+}

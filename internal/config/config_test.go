@@ -4,7 +4,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -22,22 +21,28 @@ func load(t *testing.T, file string, flags, env map[string]string) (*Config, err
 			return home
 		}
 		return env[name]
-	})
+	}, &disc{})
+}
+
+type disc struct{ ISO, Label string }
+
+func (d *disc) Settings() []Setting {
+	return []Setting{Path("windows_iso", &d.ISO), Word("label", &d.Label).OrVariable("LABEL")}
 }
 
 func TestFlagsBeatVariablesBeatTheFile(t *testing.T) {
 	c, err := load(t, "backend = a\ntemplate = a\nmirror = a\ncache = images\nwindows_iso = windows.iso",
-		map[string]string{"backend": "c"}, map[string]string{"CUBICLE_BACKEND": "b", "CUBICLE_TEMPLATE": "b", "CUBICLE_MIRROR": ""})
+		map[string]string{"backend": "c"}, map[string]string{"CUBICLE_BACKEND": "b", "CUBICLE_TEMPLATE": "b", "CUBICLE_MIRROR": "", "LABEL": "B"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	if c.Backend != "c" || c.Template != "b" || c.Mirror != "a" || c.Cache != filepath.Join(c.Home, "images") || c.Limits != action.DefaultLimits {
 		t.Errorf("got %+v", c)
 	}
-	if c.WindowsVM.ISO != filepath.Join(c.Home, "windows.iso") {
-		t.Errorf("the ISO is %s, which is not in the home", c.WindowsVM.ISO)
+	if SectionOf[*disc](c).ISO != filepath.Join(c.Home, "windows.iso") {
+		t.Errorf("the ISO is %s, which is not in the home", SectionOf[*disc](c).ISO)
 	}
-	if !maps.Equal(c.Overrides, map[string]string{"backend": "c", "template": "b"}) || !c.Stated("mirror") || c.Stated("cpus") {
+	if !maps.Equal(c.Overrides, map[string]string{"backend": "c", "template": "b", "label": "b"}) || !c.Stated("mirror") || c.Stated("cpus") {
 		t.Errorf("overrides %v, stated %v", c.Overrides, c.stated)
 	}
 }
@@ -87,24 +92,5 @@ func TestValuesReadBack(t *testing.T) {
 	again, err := load(t, "", c.Values(), nil)
 	if err != nil || !maps.Equal(again.Values(), c.Values()) || strings.Contains(c.Cache, "~") {
 		t.Errorf("%v became %v, %v", c.Values(), again.Values(), err)
-	}
-}
-
-func TestEveryLimitIsASettingAndEverySettingIsDocumented(t *testing.T) {
-	values := Defaults().Values()
-	for field := range reflect.TypeFor[action.Limits]().Fields() {
-		if values[field.Tag.Get("json")] == "" {
-			t.Errorf("the limit %s cannot be set", field.Name)
-		}
-	}
-	manual, _ := os.ReadFile("../../docs/configuration.md")
-	for key, value := range values {
-		row := "| `" + key + "` | "
-		if value != "" {
-			row += "`" + value + "`"
-		}
-		if !strings.Contains(string(manual), row) {
-			t.Errorf("docs/configuration.md has no row that starts %s", row)
-		}
 	}
 }

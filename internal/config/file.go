@@ -46,7 +46,7 @@ func (c *Config) readFile(path string) error {
 				Then("write key = value, or start a comment with #")
 		}
 		key := strings.TrimPrefix(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(m[1])), "-", "_"), "cubicle_")
-		at := slices.IndexFunc(settings, func(s setting) bool { return s.key == key })
+		at := slices.IndexFunc(settings, func(s Setting) bool { return s.key == key })
 		if at < 0 {
 			return unknownKey(place, key, settings)
 		}
@@ -68,7 +68,7 @@ func (c *Config) readFile(path string) error {
 	return nil
 }
 
-func unknownKey(place, key string, settings []setting) error {
+func unknownKey(place, key string, settings []Setting) error {
 	if key == "home" {
 		return action.Errorf(action.Invalid, "%s: the home cannot be set from a file inside it", place).Then("use CUBICLE_HOME or --home")
 	}

@@ -63,8 +63,8 @@ type Safety struct {
 	EnableInputMonitor, EnableFace, RequirePresence bool
 }
 
-func (s *Safety) settings() []setting {
-	return []setting{
+func (s *Safety) settings() []Setting {
+	return []Setting{
 		{"approval", &s.Approval},
 		{"approval_minutes", count{&s.ApprovalMinutes, 1}},
 		{"bypass_approval", toggle{&s.Bypass}},
@@ -115,7 +115,7 @@ func (c *Config) readWindowsVariables(getenv func(string) string) error {
 			continue
 		}
 		settled := c.stated[v.key] && *v.field == v.strict
-		if err := c.set(setting{v.key, toggle{v.field}}, text, WindowsPrefix+v.name); err != nil {
+		if err := c.set(Setting{v.key, toggle{v.field}}, text, WindowsPrefix+v.name); err != nil {
 			return err
 		}
 		if settled {

@@ -17,7 +17,8 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/policy/egress"
 )
 
-type setting struct {
+// Setting binds a key to a field.
+type Setting struct {
 	key   string
 	value value
 }
@@ -34,14 +35,12 @@ const (
 	maxOutputBytes  = 8 << 20
 )
 
-func (c *Config) settings() []setting {
+func (c *Config) settings() []Setting {
 	l := &c.Limits
-	return append([]setting{
+	all := append([]Setting{
 		{"cache", folder{&c.Cache}},
 		{"backend", word{&c.Backend}},
-		{"docker_base", plain{&c.DockerBase}},
-		{"auto_install_docker", toggle{&c.InstallDocker}},
-		{"vm_emulate", toggle{&c.VMEmulate}},
+		{"windows_backend", plain{&c.WindowsBackend}},
 		{"mirror", plain{&c.Mirror}},
 		{"packages", list{&c.Packages}},
 		{"template", word{&c.Template}},
@@ -71,7 +70,11 @@ func (c *Config) settings() []setting {
 		{"tree_nodes", count{&l.TreeNodes, 1}},
 		{"tree_milliseconds", count{&l.TreeMilliseconds, 1}},
 		{"read_ahead_seconds", count{&l.ReadAheadSeconds, 0}},
-	}, slices.Concat(c.Safety.settings(), c.Kubernetes.settings(), c.Fly.settings(), c.Host.settings(), c.windowsGuestSettings())...)
+	}, c.Safety.settings()...)
+	for _, section := range c.sections {
+		all = append(all, section.Settings()...)
+	}
+	return all
 }
 
 type plain struct{ p *string }

@@ -32,7 +32,7 @@ func (h host) curable(name, detail, words string, steps ...step) Finding {
 		}
 		lines[i] = steps[i].String()
 	}
-	f := block(name, detail, words+": "+strings.Join(lines, "; "))
+	f := Block(name, detail, words+": "+strings.Join(lines, "; "))
 	f.Fix = func(ctx context.Context, out io.Writer) error {
 		for _, s := range steps {
 			if err := h.apply(ctx, s, out); err != nil && !s.optional {

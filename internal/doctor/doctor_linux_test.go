@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -12,16 +13,8 @@ import (
 	"testing/fstest"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/backend/local"
 	"github.com/cubicle-computer/cubicle/internal/image"
 )
-
-func TestMain(m *testing.M) {
-	if code, handled := local.Reexec(os.Args[1:]); handled {
-		os.Exit(code)
-	}
-	m.Run()
-}
 
 // pretend is the host of an ordinary user, with these files and programs. Its
 // sudo only records what it is given, which fix returns.
@@ -35,7 +28,8 @@ func pretend(t *testing.T, files map[string]string, programs ...string) (h host,
 	if err := os.WriteFile(sudo, []byte("#!/bin/sh\n{ echo \"$*\"; cat; } >>\"$0.log\"\n[ \"$2\" != update ]\n"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	h = host{files: tree, user: "ann", find: func(name string) string {
+	needs := Linux{Programs: []Program{{"runc", "runc"}}, Builds: true, IDCount: 65536, TryOverlay: func(context.Context, string) error { return nil }}
+	h = host{Linux: needs, files: tree, user: "ann", find: func(name string) string {
 		if slices.Contains(programs, name) {
 			return sudo
 		}
@@ -69,6 +63,11 @@ func TestMissingPackages(t *testing.T) {
 	if f := h.packages(); !f.Blocking || f.Fix != nil || !strings.Contains(f.Cure, "runc") {
 		t.Errorf("without apt: %+v", f)
 	}
+	h, _ = pretend(t, nil, "runc", "newuidmap", "newgidmap")
+	h.Builds = false
+	if f := h.packages(); !f.OK {
+		t.Errorf("without apt, for an OCI image: %+v", f)
+	}
 }
 
 func TestNewRangeOverlapsNone(t *testing.T) {
@@ -80,11 +79,11 @@ func TestNewRangeOverlapsNone(t *testing.T) {
 
 func TestAppArmorProfile(t *testing.T) {
 	h, fix := pretend(t, nil, "sudo")
-	h.Agent = "/home/o'neil [x]/bin/cubicle"
+	h.Agent = "/home/o'neil [x]/agents/one/cubicle"
 	f := h.apparmor()
 	ran := strings.SplitAfter(fix(f), "\n")
 	file, profile := strings.Fields(ran[0])[1], strings.Join(ran[1:len(ran)-2], "")
-	if !strings.Contains(profile, `"/home/o'neil \[x\]/bin/cubicle" flags=(unconfined)`) || ran[len(ran)-2] != "apparmor_parser --replace "+file+"\n" {
+	if !strings.Contains(profile, `"/home/o'neil \[x\]/agents/*/cubicle" flags=(unconfined)`) || ran[len(ran)-2] != "apparmor_parser --replace "+file+"\n" {
 		t.Errorf("ran %q", ran)
 	}
 	// Typed into a shell, the cure writes the same profile as the fix.
@@ -94,8 +93,9 @@ func TestAppArmorProfile(t *testing.T) {
 		t.Errorf("%s printed %q, %v", typed, out, err)
 	}
 	cured, _ := pretend(t, map[string]string{file: profile})
-	if cured.Agent = h.Agent; !cured.apparmor().OK {
-		t.Error("the profile is not recognised")
+	cured.Agent = "/home/o'neil [x]/agents/two/cubicle"
+	if !cured.apparmor().OK {
+		t.Error("the profile does not cover the next build")
 	}
 }
 
@@ -133,35 +133,5 @@ func TestResources(t *testing.T) {
 	}
 	if f := (host{}).limits([]string{"memory", "pids"}); f.OK || f.Blocking || !strings.HasSuffix(f.Detail, ": cpu") {
 		t.Errorf("%+v", f)
-	}
-}
-
-func TestThisHost(t *testing.T) {
-	if testing.Short() {
-		t.Skip("needs namespaces")
-	}
-	check := func(home string) map[string]Finding {
-		found := map[string]Finding{}
-		for _, f := range Run(t.Context(), Options{Home: home, Cache: t.TempDir(), Agent: home + "/not-installed-yet"}) {
-			found[f.Name] = f
-		}
-		return found
-	}
-	home := t.TempDir()
-	if found := check(home); !found["overlayfs"].OK {
-		if os.Getenv("CI") == "true" {
-			t.Fatalf("%+v", found)
-		}
-		t.Skipf("TestThisHost needs a host that can run computers: %+v", found)
-	}
-	if left, _ := filepath.Glob(home + "/local/*"); left != nil {
-		t.Errorf("the trial left %v", left)
-	}
-	file := filepath.Join(home, "file")
-	if err := os.WriteFile(file, nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if f := check(file)["overlayfs"]; !f.Blocking || !strings.Contains(f.Cure, "CUBICLE_HOME") {
-		t.Errorf("a home that is a file: %+v", f)
 	}
 }

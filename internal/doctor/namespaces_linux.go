@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/backend/local"
 )
 
 const (
@@ -24,24 +23,24 @@ func (h host) kernel() Finding {
 	_, _ = fmt.Sscanf(release, "%d.%d", &major, &minor)
 	atLeast := func(want int) bool { return major > 5 || major == 5 && minor >= want }
 	switch {
-	case h.vm:
+	case h.TryOverlay == nil:
 	case !atLeast(11):
-		return block(name, "Linux "+release+" cannot mount overlayfs in a user namespace", "Upgrade to Linux 5.19 or later.")
+		return Block(name, "Linux "+release+" cannot mount overlayfs in a user namespace", "Upgrade to Linux 5.19 or later.")
 	case h.root && !atLeast(19):
-		return block(name, "Linux "+release+" cannot lay overlayfs over an idmapped mount, as root's computers need",
+		return Block(name, "Linux "+release+" cannot lay overlayfs over an idmapped mount, as root's computers need",
 			"Run Cubicle as an ordinary user, or upgrade to Linux 5.19 or later.")
 	}
-	return pass(name, "Linux "+release)
+	return Pass(name, "Linux "+release)
 }
 
-// subordinateIDs explains the error of [local.HostIDs].
+// subordinateIDs explains [Linux.NoIDs].
 func (h host) subordinateIDs(missing error) Finding {
 	const name = "subordinate ids"
 	if missing == nil {
-		return pass(name, fmt.Sprintf("%s has %d user and group ids to give to guests", h.user, local.IDCount))
+		return Pass(name, fmt.Sprintf("%s has %d user and group ids to give to guests", h.user, h.IDCount))
 	}
 	start := freeRange(h.read("/etc/subuid") + "\n" + h.read("/etc/subgid"))
-	span := fmt.Sprintf("%d-%d", start, start+local.IDCount-1)
+	span := fmt.Sprintf("%d-%d", start, start+h.IDCount-1)
 	return h.curable(name, action.AsError(missing).Message, "Add a range",
 		command("usermod", "--add-subuids", span, "--add-subgids", span, h.user))
 }
@@ -79,19 +78,20 @@ func (h host) namespaceSwitches() (off Finding, ok bool) {
 
 var apparmorSpecial = regexp.MustCompile(`[\\"*?\[\]{}^@]`)
 
-// apparmor wants a profile for the installed binary. It confines nothing, and
-// what the binary starts inherits it: mmdebstrap, runc and a guest's Chromium.
+// apparmor wants a profile for the installed binaries. It confines nothing, and what a binary starts
+// inherits it: mmdebstrap, runc and a guest's Chromium. Each build has a folder of its own, so the
+// profile names them all, and outlasts an upgrade.
 func (h host) apparmor() Finding {
 	const name = "AppArmor"
-	agent := resolve(h.Agent)
-	profile := fmt.Sprintf("cubicle-%.4x", sha256.Sum256([]byte(agent)))
+	builds := resolve(filepath.Dir(filepath.Dir(h.Agent)))
+	agent := apparmorSpecial.ReplaceAllString(builds, `\$0`) + "/*/" + filepath.Base(h.Agent)
+	profile := fmt.Sprintf("cubicle-%.4x", sha256.Sum256([]byte(builds)))
 	file := "/etc/apparmor.d/" + profile
-	text := fmt.Sprintf("abi <abi/4.0>,\nprofile %s \"%s\" flags=(unconfined) {\n  userns,\n}\n",
-		profile, apparmorSpecial.ReplaceAllString(agent, `\$0`))
+	text := fmt.Sprintf("abi <abi/4.0>,\nprofile %s \"%s\" flags=(unconfined) {\n  userns,\n}\n", profile, agent)
 	if h.read(file) == strings.TrimSpace(text) {
-		return pass(name, file+" lets Cubicle make user namespaces")
+		return Pass(name, file+" lets Cubicle make user namespaces")
 	}
-	return h.curable(name, "AppArmor lets only programs with a profile make user namespaces, and "+agent+" has none",
+	return h.curable(name, "AppArmor lets only programs with a profile make user namespaces, and "+h.Agent+" has none",
 		"Add a profile for it", writeFile(file, text), command("apparmor_parser", "--replace", file))
 }
 

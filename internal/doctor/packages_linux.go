@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -12,32 +11,28 @@ import (
 )
 
 func (h host) packages() Finding {
-	const name = "packages"
-	needs := [][2]string{{"runc", "runc"}, {"mmdebstrap", "mmdebstrap"}, {"mount", "mount"}}
-	if h.vm {
-		qemu := [2]string{"qemu-system-x86_64", "qemu-system-x86"}
-		if runtime.GOARCH == "arm64" {
-			qemu = [2]string{"qemu-system-aarch64", "qemu-system-arm"}
-		}
-		needs = append(needs[1:], qemu, [2]string{"qemu-img", "qemu-utils"}, [2]string{"mkfs.ext4", "e2fsprogs"})
+	const name = PackagesCheck
+	needs := slices.Clone(h.Programs)
+	if h.Builds {
+		needs = append(needs, Program{"mmdebstrap", "mmdebstrap"}, Program{"mount", "mount"})
 	}
 	if !h.root {
-		needs = append(needs, [2]string{"newuidmap", "uidmap"}, [2]string{"newgidmap", "uidmap"})
+		needs = append(needs, Program{"newuidmap", "uidmap"}, Program{"newgidmap", "uidmap"})
 	}
 	var all, missing, packages []string
 	for _, need := range needs {
-		all = append(all, need[0])
-		if h.find(need[0]) == "" {
-			missing, packages = append(missing, need[0]), append(packages, need[1])
+		all = append(all, need.Name)
+		if h.find(need.Name) == "" {
+			missing, packages = append(missing, need.Name), append(packages, need.Package)
 		}
 	}
 	if missing == nil {
-		return pass(name, "found "+strings.Join(all, ", "))
+		return Pass(name, "found "+strings.Join(all, ", "))
 	}
 	detail := "missing " + strings.Join(missing, ", ")
 	if h.find("apt-get") == "" || h.read("/etc/debian_version") == "" {
-		return block(name, detail, "Install "+strings.Join(missing, ", ")+" with this system's package manager. "+
-			"newuidmap is part of shadow or shadow-utils. mmdebstrap also needs apt and dpkg.")
+		return Block(name, detail, "Install "+strings.Join(missing, ", ")+" with this system's package manager. "+
+			"newuidmap is part of shadow or shadow-utils. mmdebstrap also needs apt and dpkg; a template that is an OCI image needs none of the three.")
 	}
 	// One broken third-party source fails the update, and need not stop the install.
 	update := step{argv: []string{"apt-get", "update"}, optional: true}
@@ -53,9 +48,9 @@ func (h host) keyring() Finding {
 func keyringFinding(cache image.Cache, usable string) Finding {
 	const name = "Debian keyring"
 	if usable != "" {
-		return pass(name, usable+" has the keys of Debian "+image.Suite)
+		return Pass(name, usable+" has the keys of Debian "+image.Suite)
 	}
-	f := block(name, image.HostKeyring+" is missing, or too old to check packages of Debian "+image.Suite,
+	f := Block(name, image.HostKeyring+" is missing, or too old to check packages of Debian "+image.Suite,
 		"Install debian-archive-keyring 2025.1 or later, or let image builds use the copy of Debian's keys that Cubicle carries: cubicle up --yes")
 	f.Fix = func(_ context.Context, out io.Writer) error {
 		path, err := cache.TrustBundledKeys()

@@ -8,10 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/backend/local"
+	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/image"
 )
 
@@ -25,26 +23,22 @@ func (h host) trials(ctx context.Context) []Finding {
 		}
 		agent, _ = os.Executable()
 	}
-	b, err := local.New(local.Options{Home: h.Home, Cache: h.Cache, Agent: agent})
-	if err == nil {
-		err = b.ProbeNamespaces(ctx)
-	}
-	if err != nil {
+	if err := h.TryNamespaces(ctx, agent); err != nil {
 		cure := "Run Cubicle on the host or in a virtual machine. A container must be privileged."
 		if h.read(apparmorSwitch) == "1" {
 			cure = "Load Cubicle's AppArmor profile: sudo apparmor_parser --replace /etc/apparmor.d/cubicle-*"
 		}
-		return []Finding{block(namespacesCheck, action.AsError(err).Message, cure)}
+		return []Finding{Block(namespacesCheck, action.AsError(err).Message, cure)}
 	}
-	if h.vm {
-		return []Finding{pass(namespacesCheck, "can be made")}
+	if h.TryOverlay == nil {
+		return []Finding{Pass(namespacesCheck, "can be made")}
 	}
-	overlay := pass("overlayfs", "works under "+h.Home)
-	if err := b.ProbeOverlay(ctx); err != nil {
-		overlay = block("overlayfs", "does not work under "+h.Home+": "+action.AsError(err).Message,
+	overlay := Pass("overlayfs", "works under "+h.Home)
+	if err := h.TryOverlay(ctx, agent); err != nil {
+		overlay = Block("overlayfs", "does not work under "+h.Home+": "+action.AsError(err).Message,
 			"Set CUBICLE_HOME to a folder that you can write, on ext4, XFS or Btrfs. NFS, eCryptfs and overlayfs itself will not do.")
 	}
-	return []Finding{pass(namespacesCheck, "can be made"), overlay}
+	return []Finding{Pass(namespacesCheck, "can be made"), overlay}
 }
 
 const (
@@ -72,26 +66,26 @@ func roomFinding(dir string, free, want uint64) Finding {
 	const name = "disk space"
 	detail := fmt.Sprintf("%.1f GiB free under %s", float64(free)/gib, dir)
 	if free >= want {
-		return pass(name, detail)
+		return Pass(name, detail)
 	}
-	return block(name, fmt.Sprintf("%s, and %d GiB is needed", detail, want/gib),
+	return Block(name, fmt.Sprintf("%s, and %d GiB is needed", detail, want/gib),
 		"Free some room, or set CUBICLE_HOME and CUBICLE_CACHE to folders on a larger disk.")
 }
 
 // freeBytes looks at the nearest folder that exists.
 func freeBytes(dir string) uint64 {
-	var fs unix.Statfs_t
-	for unix.Statfs(dir, &fs) != nil && dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
+	free, known := backend.FreeDisk(dir)
+	if !known && dir != filepath.Dir(dir) {
+		return freeBytes(filepath.Dir(dir))
 	}
-	return fs.Bavail * uint64(fs.Bsize)
+	return uint64(free)
 }
 
 func (h host) limits(controllers []string) Finding {
 	const name = "cgroup limits"
 	missing := slices.DeleteFunc([]string{"cpu", "memory", "pids"}, func(c string) bool { return slices.Contains(controllers, c) })
 	if len(missing) == 0 {
-		return pass(name, "memory, CPU and processes can be limited")
+		return Pass(name, "memory, CPU and processes can be limited")
 	}
 	f := Finding{Name: name, Detail: "computers will run without these controllers: " + strings.Join(missing, ", ")}
 	switch {

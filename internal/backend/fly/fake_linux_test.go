@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -89,7 +88,7 @@ func (f *fake) env() []string {
 }
 
 func (f *fake) options() Options {
-	o := Options{Fly: config.Defaults().Fly, Home: f.t.TempDir(), Env: f.env()}
+	o := Options{Config: defaults, Home: f.t.TempDir(), Env: f.env()}
 	o.Agent, _ = os.Executable()
 	o.Edge = f.URL + "/edge"
 	return o

@@ -14,7 +14,6 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/folders"
-	"github.com/cubicle-computer/cubicle/internal/config"
 )
 
 // Arch is the CPU of every Fly Machine.
@@ -22,7 +21,7 @@ const Arch = "amd64"
 
 // Options configure a [Backend].
 type Options struct {
-	config.Fly
+	Config
 	// Home is the operator's private folder, which holds the records, the secrets and the snapshots.
 	Home string
 	// Agent is a stable path of the cubicle binary. On a host of another OS or CPU, Fly's lies beside it.

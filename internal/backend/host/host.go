@@ -8,14 +8,12 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/link/lease"
 	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
@@ -24,7 +22,7 @@ const template = "desktop"
 
 // Options are the backend's settings.
 type Options struct {
-	config.Host
+	Config
 	// Agent is the binary that the seat runs.
 	Home, Agent string
 	// Env is the environment of the operator's session.
@@ -74,10 +72,8 @@ func (b *Backend) machine(id string) (machine, error) {
 	return machine(filepath.Join(b.folder(), id)), nil
 }
 
-// Traits says that the desktop is real, and that Cubicle stands between it and nothing.
-func (*Backend) Traits() backend.Traits {
-	return backend.Traits{Real: true, Windows: runtime.GOOS == "windows", OpenNetwork: true, NoProcessLimit: true}
-}
+// Traits implements what [backend.TraitsOf] asks for.
+func (*Backend) Traits() backend.Traits { return traits }
 
 // Prepare has nothing to build.
 func (*Backend) Prepare(context.Context, string, bool, backend.Progress) (string, error) {
@@ -148,9 +144,7 @@ func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
 
 func (b *Backend) describe(m machine) backend.Machine {
 	status := lease.Read(m.state())
-	onOff := map[bool]string{true: "on", false: "off"}
-	notice := []string{"Isolation: none. This is the operator's own desktop, with their accounts, files and network.",
-		"Commands are " + onOff[b.opts.Exec] + " (host_exec), and files are " + onOff[b.opts.Files] + " (host_files)."}
+	notice := []string{"Isolation: none. This is the operator's own desktop, with their accounts, files and network.", b.opts.powers() + "."}
 	for _, lack := range status.Lacks {
 		notice = append(notice, "No "+lack.Name+": "+lack.Detail+".")
 	}

@@ -9,18 +9,17 @@ import (
 	"testing"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
 // opens says which settings let a call through: "always", "files", "exec" or "never".
 func opens(t *testing.T, verb *action.Verb, r action.Request) string {
 	t.Helper()
-	passes := func(h config.Host) bool {
-		return New(Options{Host: h}).Permit(&action.Call{Verb: verb, Request: r}) == nil
+	passes := func(h Config) bool {
+		return New(Options{Config: h}).Permit(&action.Call{Verb: verb, Request: r}) == nil
 	}
-	switch byFiles, byExec := passes(config.Host{Files: true}), passes(config.Host{Exec: true}); {
-	case passes(config.Host{}):
+	switch byFiles, byExec := passes(Config{Files: true}), passes(Config{Exec: true}); {
+	case passes(Config{}):
 		return "always"
 	case byFiles && byExec:
 		return "either"

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/doctor"
 )
 
 // rights are all that the backend needs in its namespace, by resource.
@@ -16,20 +17,10 @@ var rights = [][2]string{
 	{"events", "list"}, {"networkpolicies", "get"},
 }
 
-// Check is one thing that a start depends on.
-type Check struct {
-	Name, Detail string
-	// Problem is nil if all is well.
-	Problem error
-}
-
-// Arch names the CPU of the nodes that computers run on.
-func (b *Backend) Arch() string { return b.opts.Arch }
-
-// Examine tries what starting a computer would do, and changes nothing. A check that depends on a failed one is left out.
-func (b *Backend) Examine(ctx context.Context, spec backend.Spec) (all []Check) {
+// examine tries what starting a computer would do, and changes nothing. A check that depends on a failed one is left out.
+func (b *Backend) examine(ctx context.Context, spec backend.Spec) (all []doctor.Finding) {
 	passes := func(name, detail string, problem error) bool {
-		all = append(all, Check{name, detail, problem})
+		all = append(all, doctor.Outcome(name, detail, problem))
 		return problem == nil
 	}
 	image, err := b.lookUp(ctx, spec.Template)

@@ -122,7 +122,7 @@ func (c *cluster) do(ctx context.Context, r *rest.Request, body object, into any
 	}
 	c.forget()
 	return action.Errorf(action.Unavailable, "the cluster at %s does not answer: %v", c.config.Host, cmp.Or(errors.Unwrap(err), err)).
-		Then("check that kubectl reaches it; `cubicle doctor --backend kubernetes` checks the rest")
+		Then("check that kubectl reaches it")
 }
 
 // refused passes on the server's own reason.
@@ -147,5 +147,5 @@ func (c *cluster) refused(status int, reply []byte) error {
 	case strings.Contains(said.Message, "violates PodSecurity"):
 		return e.Then("label the namespace as deploy/kubernetes/access.yaml does, or see kubernetes_trust_policy in docs/kubernetes-backend.md")
 	}
-	return e.Then("check the kubernetes_ settings, and run `cubicle doctor --backend kubernetes`")
+	return e.Then("check the kubernetes_ settings")
 }

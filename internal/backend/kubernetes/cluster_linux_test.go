@@ -3,6 +3,7 @@ package kubernetes
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -19,7 +20,6 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/backendtest"
-	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/image"
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
@@ -36,7 +36,7 @@ type rig struct {
 }
 
 func newRig(t testing.TB, templates ...string) rig {
-	r := rig{Cluster: testbed.UseCluster(t), opts: Options{Kubernetes: config.Defaults().Kubernetes}}
+	r := rig{Cluster: testbed.UseCluster(t), opts: Options{Config: defaults}}
 	r.opts.Agent, _ = os.Executable()
 	r.opts.Kubeconfig, r.opts.Images, r.opts.RequestPercent, r.opts.Patience = r.Kubeconfig, r.Images, 2, 3*time.Minute
 	shared, _ := os.UserCacheDir()
@@ -207,8 +207,8 @@ func manifests(t *testing.T, r rig) {
 		change(manifest["spec"].(object))
 		wantError(t, c.do(t.Context(), c.request("POST", "pods").Param("dryRun", "All"), manifest, nil), says)
 	}
-	elsewhere := r.open(t, func(o *Options) { o.Namespace = "cubicle" }).Examine(t.Context(), backend.Spec{Template: "headless"})
-	wantError(t, elsewhere[len(elsewhere)-1].Problem, "may not create pods")
+	elsewhere := r.open(t, func(o *Options) { o.Namespace = "cubicle" }).examine(t.Context(), backend.Spec{Template: "headless"})
+	wantError(t, errors.New(elsewhere[len(elsewhere)-1].Detail), "may not create pods")
 }
 
 func lostVolumes(t *testing.T, r rig) {

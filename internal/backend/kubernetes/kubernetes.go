@@ -12,12 +12,11 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/folders"
-	"github.com/cubicle-computer/cubicle/internal/config"
 )
 
 // Options configure a [Backend].
 type Options struct {
-	config.Kubernetes
+	Config
 	// Home is the operator's private folder, which holds the records and the snapshots.
 	Home string
 	// Agent is a stable path of the cubicle binary. One for nodes of another OS or CPU lies beside it.

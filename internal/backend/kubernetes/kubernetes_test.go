@@ -12,7 +12,6 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/config"
 )
 
 func must(t testing.TB, err error) {
@@ -38,7 +37,7 @@ func offline(t *testing.T, kubeconfig, record string) *Backend {
 	home := t.TempDir()
 	t.Setenv("KUBECONFIG", filepath.Join(home, "config"))
 	t.Setenv("KUBERNETES_SERVICE_HOST", "")
-	b, err := New(Options{Kubernetes: config.Defaults().Kubernetes, Home: home, Agent: "none"})
+	b, err := New(Options{Config: defaults, Home: home, Agent: "none"})
 	must(t, err)
 	must(t, os.WriteFile(os.Getenv("KUBECONFIG"), []byte(kubeconfig), 0o600))
 	if record != "" {

@@ -94,15 +94,18 @@ func (b *Backend) build(ctx context.Context, template, after string, progress ba
 	builder := image.Builder{
 		Cache:  image.Cache(b.opts.Cache),
 		Mirror: b.opts.Mirror,
-		AsRoot: b.AsRoot,
+		AsRoot: AsRoot(b.opts.Agent),
 	}
 	id, err := builder.Build(ctx, recipe, image.ID(after), progress)
 	return string(id), err
 }
 
-// AsRoot is that of an [image.Builder].
-func (b *Backend) AsRoot(ctx context.Context, argv ...string) *exec.Cmd {
-	return b.privileged(ctx, append([]string{"run"}, argv...)...)
+// AsRoot returns that of an [image.Builder]. agent is a binary that calls [Reexec].
+func AsRoot(agent string) func(context.Context, ...string) *exec.Cmd {
+	b := &Backend{opts: Options{Agent: agent}}
+	return func(ctx context.Context, argv ...string) *exec.Cmd {
+		return b.privileged(ctx, append([]string{"run"}, argv...)...)
+	}
 }
 
 // pin makes sure that the home has the base. The caller holds the lock on bases.

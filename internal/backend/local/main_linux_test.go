@@ -79,7 +79,7 @@ func newBackend(t *testing.T, cache string) *Backend {
 	if err := needTools("runc", "mmdebstrap"); err != nil {
 		cannotRun(t, err)
 	}
-	if err := b.ProbeOverlay(t.Context()); err != nil {
+	if err := b.probeDisk(t.Context()); err != nil {
 		cannotRun(t, err)
 	}
 	t.Cleanup(func() {

@@ -12,6 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/doctor"
+	"github.com/cubicle-computer/cubicle/internal/image"
 )
 
 type probeRequest struct {
@@ -20,11 +22,32 @@ type probeRequest struct {
 	Dir string
 }
 
-// ProbeNamespaces makes the namespaces that a start needs, and reports what went wrong.
-func (b *Backend) ProbeNamespaces(ctx context.Context) error { return b.runProbe(ctx, "") }
+func check(ctx context.Context, env doctor.Env) []doctor.Finding {
+	cfg := env.Config
+	recipe, _ := image.FindRecipe(cfg.Home, cfg.Template, cfg.Packages) // The launch says what is wrong with it.
+	needs := BuildNeeds()
+	needs.Programs = []doctor.Program{{Name: "runc", Package: "runc"}}
+	needs.Builds = recipe.OCI == nil
+	needs.Controllers = Limitable
+	needs.TryOverlay = func(ctx context.Context, agent string) error {
+		b := &Backend{opts: Options{Home: cfg.Home, Agent: agent}}
+		return b.probeDisk(ctx)
+	}
+	return needs.Check(ctx, env)
+}
 
-// ProbeOverlay mounts a small disk under the home as a start would, and reports what went wrong.
-func (b *Backend) ProbeOverlay(ctx context.Context) error {
+// BuildNeeds is what the host must have for [AsRoot] to build images.
+func BuildNeeds() doctor.Linux {
+	_, noIDs := HostIDs()
+	try := func(ctx context.Context, agent string) error {
+		b := &Backend{opts: Options{Agent: agent}}
+		return b.runProbe(ctx, "")
+	}
+	return doctor.Linux{Builds: true, IDCount: IDCount, NoIDs: noIDs, TryNamespaces: try}
+}
+
+// probeDisk mounts a small disk under the home as a start would, and reports what went wrong.
+func (b *Backend) probeDisk(ctx context.Context) error {
 	if err := os.MkdirAll(b.path(), 0o700); err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ const emulation = "tcg"
 
 // architecture is how QEMU plays one kind of CPU. A machine has the host's.
 type architecture struct {
-	program, machine, options, console string
+	program, debianPackage, machine, options, console string
 	// emulatedCPU has what common binaries ask for, and no wide vectors, which are slow to emulate.
 	emulatedCPU string
 	// libraries is where Debian keeps them.
@@ -31,8 +31,8 @@ type architecture struct {
 }
 
 var thisArch = map[string]architecture{
-	"amd64": {"qemu-system-x86_64", "q35", ",sata=off,smbus=off,vmport=off", "ttyS0", "Nehalem", "/usr/lib/x86_64-linux-gnu/"},
-	"arm64": {"qemu-system-aarch64", "virt", ",gic-version=max", "ttyAMA0", "cortex-a72", "/usr/lib/aarch64-linux-gnu/"},
+	"amd64": {"qemu-system-x86_64", "qemu-system-x86", "q35", ",sata=off,smbus=off,vmport=off", "ttyS0", "Nehalem", "/usr/lib/x86_64-linux-gnu/"},
+	"arm64": {"qemu-system-aarch64", "qemu-system-arm", "virt", ",gic-version=max", "ttyAMA0", "cortex-a72", "/usr/lib/aarch64-linux-gnu/"},
 }[runtime.GOARCH]
 
 func findTool(name string) (string, error) {
@@ -67,7 +67,7 @@ func Examine(ctx context.Context, emulate bool) (h Host, err error) {
 			return h, nil
 		}
 	}
-	h.Platform, h.WhyEmulated = Platform{Accelerator: emulation, Machine: alias[1], CPU: thisArch.emulatedCPU}, err.Error()
+	h.Platform, h.WhyEmulated = Platform{Accelerator: emulation, Machine: alias[1], CPU: thisArch.emulatedCPU}, err
 	return h, ctx.Err()
 }
 

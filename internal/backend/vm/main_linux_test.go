@@ -59,10 +59,8 @@ func newHome(t *testing.T) (open func() *Backend) {
 	home := filepath.Join(parent, "a home, with: "+strings.Repeat("é", 60))
 	agent, err := os.Executable()
 	must(t, err)
-	builder, err := local.New(local.Options{Home: home, Cache: cache, Agent: agent})
-	must(t, err)
 	return func() *Backend {
-		b, err := New(Options{Home: home, Cache: cache, Agent: agent, Mirror: os.Getenv("CUBICLE_MIRROR"), Emulate: true, AsRoot: builder.AsRoot})
+		b, err := New(Options{Home: home, Cache: cache, Agent: agent, Mirror: os.Getenv("CUBICLE_MIRROR"), Emulate: true, AsRoot: local.AsRoot(agent)})
 		must(t, err)
 		return b
 	}

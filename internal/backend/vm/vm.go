@@ -50,7 +50,7 @@ type Host struct {
 	QEMU, Version string
 	Platform
 	// WhyEmulated says what stands in the way of an accelerator, if anything does.
-	WhyEmulated string
+	WhyEmulated error
 }
 
 // Platform is the hardware that QEMU plays. Memory is valid only on the platform that it was saved on.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/doctor"
 )
 
 // Backend does not exist on Windows.
@@ -15,11 +16,6 @@ var errWindows = action.Errorf(action.Unsupported, "the vm backend needs Linux o
 // New fails.
 func New(Options) (*Backend, error) { return nil, errWindows }
 
-// WindowsImage fails.
-func (*Backend) WindowsImage() (string, error) { return "", errWindows }
-
-// Firmware fails.
-func Firmware(string) (code, variables string, _ error) { return "", "", errWindows }
-
-// Examine fails.
-func Examine(context.Context, bool) (Host, error) { return Host{}, errWindows }
+func check(context.Context, doctor.Env) []doctor.Finding {
+	return []doctor.Finding{doctor.Outcome("QEMU", "", errWindows)}
+}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/config"
 )
 
 func folder(t *testing.T, elem ...string) string {
@@ -25,8 +24,8 @@ func folder(t *testing.T, elem ...string) string {
 }
 
 // configured returns the XML, with RUN for the run's folder.
-func configured(t *testing.T, settings config.Sandbox, memory int64, mounts ...backend.Mount) (string, error) {
-	b, _ := New(Options{Sandbox: settings, Home: t.TempDir()})
+func configured(t *testing.T, settings Config, memory int64, mounts ...backend.Mount) (string, error) {
+	b := &Backend{opts: Options{Config: settings, Home: t.TempDir()}}
 	run := filepath.Dir(folder(t, b.path("runs", "one", "agent")))
 	folder(t, run, "mailbox")
 	text, err := b.configure(backend.Spec{MemoryBytes: memory, Mounts: mounts}, run, nil)
@@ -47,7 +46,7 @@ func TestEverySwitchIsWritten(t *testing.T) {
 		`<MappedFolder><HostFolder>RUN/agent</HostFolder><SandboxFolder>C:\Cubicle\agent</SandboxFolder><ReadOnly>true</ReadOnly></MappedFolder>` +
 		`<MappedFolder><HostFolder>RUN/mailbox</HostFolder><SandboxFolder>C:\Cubicle\mailbox</SandboxFolder><ReadOnly>false</ReadOnly></MappedFolder>` +
 		`</MappedFolders><LogonCommand><Command>C:\Cubicle\agent\cubicle.exe guest logon C:\Cubicle\agent</Command></LogonCommand></Configuration>`
-	for element, settings := range map[string]config.Sandbox{
+	for element, settings := range map[string]Config{
 		"none": {}, "vGPU": {VGPU: true}, "ClipboardRedirection": {Clipboard: true}, "ProtectedClient": {ProtectedClient: true},
 	} {
 		want := strings.Replace(closed, "<"+element+">Disable", "<"+element+">Enable", 1)
@@ -59,7 +58,7 @@ func TestEverySwitchIsWritten(t *testing.T) {
 
 func TestAFoldersNameStaysText(t *testing.T) {
 	host := folder(t, t.TempDir(), `R&D "é" <Networking>Enable<`, "Networking> 100%")
-	text, err := configured(t, config.Sandbox{}, 2<<30, backend.Mount{Host: host, Target: "/mnt/a&amp;b 日本"},
+	text, err := configured(t, Config{}, 2<<30, backend.Mount{Host: host, Target: "/mnt/a&amp;b 日本"},
 		backend.Mount{Host: host, Target: "/home/agent/out", Writable: true})
 	var got struct {
 		Networking []string
@@ -83,14 +82,14 @@ func TestWhatCannotHoldIsRefused(t *testing.T) {
 		{"for a variable", folder(t, dir, "%TEMP%"), "/mnt/x"},
 		{"XML cannot hold", folder(t, dir, "a\x01b"), "/mnt/x"},
 	} {
-		_, err := configured(t, config.Sandbox{}, 2<<30, backend.Mount{Host: c.host, Target: c.target})
+		_, err := configured(t, Config{}, 2<<30, backend.Mount{Host: c.host, Target: c.target})
 		refused(t, c.why, err)
 	}
-	_, err := configured(t, config.Sandbox{}, 1<<30)
+	_, err := configured(t, Config{}, 1<<30)
 	refused(t, "1024 MiB", err)
-	_, err = configured(t, config.Sandbox{AirGap: true, Clipboard: true}, 2<<30)
+	_, err = configured(t, Config{AirGap: true, Clipboard: true}, 2<<30)
 	refused(t, "no clipboard", err)
-	_, err = configured(t, config.Sandbox{AirGap: true}, 2<<30, backend.Mount{Volume: "notes", Target: "/mnt/notes", Writable: true})
+	_, err = configured(t, Config{AirGap: true}, 2<<30, backend.Mount{Volume: "notes", Target: "/mnt/notes", Writable: true})
 	refused(t, "is writable", err)
 }
 
@@ -112,16 +111,16 @@ func TestTheDevStackMapsOnlyTools(t *testing.T) {
 	}
 	t.Setenv("PATH", strings.Join(path, string(os.PathListSeparator)))
 	t.Setenv("HOME", filepath.Join(top, "me"))
-	stackOf := func(settings config.Sandbox) (stack, error) {
-		b, _ := New(Options{Sandbox: settings, Home: folder(t, top, "data", "cubicle")})
+	stackOf := func(settings Config) (stack, error) {
+		b := &Backend{opts: Options{Config: settings, Home: folder(t, top, "data", "cubicle")}}
 		return b.stack()
 	}
-	s, err := stackOf(config.Sandbox{DevStack: []string{"git", "node"}})
+	s, err := stackOf(Config{DevStack: []string{"git", "node"}})
 	want := []mapping{{filepath.Join(top, "Git"), `C:\Cubicle\stack\git`, true}, {filepath.Join(top, "nodejs"), `C:\Cubicle\stack\node`, true}}
 	if !slices.Equal(s.folders, want) || !slices.Equal(s.path, []string{`C:\Cubicle\stack\git\cmd`, `C:\Cubicle\stack\node`}) {
 		t.Errorf("got %+v (%v)", s, err)
 	}
-	for why, settings := range map[string]config.Sandbox{
+	for why, settings := range map[string]Config{
 		"Store's stand-in": {DevStack: []string{"python"}}, "not on the host's PATH": {DevStack: []string{"cargo"}},
 		"no program's name": {DevStack: []string{"../node"}}, "your own files": {DevStack: []string{"stray"}},
 		"or Cubicle's": {Tools: filepath.Join(top, "data")}, "as a script": {Setup: filepath.Join(top, "nodejs", "node")},
@@ -148,7 +147,7 @@ func TestAScriptIsTheSameHoweverItWasSaved(t *testing.T) {
 }
 
 func TestAVolumeIsMeasuredUntilItIsDeleted(t *testing.T) {
-	b, _ := New(Options{Home: t.TempDir()})
+	b := &Backend{opts: Options{Home: t.TempDir()}}
 	mapped, err := b.mount(backend.Mount{Volume: "notes", Target: "/mnt/notes"}, nil)
 	if err != nil {
 		t.Fatal(err)

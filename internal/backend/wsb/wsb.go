@@ -13,14 +13,13 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 	"github.com/cubicle-computer/cubicle/internal/sys/ctxlock"
 )
 
 // Options configure a [Backend].
 type Options struct {
-	config.Sandbox
+	Config
 	// Home is the operator's private folder, and Agent a stable path of the cubicle binary.
 	Home, Agent string
 }
@@ -43,11 +42,6 @@ var (
 
 // image stands for the host's own Windows, of which each Sandbox is a fresh copy.
 const image = "windows-sandbox"
-
-// New returns a backend without examining the host.
-func New(opts Options) (*Backend, error) {
-	return &Backend{opts: opts}, nil
-}
 
 func (b *Backend) path(elem ...string) string {
 	return filepath.Join(append([]string{b.opts.Home, "wsb"}, elem...)...)

@@ -1,0 +1,79 @@
+package docker
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
+	"github.com/cubicle-computer/cubicle/internal/backend/driver"
+	"github.com/cubicle-computer/cubicle/internal/config"
+	"github.com/cubicle-computer/cubicle/internal/doctor"
+)
+
+// Driver adds the backend to a build.
+var Driver = driver.Driver{
+	Name:     "docker",
+	Default:  runtime.GOOS != "linux",
+	Settings: func() config.Section { return &settings{install: true} },
+	Open:     func(cfg *config.Config, agent string) (backend.Backend, error) { return New(optionsFrom(cfg, agent)) },
+	Check:    check,
+}
+
+type settings struct {
+	base    string
+	install bool
+}
+
+func (s *settings) Settings() []config.Setting {
+	return []config.Setting{
+		config.Text("docker_base", &s.base),
+		config.Toggle("auto_install_docker", &s.install).OrVariable("AUTO_INSTALL_DOCKER"),
+	}
+}
+
+func optionsFrom(cfg *config.Config, agent string) Options {
+	own := config.SectionOf[*settings](cfg)
+	return Options{
+		Home:     cfg.Home,
+		Cache:    cfg.Cache,
+		Agent:    agent,
+		Base:     own.base,
+		Mirror:   cfg.Mirror,
+		Packages: cfg.Packages,
+		Install:  own.install,
+		Host:     engine.ThisHost(),
+	}
+}
+
+// check starts no engine.
+func check(ctx context.Context, env doctor.Env) []doctor.Finding {
+	const name = "container engine"
+	b, err := New(optionsFrom(env.Config, env.Agent))
+	if err != nil {
+		return []doctor.Finding{doctor.Outcome(name, "", err)}
+	}
+	setup := b.Setup()
+	arch := runtime.GOARCH
+	c, err := setup.Find(ctx)
+	found := doctor.Outcome(name, "", err)
+	switch {
+	case err == nil:
+		kind := "Docker"
+		if c.Version.Podman() {
+			kind = "Podman"
+		}
+		arch = c.Version.Arch
+		found.Detail = fmt.Sprintf("%s %s for %s, at %s", kind, c.Version.Version, arch, c.Address)
+	case engine.Down(err) && setup.Spent() != nil:
+		found = doctor.Block(name, action.AsError(setup.Spent()).Message, "Install Docker Desktop yourself, or let its installer run once more.")
+		found.Fix = func(context.Context, io.Writer) error { return setup.Forget() }
+	case engine.Down(err) && setup.Possible():
+		found.Blocking = false
+		found.Cure = "None is needed: the next launch sees to it."
+	}
+	return []doctor.Finding{found, env.LinuxAgent(arch)}
+}
