@@ -56,6 +56,8 @@ const (
 	StateSuspended = "suspended"
 	StateStopped   = "stopped"
 	StateFailed    = "failed"
+	// StateUnknown says that its backend cannot tell whether it runs.
+	StateUnknown   = "unknown"
 	StateDestroyed = "destroyed"
 )
 

@@ -23,11 +23,9 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/fleet"
-	"github.com/cubicle-computer/cubicle/internal/image"
 	"github.com/cubicle-computer/cubicle/internal/journal"
 	"github.com/cubicle-computer/cubicle/internal/policy/access"
 	"github.com/cubicle-computer/cubicle/internal/policy/approval"
-	"github.com/cubicle-computer/cubicle/internal/policy/egress"
 	"github.com/cubicle-computer/cubicle/internal/policy/gate"
 	"github.com/cubicle-computer/cubicle/internal/policy/inputmonitor"
 	"github.com/cubicle-computer/cubicle/internal/policy/presence"
@@ -47,7 +45,7 @@ type daemon struct {
 	status   action.DaemonStatus
 	jobs     *dispatch.Jobs
 	journal  *journal.Journal
-	fleet    *fleet.Fleet
+	fleet    *computers
 	screens  *screenshare.Screens
 	desk     *approval.Desk
 	gate     *gate.Gate
@@ -106,15 +104,13 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 		keys.Forget(ctx, name)
 	}
 	gateMade := make(chan struct{})
-	d.fleet, err = fleet.Open(ctx, fleet.Options{
-		Tripped: d.tripped(gateMade),
-		Store:   state, Frames: d.journal, Agent: agent, Limits: cfg.Limits, Scratch: cfg.Home,
-		Backends: backends, Backend: cfg.Backend, WindowsBackend: cfg.WindowsMaker(), Templates: machines.Templates, Destroyed: destroyed, Guard: d.guard(cfg.Safety),
-		Network: fleet.NetworkOptions{Outside: egress.Host(), Policy: cfg.Network, Stated: cfg.Stated("network"), Record: record.Finish},
-		Sources: fleet.Sources{Home: cfg.Home, Mirror: image.Mirror{Cache: image.Cache(cfg.Cache), URL: cfg.Mirror}, Packages: cfg.Packages},
-		MaxSize: cfg.MaxSize, Pool: cfg.Pool, IdleSuspend: cfg.IdleSuspend, DiskReserve: int64(cfg.DiskReserve),
-		Defaults: backend.Spec{Template: cfg.Template, CPUs: cfg.CPUs, MemoryBytes: int64(cfg.MemoryBytes),
-			MaxProcesses: cfg.MaxProcesses, ScreenWidth: cfg.ScreenWidth, ScreenHeight: cfg.ScreenHeight},
+	d.fleet, err = openComputers(ctx, cfg, mux, fleet.Options{
+		Config:    &fleet.Config{Store: state, Jobs: d.jobs, Events: events, Backends: backends, Templates: machines.Templates, Agent: agent},
+		Frames:    d.journal,
+		Network:   fleet.NetworkOptions{Record: record.Finish},
+		Destroyed: destroyed,
+		Guard:     d.guard(cfg.Safety),
+		Tripped:   d.tripped(gateMade),
 	})
 	if err != nil {
 		return err
@@ -152,9 +148,9 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	d.openLessons(ctx, cfg, vault)
 	defer func() { err = errors.Join(err, d.lessons.Close()) }()
 	d.gate, err = gate.New(ctx, gate.Options{Next: d.lessons.Around(vault.Around(d.enableFace(mux.Route))), Journal: record, Latch: state, Screens: d.screens,
-		Limits: cfg.Limits, DryRun: cfg.DryRun, RateLimit: cfg.RateLimit, Credentials: keys, SnapshotOf: d.fleet.SnapshotOf,
-		Safety: cfg.Safety, Desk: d.desk, Real: d.fleet.Real, Retell: d.fleet.Retell,
-		Computers: func() []string { return slices.Collect(maps.Keys(d.fleet.Glance())) }})
+		Limits: cfg.Limits, DryRun: cfg.DryRun, RateLimit: cfg.RateLimit, Credentials: keys, SnapshotOf: d.fleet.ComputerOf,
+		Safety: cfg.Safety, Desk: d.desk, Real: d.fleet.Real, Retell: d.fleet.PushSettings,
+		Computers: d.fleet.Names})
 	if err != nil {
 		return err
 	}
@@ -170,7 +166,6 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	}
 	defer func() { err = errors.Join(err, d.skills.Close()) }()
 	defer d.steps.Close()
-	d.registerFleet(mux)
 	d.registerJobs(mux, d.jobs)
 	d.registerAutomation(mux)
 	d.register(mux)

@@ -11,14 +11,6 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/journal/trace"
 )
 
-// registerFleet stands in for a Register method of the fleet's.
-func (d *daemon) registerFleet(mux *dispatch.Mux) {
-	mux.Handle(d.fleet.Do, action.OpsWith(action.Guest)...)
-	mux.Handle(d.fleet.Do, "computer.list", "computer.catalog", "computer.status", "computer.launch", "computer.start", "computer.resume", "computer.reset",
-		"computer.stop", "computer.suspend", "computer.destroy", "computer.install", "computer.set_env", "computer.network")
-	mux.Handle(d.fleet.Do, dispatch.Operations(action.Network, action.BuildImage, action.Storage, action.SnapshotVerb, action.SaveTemplate, action.Export, action.Import)...)
-}
-
 // registerJobs stands in for jobs.Register until both the fleet and the steps run their jobs there.
 func (d *daemon) registerJobs(mux *dispatch.Mux, jobs *dispatch.Jobs) {
 	moved := dispatch.NewMux()
@@ -28,9 +20,6 @@ func (d *daemon) registerJobs(mux *dispatch.Mux, jobs *dispatch.Jobs) {
 		reply, err := moved.Do(ctx, call)
 		if action.Is(err, action.NotFound) && steps.JobOf(call.Request) != "" {
 			return d.steps.Job(ctx, call)
-		}
-		if action.Is(err, action.NotFound) {
-			return d.fleet.Do(ctx, call)
 		}
 		return reply, err
 	}, "wait.host_job", "process.kill_host_job")
@@ -44,7 +33,9 @@ func (d *daemon) registerAutomation(mux *dispatch.Mux) {
 }
 
 func (d *daemon) register(mux *dispatch.Mux) {
-	mux.Handle(d.fleet.Do, "stop_all", "resume_all")
+	mux.Handle(func(ctx context.Context, call *action.Call) (*action.Reply, error) {
+		return d.fleet.SetHalted(ctx, call.Verb == action.StopAll), nil
+	}, "stop_all", "resume_all")
 	mux.Handle(d.screens.Do, dispatch.Operations(action.Say, action.Watch, action.Sound, action.Events, action.Thumbnail)...)
 	mux.Handle(d.screens.Do, "wait.handoff", "console.status", "console.say", "console.take", "console.release", "console.handoff",
 		"console.pace", "console.visible", "console.care", "console.desktop", "console.record")
@@ -98,9 +89,5 @@ func (d *daemon) control(ctx context.Context, call *action.Call, r *action.Daemo
 
 // computers describes them all, for metrics and links, which leave no line in the journal.
 func (d *daemon) computers(ctx context.Context) ([]action.Computer, error) {
-	reply, err := d.fleet.Do(ctx, &action.Call{Verb: action.ComputerVerb, Request: &action.ComputerRequest{Action: "list"}})
-	if err != nil {
-		return nil, err
-	}
-	return reply.Result.(*action.ComputerResult).Computers, nil
+	return d.fleet.List(ctx, action.Actor{}), nil
 }

@@ -18,7 +18,7 @@ func (d *daemon) openDesk(ctx context.Context, s config.Safety) {
 		LetGo: func(ctx context.Context, computer string) { d.fleet.LetGo(ctx, computer) },
 		Changed: func(computer string) {
 			if s.Bypass || !d.desk.Bypassed(computer).IsZero() {
-				d.fleet.Retell(ctx, computer)
+				d.fleet.PushSettings(ctx, computer)
 			}
 			d.screens.Publish(action.Event{Kind: action.EventSafety, Computer: computer})
 		}})

@@ -105,7 +105,7 @@ func (j *Job) Await(ctx context.Context, patience time.Duration, report func(sta
 	}
 	for {
 		progress, moved := j.latest()
-		if progress.Stage != "" && j.Running() {
+		if report != nil && progress.Stage != "" && j.Running() {
 			report(progress.Stage, progress.Done)
 		}
 		select {

@@ -8,6 +8,7 @@ import (
 	_ "image/gif" // The formats that models take.
 	_ "image/jpeg"
 	_ "image/png"
+	"io"
 	"time"
 
 	_ "golang.org/x/image/webp"
@@ -32,9 +33,52 @@ const (
 	maxBudgetImageSide, maxBudgetImageBytes = 2000, 1 << 20
 )
 
+// send makes a call to a guest. Only the gate holds a call back, so a guest that claims a dry run has failed.
+func send(ctx context.Context, session *link.Session, call *action.Call) (*action.Reply, error) {
+	reply, err := session.Do(ctx, call)
+	if err != nil {
+		return nil, boundError(err)
+	}
+	if reply.DryRun {
+		return nil, action.Errorf(action.Failed, "the computer's answer to %s claimed a dry run, and was dropped", call.Verb.Name).
+			Then("check the computer's state before you repeat it")
+	}
+	return reply, nil
+}
+
+// Control makes one of the daemon's own calls to a guest.
+func Control(ctx context.Context, session *link.Session, verb *action.Verb, r action.Request, limit time.Duration) (*action.Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return send(ctx, session, &action.Call{Verb: verb, Request: r})
+}
+
+// RunInGuest runs a program of the daemon's own. If that fails, the error holds the end of what it complained of.
+func RunInGuest(ctx context.Context, session *link.Session, in io.Reader, out io.Writer, argv ...string) error {
+	var complaints tail
+	streams := &action.Streams{In: in, Out: out, Err: &complaints}
+	reply, err := send(ctx, session, &action.Call{Verb: action.Attach, Request: &action.AttachRequest{Argv: argv, Cwd: "/"}, Streams: streams})
+	if err != nil {
+		return err
+	}
+	if output, _ := reply.Result.(*action.Output); output == nil || output.ExitCode != 0 {
+		return action.Errorf(action.Failed, "%s", bytes.ToValidUTF8(bytes.TrimSpace(complaints), nil))
+	}
+	return nil
+}
+
+// tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	*t = append(*t, p...)
+	*t = (*t)[max(len(*t)-1500, 0):]
+	return len(p), nil
+}
+
 // callGuest makes a call, and bounds the time, text and pixels that it takes.
-func (f *Fleet) callGuest(ctx context.Context, session *link.Session, call action.Call) (*action.Reply, error) {
-	if limit := f.timeLimit(&call); limit > 0 {
+func callGuest(ctx context.Context, session *link.Session, call action.Call, limits action.Limits) (*action.Reply, error) {
+	if limit := timeLimit(&call, limits); limit > 0 {
 		late := action.Errorf(action.Unavailable, "the computer did not answer in time").Then("call again; if it stays silent, stop it")
 		if call.Op().Class != action.Read {
 			late = action.Errorf(action.OutcomeUnknown, "%s did not finish in time and was cancelled, so it may be partly done", call.Verb.Name).
@@ -49,12 +93,12 @@ func (f *Fleet) callGuest(ctx context.Context, session *link.Session, call actio
 			report(action.Progress{Stage: action.Shorten(p.Stage, 200), Done: min(max(p.Done, 0), 1)})
 		}
 	}
-	reply, err := session.Do(ctx, &call)
+	reply, err := send(ctx, session, &call)
 	if err != nil {
-		return nil, boundError(err)
+		return nil, err
 	}
 	// Output and errors each get the budget, and an effect comes on top.
-	if size, limit := len(reply.Text()), 2*f.opts.Limits.TextBytes(call.Budget)+textSlack; size > limit || reply.DryRun {
+	if size, limit := len(reply.Text()), 2*limits.TextBytes(call.Budget)+textSlack; size > limit {
 		return nil, action.Errorf(action.Failed, "the computer's answer to %s broke the rules (%d bytes of text; the most is %d) and was dropped", call.Verb.Name, size, limit).
 			Then("check the computer's state before you repeat it")
 	}
@@ -68,13 +112,13 @@ func (f *Fleet) callGuest(ctx context.Context, session *link.Session, call actio
 }
 
 // timeLimit returns zero for a call that lasts as long as its caller stays.
-func (f *Fleet) timeLimit(call *action.Call) time.Duration {
+func timeLimit(call *action.Call, limits action.Limits) time.Duration {
 	if call.Budget.Patience > 0 {
 		return call.Budget.Patience + patienceGrace
 	}
 	switch r := call.Request.(type) {
 	case *action.ExecRequest:
-		return r.Timeout.Or(time.Duration(f.opts.Limits.CommandSeconds)*time.Second) + answerTime
+		return r.Timeout.Or(time.Duration(limits.CommandSeconds)*time.Second) + answerTime
 	case *action.WaitRequest:
 		return r.Limit(call.Budget) + answerTime
 	case *action.OpenRequest:

@@ -4,57 +4,102 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"strings"
+	"sync"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
+// builds holds the latest build of each template's image, by its job's id.
+type builds struct {
+	mu     sync.Mutex
+	latest map[string]*build
+}
+
+// build is a job whose image may be read once it has ended well.
+type build struct {
+	*dispatch.Job
+	image string
+}
+
 // build returns the job that gives a template's image, joining one that is under way.
-func (f *Fleet) build(on, template string, rebuild bool) (j *job, joined bool) {
-	id := buildPrefix + template
-	if on != f.opts.Backend {
+func (f *Fleet) build(on, template string, rebuild bool) (_ *build, joined bool) {
+	id := "build-" + template
+	if on != f.Backend {
 		id += "-on-" + on
 	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if j := f.jobs[id]; j.running() {
-		return j, true
+	f.builds.mu.Lock()
+	defer f.builds.mu.Unlock()
+	if b := f.builds.latest[id]; b != nil && b.Running() {
+		return b, true
 	}
-	return f.run(f.ctx, id, func(ctx context.Context, j *job) (string, error) {
-		image, err := f.opts.Backends[on].Prepare(ctx, template, rebuild, j.report)
+	b := &build{}
+	f.builds.latest[id] = b
+	b.Job = f.StartJob(f.ctx, dispatch.JobSpec{ID: id}, func(ctx context.Context, job *dispatch.Job) (_ *action.WaitResult, err error) {
+		b.image, err = f.Backends[on].Prepare(ctx, template, rebuild, job.Report)
 		if err != nil {
 			slog.Error("an image was not built", "template", template, "error", err)
-			return "", f.explainNoWindows(on, template, err)
+			return nil, err
 		}
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		for _, c := range f.computers {
-			if c.record.Spec.Template == template {
-				c.buildFailure = nil
+		for _, c := range f.All() {
+			if c.Record().Spec.Template == template {
+				c.setBuildError(nil)
 			}
 		}
-		return image, nil
-	}), false
+		return &action.WaitResult{Summary: "the image is built."}, nil
+	})
+	return b, false
 }
 
 func (f *Fleet) buildImage(ctx context.Context, call *action.Call, r *action.BuildImageRequest) (*action.Reply, error) {
-	t, err := f.template(r.Template)
+	t, err := f.Template(r.Template)
 	if err != nil {
 		return nil, err
 	}
-	on, err := f.backendFor(call.Actor)
+	on, err := f.backendFor(call.Actor, t.Name)
 	if err != nil {
 		return nil, err
 	}
-	j, joined := f.build(on, t.Name, r.Rebuild)
-	switch err := j.await(ctx, call.Budget.Patience, call.Report); {
-	case errors.Is(err, errOutlasted):
-		return &action.Reply{Result: &action.BuiltImage{Template: t.Name, Job: j.id}}, nil
+	b, joined := f.build(on, t.Name, r.Rebuild)
+	switch err := b.Await(ctx, call.Budget.Patience, call.Report); {
+	case errors.Is(err, dispatch.ErrOutlasted):
+		return &action.Reply{Result: &action.BuiltImage{Template: t.Name, Job: b.ID}}, nil
 	case err != nil:
 		return nil, err
 	}
-	reply := &action.Reply{Result: &action.BuiltImage{Template: t.Name, Image: j.result}}
+	reply := &action.Reply{Result: &action.BuiltImage{Template: t.Name, Image: b.image}}
 	if joined && r.Rebuild {
 		reply.Notef("It was being prepared already, so no second build was started.")
 	}
 	return reply, nil
+}
+
+// awaitImage waits for the image of a new computer, and remembers a build that failed.
+func (c *Computer) awaitImage(ctx context.Context, job *dispatch.Job) (string, error) {
+	record := c.Record()
+	b, _ := c.fleet.build(record.Backend, record.Spec.Template, false)
+	err := b.Await(ctx, 0, func(stage string, done float64) { job.Report(stage, 0.95*done) })
+	switch {
+	case err == nil:
+		return b.image, nil
+	case ctx.Err() != nil:
+		return "", err
+	}
+	failure := Explain("the "+record.Spec.Template+" image was not built", err)
+	failure.Next = strings.TrimPrefix(failure.Next+"; once the cause is removed, start it again (computer with action=start), or run `cubicle up`", "; ")
+	c.setBuildError(failure)
+	return "", failure
+}
+
+func (c *Computer) buildError() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.buildErr
+}
+
+func (c *Computer) setBuildError(err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.buildErr = err
 }

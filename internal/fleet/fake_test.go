@@ -1,4 +1,4 @@
-package fleet
+package fleet_test
 
 import (
 	"cmp"
@@ -15,6 +15,11 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
+	"github.com/cubicle-computer/cubicle/internal/fleet"
+	"github.com/cubicle-computer/cubicle/internal/fleet/bundle"
+	"github.com/cubicle-computer/cubicle/internal/fleet/capacity"
+	"github.com/cubicle-computer/cubicle/internal/fleet/snapshot"
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
@@ -24,7 +29,11 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 // rig is a fleet over a backend and guests that fail on cue, which real ones cannot.
 // They speak the real link.
 type rig struct {
-	*Fleet
+	*fleet.Fleet
+	mux  *dispatch.Mux
+	host *capacity.Host
+	// room holds the limits of the next restart.
+	room  capacity.Options
 	t     *testing.T
 	store *store.Store
 
@@ -34,7 +43,7 @@ type rig struct {
 	settings link.Settings
 	session  *link.Session
 	memory   int64
-	setting  NetworkOptions
+	setting  fleet.NetworkOptions
 	// backend, if set, replaces the plain fake at the next restart.
 	backend backend.Backend
 	// on overrides a step of the backend, by the method's name.
@@ -49,6 +58,7 @@ func newRig(t *testing.T) *rig {
 		t.Fatal(err)
 	}
 	r := &rig{t: t, store: s, running: map[string]bool{}, memory: 1 << 40, on: map[string]func(context.Context) error{}}
+	r.room.FreeMemory = func() (int64, bool) { return r.memory, true }
 	r.restart()
 	t.Cleanup(func() {
 		r.Close()
@@ -62,15 +72,44 @@ func (r *rig) restart() {
 	if r.Fleet != nil {
 		r.Close()
 	}
-	var err error
-	r.Fleet, err = Open(r.t.Context(), Options{
-		Store: r.store, Frames: r, Backends: map[string]backend.Backend{"fake": cmp.Or[backend.Backend](r.backend, fakeBackend{r})}, Backend: "fake",
-		Templates: []Template{{"desktop", true}, {"headless", false}}, Defaults: backend.Spec{Template: "desktop"},
-		Network: r.setting, Agent: link.Agent{Build: "b"}, Limits: action.DefaultLimits, FreeMemory: func() (int64, bool) { return r.memory, true },
-	})
+	cfg := &fleet.Config{
+		Store:     r.store,
+		Jobs:      &dispatch.Jobs{},
+		Events:    &dispatch.Events{},
+		Backends:  map[string]backend.Backend{"fake": cmp.Or[backend.Backend](r.backend, fakeBackend{r})},
+		Backend:   "fake",
+		Templates: []fleet.Template{{Name: "desktop", Desktop: true}, {Name: "headless"}},
+		Defaults:  backend.Spec{Template: "desktop"},
+		Agent:     link.Agent{Build: "b"},
+		Limits:    action.DefaultLimits,
+	}
+	r.room.Config = cfg
+	r.host = capacity.New(r.room)
+	installer := bundle.New()
+	err := snapshot.Recover(r.t.Context(), cfg)
+	if err == nil {
+		r.Fleet, err = fleet.Open(r.t.Context(), fleet.Options{Config: cfg, Capacity: r.host, Frames: r, Network: r.setting, Install: installer.Install})
+	}
 	if err != nil {
 		r.t.Fatal(err)
 	}
+
+	snapshots := snapshot.New(r.Fleet)
+	r.host.Watch(r.Fleet)
+	r.mux = dispatch.NewMux()
+	r.Register(r.mux)
+	snapshots.Register(r.mux)
+	r.host.Register(r.mux, r.Fleet, snapshots)
+	cfg.Jobs.Register(r.mux)
+	r.mux.Handle(func(ctx context.Context, call *action.Call) (*action.Reply, error) {
+		return r.SetHalted(ctx, call.Verb == action.StopAll), nil
+	}, "stop_all", "resume_all")
+	r.mux.Start()
+}
+
+func (r *rig) Close() {
+	r.Fleet.Close()
+	r.host.Close()
 }
 
 func (r *rig) locked(do func()) {
@@ -120,7 +159,7 @@ func (r *rig) within(budget action.Budget, name, args string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	reply, err := r.Do(r.t.Context(), &action.Call{Verb: verb, Request: request, Budget: budget})
+	reply, err := r.mux.Do(r.t.Context(), &action.Call{Verb: verb, Request: request, Budget: budget})
 	if err != nil {
 		return err.Error(), err
 	}

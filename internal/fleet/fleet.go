@@ -3,213 +3,215 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
+	"maps"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
-
-// Template is a kind of computer.
-type Template struct {
-	Name    string
-	Desktop bool
-}
 
 // Frames stores the pictures that replies name.
 type Frames interface {
 	KeepFrame(computer, id string, fetch func() (*action.Image, error)) error
 }
 
+// Capacity accounts for the host's memory and disk.
+type Capacity interface {
+	// ReserveMemory sets memory aside for a boot until release, or refuses the boot.
+	ReserveMemory(ctx context.Context, record store.Computer) (release func(), _ error)
+	// CheckDisk refuses to write that many bytes if they would eat into the reserve.
+	CheckDisk(ctx context.Context, bytes int64) error
+	// TakeWarm hands over a started machine that is just what record would get, if there is one.
+	TakeWarm(record store.Computer) (store.Computer, bool)
+	WarmCount(template string) int
+}
+
 // Options are a fleet's settings and neighbours.
 type Options struct {
+	*Config
+	Capacity Capacity
+	Frames   Frames
+	Network  NetworkOptions
+	// Install returns the job that starts a computer and installs bundles in it.
+	Install func(f *Fleet, c *Computer, bundles string) (*dispatch.Job, error)
 	// Destroyed, if set, hears of a computer's end before its name is free.
 	Destroyed func(ctx context.Context, name string)
 	// Guard, if set, says what a computer's guest is to watch for.
 	Guard func(name string, isReal bool) link.Guard
 	// Tripped hears that the failsafe which Guard asked for has tripped.
 	Tripped func(ctx context.Context)
-	Store   *store.Store
-	Frames  Frames
-	// Backends holds the backends by name. New computers get the one called Backend.
-	Backends  map[string]backend.Backend
-	Backend   string
-	Templates []Template
-	// WindowsBackend, if set, makes the computers of the windows template when Backend cannot.
-	WindowsBackend string
-	// Defaults gives a new computer its template and size.
-	Defaults backend.Spec
-	Agent    link.Agent
-	Limits   action.Limits
-	Network  NetworkOptions
-	// Scratch is a private folder for files that last as long as a call.
-	Scratch string
-	Sources Sources
-	// MaxSize bounds what an agent may launch. Pool is how many computers are kept warm.
-	MaxSize action.Size
-	Pool    int
-	// IdleSuspend is how long an unused computer runs, and DiskReserve the bytes that computers leave free. Zero turns each off.
-	IdleSuspend time.Duration
-	DiskReserve int64
-	// FreeMemory and FreeDisk measure the host. Nil means the real measure.
-	FreeMemory, FreeDisk func() (bytes int64, known bool)
 }
 
 // Fleet is the set of computers of one home.
 type Fleet struct {
-	opts Options
+	Options
 	// ctx bounds the work that outlives a call.
 	ctx        context.Context
 	cancel     context.CancelCauseFunc
 	background sync.WaitGroup
 	halted     atomic.Bool
-	shelf      shelf
+	builds     builds
 
+	// mu is taken before any computer's.
 	mu        sync.Mutex
-	computers map[string]*computer
-	// jobs holds the latest job under each id.
-	jobs map[string]*job
-	// reserved is the memory set aside for the computers that are booting.
-	reserved int64
-	pool     pool
+	computers map[string]*Computer
 }
 
 // Open loads the computers, and squares their records with what the backends have.
 func Open(ctx context.Context, opts Options) (*Fleet, error) {
-	if opts.FreeMemory == nil {
-		opts.FreeMemory = freeMemory
-	}
-	if opts.FreeDisk == nil {
-		opts.FreeDisk = func() (int64, bool) { return backend.FreeDisk(opts.Sources.Home) }
-	}
-	f := &Fleet{opts: opts, computers: map[string]*computer{}, jobs: map[string]*job{}}
-	f.ctx, f.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
 	halted, err := opts.Store.Halted(ctx)
-	if err == nil {
-		f.halted.Store(halted)
-		err = f.openShelf(ctx)
-	}
-	if err == nil {
-		err = f.reconcile(ctx)
-	}
 	if err != nil {
-		f.Close()
 		return nil, err
 	}
-	f.startTimers()
+	records, err := opts.Store.Computers(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	f := &Fleet{Options: opts, computers: map[string]*Computer{}, builds: builds{latest: map[string]*build{}}}
+	f.ctx, f.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
+	f.halted.Store(halted)
+	status := f.statuses(ctx)
+	for _, record := range records {
+		if err := f.load(ctx, record, status); err != nil {
+			f.Close()
+			return nil, err
+		}
+	}
+	for _, c := range f.All() {
+		if machine, _ := status(c.Record()); machine.Running && !machine.Suspended && !c.Record().Partial {
+			c.reconnectLater(0)
+		}
+	}
+	f.Every(f.runTimers)
 	return f, nil
 }
 
-func (f *Fleet) reconcile(ctx context.Context) error {
-	records, err := f.opts.Store.Computers(ctx)
-	if err != nil {
-		return err
+// load takes up a stored computer, and finishes what an earlier daemon left half done.
+// A machine without a record is left alone, since its disk may hold someone's work.
+func (f *Fleet) load(ctx context.Context, record store.Computer, status statusFunc) error {
+	if f.Backends[record.Backend] == nil {
+		return action.Errorf(action.Unsupported, "computer %s uses the backend %q, which this build lacks", record.Spec.Name, record.Backend).
+			Then("use the release that made it")
 	}
-	machines, err := f.machines(ctx)
-	if err != nil {
-		return err
+	if record.Partial {
+		err := f.Erase(ctx, record)
+		if err == nil {
+			return nil
+		}
+		slog.Error("a half-made computer was not removed", "computer", record.Spec.Name, "error", err)
 	}
+
+	c := f.newComputer(record, made)
 	f.mu.Lock()
-	defer f.mu.Unlock()
-	for _, record := range records {
-		if f.opts.Backends[record.Backend] == nil {
-			return action.Errorf(action.Unsupported, "computer %s uses the backend %q, which this build lacks", record.Spec.Name, record.Backend).
-				Then("use the release that made it")
-		}
-		machine, found := machines[record.Spec.ID]
-		delete(machines, record.Spec.ID)
-		if record.Partial {
-			err := f.erase(ctx, record)
-			if err == nil {
-				continue
-			}
-			slog.Error("a half-made computer was not removed", "computer", record.Spec.Name, "error", err)
-		}
-		if record.Reset != nil && !record.Partial {
-			f.settleReset(ctx, &record, found)
-		}
-		f.followSetting(ctx, &record)
-		c := f.add(record)
-		if c.made = true; machine.Running && !machine.Suspended && !record.Partial {
-			f.relinkLater(c, 0)
-		}
-	}
-	for id := range machines {
-		// Its disk may hold someone's work, so a lost record must not cost it.
-		slog.Warn("a machine has no record, and is left alone", "id", id)
+	f.computers[c.Name] = c
+	f.mu.Unlock()
+	c.followSetting(ctx)
+	if record.Reset != nil && !record.Partial {
+		machine, err := status(record)
+		c.finishReset(ctx, cmp.Or(err, machine.Unknown))
 	}
 	return nil
 }
 
-// machines returns what the backends have, by id.
-func (f *Fleet) machines(ctx context.Context) (map[string]backend.Machine, error) {
-	all := map[string]backend.Machine{}
-	for name, b := range f.opts.Backends {
-		machines, err := b.List(ctx)
-		if err != nil {
-			return nil, fmt.Errorf("listing the machines of the %s backend: %w", name, err)
-		}
-		for _, m := range machines {
-			all[m.ID] = m
-		}
-	}
-	return all, nil
+// Register adds the handlers for computers, and passes on every operation of a guest's.
+func (f *Fleet) Register(mux *dispatch.Mux) {
+	dispatch.Handle(mux, f.list, "computer.list")
+	dispatch.Handle(mux, f.status, "computer.status")
+	dispatch.Handle(mux, f.catalog, "computer.catalog")
+	dispatch.Handle(mux, f.launch, "computer.launch")
+	dispatch.Handle(mux, f.start, "computer.start")
+	dispatch.Handle(mux, f.resume, "computer.resume")
+	dispatch.Handle(mux, f.stop, "computer.stop")
+	dispatch.Handle(mux, f.suspend, "computer.suspend")
+	dispatch.Handle(mux, f.reset, "computer.reset")
+	dispatch.Handle(mux, f.destroy, "computer.destroy")
+	dispatch.Handle(mux, f.setEnv, "computer.set_env")
+	dispatch.Handle(mux, f.narrowNetwork, "computer.network")
+	dispatch.Handle(mux, f.networkStatus, "network.status")
+	dispatch.Handle(mux, f.editNetwork(setCeiling), "network.set", "network.cut")
+	dispatch.Handle(mux, f.editNetwork(allowHosts), "network.allow")
+	dispatch.Handle(mux, f.editNetwork(denyHosts), "network.deny")
+	dispatch.Handle(mux, f.buildImage)
+	mux.Handle(f.forward, action.OpsWith(action.Guest)...)
 }
 
-// Close ends the fleet's own work and drops its links. Computers keep running, but for the warm ones.
-// No call may be under way.
+// Close ends the fleet's own work and drops its links. Computers keep running. No call may be under way.
 func (f *Fleet) Close() {
 	f.cancel(action.Errorf(action.Unavailable, "the daemon is shutting down").Then("call again"))
 	f.background.Wait()
-	f.dropWarm(f.ctx, func(warm) bool { return true })
 }
 
-// Do implements [action.Handler], for calls that have passed the gate.
-func (f *Fleet) Do(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	switch r := call.Request.(type) {
-	case *action.ComputerRequest:
-		if err := f.permit(call); err != nil {
-			return nil, err
-		}
-		return f.manage(ctx, call, r)
-	case *action.NetworkRequest:
-		return f.network(ctx, call, r)
-	case *action.SnapshotRequest:
-		return f.snapshot(ctx, call, r)
-	case *action.SaveTemplateRequest:
-		return f.saveTemplate(ctx, r)
-	case *action.ExportRequest:
-		return f.exportSnapshot(ctx, call, r)
-	case *action.ImportRequest:
-		if err := f.permit(call); err != nil {
-			return nil, err
-		}
-		return f.importComputer(ctx, call, r)
-	case *action.BuildImageRequest:
-		return f.buildImage(ctx, call, r)
-	case *action.StorageRequest:
-		return f.storage(ctx, r)
-	case *action.StopAllRequest:
-		return f.setHalted(ctx, true), nil
-	case *action.ResumeAllRequest:
-		return f.setHalted(ctx, false), nil
-	case *action.WaitRequest:
-		if isOwnJob(r.JobID()) {
-			return f.waitForJob(ctx, call, r)
-		}
-	case *action.ProcessRequest:
-		if isOwnJob(r.Job) {
-			return nil, action.Errorf(action.Invalid, "job %s prepares a computer, and is no command", action.Quote(r.Job)).Then("use wait with until=job")
-		}
+// Context ends when the fleet closes.
+func (f *Fleet) Context() context.Context { return f.ctx }
+
+// StartJob starts a job that Close waits for. ctx is [Fleet.Context], or a computer's [Computer.Work].
+func (f *Fleet) StartJob(ctx context.Context, spec dispatch.JobSpec, work func(context.Context, *dispatch.Job) (*action.WaitResult, error)) *dispatch.Job {
+	job := f.Jobs.Start(ctx, spec, work)
+	f.background.Go(func() { <-job.Done() })
+	return job
+}
+
+// All returns the computers, by name.
+func (f *Fleet) All() []*Computer {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.SortedFunc(maps.Values(f.computers), func(a, b *Computer) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Get returns the computer of that name, or nil.
+func (f *Fleet) Get(name string) *Computer {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.computers[name]
+}
+
+// Find is Get with an error, which names only the computers that actor may know of.
+func (f *Fleet) Find(actor action.Actor, name string) (*Computer, error) {
+	if c := f.Get(name); c != nil {
+		return c, nil
 	}
-	if !call.Verb.Guest {
-		return nil, action.Errorf(action.Unsupported, "nothing carries out %s", call.Verb.Name)
+	missing := action.Errorf(action.NotFound, "there is no computer %q", name)
+	if err := f.Jobs.Get(startPrefix + name).Err(); err != nil {
+		missing.Message += "; its launch failed: " + action.AsError(err).Message
 	}
-	return f.forward(ctx, call)
+	var names []string
+	for _, c := range f.reachedBy(actor) {
+		names = append(names, c.Name)
+	}
+	if len(names) == 0 {
+		return nil, missing.Then("there are none yet: launch it, or leave the name out to use %q", action.DefaultComputer)
+	}
+	return nil, missing.Then("launch it, or use one of: %s", strings.Join(names, ", "))
+}
+
+func (f *Fleet) reachedBy(actor action.Actor) []*Computer {
+	return slices.DeleteFunc(f.All(), func(c *Computer) bool { return !actor.Reaches(c.Name) })
+}
+
+// target finds a call's computer, if that computer's backend takes the call.
+func (f *Fleet) target(call *action.Call) (*Computer, error) {
+	c, err := f.Find(call.Actor, action.ComputerOf(call.Request))
+	if err != nil {
+		return nil, err
+	}
+	return c, f.permit(c.Record().Backend, call)
+}
+
+// remove frees a computer's name.
+func (f *Fleet) remove(c *Computer) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	c.setPhase(gone)
+	if f.computers[c.Name] == c {
+		delete(f.computers, c.Name)
+	}
 }

@@ -7,86 +7,101 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
-// ready returns a call's computer and its session, making and starting it if need be.
-func (f *Fleet) ready(ctx context.Context, call *action.Call) (*computer, *link.Session, error) {
-	f.mu.Lock()
-	c, err := f.findOrPlan(action.ComputerOf(call.Request), "")
-	var session *link.Session
-	var j *job
-	if err == nil {
-		f.touch(c)
-		if session, err = c.linked(), c.buildFailure; session == nil && err == nil {
-			j = f.start(c)
-		}
+// existing returns a call's computer once it has a disk. It starts only one that is new.
+func (f *Fleet) existing(ctx context.Context, call *action.Call) (*Computer, error) {
+	c, err := f.FindOrPlan(ctx, call)
+	if err == nil && !c.is(made) {
+		_, err = c.ready(ctx, call)
 	}
-	f.mu.Unlock()
-	if j == nil {
-		return c, session, err
-	}
-	switch err := j.await(ctx, call.Budget.Patience, call.Report); {
-	case errors.Is(err, errOutlasted):
-		progress, _ := j.latest()
-		return nil, nil, action.Errorf(action.NotReady, "%s was not carried out: computer %s is still being prepared, at %s", call.Verb.Name, c.name, progress).
-			Then("call wait with until=job and job=%s, then repeat this call", j.id)
-	case err != nil:
-		return nil, nil, err
-	}
-	if session = c.linked(); session == nil {
-		return nil, nil, action.Errorf(action.Unavailable, "computer %s stopped answering as soon as it had started", c.name).Then("call again")
-	}
-	return c, session, nil
+	return c, err
 }
 
-// forward passes a call to its computer's guest agent. A read that a lost link cut
-// off is made once more; a change never is.
-func (f *Fleet) forward(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	if err := f.permit(call); err != nil {
+// ready returns the computer's session, making and starting it if need be.
+func (c *Computer) ready(ctx context.Context, call *action.Call) (*link.Session, error) {
+	session, err := c.Session(), c.buildError()
+	if session != nil || err != nil {
+		return session, err
+	}
+	job := c.Start()
+	switch err := job.Await(ctx, call.Budget.Patience, call.Report); {
+	case errors.Is(err, dispatch.ErrOutlasted):
+		return nil, action.Errorf(action.NotReady, "%s was not carried out: computer %s is still being prepared, at %s", call.Verb.Name, c.Name, job.Progress()).
+			Then("call wait with until=job and job=%s, then repeat this call", job.ID)
+	case err != nil:
 		return nil, err
 	}
+	return c.StartedSession()
+}
+
+// StartedSession returns the session of a computer whose start has just ended well.
+func (c *Computer) StartedSession() (*link.Session, error) {
+	if session := c.Session(); session != nil {
+		return session, nil
+	}
+	return nil, action.Errorf(action.Unavailable, "computer %s stopped answering as soon as it had started", c.Name).Then("call again")
+}
+
+// forward passes a call to its computer's guest agent. A read that a lost link cut off is made once more; a change never is.
+func (f *Fleet) forward(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	c, err := f.FindOrPlan(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	defer c.Use()()
 	began := time.Now()
 	inner := *call
-	spend := func() {
-		if spent := time.Since(began); call.Budget.Patience > 0 && spent > 10*time.Millisecond {
-			inner.Budget.Patience = max(call.Budget.Patience-spent, min(call.Budget.Patience, time.Second))
-		}
-	}
 	for again := call.Op().Class == action.Read && call.Streams == nil; ; again = false {
-		c, session, err := f.ready(ctx, &inner)
+		session, err := c.ready(ctx, &inner)
 		if err != nil {
 			return nil, err
 		}
-		spend()
-		f.mu.Lock()
-		work := c.work
-		f.mu.Unlock()
-		mark := c.egress.Mark()
-		done := f.use(c)
-		reply, err := f.callGuest(ctx, session, inner)
-		done()
-		err = f.explainCut(c, err)
-		if call.Verb != action.Port { // Nobody reads its answers.
-			if reply, err = reportNetwork(c, mark, reply, err); err == nil && c.refreshed.Swap(false) {
-				reply.Notef("The computer had stopped, and has started again. Its earlier programs are gone.")
-				f.noteFreshRoot(reply, c)
-			}
-		}
-		switch {
-		case err == nil:
-			c.noteFrame(reply.Frame)
-			return reply, nil
+		inner.Budget = budgetLeft(call.Budget, began)
+		work := c.Work()
+		reply, err := c.call(ctx, session, inner)
 		// Once work has ended, the link was closed by a stop, which trying again would undo.
-		case !again || !action.Is(err, action.Unavailable) || !isClosed(session) || work.Err() != nil:
-			return nil, err
+		if !again || !action.Is(err, action.Unavailable) || !isClosed(session) || work.Err() != nil {
+			return reply, err
 		}
-		spend()
+		inner.Budget = budgetLeft(call.Budget, began)
 	}
 }
 
+// budgetLeft takes the time that was spent on starting off the caller's patience.
+func budgetLeft(budget action.Budget, began time.Time) action.Budget {
+	if spent := time.Since(began); budget.Patience > 0 && spent > 10*time.Millisecond {
+		budget.Patience = max(budget.Patience-spent, min(budget.Patience, time.Second))
+	}
+	return budget
+}
+
+// call makes one call, and adds to its answer what only the daemon knows.
+func (c *Computer) call(ctx context.Context, session *link.Session, call action.Call) (*action.Reply, error) {
+	mark := c.egress.Mark()
+	reply, err := callGuest(ctx, session, call, c.fleet.Limits)
+	if err != nil {
+		err = c.explainSuspension(err)
+	}
+	if call.Verb == action.Port { // Nobody reads its answers.
+		return reply, err
+	}
+	reply, err = c.reportNetwork(mark, reply, err)
+	if err != nil {
+		return nil, err
+	}
+	if c.rebooted.Swap(false) {
+		reply.Notef("The computer had stopped, and has started again. Its earlier programs are gone.")
+		c.noteFreshRoot(reply)
+	}
+	c.noteFrame(reply.Frame)
+	return reply, nil
+}
+
 // noteFrame queues a frame to be stored. The guest holds only its latest, so that replaces any other.
-func (c *computer) noteFrame(id string) {
+func (c *Computer) noteFrame(id string) {
 	if id == "" {
 		return
 	}
@@ -100,9 +115,9 @@ func (c *computer) noteFrame(id string) {
 	}
 }
 
-func (f *Fleet) keepFrame(c *computer, session *link.Session, id string) {
-	err := f.opts.Frames.KeepFrame(c.name, id, func() (*action.Image, error) {
-		reply, err := control(f.ctx, session, link.Frame, &link.FrameRequest{ID: id}, 10*time.Second)
+func (c *Computer) keepFrame(session *link.Session, id string) {
+	err := c.fleet.Frames.KeepFrame(c.Name, id, func() (*action.Image, error) {
+		reply, err := Control(c.fleet.ctx, session, link.Frame, &link.FrameRequest{ID: id}, 10*time.Second)
 		if err != nil {
 			return nil, err
 		}
@@ -112,6 +127,6 @@ func (f *Fleet) keepFrame(c *computer, session *link.Session, id string) {
 		return reply.Image, checkImage(reply.Image, action.Budget{})
 	})
 	if err != nil {
-		slog.Debug("a frame was not stored", "computer", c.name, "error", err)
+		slog.Debug("a frame was not stored", "computer", c.Name, "error", err)
 	}
 }

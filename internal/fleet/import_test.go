@@ -1,4 +1,4 @@
-package fleet
+package fleet_test
 
 import (
 	"archive/tar"
@@ -25,8 +25,8 @@ func TestAnImportThatTheGuestOnlyPretendsLeavesNoComputer(t *testing.T) {
 	}
 	r := newRig(t)
 	r.guest = func(context.Context, *action.Call) (*action.Reply, error) { return &action.Reply{DryRun: true}, nil }
-	_, err = r.Do(t.Context(), &action.Call{Verb: action.Import, Request: &action.ImportRequest{}, Streams: &action.Streams{In: &file}})
-	if err == nil || !strings.Contains(err.Error(), "was not unpacked") || len(r.all()) > 0 {
-		t.Errorf("got %v, and %d computers", err, len(r.all()))
+	_, err = r.mux.Do(t.Context(), &action.Call{Verb: action.Import, Request: &action.ImportRequest{}, Streams: &action.Streams{In: &file}})
+	if err == nil || !strings.Contains(err.Error(), "was not unpacked") || len(r.All()) > 0 {
+		t.Errorf("got %v, and %d computers", err, len(r.All()))
 	}
 }

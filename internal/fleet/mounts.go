@@ -28,7 +28,7 @@ var (
 
 // mounts returns a computer's mounts after a request. A list that is given
 // replaces the mounts of its kind, and "none" is an empty one.
-func (f *Fleet) mounts(record store.Computer, r *action.ComputerRequest, actor action.Actor) ([]backend.Mount, error) {
+func (cfg *Config) mounts(record store.Computer, actor action.Actor, r *action.ComputerRequest) ([]backend.Mount, error) {
 	if len(r.Folders) > 0 && !actor.Operator {
 		return nil, action.Errorf(action.Denied, "only the operator may mount a folder of the host").
 			Then("ask the operator to run `cubicle launch --folder`, or use a volume")
@@ -40,7 +40,7 @@ func (f *Fleet) mounts(record store.Computer, r *action.ComputerRequest, actor a
 		if text = strings.TrimSpace(text); strings.EqualFold(text, "none") {
 			continue
 		}
-		m, err := f.readMount(text, i < len(r.Volumes))
+		m, err := cfg.readMount(text, i < len(r.Volumes))
 		if err != nil {
 			return nil, action.Errorf(action.Invalid, "%s cannot be mounted: %v", action.Quote(action.Shorten(text, 200)), err).
 				Then("give a volume's name or a host folder, then if you like :/path in the computer, and :ro or :rw")
@@ -55,7 +55,7 @@ func (f *Fleet) mounts(record store.Computer, r *action.ComputerRequest, actor a
 			}
 		}
 	}
-	switch _, able := f.opts.Backends[record.Backend].(backend.Mounter); {
+	switch _, able := cfg.Backends[record.Backend].(backend.Mounter); {
 	case len(mounts) > 0 && !able:
 		return nil, action.Errorf(action.Unsupported, "the %s backend mounts no volumes or folders", record.Backend).Then("pass files with `cubicle cp`")
 	case len(mounts) > maxMounts:
@@ -64,7 +64,7 @@ func (f *Fleet) mounts(record store.Computer, r *action.ComputerRequest, actor a
 	return mounts, nil
 }
 
-func (f *Fleet) readMount(text string, isVolume bool) (m backend.Mount, err error) {
+func (cfg *Config) readMount(text string, isVolume bool) (m backend.Mount, err error) {
 	parts := mountForm.FindStringSubmatch(text)
 	if isVolume {
 		// A volume's name may be one letter, which is no drive.
@@ -82,7 +82,7 @@ func (f *Fleet) readMount(text string, isVolume bool) (m backend.Mount, err erro
 			return m, errors.New("a volume's name is up to 40 letters, digits, - and _")
 		}
 		source = m.Volume
-	} else if m.Host, err = f.hostFolder(source); err != nil {
+	} else if m.Host, err = cfg.hostFolder(source); err != nil {
 		return m, err
 	}
 	if m.Target == "" {
@@ -96,7 +96,7 @@ func (f *Fleet) readMount(text string, isVolume bool) (m backend.Mount, err erro
 }
 
 // hostFolder resolves a folder. Cubicle's own are refused: the home has the daemon's socket, and the cache what other computers run.
-func (f *Fleet) hostFolder(dir string) (string, error) {
+func (cfg *Config) hostFolder(dir string) (string, error) {
 	if !filepath.IsAbs(dir) {
 		return "", errors.New("the host's path is not absolute")
 	}
@@ -107,7 +107,7 @@ func (f *Fleet) hostFolder(dir string) (string, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return "", errors.New("it is not a folder")
 	}
-	for _, own := range []string{f.opts.Sources.Home, string(f.opts.Sources.Mirror.Cache)} {
+	for _, own := range []string{cfg.Home, string(cfg.Mirror.Cache)} {
 		own, err := filepath.EvalSymlinks(own)
 		if a, b := filepath.ToSlash(dir), filepath.ToSlash(own); err == nil && (within(a, b) || within(b, a)) {
 			return "", errors.New("it overlaps Cubicle's own " + own + ", which no computer may reach")

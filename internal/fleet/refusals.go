@@ -15,7 +15,7 @@ const maxReported, maxRecorded = 8, 32
 
 // reportNetwork adds to a call's answer the connections that did not get through.
 // Inside the computer they show only as a reset.
-func reportNetwork(c *computer, since egress.Mark, reply *action.Reply, err error) (*action.Reply, error) {
+func (c *Computer) reportNetwork(since egress.Mark, reply *action.Reply, err error) (*action.Reply, error) {
 	if action.Is(err, action.Cancelled) {
 		return nil, err // Nobody reads this answer, so the next call gets the report.
 	}
@@ -23,7 +23,7 @@ func reportNetwork(c *computer, since egress.Mark, reply *action.Reply, err erro
 		hosts := c.egress.Since(since)
 		reply.Network = hosts[:min(len(hosts), maxRecorded)]
 	}
-	notes := networkNotes(c.name, c.egress.Report(since))
+	notes := networkNotes(c.Name, c.egress.Report(since))
 	switch {
 	case len(notes) == 0:
 	case err != nil:
@@ -45,7 +45,8 @@ func networkNotes(computer string, hosts []action.Host) (notes []string) {
 			continue
 		}
 		notes = append(notes, fmt.Sprintf("Network: %s was refused: %s.", h.Address, h.Reason))
-		if narrowed = narrowed || h.Narrowed; h.Rule != "" && !h.Narrowed && !slices.Contains(rules, h.Rule) {
+		narrowed = narrowed || h.Narrowed
+		if h.Rule != "" && !h.Narrowed && !slices.Contains(rules, h.Rule) {
 			rules = append(rules, h.Rule)
 		}
 	}
@@ -61,10 +62,10 @@ func networkNotes(computer string, hosts []action.Host) (notes []string) {
 	return notes
 }
 
-func (f *Fleet) recordRefusal(c *computer, host action.Host) {
-	if record := f.opts.Network.Record; record != nil {
+func (c *Computer) recordRefusal(host action.Host) {
+	if record := c.fleet.Network.Record; record != nil {
 		arguments, _ := json.Marshal(map[string]string{"address": host.Address}) // Strings always encode.
-		record(&action.Entry{Time: host.Last, Actor: "computer", Computer: c.name, Verb: "connect", Arguments: arguments,
+		record(&action.Entry{Time: host.Last, Actor: "computer", Computer: c.Name, Verb: "connect", Arguments: arguments,
 			Outcome: string(action.Denied), Message: host.Reason})
 	}
 }

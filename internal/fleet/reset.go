@@ -3,108 +3,97 @@ package fleet
 import (
 	"context"
 	"errors"
-	"log/slog"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
 // reset gives a computer a new disk from its template, and starts it. Its name,
 // shape, variables and network policy stay, and so does what is in its mounts.
-func (f *Fleet) reset(ctx context.Context, call *action.Call, c *computer) (*action.Reply, error) {
-	// The old disk stays until there is something to make the new one from.
-	image, snapshot, release, err := f.factoryDisk(ctx, call, c)
+func (f *Fleet) reset(ctx context.Context, call *action.Call, _ *action.ComputerRequest) (*action.Reply, error) {
+	c, err := f.target(call)
 	if err != nil {
 		return nil, err
 	}
-	defer release()
-	err = f.seize(ctx, c, func(ctx context.Context, _ *link.Session) error {
-		// A disk that is missing is no obstacle: a reset that failed may leave none.
-		record, _, err := f.diskOf(ctx, c)
-		if err != nil && !action.Is(err, action.Unavailable) {
+	// The old disk stays until there is something to make the new one from.
+	origin, err := c.templateOrigin(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	unpin, err := f.Store.PinSnapshot(origin.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+	defer unpin()
+	err = c.WithExclusive(ctx, func(ctx context.Context, _ *link.Session) error {
+		if !c.is(made) || c.Record().Partial {
+			return c.errGone()
+		}
+		if err := c.PowerOff(ctx); err != nil {
 			return err
 		}
-		b := f.opts.Backends[record.Backend]
-		if err := b.Stop(ctx, record.Spec.ID); err != nil {
+		serials := c.ReadSerials(ctx)
+		if err := c.Update(ctx, func(r *store.Computer) { r.Serials, r.Reset = serials, &origin }); err != nil {
 			return err
 		}
-		if reader, ok := b.(backend.Snapshotter); ok {
-			record.Serials = serialsOf(ctx, reader, record) // No old ref may name something new.
-		}
-		record.Reset = &store.Origin{Image: image, Snapshot: snapshot}
-		if err := f.save(ctx, c, record); err != nil {
-			return err
-		}
-		return f.remake(ctx, &record, func(record store.Computer) error { return f.save(ctx, c, record) })
+		return c.remakeDisk(ctx)
 	})
 	if err != nil {
 		return nil, err
 	}
-	f.mu.Lock()
-	c.glutton, c.installing = nil, nil
-	j := f.startWithBundles(c, c.record.Bundles)
-	f.mu.Unlock()
-	return f.describeAfter(ctx, call, c, j)
+	f.Jobs.Forget(f.Jobs.Get(InstallPrefix + c.Name)) // What it did was to the old disk.
+	return c.startAndDescribe(ctx, call, c.Record().Bundles)
 }
 
-// remake replaces a disk, or what is left of one, as record.Reset says.
-func (f *Fleet) remake(ctx context.Context, record *store.Computer, save func(store.Computer) error) error {
-	b := f.opts.Backends[record.Backend]
-	if err := b.Destroy(ctx, record.Spec.ID); err != nil {
+// remakeDisk replaces a disk, or what is left of one, as the record's Reset says.
+func (c *Computer) remakeDisk(ctx context.Context) error {
+	if err := c.backend().Destroy(ctx, c.Record().Spec.ID); err != nil {
 		return err
 	}
-	record.Spec.Image, record.Spec.Snapshot = record.Reset.Image, record.Reset.Snapshot
-	if err := save(*record); err != nil {
+	if err := c.Update(ctx, func(r *store.Computer) { r.Spec.Image, r.Spec.Snapshot = r.Reset.Image, r.Reset.Snapshot }); err != nil {
 		return err
 	}
-	if err := b.Create(ctx, record.Spec); err != nil {
+	if err := c.backend().Create(ctx, c.Record().Spec); err != nil {
 		return err
 	}
-	record.Reset = nil
-	return save(*record)
+	return c.Update(ctx, func(r *store.Computer) { r.Reset = nil })
 }
 
-// settleReset ends a reset that an earlier daemon left. A disk that is there stays, be it the old one or the new.
-func (f *Fleet) settleReset(ctx context.Context, record *store.Computer, hasDisk bool) {
-	save := func(record store.Computer) error { return f.opts.Store.Put(ctx, record) }
-	var err error
-	if hasDisk {
-		record.Reset = nil
-		err = save(*record)
-	} else {
-		err = f.remake(ctx, record, save)
+// finishReset ends a reset that an earlier daemon left. A disk that is there stays, be it the old one or the new.
+func (c *Computer) finishReset(ctx context.Context, statusErr error) {
+	err := statusErr
+	if err == nil {
+		err = c.Update(ctx, func(r *store.Computer) { r.Reset = nil })
+	} else if action.Is(err, action.NotFound) {
+		err = c.remakeDisk(ctx)
 	}
+	LogFailure(err, "a reset that was cut off was not finished")
+}
+
+// templateOrigin returns what the computer's template gives today. For a saved template that is a snapshot.
+func (c *Computer) templateOrigin(ctx context.Context, call *action.Call) (origin store.Origin, _ error) {
+	if !c.is(made) {
+		return origin, action.Errorf(action.NotReady, "computer %s has not been made yet", c.Name).Then("start it instead")
+	}
+	record := c.Record()
+	saved, err := c.fleet.savedTemplates(ctx)
 	if err != nil {
-		slog.Error("a reset that was cut off was not finished", "computer", record.Spec.Name, "error", err)
+		return origin, err
 	}
-}
-
-// factoryDisk returns what c's template gives today. For a saved template that is a snapshot, kept until release.
-func (f *Fleet) factoryDisk(ctx context.Context, call *action.Call, c *computer) (image, snapshot string, release func(), _ error) {
-	f.mu.Lock()
-	spec, on, made, saved := c.record.Spec, c.record.Backend, c.made, ""
-	for name, s := range f.shelf.templates {
-		if s.ID == spec.Snapshot {
-			saved = name
+	for _, s := range saved {
+		if s.ID == record.Spec.Snapshot {
+			return store.Origin{Image: s.Image, Snapshot: s.ID}, nil
 		}
 	}
-	f.mu.Unlock()
-	if !made {
-		return "", "", nil, action.Errorf(action.NotReady, "computer %s has not been made yet", c.name).Then("start it instead")
-	}
-	if saved != "" {
-		s, _, release, err := f.borrow(ctx, saved)
-		return s.Image, s.ID, release, err
-	}
-	build, _ := f.build(on, spec.Template, false)
-	switch err := build.await(ctx, call.Budget.Patience, call.Report); {
-	case errors.Is(err, errOutlasted):
-		return "", "", nil, action.Errorf(action.NotReady, "nothing was reset: the %s image is being built", spec.Template).
-			Then("call wait with until=job and job=%s, then repeat this call", build.id)
+	b, _ := c.fleet.build(record.Backend, record.Spec.Template, false)
+	switch err := b.Await(ctx, call.Budget.Patience, call.Report); {
+	case errors.Is(err, dispatch.ErrOutlasted):
+		return origin, action.Errorf(action.NotReady, "nothing was reset: the %s image is being built", record.Spec.Template).
+			Then("call wait with until=job and job=%s, then repeat this call", b.ID)
 	case err != nil:
-		return "", "", nil, err
+		return origin, err
 	}
-	return build.result, "", func() {}, nil
+	return store.Origin{Image: b.image}, nil
 }

@@ -1,4 +1,4 @@
-package fleet
+package fleet_test
 
 import (
 	"context"
@@ -8,6 +8,8 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/fleet"
+	"github.com/cubicle-computer/cubicle/internal/fleet/capacity"
 )
 
 // smallHost is the rig's backend on a host that runs out of memory or disk on cue.
@@ -20,17 +22,15 @@ type smallHost struct {
 	ram, disk int64
 }
 
-func onSmallHost(t *testing.T, change func(*Options)) (*rig, *smallHost) {
+func onSmallHost(t *testing.T, change func(*capacity.Options)) (*rig, *smallHost) {
 	r := newRig(t)
-	h := &smallHost{fakeBackend{r}, map[string]bool{}, map[string]int64{}, 3 * desktopMemory, 1 << 30}
-	opts := r.opts
-	r.Close()
-	opts.Backends = map[string]backend.Backend{"fake": h}
-	opts.FreeMemory = func() (free int64, _ bool) {
-		r.locked(func() { free = h.ram - int64(len(r.running))*desktopMemory })
+	h := &smallHost{fakeBackend{r}, map[string]bool{}, map[string]int64{}, 3 * fleet.DesktopMemory, 1 << 30}
+	r.backend = h
+	r.room.FreeMemory = func() (free int64, _ bool) {
+		r.locked(func() { free = h.ram - int64(len(r.running))*fleet.DesktopMemory })
 		return free, true
 	}
-	opts.FreeDisk = func() (free int64, _ bool) {
+	r.room.FreeDisk = func() (free int64, _ bool) {
 		r.locked(func() {
 			free = h.disk
 			for _, bytes := range h.written {
@@ -39,11 +39,8 @@ func onSmallHost(t *testing.T, change func(*Options)) (*rig, *smallHost) {
 		})
 		return free, true
 	}
-	change(&opts)
-	var err error
-	if r.Fleet, err = Open(t.Context(), opts); err != nil {
-		t.Fatal(err)
-	}
+	change(&r.room)
+	r.restart()
 	return r, h
 }
 
@@ -71,6 +68,12 @@ func (h *smallHost) List(ctx context.Context) ([]backend.Machine, error) {
 	return all, err
 }
 
+func (h *smallHost) Status(ctx context.Context, id string) (backend.Machine, error) {
+	m, err := h.fakeBackend.Status(ctx, id)
+	h.locked(func() { m.Suspended = m.Running && h.suspended[id] })
+	return m, err
+}
+
 func (h *smallHost) Usage(context.Context) (uses []backend.Use, _ error) {
 	h.locked(func() {
 		for id := range h.running {
@@ -95,11 +98,11 @@ func (r *rig) untilItSays(args, want string, meanwhile func()) {
 
 func TestThePoolYieldsItsMemoryToALaunch(t *testing.T) {
 	t.Parallel()
-	r, h := onSmallHost(t, func(o *Options) { o.Pool = 2 })
+	r, h := onSmallHost(t, func(o *capacity.Options) { o.Pool = 2 })
 	r.untilItSays(`{"action":"catalog"}`, "1 warm", func() {})
 	r.expect("create start _configure open")
 	r.says("computer", `{"action":"launch","computer":"a","size":"1c1g"}`, "a: running")
-	r.locked(func() { h.ram = 2 * desktopMemory })
+	r.locked(func() { h.ram = 2 * fleet.DesktopMemory })
 	r.says("computer", `{"action":"launch","computer":"b","size":"1c1g"}`, "b: running")
 	r.expect("prepare create start _configure prepare destroy create start _configure")
 	r.says("computer", `{"action":"launch","computer":"c"}`, "the host has 0 MiB of memory free")
@@ -107,7 +110,7 @@ func TestThePoolYieldsItsMemoryToALaunch(t *testing.T) {
 
 func TestADeadWarmComputerCostsOnlyAColdStart(t *testing.T) {
 	t.Parallel()
-	r, _ := onSmallHost(t, func(o *Options) { o.Pool = 1 })
+	r, _ := onSmallHost(t, func(o *capacity.Options) { o.Pool = 1 })
 	r.untilItSays(`{"action":"catalog"}`, "1 warm", func() {})
 	r.happened()
 	r.locked(func() {
@@ -124,13 +127,13 @@ func TestADeadWarmComputerCostsOnlyAColdStart(t *testing.T) {
 
 func TestTheComputerThatEatsTheReserveIsSuspended(t *testing.T) {
 	t.Parallel()
-	r, h := onSmallHost(t, func(o *Options) { o.DiskReserve = 200 << 20 })
+	r, h := onSmallHost(t, func(o *capacity.Options) { o.DiskReserve = 200 << 20 })
 	ids := map[string]string{}
 	for _, name := range []string{"large", "eater"} {
 		r.says("computer", `{"action":"launch","computer":"`+name+`"}`, "running")
 	}
-	for _, c := range r.all() {
-		ids[c.name] = r.recordOf(c).Spec.ID
+	for _, c := range r.All() {
+		ids[c.Name] = c.Record().Spec.ID
 	}
 	r.locked(func() { h.written[ids["large"]] = 700 << 20 })
 	r.untilItSays(`{"action":"status","computer":"eater"}`, "was suspended: it wrote", func() {

@@ -2,59 +2,70 @@ package fleet
 
 import (
 	"context"
-	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
 // Born returns when a computer was made, which tells it from an earlier one of its name.
 func (f *Fleet) Born(name string) (time.Time, error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	c, err := f.find(name)
-	if err != nil {
-		return time.Time{}, err
+	c := f.Get(name)
+	if c == nil {
+		return time.Time{}, action.Errorf(action.NotFound, "there is no computer %q", name).Then("launch it, or use one that `cubicle ls` lists")
 	}
-	return c.record.Created, nil
+	return c.Record().Created, nil
 }
 
 // Runs reports whether a computer can take a call at once.
 func (f *Fleet) Runs(name string) bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.computers[name] != nil && f.computers[name].linked() != nil
+	c := f.Get(name)
+	return c != nil && c.Session() != nil
 }
 
-// Glance gives a text for each computer, which changes when its state or its network does. It asks no backend.
-func (f *Fleet) Glance() map[string]string {
+// Real reports whether a computer is the operator's own desktop. One that is yet to be made goes by the default backend.
+func (f *Fleet) Real(name string) bool {
+	if c := f.Get(name); c != nil {
+		return f.Traits(c.Record().Backend).Real
+	}
+	return f.Traits(f.Backend).Real
+}
+
+// Names returns those of all the computers, sorted.
+func (f *Fleet) Names() []string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	states := make(map[string]string, len(f.computers))
-	for name, c := range f.computers {
-		states[name] = fmt.Sprint(c.record.Spec.ID, c.linked() != nil, c.work != nil && c.work.Err() == nil, f.jobs[startPrefix+name].running(), c.record.Network)
-	}
-	return states
+	return slices.Sorted(maps.Keys(f.computers))
 }
 
 // Running passes a call to a computer that runs. It starts none, or a viewer who
-// reconnects would undo a stop. A stream keeps the computer from idling; a glimpse does not.
+// reconnects would undo a stop. A stream keeps the computer from idling, and a single call does not.
 func (f *Fleet) Running(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	f.mu.Lock()
-	c, err := f.find(action.ComputerOf(call.Request))
-	f.mu.Unlock()
-	if err == nil {
-		err = f.permit(call)
-	}
+	c, err := f.target(call)
 	if err != nil {
 		return nil, err
 	}
-	session := c.linked()
+	session := c.Session()
 	if session == nil {
-		return nil, action.Errorf(action.NotReady, "computer %s is not running", c.name).Then("start it, or wait until it has started")
+		return nil, action.Errorf(action.NotReady, "computer %s is not running", c.Name).Then("start it, or wait until it has started")
 	}
 	if call.Verb.Streams {
-		defer f.use(c)()
+		defer c.Use()()
 	}
-	return f.callGuest(ctx, session, *call)
+	return callGuest(ctx, session, *call, f.Limits)
+}
+
+// LetGo releases the keys and buttons that are held down on a computer. It starts
+// none: a guest that has lost its link has let go by itself.
+func (f *Fleet) LetGo(ctx context.Context, name string) {
+	c := f.Get(name)
+	if c == nil {
+		return
+	}
+	if session := c.Session(); session != nil {
+		_, err := Control(ctx, session, link.LetGo, &link.Nothing{}, 3*time.Second)
+		LogFailure(err, "keys or buttons may still be down")
+	}
 }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package fleet
+package fleet_test
 
 import (
 	"os"
@@ -28,7 +28,7 @@ func TestAnInstallerFailsWhileAClientPolls(t *testing.T) {
 		r.restart()
 	}
 	ask := func(what string) string {
-		reply, err := r.Do(t.Context(), &action.Call{Verb: action.ComputerVerb, Request: &action.ComputerRequest{Action: what},
+		reply, err := r.mux.Do(t.Context(), &action.Call{Verb: action.ComputerVerb, Request: &action.ComputerRequest{Action: what},
 			Budget: action.Budget{Patience: time.Millisecond}})
 		if err != nil {
 			return err.Error()

@@ -1,4 +1,4 @@
-package fleet
+package fleet_test
 
 import (
 	"context"
@@ -14,6 +14,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/fleet"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
@@ -85,7 +86,7 @@ func TestAFailedCopyLeavesTheComputerRunning(t *testing.T) {
 
 func TestForksAreMadeAllOrNone(t *testing.T) {
 	k := newKeeper(t)
-	k.memory = 2 * desktopMemory
+	k.memory = 2 * fleet.DesktopMemory
 	k.says("snapshot", `{"action":"fork","count":3}`, "holds 2 more desktop computers, not 3")
 	k.expect("")
 
@@ -97,7 +98,7 @@ func TestForksAreMadeAllOrNone(t *testing.T) {
 		return nil
 	})
 	k.says("snapshot", `{"action":"fork","count":2}`, "no computer was made")
-	if machines, _ := k.List(t.Context()); len(machines) != 1 || len(k.all()) != 1 {
+	if machines, _ := k.List(t.Context()); len(machines) != 1 || len(k.All()) != 1 {
 		t.Errorf("the machines are %v", machines)
 	}
 	k.says("snapshot", `{"action":"fork","count":2}`, "fork-1, fork-2")
@@ -132,7 +133,7 @@ func TestTheNextDaemonSettlesSnapshots(t *testing.T) {
 		{ID: "cut", Name: "cut", State: store.Saving, Holds: true},
 		{ID: "doomed", Name: "doomed", State: store.Deleting},
 	} {
-		s.Source = k.recordOf(k.all()[0])
+		s.Source = k.All()[0].Record()
 		if err := k.store.AddSnapshot(t.Context(), s); err != nil {
 			t.Fatal(err)
 		}

@@ -4,170 +4,190 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"slices"
-	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
+	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
-// cleanupTime bounds a step that must finish although its caller has left.
-const cleanupTime = 5 * time.Minute
+// A computer's name follows these in the ids of its jobs.
+const (
+	startPrefix   = "start-"
+	InstallPrefix = "install-"
+)
 
-// undo holds the steps that take back a start that fails half way.
-type undo []func(context.Context) error
-
-func (u *undo) push(step func(context.Context) error) { *u = append(*u, step) }
-
-func (u undo) run(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
-	defer cancel()
-	for _, step := range slices.Backward(u) {
-		if err := step(ctx); err != nil {
-			slog.Error("a failed start was not undone", "error", err)
-		}
-	}
-}
-
-// start returns the job that makes, boots and connects c, as far as each is
-// needed. It joins one that is under way. The caller holds f.mu.
-func (f *Fleet) start(c *computer) *job {
-	if c.starting.running() {
+// Start returns the job that makes, boots and connects the computer, as far as each is needed. It joins one that is under way.
+func (c *Computer) Start() *dispatch.Job {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.starting.Running() {
 		return c.starting
 	}
-	c.buildFailure = nil
-	c.starting = f.run(c.work, startPrefix+c.name, func(ctx context.Context, j *job) (string, error) {
-		err := f.bringUp(ctx, c, j)
+	c.buildErr = nil
+	spec := dispatch.JobSpec{ID: startPrefix + c.Name, Computer: c.Name}
+	c.starting = c.fleet.StartJob(c.work, spec, func(ctx context.Context, job *dispatch.Job) (*action.WaitResult, error) {
+		job.Report("starting", 0)
+		c.announce()
+		c.fleet.background.Go(func() {
+			<-job.Done()
+			c.announce()
+		})
+		err := c.WithLock(ctx, func() error { return c.bringUp(ctx, job) })
 		if err == nil {
-			return "", nil
+			return &action.WaitResult{Summary: "computer " + c.Name + " is ready."}, nil
 		}
 		err = cmp.Or(context.Cause(ctx), err)
-		slog.Error("a computer did not start", "computer", c.name, "error", err)
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		if !c.made && c.buildFailure == nil {
-			f.remove(c)
+		slog.Error("a computer did not start", "computer", c.Name, "error", err)
+		if c.is(planned) && c.buildError() == nil {
+			c.fleet.remove(c)
 		}
-		return "", err
+		return nil, err
 	})
 	return c.starting
 }
 
-func (f *Fleet) bringUp(ctx context.Context, c *computer, j *job) (err error) {
-	j.report("starting", 0)
-	if err := c.life.acquire(ctx); err != nil {
-		return err
-	}
-	defer c.life.release()
-	f.mu.Lock()
-	record, made, gone := c.record, c.made, c.gone
-	f.mu.Unlock()
-	switch {
-	case gone:
-		return errGone(c)
-	case c.linked() != nil:
+// Make waits until the computer has a disk, for which a new one is started.
+func (c *Computer) Make(ctx context.Context) error {
+	if c.is(made) {
 		return nil
-	case made && record.Partial:
-		return action.Errorf(action.Unavailable, "computer %s is half destroyed", c.name).Then("destroy it again")
 	}
-	if err := f.enforceable(record); err != nil {
+	return c.Start().Await(ctx, 0, nil)
+}
+
+func (c *Computer) bringUp(ctx context.Context, job *dispatch.Job) error {
+	if c.Session() != nil {
+		return nil
+	}
+	if err := c.fleet.enforceable(c.Record()); err != nil {
 		return err
 	}
-	b := f.opts.Backends[record.Backend]
-	if made {
-		machines, err := f.machines(ctx)
-		machine, found := machines[record.Spec.ID]
-		switch {
-		case err != nil:
-			return err
-		case !found:
-			return errNoDisk(c.name)
-		case machine.Running:
-			return f.wake(ctx, c, machine)
-		}
+	if c.is(planned) {
+		return c.create(ctx, job)
 	}
-	if f.halted.Load() {
-		return errHalted()
+	if c.is(made) && c.Record().Partial {
+		return action.Errorf(action.Unavailable, "computer %s is half destroyed", c.Name).Then("destroy it again")
 	}
-	var steps undo
-	defer func() {
-		if err != nil {
-			steps.run(ctx)
-		}
-	}()
-	if !made && record.Spec.Snapshot == "" {
-		if record.Spec.Image, err = f.imageFor(ctx, c, j); err != nil {
-			return err
-		}
+	machine, err := c.Machine(ctx)
+	switch {
+	case err != nil:
+		return err
+	case machine.Running:
+		return c.wake(ctx, machine)
+	case c.fleet.Halted():
+		return ErrHalted()
 	}
-	if !made {
-		if f.claimWarm(ctx, c, record) {
-			return nil
-		}
-		if err := f.roomOnDisk(); err != nil {
-			return err
-		}
-	}
-	release, err := f.reserveMemory(record)
+
+	release, err := c.fleet.Capacity.ReserveMemory(ctx, c.Record())
 	if err != nil {
 		return err
 	}
 	defer release()
-	j.report("starting", 0.95)
-	if !made {
-		record.Partial = true
-		if err := f.save(ctx, c, record); err != nil {
-			return err
-		}
-		steps.push(func(ctx context.Context) error { return f.erase(ctx, record) })
-		if err := b.Create(ctx, record.Spec); err != nil {
-			return err
-		}
+	job.Report("starting", 0.95)
+	c.rebooted.Store(backend.TraitsOf(c.backend()).FreshRoot)
+	return c.boot(ctx, func() error { return nil })
+}
+
+// create gives a planned computer a machine, and boots it. A failure leaves nothing behind.
+func (c *Computer) create(ctx context.Context, job *dispatch.Job) error {
+	f, plan := c.fleet, c.Record()
+	if f.Halted() {
+		return ErrHalted()
 	}
-	steps.push(func(ctx context.Context) error { return b.Stop(ctx, record.Spec.ID) })
-	if _, err := b.Start(ctx, record.Spec); err != nil {
+	unpin, err := f.Store.PinSnapshot(plan.Spec.Snapshot)
+	if err != nil {
 		return err
 	}
-	c.refreshed.Store(made && backend.TraitsOf(b).FreshRoot)
-	if !made {
-		// The record is whole before any call can reach the guest and leave work there.
-		record.Partial = c.unfinished
-		if err := f.save(ctx, c, record); err != nil {
-			return err
-		}
+	defer unpin()
+	if plan.Spec.Snapshot == "" {
+		plan.Spec.Image, err = c.awaitImage(ctx, job)
 	}
-	if err := f.connect(ctx, c); err != nil {
+	if err != nil || c.claimWarm(ctx, plan) {
 		return err
 	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	c.made = true
+	if err := f.CheckRoom(ctx, plan.Backend, backend.Disk{Snapshot: plan.Spec.Snapshot}, 1); err != nil {
+		return err
+	}
+	release, err := f.Capacity.ReserveMemory(ctx, plan)
+	if err != nil {
+		return err
+	}
+	defer release()
+
+	job.Report("starting", 0.95)
+	err = c.Update(ctx, func(r *store.Computer) { r.Spec, r.Partial = plan.Spec, true })
+	if err == nil {
+		err = c.backend().Create(ctx, plan.Spec)
+	}
+	if err == nil {
+		// The record is whole before any call can reach the guest and leave work there. An import keeps it partial for longer.
+		err = c.boot(ctx, func() error { return c.Update(ctx, func(r *store.Computer) { r.Partial = plan.Partial }) })
+	}
+	if err != nil {
+		LogFailure(f.Erase(ctx, plan), "a failed start was not undone")
+		return err
+	}
+	c.setPhase(made)
 	return nil
 }
 
-// imageFor waits for the image of a new computer, and remembers a build that failed.
-func (f *Fleet) imageFor(ctx context.Context, c *computer, j *job) (string, error) {
-	template := f.recordOf(c).Spec.Template
-	build, _ := f.build(f.recordOf(c).Backend, template, false)
-	err := build.await(ctx, 0, func(stage string, done float64) { j.report(stage, 0.95*done) })
-	if err == nil {
-		return build.result, nil
+// CheckRoom refuses copies of a disk that would eat into the host's reserve. With no disk named, it checks the reserve alone.
+func (f *Fleet) CheckRoom(ctx context.Context, on string, of backend.Disk, copies int) error {
+	var bytes int64
+	if sizer, able := f.Backends[on].(backend.CopySizer); able && of != (backend.Disk{}) {
+		var err error
+		if bytes, err = sizer.CopyBytes(ctx, of); err != nil {
+			return err
+		}
 	}
-	if ctx.Err() != nil {
-		return "", err
-	}
-	cause := action.AsError(err)
-	next := "once the cause is removed, start it again (computer with action=start), or run `cubicle up`"
-	if cause.Next != "" {
-		next = cause.Next + "; " + next
-	}
-	err = action.Errorf(cause.Code, "the %s image was not built: %s", template, cause.Message).Then("%s", next)
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	c.buildFailure = err
-	return "", err
+	return f.Capacity.CheckDisk(ctx, bytes*int64(copies))
 }
 
-func errNoDisk(name string) error {
-	return action.Errorf(action.Unavailable, "the disk of computer %s is missing", name).Then("put it back, or reset or destroy the computer")
+// boot starts the machine, runs booted and connects. If any of them fails, it stops the machine.
+func (c *Computer) boot(ctx context.Context, booted func() error) error {
+	spec := c.Record().Spec
+	_, err := c.backend().Start(ctx, spec)
+	if err == nil {
+		err = booted()
+	}
+	if err == nil {
+		err = c.connect(ctx)
+	}
+	if err != nil {
+		ctx, cancel := Detach(ctx)
+		defer cancel()
+		LogFailure(c.backend().Stop(ctx, spec.ID), "a failed start was not undone")
+	}
+	return err
+}
+
+// claimWarm gives a planned computer a warm machine, and reports whether it did.
+func (c *Computer) claimWarm(ctx context.Context, plan store.Computer) bool {
+	warm, found := c.fleet.Capacity.TakeWarm(plan)
+	if !found {
+		return false
+	}
+	spec := plan.Spec
+	spec.ID = warm.Spec.ID
+	err := c.backend().(backend.Warmer).Rename(ctx, spec)
+	if err == nil {
+		err = c.Update(ctx, func(r *store.Computer) { r.Spec = spec })
+	}
+	if err == nil {
+		err = c.connect(ctx)
+	}
+	if err != nil {
+		slog.Warn("a warm computer was of no use", "error", err)
+		LogFailure(c.fleet.Erase(ctx, warm), "a warm computer was not removed")
+		return false
+	}
+	c.setPhase(made)
+	return true
+}
+
+// LogFailure logs an error that no caller can be told of, if there is one.
+func LogFailure(err error, what string) {
+	if err != nil {
+		slog.Error(what, "error", err)
+	}
 }

@@ -13,110 +13,96 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
-// farewellTime is what a guest's programs get to save their state.
-const farewellTime = 10 * time.Second
+// shutdownTime is what a guest's programs get to save their state.
+const shutdownTime = 10 * time.Second
 
-// seize ends the starts and reconnections of c, and runs step with c.life held and
-// the session taken out of use. Once step has begun, the caller's leaving does not end it.
-func (f *Fleet) seize(ctx context.Context, c *computer, step func(context.Context, *link.Session) error) error {
-	interrupt := func() *job {
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		c.endWork(action.Errorf(action.Cancelled, "computer %s was stopped while it was starting", c.name).Then("call again to start it"))
-		c.work, c.endWork = context.WithCancelCause(f.ctx)
-		return c.starting
+// change finds a call's computer, does something to it, and describes it.
+func (f *Fleet) change(ctx context.Context, call *action.Call, do func(*Computer, context.Context) error) (*action.Reply, error) {
+	c, err := f.target(call)
+	if err != nil {
+		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
-	defer cancel()
-	if j := interrupt(); j != nil {
-		<-j.done
+	if err := do(c, ctx); err != nil {
+		return nil, err
 	}
-	if err := c.life.acquire(ctx); err != nil {
-		return err
-	}
-	defer c.life.release()
-	session := c.session.Swap(nil)
-	if session != nil {
-		defer func() { _ = session.Close() }()
-	}
-	return step(ctx, session)
+	return c.reply(ctx), nil
 }
 
-func (f *Fleet) stop(ctx context.Context, c *computer) error {
-	return f.seize(ctx, c, func(ctx context.Context, session *link.Session) error {
-		f.mu.Lock()
-		record, exists := c.record, c.made && !c.gone
-		f.mu.Unlock()
-		if !exists {
+func (f *Fleet) stop(ctx context.Context, call *action.Call, _ *action.ComputerRequest) (*action.Reply, error) {
+	return f.change(ctx, call, (*Computer).stop)
+}
+
+func (f *Fleet) destroy(ctx context.Context, call *action.Call, _ *action.ComputerRequest) (*action.Reply, error) {
+	return f.change(ctx, call, (*Computer).Erase)
+}
+
+func (c *Computer) stop(ctx context.Context) error {
+	return c.WithExclusive(ctx, func(ctx context.Context, session *link.Session) error {
+		if !c.is(made) {
 			return nil
 		}
 		if session == nil {
-			if session = f.lastSession(ctx, c); session != nil {
-				defer func() { _ = session.Close() }()
-			}
+			session = c.wakeForShutdown(ctx)
 		}
 		if session != nil {
-			if _, err := control(ctx, session, link.Shutdown, &link.Nothing{}, farewellTime); err != nil {
-				slog.Warn("a guest did not shut down in order", "computer", c.name, "error", err)
+			defer func() { _ = session.Close() }()
+			if _, err := Control(ctx, session, link.Shutdown, &link.Nothing{}, shutdownTime); err != nil {
+				slog.Warn("a guest did not shut down in order", "computer", c.Name, "error", err)
 			}
 		}
-		return f.opts.Backends[record.Backend].Stop(ctx, record.Spec.ID)
+		return c.PowerOff(ctx)
 	})
 }
 
-func (f *Fleet) destroy(ctx context.Context, c *computer) error {
-	return f.seize(ctx, c, func(ctx context.Context, _ *link.Session) error {
-		f.mu.Lock()
-		record, exists := c.record, c.made && !c.gone
-		f.mu.Unlock()
-		if exists {
-			record.Partial = true
-			if err := f.save(ctx, c, record); err != nil {
-				// The disk may be full, and this is how it is emptied.
-				slog.Warn("destroying a computer without a note of it", "error", err)
-			}
-			if err := f.erase(ctx, record); err != nil {
+// PowerOff ends the machine's processes, and needs nothing from the guest. The caller holds the computer's lock.
+func (c *Computer) PowerOff(ctx context.Context) error {
+	c.setDiskErr(nil)
+	return c.backend().Stop(ctx, c.Record().Spec.ID)
+}
+
+// Erase deletes the computer with its disk.
+func (c *Computer) Erase(ctx context.Context) error {
+	return c.WithExclusive(ctx, func(ctx context.Context, _ *link.Session) error {
+		if c.is(made) {
+			// The disk may be full, and this is how it is emptied.
+			LogFailure(c.Update(ctx, func(r *store.Computer) { r.Partial = true }), "destroying a computer without a note of it")
+			if err := c.fleet.Erase(ctx, c.Record()); err != nil {
 				return err
 			}
 		}
-		if f.opts.Destroyed != nil {
-			f.opts.Destroyed(ctx, c.name)
-		}
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		if j := f.jobs[startPrefix+c.name]; j == c.starting {
-			delete(f.jobs, startPrefix+c.name)
-		}
-		if j := f.jobs[installPrefix+c.name]; j == c.installing {
-			delete(f.jobs, installPrefix+c.name)
-		}
-		f.remove(c)
+		c.release(ctx)
 		return nil
 	})
 }
 
-// erase deletes a machine, and then its record.
-func (f *Fleet) erase(ctx context.Context, record store.Computer) error {
-	if err := f.opts.Backends[record.Backend].Destroy(ctx, record.Spec.ID); err != nil {
-		return err
+// release lets go of all that is known under the computer's name, and frees the name.
+func (c *Computer) release(ctx context.Context) {
+	f := c.fleet
+	if other := f.Get(c.Name); other != nil && other != c {
+		return
 	}
-	return f.opts.Store.Delete(ctx, record.Spec.ID)
+	if f.Destroyed != nil {
+		f.Destroyed(ctx, c.Name)
+	}
+	f.Jobs.Forget(f.Jobs.Get(startPrefix + c.Name))
+	f.Jobs.Forget(f.Jobs.Get(InstallPrefix + c.Name))
+	f.remove(c)
 }
 
 // StopComputers stops every computer, and keeps their disks.
 func (f *Fleet) StopComputers(ctx context.Context) error {
-	return f.each(func(c *computer) error { return f.stop(ctx, c) })
+	return f.each(func(c *Computer) error { return c.stop(ctx) })
 }
 
 // each runs do for all computers at once, and joins the errors.
-func (f *Fleet) each(do func(*computer) error) error {
-	all := f.all()
+func (f *Fleet) each(do func(*Computer) error) error {
+	all := f.All()
 	errs := make([]error, len(all))
 	var group sync.WaitGroup
 	for i, c := range all {
 		group.Go(func() {
 			if err := do(c); err != nil {
-				errs[i] = fmt.Errorf("%s: %s", c.name, action.AsError(err).Message)
+				errs[i] = fmt.Errorf("%s: %s", c.Name, action.AsError(err).Message)
 			}
 		})
 	}

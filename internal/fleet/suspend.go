@@ -2,8 +2,6 @@ package fleet
 
 import (
 	"context"
-	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -14,154 +12,141 @@ import (
 
 // A suspended computer has no session. So whatever needs it starts it, as if it were stopped, and that resumes it.
 
-func (f *Fleet) suspender(record store.Computer) (backend.Suspender, error) {
-	if s, ok := f.opts.Backends[record.Backend].(backend.Suspender); ok {
+func (cfg *Config) suspender(record store.Computer) (backend.Suspender, error) {
+	if s, ok := cfg.Backends[record.Backend].(backend.Suspender); ok {
 		return s, nil
 	}
 	return nil, action.Errorf(action.Unsupported, "the %s backend cannot suspend a computer", record.Backend).Then("stop it instead, which keeps its files")
 }
 
-// suspend holds c still, and ends the calls on it. glutton is set if that is for the disk's sake.
-func (f *Fleet) suspend(ctx context.Context, c *computer, glutton error) error {
-	f.mu.Lock()
-	_, err := f.suspender(c.record)
-	if err == nil && !c.made {
-		err = action.Errorf(action.NotReady, "computer %s is still being made", c.name).Then("wait for it, or stop it")
-	}
-	f.mu.Unlock()
-	if err != nil {
+func (f *Fleet) suspend(ctx context.Context, call *action.Call, _ *action.ComputerRequest) (*action.Reply, error) {
+	return f.change(ctx, call, func(c *Computer, ctx context.Context) error { return c.Suspend(ctx, nil) })
+}
+
+// Suspend holds the computer still, and ends the calls on it. diskErr is set if that
+// is because it fills the disk, and the computer then does not resume until diskErr returns nil.
+func (c *Computer) Suspend(ctx context.Context, diskErr func() error) error {
+	if _, err := c.fleet.suspender(c.Record()); err != nil {
 		return err
 	}
-	return f.seize(ctx, c, func(ctx context.Context, session *link.Session) error {
-		if glutton != nil {
-			free, _ := f.opts.FreeDisk()
-			f.mu.Lock()
-			c.glutton, c.starved, session = glutton, free, nil // There is no time to save anything.
-			f.mu.Unlock()
+	if c.is(planned) {
+		return action.Errorf(action.NotReady, "computer %s is still being made", c.Name).Then("wait for it, or stop it")
+	}
+	return c.WithExclusive(ctx, func(ctx context.Context, session *link.Session) error {
+		if diskErr != nil {
+			c.setDiskErr(diskErr)
+			session = nil // There is no time to save anything.
 		}
-		return f.freeze(ctx, c, session)
+		return c.freeze(ctx, session)
 	})
 }
 
-// freeze suspends c, whose session has been taken out of use. The caller holds c.life.
-func (f *Fleet) freeze(ctx context.Context, c *computer, session *link.Session) error {
-	record, machine, err := f.diskOf(ctx, c)
+// freeze suspends a computer whose session has been taken out of use. The caller holds the computer's lock.
+func (c *Computer) freeze(ctx context.Context, session *link.Session) error {
+	machine, err := c.Machine(ctx)
 	if err != nil || !machine.Running {
 		return err
 	}
-	s, err := f.suspender(record)
-	if err != nil {
-		return err
-	}
-	if t, _ := f.template(record.Spec.Template); t.Desktop && session != nil {
+	if session != nil {
 		// The browser's sign-ins then outlast a restart of the host.
-		if _, err := control(ctx, session, link.Checkpoint, &link.Nothing{}, tellTime); err != nil {
-			slog.Warn("a browser's state was not saved", "computer", c.name, "error", err)
-		}
+		LogFailure(c.Checkpoint(ctx, session, controlTime), "a browser's state was not saved")
 	}
-	if err := s.Suspend(ctx, record.Spec.ID); err != nil {
+	if err := c.backend().(backend.Suspender).Suspend(ctx, machine.ID); err != nil {
 		return err
 	}
-	return f.hibernate(ctx, c, record)
+
+	keeper, canFreeMemory := c.backend().(backend.MemoryKeeper)
+	if !canFreeMemory || c.DiskErr() != nil {
+		return nil
+	}
+	err = c.fleet.Capacity.CheckDisk(ctx, 0)
+	if err == nil {
+		err = keeper.Hibernate(ctx, machine.ID)
+	}
+	if err != nil {
+		return Explain("computer "+c.Name+" is suspended, but still takes its memory", err)
+	}
+	return nil
 }
 
-// wake connects to a machine that runs, resuming it if need be. The caller holds c.life.
-func (f *Fleet) wake(ctx context.Context, c *computer, machine backend.Machine) error {
-	if s, err := f.suspender(f.recordOf(c)); err == nil && machine.Suspended {
-		if f.halted.Load() {
-			return errHalted()
-		}
-		if err := f.mayEatAgain(c); err != nil {
+// Checkpoint has a running guest put its browser's state on the disk. Without a session it makes one. The caller holds the computer's lock.
+func (c *Computer) Checkpoint(ctx context.Context, session *link.Session, limit time.Duration) (err error) {
+	if !c.fleet.HasDesktop(c.Record().Spec.Template) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	if session == nil {
+		if err := c.connect(ctx); err != nil {
 			return err
 		}
-		if _, freed := s.(backend.MemoryKeeper); freed {
-			release, err := f.reserveMemory(f.recordOf(c))
-			if err != nil {
-				return err
-			}
-			defer release()
-		}
-		if err := s.Resume(ctx, machine.ID); err != nil {
+		if session, err = c.StartedSession(); err != nil {
 			return err
 		}
 	}
-	return f.connect(ctx, c)
+	_, err = Control(ctx, session, link.Checkpoint, &link.Nothing{}, limit)
+	return err
 }
 
-// lastSession wakes a suspended computer that is about to be stopped, so that its programs can save their state.
-func (f *Fleet) lastSession(ctx context.Context, c *computer) *link.Session {
-	ctx, cancel := context.WithTimeout(ctx, tellTime)
+// wake connects to a machine that runs, resuming it if need be. The caller holds the computer's lock.
+func (c *Computer) wake(ctx context.Context, machine backend.Machine) error {
+	if !machine.Suspended {
+		return c.connect(ctx)
+	}
+	if c.fleet.Halted() {
+		return ErrHalted()
+	}
+	if err := c.DiskErr(); err != nil {
+		return err
+	}
+	c.setDiskErr(nil)
+	if _, freed := c.backend().(backend.MemoryKeeper); freed {
+		release, err := c.fleet.Capacity.ReserveMemory(ctx, c.Record())
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
+	if err := c.backend().(backend.Suspender).Resume(ctx, machine.ID); err != nil {
+		return err
+	}
+	return c.connect(ctx)
+}
+
+// wakeForShutdown wakes a suspended computer that is about to be stopped, so that its programs can save their state.
+func (c *Computer) wakeForShutdown(ctx context.Context) *link.Session {
+	ctx, cancel := context.WithTimeout(ctx, controlTime)
 	defer cancel()
-	f.mu.Lock()
-	glutton := c.glutton
-	c.glutton = nil
-	f.mu.Unlock()
-	if _, machine, err := f.diskOf(ctx, c); err == nil && machine.Suspended && glutton == nil {
-		_ = f.wake(ctx, c, machine) // The stop needs nothing from the guest.
+	if machine, _ := c.Machine(ctx); machine.Suspended {
+		_ = c.wake(ctx, machine) // The stop needs nothing from the guest.
 	}
 	return c.session.Swap(nil)
 }
 
-// use keeps c from idling until done is called.
-func (f *Fleet) use(c *computer) (done func()) {
-	count := func(n int) {
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		c.users += n
-		f.touch(c)
-	}
-	count(1)
-	return func() { count(-1) }
-}
-
-// touch restarts the idle timer. The caller holds f.mu.
-func (f *Fleet) touch(c *computer) {
-	c.used = time.Now()
-	f.pool.stirred = c.used
-}
-
-// idleTime is zero for a computer that never idles. The caller holds f.mu.
-func (f *Fleet) idleTime(c *computer) time.Duration {
-	if _, err := f.suspender(c.record); err != nil {
-		return 0
-	}
-	if c.record.Idle != 0 {
-		return c.record.Idle
-	}
-	return f.opts.IdleSuspend
-}
-
-// idle reports whether nobody has used a running computer for its idle time. The caller holds f.mu.
-func (f *Fleet) idle(c *computer) bool {
-	limit := f.idleTime(c)
-	return limit > 0 && c.made && c.users == 0 && c.linked() != nil && time.Since(c.used) >= limit
-}
-
-// doze suspends an idle computer, unless it runs a job or someone wants it meanwhile.
-func (f *Fleet) doze(ctx context.Context, c *computer) error {
-	if err := c.life.acquire(ctx); err != nil {
-		return err
-	}
-	defer c.life.release()
-	session := c.linked()
-	if session == nil {
+// DiskErr says why the computer must stay suspended for the disk's sake, or is nil.
+func (c *Computer) DiskErr() error {
+	c.mu.Lock()
+	diskErr := c.diskErr
+	c.mu.Unlock()
+	if diskErr == nil {
 		return nil
 	}
-	reply, err := control(ctx, session, action.Process, &action.ProcessRequest{Action: "list"}, tellTime)
-	f.mu.Lock()
-	if err != nil || runsJob(reply) {
-		c.used = time.Now()
-	}
-	taken := f.idle(c) && c.session.CompareAndSwap(session, nil)
-	f.mu.Unlock()
-	if !taken {
-		return err
-	}
-	defer func() { _ = session.Close() }()
-	return f.freeze(ctx, c, session)
+	return diskErr()
 }
 
-func runsJob(reply *action.Reply) bool {
-	list, _ := reply.Result.(*action.ProcessResult)
-	return list != nil && slices.ContainsFunc(list.Jobs, func(j action.Job) bool { return j.Status == "running" })
+func (c *Computer) setDiskErr(diskErr func() error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.diskErr = diskErr
+}
+
+// explainSuspension gives the cause of a call's error, if that is that the computer filled the disk.
+func (c *Computer) explainSuspension(err error) error {
+	why := c.DiskErr()
+	if why == nil {
+		return err
+	}
+	explained := *action.AsError(why)
+	explained.Code = action.AsError(err).Code
+	return &explained
 }

@@ -3,20 +3,16 @@ package screenshare
 import (
 	"context"
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 const (
 	// backlog is how many events may wait for one reader.
 	backlog = 4096
-	// glance is how often the computers' states are compared, while anyone reads.
-	glance = 250 * time.Millisecond
 )
 
 // reader is one call of [action.Events].
@@ -68,21 +64,17 @@ func (s *Screens) follow(ctx context.Context, call *action.Call, request *action
 	r := &reader{only: strings.ToLower(strings.TrimSpace(request.Only)), screenOnly: request.ScreenOnly, work: request.Work, actor: call.Actor, queue: make(chan action.Event, backlog)}
 	ctx, r.cancel = context.WithCancelCause(ctx)
 	defer r.cancel(nil)
-	states := s.opts.Computers.Glance()
 	s.mu.Lock()
-	if s.readers[r] = struct{}{}; !s.glancing {
-		s.glancing = true
-		s.background.Go(func() { s.followComputers(states) })
-	}
+	s.readers[r] = struct{}{}
 	s.mu.Unlock()
 	defer func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		delete(s.readers, r)
 	}()
-	for _, name := range slices.Sorted(maps.Keys(states)) {
+	for _, name := range s.opts.Computers.Names() {
 		if r.only == "" || r.only == name {
-			// One that has just gone is in the next glance.
+			// One that has just gone has an event of its own.
 			_ = s.change(name, func(sc *screen) error {
 				r.sendScreen(sc)
 				return nil
@@ -107,29 +99,4 @@ func ended(ctx context.Context) (*action.Reply, error) {
 		return nil, cause
 	}
 	return &action.Reply{Result: action.Donef("The stream has ended.")}, nil
-}
-
-// followComputers publishes each change of a computer's state, whatever caused it, until nobody reads.
-func (s *Screens) followComputers(before map[string]string) {
-	for {
-		if poll.Sleep(s.ctx, glance) != nil {
-			return
-		}
-		now := s.opts.Computers.Glance()
-		both := maps.Clone(before)
-		maps.Copy(both, now)
-		for name := range both {
-			if before[name] != now[name] {
-				s.Publish(action.Event{Kind: action.EventComputer, Computer: name})
-			}
-		}
-		before = now
-		s.mu.Lock()
-		read := len(s.readers) > 0
-		s.glancing = read
-		s.mu.Unlock()
-		if !read {
-			return
-		}
-	}
 }

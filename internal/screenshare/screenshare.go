@@ -18,8 +18,7 @@ type Computers interface {
 	Runs(name string) bool
 	// Running passes a call to a computer that runs, and starts none.
 	Running(ctx context.Context, call *action.Call) (*action.Reply, error)
-	// Glance gives a text for each computer, which changes whenever its state does.
-	Glance() map[string]string
+	Names() []string
 	LetGo(ctx context.Context, name string)
 }
 
@@ -47,8 +46,6 @@ type Screens struct {
 	mu      sync.Mutex
 	screens map[string]*screen
 	readers map[*reader]struct{}
-	// glancing says that the computers' states are being followed, for the readers.
-	glancing bool
 }
 
 // Open loads the hand-offs and holds that an earlier daemon left.

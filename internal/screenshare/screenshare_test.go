@@ -21,7 +21,7 @@ type room struct {
 
 func (r *room) Born(string) (time.Time, error) { return r.born, nil }
 func (r *room) Runs(string) bool               { return true }
-func (r *room) Glance() map[string]string      { return map[string]string{"default": ""} }
+func (r *room) Names() []string                { return []string{"default"} }
 func (r *room) LetGo(context.Context, string)  {}
 func (r *room) Running(ctx context.Context, call *action.Call) (*action.Reply, error) {
 	go io.Copy(io.Discard, call.Streams.In)

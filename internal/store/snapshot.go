@@ -5,7 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
 )
 
 // The trigger keeps a snapshot's source up to date, so that a fork never gets
@@ -40,6 +44,13 @@ type Snapshot struct {
 	HasMemory bool `json:"has_memory,omitempty"`
 	// Source is the latest record of the computer that it was taken of.
 	Source Computer `json:"-"`
+}
+
+// ApplyTo makes a spec that of a machine whose disk starts as a copy of the snapshot.
+func (s Snapshot) ApplyTo(spec *backend.Spec) {
+	spec.Template = s.Template
+	spec.Image = s.Image
+	spec.Snapshot = s.ID
 }
 
 // Serials are numbers that a computer's refs and job ids must stay above.
@@ -93,4 +104,39 @@ func (s *Store) Snapshots(ctx context.Context) ([]Snapshot, error) {
 		all = append(all, snapshot)
 	}
 	return all, rows.Err()
+}
+
+// WholeSnapshots returns those that can be used, oldest first.
+func (s *Store) WholeSnapshots(ctx context.Context) ([]Snapshot, error) {
+	all, err := s.Snapshots(ctx)
+	return slices.DeleteFunc(all, func(snapshot Snapshot) bool { return snapshot.State != "" }), err
+}
+
+// retired is the count of pins on a snapshot that is being deleted, or has been.
+const retired = -1
+
+// PinSnapshot keeps a snapshot from being deleted until unpin.
+func (s *Store) PinSnapshot(id string) (unpin func(), _ error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.pins[id] == retired {
+		return nil, action.Errorf(action.NotFound, "the snapshot has just been deleted").Then("use another")
+	}
+	s.pins[id]++
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.pins[id]--
+	}, nil
+}
+
+// RetireSnapshot refuses all later pins of a snapshot. It reports false, and does nothing, if the snapshot is pinned now.
+func (s *Store) RetireSnapshot(id string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.pins[id] > 0 {
+		return false
+	}
+	s.pins[id] = retired
+	return true
 }

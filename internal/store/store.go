@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -22,6 +23,10 @@ var schema = Schema{Durable: true, Migrations: []string{`
 // Store holds the computers' records and the stop switch.
 type Store struct {
 	db *sql.DB
+
+	mu sync.Mutex
+	// pins counts, by id, the work that needs a snapshot to stay.
+	pins map[string]int
 }
 
 // Open opens the store of a home.
@@ -30,7 +35,7 @@ func Open(ctx context.Context, home string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db}, nil
+	return &Store{db: db, pins: map[string]int{}}, nil
 }
 
 // Close closes the database.

@@ -157,6 +157,25 @@ func (p Policy) Beyond(ceiling Policy) (rules []string) {
 	return rules
 }
 
+// Within reports whether p is sure to allow nothing that other refuses.
+func (p Policy) Within(other Policy) bool {
+	for i, r := range p.rules {
+		if r.deny {
+			continue
+		}
+		// A name does not open the private addresses that a rule for them does.
+		covered := slices.ContainsFunc(other.rules, func(o rule) bool { return !o.deny && o.covers(r) && (o.name == "") == (r.name == "") })
+		dropsDenial := slices.ContainsFunc(other.rules, func(o rule) bool {
+			mayMeet := o.sharesPorts(r) && (o.name == "" || o.coversHost(r) || r.coversHost(o))
+			return o.deny && mayMeet && !slices.Contains(p.rules[i:], o)
+		})
+		if !covered || dropsDenial {
+			return false
+		}
+	}
+	return true
+}
+
 // opens reports whether a rule names an address that on leaves out. A block counts
 // only if it has at least that many bits, so that 0.0.0.0/0 opens no more than on.
 func (p Policy) opens(to rule, bits int) bool {

@@ -1,4 +1,4 @@
-package fleet
+package snapshot
 
 import (
 	"bytes"
@@ -12,55 +12,48 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 )
 
-// stockFormat is the version of a stock.
-const stockFormat = 1
+// inventoryFormat is the version of an inventory.
+const inventoryFormat = 1
 
-// stock lists a disk without copying it.
-type stock struct {
+// inventory lists a disk without copying it.
+type inventory struct {
 	Format   int
 	Files    map[string]backend.File
 	Packages map[string]string
 }
 
-func (f *Fleet) contentsOf(ctx context.Context, name string) (contents, error) {
-	f.mu.Lock()
-	c, err := f.find(name)
-	f.mu.Unlock()
+func (ss *Snapshots) contentsOf(ctx context.Context, name string) (contents, error) {
+	c, err := ss.fleet.Find(action.Actor{}, name)
 	if err != nil {
 		return contents{}, err
 	}
-	record := f.recordOf(c)
-	b, err := f.snapshotter(record.Backend)
-	if err != nil {
-		return contents{}, err
-	}
-	now := readContents(ctx, b, backend.Disk{Machine: record.Spec.ID}, "")
+	now := ss.readComputer(ctx, c, "")
 	return now, now.err
 }
 
-// TakeStock lists a computer's files and packages, for [Fleet.ChangesSince].
-func (f *Fleet) TakeStock(ctx context.Context, name string) ([]byte, error) {
-	now, err := f.contentsOf(ctx, name)
+// TakeStock lists a computer's files and packages, for [Snapshots.ChangesSince].
+func (ss *Snapshots) TakeStock(ctx context.Context, name string) ([]byte, error) {
+	now, err := ss.contentsOf(ctx, name)
 	if err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
 	w, _ := gzip.NewWriterLevel(&out, gzip.BestSpeed) // The level is valid.
-	err = errors.Join(gob.NewEncoder(w).Encode(stock{stockFormat, now.files, now.packages}), w.Close())
+	err = errors.Join(gob.NewEncoder(w).Encode(inventory{inventoryFormat, now.files, now.packages}), w.Close())
 	return out.Bytes(), err
 }
 
-// ChangesSince compares a computer with its stock, in about room bytes of text. What programs write by themselves is only counted.
-func (f *Fleet) ChangesSince(ctx context.Context, name string, taken []byte, room int) (*action.Diff, error) {
-	var was stock
+// ChangesSince compares a computer with its inventory, in about room bytes of text. What programs write by themselves is only counted.
+func (ss *Snapshots) ChangesSince(ctx context.Context, name string, taken []byte, room int) (*action.Diff, error) {
+	var was inventory
 	r, err := gzip.NewReader(bytes.NewReader(taken))
 	if err == nil {
 		err = gob.NewDecoder(r).Decode(&was)
 	}
-	if err != nil || was.Format > stockFormat {
+	if err != nil || was.Format > inventoryFormat {
 		return nil, errors.Join(errors.New("the earlier list of files cannot be read"), err)
 	}
-	now, err := f.contentsOf(ctx, name)
+	now, err := ss.contentsOf(ctx, name)
 	if err != nil {
 		return nil, err
 	}

@@ -1,14 +1,16 @@
-package fleet
+package snapshot
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"strings"
 	"sync"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/fleet"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -19,52 +21,65 @@ const (
 )
 
 // diff compares a snapshot with a computer, or with another snapshot.
-func (f *Fleet) diff(ctx context.Context, r *action.SnapshotRequest, room int) (*action.Reply, error) {
-	name, other := r.Name, "snapshot "+r.To
-	var after backend.Disk
-	var afterBackend backend.Snapshotter
-	if r.To != "" && name != "" {
-		to, b, release, err := f.borrow(ctx, r.To)
+func (ss *Snapshots) diff(ctx context.Context, call *action.Call, r *action.SnapshotRequest) (*action.Reply, error) {
+	if r.To == "" {
+		s, c, err := ss.pinWithComputer(ctx, call.Actor, r)
 		if err != nil {
 			return nil, err
 		}
-		defer release()
-		after.Snapshot, afterBackend = to.ID, b
-	} else if r.To != "" {
-		return nil, action.Errorf(action.Invalid, "to needs a snapshot to be compared with").Then("give name")
-	} else {
-		var c *computer
-		var err error
-		if name, c, err = f.pair(ctx, r); err != nil {
-			return nil, err
-		}
-		record := f.recordOf(c)
-		if afterBackend, err = f.snapshotter(record.Backend); err != nil {
-			return nil, err
-		}
-		after.Machine, other = record.Spec.ID, "computer "+c.name
+		defer s.release()
+		return ss.diffWith(ctx, call, s, "computer "+c.Name, r.Path, func() contents { return ss.readComputer(ctx, c, r.Path) })
 	}
-	s, b, release, err := f.borrow(ctx, name)
+	if r.Name == "" {
+		return nil, action.Errorf(action.Invalid, "to needs a snapshot to be compared with").Then("give name")
+	}
+	to, err := ss.pin(ctx, call.Actor, r.To)
 	if err != nil {
 		return nil, err
 	}
-	defer release()
-	var was, is contents
-	var group sync.WaitGroup
-	group.Go(func() { was = readContents(ctx, b, backend.Disk{Snapshot: s.ID}, r.Path) })
-	is = readContents(ctx, afterBackend, after, r.Path)
-	if group.Wait(); was.err != nil || is.err != nil {
-		return nil, cmp.Or(was.err, is.err)
+	defer to.release()
+	s, err := ss.pin(ctx, call.Actor, r.Name)
+	if err != nil {
+		return nil, err
 	}
+	defer s.release()
+	return ss.diffWith(ctx, call, s, "snapshot "+to.Name, r.Path, func() contents { return to.read(ctx, r.Path) })
+}
+
+// diffWith reads a folder of a snapshot and of another disk at the same time, and compares them.
+func (ss *Snapshots) diffWith(ctx context.Context, call *action.Call, s pinned, other, folder string, readOther func() contents) (*action.Reply, error) {
+	var was contents
+	var group sync.WaitGroup
+	group.Go(func() { was = s.read(ctx, folder) })
+	is := readOther()
+	group.Wait()
+	if err := cmp.Or(was.err, is.err); err != nil {
+		return nil, err
+	}
+
 	files, packages := compare(was, is)
-	reply := snapshotReply(s, "From snapshot %s to %s: %s in files, %d in packages.", s.Name, other, action.Plural(len(files), "difference"), len(packages))
-	if r.Path != "" {
-		reply = snapshotReply(s, "From snapshot %s to %s: %s under %s.", s.Name, other, action.Plural(len(files), "difference"), action.Quote(r.Path))
-	} else if was.packages == nil || is.packages == nil {
+	where := fmt.Sprintf("in files, %d in packages", len(packages))
+	if folder != "" {
+		where = "under " + action.Quote(folder)
+	}
+	reply, result := ss.reply(s.Snapshot, nil, "From snapshot %s to %s: %s %s.", s.Name, other, action.Plural(len(files), "difference"), where)
+	if folder == "" && (was.packages == nil || is.packages == nil) {
 		reply.Notef("Packages were not compared, since %s cannot be read.", packageList)
 	}
-	reply.Result.(*action.SnapshotResult).Diff = fitDiff(files, packages, len(files)+len(packages), room-500)
+	result.Diff = fitDiff(files, packages, len(files)+len(packages), ss.fleet.Limits.TextBytes(call.Budget)-500)
 	return reply, nil
+}
+
+func (p pinned) read(ctx context.Context, folder string) contents {
+	return readContents(ctx, p.backend, backend.Disk{Snapshot: p.ID}, folder)
+}
+
+func (ss *Snapshots) readComputer(ctx context.Context, c *fleet.Computer, folder string) contents {
+	b, err := ss.fleet.Snapshotter(c.Record().Backend)
+	if err != nil {
+		return contents{err: err}
+	}
+	return readContents(ctx, b, backend.Disk{Machine: c.Record().Spec.ID}, folder)
 }
 
 // contents is what a diff reads of one disk.
@@ -82,14 +97,15 @@ func readContents(ctx context.Context, b backend.Snapshotter, disk backend.Disk,
 		if !strings.HasPrefix(file.Path+"/", under) || strings.HasPrefix(file.Path+"/", link.StateDir+"/") {
 			return nil
 		}
-		if size += fileCost + len(file.Path) + len(file.Target); size > maxListing {
+		size += fileCost + len(file.Path) + len(file.Target)
+		if size > maxListing {
 			return action.Errorf(action.LimitExceeded, "a disk has too many files to compare: over %d", len(c.files)).Then("give path to compare one folder")
 		}
 		c.files[file.Path] = file
 		return nil
 	})
 	if folder == "" {
-		if status, err := readFile(ctx, b, disk, packageList, 64<<20); err == nil {
+		if status, err := fleet.ReadFile(ctx, b, disk, packageList, 64<<20); err == nil {
 			c.packages = installedPackages(string(status))
 		}
 	}

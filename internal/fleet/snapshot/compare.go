@@ -1,4 +1,4 @@
-package fleet
+package snapshot
 
 import (
 	"cmp"
@@ -92,9 +92,11 @@ func onlyIn(these, others map[string]backend.File, kind string) (all []action.Di
 		for alone(path.Dir(top)) && top != "/" {
 			top = path.Dir(top)
 		}
-		if within[top] += 0; !file.Mode.IsDir() {
-			within[top]++
+		count := within[top]
+		if !file.Mode.IsDir() {
+			count++
 		}
+		within[top] = count
 	}
 	for name, count := range within {
 		d := action.Difference{Kind: kind, Name: shownName(these[name])}

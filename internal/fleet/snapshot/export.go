@@ -1,4 +1,4 @@
-package fleet
+package snapshot
 
 import (
 	"context"
@@ -9,21 +9,21 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/fleet/export"
 )
 
-func (f *Fleet) exportSnapshot(ctx context.Context, call *action.Call, r *action.ExportRequest) (*action.Reply, error) {
-	s, b, release, err := f.borrow(ctx, r.Name)
+func (ss *Snapshots) export(ctx context.Context, call *action.Call, r *action.ExportRequest) (*action.Reply, error) {
+	s, err := ss.pin(ctx, call.Actor, r.Name)
 	if err != nil {
 		return nil, err
 	}
-	defer release()
+	defer s.release()
 	manifest := export.Manifest{Computer: s.Source.Spec.Name, Template: s.Template, Created: s.Created}
 	missing, err := export.Write(call.Streams.Out, manifest, func(path string, w io.Writer) error {
-		return b.Pack(ctx, backend.Disk{Snapshot: s.ID}, path, w)
+		return s.backend.Pack(ctx, backend.Disk{Snapshot: s.ID}, path, w)
 	})
 	if err != nil {
 		return nil, err
 	}
-	reply := snapshotReply(s, "Exported the home and the workspace of snapshot %s. Packages and other files are not in it.", s.Name)
-	reply.Result.(*action.SnapshotResult).MemoryKept = false
+	reply, result := ss.reply(s.Snapshot, nil, "Exported the home and the workspace of snapshot %s. Packages and other files are not in it.", s.Name)
+	result.MemoryKept = false
 	for _, path := range missing {
 		reply.Notef("The snapshot has no %s.", path)
 	}

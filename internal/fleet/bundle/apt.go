@@ -1,9 +1,8 @@
-package fleet
+package bundle
 
 import (
 	"archive/tar"
 	"bufio"
-	"bytes"
 	"context"
 	_ "embed"
 	"fmt"
@@ -19,8 +18,11 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
+	"github.com/cubicle-computer/cubicle/internal/fleet"
 	"github.com/cubicle-computer/cubicle/internal/image"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
 //go:embed apt.sh
@@ -34,29 +36,30 @@ const (
 	installTime                  = time.Hour
 )
 
-// installer puts bundles into a guest that may have no network: the host fetches
+// installation puts bundles into a guest that may have no network: the host fetches
 // Debian's lists and packages, and the guest's apt checks and installs them.
-type installer struct {
+type installation struct {
+	*fleet.Config
+	record  store.Computer
 	session *link.Session
-	open    func(context.Context) (*image.Shelf, error)
-	job     *job
+	job     *dispatch.Job
 }
 
-// openArchives fetches the lists of the archives that a computer's bundles come from.
-func (f *Fleet) openArchives(ctx context.Context, c *computer) (*image.Shelf, error) {
-	record, mirror := f.recordOf(c), f.opts.Sources.Mirror
+// openArchives fetches the lists of the archives that the computer's bundles come from.
+func (in installation) openArchives(ctx context.Context) (*image.Shelf, error) {
 	var built map[string]string
 	// An OCI image is a stranger's work, and may name any address.
-	recipe, err := image.FindRecipe(f.opts.Sources.Home, record.Spec.Template, nil)
-	if reader, ok := f.opts.Backends[record.Backend].(backend.ImageReader); ok && mirror.URL == "" && err == nil && recipe.OCI == nil {
-		if built, err = reader.ReadImage(ctx, record.Spec.Image, image.SourceFiles...); err != nil && !action.Is(err, action.NotFound) {
+	recipe, err := image.FindRecipe(in.Home, in.record.Spec.Template, nil)
+	if reader, ok := in.Backends[in.record.Backend].(backend.ImageReader); ok && in.Mirror.URL == "" && err == nil && recipe.OCI == nil {
+		built, err = reader.ReadImage(ctx, in.record.Spec.Image, image.SourceFiles...)
+		if backend.UnlessMissing(err) != nil {
 			return nil, err
 		}
 	}
-	return mirror.Open(ctx, built)
+	return in.Mirror.Open(ctx, built)
 }
 
-func (in installer) install(ctx context.Context, bundles []action.Bundle) error {
+func (in installation) install(ctx context.Context, bundles []action.Bundle) error {
 	ctx, cancel := context.WithTimeout(ctx, installTime)
 	defer cancel()
 	var packages []string
@@ -71,40 +74,40 @@ func (in installer) install(ctx context.Context, bundles []action.Bundle) error 
 	if err := in.step(ctx, "check", packages, nil, nil, func(line string) { present = line == "present" }); err != nil || present {
 		return err
 	}
-	in.job.report("reading Debian's package lists", 0.05)
-	shelf, err := in.open(ctx)
+	in.job.Report("reading Debian's package lists", 0.05)
+	archives, err := in.openArchives(ctx)
 	if err != nil {
 		return err
 	}
 	var sources strings.Builder
-	for _, suite := range shelf.Suites {
+	for _, suite := range archives.Suites {
 		fmt.Fprintf(&sources, "deb file:%s/%s %[2]s main\n", aptDir, suite)
 	}
 	var wanted []string
-	err = in.step(ctx, "plan", packages, shelf.Lists, map[string]string{"sources.list": sources.String()}, func(line string) {
+	err = in.step(ctx, "plan", packages, archives.Lists, map[string]string{"sources.list": sources.String()}, func(line string) {
 		if rest, ok := strings.CutPrefix(line, "'file:"+aptDir+"/"); ok && len(wanted) <= maxPackages {
 			name, _, _ := strings.Cut(rest, "'")
-			name, _ = url.PathUnescape(name) // The shelf refuses what is left of a bad one.
+			name, _ = url.PathUnescape(name) // Fetch refuses what is left of a bad one.
 			wanted = append(wanted, name)
 		}
 	})
 	if err != nil {
 		return err
 	}
-	debs, err := in.fetch(ctx, shelf, wanted)
+	debs, err := in.fetch(ctx, archives, wanted)
 	if err != nil {
 		return err
 	}
 	return in.step(ctx, "install", packages, debs, settings, func(line string) {
 		if fields := strings.Split(line, ":"); len(fields) > 3 && fields[0] == "pmstatus" {
 			if percent, err := strconv.ParseFloat(fields[2], 64); err == nil && percent >= 0 && percent <= 100 {
-				in.job.report("installing packages", 0.4+0.006*percent)
+				in.job.Report("installing packages", 0.4+0.006*percent)
 			}
 		}
 	})
 }
 
-func (in installer) fetch(ctx context.Context, shelf *image.Shelf, wanted []string) (map[string]string, error) {
+func (in installation) fetch(ctx context.Context, archives *image.Shelf, wanted []string) (map[string]string, error) {
 	tooMuch := action.Errorf(action.LimitExceeded, "the computer asks for over %d packages or %s", maxPackages, action.ByteCount(maxPackageBytes))
 	if len(wanted) > maxPackages {
 		return nil, tooMuch
@@ -115,13 +118,13 @@ func (in installer) fetch(ctx context.Context, shelf *image.Shelf, wanted []stri
 	group.SetLimit(4)
 	for i, name := range wanted {
 		group.Go(func() (err error) {
-			if paths[i], err = shelf.Fetch(ctx, name); err != nil {
+			if paths[i], err = archives.Fetch(ctx, name); err != nil {
 				return err
 			}
 			if info, err := os.Stat(paths[i]); err == nil && total.Add(info.Size()) > maxPackageBytes {
 				return tooMuch
 			}
-			in.job.report("downloading packages", 0.15+0.25*float64(fetched.Add(1))/float64(len(wanted)))
+			in.job.Report("downloading packages", 0.15+0.25*float64(fetched.Add(1))/float64(len(wanted)))
 			return nil
 		})
 	}
@@ -134,10 +137,9 @@ func (in installer) fetch(ctx context.Context, shelf *image.Shelf, wanted []stri
 }
 
 // step runs a part of apt.sh as root, with some of the host's files and some texts as a tar stream.
-func (in installer) step(ctx context.Context, name string, packages []string, files, texts map[string]string, each func(line string)) error {
+func (in installation) step(ctx context.Context, name string, packages []string, files, texts map[string]string, each func(line string)) error {
 	stdin, feed := io.Pipe()
 	printed, stdout := io.Pipe()
-	var complaints tail
 	var group errgroup.Group
 	group.Go(func() error { return feed.CloseWithError(pack(feed, files, texts)) })
 	group.Go(func() error {
@@ -147,16 +149,11 @@ func (in installer) step(ctx context.Context, name string, packages []string, fi
 		_, _ = io.Copy(io.Discard, printed) // A line that is too long must not cut an installation off.
 		return printed.Close()
 	})
-	succeeded, err := runInGuest(ctx, in.session, &action.Streams{In: stdin, Out: stdout, Err: &complaints},
-		append([]string{"sh", "-c", aptScript, "apt.sh", aptDir, name}, packages...)...)
-	_, _, _ = stdin.Close(), stdout.Close(), group.Wait()
-	if err != nil {
-		return err
-	}
-	if !succeeded {
-		return action.Errorf(action.Failed, "%s", strings.ToValidUTF8(string(bytes.TrimSpace(complaints)), ""))
-	}
-	return nil
+	err := fleet.RunInGuest(ctx, in.session, stdin, stdout, append([]string{"sh", "-c", aptScript, "apt.sh", aptDir, name}, packages...)...)
+	_ = stdin.Close()
+	_ = stdout.Close()
+	_ = group.Wait()
+	return err
 }
 
 func pack(to io.Writer, files, texts map[string]string) error {
@@ -182,18 +179,10 @@ func pack(to io.Writer, files, texts map[string]string) error {
 		if err == nil {
 			err = add(name, info.Size(), file)
 		}
-		if _ = file.Close(); err != nil {
+		_ = file.Close()
+		if err != nil {
 			return err
 		}
 	}
 	return archive.Close()
-}
-
-// tail keeps the end of what is written to it.
-type tail []byte
-
-func (t *tail) Write(p []byte) (int, error) {
-	*t = append(*t, p...)
-	*t = (*t)[max(len(*t)-1500, 0):]
-	return len(p), nil
 }
