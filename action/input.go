@@ -185,6 +185,7 @@ type DragRequest struct {
 	ToName      string   `json:"to_name,omitempty"`
 	ToX         *int     `json:"to_x,omitempty"`
 	ToY         *int     `json:"to_y,omitempty"`
+	Place       string   `json:"place,omitempty" enum:"before,after,into" doc:"Where to drop, by to_ref or to_name"`
 	Path        []Point  `json:"path,omitempty"`
 	Smooth      bool     `json:"smooth,omitempty" doc:"Curve through the points"`
 	Closed      bool     `json:"closed,omitempty" doc:"End at the start"`
@@ -212,6 +213,9 @@ func (r *DragRequest) Validate() error {
 	if r.From().check(false) != nil || r.To().check(false) != nil || len(r.Path)+count(r.From().Given(), r.To().Given()) < 2 {
 		return Errorf(Invalid, "a drag needs a start and an end, each given once").
 			Then("give from_ref, from_name or x and y, and to_ref, to_name or to_x and to_y; or a path of two points or more")
+	}
+	if r.Place != "" && (!r.To().Given() || r.ToX != nil || len(r.Path) > 0 || r.Closed) {
+		return Errorf(Invalid, "place needs an element to drop at, and no path").Then("give to_ref or to_name, or leave out place")
 	}
 	if r.StepMS != nil {
 		if err := between("step_ms", *r.StepMS, 0, 100); err != nil {

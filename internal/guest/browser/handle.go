@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"image"
 	"net/url"
 	"strconv"
 	"time"
@@ -23,9 +22,7 @@ type handle struct {
 }
 
 func (h handle) run(ctx context.Context, result any, function string, args ...any) error {
-	ctx, cancel := context.WithTimeout(ctx, callLimit)
-	defer cancel()
-	return explain(h.frame.run(ctx, result, function, append([]any{h.id}, args...)...))
+	return h.call(ctx, result, function, append([]any{h.id}, args...)...)
 }
 
 func (h handle) Read(ctx context.Context, deep bool) (*desktop.Node, error) {
@@ -79,70 +76,6 @@ func (h handle) Do(ctx context.Context, op desktop.Op, text string) error {
 		return h.run(ctx, nil, "reveal", "center")
 	}
 	return desktop.ErrCannot
-}
-
-// aim is a point, or the reason that there is none.
-type aim struct {
-	X, Y  float64
-	Cover string
-	Away  bool
-}
-
-func (h handle) Aim(ctx context.Context) (image.Point, string, error) {
-	if h.id == 0 {
-		return image.Point{}, "", desktop.ErrCannot
-	}
-	// A header or a banner that is fixed may leave it free at another height.
-	var cover string
-	for _, block := range []string{"", "center", "center", "start", "end"} {
-		if block != "" {
-			if err := h.run(ctx, nil, "reveal", block); err != nil {
-				return image.Point{}, "", err
-			}
-		}
-		at, err := h.aimOnce(ctx)
-		if err != nil {
-			return image.Point{}, "", err
-		}
-		if at.Cover == "" && !at.Away {
-			return h.top().point(at.X, at.Y), "", nil
-		}
-		if block == "center" || cover == "" {
-			cover = at.Cover
-		}
-	}
-	if cover == "" {
-		return image.Point{}, "", action.Errorf(action.NotVisible, "the element is hidden, or cannot be scrolled into view").Then("open what holds it, or look again")
-	}
-	return image.Point{}, cover, nil
-}
-
-// aimOnce hit-tests the element in its frame, and that frame in each above it.
-func (h handle) aimOnce(ctx context.Context) (at aim, err error) {
-	err = h.run(ctx, &at, "aim")
-	for f, b := h.frame, h.frame.tab.browser; err == nil && at.Cover == "" && !at.Away; {
-		b.mu.Lock()
-		owner := handle{frame: f.parent, id: f.owner}
-		b.mu.Unlock()
-		if f = owner.frame; f == nil {
-			break
-		}
-		err = owner.run(ctx, &at, "aimThrough", at.X, at.Y)
-	}
-	return at, err
-}
-
-// top returns the projection of the tab's main frame.
-func (h handle) top() projection {
-	b := h.frame.tab.browser
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if last := h.frame.tab.last; last != nil {
-		if document, ok := last.document.Handle.(handle); ok {
-			return document.projection
-		}
-	}
-	return h.projection
 }
 
 func (h handle) AwaitFocus(ctx context.Context) error { return h.run(ctx, nil, "focusArrives") }

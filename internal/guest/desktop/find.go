@@ -103,7 +103,7 @@ func (d *Desktop) byRef(ctx context.Context, v *view, ref string) (*item, error)
 		n = slices.Concat(joinRows([]*Node{n}), []*Node{n})[0]
 		n = namedByContent(n)
 	}
-	if errors.Is(err, ErrGone) || err == nil && keyOf(n) != r.key {
+	if errors.Is(err, ErrGone) || err == nil && !r.standsFor(n) {
 		return nil, r.stale()
 	}
 	if err != nil {

@@ -27,17 +27,22 @@ func (v *view) listFor(l *action.Locator) (list *item) {
 	return list
 }
 
-// leafThrough turns the wheel over a list until a locator matches, since a long one describes only the rows in view.
-func (t *turn) leafThrough(list *item, l *action.Locator) error {
+// leafThrough turns the wheel over a list until a view has what is sought, since a long one describes only the rows in view.
+func (t *turn) leafThrough(list *item, found func(*view) bool) error {
 	at, err := t.reach(list)
 	if err != nil {
 		return err
 	}
 	// A click of the wheel moves GTK's views by the 2/3 power of their height, so this is less than a page.
 	clicks := max(int(math.Cbrt(float64(list.area.Dy())))-2, 1)
+	if list.is(InPage) { // The browser moves by 120 pixels.
+		clicks = max(list.area.Dy()/120, 1)
+	}
 	shown := func() (keys []string) {
 		for _, it := range t.latest.under(t.latest.byKey[list.key]) {
-			keys = append(keys, it.key)
+			if !it.Offscreen {
+				keys = append(keys, it.key)
+			}
 		}
 		return keys
 	}
@@ -45,10 +50,9 @@ func (t *turn) leafThrough(list *item, l *action.Locator) error {
 	for _, direction := range []Button{"wheel down", "wheel up"} {
 		for was := []string(nil); !slices.Equal(was, shown()) && time.Now().Before(deadline); {
 			was = shown()
-			t.provoke()
-			t.Input.Move(at.Point)
+			t.moveTo(at.Point)
 			t.tap(direction, clicks)
-			if _, err := t.settle(t.latest); err != nil || t.latest.match(l).item != nil {
+			if _, err := t.settle(t.latest); err != nil || found(t.latest) {
 				return err
 			}
 		}

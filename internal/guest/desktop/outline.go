@@ -50,7 +50,7 @@ func opensPopup(n *Node) bool {
 
 func (o *outliner) node(n *Node, parent *item, clip image.Rectangle, floats bool, siblings []*Node) {
 	n = namedByContent(n)
-	key, area := keyOf(n), n.Bounds.Intersect(clip)
+	key, area := keyOf(n)+recordOf(n, parent, siblings), n.Bounds.Intersect(clip)
 	if o.view.byKey[key] != nil {
 		return
 	}

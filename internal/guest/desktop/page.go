@@ -1,10 +1,8 @@
 package desktop
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"image"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,8 +34,6 @@ type Pages interface {
 // PageHandle is the handle of a node that is [InPage].
 type PageHandle interface {
 	Handle
-	// Aim scrolls the element into view, and returns a point at which the page gives it a click, or else names what covers it.
-	Aim(ctx context.Context) (at image.Point, cover string, err error)
 	// AwaitFocus waits until a click has moved the focus. Keys would overtake it on their way to a frame in another process.
 	AwaitFocus(ctx context.Context) error
 	// Strike presses a key for each character, in whatever has the focus. It fails with [ErrCannot] if that is outside the element's frame.
@@ -79,40 +75,6 @@ func (d *Desktop) oneBySelector(ctx context.Context, v *view, css string) (*item
 		return nil, action.Errorf(action.NotFound, "nothing in the page matches %s", action.Quote(css)).Then("look, then give a ref")
 	}
 	return nil, action.Errorf(action.Ambiguous, "%d elements match %s:%s", len(items), action.Quote(css), listItems(items)).Then("give one by its ref")
-}
-
-// reachInPage is reach for an element of a page, which knows best where its elements can be hit.
-func (t *turn) reachInPage(it *item, h PageHandle) (spot, error) {
-	if it.window == nil {
-		if t.latest.page == nil {
-			return spot{}, errNoPage
-		}
-		placed := *it
-		placed.window, it = t.latest.page.window, &placed
-	}
-	if !it.window.Active {
-		if err := t.raise(it.window); err != nil {
-			return spot{}, err
-		}
-	}
-	if it.Offscreen {
-		t.provoke()
-	}
-	p, cover, err := h.Aim(t.ctx)
-	switch {
-	case errors.Is(err, ErrCannot) && it.Role == "document":
-		p = centre(it.area)
-	case err != nil:
-		return spot{}, err
-	case cover != "":
-		return spot{}, action.Errorf(action.Covered, "%s is covered by %s", it.Label(), cover).Then("close or answer that first")
-	}
-	if top := t.latest.topAt(p); top == nil {
-		return spot{}, action.Errorf(action.NotVisible, "%s lies off the screen", it.Label()).Then("maximize the browser's window")
-	} else if top.ID != it.window.ID || t.latest.popups() > 0 {
-		return spot{}, covered(it, cmp.Or(t.latest.firstWindow(func(s *surface) bool { return s.Kind == Popup }), top))
-	}
-	return spot{p, it}, nil
 }
 
 func (d *Desktop) browse(ctx context.Context, call *action.Call, r *action.BrowserRequest) (*action.Reply, error) {

@@ -88,3 +88,41 @@ func (t *refs) find(ref string) (referent, error) {
 func (r referent) stale() error {
 	return action.Errorf(action.StaleRef, "%s is gone", r.label.Label()).Then("look again for fresh refs")
 }
+
+// recordMark comes before the record in a key.
+const recordMark = "\x00"
+
+// recordOf returns the end of the key of a control in a row: the name of that row. Views keep a row's controls, and
+// show whichever record is at their place. A page's keys need none, since its script knows rows that the outline leaves out.
+func recordOf(n *Node, parent *item, siblings []*Node) string {
+	if n.Is(InPage) || n.Role == "cell" && n.Is(Editable) {
+		return ""
+	}
+	if entries[n.Role] && n.Name != "" {
+		return ""
+	}
+	// A table with no rows has the cells of one row side by side.
+	if n.Role == "cell" {
+		for _, other := range siblings {
+			if other.Role != "cell" || other.Bounds.Min.Y != n.Bounds.Min.Y {
+				continue
+			}
+			if name, plain := plainCell(other); plain && name != "" {
+				return recordMark + name
+			}
+		}
+	}
+	for up := parent; up != nil && !containers[up.Role]; up = up.parent {
+		if entries[up.Role] && up.Name != "" && !up.is(Editable) {
+			return recordMark + up.Name
+		}
+	}
+	return ""
+}
+
+// standsFor reports whether a node that was read apart from its row is the referent.
+// Its record is checked when it is in a view again, which it must be to be pressed.
+func (r referent) standsFor(n *Node) bool {
+	key, _, _ := strings.Cut(r.key, recordMark)
+	return key == keyOf(n)
+}

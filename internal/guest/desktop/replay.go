@@ -210,7 +210,7 @@ func (t *turn) await(l *action.Locator, argument string, leaf bool) (*item, erro
 	case hidden != nil:
 		return t.reveal(hidden)
 	case list != nil:
-		if err := t.leafThrough(list, l); err != nil {
+		if err := t.leafThrough(list, func(v *view) bool { return v.match(l).item != nil }); err != nil {
 			return nil, err
 		}
 		return t.await(l, argument, false)

@@ -20,6 +20,8 @@ type spot struct {
 	image.Point
 	// item is nil for a bare point.
 	item *item
+	// shared says that the point lies on a control within the item, which has no part of its own.
+	shared bool
 }
 
 func (s spot) String() string {
@@ -85,38 +87,6 @@ func (d *Desktop) onScreen(p image.Point) error {
 			Then("give screen pixels; a scaled screenshot says how its points map back")
 	}
 	return nil
-}
-
-// reach brings an element into view and its window to the front, as a person would, and finds a free point on it.
-func (t *turn) reach(it *item) (spot, error) {
-	if it.window == nil && it.node == nil { // A word is wherever its pixels are.
-		return spot{centre(it.area), it}, nil
-	}
-	if it.is(InPage) {
-		if h, ok := it.node.Handle.(PageHandle); ok {
-			return t.reachInPage(it, h)
-		}
-	}
-	var err error
-	if it.area.Empty() {
-		if it, err = t.reveal(it); err != nil {
-			return spot{}, err
-		}
-	}
-	p, cover := t.latest.freePoint(it)
-	if cover != nil && cover.Kind == Application && t.latest.blocker(it.window) == nil {
-		if err := t.raise(it.window); err != nil {
-			return spot{}, err
-		}
-		if raised := t.latest.byKey[it.key]; raised != nil {
-			it = raised
-			p, cover = t.latest.freePoint(it)
-		}
-	}
-	if cover != nil {
-		return spot{}, covered(it, cover)
-	}
-	return spot{p, it}, nil
 }
 
 func covered(it *item, cover *surface) error {
@@ -190,28 +160,6 @@ func (v *view) topAt(p image.Point) *surface {
 // shows reports whether the item is drawn in that window.
 func (it *item) shows(s *surface) bool {
 	return s == it.window || s != nil && s.Kind == Popup && it.floats && s.PID == it.window.PID
-}
-
-// freePoint returns a point of the element that nothing covers, its centre if possible, or else what covers it.
-func (v *view) freePoint(it *item) (image.Point, *surface) {
-	a := it.area
-	if it.isWindow() {
-		a = it.window.Client.Intersect(a)
-	}
-	if blocker := v.blocker(it.window); blocker != nil {
-		return image.Point{}, blocker
-	}
-	popup := v.firstWindow(func(s *surface) bool { return s.Kind == Popup })
-	inMenuBar := it.parent != nil && it.parent.Role == "menubar"
-	if popup != nil && it.window.Kind != Popup && (!it.floats && !inMenuBar || popup.PID != it.window.PID) {
-		return image.Point{}, popup
-	}
-	for _, eighths := range []image.Point{{4, 4}, {1, 4}, {7, 4}, {4, 1}, {4, 7}, {1, 1}, {7, 1}, {1, 7}, {7, 7}} {
-		if p := a.Min.Add(image.Pt(a.Dx()*eighths.X/8, a.Dy()*eighths.Y/8)); it.shows(v.topAt(p)) {
-			return p, nil
-		}
-	}
-	return centre(a), v.topAt(centre(a))
 }
 
 // itemAt returns the innermost element at a point.

@@ -50,8 +50,16 @@ func trace(stops []image.Point, smooth, closed bool) []image.Point {
 	return slices.Compact(points)
 }
 
-// isCorner reports whether a path turns at b by more than 30 degrees. Between near points, rounding alone does that.
-func isCorner(a, b, c image.Point) bool {
-	in, out := complex(float64(b.X-a.X), float64(b.Y-a.Y)), complex(float64(c.X-b.X), float64(c.Y-b.Y))
-	return min(cmplx.Abs(in), cmplx.Abs(out)) >= 4 && math.Abs(cmplx.Phase(out/in)) > math.Pi/6
+// bends reports whether a path strays from the line between its ends by more than rounding does.
+func bends(path []image.Point) bool {
+	const tolerance = 1.5
+	first, last := path[0], path[len(path)-1]
+	chord := complex(float64(last.X-first.X), float64(last.Y-first.Y))
+	return slices.ContainsFunc(path, func(p image.Point) bool {
+		offset := complex(float64(p.X-first.X), float64(p.Y-first.Y))
+		if chord != 0 {
+			offset -= chord * complex(min(max(real(offset/chord), 0), 1), 0)
+		}
+		return cmplx.Abs(offset) > tolerance
+	})
 }

@@ -11,10 +11,10 @@ const nodes = new Map();
 const forget = new FinalizationRegistry((/** @type {number} */ id) => nodes.delete(id));
 let lastID = 0;
 
-/** @param {Node} node */
+/** A node gets a new id when its row shows another record. @param {Node} node */
 function idOf(node) {
   let id = ids.get(node);
-  if (id === undefined) {
+  if (showsAnotherRecord(node) || id === undefined) {
     id = ++lastID;
     ids.set(node, id);
     nodes.set(id, new WeakRef(node));
@@ -105,7 +105,12 @@ class Outliner {
     const node = this.block ?? run.first;
     this.block = null;
     runs.set(node, [run.first, run.last]);
-    this.add(node, "text", text, "", [], rangeOf(run.first, run.last).getBoundingClientRect(), run.place);
+    const range = rangeOf(run.first, run.last);
+    let box = range.getBoundingClientRect();
+    const holder = isEmpty(overlap(box, run.place.clip)) ? drawnParent(run.first) : null;
+    const icon = holder && (isBanished(box) || box.left >= run.place.clip.right) ? iconOf(range, holder) : null;
+    if (icon) box = icon.getBoundingClientRect();
+    this.add(node, "text", text, "", [], box, run.place);
   }
 
   /** @param {Element} el @param {Place} place */
@@ -182,7 +187,7 @@ class Outliner {
     const onlyALink = role === "heading" && tidy(el.querySelector("a[href]")?.textContent) === name;
     if (isCard) name = `${name.slice(0, 60)}…`;
     if (!onlyALink) {
-      const box = role === "iframe" ? contentBox(el) : faceOf(el).getBoundingClientRect();
+      const box = role === "iframe" ? contentBox(el) : surfaceOf(el).getBoundingClientRect();
       const states = statesOf(el, role);
       if (role === "iframe") states.push(`at ${box.left} ${box.top}`);
       this.add(el, role, name, currentValue(el, role), states, box, place);

@@ -1,12 +1,9 @@
-// Finds where an element can be hit, and does what a pointer cannot.
-
-/** @typedef {{x: number, y: number}} Point */
-/** @typedef {Point | {cover: string} | {away: true}} Aim */
+// Does to an element what a pointer cannot.
 
 /** The Go side knows these two errors by their words. @param {number} id */
 function nodeOf(id) {
   const node = nodes.get(id)?.deref();
-  if (!node?.isConnected) throw new Error("cubicle: gone");
+  if (!node?.isConnected || idOf(node) !== id) throw new Error("cubicle: gone");
   return node;
 }
 const cannot = () => new Error("cubicle: cannot");
@@ -19,76 +16,6 @@ function elementOf(id) {
   return el;
 }
 
-/** @param {number} x @param {number} y */
-function elementAt(x, y) {
-  let el = document.elementFromPoint(x, y);
-  while (el?.shadowRoot) {
-    const inner = el.shadowRoot.elementFromPoint(x, y);
-    if (!inner || inner === el) break;
-    el = inner;
-  }
-  return el;
-}
-
-/** A point of box at which a click reaches el, or else what takes the click. @param {Element} el @param {Box} box @returns {Point | Element | null} */
-function freePoint(el, box) {
-  let cover = null;
-  for (const [across, down] of /** @type {const} */ ([
-    [0.5, 0.5],
-    [0.15, 0.5],
-    [0.85, 0.5],
-    [0.5, 0.15],
-    [0.5, 0.85],
-  ])) {
-    const x = Math.floor(box.left + (box.right - box.left) * across);
-    const y = Math.floor(box.top + (box.bottom - box.top) * down);
-    const hit = elementAt(x, y);
-    // Text that a slot shows is reported as its host's.
-    const slotted = hit?.shadowRoot && drawnWithin(el, hit) && el.querySelector("slot");
-    if (slotted || [el, ...labelsOf(el)].some((target) => drawnWithin(hit, target))) return { x, y };
-    cover ??= hit;
-  }
-  return cover;
-}
-
-/** Names what covers something: the whole banner or dialog, not the bit of it that was hit. @param {Element} hit */
-function describeCover(hit) {
-  let cover = hit;
-  for (let el = /** @type {Element | null} */ (hit); el; el = drawnParent(el)) {
-    if (/fixed|sticky/.test(getComputedStyle(el).position)) cover = el;
-  }
-  const tag = cover.localName + (cover.id ? `#${cover.id}` : cover.classList[0] ? `.${cover.classList[0]}` : "");
-  const name = nameOf(cover, roleOf(cover)) || tidy(contentOf(cover));
-  return `${tag} ${JSON.stringify(name.length > 100 ? `${name.slice(0, 100)}…` : name)}`;
-}
-
-/** @param {number} id @returns {Aim} */
-function aim(id) {
-  const node = nodeOf(id);
-  const el = elementOf(id);
-  if (el instanceof HTMLOptionElement && el.closest("select")?.matches(":not([multiple], [size])")) throw cannot();
-  const run = runs.get(node);
-  const text = run?.[0].isConnected && run[1].isConnected ? rangeOf(...run) : null;
-  /** @type {Element | null} */
-  let cover = null;
-  for (const box of (text ?? faceOf(el)).getClientRects()) {
-    const seen = overlap(box, viewport());
-    const found = isEmpty(seen) ? null : freePoint(el, seen);
-    if (found && !(found instanceof Element)) return found;
-    cover ??= found;
-  }
-  return cover ? { cover: describeCover(cover) } : { away: true };
-}
-
-/** Carries a point of a child frame into this one. @param {number} id of the iframe @param {number} x @param {number} y @returns {Aim} */
-function aimThrough(id, x, y) {
-  const frame = elementOf(id);
-  const box = contentBox(frame);
-  const hit = elementAt(box.left + x, box.top + y);
-  if (!hit) return { away: true };
-  return hit === frame ? { x: box.left + x, y: box.top + y } : { cover: describeCover(hit) };
-}
-
 /** Resolves once the page has been drawn twice, after which the browser routes clicks by its new layout. @returns {Promise<unknown>} */
 const drawn = () =>
   new Promise((resolve) => {
@@ -98,7 +25,7 @@ const drawn = () =>
 
 /** @param {number} id @param {ScrollLogicalPosition} block */
 function reveal(id, block) {
-  faceOf(elementOf(id)).scrollIntoView({ block, inline: "center", behavior: "instant" });
+  surfaceOf(elementOf(id)).scrollIntoView({ block, inline: "center", behavior: "instant" });
   return drawn();
 }
 

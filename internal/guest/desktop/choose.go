@@ -1,0 +1,252 @@
+package desktop
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+func isOption(it *item) bool { return entries[it.Role] || it.Role == "menuitem" }
+
+// isOpen reports whether an element is showing its list or its menu.
+func (v *view) isOpen(it *item) bool {
+	return it.is(Expanded) || !it.floats && slices.ContainsFunc(v.under(it), func(child *item) bool { return child.floats })
+}
+
+// optionsNamed returns the options that a name, or failing that a value, can mean.
+func optionsNamed(options []*item, name string) []*item {
+	if foldName(name) == "" {
+		return keep(options, func(it *item) bool { return isOption(it) && foldName(it.Name) == "" })
+	}
+	found := named(options, name, "")
+	if !slices.ContainsFunc(found, func(it *item) bool { return foldName(it.Name) == foldName(name) }) {
+		if byValue := keep(options, func(it *item) bool { return it.Value == name }); len(byValue) > 0 {
+			return byValue
+		}
+	}
+	// An option may wrap a link or a check box of the same name.
+	return keep(found, func(it *item) bool {
+		return !slices.ContainsFunc(found, func(outer *item) bool { return outer != it && it.within(outer) && outer.Name == it.Name })
+	})
+}
+
+// oneOption is the only one of found, or the reason that there is none to take.
+func oneOption(list *item, name string, found, options []*item) (*item, *action.Error) {
+	switch {
+	case len(found) > 1:
+		return nil, action.Errorf(action.Ambiguous, "%d options match %s:%s", len(found), action.Quote(name), listItems(found)).Then("give more of its name")
+	case len(found) == 0 && len(options) == 0:
+		return nil, action.Errorf(action.NotFound, "%s showed no options", list.Label()).Then("click it, and look at what it offers")
+	case len(found) == 0:
+		return nil, action.Errorf(action.NotFound, "%s has no option %s. It has:%s", list.Label(), action.Quote(name), listItems(prefer(options, isOption))).
+			Then("give one of those")
+	case found[0].is(Disabled):
+		return nil, action.Errorf(action.Disabled, "%s is disabled", found[0].Label()).Then("do what enables it, or choose another")
+	}
+	return found[0], nil
+}
+
+// choose selects the option of a list, a combo box or a menu by its name.
+func (t *turn) choose(list *item, name string) error {
+	options, err := t.deep(t.ctx, list)
+	if err != nil {
+		return err
+	}
+	// A closed menu may be filled only when it opens, and a page's own list is often drawn elsewhere.
+	listed := slices.ContainsFunc(options, isOption) && (list.Role != "menu" || list.is(InPage))
+	if !listed && t.opensList(list) {
+		return t.chooseFromDropDown(list, name)
+	}
+	if !listed && !containers[list.Role] && len(options) == 0 {
+		return ErrCannot
+	}
+
+	found := optionsNamed(options, name)
+	if len(found) == 0 && list.is(InPage) && list.Role != "combobox" && t.latest.byKey[list.key] != nil {
+		if found, err = t.leafFor(list, name); err != nil {
+			return err
+		}
+	}
+	option, refusal := oneOption(list, name, found, options)
+	if refusal != nil {
+		return refusal
+	}
+	t.reply.Result = action.Donef("Selected %s in %s.", action.Quote(option.Name), list.Label())
+	option = cmp.Or(t.latest.byKey[option.key], option)
+	switch {
+	case option.is(InPage) && option.Role == "option":
+		return t.pick(option)
+	case list.Role == "combobox" && option.area.Empty():
+		t.expect(list, "show "+action.Quote(option.Name), func(now *item) bool { return now.Value != list.Value || list.Value == "" || showsChoice(now, option) })
+		if err := t.ask(option, Select, ""); !errors.Is(err, ErrCannot) {
+			return err
+		}
+		return t.chooseFromDropDown(list, name)
+	}
+	t.expectSelection(option)
+	return t.clickOn(option)
+}
+
+func showsChoice(list, option *item) bool {
+	return len(holding([]*item{list}, option.Name, "")) > 0
+}
+
+// opensList reports whether a click on an element is meant to show choices. A plain button might do anything.
+func (t *turn) opensList(it *item) bool {
+	if h := hitTesterOf(it); h != nil && it.Role != "combobox" && !it.is(Expandable) {
+		opens, _ := h.OpensList(t.ctx) // An element that is gone opens nothing.
+		return opens || it.Role == "clickable"
+	}
+	inMenuBar := it.parent != nil && it.parent.Role == "menubar"
+	return it.Role == "combobox" || it.Role == "menu" || inMenuBar || it.is(Expandable) || it.Role == "togglebutton"
+}
+
+// chooseFromDropDown opens a list and clicks the option. If there is none, it puts the list back as it was.
+func (t *turn) chooseFromDropDown(list *item, name string) (err error) {
+	d := &openList{turn: t, opener: list, closed: t.latest}
+	if d.wasOpen = t.latest.isOpen(list); !d.wasOpen {
+		if _, err := t.dropDown(list); err != nil {
+			return err
+		}
+	}
+	options := d.options(t.latest)
+	found := optionsNamed(options, name)
+	if len(found) == 0 {
+		if found, err = d.search(name); err != nil {
+			return err
+		}
+	}
+	option, refusal := oneOption(list, name, found, options)
+	if refusal != nil {
+		left, err := d.putBack()
+		refusal.Message += left
+		return cmp.Or[error](err, refusal)
+	}
+	if option.is(Checked) || option.is(Selected) && list.is(InPage) && foldName(list.Value) == foldName(option.Name) {
+		t.reply.Result = action.Donef("%s is selected in %s already.", action.Quote(option.Name), list.Label())
+		_, err := d.putBack()
+		return err
+	}
+	t.reply.Result = action.Donef("Selected %s in %s.", action.Quote(option.Name), list.Label())
+	return t.clickOn(option)
+}
+
+// openList is a list that was opened to choose from it.
+type openList struct {
+	*turn
+	opener *item
+	// closed is the desktop before it opened, unless wasOpen.
+	closed  *view
+	wasOpen bool
+	// field is the search field that has been written in, as it was before.
+	field *item
+}
+
+// options returns what the list shows.
+func (d *openList) options(v *view) []*item {
+	shown := keep(v.items, func(it *item) bool {
+		if d.wasOpen {
+			return it.key != d.opener.key && (it.floats || it.Role == "option" || it.Role == "menuitem" || it.within(v.byKey[d.opener.key]))
+		}
+		// A message for screen readers repeats the options.
+		return d.closed.byKey[it.key] == nil && !it.isWindow() && it.Role != "status" && it.Role != "alert"
+	})
+	if slices.ContainsFunc(shown, isOption) && d.opener.is(InPage) {
+		return keep(shown, func(it *item) bool { return it.Role != "text" })
+	}
+	return shown
+}
+
+// search looks beyond what the list shows: by its search field if it has one, and else by scrolling.
+func (d *openList) search(name string) ([]*item, error) {
+	field := d.latest.focus()
+	ownField := field != nil && (field.key == d.opener.key || field.within(d.latest.byKey[d.opener.key]) || d.closed.byKey[field.key] == nil)
+	if ownField && field.is(Editable) && field.is(InPage) {
+		d.field = field
+		before := d.latest
+		if err := d.ask(field, SetValue, name); err != nil {
+			return nil, err
+		}
+		if _, err := d.until(reactLimit, func(v *view) bool { return len(d.offered(v, name)) > 0 }); err != nil {
+			return nil, err
+		}
+		_, err := d.settle(before)
+		return d.offered(d.latest, name), err
+	}
+	if options := keep(d.options(d.latest), isOption); len(options) > 0 && enclosingList(options[0]) != nil {
+		return d.leafFor(enclosingList(options[0]), name)
+	}
+	return nil, nil
+}
+
+// offered returns the options that a search has found. Its field, and a text that says that it found nothing, repeat the name.
+func (d *openList) offered(v *view, name string) []*item {
+	return optionsNamed(keep(d.options(v), func(it *item) bool { return !it.is(Editable) && it.Role != "text" }), name)
+}
+
+// leafFor scrolls through a list that holds only the options in view.
+func (t *turn) leafFor(list *item, name string) (found []*item, err error) {
+	err = t.leafThrough(list, func(v *view) bool {
+		found = optionsNamed(keep(v.under(v.byKey[list.key]), isOption), name)
+		return len(found) > 0
+	})
+	return found, err
+}
+
+// putBack undoes the search and closes the list. It returns a sentence on what it could not undo.
+func (d *openList) putBack() (left string, err error) {
+	if d.field != nil {
+		if err := d.ask(d.field, SetValue, d.field.Value); err != nil {
+			return "", err
+		}
+		if _, err := d.settle(d.latest); err != nil {
+			return "", err
+		}
+	}
+	if d.wasOpen {
+		return "", nil
+	}
+	if err := d.closeMenus(); err != nil {
+		return "", err
+	}
+	isShut := func(v *view) bool {
+		if opener := v.byKey[d.opener.key]; opener != nil && opener.is(Expandable) {
+			return !opener.is(Expanded)
+		}
+		return len(d.options(v)) == 0
+	}
+	// Escape comes last, since it may close the dialog around the list too.
+	for _, shut := range []func() error{
+		func() error { return d.clickOn(cmp.Or(d.latest.byKey[d.opener.key], d.opener)) },
+		func() error { return d.press("Escape") },
+	} {
+		if isShut(d.latest) || shut() != nil {
+			continue
+		}
+		if _, err := d.until(reactLimit/3, isShut); err != nil {
+			return "", err
+		}
+	}
+	if !isShut(d.latest) {
+		return "\nIt was clicked to see its options, and is still open.", nil
+	}
+	return "", nil
+}
+
+// dropDown clicks something that opens a menu or a list, and returns what appeared.
+func (t *turn) dropDown(it *item) ([]*item, error) {
+	before := t.latest
+	appeared := func(v *view) []*item {
+		return keep(v.items, func(it *item) bool { return before.byKey[it.key] == nil && !it.isWindow() })
+	}
+	if err := t.clickOn(it); err != nil {
+		return nil, err
+	}
+	if _, err := t.until(reactLimit, func(v *view) bool { return len(appeared(v)) > 0 }); err != nil {
+		return nil, err
+	}
+	_, err := t.settle(before)
+	return appeared(t.latest), err
+}

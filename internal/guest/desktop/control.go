@@ -1,0 +1,126 @@
+package desktop
+
+import (
+	"errors"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// clickable holds the roles whose action is a click. A real click is safer than
+// asking the toolkit, which stops answering if the action opens a modal dialog.
+var clickable = set("button togglebutton checkbox radio switch link menu menuitem combobox tab clickable")
+
+func (t *turn) invoke(it *item) error {
+	if clickable[it.Role] || it.is(InPage) {
+		return t.clickOn(it)
+	}
+	err := t.ask(it, Activate, "")
+	if errors.Is(err, ErrCannot) && entries[it.Role] {
+		_, err = t.pressOn(it, func() error {
+			t.tap("left", 2)
+			return nil
+		})
+	}
+	return err
+}
+
+func (t *turn) toggle(it *item, value *string) error {
+	if !it.is(Checkable) {
+		return ErrCannot
+	}
+	want := !it.is(Checked)
+	if value != nil && *value != "" {
+		var known bool
+		want, known = map[string]bool{"true": true, "on": true, "checked": true, "1": true, "false": false, "off": false, "unchecked": false, "0": false}[foldText(*value)]
+		if !known {
+			return action.Errorf(action.Invalid, "toggle cannot make something %s", action.Quote(action.Shorten(*value, 40))).Then("give true or false, or no value")
+		}
+	}
+	state := map[bool]string{true: "checked", false: "unchecked"}[want]
+	if it.is(Checked) == want {
+		t.reply.Result = action.Donef("%s is %s already.", it.Label(), state)
+		return nil
+	}
+	t.expect(it, state, func(now *item) bool { return now.is(Checked) == want })
+	return t.invoke(it)
+}
+
+func (t *turn) expand(it *item, want bool) error {
+	drops := it.Role == "menu" || it.Role == "combobox" || it.parent != nil && it.parent.Role == "menubar"
+	switch {
+	case !drops && !it.is(Expandable):
+		return ErrCannot
+	case t.latest.isOpen(it) == want:
+		t.reply.Result = action.Donef("%s is that way already.", it.Label())
+		return nil
+	case drops && !want:
+		return t.press("Escape")
+	case drops:
+		return t.clickOn(it)
+	}
+	t.expect(it, map[bool]string{true: "expanded", false: "collapsed"}[want], func(now *item) bool { return now.is(Expanded) == want })
+	flipped := func(v *view) bool { return v.byKey[it.key] == nil || v.byKey[it.key].is(Expanded) == want }
+	if it.is(InPage) {
+		if err := t.clickOn(it); err != nil || it.Role != "treeitem" && it.Role != "row" {
+			return err
+		}
+	} else if err := t.ask(it, FlipExpanded, ""); !errors.Is(err, ErrCannot) || !entries[it.Role] {
+		return err
+	} else if err := t.clickOn(it); err != nil {
+		return err
+	}
+
+	// A click only selects the rows of most trees, and all of them take the arrow keys.
+	if _, err := t.settle(t.latest); err != nil || flipped(t.latest) {
+		return err
+	}
+	if !t.latest.byKey[it.key].is(Selected | Focused) {
+		return nil
+	}
+	return t.press(map[bool]action.Keys{true: "Right", false: "Left"}[want])
+}
+
+// pick selects an element itself.
+func (t *turn) pick(it *item) error {
+	if it.Role == "radio" {
+		t.expect(it, "checked", func(now *item) bool { return now.is(Checked) })
+	}
+	if it.Role == "option" && it.is(InPage) {
+		if err := t.closeMenus(); err != nil {
+			return err
+		}
+		if err := t.ask(it, Select, ""); !errors.Is(err, ErrCannot) {
+			return err
+		}
+	}
+	if !entries[it.Role] && !clickable[it.Role] || it.Role == "button" || it.Role == "link" {
+		return ErrCannot
+	}
+	t.expectSelection(it)
+	return t.clickOn(it)
+}
+
+// expectSelection fails the verb if its click selected another entry of an application's list in place of this one.
+func (t *turn) expectSelection(it *item) {
+	if !entries[it.Role] || it.is(InPage) || it.floats || it.parent == nil {
+		return
+	}
+	before := t.latest
+	t.verify = func(after *view) error {
+		now := after.byKey[it.key]
+		if now == nil || now.is(Selected|Focused) || it.is(Selected) {
+			return nil
+		}
+		for _, other := range after.under(now.parent) {
+			was := before.byKey[other.key]
+			if other.Role != it.Role || !other.is(Selected) || was == nil || was.is(Selected) {
+				continue
+			}
+			if other.node.Bounds.Min.Y != now.node.Bounds.Min.Y {
+				return action.Errorf(action.Failed, "the click on %s selected %s instead", it.Label(), other.Label()).
+					Then("take a screenshot, and click by x and y")
+			}
+		}
+		return nil
+	}
+}
