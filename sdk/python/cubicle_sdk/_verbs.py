@@ -303,6 +303,7 @@ class ComputerVerbs:
         to_name: str | None = None,
         to_x: int | None = None,
         to_y: int | None = None,
+        place: Literal["before", "after", "into"] | None = None,
         path: Sequence[t.PointInput] | None = None,
         smooth: bool | None = None,
         closed: bool | None = None,
@@ -321,6 +322,7 @@ class ComputerVerbs:
         """
         Drag between refs, names or points; or draw along a path.
 
+        :param place: Where to drop, by to_ref or to_name
         :param smooth: Curve through the points
         :param closed: End at the start
         :param step_ms: Pause between points, 0 to 100. Default 8
@@ -340,6 +342,7 @@ class ComputerVerbs:
             "to_name": to_name,
             "to_x": to_x,
             "to_y": to_y,
+            "place": place,
             "path": path,
             "smooth": smooth,
             "closed": closed,

@@ -1106,6 +1106,8 @@ export interface DragArgs {
   to_name?: string;
   to_x?: number;
   to_y?: number;
+  /** Where to drop, by to_ref or to_name */
+  place?: "before" | "after" | "into";
   path?: PointInput[];
   /** Curve through the points */
   smooth?: boolean;
