@@ -10,7 +10,7 @@ var Events = Define[EventsRequest, Done](Verb{Name: "events", Streams: true,
 type EventsRequest struct {
 	Only string `json:"computer,omitempty" doc:"Default: all"`
 	// ScreenOnly is all that a link to the screen may ask for.
-	ScreenOnly bool `json:"screen_only,omitempty" doc:"Only the kinds screen, gesture, say and computer"`
+	ScreenOnly bool `json:"screen_only,omitempty" doc:"Only the kinds screen, gesture, say, computer and halt"`
 	// Work is for the virtual desktop, which a link with the mode work may use.
 	Work bool `json:"work,omitempty" doc:"With screen_only: also the entries of exec, write_file and edit_file"`
 }
@@ -36,6 +36,8 @@ const (
 	EventSafety = "safety"
 	// EventPresence says that the status of the verb face has changed.
 	EventPresence = "presence"
+	// EventHalt says in Halted how the stop switch stands. Every reader gets it at the start, and at each change.
+	EventHalt = "halt"
 )
 
 // Event is one thing that happened. A reader ignores the kinds that it does not know.
@@ -47,6 +49,7 @@ type Event struct {
 	Gesture  *Gesture     `json:"gesture,omitempty"`
 	Entry    *Entry       `json:"entry,omitempty"`
 	Text     string       `json:"text,omitempty"`
+	Halted   *bool        `json:"halted,omitempty"`
 }
 
 // Gesture is a piece of an agent's input, for those who watch.

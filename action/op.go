@@ -40,8 +40,10 @@ const (
 	Guest Flags = 1 << iota
 	// Stops only brings things to a halt, so no stop switch, rate limit, missing approval or broken journal bars it.
 	Stops
-	// Preserves adds a copy or takes away access, so the stop switch bars it only to agents.
+	// Preserves only adds a copy, so the stop switch bars it only to agents.
 	Preserves
+	// SetsNetwork replaces a network policy. A call that only narrows it is treated as one that Preserves.
+	SetsNetwork
 	// Overrides is the operator's way to lift a gate, so no gate bars it.
 	Overrides
 	// Asks puts a question to a person. It needs no approval, is not counted, and is real in a dry run.
@@ -56,6 +58,10 @@ const (
 	Global
 	// Filtered has a handler that shows a confined caller only what is its own.
 	Filtered
+	// Composite operations only make other calls, each of which the gate judges and records.
+	Composite
+	// Types carries text or keys that may be for a password field.
+	Types
 	// Quiet reads are made all the time. The journal has only their failures.
 	Quiet
 	// Lasting streams can stay open for days, so a daemon that is leaving does not wait for them.
@@ -143,9 +149,9 @@ func (v *Verb) Ops() []*Op {
 	return slices.DeleteFunc(slices.Clone(Operations), func(op *Op) bool { return op.Verb() != v.Name })
 }
 
-// Quiet reports whether the journal leaves out some of the verb's successful calls.
+// Quiet reports whether the verb is an agent's, and the journal leaves out some of its successful calls.
 func (v *Verb) Quiet() bool {
-	return slices.ContainsFunc(Operations, func(op *Op) bool { return op.Is(Quiet) && op.Verb() == v.Name })
+	return !v.Operator && slices.ContainsFunc(Operations, func(op *Op) bool { return op.Is(Quiet) && op.Verb() == v.Name })
 }
 
 // OpsWith names the operations that have any of the flags.

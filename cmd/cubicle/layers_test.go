@@ -37,6 +37,7 @@ var layers = [][]string{
 	{"internal/store", "internal/config", "internal/sys/archive", "internal/fleet/export", "internal/policy/secret", "internal/policy/approval"},
 	{"internal/backend", "internal/link", "internal/policy/egress"},
 	{"internal/sys/filelock"},
+	{"internal/policy/stop"},
 	{"internal/dispatch"},
 	{"action", "web", "internal/sys/atomicfile", "internal/sys/poll", "internal/sys/ctxlock"},
 }

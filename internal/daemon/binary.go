@@ -7,10 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/mod/semver"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link"
@@ -20,17 +20,9 @@ import (
 // Release is this build's version, as MAJOR.MINOR.PATCH. A linker flag can set it.
 var Release = "0.1.0"
 
-// newer reports whether release a is higher than b. What follows a hyphen is ignored.
+// newer reports whether release a is higher than b.
 func newer(a, b string) bool {
-	numbers := func(release string) (parts []int) {
-		release, _, _ = strings.Cut(strings.TrimPrefix(release, "v"), "-")
-		for part := range strings.SplitSeq(release, ".") {
-			n, _ := strconv.Atoi(part)
-			parts = append(parts, n)
-		}
-		return parts
-	}
-	return slices.Compare(numbers(a), numbers(b)) > 0
+	return semver.Compare("v"+strings.TrimPrefix(a, "v"), "v"+strings.TrimPrefix(b, "v")) > 0
 }
 
 // Self identifies the running binary, at a path that works even if its file was

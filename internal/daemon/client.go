@@ -37,6 +37,12 @@ func (c *connection) lost() bool {
 	}
 }
 
+// serves reports whether the daemon still takes calls. One that is leaving refuses them all, and the next daemon will take them.
+func (c *connection) serves(ctx context.Context) bool {
+	_, err := c.ask(ctx, "status")
+	return !action.Is(err, action.Unavailable)
+}
+
 // NewClient makes a client. It connects at its first call.
 func NewClient(cfg *config.Config, warn func(string)) *Client {
 	return &Client{cfg: cfg, warn: warn, turn: make(chan struct{}, 1)}
@@ -63,14 +69,11 @@ func (c *Client) Do(ctx context.Context, call *action.Call) (*action.Reply, erro
 			return nil, err
 		}
 		sent.Actor.Strict, sent.Actor.Allowed = c.cfg.Strictness(conn.status.Settings), c.cfg.Allowance()
-		if s := sent.Actor.Strict; conn.status.Settings["approval"] == "" && (s.Halted || s.NoActions || s.Approval) && !call.Verb.Operator && call.Op().Class != action.Read {
-			return nil, action.Errorf(action.NotReady, "nothing was done: the running daemon is too old for the gates that this client's settings ask for").Then("have the operator run `cubicle up`")
-		}
 		if waited := time.Since(began); call.Budget.Patience > 0 && waited > 10*time.Millisecond {
 			sent.Budget.Patience = max(call.Budget.Patience-waited, min(call.Budget.Patience, time.Second))
 		}
 		reply, err := conn.Do(ctx, &sent)
-		if !action.Is(err, action.Unavailable) || call.Streams != nil || tries == 3 || !conn.lost() && action.AsError(err).Message != leaving {
+		if !action.Is(err, action.Unavailable) || call.Streams != nil || tries == 3 || conn.serves(ctx) {
 			return reply, err
 		}
 		spent = conn

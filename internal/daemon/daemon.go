@@ -24,12 +24,15 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/fleet"
 	"github.com/cubicle-computer/cubicle/internal/journal"
+	"github.com/cubicle-computer/cubicle/internal/journal/trace"
+	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/policy/access"
 	"github.com/cubicle-computer/cubicle/internal/policy/approval"
 	"github.com/cubicle-computer/cubicle/internal/policy/gate"
 	"github.com/cubicle-computer/cubicle/internal/policy/inputmonitor"
 	"github.com/cubicle-computer/cubicle/internal/policy/presence"
 	"github.com/cubicle-computer/cubicle/internal/policy/secret"
+	"github.com/cubicle-computer/cubicle/internal/policy/stop"
 	"github.com/cubicle-computer/cubicle/internal/screenshare"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
@@ -41,21 +44,38 @@ type Machines struct {
 	Templates []fleet.Template
 }
 
+var errShutDown = action.Errorf(action.Cancelled, "the daemon was shut down")
+
+// daemon holds the parts that others are made from. Each field is set once, in the order of the open methods.
 type daemon struct {
-	status   action.DaemonStatus
-	jobs     *dispatch.Jobs
-	journal  *journal.Journal
+	cfg   *config.Config
+	agent link.Agent
+
+	mux     *dispatch.Mux
+	jobs    dispatch.Jobs
+	calls   dispatch.Calls
+	events  dispatch.Events
+	metrics dispatch.Metrics
+	drain   *drain
+
+	state   *store.Store
+	journal *journal.Journal
+	vault   *secret.Vault
+	record  scrubbedJournal
+	keys    *access.Keyring
+
+	desk     *approval.Desk
+	stop     *stop.Switch
 	fleet    *computers
 	screens  *screenshare.Screens
-	desk     *approval.Desk
+	presence *presence.Check
 	gate     *gate.Gate
-	monitors *inputmonitor.Monitors
+	lessons  *lesson.Lessons
 	steps    *steps.Runner
 	skills   *skill.Library
-	lessons  *lesson.Lessons
-	door     *door
-	http     *httpapi.Server
-	presence *presence.Check
+
+	// closers run when the daemon leaves, last first.
+	closers []func() error
 }
 
 // Run is the daemon. It returns once ctx has ended or a client has told it to, and
@@ -74,115 +94,176 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	if err != nil {
 		return err
 	}
-	state, err := store.Open(ctx, cfg.Home)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, state.Close()) }()
-	d := &daemon{status: action.DaemonStatus{PID: os.Getpid(), Release: Release, Build: agent.Build, Settings: cfg.Values()}}
-	mux, events := dispatch.NewMux(), &dispatch.Events{}
-	d.jobs = &dispatch.Jobs{}
-	d.journal = journal.Open(ctx, cfg.Home, journal.Retention{
-		Age: time.Duration(min(cfg.JournalDays, 100*365)) * 24 * time.Hour, Bytes: int64(cfg.JournalBytes)})
-	defer func() { err = errors.Join(err, d.journal.Close()) }()
-	vault := secret.Open(cfg.Home)
-	record := scrubbedJournal{d.journal, vault}
 
-	keys, err := access.Open(ctx, cfg.Home)
-	if err != nil {
+	// Each part registers its handlers on the mux, and makes its own calls through it.
+	d := &daemon{cfg: cfg, agent: agent, mux: dispatch.NewMux(), drain: newDrain()}
+	defer func() { err = errors.Join(err, d.close()) }()
+	if err := d.openStores(ctx); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, keys.Close()) }()
-	backends, err := machines.open(cfg, agent.Path)
-	if err != nil {
+	if err := d.openStopSwitch(ctx); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, closeAll(backends)) }()
-	d.openDesk(ctx, cfg.Safety)
-	destroyed := func(ctx context.Context, name string) {
-		d.desk.Revoke(name)
-		keys.Forget(ctx, name)
-	}
-	gateMade := make(chan struct{})
-	d.fleet, err = openComputers(ctx, cfg, mux, fleet.Options{
-		Config:    &fleet.Config{Store: state, Jobs: d.jobs, Events: events, Backends: backends, Templates: machines.Templates, Agent: agent},
-		Frames:    d.journal,
-		Network:   fleet.NetworkOptions{Record: record.Finish},
-		Destroyed: destroyed,
-		Guard:     d.guard(cfg.Safety),
-		Tripped:   d.tripped(gateMade),
-	})
-	if err != nil {
+	if err := d.openFleet(ctx, machines); err != nil {
 		return err
 	}
-	defer d.fleet.Close()
-	defer d.jobs.Close(errShutDown)
-	if noneRuns(ctx, backends) {
-		pruneAgents(agent)
-	}
-	meter := &httpapi.Meter{}
-	gated := mux.Do
-	d.http = httpapi.New(httpapi.Options{Keys: keys, Computers: d.computers, Meter: meter, Limits: cfg.Limits, Release: Release,
-		System:   System(cfg),
-		Toolsets: toolsets.Options{Windows: windows.Options{Face: cfg.Safety.EnableFace, InputMonitor: cfg.Safety.EnableInputMonitor}},
-		Presence: func() bool { return d.presence.Enabled() }, FaceLibrary: presence.Library(cfg.Home),
-		Do: func(ctx context.Context, call *action.Call) (*action.Reply, error) {
-			return d.door.admit(d.steps.Do)(ctx, call)
-		}})
-	d.screens, err = screenshare.Open(ctx, screenshare.Options{Home: cfg.Home, Computers: d.fleet, Webhook: cfg.HandoffWebhook, Gate: gated,
-		Held: func(computer string) bool { return d.gate.Holds(computer) }})
-	if err != nil {
+	if err := d.openGate(ctx); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, d.screens.Close()) }()
-	events.Subscribe(d.screens.Publish)
-	d.journal.Follow(func(e *action.Entry) {
-		d.screens.Publish(action.Event{Kind: action.EventEntry, Computer: e.Computer, Entry: e})
-	})
-	defer d.desk.Halt(errShutDown)
-	d.presence = presence.New(presence.Options{Home: cfg.Home, Enabled: cfg.Safety.EnableFace, Required: cfg.Safety.RequirePresence,
-		Changed: func() { d.screens.Publish(action.Event{Kind: action.EventPresence}) }})
-	d.desk.Present = d.presence.Present
-	d.monitors = inputmonitor.New(inputmonitor.Options{Enabled: cfg.Safety.EnableInputMonitor, Desk: d.desk, Computers: d.fleet, Screens: d.screens})
-	defer d.monitors.Close()
-	d.openLessons(ctx, cfg, vault)
-	defer func() { err = errors.Join(err, d.lessons.Close()) }()
-	d.gate, err = gate.New(ctx, gate.Options{Next: d.lessons.Around(vault.Around(d.enableFace(mux.Route))), Journal: record, Latch: state, Screens: d.screens,
-		Limits: cfg.Limits, DryRun: cfg.DryRun, RateLimit: cfg.RateLimit, Credentials: keys, SnapshotOf: d.fleet.ComputerOf,
-		Safety: cfg.Safety, Desk: d.desk, Real: d.fleet.Real, Retell: d.fleet.PushSettings,
-		Computers: d.fleet.Names})
-	if err != nil {
+	if err := d.openAutomation(ctx); err != nil {
 		return err
 	}
-	close(gateMade)
-	d.steps = steps.New(steps.Options{Gate: gated, LetGo: d.fleet.LetGo, Limits: cfg.Limits,
-		Skills: func(ctx context.Context, name string, version int) (*steps.Skill, error) {
-			return d.skills.Find(ctx, name, version)
-		}})
-	d.skills, err = skill.Open(ctx, skill.Options{Home: cfg.Home, Gate: gated, Steps: d.steps, Limits: cfg.Limits,
-		OperatorForces: cfg.OperatorForcesSkills, Scrub: vault.Scrub, Publish: d.screens.Publish, Inbox: d.lessons.Inbox})
-	if err != nil {
+	web := d.newHTTP()
+	dispatch.Result(d.mux, d.control)
+	if err := d.mux.Verify(dispatch.Operations(action.Verbs...)); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, d.skills.Close()) }()
-	defer d.steps.Close()
-	d.registerJobs(mux, d.jobs)
-	d.registerAutomation(mux)
-	d.register(mux)
-	mux.Start(meter.Around, func(action.Handler) action.Handler { return d.gate.Do })
+
+	// Lessons record a call before its secrets are filled in, and the gate journals it before either.
+	d.mux.Start(d.metrics.Count, d.gate.Check, d.gate.ShowApprovals, d.presence.EnableOnRequest, d.lessons.Around, d.vault.Around)
 	d.lessons.Resume(ctx)
-	if d.door, err = openDoor(cfg.Home); err != nil {
+	listener, err := listen(cfg.Home)
+	if err != nil {
 		return fmt.Errorf("listening for clients: %w", err)
 	}
-	d.http.Resume(ctx)
-	defer d.http.Close()
+	web.Resume(ctx)
+	defer web.Close()
 	d.skills.Start(ctx)
+
 	slog.Info("the daemon is up", "release", Release, "build", agent.Build, "pid", os.Getpid())
 	defer slog.Info("the daemon is leaving", "pid", os.Getpid())
-	go func() {
-		<-d.door.isShut // Nobody can answer now, and the drain would wait for them.
-		d.desk.Halt(errShutDown)
-	}()
-	d.door.serve(ctx, d.steps.Do)
+	// Nobody can answer a question once calls are turned away, and the drain would wait for the asker.
+	context.AfterFunc(d.drain.closed, func() { d.desk.Halt(errShutDown) })
+	serve(ctx, listener, d.drain, d.drain.admit(d.mux.Do))
 	return nil
+}
+
+// onClose has the daemon stop a part when it leaves.
+func (d *daemon) onClose(stop func()) {
+	d.closers = append(d.closers, func() error {
+		stop()
+		return nil
+	})
+}
+
+func (d *daemon) close() (err error) {
+	for _, closePart := range slices.Backward(d.closers) {
+		err = errors.Join(err, closePart())
+	}
+	return err
+}
+
+func (d *daemon) openStores(ctx context.Context) (err error) {
+	d.state, err = store.Open(ctx, d.cfg.Home)
+	if err != nil {
+		return err
+	}
+	d.closers = append(d.closers, d.state.Close)
+
+	d.journal = journal.Open(ctx, d.cfg.Home, journal.Retention{
+		Age:   time.Duration(min(d.cfg.JournalDays, 100*365)) * 24 * time.Hour,
+		Bytes: int64(d.cfg.JournalBytes),
+	})
+	d.closers = append(d.closers, d.journal.Close)
+	d.journal.Follow(func(e *action.Entry) {
+		d.events.Publish(action.Event{Kind: action.EventEntry, Computer: e.Computer, Entry: e})
+	})
+	d.journal.Register(d.mux)
+	trace.Register(d.mux, d.journal)
+
+	d.vault = secret.Open(d.cfg.Home)
+	d.vault.Register(d.mux)
+	d.record = scrubbedJournal{d.journal, d.vault}
+
+	d.keys, err = access.Open(ctx, d.cfg.Home)
+	if err != nil {
+		return err
+	}
+	d.closers = append(d.closers, d.keys.Close)
+	return nil
+}
+
+// openStopSwitch comes before the fleet, since a guest that outlived the last daemon may trip it at once.
+func (d *daemon) openStopSwitch(ctx context.Context) (err error) {
+	d.desk = approval.New(approval.Options{MaxMinutes: d.cfg.Safety.ApprovalMinutes, Calls: &d.calls, Events: &d.events})
+	d.stop, err = stop.Open(ctx, stop.Options{Mux: d.mux, Calls: &d.calls, Events: &d.events, Latch: d.state, Questions: d.desk})
+	return err
+}
+
+// openGate makes the gate, and before it the parts that its checks ask.
+func (d *daemon) openGate(ctx context.Context) (err error) {
+	safety := d.cfg.Safety
+	d.screens, err = screenshare.Open(ctx, screenshare.Options{
+		Home:      d.cfg.Home,
+		Computers: d.fleet,
+		Calls:     &d.calls,
+		Events:    &d.events,
+		Gate:      d.mux.Do,
+		Halted:    d.stop.Halted,
+		Held:      gate.OwnerOnly(d.stop, d.desk, d.fleet),
+		Webhook:   d.cfg.HandoffWebhook,
+	})
+	if err != nil {
+		return err
+	}
+	d.closers = append(d.closers, d.screens.Close)
+	d.screens.Register(d.mux)
+	d.onClose(func() { d.desk.Halt(errShutDown) })
+
+	d.presence = presence.New(presence.Options{Home: d.cfg.Home, Enabled: safety.EnableFace, Required: safety.RequirePresence, Events: &d.events})
+	d.presence.Register(d.mux)
+
+	monitors := inputmonitor.New(inputmonitor.Options{Enabled: safety.EnableInputMonitor, Calls: &d.calls, Desk: d.desk, Computers: d.fleet, Screens: d.screens})
+	d.onClose(monitors.Close)
+	monitors.Register(d.mux)
+
+	d.gate = gate.New(gate.Options{
+		Limits:      d.cfg.Limits,
+		DryRun:      d.cfg.DryRun,
+		RateLimit:   d.cfg.RateLimit,
+		Safety:      safety,
+		Calls:       &d.calls,
+		Stop:        d.stop,
+		Desk:        d.desk,
+		Journal:     d.record,
+		Screens:     d.screens,
+		Credentials: d.keys,
+		Computers:   d.fleet,
+		Present:     d.presence.Present,
+	})
+	d.gate.Register(d.mux)
+	return nil
+}
+
+func (d *daemon) newHTTP() *httpapi.Server {
+	web := httpapi.New(httpapi.Options{
+		Do:          d.drain.admit(d.mux.Do),
+		Keys:        d.keys,
+		Computers:   d.fleet.List,
+		Metrics:     &d.metrics,
+		Limits:      d.cfg.Limits,
+		Release:     Release,
+		System:      System(d.cfg),
+		Toolsets:    toolsets.Options{Windows: windows.Options{Face: d.cfg.Safety.EnableFace, InputMonitor: d.cfg.Safety.EnableInputMonitor}},
+		Presence:    d.presence.Enabled,
+		FaceLibrary: presence.Library(d.cfg.Home),
+	})
+	web.Register(d.mux, d.gate.BoundLink)
+	return web
+}
+
+// control serves the verb daemon.
+func (d *daemon) control(ctx context.Context, _ *action.Call, r *action.DaemonRequest) (status *action.DaemonStatus, err error) {
+	switch r.Action {
+	case "exit":
+		d.drain.close()
+	case "down":
+		d.drain.close()
+		d.drain.evict()
+		d.jobs.Kill(errShutDown) // A run would start its computer again.
+		d.steps.Cancel()
+		d.skills.Interrupt()
+		err = d.fleet.StopComputers(ctx)
+	}
+	return &action.DaemonStatus{PID: os.Getpid(), Release: Release, Build: d.agent.Build, Settings: d.cfg.Values(), Halted: d.stop.Halted()}, err
 }

@@ -2,6 +2,8 @@ package dispatch
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -13,51 +15,53 @@ import (
 // allows, and then calls [Calls.Cancel], misses no call: it is either refused or cancelled.
 type Calls struct {
 	mu      sync.Mutex
-	running map[*runningCall]struct{}
+	running map[*Running]struct{}
 }
 
-type runningCall struct {
-	call   *action.Call
+// Running describes a call under way, as it was when it came in.
+type Running struct {
+	// Call tells it from other calls. Its handler may be changing the request.
+	Call     *action.Call
+	Op       *action.Op
+	Computer string
+	// Real says that the computer is the operator's own desktop.
+	Real bool
+	// Supervised says that a question to a person holds the call up.
+	Supervised bool
+
 	cancel context.CancelCauseFunc
 	done   chan struct{}
 }
 
-// Track is the [Middleware] that keeps each call in the set while it runs.
-func (c *Calls) Track(next action.Handler) action.Handler {
-	return func(ctx context.Context, call *action.Call) (*action.Reply, error) {
-		ctx, cancel := context.WithCancelCause(ctx)
-		defer cancel(nil)
-		r := &runningCall{call: call, cancel: cancel, done: make(chan struct{})}
+// Enter puts a call in the set until leave is called. The call must run under the context returned.
+func (c *Calls) Enter(ctx context.Context, r Running) (_ context.Context, leave func()) {
+	ctx, r.cancel = context.WithCancelCause(ctx)
+	r.done = make(chan struct{})
 
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.running == nil {
+		c.running = map[*Running]struct{}{}
+	}
+	c.running[&r] = struct{}{}
+	return ctx, func() {
 		c.mu.Lock()
-		if c.running == nil {
-			c.running = map[*runningCall]struct{}{}
-		}
-		c.running[r] = struct{}{}
+		delete(c.running, &r)
 		c.mu.Unlock()
-
-		defer func() {
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			delete(c.running, r)
-			close(r.done)
-		}()
-		return next(ctx, call)
+		r.cancel(nil)
+		close(r.done)
 	}
 }
 
-// Cancel ends each call for which why returns a cause. It returns a function that waits until those have returned, or its context ends.
-func (c *Calls) Cancel(why func(*action.Call) error) (wait func(context.Context)) {
+// Cancel ends each call for which why returns a cause. It returns a function that waits until those have left, or its context ends.
+func (c *Calls) Cancel(why func(*Running) error) (wait func(context.Context)) {
 	c.mu.Lock()
-	all := make([]*runningCall, 0, len(c.running))
-	for r := range c.running {
-		all = append(all, r)
-	}
+	all := slices.Collect(maps.Keys(c.running))
 	c.mu.Unlock()
 
-	var cancelled []*runningCall
+	var cancelled []*Running
 	for _, r := range all {
-		if cause := why(r.call); cause != nil {
+		if cause := why(r); cause != nil {
 			r.cancel(cause)
 			cancelled = append(cancelled, r)
 		}

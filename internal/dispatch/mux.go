@@ -46,8 +46,24 @@ func Handle[R action.Request](m *Mux, handler func(context.Context, *action.Call
 		var request R
 		operations = Operations(action.VerbOf(request))
 	}
-	m.Handle(func(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	m.Handle(Typed(handler), operations...)
+}
+
+// Typed adapts a handler that takes its request by type.
+func Typed[R action.Request](handler func(context.Context, *action.Call, R) (*action.Reply, error)) action.Handler {
+	return func(ctx context.Context, call *action.Call) (*action.Reply, error) {
 		return handler(ctx, call, call.Request.(R))
+	}
+}
+
+// Result is [Handle] for a handler whose whole reply is its result.
+func Result[R action.Request, Res action.Result](m *Mux, handler func(context.Context, *action.Call, R) (Res, error), operations ...string) {
+	Handle(m, func(ctx context.Context, call *action.Call, request R) (*action.Reply, error) {
+		result, err := handler(ctx, call, request)
+		if err != nil {
+			return nil, err
+		}
+		return &action.Reply{Result: result}, nil
 	}, operations...)
 }
 
@@ -86,7 +102,7 @@ func (m *Mux) Verify(operations []string) error {
 
 // Start lets calls in. Each passes the middleware in the order given, and then reaches its handler.
 func (m *Mux) Start(middleware ...Middleware) {
-	m.entry = m.Route
+	m.entry = m.route
 	for _, wrap := range slices.Backward(middleware) {
 		m.entry = wrap(m.entry)
 	}
@@ -109,8 +125,7 @@ func (m *Mux) Do(ctx context.Context, call *action.Call) (reply *action.Reply, e
 	return m.entry(ctx, call)
 }
 
-// Route passes a call straight to its handler.
-func (m *Mux) Route(ctx context.Context, call *action.Call) (*action.Reply, error) {
+func (m *Mux) route(ctx context.Context, call *action.Call) (*action.Reply, error) {
 	name := call.Op().Name
 	handler := m.handlers[name]
 	if handler == nil {

@@ -1,12 +1,15 @@
 package journal
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/cubicle-computer/cubicle/action"
 )
 
 // Cut says, of an entry's arguments, what the journal did not keep. It returns "" if they are whole.
@@ -14,6 +17,9 @@ func Cut(arguments json.RawMessage) string {
 	var args map[string]any
 	if json.Unmarshal(arguments, &args) != nil || args["left_out_bytes"] != nil {
 		return fmt.Sprintf("the journal keeps no arguments of over %d bytes", maxArgumentBytes)
+	}
+	if bytes.Contains(arguments, []byte(action.Quote(action.NotKept))) {
+		return "the journal keeps nothing that may be a password, such as what is copied"
 	}
 	for _, name := range slices.Sorted(maps.Keys(args)) {
 		if name == "env" {

@@ -2,6 +2,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -10,11 +11,13 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
@@ -140,9 +143,9 @@ func (j *Journal) Finish(e *action.Entry) {
 	}
 	if e.ID == 0 {
 		e.ID = j.lastID.Add(1)
-		e.Arguments = boundArguments(e.Arguments)
 	}
 	j.later(func() {
+		e.Arguments = boundArguments(e.Arguments)
 		boundOutcome(e)
 		if err := j.write(e); err != nil {
 			slog.Error("an entry was not written to the journal", "verb", e.Verb, "error", err)
@@ -170,6 +173,14 @@ func (j *Journal) write(e *action.Entry) error {
 	// A call that is cancelled is recorded all the same.
 	_, err = j.put.ExecContext(context.Background(), e.ID, e.Time.Unix(), e.Computer, string(text))
 	return err
+}
+
+// Register serves the verb journal.
+func (j *Journal) Register(mux *dispatch.Mux) {
+	dispatch.Result(mux, func(ctx context.Context, _ *action.Call, r *action.JournalRequest) (*action.JournalResult, error) {
+		entries, err := j.List(ctx, strings.ToLower(strings.TrimSpace(r.Only)), r.Before, cmp.Or(r.Limit, 50))
+		return &action.JournalResult{Entries: entries}, err
+	})
 }
 
 // List returns the latest entries before an id, oldest first. An empty computer

@@ -10,10 +10,8 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 )
 
-const (
-	// backlog is how many events may wait for one reader.
-	backlog = 4096
-)
+// backlog is how many events may wait for one reader.
+const backlog = 4096
 
 // reader is one call of [action.Events].
 type reader struct {
@@ -25,19 +23,30 @@ type reader struct {
 	cancel     context.CancelCauseFunc
 }
 
+// wants reports whether the reader has asked for an event, and may know of it.
+func (r *reader) wants(e action.Event) bool {
+	switch {
+	case e.Kind == action.EventHalt:
+		return true
+	case r.only != "" && e.Computer != r.only, !r.actor.Reaches(e.Computer):
+		return false
+	case e.Kind == action.EventPresence: // Its pace would tell when the camera is on.
+		return r.actor.Operator
+	case e.Kind == action.EventSkill:
+		return !r.screenOnly
+	case e.Kind != action.EventEntry:
+		return true
+	case r.screenOnly:
+		return r.work && e.Entry != nil && slices.Contains([]string{action.Exec.Name, action.WriteFile.Name, action.EditFile.Name}, e.Entry.Verb)
+	}
+	verb, err := action.Lookup(e.Entry.Verb)
+	return r.actor.Operator || err != nil || !verb.Operator
+}
+
 // send never waits.
 func (r *reader) send(e action.Event) {
-	work := r.work && e.Entry != nil && slices.Contains([]string{action.Exec.Name, action.WriteFile.Name, action.EditFile.Name}, e.Entry.Verb)
-	if r.only != "" && e.Computer != r.only || r.screenOnly && !work && (e.Kind == action.EventEntry || e.Kind == action.EventSkill) {
+	if !r.wants(e) {
 		return
-	}
-	if e.Kind == action.EventPresence && !r.actor.Operator { // Its pace would tell when the camera is on.
-		return
-	}
-	if e.Entry != nil && !r.actor.Operator {
-		if verb, err := action.Lookup(e.Entry.Verb); err == nil && verb.Operator {
-			return
-		}
 	}
 	e.Time = time.Now()
 	select {
@@ -51,19 +60,12 @@ func (r *reader) sendScreen(sc *screen) {
 	r.send(action.Event{Kind: action.EventScreen, Computer: sc.name, Screen: sc.state(r.actor.Person)})
 }
 
-// Publish tells the readers of an event. The caller must leave what it points to alone afterwards.
-func (s *Screens) Publish(e action.Event) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for r := range s.readers {
-		r.send(e)
-	}
-}
-
 func (s *Screens) follow(ctx context.Context, call *action.Call, request *action.EventsRequest) (*action.Reply, error) {
 	r := &reader{only: strings.ToLower(strings.TrimSpace(request.Only)), screenOnly: request.ScreenOnly, work: request.Work, actor: call.Actor, queue: make(chan action.Event, backlog)}
 	ctx, r.cancel = context.WithCancelCause(ctx)
 	defer r.cancel(nil)
+	unsubscribe := s.opts.Events.Subscribe(r.send)
+	defer unsubscribe()
 	s.mu.Lock()
 	s.readers[r] = struct{}{}
 	s.mu.Unlock()
@@ -81,6 +83,7 @@ func (s *Screens) follow(ctx context.Context, call *action.Call, request *action
 			})
 		}
 	}
+	r.send(action.Event{Kind: action.EventHalt, Halted: new(s.opts.Halted())})
 	for out := json.NewEncoder(call.Streams.Out); ; {
 		select {
 		case e := <-r.queue:

@@ -17,10 +17,6 @@ import (
 
 const webhookTime = 5 * time.Second
 
-func isHandoffJob(id string) bool {
-	return id == action.ScreenJob || strings.HasPrefix(id, action.ScreenJob+"-")
-}
-
 func (s *Screens) handOff(ctx context.Context, call *action.Call, r *action.ConsoleRequest) (*action.ConsoleResult, error) {
 	if err := s.wake(ctx, call); err != nil {
 		return nil, err
@@ -92,10 +88,7 @@ func (s *Screens) notify(ctx context.Context, computer string, handoff *action.H
 // awaitHandback waits for a hand-off, or with [action.ScreenJob] for any person's hold, to end.
 func (s *Screens) awaitHandback(ctx context.Context, call *action.Call, r *action.WaitRequest) (*action.Reply, error) {
 	job, began := r.JobID(), time.Now()
-	if r.Until != "job" {
-		return nil, action.Errorf(action.Invalid, "job %s is a hand-off, which prints nothing", action.Quote(action.Shorten(job, 60))).Then("use until=job")
-	}
-	name := s.computerOf(job, action.ComputerOf(r))
+	name := s.computerOf(call.Actor, job, action.ComputerOf(r))
 	expired := time.After(r.Limit(call.Budget))
 	for {
 		var freed <-chan struct{}
@@ -134,11 +127,11 @@ func (s *Screens) awaitHandback(ctx context.Context, call *action.Call, r *actio
 }
 
 // computerOf finds the computer of a job, so that a caller need not name it again.
-func (s *Screens) computerOf(job, named string) string {
+func (s *Screens) computerOf(actor action.Actor, job, named string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for name, sc := range s.screens {
-		if sc.BackJob == job || sc.Handoff != nil && sc.Handoff.Job == job {
+		if actor.Reaches(name) && (sc.BackJob == job || sc.Handoff != nil && sc.Handoff.Job == job) {
 			return name
 		}
 	}

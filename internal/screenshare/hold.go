@@ -2,80 +2,56 @@ package screenshare
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
-// Admit is the gate's question: may this call go on, given who holds the screen?
-// If so it runs under the context returned, and leave gets its reply, or nil.
-func (s *Screens) Admit(ctx context.Context, call *action.Call) (_ context.Context, leave func(*action.Reply), _ error) {
-	name := action.ComputerOf(call.Request)
-	if name == "" || unseeing(call) {
-		return ctx, func(*action.Reply) {}, nil
+// Admit is the gate's question: may this call go on, given who holds the screen? If so, leave gets its reply, or nil.
+func (s *Screens) Admit(call *action.Call) (leave func(*action.Reply), _ error) {
+	op, name := call.Op(), call.Computer()
+	if name == "" || op.Is(action.Blind) {
+		return func(*action.Reply) {}, nil
 	}
-	ctx, cancel := context.WithCancelCause(ctx)
 	var admitted *screen
 	var refusal error
 	// Whether there is such a computer is for the fleet to say.
 	_ = s.change(name, func(sc *screen) error {
-		if refusal = sc.refuses(call); refusal != nil {
-			return nil
-		}
-		admitted, sc.calls[call] = sc, cancel
-		if drives(call) {
+		admitted, refusal = sc, sc.refuses(op, call.Actor)
+		if refusal == nil && drives(op, call.Actor) {
 			sc.renew(call.Actor)
 			s.present(sc, call)
 		}
 		return nil
 	})
 	if refusal != nil {
-		cancel(nil)
-		return nil, nil, refusal
+		return nil, refusal
 	}
-	return ctx, func(reply *action.Reply) {
-		defer cancel(nil)
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if admitted == nil {
+	return func(reply *action.Reply) {
+		if admitted == nil || reply == nil || call.Actor.Person != "" || op.Class == action.Read || call.Verb.Streams {
 			return
 		}
-		delete(admitted.calls, call)
-		if reply != nil && call.Actor.Person == "" && call.Op().Class != action.Read && !call.Verb.Streams {
-			reply.Notes, admitted.news = append(reply.Notes, admitted.news...), nil
-		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		reply.Notes = append(reply.Notes, admitted.news...)
+		admitted.news = nil
 	}, nil
 }
 
-// unseeing reports whether a call can neither see nor drive the screen, or answers for that itself.
-func unseeing(call *action.Call) bool {
-	switch r := call.Request.(type) {
-	case *action.ConsoleRequest:
-		return r.Action != "record" && r.Action != "share"
-	case *action.ComputerRequest:
-		return action.OpOf(r).Class == action.Read || r.Action == "launch" || call.Op().Is(action.Stops)
-	case *action.WaitRequest:
-		return isHandoffJob(r.JobID())
-	case *action.SayRequest, *action.WatchRequest, *action.SafetyRequest, *action.NetworkRequest:
-		return true
-	}
-	return false
+// drives reports whether a call works the screen as an agent does. What a person's link may send, the clipboard, does not.
+func drives(op *action.Op, actor action.Actor) bool {
+	return op.Class == action.Input && (actor.Person == "" || !op.Is(action.ControlLink))
 }
 
-// drives reports whether a call works the screen as an agent does. A person's clipboard does not.
-func drives(call *action.Call) bool {
-	return call.Op().Class == action.Input && (call.Actor.Person == "" || call.Verb != action.Clipboard)
-}
-
-func (sc *screen) refuses(call *action.Call) error {
+func (sc *screen) refuses(op *action.Op, actor action.Actor) error {
 	switch {
-	case sc.heldBy(call.Actor.Person):
+	case sc.heldBy(actor.Person):
 		return nil
 	case sc.private():
 		return sc.busy("a private hand-off is under way, so nothing of this computer can be seen or changed")
-	case call.Op().Class != action.Input, !drives(call) && sc.Holder.Person == "":
+	case op.Class != action.Input, !drives(op, actor) && sc.Holder.Person == "":
 		return nil
 	case sc.Handoff != nil:
 		return sc.busy("the screen is handed off to a person, so no input was sent; commands and files still work")
@@ -107,18 +83,20 @@ func (s *Screens) present(sc *screen, call *action.Call) {
 	call.Pace = cmp.Or(sc.Pace, action.PaceFast)
 	call.Show = func(g action.Gesture) {
 		g.Kind, g.Text = action.Shorten(g.Kind, 20), action.Shorten(g.Text, 2*action.GestureCharacters)
-		s.Publish(action.Event{Kind: action.EventGesture, Computer: sc.name, Gesture: &g})
+		s.opts.Events.Publish(action.Event{Kind: action.EventGesture, Computer: sc.name, Gesture: &g})
 	}
 }
 
 // interrupt ends the calls under way that would be refused now, and the agent's hold.
 func (s *Screens) interrupt(sc *screen) {
-	for call, cancel := range sc.calls {
+	s.opts.Calls.Cancel(func(r *dispatch.Running) error {
 		// A command may be hours of work, and could as well have been started in the background.
-		if class := call.Op().Class; sc.refuses(call) != nil && (class == action.Input || class == action.Read) {
-			cancel(sc.busy("a person took the screen during the call, which was cut short and may be partly done"))
+		onScreen := !r.Op.Is(action.Blind) && (r.Op.Class == action.Input || r.Op.Class == action.Read)
+		if r.Computer != sc.name || !onScreen || sc.refuses(r.Op, r.Call.Actor) == nil {
+			return nil
 		}
-	}
+		return sc.busy("a person took the screen during the call, which was cut short and may be partly done")
+	})
 	if sc.agent != "" && s.ctx.Err() == nil {
 		s.background.Go(func() { s.opts.Computers.LetGo(s.ctx, sc.name) })
 	}

@@ -2,7 +2,6 @@ package screenshare
 
 import (
 	"cmp"
-	"context"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -27,8 +26,6 @@ type screen struct {
 	// until is when the holder's hold lapses. It is zero while they have taken the screen and are there.
 	until   time.Time
 	viewers map[*viewer]struct{}
-	// calls holds the calls under way that a person's hold can cut short.
-	calls map[*action.Call]context.CancelCauseFunc
 	// freed is closed, and replaced, whenever people let go of the screen.
 	freed chan struct{}
 	// news is what the agent is told with its next action.
@@ -117,7 +114,7 @@ func (s *Screens) change(name string, do func(*screen) error) error {
 
 func (s *Screens) add(name string, k kept) *screen {
 	sc := &screen{name: name, kept: k, stored: k, freed: make(chan struct{}),
-		viewers: map[*viewer]struct{}{}, calls: map[*action.Call]context.CancelCauseFunc{}}
+		viewers: map[*viewer]struct{}{}}
 	sc.timer = time.AfterFunc(agentHold, func() {
 		if s.ctx.Err() == nil {
 			_ = s.change(name, func(*screen) error { return nil }) // A computer that is gone is forgotten.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
 // Computers is the fleet.
@@ -26,8 +27,12 @@ type Computers interface {
 type Options struct {
 	Home      string
 	Computers Computers
+	Calls     *dispatch.Calls
+	Events    *dispatch.Events
 	// Gate takes the calls that a hand-off makes for its caller: to start the computer, and for a link.
 	Gate action.Handler
+	// Halted reports whether the stop switch is thrown.
+	Halted func() bool
 	// Held, if set, reports whether a screen takes input from the owner alone.
 	Held func(computer string) bool
 	// Webhook, if set, hears of each hand-off.
@@ -67,50 +72,27 @@ func (s *Screens) Close() error {
 	return s.db.Close()
 }
 
-// Takes reports whether a request is for [Screens.Do].
-func Takes(request action.Request) bool {
-	switch r := request.(type) {
-	case *action.ConsoleRequest:
-		return r.Action != "link" && r.Action != "share" && r.Action != "revoke"
-	case *action.SayRequest, *action.WatchRequest, *action.SoundRequest, *action.EventsRequest, *action.ThumbnailRequest:
-		return true
-	case *action.WaitRequest:
-		return isHandoffJob(r.JobID())
-	}
-	return false
+// Register serves the operations on a shared screen.
+func (s *Screens) Register(mux *dispatch.Mux) {
+	dispatch.Result(mux, s.console, "console.status", "console.take", "console.release", "console.pace", "console.visible", "console.care", "console.desktop")
+	dispatch.Result(mux, s.handOff, "console.handoff")
+	dispatch.Result(mux, s.record, "console.record")
+	dispatch.Result(mux, func(_ context.Context, call *action.Call, r *action.ConsoleRequest) (*action.ConsoleResult, error) {
+		return &action.ConsoleResult{Summary: s.say(call.Computer(), r.Note)}, nil
+	}, "console.say")
+	dispatch.Result(mux, func(_ context.Context, call *action.Call, r *action.SayRequest) (*action.Done, error) {
+		return &action.Done{Summary: s.say(call.Computer(), r.Text)}, nil
+	})
+	dispatch.Handle(mux, s.watch)
+	dispatch.Handle(mux, s.follow)
+	dispatch.Handle(mux, s.awaitHandback, "wait.handoff")
+	mux.Handle(s.opts.Computers.Running, "sound", "thumbnail")
 }
 
-// Do implements [action.Handler], for calls that have passed the gate.
-func (s *Screens) Do(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	switch r := call.Request.(type) {
-	case *action.ConsoleRequest:
-		result, err := s.console(ctx, call, r)
-		if err != nil {
-			return nil, err
-		}
-		return &action.Reply{Result: result}, nil
-	case *action.SayRequest:
-		return &action.Reply{Result: action.Donef("%s", s.say(action.ComputerOf(r), r.Text))}, nil
-	case *action.WatchRequest:
-		return s.watch(ctx, call, r)
-	case *action.EventsRequest:
-		return s.follow(ctx, call, r)
-	case *action.WaitRequest:
-		return s.awaitHandback(ctx, call, r)
-	}
-	return s.opts.Computers.Running(ctx, call)
-}
-
+// console reads or changes the state of a screen.
 func (s *Screens) console(ctx context.Context, call *action.Call, r *action.ConsoleRequest) (*action.ConsoleResult, error) {
 	name := action.ComputerOf(r)
-	switch r.Action {
-	case "say":
-		return &action.ConsoleResult{Summary: s.say(name, r.Note)}, nil
-	case "handoff":
-		return s.handOff(ctx, call, r)
-	case "record":
-		return s.record(ctx, call, r)
-	case "take":
+	if r.Action == "take" {
 		// Whoever takes a sleeping computer wants it awake. If that is refused, the hold still counts.
 		_ = s.wake(ctx, call)
 	}
@@ -150,7 +132,7 @@ func (s *Screens) say(computer, text string) string {
 		sc.said = text
 		return nil
 	})
-	s.Publish(action.Event{Kind: action.EventSay, Computer: computer, Text: text})
+	s.opts.Events.Publish(action.Event{Kind: action.EventSay, Computer: computer, Text: text})
 	return "Said " + action.Quote(text) + "."
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
 // room is one computer, whose screen says nothing, under the clock of a test.
@@ -16,6 +17,7 @@ type room struct {
 	*Screens
 	t    *testing.T
 	home string
+	mux  *dispatch.Mux
 	born time.Time
 }
 
@@ -41,12 +43,16 @@ func inRoom(t *testing.T, test func(*room)) {
 
 func (r *room) open() {
 	var err error
-	r.Screens, err = Open(r.t.Context(), Options{Home: r.home, Computers: r, Gate: func(context.Context, *action.Call) (*action.Reply, error) {
-		return &action.Reply{Result: &action.ConsoleResult{Link: &action.Link{Expires: time.Now().Add(time.Hour)}}}, nil
-	}})
+	r.Screens, err = Open(r.t.Context(), Options{Home: r.home, Computers: r, Calls: &dispatch.Calls{}, Events: &dispatch.Events{},
+		Halted: func() bool { return false }, Gate: func(context.Context, *action.Call) (*action.Reply, error) {
+			return &action.Reply{Result: &action.ConsoleResult{Link: &action.Link{Expires: time.Now().Add(time.Hour)}}}, nil
+		}})
 	if err != nil {
 		r.t.Fatal(err)
 	}
+	r.mux = dispatch.NewMux()
+	r.Register(r.mux)
+	r.mux.Start()
 }
 
 var (
@@ -65,10 +71,10 @@ func (r *room) want(actor action.Actor, name, args, want string) {
 		r.t.Fatal(err)
 	}
 	call, reply := &action.Call{Verb: verb, Request: request, Actor: actor}, &action.Reply{Result: action.Donef("passed")}
-	ctx, leave, err := r.Admit(r.t.Context(), call)
+	leave, err := r.Admit(call)
 	if err == nil {
-		if Takes(request) {
-			reply, err = r.Do(ctx, call)
+		if !call.Op().Is(action.Guest) && verb != action.ComputerVerb {
+			reply, err = r.mux.Do(r.t.Context(), call)
 		}
 		leave(reply)
 	}
@@ -88,7 +94,7 @@ func (r *room) view(actor action.Actor, input bool) (press, leave func(), end <-
 	in, keys := io.Pipe()
 	ended := make(chan error, 1)
 	go func() {
-		_, err := r.Do(r.t.Context(), &action.Call{Verb: action.Watch, Request: &action.WatchRequest{Input: input}, Actor: actor, Streams: &action.Streams{In: in, Out: io.Discard}})
+		_, err := r.mux.Do(r.t.Context(), &action.Call{Verb: action.Watch, Request: &action.WatchRequest{Input: input}, Actor: actor, Streams: &action.Streams{In: in, Out: io.Discard}})
 		in.Close()
 		ended <- err
 	}()
@@ -151,8 +157,12 @@ func TestAHolderKeepsTheScreenUntilTheyLeave(t *testing.T) {
 
 func TestTakingTheScreenCutsInputShort(t *testing.T) {
 	inRoom(t, func(r *room) {
-		typing, _, _ := r.Admit(r.t.Context(), &action.Call{Verb: action.Type, Request: &action.TypeRequest{}})
-		command, _, _ := r.Admit(r.t.Context(), &action.Call{Verb: action.Exec, Request: &action.ExecRequest{}})
+		enter := func(verb *action.Verb) context.Context {
+			call := &action.Call{Verb: verb, Request: verb.NewRequest()}
+			ctx, _ := r.opts.Calls.Enter(r.t.Context(), dispatch.Running{Call: call, Op: call.Op(), Computer: call.Computer()})
+			return ctx
+		}
+		typing, command := enter(action.Type), enter(action.Exec)
 		r.want(ana, "console", `{"action":"take"}`, "Ana")
 		if !action.Is(context.Cause(typing), action.HumanInControl) || command.Err() != nil {
 			t.Errorf("typing: %v; the command: %v", context.Cause(typing), command.Err())
@@ -182,7 +192,7 @@ func TestAPrivateHandoff(t *testing.T) {
 		r.open()
 		for _, verb := range action.Verbs {
 			if request := verb.NewRequest(); verb.Guest || verb == action.Thumbnail || verb == action.SnapshotVerb {
-				if _, _, err := r.Admit(r.t.Context(), &action.Call{Verb: verb, Request: request, Actor: agent}); !action.Is(err, action.HumanInControl) {
+				if _, err := r.Admit(&action.Call{Verb: verb, Request: request, Actor: agent}); !action.Is(err, action.HumanInControl) {
 					t.Errorf("%s: %v", verb.Name, err)
 				}
 			}
@@ -224,7 +234,7 @@ func TestAHolderHearsOfItWhateverTheirName(t *testing.T) {
 		twin := action.Actor{Name: owner.Name, Person: "p4", Operator: true}
 		var heard strings.Builder
 		r.want(owner, "console", `{"action":"take"}`, "owner")
-		go r.Do(ctx, &action.Call{Verb: action.Events, Request: &action.EventsRequest{}, Actor: twin, Streams: &action.Streams{Out: &heard}})
+		go r.mux.Do(ctx, &action.Call{Verb: action.Events, Request: &action.EventsRequest{}, Actor: twin, Streams: &action.Streams{Out: &heard}})
 		synctest.Wait()
 		r.want(twin, "console", `{"action":"take"}`, "owner")
 		if synctest.Wait(); !strings.Contains(heard.String(), `"yours":true`) {
@@ -242,12 +252,12 @@ func TestAStalledReaderHoldsNobodyUp(t *testing.T) {
 		ctx, hangUp := context.WithCancel(r.t.Context())
 		var heard strings.Builder
 		for _, out := range []io.Writer{stalled{ctx}, &heard} {
-			go r.Do(ctx, &action.Call{Verb: action.Events, Request: &action.EventsRequest{ScreenOnly: true}, Streams: &action.Streams{Out: out}})
+			go r.mux.Do(ctx, &action.Call{Verb: action.Events, Request: &action.EventsRequest{ScreenOnly: true}, Streams: &action.Streams{Out: out}})
 		}
 		for range backlog + 10 {
 			synctest.Wait()
 			r.want(agent, "say", `{"text":"line"}`, "Said")
-			r.Publish(action.Event{Kind: action.EventEntry})
+			r.opts.Events.Publish(action.Event{Kind: action.EventEntry})
 		}
 		synctest.Wait()
 		hangUp()

@@ -43,26 +43,26 @@ func (s *Server) exists(ctx context.Context, name string) error {
 	if name == action.DefaultComputer {
 		return nil
 	}
-	all, err := s.opts.Computers(ctx)
-	if err == nil && !slices.ContainsFunc(all, func(c action.Computer) bool { return c.Name == name }) {
+	all := s.opts.Computers(ctx, action.Actor{})
+	if !slices.ContainsFunc(all, func(c action.Computer) bool { return c.Name == name }) {
 		return action.Errorf(action.NotFound, "there is no computer %q", name).Then("launch it first")
 	}
-	return err
+	return nil
 }
 
 // link makes a link to the console. The gate has seen to it that the caller may do all that the link will.
-func (s *Server) link(ctx context.Context, actor action.Actor, r *action.ConsoleRequest) (*action.Reply, error) {
+func (s *Server) link(ctx context.Context, call *action.Call, r *action.ConsoleRequest) (*action.Reply, error) {
 	if err := s.exists(ctx, action.ComputerOf(r)); err != nil {
 		return nil, err
 	}
-	at, c, key, err := s.issue(ctx, actor, linkTerms(access.Link, cmp.Or(r.Mode, action.LinkControl), r))
+	at, c, key, err := s.issue(ctx, call.Actor, linkTerms(access.Link, cmp.Or(r.Mode, action.LinkControl), r))
 	if err != nil {
 		return nil, err
 	}
 	return &action.Reply{Result: &action.ConsoleResult{Link: linkTo(c, at.url+"/c/"+c.Computer()+"#k="+key)}}, nil
 }
 
-func (s *Server) revoke(ctx context.Context, r *action.ConsoleRequest) (*action.Reply, error) {
+func (s *Server) revoke(ctx context.Context, _ *action.Call, r *action.ConsoleRequest) (*action.Reply, error) {
 	computer, id := action.ComputerOf(r), strings.ToLower(strings.TrimSpace(r.Link))
 	ended, err := s.opts.Keys.Revoke(ctx, func(c *access.Credential) bool {
 		return c.IsLink() && c.Computer() == computer && (id == "" || c.ID == id)
@@ -77,7 +77,7 @@ func (s *Server) revoke(ctx context.Context, r *action.ConsoleRequest) (*action.
 }
 
 // links carries out the operator's verb of that name.
-func (s *Server) links(ctx context.Context, actor action.Actor, r *action.LinksRequest) (*action.Reply, error) {
+func (s *Server) links(ctx context.Context, call *action.Call, r *action.LinksRequest) (*action.Reply, error) {
 	match := func(c *access.Credential) bool {
 		return c.Kind != access.Token && (r.Only == "" || c.Computer() == r.Only) && (r.ID == "" || c.ID == r.ID)
 	}
@@ -105,7 +105,7 @@ func (s *Server) links(ctx context.Context, actor action.Actor, r *action.LinksR
 		}
 		page = "/c/" + r.Only
 	}
-	at, c, key, err := s.issue(ctx, actor, access.Credential{Credential: action.Credential{
+	at, c, key, err := s.issue(ctx, call.Actor, access.Credential{Credential: action.Credential{
 		Kind: access.Ticket, Name: "owner", Scope: action.ScopeOperator, Expires: time.Now().Add(ticketLife)}})
 	if err != nil {
 		return nil, err
@@ -117,7 +117,7 @@ func (s *Server) links(ctx context.Context, actor action.Actor, r *action.LinksR
 }
 
 // tokens carries out the token verb.
-func (s *Server) tokens(ctx context.Context, actor action.Actor, r *action.TokenRequest) (*action.Reply, error) {
+func (s *Server) tokens(ctx context.Context, call *action.Call, r *action.TokenRequest) (*action.Reply, error) {
 	name := "token:" + r.Name
 	switch r.Action {
 	case "list":
@@ -140,7 +140,7 @@ func (s *Server) tokens(ctx context.Context, actor action.Actor, r *action.Token
 	if r.TTL != 0 {
 		terms.Expires = time.Now().Add(r.TTL.Or(0))
 	}
-	at, c, key, err := s.issue(ctx, actor, access.Credential{Credential: terms})
+	at, c, key, err := s.issue(ctx, call.Actor, access.Credential{Credential: terms})
 	if err != nil {
 		return nil, err
 	}

@@ -123,10 +123,7 @@ func (p *proxy) outward(response *http.Response) error {
 // dial opens a connection through the gate. A failure shows in its first read.
 func (s *Server) dial(ctx context.Context, c *access.Credential) (net.Conn, error) {
 	// A page that keeps trying must not undo a stop, which has ended the server anyway.
-	all, err := s.opts.Computers(ctx)
-	if err != nil {
-		return nil, err
-	}
+	all := s.opts.Computers(ctx, action.Actor{})
 	if slices.ContainsFunc(all, func(o action.Computer) bool { return o.Name == c.Computer() && o.State == action.StateStopped }) {
 		return nil, action.Errorf(action.Unavailable, "the computer is stopped")
 	}

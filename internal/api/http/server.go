@@ -1,18 +1,17 @@
-// Package httpapi is the HTTP door: the console, REST, events, MCP, metrics and shared results.
+// Package httpapi serves HTTP: the console, REST, events, MCP, metrics and shared results.
 package httpapi
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"net/http"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
 	"github.com/cubicle-computer/cubicle/action"
 	mcpserver "github.com/cubicle-computer/cubicle/internal/api/mcp"
 	"github.com/cubicle-computer/cubicle/internal/api/toolsets"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/policy/access"
 )
 
@@ -21,9 +20,9 @@ type Options struct {
 	// Do leads to the gate.
 	Do   action.Handler
 	Keys *access.Keyring
-	// Computers describes them all, without a line in the journal.
-	Computers func(context.Context) ([]action.Computer, error)
-	Meter     *Meter
+	// Computers describes those that an actor may know of, without a line in the journal.
+	Computers func(context.Context, action.Actor) []action.Computer
+	Metrics   *dispatch.Metrics
 	Limits    action.Limits
 	Release   string
 	// System is what the tools describe.
@@ -84,36 +83,19 @@ func (s *Server) Close() {
 	s.closing.Wait()
 }
 
-// Do carries out a call that has passed the gate: serve, token, links, or console's link, share or revoke.
-func (s *Server) Do(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	switch r := call.Request.(type) {
-	case *action.ServeRequest:
-		return s.configure(ctx, r)
-	case *action.TokenRequest:
-		return s.tokens(ctx, call.Actor, r)
-	case *action.LinksRequest:
-		return s.links(ctx, call.Actor, r)
-	case *action.ConsoleRequest:
-		switch r.Action {
-		case "link":
-			return s.link(ctx, call.Actor, r)
-		case "share":
-			return s.share(ctx, call, r)
-		case "revoke":
-			return s.revoke(ctx, r)
-		}
-	}
-	return nil, errors.ErrUnsupported
+// Register serves the operations on HTTP's settings, tokens and links. bound wraps the making of a link that takes input.
+func (s *Server) Register(mux *dispatch.Mux, bound dispatch.Middleware) {
+	dispatch.Handle(mux, s.configure)
+	dispatch.Handle(mux, s.tokens)
+	dispatch.Handle(mux, s.links)
+	dispatch.Handle(mux, s.share, "console.share")
+	dispatch.Handle(mux, s.revoke, "console.revoke")
+	dispatch.Handle(mux, s.link, "console.view_link")
+	mux.Handle(bound(dispatch.Typed(s.link)), "console.link")
 }
 
-// call sends a call to the gate. A panic ends that call alone, whichever goroutine makes it.
-func (s *Server) call(ctx context.Context, call *action.Call) (reply *action.Reply, err error) {
-	defer func() {
-		if bug := recover(); bug != nil {
-			slog.Error("a call panicked", "verb", call.Verb.Name, "panic", bug, "stack", string(debug.Stack()))
-			reply, err = nil, action.Errorf(action.Failed, "%s hit a bug in Cubicle: %v", call.Verb.Name, bug).Then("please report it")
-		}
-	}()
+// call sends a call to the gate.
+func (s *Server) call(ctx context.Context, call *action.Call) (*action.Reply, error) {
 	defer s.count(call.Actor.Name, -1)
 	if s.count(call.Actor.Name, 1) > maxOpenCalls {
 		return nil, action.Errorf(action.RateLimited, "%s has %d calls and streams open, which is the limit", call.Actor.Name, maxOpenCalls).Then("let some end")

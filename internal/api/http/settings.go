@@ -87,7 +87,7 @@ func origin(text string, wildcard bool) (string, error) {
 }
 
 // configure carries out the serve verb. Settings that do not work change nothing.
-func (s *Server) configure(ctx context.Context, r *action.ServeRequest) (_ *action.Reply, err error) {
+func (s *Server) configure(ctx context.Context, _ *action.Call, r *action.ServeRequest) (_ *action.Reply, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch r.Action {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"slices"
 	"strconv"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -32,10 +31,6 @@ func (s *Server) verb(w http.ResponseWriter, r *request) error {
 	}
 	if call.Verb.Streams {
 		return action.Errorf(action.Invalid, "%s streams", call.Verb.Name).Then("open a WebSocket to /api/v1/streams/%s", call.Verb.Name)
-	}
-	// The gate sees only a run's steps, and a run that merely sleeps would be free to anyone.
-	if call.Verb == action.RunSteps && !slices.Contains(scopes, r.by.Scope) {
-		return action.Errorf(action.Denied, "a %s link does not allow run_steps", r.by.Scope).Then("use a token")
 	}
 	reply, err := s.call(r.Context(), call)
 	if err != nil {

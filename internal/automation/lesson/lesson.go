@@ -27,7 +27,6 @@ type Screens interface {
 	Observe(computer string, observer screenshare.Observer)
 	SetLesson(computer, id string)
 	HandedOff(computer string) bool
-	Publish(action.Event)
 }
 
 // Journal is the record of all calls.
@@ -40,6 +39,7 @@ type Options struct {
 	Home      string
 	Computers Computers
 	Screens   Screens
+	Publish   func(action.Event)
 	Journal   Journal
 	// Gate takes every call that a lesson makes.
 	Gate action.Handler

@@ -123,7 +123,7 @@ func (m *moment) mask(target *action.Element) {
 		m.Args["secret"] = found[1]
 		return
 	}
-	if !m.hits("password") && (target == nil || target.Role != "password") && (m.Locator == nil || !namesPassword(m.Locator)) {
+	if text != action.Hidden && !m.hits("password") && (target == nil || target.Role != "password") && (m.Locator == nil || !namesPassword(m.Locator)) {
 		return
 	}
 	delete(m.Args, field)

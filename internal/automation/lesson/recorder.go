@@ -182,7 +182,7 @@ func (r *recorder) store(n int, m *moment) bool {
 	if err != nil {
 		r.giveUp(fmt.Sprintf("It paused by itself, because a step could not be stored: %v.", err))
 	}
-	r.opts.Screens.Publish(action.Event{Kind: action.EventSkill, Computer: r.computer, Text: r.id})
+	r.opts.Publish(action.Event{Kind: action.EventSkill, Computer: r.computer, Text: r.id})
 	return err == nil
 }
 

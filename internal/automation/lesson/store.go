@@ -74,7 +74,7 @@ func (l *Lessons) write(statement string, value any, args ...any) error {
 
 func (l *Lessons) put(r *record) error {
 	err := l.write("INSERT INTO lessons (id, record) VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET record = ?2", r, r.ID)
-	l.opts.Screens.Publish(action.Event{Kind: action.EventSkill, Computer: r.Computer, Text: r.ID})
+	l.opts.Publish(action.Event{Kind: action.EventSkill, Computer: r.Computer, Text: r.ID})
 	return err
 }
 

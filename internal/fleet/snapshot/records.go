@@ -103,12 +103,6 @@ func (ss *Snapshots) find(ctx context.Context, actor action.Actor, name string) 
 	return store.Snapshot{}, missing.Then("use one of: %s", action.Shorten(strings.Join(names, ", "), 500))
 }
 
-// ComputerOf names the computer that a snapshot was taken of.
-func (ss *Snapshots) ComputerOf(ctx context.Context, name string) (string, error) {
-	s, err := ss.find(ctx, action.Actor{}, name)
-	return s.Source.Spec.Name, err
-}
-
 // pinned is a snapshot that cannot be deleted until release.
 type pinned struct {
 	store.Snapshot

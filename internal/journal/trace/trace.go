@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
 // Journal is what a replay is made from.
@@ -24,35 +25,21 @@ type Journal interface {
 	FrameFile(computer, id string) string
 }
 
-// Takes reports whether a request is for [Do].
-func Takes(request action.Request) bool {
-	switch request.(type) {
-	case *action.TimelineRequest, *action.StoredFrameRequest, *action.TraceRequest:
-		return true
-	}
-	return false
-}
-
-// Do carries out a call that has passed the gate.
-func Do(ctx context.Context, journal Journal, call *action.Call) (*action.Reply, error) {
-	computer := action.ComputerOf(call.Request)
-	switch r := call.Request.(type) {
-	case *action.TimelineRequest:
-		result, err := timeline(ctx, journal, call, r.Before, cmp.Or(r.Limit, 200))
+// Register serves timeline, stored_frame and trace.
+func Register(mux *dispatch.Mux, journal Journal) {
+	dispatch.Result(mux, func(ctx context.Context, call *action.Call, r *action.TimelineRequest) (*action.TimelineResult, error) {
+		return timeline(ctx, journal, call, r.Before, cmp.Or(r.Limit, 200))
+	})
+	dispatch.Handle(mux, func(_ context.Context, call *action.Call, r *action.StoredFrameRequest) (*action.Reply, error) {
+		picture, err := frame(journal, call.Computer(), r.ID)
 		if err != nil {
 			return nil, err
 		}
-		return &action.Reply{Result: result}, nil
-	case *action.StoredFrameRequest:
-		picture, err := frame(journal, computer, r.ID)
-		if err != nil {
-			return nil, err
-		}
-		return &action.Reply{Result: action.Donef("Frame %s of %s.", r.ID, computer), Image: picture}, nil
-	case *action.TraceRequest:
+		return &action.Reply{Result: action.Donef("Frame %s of %s.", r.ID, call.Computer()), Image: picture}, nil
+	})
+	dispatch.Handle(mux, func(ctx context.Context, call *action.Call, r *action.TraceRequest) (*action.Reply, error) {
 		return export(ctx, journal, call, cmp.Or(r.Limit, 1000))
-	}
-	return nil, action.Errorf(action.Invalid, "%s is no verb of a replay", call.Verb.Name)
+	})
 }
 
 const pageSize = 500

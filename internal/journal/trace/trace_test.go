@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/journal"
 	"github.com/cubicle-computer/cubicle/internal/journal/trace"
 )
@@ -37,7 +38,7 @@ func open(t *testing.T, entries ...action.Entry) *journal.Journal {
 
 func list(t *testing.T, j *journal.Journal, actor action.Actor, r *action.TimelineRequest) (verbs []string, result *action.TimelineResult) {
 	t.Helper()
-	reply, err := trace.Do(t.Context(), j, &action.Call{Verb: action.Timeline, Request: r, Actor: actor})
+	reply, err := serve(j).Do(t.Context(), &action.Call{Verb: action.Timeline, Request: r, Actor: actor})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,7 +96,7 @@ func TestATraceHoldsEachFrameOnceAndTextAsText(t *testing.T) {
 		t.Fatal(err)
 	}
 	call := &action.Call{Verb: action.Trace, Request: &action.TraceRequest{}, Streams: &action.Streams{Out: &file}}
-	if _, err := trace.Do(t.Context(), j, call); err != nil {
+	if _, err := serve(j).Do(t.Context(), call); err != nil {
 		t.Fatal(err)
 	}
 	var doc struct {
@@ -114,13 +115,20 @@ func TestATraceHoldsEachFrameOnceAndTextAsText(t *testing.T) {
 	}
 
 	for _, r := range []*action.StoredFrameRequest{{ID: "lost"}, {ID: "../default/f1"}, {ID: "f1", Reading: action.Reading{On: action.On{Computer: "other"}}}} {
-		if _, err := trace.Do(t.Context(), j, &action.Call{Verb: action.StoredFrame, Request: r}); !action.Is(err, action.NotFound) {
+		if _, err := serve(j).Do(t.Context(), &action.Call{Verb: action.StoredFrame, Request: r}); !action.Is(err, action.NotFound) {
 			t.Errorf("%+v: %v", r, err)
 		}
 	}
 	file.Reset()
 	action.SetComputer(call.Request, "misspelt")
-	if _, err := trace.Do(t.Context(), j, call); !action.Is(err, action.NotFound) || file.Len() > 0 {
+	if _, err := serve(j).Do(t.Context(), call); !action.Is(err, action.NotFound) || file.Len() > 0 {
 		t.Errorf("a trace of nothing wrote %d bytes: %v", file.Len(), err)
 	}
+}
+
+func serve(j trace.Journal) *dispatch.Mux {
+	mux := dispatch.NewMux()
+	trace.Register(mux, j)
+	mux.Start()
+	return mux
 }

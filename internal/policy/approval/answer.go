@@ -34,7 +34,7 @@ func (d *Desk) Answer(person action.Actor, id string, yes bool, minutes float64)
 	if q.then != nil {
 		q.then()
 	}
-	d.opts.Changed(q.Computer)
+	d.changed(q.Computer)
 	close(q.done)
 	return nil
 }
@@ -50,12 +50,12 @@ func (d *Desk) Grant(person action.Actor, computer string, minutes float64) erro
 	if err := d.Unasked(); err != nil {
 		return err
 	}
-	q := &question{Question: action.Question{Kind: action.AskApproval, Computer: computer}, isReal: d.opts.Real(computer)}
+	q := &question{Question: action.Question{Kind: action.AskApproval, Computer: computer}, isReal: d.computers.Real(computer)}
 	d.mu.Lock()
 	d.lend(q, person.Name, d.Minutes(person, minutes))
 	d.manner = manner{}
 	d.mu.Unlock()
-	d.opts.Changed(computer)
+	d.changed(computer)
 	return nil
 }
 
@@ -89,7 +89,7 @@ func (d *Desk) refuse(err error, match func(*question) bool) int {
 	for _, q := range closed {
 		q.timer.Stop()
 		q.err = err
-		d.opts.Changed(q.Computer)
+		d.changed(q.Computer)
 		close(q.done)
 	}
 	return len(closed)

@@ -11,27 +11,30 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
-// Options are a desk's limit and neighbours. None is called with the desk locked.
+// Options are a desk's limit and neighbours.
 type Options struct {
 	// MaxMinutes is the longest that a yes lasts.
 	MaxMinutes int
+	Calls      *dispatch.Calls
+	// Events gets an [action.EventSafety] when a computer's approval or questions change. The desk is not locked then.
+	Events *dispatch.Events
+}
+
+// Computers is the fleet. It is never called with the desk locked.
+type Computers interface {
 	// Real reports whether a computer is the operator's own desktop.
-	Real func(computer string) bool
+	Real(computer string) bool
 	// LetGo releases a computer's keys and buttons.
-	LetGo func(ctx context.Context, computer string)
-	// Changed hears that a computer's approval or questions have changed.
-	Changed func(computer string)
+	LetGo(ctx context.Context, computer string)
 }
 
 // Desk is where agents ask, and people answer.
 type Desk struct {
-	// Present reports whether the operator is there. Under require_presence it is asked before each action that needs
-	// approval, so it must be quick. Set it before the first call. Nil counts as absent.
-	Present func(ctx context.Context) (present bool)
-
-	opts Options
+	opts      Options
+	computers Computers
 
 	mu        sync.Mutex
 	approvals map[string]*lease
@@ -39,8 +42,7 @@ type Desk struct {
 	leases map[*lease]struct{}
 	open   []*question
 	manner manner
-	// inputs holds agents' input under way, and driven the real desktops that may have keys down.
-	inputs map[*action.Call]*input
+	// driven holds the real desktops that may have keys down.
 	driven map[string]struct{}
 	// bypassed holds when an agent last acted on each computer, if that agent had a bypass of its own.
 	bypassed map[string]time.Time
@@ -49,7 +51,15 @@ type Desk struct {
 // New makes a desk, at which nothing is approved.
 func New(opts Options) *Desk {
 	return &Desk{opts: opts, approvals: map[string]*lease{}, leases: map[*lease]struct{}{},
-		inputs: map[*action.Call]*input{}, driven: map[string]struct{}{}, bypassed: map[string]time.Time{}}
+		driven: map[string]struct{}{}, bypassed: map[string]time.Time{}}
+}
+
+// Attach gives the desk the computers that it answers for. It must come before the first question.
+// The fleet is made after the desk, because it asks for each computer's approval as it connects.
+func (d *Desk) Attach(computers Computers) { d.computers = computers }
+
+func (d *Desk) changed(computer string) {
+	d.opts.Events.Publish(action.Event{Kind: action.EventSafety, Computer: computer})
 }
 
 // lease is a yes, for as long as it lasts.
@@ -127,7 +137,7 @@ func (d *Desk) approval(computer string) *lease {
 	// Timers stand still while the host sleeps.
 	live := l != nil && time.Now().Before(l.until)
 	d.mu.Unlock()
-	if !live || !l.isReal && d.opts.Real(computer) {
+	if !live || !l.isReal && d.computers.Real(computer) {
 		return nil
 	}
 	return l
@@ -179,8 +189,8 @@ func (d *Desk) end(cause error, match func(*lease) bool) (n int) {
 	}
 	d.mu.Unlock()
 	for _, computer := range unapproved {
-		d.opts.LetGo(context.Background(), computer)
-		d.opts.Changed(computer)
+		d.computers.LetGo(context.Background(), computer)
+		d.changed(computer)
 	}
 	return n
 }

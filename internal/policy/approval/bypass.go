@@ -12,7 +12,7 @@ func (d *Desk) NoteBypass(computer string, has bool) (changed bool) {
 	}
 	d.mu.Unlock()
 	if has != had {
-		d.opts.Changed(computer)
+		d.changed(computer)
 	}
 	return has != had
 }

@@ -63,7 +63,7 @@ func (d *Desk) RequestReset(ctx context.Context, call *action.Call, r *action.Sa
 
 func (d *Desk) newQuestion(call *action.Call, kind, what string, minutes float64, reason string) *question {
 	computer := action.ComputerOf(call.Request)
-	q := &question{isReal: d.opts.Real(computer), done: make(chan struct{}), Question: action.Question{
+	q := &question{isReal: d.computers.Real(computer), done: make(chan struct{}), Question: action.Question{
 		ID: strings.ToLower(rand.Text()[:8]), Kind: kind, Computer: computer, Reason: strings.Join(strings.Fields(reason), " ")}}
 	who, where, span := "the agent "+action.Quote(action.Shorten(call.Actor.Name, 40)), "the computer "+computer, ""
 	if call.Actor.Operator {
@@ -98,7 +98,7 @@ func (d *Desk) put(ctx context.Context, call *action.Call, mine *question, wait 
 		d.mu.Lock()
 		q.shown = true
 		d.mu.Unlock()
-		d.opts.Changed(q.Computer)
+		d.changed(q.Computer)
 	}
 	patience := call.Budget.Patience
 	if wait != nil {

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,9 +11,8 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/policy/approval"
 )
 
-// Approve carries out the verb of that name, for a call that has passed the gate, and so is the operator's.
-func (g *Gate) Approve(call *action.Call, r *action.ApproveRequest) (*action.Reply, error) {
-	result := &action.Approvals{Computers: []action.SafetyStatus{}, Halted: g.Halted() || g.opts.Safety.KillSwitch, Bypass: g.opts.Safety.Bypass}
+func (g *Gate) approve(_ context.Context, call *action.Call, r *action.ApproveRequest) (*action.Reply, error) {
+	result := &action.Approvals{Computers: []action.SafetyStatus{}, Halted: g.opts.Stop.Halted() || g.opts.Safety.KillSwitch, Bypass: g.opts.Safety.Bypass}
 	if r.Only != "" && r.Only != action.DefaultComputer && !slices.Contains(g.known(), r.Only) {
 		return nil, action.Errorf(action.NotFound, "there is no computer %q", r.Only).Then("`cubicle ls` lists them")
 	}
@@ -45,7 +45,7 @@ func (g *Gate) Approve(call *action.Call, r *action.ApproveRequest) (*action.Rep
 
 // known names the computers that there are, and those that are approved or asked about before their launch.
 func (g *Gate) known() []string {
-	names := append(g.opts.Computers(), g.opts.Desk.Computers()...)
+	names := append(g.opts.Desk.Computers(), g.opts.Computers.Names()...)
 	slices.Sort(names)
 	return slices.Compact(names)
 }
@@ -84,7 +84,7 @@ func (g *Gate) answer(person action.Actor, r *action.ApproveRequest) (summary st
 
 // meant finds the computer that an approval is for, if it names none.
 func (g *Gate) meant(named string) (string, error) {
-	gated := slices.DeleteFunc(g.opts.Computers(), func(name string) bool { return !g.terms(action.Actor{}, name).approval })
+	gated := slices.DeleteFunc(g.opts.Computers.Names(), func(name string) bool { return !g.terms(action.Actor{}, name).approval })
 	switch {
 	case named != "" || len(gated) == 0 || slices.Contains(gated, action.DefaultComputer):
 		return cmp.Or(named, action.DefaultComputer), nil

@@ -159,7 +159,7 @@ func TestTheFailsafeLatches(t *testing.T) {
 
 		// A guest that was given no failsafe cannot stop every other computer.
 		d.isReal, d.during = false, func(context.Context) error { return action.Errorf(action.Failsafe, "the corner") }
-		if d.refuses(agent, press, "the corner"); d.Gate.Halted() {
+		if d.refuses(agent, press, "the corner"); d.stop.Halted() {
 			t.Error("a guest has thrown the switch")
 		}
 	})
@@ -190,12 +190,11 @@ func TestTheBypassLiftsOnlyApprovalAndTheFailsafe(t *testing.T) {
 
 func TestPresenceComesOnTopOfApproval(t *testing.T) {
 	onDesktop(t, Options{Safety: config.Safety{RequirePresence: true}}, func(d desktop) {
-		present := true
-		d.opts.Desk.Present = func(context.Context) bool { return present }
+		d.present = true
 		d.refuses(agent, press, "need a person's approval")
 		d.passes(person, `approve {"action":"grant"}`, "")
 		d.passes(agent, press, "")
-		present = false
+		d.present = false
 		d.refuses(agent, press, "must be present")
 	})
 }

@@ -12,15 +12,25 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/config"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/policy/approval"
+	"github.com/cubicle-computer/cubicle/internal/policy/stop"
 )
 
 // world is what lies round a gate.
 type world struct {
-	*Gate
-	events             []string
-	entries            []action.Entry
-	halted, isReal     bool
+	*dispatch.Mux
+	stop    *stop.Switch
+	present bool
+	// Holds reports whether a screen is the owner's alone.
+	Holds          func(string) bool
+	events         []string
+	entries        []action.Entry
+	halted, isReal bool
+	// password says that all text goes into a password field.
+	password bool
+	// begun holds the arguments that were written before their calls.
+	begun              string
 	letGo              atomic.Int32
 	noJournal, noLatch error
 	held               error
@@ -29,7 +39,8 @@ type world struct {
 	answers bool
 }
 
-func (w *world) Begin(*action.Entry) error {
+func (w *world) Begin(e *action.Entry) error {
+	w.begun += string(e.Arguments)
 	w.events = append(w.events, "begin")
 	return w.noJournal
 }
@@ -42,29 +53,43 @@ func (w *world) SetHalted(_ context.Context, halted bool) error {
 	return w.noLatch
 }
 
-func (w *world) Admit(ctx context.Context, _ *action.Call) (context.Context, func(*action.Reply), error) {
-	return ctx, func(*action.Reply) {}, w.held
+func (w *world) Admit(*action.Call) (func(*action.Reply), error) {
+	return func(*action.Reply) {}, w.held
 }
+func (w *world) Real(string) bool                     { return w.isReal }
+func (w *world) PushSettings(context.Context, string) { w.events = append(w.events, "retold") }
+func (w *world) Names() []string                      { return []string{"default"} }
+func (w *world) Narrows(*action.Call) bool            { return false }
+func (w *world) LetGo(context.Context, string)        { w.letGo.Add(1) }
 
 func (w *world) open(opts Options) *world {
-	opts.Journal, opts.Latch, opts.Screens, opts.Limits = w, w, w, action.DefaultLimits
-	opts.Real = func(name string) bool { return w.isReal }
-	opts.Retell = func(context.Context, string) { w.events = append(w.events, "retold") }
-	opts.Computers = func() []string { return []string{"default"} }
-	opts.Desk = approval.New(approval.Options{MaxMinutes: 60, Real: opts.Real, LetGo: func(context.Context, string) { w.letGo.Add(1) }, Changed: func(string) {}})
-	opts.Next = func(ctx context.Context, call *action.Call) (*action.Reply, error) {
-		if r, ok := call.Request.(*action.SafetyRequest); ok && w.answers {
-			return w.Safety(ctx, call, r)
-		} else if r, ok := call.Request.(*action.ApproveRequest); ok && w.answers {
-			return w.Approve(call, r)
-		}
+	w.Mux = dispatch.NewMux()
+	opts.Journal, opts.Computers, opts.Screens, opts.Limits = w, w, w, action.DefaultLimits
+	opts.Calls = &dispatch.Calls{}
+	opts.Present = func(context.Context) bool { return w.present }
+	opts.Desk = approval.New(approval.Options{MaxMinutes: 60, Calls: opts.Calls, Events: &dispatch.Events{}})
+	opts.Desk.Attach(w)
+	w.stop, _ = stop.Open(context.Background(), stop.Options{Mux: w.Mux, Calls: opts.Calls, Events: &dispatch.Events{}, Latch: w, Questions: opts.Desk})
+	opts.Stop = w.stop
+	w.Holds = OwnerOnly(w.stop, opts.Desk, w)
+	g := New(opts)
+
+	// The real handlers take the place of this one where a test needs them.
+	w.Handle(func(ctx context.Context, call *action.Call) (*action.Reply, error) {
 		if w.during != nil && call.Verb.Guest {
 			return nil, w.during(ctx)
 		}
 		w.events = append(w.events, "done")
-		return &action.Reply{Result: call.Verb.NewResult(), Frame: "f1", Target: &action.Element{Ref: "e1"}, Effect: &action.Effect{}}, nil
+		return &action.Reply{Result: call.Verb.NewResult(), Frame: "f1", Target: &action.Element{Ref: "e1"}, Effect: &action.Effect{}, Password: w.password}, nil
+	}, dispatch.Operations(action.Verbs...)...)
+	w.stop.Register(func(context.Context, bool) *action.Reply {
+		w.events = append(w.events, "done")
+		return &action.Reply{Result: &action.Done{}}
+	})
+	if w.answers {
+		g.Register(w.Mux)
 	}
-	w.Gate, _ = New(context.Background(), opts)
+	w.Start(g.Check)
 	return w
 }
 
@@ -93,6 +118,8 @@ const (
 	// A question is real in a dry run, and is no action. A surrender is an agent's control.
 	question
 	surrender
+	// A backup is a change that a person can make under the stop switch.
+	backup
 )
 
 var samples = map[string]map[string]kind{
@@ -120,10 +147,10 @@ var samples = map[string]map[string]kind{
 	"network": {`{"action":"status"}`: read, `{"action":"allow","rules":"a.test"}`: change, `{"action":"set","rules":"on"}`: change,
 		`{"action":"set","rules":"off"}`: control, `{"action":"deny","rules":"a.test"}`: control},
 	"set_secret": {`{"name":"a"}`: change}, "remove_secret": {`{"name":"a"}`: control},
-	"port":      {`{"port":80}`: change},
-	"run_steps": {`{"steps":[{"do":"look"}]}`: change}, "find": {`{}`: read}, "catch_up": {`{}`: read}, "inspect": {`{}`: read},
+	"port": {`{"port":80}`: change},
+	"find": {`{}`: read}, "catch_up": {`{}`: read}, "inspect": {`{}`: read},
 	"lesson": {`{"action":"list"}`: read, `{"action":"start"}`: change}, "say": {`{"text":"a"}`: read},
-	"snapshot": {`{"action":"list"}`: read, `{"action":"diff"}`: read, `{"action":"save"}`: change, `{"action":"restore"}`: change,
+	"snapshot": {`{"action":"list"}`: read, `{"action":"diff"}`: read, `{"action":"save"}`: backup, `{"action":"restore"}`: change,
 		`{"action":"fork"}`: change},
 	"console": {`{"action":"status"}`: read, `{"action":"say","note":"a"}`: read, `{"action":"handoff","note":"a"}`: change,
 		`{"action":"share","port":80}`: change, `{"action":"record"}`: change, `{"action":"pace","mode":"fast"}`: change,
@@ -151,10 +178,20 @@ var samples = map[string]map[string]kind{
 
 func TestNoVerbGoesRoundTheGate(t *testing.T) {
 	for _, verb := range action.Verbs {
-		if len(samples[verb.Name]) == 0 {
+		if len(samples[verb.Name]) == 0 && verb != action.RunSteps { // Each of its steps meets the gate.
 			t.Errorf("%s has no sample: say here what the gate must make of it", verb.Name)
 		}
 		for args, k := range samples[verb.Name] {
+			whenHalted := k != change && k != question
+			if k == backup {
+				k = change
+				try := (&world{halted: true}).open(Options{})
+				call := callOf(t, verb.Name, args)
+				call.Actor = action.Actor{}
+				if _, err := try.Do(t.Context(), call); !action.Is(err, action.Halted) {
+					t.Errorf("%s %s by an agent when halted gave %v", verb.Name, args, err)
+				}
+			}
 			// try makes the call, and checks that it is either carried out or ends as refusal says.
 			try := func(when string, w *world, actor action.Actor, passes bool, refusal string) {
 				t.Helper()
@@ -165,7 +202,8 @@ func TestNoVerbGoesRoundTheGate(t *testing.T) {
 				if passes {
 					want = action.OutcomeOK
 				}
-				unrecorded := passes && call.Op().Is(action.Quiet)
+				quiet := verb.Operator || slices.Contains(strings.Fields("lesson inspect events thumbnail skill safety timeline stored_frame"), verb.Name)
+				unrecorded := passes && quiet && k == read
 				if w.carriedOut() != passes || (err == nil && !reply.DryRun) != passes || !unrecorded && (len(w.entries) != 1 || w.entries[0].Outcome != want) {
 					t.Errorf("%s %s %s: events %v, error %v, entries %+v; want %s", verb.Name, args, when, w.events, err, w.entries, want)
 				}
@@ -176,8 +214,8 @@ func TestNoVerbGoesRoundTheGate(t *testing.T) {
 			operator := action.Actor{Operator: true}
 			try("by the operator", new(world).open(Options{}), operator, true, "")
 			try("by an agent", new(world).open(Options{}), action.Actor{}, !verb.Operator, "permission_denied")
-			try("when halted", (&world{halted: true}).open(Options{}), operator, k != change && k != question, "halted")
-			try("under its own kill switch", new(world).open(Options{}), action.Actor{Operator: true, Strict: action.Strictness{Halted: true}}, k != change && k != question, "halted")
+			try("when halted", (&world{halted: true}).open(Options{}), operator, whenHalted, "halted")
+			try("under its own kill switch", new(world).open(Options{}), action.Actor{Operator: true, Strict: action.Strictness{Halted: true}}, whenHalted, "halted")
 			try("in a dry run", new(world).open(Options{DryRun: true}), operator, k != change && k != brake, "dry_run")
 			try("in its own dry run", new(world).open(Options{}), action.Actor{Operator: true, DryRun: true}, k != change && k != brake, "dry_run")
 			try("with no journal", (&world{noJournal: errors.New("disk full")}).open(Options{}), operator, k != change && k != resume && k != question, "unavailable")
@@ -239,11 +277,11 @@ func TestTheStopSwitchCancelsAndLatches(t *testing.T) {
 		w.Do(t.Context(), callOf(t, "stop_all", `{}`))
 		close(stopped)
 		synctest.Wait()
-		if !action.Is(cut, action.Halted) || !w.open(Options{}).Gate.Halted() {
-			t.Errorf("the call under way gave %v; after a restart halted is %v", cut, w.Gate.Halted())
+		if !action.Is(cut, action.Halted) || !w.open(Options{}).stop.Halted() {
+			t.Errorf("the call under way gave %v; after a restart halted is %v", cut, w.stop.Halted())
 		}
 		w.Do(t.Context(), callOf(t, "resume_all", `{}`))
-		if w.Gate.Halted() || w.halted {
+		if w.stop.Halted() || w.halted {
 			t.Error("resume_all did not clear it")
 		}
 	})
@@ -251,10 +289,10 @@ func TestTheStopSwitchCancelsAndLatches(t *testing.T) {
 
 func TestTheStopSwitchFailsClosed(t *testing.T) {
 	w := (&world{noLatch: errors.New("disk full")}).open(Options{})
-	if reply, err := w.Do(t.Context(), callOf(t, "stop_all", `{}`)); err != nil || !w.Gate.Halted() || !strings.Contains(reply.Text(), "disk full") {
+	if reply, err := w.Do(t.Context(), callOf(t, "stop_all", `{}`)); err != nil || !w.stop.Halted() || !strings.Contains(reply.Text(), "disk full") {
 		t.Errorf("stop_all gave %v, %v", reply, err)
 	}
-	if _, err := w.Do(t.Context(), callOf(t, "resume_all", `{}`)); err == nil || !w.Gate.Halted() {
+	if _, err := w.Do(t.Context(), callOf(t, "resume_all", `{}`)); err == nil || !w.stop.Halted() {
 		t.Errorf("resume_all gave %v", err)
 	}
 }
@@ -273,4 +311,40 @@ func TestTheRateSlidesForEachComputer(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestNoEntryHoldsWhatMayBeAPassword(t *testing.T) {
+	typed := []string{`type {"text":"hunter2"}`, `key {"keys":"h u n t e r 2"}`, `element {"action":"set_value","ref":"e1","value":"hunter2"}`}
+	lost := func(context.Context) error { return action.Errorf(action.NotFound, "no such field") }
+	for _, c := range []struct {
+		when  string
+		world *world
+		opts  Options
+		calls []string
+		kept  bool
+	}{
+		{"in a plain field", &world{}, Options{}, typed, true},
+		{"in a password field", &world{password: true}, Options{}, typed, false},
+		{"when the field is not found", &world{during: lost}, Options{}, typed, false},
+		{"when halted", &world{halted: true}, Options{}, typed, false},
+		{"in a dry run", &world{}, Options{DryRun: true}, typed, false},
+		{"hidden or copied", &world{}, Options{}, []string{`type {"text":"hunter2","hide":true}`, `clipboard {"text":"hunter2"}`}, false},
+	} {
+		w := c.world.open(c.opts)
+		for i, written := range c.calls {
+			verb, args, _ := strings.Cut(written, " ")
+			w.Do(t.Context(), callOf(t, verb, args))
+			if got := string(w.entries[i].Arguments); strings.Contains(strings.ReplaceAll(got, " ", ""), "hunter2") != c.kept {
+				t.Errorf("%s %s left %s", written, c.when, got)
+			}
+		}
+		if strings.Contains(strings.ReplaceAll(w.begun, " ", ""), "hunter2") {
+			t.Errorf("%s: the text was written before anyone knew where it goes: %s", c.when, w.begun)
+		}
+	}
+	w := (&world{halted: true}).open(Options{})
+	w.Do(t.Context(), callOf(t, "key", `{"keys":"ctrl+s Return"}`))
+	if got := string(w.entries[0].Arguments); !strings.Contains(got, "ctrl+s Return") {
+		t.Errorf("a refused shortcut left %s", got)
+	}
 }

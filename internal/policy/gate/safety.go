@@ -4,37 +4,47 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
-// Safety carries out the verb of that name, for a call that has passed the gate.
-func (g *Gate) Safety(ctx context.Context, call *action.Call, r *action.SafetyRequest) (*action.Reply, error) {
+// Register serves the verbs that show and answer what the gate asks of a caller.
+func (g *Gate) Register(mux *dispatch.Mux) {
+	dispatch.Handle(mux, g.safety)
+	dispatch.Handle(mux, g.approve)
+}
+
+func (g *Gate) safety(ctx context.Context, call *action.Call, r *action.SafetyRequest) (*action.Reply, error) {
 	desk, t := g.opts.Desk, g.terms(call.Actor, action.ComputerOf(r))
 	var summary string
+	var asked bool
 	var err error
 	switch {
 	case r.Action == "revoke":
-		if summary = "The approval is given up."; desk.Revoke(t.computer) == 0 {
+		summary = "The approval is given up."
+		revoked := desk.Revoke(t.computer)
+		if revoked == 0 {
 			summary = "There was no approval to give up."
 		}
 	case r.Action == "request" && !t.needsApproval():
 		summary = "Nobody was asked."
 	case r.Action == "request":
-		err, summary = desk.Request(ctx, call, r), "A person said yes."
+		asked, summary = true, "A person said yes."
+		err = desk.Request(ctx, call, r)
 		if most := desk.Minutes(call.Actor, r.Minutes); most < r.Minutes {
 			summary += fmt.Sprintf(" One approval lasts at most %s (approval_minutes).", action.Plural(int(most), "minute"))
 		}
 	case r.Action == "reset_counters":
-		err, summary = desk.RequestReset(ctx, call, r, func() { g.rate.reset(t.computer) }), "A person said yes, and the count of the last minute is emptied."
+		asked, summary = true, "A person said yes, and the count of the last minute is emptied."
+		err = desk.RequestReset(ctx, call, r, func() { g.rate.reset(t.computer) })
 	}
 	if err != nil {
 		return nil, err
 	}
-	if r.Wait != nil && *r.Wait == 0 && strings.HasPrefix(summary, "A person") {
-		summary = ""
+	if asked && r.Wait != nil && *r.Wait == 0 {
+		summary = "" // Nobody has answered yet.
 	}
 	status := g.status(call.Actor, t.computer)
 	status.Summary = summary
@@ -44,7 +54,7 @@ func (g *Gate) Safety(ctx context.Context, call *action.Call, r *action.SafetyRe
 func (g *Gate) status(actor action.Actor, computer string) action.SafetyStatus {
 	t, set := g.terms(actor, computer), g.opts.Safety
 	s := action.SafetyStatus{Computer: computer, Real: t.isReal, Approval: g.approvalOf(t), MaxMinutes: int(g.opts.Desk.Minutes(actor, float64(set.ApprovalMinutes))),
-		Halted: t.killed || g.Halted(), Tripped: g.tripped.Load(), DryRun: g.opts.DryRun || actor.DryRun, Bypass: t.bypass,
+		Halted: t.killed || g.opts.Stop.Halted(), Tripped: g.opts.Stop.Tripped(), DryRun: g.opts.DryRun || actor.DryRun, Bypass: t.bypass,
 		Failsafe: set.Failsafe.For(t.isReal) && !t.bypass, HUD: set.HUD.For(t.isReal), RequirePresence: t.presence,
 		FaceEnabled: set.EnableFace || actor.Allowed.Face, MonitorEnabled: set.EnableInputMonitor || actor.Allowed.Monitor}
 	if s.ApprovedUntil, s.ApprovedBy = g.opts.Desk.Approved(computer); !s.ApprovedUntil.IsZero() {
@@ -82,16 +92,24 @@ func (g *Gate) viewer(actor action.Actor, computer string) action.Actor {
 	return actor
 }
 
-// mark adds to each computer in a reply how its approval stands.
-func (g *Gate) mark(actor action.Actor, reply *action.Reply) {
-	result, ok := reply.Result.(*action.ComputerResult)
-	if !ok {
-		return
-	}
-	for i, c := range result.Computers {
-		if state := g.approvalOf(g.terms(g.viewer(actor, c.Name), c.Name)); state != action.ApprovalNotNeeded && c.State != action.StateDestroyed {
-			result.Computers[i].Approval = state
+// ShowApprovals is the [dispatch.Middleware] that adds to each computer in a reply how its approval stands.
+func (g *Gate) ShowApprovals(next action.Handler) action.Handler {
+	return func(ctx context.Context, call *action.Call) (*action.Reply, error) {
+		reply, err := next(ctx, call)
+		if err != nil {
+			return nil, err
 		}
+		result, ok := reply.Result.(*action.ComputerResult)
+		if !ok {
+			return reply, nil
+		}
+		for i, c := range result.Computers {
+			state := g.approvalOf(g.terms(g.viewer(call.Actor, c.Name), c.Name))
+			if state != action.ApprovalNotNeeded && c.State != action.StateDestroyed {
+				result.Computers[i].Approval = state
+			}
+		}
+		return reply, nil
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/policy/approval"
 )
 
@@ -24,13 +25,14 @@ type Computers interface {
 
 // Screens knows who holds each screen.
 type Screens interface {
-	// Admit gives a read a context that ends when a private hand-off begins.
-	Admit(context.Context, *action.Call) (_ context.Context, leave func(*action.Reply), _ error)
+	// Admit refuses a read during a private hand-off.
+	Admit(*action.Call) (leave func(*action.Reply), _ error)
 }
 
 // Options are the monitors' switch and neighbours.
 type Options struct {
 	Enabled   bool
+	Calls     *dispatch.Calls
 	Desk      *approval.Desk
 	Computers Computers
 	Screens   Screens
@@ -60,12 +62,13 @@ func (m *Monitors) Close() {
 	m.running.Wait()
 }
 
-// Do implements [action.Handler] for [action.Monitor].
-func (m *Monitors) Do(ctx context.Context, call *action.Call) (*action.Reply, error) {
+// Register serves the verb monitor.
+func (m *Monitors) Register(mux *dispatch.Mux) { dispatch.Handle(mux, m.serve) }
+
+func (m *Monitors) serve(ctx context.Context, call *action.Call, r *action.MonitorRequest) (*action.Reply, error) {
 	if !m.opts.Enabled && !call.Actor.Allowed.Monitor {
 		return nil, action.Errorf(action.Denied, "the input monitor is not enabled").Then("only the operator can enable it, with the setting enable_input_monitor")
 	}
-	r := call.Request.(*action.MonitorRequest)
 	s := m.find(action.ComputerOf(r))
 	if r.Action == "start" {
 		var err error

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -64,7 +65,10 @@ func (m *Monitors) run(life context.Context, s *session, actor action.Actor, r *
 	call := &action.Call{Verb: link.Monitor, Actor: actor, Streams: &action.Streams{Out: s},
 		Request: &link.MonitorRequest{Reading: action.Reading{On: r.On}, Limit: action.Seconds(time.Until(s.until).Seconds()), Releases: r.IncludeRelease}}
 	var reply *action.Reply
-	ctx, leave, err := m.opts.Screens.Admit(life, call)
+	// As a call under way, it ends when a private hand-off begins.
+	ctx, untrack := m.opts.Calls.Enter(life, dispatch.Running{Call: call, Op: call.Op(), Computer: call.Computer()})
+	defer untrack()
+	leave, err := m.opts.Screens.Admit(call)
 	if err == nil {
 		reply, err = m.opts.Computers.Running(ctx, call)
 		leave(nil)

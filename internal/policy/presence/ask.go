@@ -87,8 +87,8 @@ func (c *Check) put(ctx context.Context, call *action.Call, r *action.PresenceRe
 	}
 	c.asked = mine
 	c.mu.Unlock()
-	c.opts.Changed()
-	defer c.opts.Changed()
+	c.changed()
+	defer c.changed()
 	defer func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()

@@ -4,7 +4,6 @@ package presence
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
 // lasts is how long a match counts.
@@ -22,8 +22,8 @@ type Options struct {
 	Home string
 	// Enabled allows enrolling and checking, and so does Required.
 	Enabled, Required bool
-	// Changed hears that the status is different.
-	Changed func()
+	// Events gets an [action.EventPresence] when the status changes.
+	Events *dispatch.Events
 }
 
 // Check holds the latest sighting, and what an agent has asked for.
@@ -45,8 +45,16 @@ func New(opts Options) *Check {
 	return c
 }
 
-// Enable switches it on, for a client whose entry asks for it.
-func (c *Check) Enable() { c.on.Store(true) }
+// EnableOnRequest is the [dispatch.Middleware] that switches the check on at the first call of a client whose entry asks for it.
+// It stays on, since the owner's console needs it too.
+func (c *Check) EnableOnRequest(next action.Handler) action.Handler {
+	return func(ctx context.Context, call *action.Call) (*action.Reply, error) {
+		if call.Actor.Allowed.Face {
+			c.on.Store(true)
+		}
+		return next(ctx, call)
+	}
+}
 
 // Enabled reports whether it is on.
 func (c *Check) Enabled() bool { return c.on.Load() }
@@ -58,23 +66,18 @@ func (c *Check) Present(context.Context) bool {
 	return time.Now().Before(c.until)
 }
 
-// Do carries out presence and face, once they have passed the gate.
-func (c *Check) Do(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	var result action.Result
-	err := errors.ErrUnsupported
-	switch r := call.Request.(type) {
-	case *action.PresenceRequest:
-		result, err = c.forAgent(ctx, call, r)
-	case *action.FaceRequest:
-		if result, err = c.forOperator(r); r.Action != "status" {
-			c.opts.Changed()
+// Register serves presence and face.
+func (c *Check) Register(mux *dispatch.Mux) {
+	dispatch.Result(mux, c.forAgent)
+	dispatch.Result(mux, func(_ context.Context, _ *action.Call, r *action.FaceRequest) (*action.FaceStatus, error) {
+		if r.Action != "status" {
+			defer c.changed()
 		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return &action.Reply{Result: result}, nil
+		return c.forOperator(r)
+	})
 }
+
+func (c *Check) changed() { c.opts.Events.Publish(action.Event{Kind: action.EventPresence}) }
 
 func errOff() error {
 	return action.Errorf(action.Denied, "the presence check is off in the running daemon").Then("the operator can set enable_face, and run `cubicle up`")

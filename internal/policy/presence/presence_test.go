@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
 // faceOf makes descriptors that are far from each other's.
@@ -19,9 +20,9 @@ func faceOf(person int) action.Descriptor {
 }
 
 func open(t *testing.T, home string, enabled bool) (*Check, func(what, name string, seen action.Descriptor) error) {
-	c := New(Options{Home: home, Enabled: enabled, Changed: func() {}})
+	c := New(Options{Home: home, Enabled: enabled, Events: &dispatch.Events{}})
 	return c, func(what, name string, seen action.Descriptor) error {
-		_, err := c.Do(t.Context(), &action.Call{Request: &action.FaceRequest{Action: what, Name: name, Descriptor: seen}})
+		_, err := c.forOperator(&action.FaceRequest{Action: what, Name: name, Descriptor: seen})
 		return err
 	}
 }
@@ -97,7 +98,7 @@ func TestAQuestionThatNobodyAnswersChangesNothing(t *testing.T) {
 		c, do := open(t, t.TempDir(), true)
 		wantCode(t, do("enrol", "a", faceOf(0)), "")
 		ask := func() error {
-			_, err := c.Do(t.Context(), &action.Call{Request: &action.PresenceRequest{Action: "delete", Name: "a"}})
+			_, err := c.forAgent(t.Context(), &action.Call{}, &action.PresenceRequest{Action: "delete", Name: "a"})
 			return err
 		}
 		first := make(chan error)

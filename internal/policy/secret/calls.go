@@ -7,21 +7,16 @@ import (
 	"slices"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
-// Around returns a handler that answers the verbs about secrets, and passes the others
+// Around returns a handler that passes calls
 // to next, with names filled in and answers scrubbed. It belongs behind the gate, so
 // that the journal has taken the arguments before any value is among them.
 func (v *Vault) Around(next action.Handler) action.Handler {
 	return func(ctx context.Context, call *action.Call) (*action.Reply, error) {
 		unread := v.load()
-		if own := v.own(call); own != nil {
-			if unread != nil {
-				return nil, unread
-			}
-			return own()
-		}
-		if call.Verb == action.Daemon || call.Verb == action.ComputerVerb {
+		if call.Verb == action.Daemon || call.Verb == action.SetSecret || call.Verb == action.RemoveSecret || call.Verb == action.ComputerVerb {
 			return next(ctx, call)
 		}
 		filled := call
@@ -36,26 +31,26 @@ func (v *Vault) Around(next action.Handler) action.Handler {
 	}
 }
 
-// own returns the work of a call that is about secrets, or nil.
-func (v *Vault) own(call *action.Call) func() (*action.Reply, error) {
-	switch r := call.Request.(type) {
-	case *action.SetSecretRequest:
-		return func() (*action.Reply, error) { return v.set(r, call.Streams.In) }
-	case *action.RemoveSecretRequest:
-		return func() (*action.Reply, error) {
-			if err := v.replace(r.Name); err != nil {
-				return nil, err
-			}
-			return &action.Reply{Result: action.Donef("The secret %s is deleted.", r.Name)}, nil
+// Register serves the operations on secrets.
+func (v *Vault) Register(mux *dispatch.Mux) {
+	dispatch.Handle(mux, func(_ context.Context, call *action.Call, r *action.SetSecretRequest) (*action.Reply, error) {
+		if err := v.load(); err != nil {
+			return nil, err
 		}
-	case *action.ComputerRequest:
-		if r.Action == "secrets" {
-			return func() (*action.Reply, error) {
-				return &action.Reply{Result: &action.ComputerResult{Computers: []action.Computer{}, Vault: v.list()}}, nil
-			}
+		return v.set(r, call.Streams.In)
+	})
+	dispatch.Result(mux, func(_ context.Context, _ *action.Call, r *action.RemoveSecretRequest) (*action.Done, error) {
+		if err := v.load(); err != nil {
+			return nil, err
 		}
-	}
-	return nil
+		return action.Donef("The secret %s is deleted.", r.Name), v.replace(r.Name)
+	})
+	dispatch.Result(mux, func(context.Context, *action.Call, *action.ComputerRequest) (*action.ComputerResult, error) {
+		if err := v.load(); err != nil {
+			return nil, err
+		}
+		return &action.ComputerResult{Computers: []action.Computer{}, Vault: v.list()}, nil
+	}, "computer.secrets")
 }
 
 // fill returns a copy of a call with values in place of names. The caller's own stays free of them.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
 const password = `Zq7&"kX/é w9+Jv!`
@@ -42,13 +43,17 @@ func (b *bench) feed(name, args, input string) (*action.Reply, error) {
 	}
 	before, _ := json.Marshal(request)
 	b.got = nil
-	reply, err := b.Around(func(_ context.Context, call *action.Call) (*action.Reply, error) {
+	mux := dispatch.NewMux()
+	mux.Handle(func(_ context.Context, call *action.Call) (*action.Reply, error) {
 		call.Report("at "+password, 0)
 		if b.got = call.Request; b.reply == nil {
 			return &action.Reply{}, b.err
 		}
 		return b.reply, b.err
-	})(b.t.Context(), &action.Call{Verb: verb, Request: request, Streams: &action.Streams{In: strings.NewReader(input)}, Progress: func(p action.Progress) {
+	}, dispatch.Operations(action.Verbs...)...)
+	b.Register(mux) // The vault's own handlers take the place of that one.
+	mux.Start(b.Around)
+	reply, err := mux.Do(b.t.Context(), &action.Call{Verb: verb, Request: request, Streams: &action.Streams{In: strings.NewReader(input)}, Progress: func(p action.Progress) {
 		if _, err := b.find("pw"); err == nil && p.Stage != "at [secret:pw]" {
 			b.t.Errorf("progress: %s", p.Stage)
 		}
