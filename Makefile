@@ -152,6 +152,7 @@ lint-python:
 lint-web: $(MODULES)
 	node_modules/.bin/tsc
 	node_modules/.bin/tsc --project internal/guest/browser/page
+	node_modules/.bin/tsc --project internal/guest/browser/probe
 	node_modules/.bin/tsc --project web
 	node_modules/.bin/biome check --error-on-warnings
 	scripts/web.sh --check

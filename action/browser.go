@@ -17,7 +17,7 @@ var Browser = Define[BrowserRequest, BrowserResult](Verb{Name: "browser", Core: 
 
 // BrowserRequest holds the arguments of [Browser].
 type BrowserRequest struct {
-	Action     string   `json:"action" arg:"required" enum:"navigate,back,forward,reload,tabs,new_tab,select_tab,close_tab,eval,dialog,upload,viewport,screenshot,scroll,logs"`
+	Action     string   `json:"action" arg:"required" enum:"navigate,back,forward,reload,tabs,new_tab,select_tab,close_tab,eval,dialog,upload,viewport,screenshot,scroll,logs,pdf"`
 	URL        string   `json:"url,omitempty"`
 	Tab        string   `json:"tab,omitempty"`
 	Expression string   `json:"expression,omitempty"`
@@ -28,6 +28,7 @@ type BrowserRequest struct {
 	Selector   string   `json:"selector,omitempty" arg:"extra" doc:"CSS, instead of ref"`
 	Locator    *Locator `json:"locator,omitempty" arg:"extra" doc:"Instead of ref"`
 	Paths      []string `json:"paths,omitempty"`
+	SaveTo     string   `json:"save_to,omitempty" doc:"For pdf"`
 	Width      int      `json:"width,omitempty" doc:"0 resets the viewport"`
 	Height     int      `json:"height,omitempty"`
 	FullPage   bool     `json:"full_page,omitempty"`
@@ -48,6 +49,7 @@ func (r *BrowserRequest) Validate() error {
 		"select_tab": {r.Tab == "": "tab"},
 		"eval":       {r.Expression == "": "expression"},
 		"upload":     {len(r.Paths) == 0: "paths"},
+		"pdf":        {r.SaveTo == "": "save_to"},
 		"scroll":     {r.DY == 0: "dy"},
 		"viewport":   {(r.Width == 0) != (r.Height == 0): "both width and height"},
 	}[r.Action][true]

@@ -34,6 +34,7 @@ var Open = Define[OpenRequest, Done](Verb{Name: "open", Core: true, Guest: true,
 // OpenRequest holds the arguments of [Open].
 type OpenRequest struct {
 	Target  string  `json:"target" arg:"required"`
+	App     string  `json:"app,omitempty" doc:"Open the target in this app"`
 	Kind    string  `json:"kind,omitempty" arg:"extra" enum:"url,file,app" doc:"What the target is. Default: told from its form"`
 	Timeout Seconds `json:"timeout_s,omitempty" arg:"extra" doc:"How long to wait for a window. Default 30"`
 	After

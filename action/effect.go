@@ -18,6 +18,8 @@ type Effect struct {
 	Changed []Delta  `json:"changed,omitempty"`
 	// Added is an outline of the elements that appeared.
 	Added []Element `json:"added,omitempty"`
+	// Revealed is an outline of the elements that were scrolled into view.
+	Revealed []Element `json:"revealed,omitempty"`
 	// Removed holds the first few elements that left the screen, of RemovedCount.
 	Removed      []Element `json:"removed,omitempty"`
 	RemovedCount int       `json:"removed_count,omitempty"`
@@ -29,6 +31,8 @@ type Effect struct {
 	Pixels *Rect `json:"pixels,omitempty"`
 	// Unsettled says that the desktop was still changing when the wait ended.
 	Unsettled bool `json:"unsettled,omitempty"`
+	// Pending names what the input set off that had not ended by then, such as a request.
+	Pending string `json:"pending,omitempty"`
 }
 
 // Delta is an element as it is now, with the ways in which it differs from before.
@@ -40,7 +44,7 @@ type Delta struct {
 
 // Structural reports whether more than pixels changed.
 func (e *Effect) Structural() bool {
-	return len(e.Opened)+len(e.Closed)+len(e.Moved)+len(e.Events)+len(e.Changed)+len(e.Added)+e.RemovedCount+e.Omitted > 0 ||
+	return len(e.Opened)+len(e.Closed)+len(e.Moved)+len(e.Events)+len(e.Changed)+len(e.Added)+len(e.Revealed)+e.RemovedCount+e.Omitted > 0 ||
 		e.Active != nil || e.Focus != nil
 }
 
@@ -83,6 +87,9 @@ func (e *Effect) Text() string {
 	if len(e.Added) > 0 {
 		out.add("New:\n" + indent(Outline(e.Added)))
 	}
+	if len(e.Revealed) > 0 {
+		out.add("Now in view:\n" + indent(Outline(e.Revealed)))
+	}
 	if e.Omitted > 0 {
 		out.addf("Left out: %s. Use look to see all.", Plural(e.Omitted, "more element"))
 	}
@@ -93,10 +100,14 @@ func (e *Effect) Text() string {
 	case e.Structural():
 	case e.Pixels != nil:
 		out.addf("Pixels changed in the area %s, but no window or element did.", e.Pixels)
+	case e.Unsettled || e.Pending != "":
+		out.add("Nothing has changed yet.")
 	default:
 		out.add("No visible effect.")
 	}
-	if e.Unsettled {
+	if e.Pending != "" {
+		out.addf("More may follow, since %s. It comes with the next call.", e.Pending)
+	} else if e.Unsettled {
 		out.add("The screen is still changing. What follows comes with the next call.")
 	}
 	return out.String()

@@ -8,13 +8,14 @@ import (
 // Look reads the screen.
 var Look = Define[LookRequest, LookResult](Verb{Name: "look", Core: true, Guest: true,
 	Summary: `See the desktop. Gives an outline of windows and controls, in lines like [e12] button "Save"; other tools take those refs. ` +
-		`Prefer it to a screenshot. show=text gives full text, ocr reads pixels into words with refs, menus lists a window's menus and shortcuts, pixel gives the colour at x,y.`})
+		`Prefer it to a screenshot. show=text gives full text, ocr reads pixels into words with refs, menus lists a window's menus and shortcuts, pixel gives the colour at x,y, table all rows of a table or sheet.`})
 
 // LookRequest holds the arguments of [Look].
 type LookRequest struct {
-	Show     string  `json:"show,omitempty" enum:"outline,screenshot,both,text,ocr,menus,pixel"`
+	Show     string  `json:"show,omitempty" enum:"outline,screenshot,both,text,ocr,menus,pixel,table"`
 	Window   string  `json:"window,omitempty" doc:"Only this window: ref, title or app"`
 	Ref      string  `json:"ref,omitempty" doc:"Only this element"`
+	Name     string  `json:"name,omitempty" arg:"extra" doc:"Instead of ref"`
 	Selector string  `json:"selector,omitempty" arg:"extra" doc:"Only the page's element that this CSS selects"`
 	Find     string  `json:"find,omitempty" doc:"Only what holds this text, with its place"`
 	Role     string  `json:"role,omitempty" doc:"Only this role"`
@@ -25,7 +26,7 @@ type LookRequest struct {
 	Format   string  `json:"format,omitempty" enum:"png,jpeg"`
 	Quality  int     `json:"quality,omitempty" arg:"extra" doc:"JPEG quality, 1 to 100. Default 75"`
 	Cursor   int     `json:"cursor,omitempty" doc:"Continue a cut result"`
-	SaveTo   string  `json:"save_to,omitempty" doc:"Also write the screenshot to this path"`
+	SaveTo   string  `json:"save_to,omitempty" doc:"Write the screenshot, or the table as .csv or .json"`
 	On
 }
 
@@ -48,8 +49,8 @@ func (r *LookRequest) Validate() error {
 	switch {
 	case (show == "pixel") != (r.X != nil) || (r.X == nil) != (r.Y == nil):
 		return Errorf(Invalid, "x and y go together, and with show=pixel only").Then("give all three, or use region for an area")
-	case r.SaveTo != "" && show != "screenshot" && show != "both":
-		return Errorf(Invalid, "save_to saves a screenshot, but show is %q", show).Then("use show=screenshot")
+	case r.SaveTo != "" && show != "screenshot" && show != "both" && show != "table":
+		return Errorf(Invalid, "save_to saves a screenshot or a table, but show is %q", show).Then("use show=screenshot or show=table")
 	case r.Ref != "" && r.Window+r.Selector != "":
 		return Errorf(Invalid, "ref was given with window or selector").Then("give one of them")
 	case r.Region != nil && (r.Region.Width < 1 || r.Region.Height < 1):
@@ -69,6 +70,8 @@ type LookResult struct {
 	Located bool `json:"located,omitempty"`
 	// Content holds text, menus, OCR lines or a colour.
 	Content string `json:"content,omitempty"`
+	// Rows holds the cells of the table's rows that Content shows.
+	Rows [][]string `json:"rows,omitempty"`
 	// Words holds what OCR read. Content names them all.
 	Words []Element `json:"words,omitempty"`
 	// Cursor continues a result that was cut, of which Remaining lines are left.

@@ -50,6 +50,7 @@ var Operations = []*Op{
 	{"browser.dialog", Input, ScopeUse, Guest},
 	{"browser.viewport", Input, ScopeUse, Guest},
 	{"browser.scroll", Input, ScopeUse, Guest},
+	{"browser.pdf", Input, ScopeUse, Guest | NeedsFiles},
 	{"browser.upload", Input, ScopeUse, Guest | NeedsFiles},
 
 	// Waiting.

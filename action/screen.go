@@ -75,7 +75,7 @@ func Outline(elements []Element) string {
 			out.add("Out of view, but usable:")
 		}
 		line := e.Line()
-		if e.Role == "canvas" && !e.Offscreen && !e.Bounds.Bounds().Empty() { // Only points can name what is in it.
+		if (e.Role == "canvas" || e.Role == "shape") && !e.Offscreen && !e.Bounds.Bounds().Empty() { // Only points can name what is in it.
 			line += " " + e.Bounds.String()
 		}
 		out.add(strings.Repeat(" ", min(max(e.Depth, 0), 16)) + line)

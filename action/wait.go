@@ -14,15 +14,16 @@ var Wait = Define[WaitRequest, WaitResult](Verb{Name: "wait", Core: true, Guest:
 
 // WaitRequest holds the arguments of [Wait].
 type WaitRequest struct {
-	Until    string  `json:"until" arg:"required" enum:"text,element,gone,enabled,window,stable,job,output,port,file,download,load"`
-	Value    string  `json:"value,omitempty"`
-	Ref      string  `json:"ref,omitempty"`
-	Role     string  `json:"role,omitempty"`
-	Window   string  `json:"window,omitempty"`
-	Selector string  `json:"selector,omitempty" arg:"extra" doc:"CSS, for an element of the page"`
-	Job      string  `json:"job,omitempty"`
-	Timeout  Seconds `json:"timeout_s,omitempty" doc:"Default 10; for a job 45"`
-	StableMS int     `json:"stable_ms,omitempty" arg:"extra" doc:"How long the screen must be still. Default 600"`
+	Until      string  `json:"until" arg:"required" enum:"text,element,gone,enabled,window,stable,job,output,port,file,download,load"`
+	Value      string  `json:"value,omitempty"`
+	Ref        string  `json:"ref,omitempty"`
+	Role       string  `json:"role,omitempty"`
+	Window     string  `json:"window,omitempty"`
+	Selector   string  `json:"selector,omitempty" arg:"extra" doc:"CSS, for an element of the page"`
+	Job        string  `json:"job,omitempty"`
+	Timeout    Seconds `json:"timeout_s,omitempty" doc:"Default 10; for a job 45"`
+	StableMS   int     `json:"stable_ms,omitempty" arg:"extra" doc:"How long the screen must be still. Default 600"`
+	SinceInput bool    `json:"since_input,omitempty" arg:"extra" doc:"Only a text or element that came after the latest input"`
 	On
 }
 

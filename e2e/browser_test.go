@@ -232,7 +232,7 @@ func pageLarge(d desk) {
 	inView, _, _ := strings.Cut(d.do("look", "window", "page"), "Out of view")
 	d.has(inView, `link "Link 4000"`)
 	d.lacks(inView, `link "Link 0"`)
-	d.has(d.do("scroll", "direction", "down", "amount", 10, "window", "page"), "New:", `link "Link 40`)
+	d.has(d.do("scroll", "direction", "down", "amount", 10, "window", "page"), "Now in view:", `link "Link 40`)
 	d.do("click", "name", "Link 4999")
 	d.holds(`location.search == "?4999"`)
 }

@@ -202,6 +202,10 @@ func (r *run) expect(ctx context.Context, s *step, computer any) error {
 		if args["computer"] == nil && computer != nil {
 			args["computer"] = computer
 		}
+		// What the screen showed before the step's input is no sign that the step worked.
+		if do == "wait" && args["since_input"] == nil && (s.args["no_wait"] == true || slices.ContainsFunc(r.caller.Replies, hasEffect)) {
+			args["since_input"] = true
+		}
 		_, err = r.carryOut(ctx, do, args, false)
 	}
 	if errors.Is(err, alias.ErrDryRun) {
@@ -209,6 +213,8 @@ func (r *run) expect(ctx context.Context, s *step, computer any) error {
 	}
 	return about("the step was done, but not its expect", err)
 }
+
+func hasEffect(reply *action.Reply) bool { return reply.Effect != nil }
 
 // hear adds the notes and effects of a step's replies.
 func (rec *record) hear(replies []*action.Reply, budget int) {

@@ -84,11 +84,14 @@ func needs(call *action.Call) (power, string) {
 			return files, name
 		}
 	case *action.BrowserRequest:
-		if r.Action == "upload" {
-			return files, "a browser's upload"
+		if r.Action == "upload" || r.Action == "pdf" {
+			return files, "a browser's " + r.Action
 		}
 		return toBrowse(r.URL), "the address " + quote(r.URL)
 	case *action.OpenRequest:
+		if r.App != "" { // An application may run the file that it is given.
+			return commands, "opening a file in " + quote(r.App)
+		}
 		return toOpen(strings.TrimSpace(r.Target), r.Kind), "opening " + quote(r.Target)
 	}
 	return when(call.Verb.Guest, commands), name

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,13 +20,13 @@ import (
 )
 
 // Start implements [desktop.Programs].
-func (p Programs) Start(target, kind string) (*desktop.Launch, error) {
+func (p Programs) Start(target, kind string, arguments ...string) (*desktop.Launch, error) {
 	env := p.Env()
 	argv, what, err := p.resolve(strings.TrimSpace(target), kind, env)
 	if err != nil {
 		return nil, err
 	}
-	return launch(argv, what, env)
+	return launch(append(argv, arguments...), what, env)
 }
 
 func start(cmd *exec.Cmd) error {
@@ -113,6 +114,16 @@ func (Programs) Busy(pids []int, since time.Time) bool {
 	const tick = 10 * time.Millisecond
 	cutoff := time.Duration(uptime.Nano()) - time.Since(since) - tick
 	return slices.ContainsFunc(process.All(), func(s process.Stat) bool {
-		return (s.State == 'R' || s.State == 'D') && (s.Started >= cutoff || slices.Contains(pids, s.PID))
+		if s.State != 'R' && s.State != 'D' {
+			return false
+		}
+		terminalsShell := s.Session == s.PID && slices.Contains(pids, s.Parent)
+		return s.Started >= cutoff || slices.Contains(pids, s.PID) || terminalsShell || len(pids) > 0 && relays(s.PID)
 	})
+}
+
+// relays reports whether a process is one through which an application's answer to an input has to pass.
+func relays(pid int) bool {
+	name, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/comm")
+	return slices.Contains([]string{"xfwm4", "openbox", "dbus-daemon"}, strings.TrimSpace(string(name)))
 }

@@ -22,9 +22,10 @@ import (
 var schemeForm = regexp.MustCompile(`(?i)^[a-z][a-z0-9+.-]+:\S*$`)
 
 // Start implements [desktop.Programs].
-func (p Programs) Start(target, kind string) (*desktop.Launch, error) {
+func (p Programs) Start(target, kind string, arguments ...string) (*desktop.Launch, error) {
 	env := p.Env()
 	argv, what, err := resolve(strings.TrimSpace(target), kind, env)
+	argv = append(argv, arguments...)
 	switch {
 	case err != nil:
 		return nil, err

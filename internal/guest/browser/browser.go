@@ -225,22 +225,6 @@ func (b *Browser) News(take bool) []string {
 	return slices.Clone(news)
 }
 
-// Busy implements [desktop.Pages].
-func (b *Browser) Busy(since time.Time) (loading, fetching bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, t := range b.tabs {
-		if t.dialog != nil {
-			return false, false
-		}
-		loading = loading || t.loading && t.loadStarted.After(since)
-		for _, r := range t.requests {
-			fetching = fetching || r.awaited && r.started.After(since)
-		}
-	}
-	return loading, fetching || slices.ContainsFunc(b.downloads, func(d *download) bool { return !d.ended && d.started.After(since) })
-}
-
 // explain gives a failed call to the browser its code and next step.
 func explain(err error) error {
 	r, refused := errors.AsType[*refusal](err)

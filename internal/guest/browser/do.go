@@ -50,7 +50,7 @@ func (b *Browser) Do(ctx context.Context, r *action.BrowserRequest, target deskt
 	case "select_tab":
 		err = t.activate(ctx)
 	case "close_tab":
-		err = t.close(ctx)
+		result.Summary, err = t.close(ctx)
 	case "eval":
 		result.Value, result.Summary, err = t.eval(ctx, r.Expression, budget)
 	case "dialog":
@@ -61,6 +61,8 @@ func (b *Browser) Do(ctx context.Context, r *action.BrowserRequest, target deskt
 		result.Summary, err = t.resize(ctx, image.Pt(r.Width, r.Height))
 	case "screenshot":
 		reply.Image, result.Summary, err = t.screenshot(ctx, r.FullPage)
+	case "pdf":
+		result.Summary, err = t.printPDF(ctx, r.SaveTo)
 	case "scroll":
 		err = t.inMain(ctx, "scrollPage", r.DY)
 	}
@@ -70,6 +72,7 @@ func (b *Browser) Do(ctx context.Context, r *action.BrowserRequest, target deskt
 	if front := b.front(); front != nil {
 		if result.Tab = new(front.describe()); result.Summary == "" && result.Value == nil {
 			result.Summary = "Tab " + result.Tab.Line()
+			b.news = slices.DeleteFunc(b.news, func(text string) bool { return text == front.wentTo(front.url) })
 		}
 	}
 	return reply, explain(err)
@@ -128,14 +131,30 @@ func (t *tab) inMain(ctx context.Context, function string, args ...any) error {
 	return main.run(ctx, nil, function, args...)
 }
 
-func (t *tab) close(ctx context.Context) error {
+// close closes the tab as its own button does, so that a page with unsaved work can ask first.
+func (t *tab) close(ctx context.Context) (string, error) {
 	b := t.browser
-	if err := t.pipe.call(ctx, "", "Target.closeTarget", params{"targetId": t.target}, nil); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	_ = t.dismiss(ctx) // Closing the tab would dismiss it too.
+	t.breakLoop(ctx)
+	ctx, cancel := context.WithTimeout(ctx, 2*callLimit)
 	defer cancel()
-	return b.await(ctx, func() bool { return !slices.Contains(b.tabs, t) })
+	b.mu.Lock()
+	crashed, earlier := t.crashed, t.dialog
+	b.mu.Unlock()
+	if crashed {
+		t.pipe.send("", "Target.closeTarget", params{"targetId": t.target}, nil)
+	} else {
+		t.pipe.send(t.session, "Page.close", nil, nil)
+	}
+	asks := false
+	err := b.await(ctx, func() bool {
+		asks = t.dialog != nil && t.dialog != earlier
+		return asks || !slices.Contains(b.tabs, t)
+	})
+	if asks {
+		return "Tab " + t.id + " is still open: its page has unsaved changes. To discard them, use browser action=dialog; to keep them, add accept=false.", nil
+	}
+	return "", err
 }
 
 func (t *tab) answer(ctx context.Context, accept bool, text string) (string, error) {
@@ -150,7 +169,7 @@ func (t *tab) answer(ctx context.Context, accept bool, text string) (string, err
 		return "", err
 	}
 	did := map[bool]string{true: "Accepted", false: "Dismissed"}[accept]
-	return did + " the dialog.", b.await(ctx, func() bool { return t.dialog != open })
+	return did + " the dialog.", b.await(ctx, func() bool { return t.dialog != open || !slices.Contains(b.tabs, t) })
 }
 
 // resize sets the viewport. One that is larger than the window is drawn smaller, so that all of it can be clicked.

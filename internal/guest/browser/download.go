@@ -3,6 +3,8 @@ package browser
 import (
 	"cmp"
 	"context"
+	"net"
+	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -20,6 +22,8 @@ type download struct {
 	path string
 	// claimed says that a wait has returned it.
 	ended, claimed bool
+	// insecure says that it comes over plain HTTP from another host, and held that the browser has all of it and asks whether to keep it.
+	insecure, held bool
 }
 
 // AllowDownloads says whether pages may save files, which at first they may.
@@ -39,16 +43,22 @@ func (b *Browser) tellDownloads() {
 
 func (b *Browser) hearDownload(name string, e *event) {
 	if name == "downloadWillBegin" {
-		b.downloads = append(b.downloads[max(0, len(b.downloads)-keptDownloads+1):], &download{guid: e.GUID, name: e.SuggestedFilename, started: time.Now()})
+		b.downloads = append(b.downloads[max(0, len(b.downloads)-keptDownloads+1):], &download{guid: e.GUID, name: e.SuggestedFilename, started: time.Now(), insecure: isInsecure(e.URL)})
 		b.announce("%s", started(e.SuggestedFilename))
 		return
 	}
 	i := slices.IndexFunc(b.downloads, func(d *download) bool { return d.guid == e.GUID && !d.ended })
-	if i < 0 || e.State == "inProgress" {
+	if i < 0 {
 		return
 	}
 	d := b.downloads[i]
-	d.ended = true
+	if e.State == "inProgress" {
+		if d.insecure && e.TotalBytes > 0 && e.ReceivedBytes == e.TotalBytes {
+			time.AfterFunc(heldAfter, func() { b.update(func() { b.hold(d) }) })
+		}
+		return
+	}
+	d.ended, d.held = true, false
 	b.news = slices.DeleteFunc(b.news, func(text string) bool { return text == started(d.name) })
 	if b.noDownloads && e.State != "completed" {
 		b.announce("The download of %s was refused: files are off on this desktop (host_files).", action.Quote(d.name))
@@ -63,6 +73,33 @@ func (b *Browser) hearDownload(name string, e *event) {
 	b.announce("Downloaded %s (%s).", action.Quote(d.path), action.Plural(int(info.Size()), "byte"))
 }
 
+// heldAfter is how long a download that has all its bytes may take to end, before it counts as held.
+const heldAfter = time.Second
+
+func isInsecure(address string) bool {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" {
+		return false
+	}
+	host := u.Hostname()
+	return host != "localhost" && !strings.HasSuffix(host, ".localhost") && !net.ParseIP(host).IsLoopback()
+}
+
+const (
+	heldReason = "the browser holds back the download of %s as insecure, since it came over plain HTTP"
+	heldCure   = "open chrome://downloads and choose Download insecure file in its menu, or fetch it with exec"
+)
+
+// hold is called with the lock held.
+func (b *Browser) hold(d *download) {
+	if d.ended || d.held {
+		return
+	}
+	d.held = true
+	b.news = slices.DeleteFunc(b.news, func(text string) bool { return text == started(d.name) })
+	b.announce("Not saved: "+heldReason+". To have it, "+heldCure+".", action.Quote(d.name))
+}
+
 func started(name string) string {
 	return "The download of " + action.Quote(name) + " has started: wait until=download."
 }
@@ -71,6 +108,7 @@ func started(name string) string {
 // wait has had, so it does not matter whether that ended before the wait began.
 func (b *Browser) AwaitDownload(ctx context.Context, name string) (path string, err error) {
 	var found *download
+	held := false
 	err = b.await(ctx, func() bool {
 		for _, d := range slices.Backward(b.downloads) {
 			if found == nil && !d.claimed && strings.Contains(strings.ToLower(cmp.Or(d.path, d.name)), strings.ToLower(name)) {
@@ -80,8 +118,12 @@ func (b *Browser) AwaitDownload(ctx context.Context, name string) (path string, 
 		if found != nil && found.ended {
 			found.claimed, path = true, found.path
 		}
-		return found != nil && found.ended
+		held = found != nil && found.held
+		return found != nil && found.ended || held
 	})
+	if held {
+		return "", action.Errorf(action.Failed, heldReason, action.Quote(found.name)).Then(heldCure)
+	}
 	if err == nil && path == "" {
 		return "", action.Errorf(action.Failed, "the download of %s failed", action.Quote(found.name)).Then("see browser action=logs, and start it again")
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 )
 
 // event holds the fields, of all the events that we follow, that we read.
@@ -27,6 +28,7 @@ type event struct {
 	Args                              []remote
 	ExceptionDetails                  *exception
 	Canceled                          bool
+	TotalBytes, ReceivedBytes         float64
 
 	Type, URL, Message, Payload, ErrorText, NavigationType string
 	GUID, SuggestedFilename, State, FilePath               string
@@ -118,6 +120,7 @@ func (b *Browser) prepare(session string) {
 	send("Network.enable", params{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
 	send("Runtime.addBinding", params{"name": binding, "executionContextName": world})
 	send("Page.addScriptToEvaluateOnNewDocument", params{"source": pageScript(), "worldName": world, "runImmediately": true})
+	send("Page.addScriptToEvaluateOnNewDocument", params{"source": probeScript(), "runImmediately": true})
 	send("Target.setAutoAttach", autoAttach("iframe"))
 	send("Runtime.runIfWaitingForDebugger", nil)
 }
@@ -131,8 +134,11 @@ func (t *tab) hearPage(session, name string, e *event) {
 	case name == "frameNavigated" && main:
 		t.leaving, t.url = false, e.Frame.URL
 		clear(t.requests)
+		if t.dialog != nil && t.dialog.kind == desktop.PrintDialog {
+			t.dialog = nil
+		}
 		if e.Frame.UnreachableURL == "" && e.Frame.URL != "about:blank" {
-			b.announce("Tab %s went to %s.", t.id, action.Quote(action.Shorten(e.Frame.URL, 300)))
+			b.announce("%s", t.wentTo(e.Frame.URL))
 		}
 	case name == "frameStoppedLoading" && main:
 		t.loading, t.leaving = false, false
@@ -151,13 +157,17 @@ func (t *tab) hearPage(session, name string, e *event) {
 	b.activity.Stirred(t.id + name)
 }
 
+func (t *tab) wentTo(url string) string {
+	return "Tab " + t.id + " went to " + action.Quote(action.Shorten(url, 300)) + "."
+}
+
 func (t *tab) hearRuntime(session, name string, e *event) {
 	b := t.browser
 	switch name {
 	case "executionContextCreated":
 		if e.Context.Name == world {
 			b.lastFrame++
-			t.frames[e.Context.AuxData.FrameID] = &frame{tab: t, serial: b.lastFrame, session: session, context: e.Context.ID, children: map[int]string{}}
+			t.frames[e.Context.AuxData.FrameID] = &frame{tab: t, serial: b.lastFrame, session: session, context: e.Context.ID, born: time.Now(), children: map[int]string{}}
 			t.changes++
 		}
 	case "executionContextDestroyed", "executionContextsCleared":
@@ -166,10 +176,14 @@ func (t *tab) hearRuntime(session, name string, e *event) {
 		})
 		t.changes++
 	case "bindingCalled":
-		if t.changes++; e.Payload != "changed" {
-			if t.visible = e.Payload == "visible"; t.visible {
-				t.raised = time.Now()
-			}
+		t.changes++
+		switch e.Payload {
+		case "visible":
+			t.visible, t.raised = true, time.Now()
+		case "hidden":
+			t.visible = false
+		case "printing", "printed":
+			t.hearPrint(e.Payload == "printing")
 		}
 		if t.visible {
 			b.activity.Stirred(fmt.Sprint(session, e.ExecutionContextID))
@@ -187,12 +201,19 @@ func (t *tab) hearRuntime(session, name string, e *event) {
 	}
 }
 
+// awaitedTypes are the kinds of request whose answer is likely to change a page's outline.
+var awaitedTypes = []string{"XHR", "Fetch", "Script", "Stylesheet", "Document"}
+
 func (t *tab) hearNetwork(name string, e *event) {
 	r, known := t.requests[e.RequestID]
 	const mostRequests = 2000
 	switch {
 	case name == "requestWillBeSent" && len(t.requests) < mostRequests && !strings.HasSuffix(e.Request.URL, "/favicon.ico"):
-		t.requests[e.RequestID] = request{e.Request.Method + " " + action.Shorten(e.Request.URL, 200), time.Now(), e.Type == "XHR" || e.Type == "Fetch" || e.Type == "Script"}
+		t.requests[e.RequestID] = request{e.Request.Method + " " + action.Shorten(e.Request.URL, 200), time.Now(), slices.Contains(awaitedTypes, e.Type)}
+	case name == "webSocketFrameSent":
+		t.unanswered = time.Now()
+	case name == "webSocketFrameReceived":
+		t.unanswered = time.Time{}
 	case !known:
 	case name == "responseReceived" && e.Response.Status >= 400:
 		t.browser.log(t, "failed request", fmt.Sprint(r.url, ": status ", e.Response.Status))

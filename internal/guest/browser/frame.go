@@ -3,13 +3,16 @@ package browser
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
@@ -21,18 +24,28 @@ const (
 	binding = "cubicleHears"
 )
 
-//go:embed page/*.js
+//go:embed page/*.js probe/*.js
 var scripts embed.FS
 
-var pageScript = sync.OnceValue(func() string {
-	script := "if (!globalThis.cubicle) (() => {\n"
-	names, _ := fs.Glob(scripts, "page/*.js")
+// channel is the prefix of the events by which the scripts of the two worlds speak.
+var channel = rand.Text()
+
+var (
+	// pageScript runs in our world, and probeScript in the page's own.
+	pageScript  = sync.OnceValue(func() string { return "if (!globalThis.cubicle) " + bundle("page") })
+	probeScript = sync.OnceValue(func() string { return `"use strict";` + bundle("probe") })
+)
+
+// bundle joins the scripts of a folder into one that declares nothing global.
+func bundle(folder string) string {
+	script := "((CHANNEL) => {\n"
+	names, _ := fs.Glob(scripts, folder+"/*.js")
 	for _, name := range names {
 		text, _ := scripts.ReadFile(name)
 		script += string(text)
 	}
-	return script + "})();"
-})
+	return script + "})(" + strconv.Quote(channel) + ");"
+}
 
 // frame is our world in one document. A navigation makes a new one, so its serial is never another document's.
 type frame struct {
@@ -40,12 +53,18 @@ type frame struct {
 	serial  int
 	session string
 	context int
+	born    time.Time
 
 	// The browser's lock guards the rest. Both are learned from the parent's outline.
 	parent *frame
 	owner  int
 	// children maps the ids of iframe elements to the ids of their frames.
 	children map[int]string
+	// shown is what an iframe last showed, and inView says whether that was on the screen.
+	shown  []*desktop.Node
+	inView bool
+	// stuck is set from a reading that timed out until the frame answers again.
+	stuck bool
 }
 
 // evaluation is the answer to running a script.

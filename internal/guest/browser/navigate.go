@@ -126,12 +126,8 @@ func (t *tab) navigate(ctx context.Context, url string) error {
 // load starts a navigation and waits for its end, or for a dialog that holds it up.
 func (t *tab) load(ctx context.Context, start func(context.Context) error) error {
 	b := t.browser
-	b.mu.Lock()
-	open := t.dialog != nil
-	b.mu.Unlock()
-	if open {
-		_ = t.tell(ctx, "Page.handleJavaScriptDialog", params{"accept": false}, nil) // Leaving the page would dismiss it too.
-	}
+	_ = t.dismiss(ctx) // Leaving the page would dismiss it too.
+	t.breakLoop(ctx)
 	if err := t.activate(ctx); err != nil {
 		return err
 	}
@@ -153,6 +149,24 @@ func (t *tab) load(ctx context.Context, start func(context.Context) error) error
 		b.update(func() { b.announce("Tab %s is still loading after %v: wait until=load.", t.id, loadLimit) })
 	}
 	return nil
+}
+
+// hungAfter is how long a page that is to be left may keep from answering before its script is ended.
+const hungAfter = 2 * time.Second
+
+// breakLoop ends a script that never yields, which would hold up any navigation in its process.
+func (t *tab) breakLoop(ctx context.Context) {
+	b := t.browser
+	for range 3 {
+		probe, cancel := context.WithTimeout(ctx, hungAfter)
+		err := t.ask(probe, t.session, "Runtime.evaluate", params{"expression": "0"}, nil)
+		cancel()
+		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+			return
+		}
+		t.pipe.send(t.session, "Runtime.terminateExecution", nil, nil)
+		b.update(func() { b.announce("Tab %s did not respond, so its script was stopped.", t.id) })
+	}
 }
 
 // travel goes back or forward in the tab's history.

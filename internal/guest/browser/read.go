@@ -16,15 +16,23 @@ import (
 
 // snapshot is a tab's page as it was last read.
 type snapshot struct {
-	at       time.Time
-	changes  int
-	window   desktop.Window
-	document *desktop.Node
-	cut      bool
+	at        time.Time
+	changes   int
+	window    desktop.Window
+	main      *frame
+	coverage  desktop.Coverage
+	document  *desktop.Node
+	cut, late bool
+	folded    int
+}
+
+// serves reports whether the snapshot has all that a reading of a coverage would.
+func (s *snapshot) serves(coverage desktop.Coverage) bool {
+	return !s.late && (s.folded == 0 || s.coverage == coverage)
 }
 
 // Read implements [desktop.Pages].
-func (b *Browser) Read(ctx context.Context, windows []desktop.Window, limits action.Limits) map[uint64]desktop.Reading {
+func (b *Browser) Read(ctx context.Context, windows []desktop.Window, limits action.Limits, coverage desktop.Coverage) map[uint64]desktop.Reading {
 	b.mu.Lock()
 	front := b.front()
 	tabs := slices.DeleteFunc(slices.Clone(b.tabs), func(t *tab) bool { return !t.visible && t != front })
@@ -42,7 +50,7 @@ func (b *Browser) Read(ctx context.Context, windows []desktop.Window, limits act
 		if len(free) == 0 {
 			break
 		}
-		w, reading := t.read(ctx, free, windows, limits)
+		w, reading := t.read(ctx, free, windows, limits, coverage)
 		free = slices.DeleteFunc(free, func(other desktop.Window) bool { return other.ID == w.ID })
 		b.mu.Lock()
 		if w.Active {
@@ -58,40 +66,52 @@ func (b *Browser) Read(ctx context.Context, windows []desktop.Window, limits act
 }
 
 // read returns the window, among some, that shows the tab, and the tree of the tab's page.
-func (t *tab) read(ctx context.Context, among, all []desktop.Window, limits action.Limits) (desktop.Window, desktop.Reading) {
+func (t *tab) read(ctx context.Context, among, all []desktop.Window, limits action.Limits, coverage desktop.Coverage) (desktop.Window, desktop.Reading) {
 	b := t.browser
 	b.mu.Lock()
-	last, changes, main, title, url, dialog := t.last, t.changes, t.main(), t.title, t.url, t.dialog
+	last, changes, main := t.last, t.changes, t.main()
 	b.mu.Unlock()
 
 	now, err := time.Now(), desktop.ErrGone
-	if last != nil && last.changes == changes && slices.Contains(among, last.window) && !b.activity.Redrawn(last.window.PID, all, last.at) {
+	unchanged := last != nil && last.changes == changes && slices.Contains(among, last.window) && !b.activity.Redrawn(last.window.PID, all, last.at)
+	if unchanged && last.serves(coverage) {
 		err = nil
 	} else if main != nil {
+		build := &builder{ctx: ctx, left: limits.TreeNodes, near: coverage == desktop.Near}
 		var o outline
-		if err = main.run(ctx, &o, "outline", 0, nil, limits.TreeNodes, false); err == nil {
-			last = t.build(ctx, main, &o, among, limits)
-			last.at, last.changes = now, changes
+		o, err = build.outline(main, nil)
+		if err == nil {
+			last = t.build(build, main, &o, among)
+			last.at, last.changes, last.coverage = now, changes, coverage
 			b.mu.Lock()
 			t.last = last
 			b.mu.Unlock()
 		}
 	}
-	// A page that cannot answer is still on the screen as it was.
-	if last == nil || errors.Is(err, desktop.ErrGone) {
+
+	b.mu.Lock()
+	title, url, dialog, crashed, loading, main := t.title, t.url, t.dialog, t.crashed, t.loading, t.main()
+	b.mu.Unlock()
+	// A page that cannot answer is still on the screen as it was, unless another has taken its place.
+	replaced := last == nil || last.main != main || errors.Is(err, desktop.ErrGone)
+	if replaced {
 		document := &desktop.Node{Key: "tab " + t.id, Role: "document", Name: title, Value: url, State: desktop.InPage, Bounds: among[0].Client, Handle: noHandle{}}
 		last = &snapshot{window: among[0], document: document}
 	}
+	// A page that is too large to be read in time, or is still loading, is slow and not frozen.
+	timedOut := errors.Is(err, desktop.ErrFrozen)
+	slow := timedOut && (loading || replaced || coverage == desktop.Whole && last.folded > 0)
+	late := last.late || slow || errors.Is(err, errLeaving) || replaced && !crashed && dialog == nil && (loading || main != nil)
 	w := among[max(0, slices.IndexFunc(among, func(w desktop.Window) bool { return w.ID == last.window.ID }))]
 	root := &desktop.Node{Key: "browser " + t.id, Bounds: w.Client, Handle: noHandle{}, Children: []*desktop.Node{last.document}}
 	if dialog != nil {
 		root.Children = slices.Insert(root.Children, 0, &desktop.Node{Key: fmt.Sprintf("dialog %p", dialog), Role: "alert", Name: dialog.message,
 			State: desktop.InPage, Remarks: []string{dialog.kind}, Bounds: w.Client, Handle: noHandle{}})
 	}
-	return w, desktop.Reading{Root: root, Page: last.document, Cut: last.cut, Frozen: errors.Is(err, desktop.ErrFrozen)}
+	return w, desktop.Reading{Root: root, Page: last.document, Cut: last.cut || late, Late: late, Frozen: timedOut && !slow, Folded: last.folded}
 }
 
-func (t *tab) build(ctx context.Context, main *frame, o *outline, among []desktop.Window, limits action.Limits) *snapshot {
+func (t *tab) build(build *builder, main *frame, o *outline, among []desktop.Window) *snapshot {
 	w := slices.MinFunc(among, func(x, y desktop.Window) int { return o.distance(x) - o.distance(y) })
 	b := t.browser
 	b.mu.Lock()
@@ -108,11 +128,11 @@ func (t *tab) build(ctx context.Context, main *frame, o *outline, among []deskto
 	p := projection{float64(corner.X), float64(corner.Y), o.Zoom * t.scale}
 	b.mu.Unlock()
 
-	build := &builder{ctx: ctx, left: limits.TreeNodes, cut: o.Cut}
 	document := &desktop.Node{Key: fmt.Sprint("page ", main.serial), Role: "document", Name: o.Title, Value: action.Shorten(o.URL, desktop.MaxValue), State: desktop.InPage,
 		Bounds: image.Rectangle{corner, p.point(o.Width, o.Height)}, Handle: handle{main, 0, p}}
 	document.Children = build.nodes(main, o.Lines, p, 0)
-	return &snapshot{window: w, document: document, cut: build.cut}
+	document.Selection = build.selection
+	return &snapshot{window: w, main: main, document: document, cut: build.cut, late: build.late, folded: build.folded}
 }
 
 // screenScale is how many of the screen's pixels there are to each of those that the page measures its window in.

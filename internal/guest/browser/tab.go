@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 )
 
 // tab is a page with its frames. The browser's lock guards its fields.
@@ -31,6 +32,8 @@ type tab struct {
 
 	frames   map[string]*frame
 	requests map[string]request
+	// unanswered is when the page sent a message on a WebSocket, unless one has come since.
+	unanswered time.Time
 	// changes counts what the page has told of itself.
 	changes int
 	last    *snapshot
@@ -71,6 +74,8 @@ func (t *tab) interrupt() {
 // obstacle returns why the page's scripts cannot run now, if they cannot. The caller holds the lock.
 func (t *tab) obstacle() error {
 	switch {
+	case t.dialog != nil && t.dialog.kind == desktop.PrintDialog:
+		return action.Errorf(action.Covered, "the page is blocked by the browser's print dialog").Then("close it with browser action=dialog")
 	case t.dialog != nil:
 		return action.Errorf(action.Covered, "the page is blocked by its %s dialog %s", t.dialog.kind, action.Quote(action.Shorten(t.dialog.message, 300))).
 			Then("answer it with browser action=dialog")

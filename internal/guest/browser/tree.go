@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 )
@@ -20,6 +21,8 @@ const maxFrameDepth = 8
 type outline struct {
 	Lines         []line
 	Title, URL    string
+	Selection     string
+	Folded        int
 	Cut, Focused  bool
 	Window        [4]int
 	Width, Height float64
@@ -48,13 +51,19 @@ var stateBits = map[string]desktop.State{
 	"hidden": desktop.Hidden, "offscreen": desktop.Offscreen, "focused": desktop.Focused, "disabled": desktop.Disabled,
 	"checkable": desktop.Checkable, "checked": desktop.Checked, "mixed": desktop.Mixed, "selected": desktop.Selected,
 	"collapsed": desktop.Expandable, "expanded": desktop.Expandable | desktop.Expanded, "editable": desktop.Editable, "partial": desktop.Partial,
+	"minor": desktop.Minor, "folded": desktop.Folded,
 }
 
 // builder turns outlines into nodes, and reads the frames that it meets.
 type builder struct {
 	ctx  context.Context
 	left int
-	cut  bool
+	// near asks for [desktop.Near].
+	near bool
+	// These say what is missing, as in [desktop.Reading].
+	cut, late bool
+	folded    int
+	selection string
 }
 
 func (b *builder) nodes(f *frame, lines []line, p projection, frameDepth int) []*desktop.Node {
@@ -80,7 +89,9 @@ func (b *builder) nodes(f *frame, lines []line, p projection, frameDepth int) []
 		if n.Role == "choice" { // An option of a drop-down, which the browser draws outside the page.
 			n.Role = "option"
 		}
-		if n.Role == "iframe" && !n.Is(desktop.Hidden) && frameDepth < maxFrameDepth && b.left > 0 {
+		if shows := n.Role == "iframe" && !n.Is(desktop.Hidden); shows && (frameDepth >= maxFrameDepth || b.left <= 0) {
+			b.cut = true
+		} else if shows {
 			n.Children = b.frame(f, l, inner.x, inner.y, n.Is(desktop.Offscreen), p, frameDepth+1)
 			if len(n.Children) > 0 {
 				n.State &^= desktop.Focused
@@ -99,16 +110,63 @@ func (b *builder) nodes(f *frame, lines []line, p projection, frameDepth int) []
 func (b *builder) frame(parent *frame, iframe line, x, y float64, offscreen bool, p projection, frameDepth int) []*desktop.Node {
 	f := parent.child(b.ctx, iframe.id)
 	if f == nil {
+		b.late = b.late || b.ctx.Err() != nil
 		return nil
 	}
 	clip := params{"left": iframe.x - x, "top": iframe.y - y, "right": iframe.x + iframe.width - x, "bottom": iframe.y + iframe.height - y}
 	if offscreen {
 		clip["right"] = clip["left"]
 	}
-	var o outline
-	err := f.run(b.ctx, &o, "outline", 0, clip, b.left, false)
-	b.cut = b.cut || o.Cut || errors.Is(err, desktop.ErrFrozen)
-	return b.nodes(f, o.Lines, projection{p.x + x*p.scale, p.y + y*p.scale, p.scale}, frameDepth)
+	o, err := b.outline(f, clip)
+	nodes := b.nodes(f, o.Lines, projection{p.x + x*p.scale, p.y + y*p.scale, p.scale}, frameDepth)
+
+	f.tab.browser.mu.Lock()
+	defer f.tab.browser.mu.Unlock()
+	f.inView = !offscreen
+	// A frame that cannot answer is still on the screen as it was.
+	if err != nil && !errors.Is(err, desktop.ErrGone) {
+		b.late = b.late || errors.Is(err, desktop.ErrFrozen)
+		return f.shown
+	}
+	f.shown = nodes
+	return nodes
+}
+
+// outline asks one frame for its lines. An iframe that has timed out is not waited for again until it has answered.
+func (b *builder) outline(f *frame, clip params) (o outline, err error) {
+	browser := f.tab.browser
+	browser.mu.Lock()
+	stuck := f.stuck && f != f.tab.main()
+	browser.mu.Unlock()
+	if stuck {
+		return o, desktop.ErrFrozen
+	}
+	err = f.run(b.ctx, &o, "outline", 0, clip, b.left, false, b.near)
+	if errors.Is(err, desktop.ErrFrozen) {
+		browser.update(func() {
+			if !f.stuck {
+				f.stuck = true
+				go f.awaitThaw()
+			}
+		})
+	}
+	b.cut = b.cut || o.Cut
+	b.folded += o.Folded
+	if o.Focused && o.Selection != "" {
+		b.selection = o.Selection
+	}
+	return o, err
+}
+
+// awaitThaw keeps one call open to a frame that is stuck.
+func (f *frame) awaitThaw() {
+	_ = f.run(context.Background(), nil, "pending", time.Now().UnixMilli()) // It also ends with the frame.
+	b := f.tab.browser
+	b.update(func() {
+		f.stuck = false
+		f.tab.changes++
+	})
+	b.activity.Stirred(f.tab.id + " thawed")
 }
 
 // Select implements [desktop.Pages].

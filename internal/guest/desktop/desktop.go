@@ -19,6 +19,8 @@ type Desktop struct {
 	encoder  picture.Encoder
 	limit    atomic.Pointer[action.Limits]
 	lastView atomic.Pointer[view]
+	baseline atomic.Pointer[baseline]
+	scans    scans
 
 	// turn is held for the whole of an input verb, and guards told.
 	turn chan struct{}
@@ -63,6 +65,9 @@ func (d *Desktop) Handle(ctx context.Context, call *action.Call) (*action.Reply,
 func (d *Desktop) dispatch(ctx context.Context, call *action.Call) (*action.Reply, error) {
 	switch r := call.Request.(type) {
 	case *action.LookRequest:
+		if r.Show == "table" {
+			return d.lookAtTable(ctx, r, call.Budget)
+		}
 		return d.look(ctx, r, d.limits().TextBytes(call.Budget))
 	case *action.WaitRequest:
 		return d.wait(ctx, r, call.Budget)

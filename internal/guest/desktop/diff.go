@@ -1,102 +1,56 @@
 package desktop
 
-import "github.com/cubicle-computer/cubicle/action"
+import (
+	"slices"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
 
 // shownRemoved is how many of the elements that left the screen an effect names.
 const shownRemoved = 4
 
+// comparison works out the effect between two views.
+type comparison struct {
+	before, after *view
+	effect        *action.Effect
+	// changes holds the lines that the effect may have, in the order of the outline.
+	changes []*change
+}
+
+// change is an element that is new, has come into view or, if was is set, differs.
+type change struct {
+	*item
+	element  action.Element
+	was      []string
+	revealed bool
+}
+
 // diff says how after differs from before, in about budget bytes of text.
 func diff(before, after *view, budget int) *action.Effect {
-	e := &action.Effect{}
-	diffWindows(e, before, after)
-	fits := func(it action.Element) bool {
-		if budget >= 0 {
-			budget -= len(it.Line()) + it.Depth + 3
-		}
-		if budget < 0 {
-			e.Omitted++
-		}
-		return budget >= 0
-	}
-	for _, now := range after.items {
-		was := before.byKey[now.key]
-		if was == nil || now.isWindow() && (now.Name == was.Name || now.window.reading.Page != nil) || now.mirrors() {
-			continue
-		}
-		if d := delta(was, now); len(d.Was) > 0 && fits(d.Element) {
-			e.Changed = append(e.Changed, d)
-		}
-	}
-	depths := map[*item]int{}
-	for _, now := range after.items {
-		was := before.byKey[now.key]
-		scrolledIn := was != nil && was.Offscreen && !now.Offscreen
-		if was != nil && !scrolledIn || now.isWindow() && now.window.Kind == Application || now.mirrors() {
-			continue
-		}
-		// It was there earlier, and the reading before only did not get to it.
-		if was == nil && !now.floats && before.missed(now.window) && now.firstSeen.Before(before.at) {
-			continue
-		}
-		// Of a new page, what is in view is enough to go on with.
-		if now.Offscreen && before.byKey[now.window.reading.Page.Key] == nil {
-			e.Omitted++
-			continue
-		}
-		if !fits(now.Element) {
-			continue
-		}
-		added := now.Element
-		added.Depth = depths[now.parent]
-		depths[now] = added.Depth + 1
-		e.Added = append(e.Added, added)
-	}
-	menuClosed := before.popups() > 0 && after.popups() == 0
-	if menuClosed {
-		e.Events = append(e.Events, "The menu closed.")
-	}
-	for _, was := range before.items {
-		window := after.byKey[was.window.item.key]
-		explained := was.window.Kind == Application && (window == nil || window.window.Minimized) || after.missed(was.window)
-		explained = explained || was.parent != nil && after.byKey[was.parent.key] == nil || was.Role == "document" && was.is(InPage)
-		if after.byKey[was.key] != nil || explained || was.mirrors() || menuClosed && (was.floats || was.window.Kind == Popup) {
-			continue
-		}
-		if e.RemovedCount++; len(e.Removed) < shownRemoved {
-			e.Removed = append(e.Removed, was.Element)
-		}
-	}
-	for _, s := range after.applications() {
-		if s.reading.Late {
-			e.Events = append(e.Events, s.item.Label()+" was not read in time, so changes in it may be missing.")
-		}
-	}
-	if after.popups() > before.popups() && len(e.Added)+e.Omitted == 0 {
-		e.Events = append(e.Events, "A menu opened that does not describe its items. Use look show=ocr, or the arrow keys.")
-	}
-	if now, was := after.focus(), before.focus(); now != nil && (was == nil && !before.missed(now.window) || was != nil && was.key != now.key) {
-		e.Focus = &now.Element
-	}
-	return e
+	c := &comparison{before: before, after: after, effect: &action.Effect{}}
+	c.windows()
+	c.elements()
+	c.removed()
+	c.foldToolbars()
+	c.foldNavigation()
+	c.fit(budget)
+	c.gaps()
+	c.focus()
+	c.selection()
+	return c.effect
 }
 
-// missed reports whether the view has a window, but may lack its elements because it did not answer in time.
-func (v *view) missed(s *surface) bool {
-	own := v.byKey[s.item.key]
-	return own != nil && own.window.reading.overdue()
-}
+func (c *comparison) tell(event string) { c.effect.Events = append(c.effect.Events, event) }
 
-// mirrors reports whether the item is on a panel, whose buttons only repeat what the windows do, and whose clock ticks.
-func (it *item) mirrors() bool { return it.window.Kind == Panel && !it.floats }
-
-func diffWindows(e *action.Effect, before, after *view) {
-	for _, s := range before.applications() {
-		if after.byKey[s.item.key] == nil {
+func (c *comparison) windows() {
+	e := c.effect
+	for _, s := range c.before.applications() {
+		if c.after.byKey[s.item.key] == nil {
 			e.Closed = append(e.Closed, s.describe())
 		}
 	}
-	for _, s := range after.applications() {
-		old := before.byKey[s.item.key]
+	for _, s := range c.after.applications() {
+		old := c.before.byKey[s.item.key]
 		if old == nil {
 			e.Opened = append(e.Opened, s.describe())
 			continue
@@ -109,3 +63,124 @@ func diffWindows(e *action.Effect, before, after *view) {
 		}
 	}
 }
+
+// elements lists what is new, has come into view, has changed or has moved.
+func (c *comparison) elements() {
+	moves := movesBetween(c.before, c.after)
+	for _, now := range c.after.items {
+		was := c.before.byKey[now.key]
+		switch {
+		case now.mirrors():
+		case was == nil:
+			if c.appeared(now) {
+				scrolled := now.is(Folded) && c.before.byKey[now.window.reading.Page.Key] != nil
+				c.changes = append(c.changes, &change{item: now, element: now.Element, revealed: scrolled})
+			}
+		case now.isWindow() && (now.Name == was.Name || now.window.reading.Page != nil):
+		default:
+			d := delta(was, now)
+			if move := moves[now]; move != "" {
+				d.Was = append(d.Was, move)
+			}
+			// A row's line has the texts of its cells, but not their states.
+			repeatsRow := now.is(Minor) && slices.Equal(was.States, now.States)
+			if len(d.Was) > 0 && !repeatsRow {
+				c.changes = append(c.changes, &change{item: now, element: d.Element, was: d.Was})
+			} else if was.Offscreen && !now.Offscreen && !now.is(Minor) {
+				c.changes = append(c.changes, &change{item: now, element: now.Element, revealed: true})
+			}
+		}
+	}
+}
+
+// appeared reports whether an element that the earlier view lacks is news.
+func (c *comparison) appeared(now *item) bool {
+	if now.isWindow() && now.window.Kind == Application || now.is(Minor) {
+		return false
+	}
+	// It was there earlier, and the reading before only did not get to it.
+	if !now.floats && c.before.missed(now.window) && now.firstSeen.Before(c.before.at) {
+		return false
+	}
+	return !now.is(Folded) || !now.Offscreen || c.before.byKey[now.window.reading.Page.Key] == nil
+}
+
+func (c *comparison) removed() {
+	menuClosed := c.before.popups() > 0 && c.after.popups() == 0
+	if menuClosed {
+		c.tell("The menu closed.")
+	}
+	for _, was := range c.before.items {
+		if c.after.byKey[was.key] != nil || was.mirrors() || was.is(Minor) {
+			continue
+		}
+		window := c.after.byKey[was.window.item.key]
+		withWindow := was.window.Kind == Application && (window == nil || window.window.Minimized)
+		withParent := was.parent != nil && c.after.byKey[was.parent.key] == nil || was.Role == "document" && was.is(InPage)
+		withMenu := menuClosed && (was.floats || was.window.Kind == Popup)
+		unread := c.after.missed(was.window) || was.is(Folded) && was.Offscreen
+		if withWindow || withParent || withMenu || unread {
+			continue
+		}
+		c.effect.RemovedCount++
+		if len(c.effect.Removed) < shownRemoved {
+			gone := was.Element
+			if gone.Name == "" && gone.Role == "row" { // Only its cells say which it was.
+				gone.Name = action.Shorten(gone.Value, 60)
+			}
+			c.effect.Removed = append(c.effect.Removed, gone)
+		}
+	}
+}
+
+// gaps says where the effect may be incomplete.
+func (c *comparison) gaps() {
+	for _, s := range c.after.applications() {
+		was := c.before.byKey[s.item.key]
+		samePage := was != nil && s.reading.Page != nil && c.before.byKey[s.reading.Page.Key] != nil
+		if samePage && s.reading.whole() && was.window.reading.whole() && was.window.reading.Folded != s.reading.Folded && s.reading.Folded > 0 {
+			c.tell("The page's long lists now have " + action.Plural(s.reading.Folded, "item") + ". Changes out of view there are left out.")
+		}
+	}
+	e := c.effect
+	if c.after.popups() > c.before.popups() && len(e.Added)+e.Omitted == 0 {
+		c.tell("A menu opened that does not describe its items. Use look show=ocr, or the arrow keys.")
+	}
+}
+
+// lateWindows names the windows whose changes a view may lack.
+func (v *view) lateWindows() (events []string) {
+	for _, s := range v.applications() {
+		if s.reading.Late {
+			events = append(events, s.item.Label()+" was not read in time, so changes in it may be missing.")
+		}
+	}
+	return events
+}
+
+func (c *comparison) focus() {
+	now, was := c.after.focus(), c.before.focus()
+	if now != nil && (was == nil && !c.before.missed(now.window) || was != nil && was.key != now.key) {
+		c.effect.Focus = &now.Element
+	}
+}
+
+func (c *comparison) selection() {
+	now, was := c.after.selection(), c.before.selection()
+	switch {
+	case now == was:
+	case now != "":
+		c.tell("Selected text: " + action.Quote(action.Shorten(now, MaxValue)))
+	case !c.effect.Structural(): // Otherwise it is plain that the selection went with what changed.
+		c.tell("No text is selected now.")
+	}
+}
+
+// missed reports whether the view has a window, but may lack its elements because it was not read to the end.
+func (v *view) missed(s *surface) bool {
+	own := v.byKey[s.item.key]
+	return own != nil && !own.window.reading.whole()
+}
+
+// mirrors reports whether the item is on a panel, whose buttons only repeat what the windows do, and whose clock ticks.
+func (it *item) mirrors() bool { return it.window.Kind == Panel && !it.floats }

@@ -29,7 +29,7 @@ type stage struct {
 
 type noPages struct{ Pages }
 
-func (noPages) Read(context.Context, []Window, action.Limits) map[uint64]Reading {
+func (noPages) Read(context.Context, []Window, action.Limits, Coverage) map[uint64]Reading {
 	return map[uint64]Reading{}
 }
 func (noPages) Current() uint64             { return 0 }

@@ -138,6 +138,10 @@ func holding(items []*item, text, role string) []*item {
 // byName returns the one element that a name and a role mean. What is in front
 // wins over what is behind, and what is on the screen over what is not.
 func (d *Desktop) byName(ctx context.Context, v *view, t action.Target) (*item, error) {
+	v, err := d.readEnough(ctx, v, t)
+	if err != nil {
+		return nil, err
+	}
 	root, err := d.window(v, t.Window)
 	if err != nil {
 		return nil, err
@@ -156,6 +160,9 @@ func (d *Desktop) byName(ctx context.Context, v *view, t action.Target) (*item, 
 		}
 		found = keep(named(hidden, t.Name, t.Role), func(it *item) bool { return foldName(it.Name) == foldName(t.Name) })
 	}
+	if len(found) == 0 && t.Name != "" {
+		found = d.drawnName(ctx, v, root, t.Name)
+	}
 	what := strings.TrimSpace(t.Role + " named " + action.Quote(action.Shorten(t.Name, maxName)))
 	if t.Name == "" {
 		what = "with the role " + t.Role
@@ -164,12 +171,11 @@ func (d *Desktop) byName(ctx context.Context, v *view, t action.Target) (*item, 
 	case 1:
 		return found[0], nil
 	case 0:
-		e := action.Errorf(action.NotFound, "there is no element %s", what).Then("look, then give a ref")
+		hint := ""
 		if near := holding(items, t.Name, ""); len(near) > 0 && t.Name != "" {
-			e.Message += ". These come close:" + listItems(near)
+			hint = ". These come close:" + listItems(near)
 		}
-		e.Message = strings.Join(append([]string{e.Message}, v.gaps(root)...), "\n")
-		return nil, e
+		return nil, v.missing(root, what, hint)
 	}
 	return nil, action.Errorf(action.Ambiguous, "there are %d elements %s:%s", len(found), what, listItems(found)).Then("give one by its ref")
 }

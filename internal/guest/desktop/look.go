@@ -21,6 +21,9 @@ func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (
 		return reply, d.pixel(image.Pt(*r.X, *r.Y), result)
 	case "menus":
 		lines, err := d.menus(ctx, r.Window)
+		if r.Find != "" {
+			lines = menuPaths(lines, r.Find)
+		}
 		reply.Notef(`To use an item, click its path: name="File%sSave".`, menuStep)
 		result.Content = strings.Join(page(lines, func(s string) int { return len(s) }, r.Cursor, budget, result), "\n")
 		return reply, err
@@ -29,7 +32,7 @@ func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (
 	var v *view
 	var root *item
 	var err error
-	if pixelsOnly := show == "screenshot" || show == "ocr"; !pixelsOnly || r.Window+r.Ref+r.Selector != "" {
+	if pixelsOnly := show == "screenshot" || show == "ocr"; !pixelsOnly || r.Window+r.Ref+r.Selector+r.Name != "" {
 		d.ahead.outline.Store(time.Now().UnixNano())
 		if v, root, err = d.subject(ctx, r); err != nil {
 			return nil, err
@@ -57,15 +60,16 @@ func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (
 	if r.Region != nil {
 		items = keep(items, func(it *item) bool { return it.area.Overlaps(r.Region.Bounds()) })
 	}
-	if result.Located = r.Find != "" || r.Role != ""; result.Located {
-		items = search(ctx, items, r.Find, r.Role)
-	}
+	result.Located = r.Find != "" || r.Role != ""
+	items = d.narrow(ctx, v, root, items, r)
 	if len(items) == 0 && root == nil && r.Region == nil && !result.Located {
 		result.Content = "No window is open yet. Use open to start an app or show a page."
+	} else if len(items) == 0 && unread(v.under(root)) != nil {
+		result.Content = "Nothing matches in the part that could be read."
 	} else if len(items) == 0 {
-		result.Content = "Nothing on the screen matches. Text that is only drawn needs show=ocr."
+		result.Content = "Nothing on the screen matches. Text in pictures needs show=ocr."
 	} else if show == "text" {
-		result.Content = strings.Join(page(textLines(ctx, items, root, budget), func(s string) int { return len(s) }, r.Cursor, budget, result), "\n")
+		result.Content = strings.Join(page(textLines(ctx, inReadingOrder(items), root, budget), func(s string) int { return len(s) }, r.Cursor, budget, result), "\n")
 	} else {
 		for _, it := range page(items, func(it *item) int { return len(it.Line()) + max(it.Depth, 20*btoi(result.Located)) }, r.Cursor, budget, result) {
 			e := it.Element
@@ -80,6 +84,26 @@ func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (
 	}
 	reply.Notes = append(reply.Notes, v.gaps(root)...)
 	return reply, nil
+}
+
+// narrow returns the lines that a look lists. OCR takes over where the tree says nothing of what was asked for.
+func (d *Desktop) narrow(ctx context.Context, v *view, root *item, items []*item, r *action.LookRequest) []*item {
+	if r.Find == "" && r.Role == "" {
+		items = keep(items, func(it *item) bool { return !it.is(Minor) || it == root || it.parent == root })
+		if root != nil && v.isBlank(root) {
+			return d.withDrawn(ctx, v, items)
+		}
+		if active := v.active(); root == nil && active != nil && v.isBlank(active.item) {
+			at := slices.Index(items, active.item)
+			return slices.Replace(items, max(at, 0), at+1, d.withDrawn(ctx, v, items[max(at, 0):at+1])...)
+		}
+		return items
+	}
+	found := search(ctx, items, r.Find, r.Role)
+	if len(found) == 0 && r.Role == "" {
+		found, _ = d.drawnText(ctx, v, items, r.Find) // Without OCR, the notes say what is missing.
+	}
+	return found
 }
 
 // apart outlines an element that the view does not hold: one that is hidden, or a part of a page that has no line of its own.
@@ -97,6 +121,22 @@ func (d *Desktop) apart(ctx context.Context, v *view, root *item, reply *action.
 	return items, err
 }
 
+// menuPaths returns the whole path of each line of a menu's outline that holds a text.
+func menuPaths(lines []string, text string) (found []string) {
+	var path []string
+	for _, line := range lines {
+		name := strings.TrimLeft(line, " ")
+		path = append(path[:min(len(line)-len(name), len(path))], name)
+		if strings.Contains(foldText(name), foldName(text)) {
+			found = append(found, strings.Join(path, menuStep))
+		}
+	}
+	if len(found) == 0 {
+		return []string{"No menu item holds that text."}
+	}
+	return found
+}
+
 func inReadingOrder(items []*item) []*item {
 	return slices.SortedStableFunc(slices.Values(items), func(a, b *item) int { return a.order - b.order })
 }
@@ -110,18 +150,23 @@ func btoi(b bool) int {
 
 // subject reads the desktop, and returns the window or element that a look is narrowed to, if any.
 func (d *Desktop) subject(ctx context.Context, r *action.LookRequest) (v *view, root *item, err error) {
-	if v, err = d.observe(ctx); err != nil {
+	if v, err = d.observeWhole(ctx); err != nil {
 		return nil, nil, err
 	}
+	root, err = d.narrowedTo(ctx, v, r)
+	return v, root, err
+}
+
+func (d *Desktop) narrowedTo(ctx context.Context, v *view, r *action.LookRequest) (*item, error) {
 	switch {
 	case r.Ref != "":
-		root, err = d.byRef(ctx, v, r.Ref)
+		return d.byRef(ctx, v, r.Ref)
 	case r.Selector != "":
-		root, err = d.oneBySelector(ctx, v, r.Selector)
-	default:
-		root, err = d.window(v, r.Window)
+		return d.oneBySelector(ctx, v, r.Selector)
+	case r.Name != "":
+		return d.byName(ctx, v, action.Target{Name: r.Name, Role: r.Role, Window: r.Window})
 	}
-	return v, root, err
+	return d.window(v, r.Window)
 }
 
 // pictured returns the area that a screenshot or OCR takes in.
@@ -178,7 +223,7 @@ func (d *Desktop) pixel(p image.Point, result *action.LookResult) error {
 
 // textLines gives the text of elements in reading order. A field that is asked for by itself gives its text alone.
 func textLines(ctx context.Context, items []*item, root *item, budget int) (lines []string) {
-	for _, it := range inReadingOrder(items) {
+	for _, it := range items {
 		text := it.fullText(ctx)
 		switch {
 		case it.isWindow():

@@ -22,7 +22,7 @@ func (d *Desktop) read(ctx context.Context, area image.Rectangle) (lines [][]Wor
 	if err := d.capture(area, func(screen picture.Frame) { f.CopyFrom(screen.Crop(area)) }); err != nil {
 		return nil, f, err
 	}
-	words, err := d.Programs.ReadText(ctx, f)
+	words, err := d.scans.read(ctx, d.Programs, f)
 	slices.SortFunc(words, func(a, b Word) int { return centre(a.Bounds).Y - centre(b.Bounds).Y })
 	for _, w := range words {
 		if n := len(lines); n > 0 && centre(w.Bounds).Y-centre(lines[n-1][0].Bounds).Y <= min(w.Bounds.Dy(), lines[n-1][0].Bounds.Dy())/2 {

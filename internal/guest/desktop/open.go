@@ -1,9 +1,13 @@
 package desktop
 
 import (
+	"net/url"
+	"os"
+	"strings"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/files"
 )
 
 const (
@@ -18,11 +22,18 @@ func (t *turn) open(r *action.OpenRequest) error {
 	if err != nil {
 		return err
 	}
-	if url, isWeb := asWebAddress(r); isWeb {
-		return t.openPage(url)
+	if _, inBrowser := asWebAddress(&action.OpenRequest{Target: r.App}); inBrowser {
+		address, err := argumentOf(r)
+		if err != nil {
+			return err
+		}
+		return t.openPage(address)
+	}
+	if address, isWeb := asWebAddress(r); isWeb && r.App == "" {
+		return t.openPage(address)
 	}
 	t.provoke()
-	launch, err := t.Programs.Start(r.Target, r.Kind)
+	launch, err := t.launch(r)
 	if err != nil {
 		return err
 	}
@@ -37,7 +48,8 @@ func (t *turn) open(r *action.OpenRequest) error {
 	}
 	deadline := time.Now().Add(limit)
 	var shown *surface
-	var ended time.Time
+	// idle is since when the launcher has ended, and nothing that could still open a window has been at work.
+	var ended, idle time.Time
 	if _, err := t.until(limit, func(v *view) bool {
 		select {
 		case <-launch.Ended:
@@ -47,7 +59,14 @@ func (t *turn) open(r *action.OpenRequest) error {
 		default:
 		}
 		shown = answering(before, v, !ended.IsZero())
-		return shown != nil || !ended.IsZero() && (launch.Failure() != "" || time.Since(ended) > handOverLimit && !t.Programs.Busy(nil, t.sent))
+		var others []int
+		if time.Since(ended) < takeLimit { // One of them may be playing a film.
+			others = v.processes()
+		}
+		if ended.IsZero() || idle.IsZero() || t.Programs.Busy(others, t.sent) {
+			idle = time.Now()
+		}
+		return shown != nil || !ended.IsZero() && (launch.Failure() != "" || time.Since(idle) > handOverLimit)
 	}); err != nil {
 		return err
 	}
@@ -57,6 +76,8 @@ func (t *turn) open(r *action.OpenRequest) error {
 		return action.Errorf(action.Timeout, "%s is running, but showed no window in %v", launch.What, limit).Then("wait until=window, or run it with exec to see its output")
 	case launch.Failure() != "":
 		return crashed(launch)
+	case time.Since(idle) <= handOverLimit:
+		return action.Errorf(action.Timeout, "%s showed no window in %v, but a program is still at work", launch.What, limit).Then("wait until=window")
 	default:
 		t.reply.Result = action.Donef("Ran %s, which ended without a new window.", launch.What)
 		return nil
@@ -80,6 +101,45 @@ func (t *turn) open(r *action.OpenRequest) error {
 		_ = t.raise(now.window) // It is open all the same, and the effect says that it is not active.
 	}
 	return err
+}
+
+// launch starts the target, or the application that is to open it.
+func (t *turn) launch(r *action.OpenRequest) (*Launch, error) {
+	if r.App == "" {
+		return t.Programs.Start(r.Target, r.Kind)
+	}
+	argument, err := argumentOf(r)
+	if err != nil {
+		return nil, err
+	}
+	launch, err := t.Programs.Start(r.App, "app", argument)
+	if err == nil {
+		launch.What = action.Quote(argument) + " in " + launch.What
+	}
+	return launch, err
+}
+
+// argumentOf returns a target as a URL or as the whole path of a file that exists, so that no application takes it for an option.
+func argumentOf(r *action.OpenRequest) (string, error) {
+	target := strings.TrimSpace(r.Target)
+	if u, err := url.Parse(target); err == nil && r.Kind != "file" && len(u.Scheme) > 1 && strings.Contains(target, "://") {
+		return target, nil
+	}
+	path := files.Resolve(target)
+	if _, err := os.Stat(path); err != nil {
+		return "", files.Explain(path, err)
+	}
+	return path, nil
+}
+
+// processes returns those that have a window, to which a launcher may hand its file. A browser is left out, since it is never at rest.
+func (v *view) processes() (pids []int) {
+	for _, s := range v.applications() {
+		if s.reading.Page == nil {
+			pids = append(pids, s.PID)
+		}
+	}
+	return pids
 }
 
 // awaitReady waits for a new window's controls. An application that is too busy starting to answer

@@ -88,7 +88,7 @@ func namedByContent(n *Node) *Node {
 // keyOf counts an entry's name as part of its identity, since views reuse one
 // object for whichever entry is at its place.
 func keyOf(n *Node) string {
-	if entries[n.Role] {
+	if entries[n.Role] && !n.Is(Minor) {
 		return n.Key + " " + n.Name
 	}
 	return n.Key
@@ -163,7 +163,7 @@ func joinRows(nodes []*Node) []*Node {
 
 // plainCell returns the text of a cell that holds nothing else.
 func plainCell(n *Node) (text string, plain bool) {
-	if n.Role != "cell" || n.Is(Editable|Checkable) {
+	if n.Role != "cell" || n.Is(Editable|Checkable|InPage) {
 		return "", false
 	}
 	text = strings.TrimSpace(n.Name)

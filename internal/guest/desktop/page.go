@@ -14,7 +14,11 @@ import (
 // Pages is the web browser, whose pages join the desktop's outline.
 type Pages interface {
 	// Read returns the trees of the windows that show a page.
-	Read(ctx context.Context, windows []Window, limits action.Limits) map[uint64]Reading
+	Read(ctx context.Context, windows []Window, limits action.Limits, coverage Coverage) map[uint64]Reading
+	// CatchUp waits until the current page has handled the input that the browser has taken, or ctx ends.
+	CatchUp(ctx context.Context)
+	// Pending returns what the current page began after a time, and has not finished.
+	Pending(ctx context.Context, since time.Time) PageWork
 	// Current returns the window of the current tab, or 0.
 	Current() (window uint64)
 	// Select returns the current tab's elements that a CSS selector matches.
@@ -29,6 +33,24 @@ type Pages interface {
 	Do(ctx context.Context, r *action.BrowserRequest, target Handle, budget int) (*action.Reply, error)
 	AwaitLoad(ctx context.Context) error
 	AwaitDownload(ctx context.Context, name string) (path string, err error)
+}
+
+// Coverage says how much of a page is read.
+type Coverage int
+
+// The coverages.
+const (
+	// Near leaves out the entries of long lists that are out of view, so that its cost does not grow with the page.
+	Near Coverage = iota
+	Whole
+)
+
+// PageWork is what a page has under way.
+type PageWork struct {
+	// Request describes a request or download, or is empty.
+	Request string
+	// Timer is when the first timer is due, and Animation when the last animation ends. Each is zero if there is none.
+	Timer, Animation time.Time
 }
 
 // PageHandle is the handle of a node that is [InPage].
@@ -99,17 +121,53 @@ func (d *Desktop) browse(ctx context.Context, call *action.Call, r *action.Brows
 				target = it.node.Handle
 			}
 		}
+		if slices.Contains([]string{"dialog", "pdf", "navigate", "back", "forward", "reload", "close_tab"}, r.Action) {
+			closed, err := t.closePrintDialog()
+			if err != nil || closed && r.Action == "dialog" {
+				t.reply.Result = &action.BrowserResult{Summary: "Closed the print dialog. Nothing was printed: browser action=pdf saves the page."}
+				return err
+			}
+		}
 		t.provoke()
 		reply, err := t.Pages.Do(t.ctx, r, target, budget)
 		if err != nil {
 			return err
 		}
-		t.reply.Result, t.expectsNothing = reply.Result, r.Action == "eval"
+		t.reply.Result, t.expectsNothing = reply.Result, r.Action == "eval" || r.Action == "pdf"
 		if slices.Contains([]string{"navigate", "new_tab", "select_tab"}, r.Action) {
 			return t.showPage()
 		}
 		return nil
 	})
+}
+
+// PrintDialog is the remark on the alert that stands for the browser's print dialog.
+const PrintDialog = "print"
+
+// closePrintDialog closes that dialog, and reports whether it was open. The browser's protocol has no call for it.
+func (t *turn) closePrintDialog() (bool, error) {
+	closed := func(v *view) bool {
+		return v.page == nil || !slices.ContainsFunc(v.page.window.reading.Root.Children, func(n *Node) bool { return slices.Contains(n.Remarks, PrintDialog) })
+	}
+	v, err := t.look()
+	if err != nil || closed(v) {
+		return false, err
+	}
+	if err := t.raise(v.page.window); err != nil {
+		return true, err
+	}
+	// The dialog takes no key until it has been drawn.
+	const tries = 20
+	for range tries {
+		if err := t.press("Escape"); err != nil {
+			return true, err
+		}
+		done, err := t.until(reactLimit/2, closed)
+		if err != nil || done {
+			return true, err
+		}
+	}
+	return true, action.Errorf(action.Failed, "the print dialog did not close").Then("take a screenshot, and click Cancel")
 }
 
 // catchUp lets the application take in what a call that did not wait has sent, since a script would overtake it.
@@ -126,6 +184,11 @@ func (t *turn) showPage() error {
 	shown, err := t.until(reactLimit, func(v *view) bool { return v.page != nil })
 	if err != nil || !shown || t.latest.page.window.Active {
 		return err
+	}
+	// The page is open all the same, so this is no refusal.
+	if dialog := t.latest.blocker(t.latest.page.window); dialog != nil {
+		t.reply.Notef("The dialog %s lies over the page, and takes the input until it is closed.", dialog.item.Label())
+		return nil
 	}
 	return t.raise(t.latest.page.window)
 }

@@ -108,13 +108,18 @@ type Reading struct {
 	// Frozen says that the application did not answer in time, and Cut that some nodes are missing.
 	// Late says that they are for want of time, so that the next reading may have them.
 	Frozen, Cut, Late bool
+	// Folded counts the entries of a page's long lists, of which [Near] reads only those near the view.
+	Folded int
 }
+
+// whole reports whether no node is missing, apart from those that were folded.
+func (r Reading) whole() bool { return !r.Frozen && !r.Cut && !r.Late }
 
 // overdue reports whether an element that the reading lacks may be there all the same.
 func (r Reading) overdue() bool { return r.Frozen || r.Late }
 
 // State is a set of facts about a [Node].
-type State uint16
+type State uint32
 
 // The states.
 const (
@@ -135,6 +140,10 @@ const (
 	Offscreen
 	// Partial says that Value is only a part of the node's text.
 	Partial
+	// Minor marks a text that its row's line has too. It can be a target, but is not listed.
+	Minor
+	// Folded marks what lies in a long list, of which [Near] reads only a part.
+	Folded
 )
 
 // Node is one accessible object.
@@ -144,7 +153,9 @@ type Node struct {
 	// Role uses the words of ARIA where there is one.
 	Role, Name, Value string
 	Shortcut          string
-	State             State
+	// Selection is the start of the text that is selected in it.
+	Selection string
+	State     State
 	// Remarks are shown with the states, as "level 2" or "required".
 	Remarks  []string
 	Bounds   image.Rectangle
@@ -187,8 +198,8 @@ var (
 
 // Programs starts applications and knows how they are doing.
 type Programs interface {
-	// Start opens a target of [action.Open].
-	Start(target, kind string) (*Launch, error)
+	// Start opens a target of [action.Open]. An application is given the arguments.
+	Start(target, kind string, arguments ...string) (*Launch, error)
 	// Busy reports whether one of pids, or a process younger than since, is at work.
 	Busy(pids []int, since time.Time) bool
 	// ReadText runs OCR on a frame.

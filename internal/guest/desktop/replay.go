@@ -183,6 +183,7 @@ func (t *turn) resolve(l *action.Locator, argument string) (*item, error) {
 
 // await is resolve once the menus are open. leaf allows it to scroll through a list.
 func (t *turn) await(l *action.Locator, argument string, leaf bool) (*item, error) {
+	t.coverage = Whole // A stored step may mean an entry of a long list that is out of view.
 	var m match
 	var hidden, list *item
 	began := time.Now()

@@ -21,8 +21,8 @@ func (d *Desktop) selectElements(ctx context.Context, r *action.FindRequest, bud
 	met, err := d.watch(ctx, limit, func(v *view) bool {
 		last, found = v, selected(ctx, v.scope(r.Window), r)
 		switch r.Until {
-		case "absent": // What a frozen or slow application shows is not known.
-			return len(found) == 0 && !slices.ContainsFunc(v.scope(r.Window), func(it *item) bool { return it.isWindow() && it.window.reading.overdue() })
+		case "absent":
+			return len(found) == 0 && d.absent(ctx, v, v.scope(r.Window), r.Role, cmp.Or(r.Name, r.Contains))
 		case "enabled": // A label is always enabled, and says nothing of the control beside it.
 			found = keep(prefer(found, func(it *item) bool { return controls[it.Role] }), func(it *item) bool { return !it.Has("disabled") })
 		}

@@ -1,8 +1,10 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -22,8 +24,12 @@ type turn struct {
 	reply  *action.Reply
 	// before is the desktop before the first input, and latest the newest reading of it.
 	before, latest *view
-	// sent is the time of the latest input.
-	sent time.Time
+	// began is the time of the first input, and sent of the latest.
+	began, sent time.Time
+	// coverage is how much of a page its readings take in.
+	coverage Coverage
+	// pending names what the input set off that was still under way when the wait for it ended.
+	pending string
 	// verify, if set, checks the settled desktop against what the verb promised.
 	verify func(after *view) error
 	// expectsNothing says that the verb mostly has no effect, so that none is waited for.
@@ -85,6 +91,7 @@ func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After
 		}
 	}
 
+	t.keepBaseline(call.Request, cmp.Or(t.before, d.told.view))
 	witnessed := t.witness(call.Request)
 	err := do(t)
 	if err = errors.Join(err, d.Input.Flush()); !t.sent.IsZero() {
@@ -120,7 +127,13 @@ func (t *turn) report(ctx context.Context, done *deed, budget int) error {
 		return err
 	}
 	e := diff(t.before, t.latest, budget)
-	e.Unsettled, e.Events = !settled, append(e.Events, t.Pages.News(true)...)
+	news := t.Pages.News(true)
+	e.Events = slices.Concat(e.Events, t.latest.lateWindows(), news)
+	e.Unsettled, e.Pending = !settled, t.pending
+	if _, namesTab := t.reply.Result.(*action.BrowserResult); namesTab || len(news) > 0 {
+		dropAddress(e, t.latest)
+	}
+	trimLeftPage(t.reply.Earlier, t.before, t.latest)
 	if e.Pixels, t.reply.Frame, err = t.frames.advance(t.Screen, t.activity); err != nil {
 		return err
 	}
@@ -153,8 +166,12 @@ func (t *turn) look() (*view, error) {
 	return t.refresh()
 }
 
+func (t *turn) observeCovered(ctx context.Context) (*view, error) {
+	return t.observeWith(ctx, t.limits(), t.coverage)
+}
+
 func (t *turn) refresh() (*view, error) {
-	v, err := t.observe(t.ctx)
+	v, err := t.observeCovered(t.ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -165,14 +182,19 @@ func (t *turn) refresh() (*view, error) {
 }
 
 // provoke marks the moment at which input is sent.
-func (t *turn) provoke() { t.sent = t.activity.provoke() }
+func (t *turn) provoke() {
+	t.sent = t.activity.provoke()
+	if t.began.IsZero() {
+		t.began = t.sent
+	}
+}
 
 // until reads the desktop again at each change, until holds is true of it or the time is up.
 func (t *turn) until(limit time.Duration, holds func(*view) bool) (bool, error) {
 	if err := t.Input.Flush(); err != nil {
 		return false, err
 	}
-	return t.watch(t.ctx, limit, func(v *view) bool {
+	return t.watchWith(t.ctx, limit, t.observeCovered, func(v *view) bool {
 		t.latest = v
 		return holds(v)
 	})

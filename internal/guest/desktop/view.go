@@ -6,6 +6,7 @@ import (
 	"image"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -13,7 +14,8 @@ import (
 
 // view is the desktop at one moment, as an outline. It is never changed once made.
 type view struct {
-	at time.Time
+	at       time.Time
+	coverage Coverage
 	// windows come front first, and items in the order of the outline.
 	windows []*surface
 	items   []*item
@@ -82,17 +84,21 @@ func (it *item) within(ancestor *item) bool {
 	return false
 }
 
-// observe reads the desktop. What has not changed since the last time costs almost nothing.
+// observe reads what is in or near view. What has not changed since the last time costs almost nothing.
 func (d *Desktop) observe(ctx context.Context) (*view, error) {
-	v := &view{at: time.Now(), byKey: map[string]*item{}}
+	return d.observeWith(ctx, d.limits(), Near)
+}
+
+func (d *Desktop) observeWith(ctx context.Context, limits action.Limits, coverage Coverage) (*view, error) {
+	v := &view{at: time.Now(), coverage: coverage, byKey: map[string]*item{}}
 	windows, err := d.Windows.List()
 	if err != nil {
 		return nil, err
 	}
 	d.activity.notePanels(windows)
-	readings := d.Pages.Read(ctx, windows, d.limits())
+	readings := d.Pages.Read(ctx, windows, limits, coverage)
 	native := withoutPages(windows, func(w Window) bool { return readings[w.ID].Root != nil })
-	maps.Copy(readings, d.Tree.Read(ctx, native, d.limits()))
+	maps.Copy(readings, d.Tree.Read(ctx, native, limits))
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -102,7 +108,7 @@ func (d *Desktop) observe(ctx context.Context) (*view, error) {
 	v.setting = setting{d.Screen.Bounds(), d.Pages.Current(), d.refs.age()}
 	if last := d.lastView.Load(); last.shows(v.windows, v.setting) {
 		again := *last
-		again.at = v.at
+		again.at, again.coverage = v.at, coverage
 		return &again, nil
 	}
 	d.outline(v)
@@ -211,6 +217,17 @@ func (v *view) focus() (focused *item) {
 	return focused
 }
 
+// selection returns the text that is selected in the active window.
+func (v *view) selection() string {
+	var parts []string
+	for _, it := range v.items {
+		if it.node != nil && it.node.Selection != "" && it.window.Active {
+			parts = append(parts, it.node.Selection)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
 // under returns an item with all that lies under it, or everything for nil.
 func (v *view) under(root *item) []*item {
 	if root == nil {
@@ -234,7 +251,7 @@ func (v *view) gaps(root *item) (notes []string) {
 		case s.reading.Cut:
 			notes = append(notes, fmt.Sprintf("%s has more elements than the limit (tree_nodes), so some are missing.", s.item.Label()))
 		case s.reading.Root == nil:
-			notes = append(notes, fmt.Sprintf("%s does not describe its controls. Use show=ocr or a screenshot.", s.item.Label()))
+			notes = append(notes, fmt.Sprintf("%s does not describe its controls. A look at it gives the words that OCR reads, and name finds them.", s.item.Label()))
 		}
 	}
 	return notes

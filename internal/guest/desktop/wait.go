@@ -3,7 +3,9 @@ package desktop
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,11 +15,18 @@ import (
 // lookAgain bounds the time between two readings of a wait, for the changes that send no event.
 const lookAgain = 100 * time.Millisecond
 
-// watch reads the desktop at each change, until holds is true of it or the time is up.
+// drawnAfter is how long a wait gives the tree to show a text, before it also has OCR look for it.
+const drawnAfter = 300 * time.Millisecond
+
+// watch reads the whole desktop at each change, until holds is true of it or the time is up.
 func (d *Desktop) watch(ctx context.Context, limit time.Duration, holds func(*view) bool) (bool, error) {
+	return d.watchWith(ctx, limit, d.observeWhole, holds)
+}
+
+func (d *Desktop) watchWith(ctx context.Context, limit time.Duration, observe func(context.Context) (*view, error), holds func(*view) bool) (bool, error) {
 	deadline := time.Now().Add(limit)
 	for {
-		v, err := d.observe(ctx)
+		v, err := observe(ctx)
 		if err != nil {
 			return false, err
 		}
@@ -53,20 +62,31 @@ func (d *Desktop) wait(ctx context.Context, r *action.WaitRequest, budget action
 	}
 
 	check := map[string]condition{"text": d.hasText, "element": d.hasElement, "enabled": d.hasElement, "gone": d.isGone, "window": hasWindow}[r.Until]
-	var found *item
-	var last *view
+	var found, dialog *item
+	var first, last *view
 	var failure error
 	met, err := d.watch(ctx, limit, func(v *view) bool {
-		last = v
+		first, last = cmp.Or(first, v), v
 		result.Summary, found, failure = check(ctx, v, r)
-		return result.Summary != "" || failure != nil
+		if result.Summary == "" && failure == nil && time.Since(start) >= min(drawnAfter, limit) {
+			result.Summary, found = d.hasDrawn(ctx, v, r, found)
+		}
+		dialog = v.newQuestion(first)
+		return result.Summary != "" || failure != nil || dialog != nil && time.Since(dialog.firstSeen) > questionGrace
 	})
 	if err := cmp.Or(err, failure); err != nil {
 		return nil, err
 	}
-	if !met {
+	if result.Summary == "" {
 		what := strings.TrimSpace(r.Role + " " + action.Quote(cmp.Or(r.Ref, r.Selector, r.Value, r.Window)))
+		if met {
+			return nil, action.Errorf(action.Covered, "until=%s for %s does not hold, and a dialog has opened that waits for an answer:%s",
+				r.Until, what, listItems(last.under(dialog))).Then("answer it, or wait again")
+		}
 		e := action.Errorf(action.Timeout, "until=%s for %s did not hold within %v", r.Until, what, limit).Then("look, to see where things stand")
+		if found != nil && r.SinceInput && (r.Until == "text" || r.Until == "element") {
+			e.Message += ". It shows only from before the input, or as that input's echo"
+		}
 		if found != nil {
 			e.Message += ". There is " + found.Line()
 		}
@@ -101,7 +121,7 @@ func (d *Desktop) candidates(ctx context.Context, v *view, r *action.WaitRequest
 		return nil, nil
 	}
 	if r.Ref == "" {
-		found := holding(v.scope(r.Window), r.Value, r.Role)
+		found := search(ctx, v.scope(r.Window), r.Value, r.Role)
 		return prefer(found, func(it *item) bool { return foldName(it.Name) == foldName(r.Value) }), nil
 	}
 	it, err := d.byRef(ctx, v, r.Ref)
@@ -115,6 +135,13 @@ func (d *Desktop) hasElement(ctx context.Context, v *view, r *action.WaitRequest
 	found, err := d.candidates(ctx, v, r)
 	if len(found) == 0 {
 		return "", nil, err
+	}
+	if r.Until == "element" {
+		fresh := d.sinceInput(ctx, r, found)
+		if len(fresh) == 0 {
+			return "", found[0], nil
+		}
+		found = fresh
 	}
 	if r.Until == "enabled" {
 		// A label is always enabled, and says nothing of the control beside it.
@@ -131,14 +158,59 @@ func (d *Desktop) isGone(ctx context.Context, v *view, r *action.WaitRequest) (s
 	switch {
 	case len(found) > 0:
 		return "", found[0], nil
+	case errors.Is(err, ErrFrozen):
+		return "", nil, nil
 	case err != nil && !action.Is(err, action.StaleRef):
 		return "", nil, err
+	case r.Ref != "": // The element itself was asked.
+		return "it is gone.", nil, nil
+	case r.Selector != "" && v.page != nil && v.page.window.reading.overdue():
+		return "", nil, nil
+	case r.Selector != "":
+		return "it is gone.", nil, nil
 	}
-	// What a frozen or slow application shows is not known.
-	if unread := keep(v.scope(r.Window), func(it *item) bool { return it.window.reading.overdue() }); len(unread) > 0 && r.Ref == "" {
+	scope := v.scope(r.Window)
+	if r.Role == "" && r.Value != "" && spells(inProse(scope), r.Value) || !d.absent(ctx, v, scope, r.Role, r.Value) {
 		return "", nil, nil
 	}
 	return "it is gone.", nil, nil
+}
+
+// hasDrawn meets a wait for a text by OCR, where the tree says nothing. If it cannot, it passes on the near miss that it was given.
+func (d *Desktop) hasDrawn(ctx context.Context, v *view, r *action.WaitRequest, near *item) (string, *item) {
+	if r.Until != "text" && r.Until != "element" || r.Value == "" || r.Role+r.Ref+r.Selector != "" {
+		return "", near
+	}
+	found, _ := d.drawnText(ctx, v, v.scope(r.Window), r.Value) // Without OCR, the tree alone decides.
+	if r.SinceInput {
+		found = d.drawnAfterInput(found, r.Value)
+	}
+	if len(found) == 0 {
+		return "", near
+	}
+	return "OCR reads " + found[0].Line(), found[0]
+}
+
+// questionGrace is how long a dialog may stand before it ends a wait. What is waited for may yet show in it.
+const questionGrace = 1500 * time.Millisecond
+
+// newQuestion returns a dialog that an earlier view lacks, and that will not go away by itself as one about progress does.
+func (v *view) newQuestion(earlier *view) *item {
+	for _, it := range v.items {
+		window := it.isWindow() && it.window.isDialog()
+		alert := it.Role == "alert" && it.is(InPage) && it.parent.isWindow()
+		if earlier.byKey[it.key] != nil || !window && !alert {
+			continue
+		}
+		inside := v.under(it)
+		answers := slices.ContainsFunc(inside, func(b *item) bool {
+			return b.Role == "button" && !b.is(Disabled) && !slices.Contains([]string{"", "cancel", "stop", "abort"}, foldName(b.Name))
+		})
+		if alert || answers && !slices.ContainsFunc(inside, func(p *item) bool { return p.Role == "progressbar" }) {
+			return it
+		}
+	}
+	return nil
 }
 
 func hasWindow(_ context.Context, v *view, r *action.WaitRequest) (string, *item, error) {
@@ -160,25 +232,54 @@ func (d *Desktop) hasText(ctx context.Context, v *view, r *action.WaitRequest) (
 			items = append(items, v.under(root)...)
 		}
 	}
-	if found := search(ctx, items, r.Value, r.Role); len(found) > 0 {
-		return fmt.Sprintf("the text is in %s", found[0].Line()), found[0], nil
+	found := search(ctx, items, r.Value, r.Role)
+	if fresh := d.sinceInput(ctx, r, found); len(fresh) > 0 {
+		return fmt.Sprintf("the text is in %s", fresh[0].Line()), fresh[0], nil
+	}
+	if len(found) > 0 {
+		return "", found[0], nil
 	}
 	// A sentence with a link in it is several elements.
-	var prose strings.Builder
-	for _, it := range inReadingOrder(keep(items, func(it *item) bool { return it.is(InPage) })) {
-		prose.WriteString(it.node.Name)
+	if r.Role != "" || !spells(inProse(items), r.Value) {
+		return "", nil, nil
 	}
-	if squeeze := func(s string) string { return strings.ReplaceAll(foldName(s), " ", "") }; r.Role == "" && prose.Len() > 0 && strings.Contains(squeeze(prose.String()), squeeze(r.Value)) {
-		return "the text is in the page.", nil, nil
+	if b := d.baseline.Load(); r.SinceInput && b != nil && b.view.page != nil && v.byKey[b.view.page.key] != nil && spells(inProse(b.view.items), r.Value) {
+		return "", nil, nil
 	}
-	return "", nil, nil
+	return "the text is in the page.", nil, nil
+}
+
+// sinceInput narrows what a wait has found to what came after the latest input, if the wait asks for that.
+func (d *Desktop) sinceInput(ctx context.Context, r *action.WaitRequest, found []*item) []*item {
+	if !r.SinceInput || r.Value == "" {
+		return found
+	}
+	return d.baseline.Load().fresh(ctx, found, r.Value)
+}
+
+// inProse returns the elements of pages, in reading order.
+func inProse(items []*item) []*item {
+	return inReadingOrder(keep(items, func(it *item) bool { return it.is(InPage) }))
+}
+
+// spells reports whether the names of some elements, run together, hold a text.
+func spells(items []*item, text string) bool {
+	var all strings.Builder
+	for _, it := range items {
+		if it.node != nil {
+			all.WriteString(it.node.Name)
+		} else {
+			all.WriteString(it.Name)
+		}
+	}
+	return all.Len() > 0 && strings.Contains(squeezed(all.String()), strings.ReplaceAll(foldName(text), " ", ""))
 }
 
 // search is holding, but it also looks at the text that an outline leaves out.
 func search(ctx context.Context, items []*item, text, role string) []*item {
 	folded := foldName(text)
 	return keep(items, func(it *item) bool {
-		return roleMatches(role, it.Role) && (strings.Contains(foldText(it.Name), folded) || strings.Contains(foldText(it.fullText(ctx)), folded))
+		return roleMatches(role, it.Role) && (folded == "" || strings.Contains(foldText(it.Name), folded) || strings.Contains(foldText(it.fullText(ctx)), folded))
 	})
 }
 

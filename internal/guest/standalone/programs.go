@@ -21,13 +21,13 @@ type programs struct {
 	worker *Worker
 }
 
-func (p programs) Start(target, kind string) (*desktop.Launch, error) {
+func (p programs) Start(target, kind string, arguments ...string) (*desktop.Launch, error) {
 	if !p.worker.settings.Load().NoCommands {
-		return p.Programs.Start(target, kind)
+		return p.Programs.Start(target, kind, arguments...)
 	}
 	var listed bool
 	var names []string
-	if m, ok := p.Programs.(menu); ok && (kind == "" || kind == "app") {
+	if m, ok := p.Programs.(menu); ok && len(arguments) == 0 && (kind == "" || kind == "app") {
 		listed, names = m.Listed(strings.TrimSpace(target))
 	}
 	if listed {

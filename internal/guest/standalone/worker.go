@@ -132,7 +132,7 @@ func (w *Worker) answer(ctx context.Context, call *action.Call) (*action.Reply, 
 		return nil, err
 	}
 	reply, err := w.guard.Handle(ctx, call)
-	if look, ok := call.Request.(*action.LookRequest); ok && err == nil && look.SaveTo != "" {
+	if look, ok := call.Request.(*action.LookRequest); ok && err == nil && look.SaveTo != "" && reply.Image != nil {
 		path := files.Resolve(look.SaveTo)
 		if err := files.Replace(path, reply.Image.Data); err != nil {
 			return nil, files.Explain(path, err)

@@ -85,6 +85,9 @@ func hideBoxes(reply *action.Reply) {
 		for i := range e.Added {
 			elements = append(elements, &e.Added[i])
 		}
+		for i := range e.Revealed {
+			elements = append(elements, &e.Revealed[i])
+		}
 	}
 	for _, e := range elements {
 		if e != nil && e.Value != "" && e.Has("one character") {

@@ -16,9 +16,10 @@ class ComputerVerbs:
     def look(
         self,
         *,
-        show: Literal["outline", "screenshot", "both", "text", "ocr", "menus", "pixel"] | None = None,
+        show: Literal["outline", "screenshot", "both", "text", "ocr", "menus", "pixel", "table"] | None = None,
         window: str | None = None,
         ref: str | None = None,
+        name: str | None = None,
         selector: str | None = None,
         find: str | None = None,
         role: str | None = None,
@@ -36,17 +37,19 @@ class ComputerVerbs:
         """
         See the desktop. Gives an outline of windows and controls, in lines like [e12] button "Save"; other tools
         take those refs. Prefer it to a screenshot. show=text gives full text, ocr reads pixels into words with
-        refs, menus lists a window's menus and shortcuts, pixel gives the colour at x,y.
+        refs, menus lists a window's menus and shortcuts, pixel gives the colour at x,y, table all rows of a table
+        or sheet.
 
         :param window: Only this window: ref, title or app
         :param ref: Only this element
+        :param name: Instead of ref
         :param selector: Only the page's element that this CSS selects
         :param find: Only what holds this text, with its place
         :param role: Only this role
         :param scale: 0.1 to 8
         :param quality: JPEG quality, 1 to 100. Default 75
         :param cursor: Continue a cut result
-        :param save_to: Also write the screenshot to this path
+        :param save_to: Write the screenshot, or the table as .csv or .json
         :param computer: Default: the handle's computer, or else "default"
         :param patience_s: After this long, work goes on as a job. Default: wait for its end
         """
@@ -54,6 +57,7 @@ class ComputerVerbs:
             "show": show,
             "window": window,
             "ref": ref,
+            "name": name,
             "selector": selector,
             "find": find,
             "role": role,
@@ -414,6 +418,7 @@ class ComputerVerbs:
         self,
         *,
         target: str,
+        app: str | None = None,
         kind: Literal["url", "file", "app"] | None = None,
         timeout_s: float | None = None,
         screenshot: bool | None = None,
@@ -427,6 +432,7 @@ class ComputerVerbs:
         Open a URL, a file, a folder or an app (by program or menu name). Returns when its window is ready, with its
         controls, or says how it crashed.
 
+        :param app: Open the target in this app
         :param kind: What the target is. Default: told from its form
         :param timeout_s: How long to wait for a window. Default 30
         :param effect: Fail unless all of these signs follow
@@ -436,6 +442,7 @@ class ComputerVerbs:
         """
         given: dict[str, Any] = {
             "target": target,
+            "app": app,
             "kind": kind,
             "timeout_s": timeout_s,
             "screenshot": screenshot,
@@ -512,7 +519,7 @@ class ComputerVerbs:
     def browser(
         self,
         *,
-        action: Literal["navigate", "back", "forward", "reload", "tabs", "new_tab", "select_tab", "close_tab", "eval", "dialog", "upload", "viewport", "screenshot", "scroll", "logs"],
+        action: Literal["navigate", "back", "forward", "reload", "tabs", "new_tab", "select_tab", "close_tab", "eval", "dialog", "upload", "viewport", "screenshot", "scroll", "logs", "pdf"],
         url: str | None = None,
         tab: str | None = None,
         expression: str | None = None,
@@ -523,6 +530,7 @@ class ComputerVerbs:
         selector: str | None = None,
         locator: t.LocatorInput | None = None,
         paths: list[str] | None = None,
+        save_to: str | None = None,
         width: int | None = None,
         height: int | None = None,
         full_page: bool | None = None,
@@ -545,6 +553,7 @@ class ComputerVerbs:
         :param name: Instead of ref
         :param selector: CSS, instead of ref
         :param locator: Instead of ref
+        :param save_to: For pdf
         :param width: 0 resets the viewport
         :param dy: Pixels to scroll
         :param effect: Fail unless all of these signs follow
@@ -564,6 +573,7 @@ class ComputerVerbs:
             "selector": selector,
             "locator": locator,
             "paths": paths,
+            "save_to": save_to,
             "width": width,
             "height": height,
             "full_page": full_page,
@@ -588,6 +598,7 @@ class ComputerVerbs:
         job: str | None = None,
         timeout_s: float | None = None,
         stable_ms: int | None = None,
+        since_input: bool | None = None,
         computer: str | None = None,
         patience_s: float | None = None,
     ) -> t.Reply[t.WaitResult]:
@@ -599,6 +610,7 @@ class ComputerVerbs:
         :param selector: CSS, for an element of the page
         :param timeout_s: Default 10; for a job 45
         :param stable_ms: How long the screen must be still. Default 600
+        :param since_input: Only a text or element that came after the latest input
         :param computer: Default: the handle's computer, or else "default"
         :param patience_s: After this long, work goes on as a job. Default: wait for its end
         """
@@ -612,6 +624,7 @@ class ComputerVerbs:
             "job": job,
             "timeout_s": timeout_s,
             "stable_ms": stable_ms,
+            "since_input": since_input,
             "computer": computer or self._link.computer,
         }
         return self._link.verb("wait", t.WaitResult, given, patience_s)

@@ -86,12 +86,14 @@ class Effect:
     events: list[str] = field(default_factory=list)
     changed: list[Delta] = field(default_factory=list)
     added: list[Element] = field(default_factory=list)
+    revealed: list[Element] = field(default_factory=list)
     removed: list[Element] = field(default_factory=list)
     removed_count: int = 0
     omitted: int = 0
     focus: Element | None = None
     pixels: Rect | None = None
     unsettled: bool = False
+    pending: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -180,6 +182,7 @@ class LookResult:
     elements: list[Element] = field(default_factory=list)
     located: bool = False
     content: str = ""
+    rows: list[list[str]] = field(default_factory=list)
     words: list[Element] = field(default_factory=list)
     cursor: int = 0
     remaining: int = 0

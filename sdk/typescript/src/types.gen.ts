@@ -70,12 +70,14 @@ export interface Effect {
   events?: string[];
   changed?: Delta[];
   added?: Element[];
+  revealed?: Element[];
   removed?: Element[];
   removed_count?: number;
   omitted?: number;
   focus?: Element;
   pixels?: Rect;
   unsettled?: boolean;
+  pending?: string;
 }
 
 export interface Image {
@@ -152,6 +154,7 @@ export interface LookResult {
   elements?: Element[];
   located?: boolean;
   content?: string;
+  rows?: string[][];
   words?: Element[];
   cursor?: number;
   remaining?: number;
@@ -959,11 +962,13 @@ export interface Reply<Result> extends BaseReply {
 }
 
 export interface LookArgs {
-  show?: "outline" | "screenshot" | "both" | "text" | "ocr" | "menus" | "pixel";
+  show?: "outline" | "screenshot" | "both" | "text" | "ocr" | "menus" | "pixel" | "table";
   /** Only this window: ref, title or app */
   window?: string;
   /** Only this element */
   ref?: string;
+  /** Instead of ref */
+  name?: string;
   /** Only the page's element that this CSS selects */
   selector?: string;
   /** Only what holds this text, with its place */
@@ -980,7 +985,7 @@ export interface LookArgs {
   quality?: number;
   /** Continue a cut result */
   cursor?: number;
-  /** Also write the screenshot to this path */
+  /** Write the screenshot, or the table as .csv or .json */
   save_to?: string;
   /** Default: the handle's computer, or else "default" */
   computer?: string;
@@ -1156,6 +1161,8 @@ export interface ElementArgs {
 
 export interface OpenArgs {
   target: string;
+  /** Open the target in this app */
+  app?: string;
   /** What the target is. Default: told from its form */
   kind?: "url" | "file" | "app";
   /** How long to wait for a window. Default 30 */
@@ -1197,7 +1204,7 @@ export interface ClipboardArgs {
 }
 
 export interface BrowserArgs {
-  action: "navigate" | "back" | "forward" | "reload" | "tabs" | "new_tab" | "select_tab" | "close_tab" | "eval" | "dialog" | "upload" | "viewport" | "screenshot" | "scroll" | "logs";
+  action: "navigate" | "back" | "forward" | "reload" | "tabs" | "new_tab" | "select_tab" | "close_tab" | "eval" | "dialog" | "upload" | "viewport" | "screenshot" | "scroll" | "logs" | "pdf";
   url?: string;
   tab?: string;
   expression?: string;
@@ -1213,6 +1220,8 @@ export interface BrowserArgs {
   /** Instead of ref */
   locator?: LocatorInput;
   paths?: string[];
+  /** For pdf */
+  save_to?: string;
   /** 0 resets the viewport */
   width?: number;
   height?: number;
@@ -1242,6 +1251,8 @@ export interface WaitArgs {
   timeout_s?: number;
   /** How long the screen must be still. Default 600 */
   stable_ms?: number;
+  /** Only a text or element that came after the latest input */
+  since_input?: boolean;
   /** Default: the handle's computer, or else "default" */
   computer?: string;
 }

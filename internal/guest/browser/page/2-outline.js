@@ -2,7 +2,7 @@
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 /** @typedef {[id: number, depth: number, role: string, name: string, value: string, states: string, x: number, y: number, width: number, height: number]} Line */
-/** @typedef {{depth: number, clip: Box, fixed: boolean, pointer: boolean, mute: boolean, shown: boolean}} Place */
+/** @typedef {{depth: number, clip: Box, fixed: boolean, pointer: boolean, mute: boolean, shown: boolean, minor?: boolean, folded?: boolean, decor?: Element, svg?: {shapes: number}}} Place */
 
 /** @type {WeakMap<Node, number>} */
 const ids = new WeakMap();
@@ -49,12 +49,41 @@ function faceOf(el) {
   return box.width > 1 && box.height > 1 ? el : (labelsOf(el).find((label) => label.checkVisibility()) ?? el);
 }
 
+const NATIVE_CONTROLS = "a[href], button, input, select, textarea, [role=button], [role=link], [role=checkbox]";
+const UNDRAWN = words("noscript defs symbol clipPath mask marker pattern title desc metadata");
+const SHAPES = words("rect circle ellipse polygon path");
+const MOST_SHAPES = 30;
+
+/** Whether an element stands among others like it, as a card or a column does. @param {Element} el */
+function isRepeated(el) {
+  const kind = el.classList[0];
+  return [el.previousElementSibling, el.nextElementSibling].some(
+    (other) => other?.localName === el.localName && other.classList[0] === kind,
+  );
+}
+
+/** Turns a computed colour into #rrggbb, or "" if it is clear. @param {string} colour */
+function hexOf(colour) {
+  const [red, green, blue, alpha] = colour.startsWith("rgb") ? (colour.match(/[\d.]+/g) ?? []).map(Number) : [];
+  if (red === undefined || alpha === 0) return "";
+  return `#${[red, green, blue]
+    .map((part) =>
+      Math.round(part ?? 0)
+        .toString(16)
+        .padStart(2, "0"),
+    )
+    .join("")}`;
+}
+
 class Outliner {
   /** @type {Line[]} */
   lines = [];
   /** The controls that are out of view and would scroll. @type {Line[]} */
   away = [];
   covered = 0;
+  /** Whether long lists give only what is near the view, and how many children those lists have. */
+  folds = false;
+  folded = 0;
   /** The text that is being gathered into one line. @type {{text: string, first: Text, last: Text, place: Place} | null} */
   run = null;
   /** The innermost block, until a line stands for it. @type {Element | null} */
@@ -70,15 +99,21 @@ class Outliner {
   /** @param {Node} node @param {string} role @param {string} name @param {string} value @param {string[]} states @param {Box} box @param {Place} place */
   add(node, role, name, value, states, box, place) {
     const seen = overlap(box, place.clip);
+    if (place.decor && !isDrawn(node, seen, place.decor)) return;
     if (isEmpty(seen)) states.push(isEmpty(box) ? "hidden" : "offscreen");
     else box = seen;
     if (value.length > MAX_VALUE) {
       states.push("partial");
-      value = `${value.slice(0, MAX_VALUE / 2)}…${value.slice(-MAX_VALUE / 2)}`;
+      value =
+        role === "terminal"
+          ? `…${value.slice(-MAX_VALUE)}`
+          : `${value.slice(0, MAX_VALUE / 2)}…${value.slice(-MAX_VALUE / 2)}`;
     }
     const blocked =
       node instanceof Element && CONTROLS.has(role) && !isEmpty(seen) && freePoint(node, seen) instanceof Element;
     if (blocked && ++this.covered) states.push("covered");
+    if (place.minor && (role === "text" || role === "cell")) states.push("minor");
+    if (place.folded) states.push("folded");
     /** @type {Line} */
     const line = [
       idOf(node),
@@ -115,7 +150,17 @@ class Outliner {
 
   /** @param {Element} el @param {Place} place */
   children(el, place) {
-    for (const child of drawnChildren(el)) {
+    let children = drawnChildren(el);
+    if (el.children[LONG_LIST] && children === el.childNodes) {
+      this.folded += el.children.length;
+      const near = nearChildren(el, place.clip);
+      if (this.folds) children = near;
+      place = { ...place, folded: true };
+    } else if (el.firstElementChild?.ariaRowIndex) {
+      // A virtual grid places its rows by their numbers, whatever their order in the page.
+      children = [...el.children].sort((a, b) => Number(a.ariaRowIndex) - Number(b.ariaRowIndex));
+    }
+    for (const child of children) {
       if (this.lines.length >= this.limit) return;
       if (child instanceof Element) {
         this.element(child, place);
@@ -131,27 +176,35 @@ class Outliner {
   element(el, outer) {
     const style = getComputedStyle(el);
     const display = style.display;
-    if (
-      display === "none" ||
-      el.hasAttribute("inert") ||
-      el.getAttribute("aria-hidden") === "true" ||
-      el.localName === "noscript"
-    )
-      return;
+    if (display === "none" || UNDRAWN.has(el.localName)) return;
     if (el.shadowRoot) watch(el.shadowRoot);
-    const position = style.position;
     const place = { ...outer, pointer: style.cursor === "pointer", shown: style.visibility === "visible" };
-    if (position === "fixed") Object.assign(place, { fixed: true, clip: this.screen });
-    const role = place.shown ? this.role(el, place, outer) : "";
-    const isLabel = el instanceof HTMLLabelElement && (el.control?.checkVisibility() ?? false);
+    if (style.position === "fixed") Object.assign(place, { fixed: true, clip: this.screen });
+    // What is hidden from screen readers is often there for the eye.
+    if (el.hasAttribute("inert") || el.getAttribute("aria-hidden") === "true") {
+      if (outer.mute) return;
+      place.decor = el;
+    }
+    if (el instanceof SVGSVGElement) {
+      const box = el.getBoundingClientRect();
+      place.svg = { shapes: box.width >= 120 && box.height >= 60 && !outer.mute ? MOST_SHAPES : 0 };
+    }
+    const role = place.shown ? this.role(el, style, place, outer) : "";
+    const control = el instanceof HTMLLabelElement ? el.control : null;
+    const standsIn =
+      control?.matches("[type=checkbox], [type=radio], [type=file]") &&
+      !control.checkVisibility({ visibilityProperty: true });
+    const isLabel = standsIn || (control?.checkVisibility() ?? false);
     const breaks =
       role !== "" || isLabel || el.localName === "br" || !/^(inline|contents|table-cell|ruby)/.test(display);
     if (breaks) this.endRun();
     else if (this.run && display !== "inline") this.run.text += display === "table-cell" ? " | " : " ";
-    if (isLabel || el.matches("legend, caption")) place.mute = true;
+    if (control && standsIn && place.shown) this.describe(control, roleOf(control), { ...place });
+    if (isLabel || el.localName === "legend" || el.localName === "caption") place.mute = true;
     if (breaks) this.block = role ? null : el;
 
-    const descend = role ? this.describe(el, role, place) : el.localName !== "svg";
+    const start = this.lines.length;
+    const descend = role === "" || this.describe(el, role, place);
     if (
       style.overflow !== "visible" &&
       display !== "contents" &&
@@ -165,35 +218,102 @@ class Outliner {
     if (breaks) {
       this.endRun();
       this.block = null;
+      if (role === "" && !place.mute && !place.minor && place.shown) this.group(el, style, start, place);
     }
   }
 
-  /** @param {Element} el @param {Place} place @param {Place} outer */
-  role(el, place, outer) {
-    const role = roleOf(el);
-    if (role === "row" && !el.querySelector("a[href], button, input, select, textarea, [role=button]")) return "";
+  /**
+   * Puts the lines from start on under one line for their element, if that is a card, a column or a drop zone.
+   * @param {Element} el @param {CSSStyleDeclaration} style @param {number} start @param {Place} place
+   */
+  group(el, style, start, place) {
+    const count = this.lines.length - start;
+    const takesDrops = listens(el, "drop") && el !== document.body && el !== document.documentElement;
+    if (!takesDrops) {
+      const headed = this.lines[start]?.[2] === "heading";
+      if ((count < 2 && !headed) || count > LONG_LIST || !isRepeated(el)) return;
+      const framed =
+        hexOf(style.backgroundColor) !== "" || style.boxShadow !== "none" || style.borderLeftWidth !== "0px";
+      const inColumns = headed && el.parentElement && /flex|grid/.test(getComputedStyle(el.parentElement).display);
+      if (!framed && !inColumns) return;
+    }
+    const inner = this.lines.splice(start);
+    const run = runs.get(el);
+    runs.delete(el);
+    this.add(el, "group", nameOf(el, "group"), "", takesDrops ? ["drop zone"] : [], el.getBoundingClientRect(), place);
+    for (const line of inner) {
+      // The group takes the id that its first text had.
+      if (run && line[0] === ids.get(el)) {
+        line[0] = idOf(run[0]);
+        runs.set(run[0], run);
+      }
+      line[1]++;
+      this.lines.push(line);
+    }
+  }
+
+  /** @param {Element} el @param {CSSStyleDeclaration} style @param {Place} place @param {Place} outer */
+  role(el, style, place, outer) {
+    const role = el.classList.contains("xterm") ? "terminal" : roleOf(el);
+    if (role === "row") return this.rowRole(el);
     if (role === "image" && (outer.mute || !nameOf(el, role)))
-      return place.pointer && !outer.pointer && !outer.mute ? "clickable" : "";
-    const invites =
-      (place.pointer && !outer.pointer) || el.hasAttribute("onclick") || el.getAttribute("draggable") === "true";
-    return role || (invites && !outer.mute && el !== document.body && el.localName !== "label" ? "clickable" : "");
+      return !outer.mute && invitesPointer(el, style, outer) ? "clickable" : "";
+    if (role || outer.mute || el === document.body || el.localName === "label") return role;
+    if (outer.minor && el.matches("[role=gridcell], [role=columnheader]")) return "cell";
+    if (invitesPointer(el, style, outer)) return "clickable";
+    return isShape(el, style, place) ? "shape" : "";
+  }
+
+  /** A row of plain cells is one line of text. A table that lays out a page has no rows worth a line. @param {Element} row */
+  rowRole(row) {
+    if (row.querySelector(`${TABLE}, h1, h2, h3, h4, form`) || (row.textContent?.length ?? 0) > 2 * MAX_VALUE)
+      return "";
+    const plain = row.localName === "tr" && !row.hasAttribute("role") && !aboveListeners.has(row);
+    return plain && !row.querySelector(`${NATIVE_CONTROLS}, [onclick], [contenteditable], img[alt]`)
+      ? "plain row"
+      : "row";
   }
 
   /** Adds an element's line, and says whether its children need lines too. @param {Element} el @param {string} role @param {Place} place */
   describe(el, role, place) {
-    let name = nameOf(el, role);
+    if (role === "plain row") {
+      const text = rowText(el);
+      if (text) this.add(el, "text", text, "", [], el.getBoundingClientRect(), place);
+      return false;
+    }
+    let name = role === "cell" ? cellText(el) : nameOf(el, role);
+    let value = role === "row" ? rowText(el) : currentValue(el, role);
+    const states = statesOf(el, role);
+    if (!name && (role === "shape" || el instanceof SVGElement))
+      name = tidy(el.querySelector(":scope > title")?.textContent);
+    if (
+      !name &&
+      (role === "button" || role === "link" || role === "clickable" || role === "tab" || role === "menuitem")
+    ) {
+      name = guessName(el);
+      if (name) states.push("name guessed");
+    }
+    if (role === "shape") {
+      const style = getComputedStyle(el);
+      value = hexOf(el instanceof SVGElement ? style.fill : style.backgroundColor);
+    }
+    if (role === "clickable" && isDraggable(el, getComputedStyle(el))) states.push("draggable");
+    if (role === "clickable" && listens(el, "drop")) states.push("drop zone");
+    if (role === "table" && rowCount(el) > 1) states.push(`${rowCount(el)} rows`);
+    if (role === "terminal" && el.matches(":focus-within")) states.push("focused");
     // A card that can be clicked as a whole is not named by all that it holds.
     const isCard = NAMED_BY_CONTENT.has(role) && role !== "heading" && name.length > 160;
     const onlyALink = role === "heading" && tidy(el.querySelector("a[href]")?.textContent) === name;
     if (isCard) name = `${name.slice(0, 60)}…`;
     if (!onlyALink) {
       const box = role === "iframe" ? contentBox(el) : surfaceOf(el).getBoundingClientRect();
-      const states = statesOf(el, role);
       if (role === "iframe") states.push(`at ${box.left} ${box.top}`);
-      this.add(el, role, name, currentValue(el, role), states, box, place);
+      this.add(el, role, name, value, states, box, place);
       place.depth++;
     }
-    place.mute = NAMED_BY_CONTENT.has(role) && !isCard;
+    place.mute = (NAMED_BY_CONTENT.has(role) && !isCard) || role === "cell";
+    // The row's own line says what its cells do.
+    if (role !== "cell") place.minor = role === "row" && value !== "" && value.length <= MAX_VALUE;
     if (el instanceof HTMLSelectElement && role === "combobox") {
       const open = el.matches(":open");
       for (const option of open || this.deep ? el.options : []) {
@@ -210,8 +330,68 @@ class Outliner {
       }
       return false;
     }
-    return !["textbox", "iframe", "canvas", "video", "audio", "image"].includes(role);
+    if (role === "image") return el instanceof SVGElement;
+    return !["textbox", "terminal", "iframe", "canvas", "video", "audio"].includes(role);
   }
+}
+
+/** @param {Element} el @param {CSSStyleDeclaration} style */
+const isDraggable = (el, style) =>
+  el.getAttribute("draggable") === "true" || /^(grab|move|ew-resize)$/.test(style.cursor);
+
+/** Whether an element with no role is a control all the same. @param {Element} el @param {CSSStyleDeclaration} style @param {Place} outer */
+function invitesPointer(el, style, outer) {
+  if (el.hasAttribute("onclick") || el.getAttribute("draggable") === "true") return true;
+  const cursor = style.cursor;
+  if (cursor === "pointer" && !outer.pointer) {
+    // Neighbours that inherit one pointer cursor are a control each, if each has its own listener.
+    const parts = [...el.children];
+    return parts.length < 2 || !parts.every((part) => listens(part, "click"));
+  }
+  const parent = drawnParent(el);
+  const grabs = cursor !== "auto" && isDraggable(el, style) && parent && getComputedStyle(parent).cursor !== cursor;
+  if (!grabs && !listens(el, "click") && !listens(el, "press")) return false;
+  // A container listens on behalf of what it holds.
+  if (aboveListeners.has(el) || (el.textContent?.length ?? 0) > 160) return false;
+  if (el.querySelector(`${NATIVE_CONTROLS}, [role], [contenteditable], canvas, iframe, table, li`)) return false;
+  const box = el.getBoundingClientRect();
+  return box.width >= 4 && box.height >= 4 && box.height <= 200;
+}
+
+/** Whether an element is a part of a drawing, or one of several coloured boxes. @param {Element} el @param {CSSStyleDeclaration} style @param {Place} place */
+function isShape(el, style, place) {
+  const drawn = place.svg && place.svg.shapes > 0 && SHAPES.has(el.localName) && hexOf(style.fill) !== "";
+  if (!drawn && (el.firstChild || el instanceof SVGElement || !isRepeated(el) || !hexOf(style.backgroundColor)))
+    return false;
+  const box = el.getBoundingClientRect();
+  if (box.width < 8 || box.height < 8 || isEmpty(overlap(box, place.clip))) return false;
+  if (drawn && place.svg) place.svg.shapes--;
+  return true;
+}
+
+/**
+ * Whether a node under aria-hidden or inert can be seen: it is in view, not clear, and under nothing foreign.
+ * @param {Node} node @param {Box} seen @param {Element} root the element that has the attribute
+ */
+function isDrawn(node, seen, root) {
+  const el = node instanceof Element ? node : drawnParent(node);
+  if (!el?.checkVisibility({ opacityProperty: true }) || seen.right - seen.left < 2 || seen.bottom - seen.top < 2)
+    return false;
+  const hit = elementAt((seen.left + seen.right) / 2, (seen.top + seen.bottom) / 2);
+  for (let up = hit; up && !drawnWithin(root, up); up = drawnParent(up)) {
+    if (getComputedStyle(up).position === "fixed") return false;
+  }
+  return true;
+}
+
+/** The text that is selected, unless it is a password's. */
+function selectedText() {
+  let focused = document.activeElement;
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
+  if (focused && isPassword(focused)) return "";
+  return String(getSelection() ?? "")
+    .slice(0, MAX_VALUE)
+    .toWellFormed();
 }
 
 /** The first and last text node of each line of text. @type {WeakMap<Node, [Text, Text]>} */
@@ -246,14 +426,17 @@ function hasOverlay() {
  * @param {Box | null} clip the part of the frame that its parent shows
  * @param {number} limit
  * @param {boolean} deep whether to list the options of closed drop-downs
+ * @param {boolean} folds whether long lists give only what is near the view
  */
-function outline(id, clip, limit, deep) {
+function outline(id, clip, limit, deep, folds) {
+  askProbe("listeners", 0);
   const screen = overlap(viewport(), clip ?? viewport());
   const modal = [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast((el) =>
     el.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
   );
   const root = id ? nodeOf(id) : (document.body ?? document.documentElement);
   const outliner = new Outliner(screen, limit, deep);
+  outliner.folds = folds;
   if (root instanceof Element)
     outliner.element(root, { depth: 0, clip: screen, fixed: false, pointer: false, mute: false, shown: true });
   let lines = outliner.lines;
@@ -269,6 +452,8 @@ function outline(id, clip, limit, deep) {
     title: document.title.toWellFormed(),
     url: location.href,
     cut: outliner.lines.length >= limit,
+    folded: outliner.folded,
+    selection: selectedText(),
     focused: document.hasFocus(),
     window: [screenX, screenY, outerWidth, outerHeight],
     width: innerWidth,

@@ -23,7 +23,7 @@ function watch(root) {
 }
 
 watch(document);
-for (const type of ["input", "change", "focusin", "focusout", "scroll", "toggle", "resize"])
+for (const type of ["input", "change", "focusin", "focusout", "scroll", "toggle", "resize", "selectionchange"])
   addEventListener(type, changed, { capture: true, passive: true });
 if (window === top) {
   const tellVisibility = () => tell(document.visibilityState);
@@ -44,6 +44,9 @@ if (window === top) {
 Object.assign(globalThis, {
   cubicle: {
     outline,
+    pending,
+    caughtUp,
+    readTable,
     aim,
     aimThrough,
     arrive,

@@ -76,9 +76,18 @@ func (h handle) Text(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	const most = 4 << 20
-	text, err := result[string](h.call(ctx, "Text.GetText", int32(0), min(await[int32](h.get(ctx, "Text", "CharacterCount")), most)))
-	return text, explain(err)
+	// A reply on the bus has a limit, so a long text comes in parts.
+	const part = 1 << 20
+	var whole strings.Builder
+	length := await[int32](h.get(ctx, "Text", "CharacterCount"))
+	for start := int32(0); start < length; start += part {
+		text, err := result[string](h.call(ctx, "Text.GetText", start, min(length, start+part)))
+		if err != nil {
+			return "", explain(err)
+		}
+		whole.WriteString(text)
+	}
+	return whole.String(), explain(ctx.Err())
 }
 
 func (h handle) Do(ctx context.Context, op desktop.Op, text string) error {

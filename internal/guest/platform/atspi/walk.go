@@ -160,6 +160,10 @@ func (w *walk) text(o object, n *desktop.Node) {
 	if length > 0 {
 		n.Value = await[string](o.call(w.ctx, "Text.GetText", start, end))
 	}
+	// A selection in a document can run through paragraphs that do not have the focus.
+	if length > 0 && (n.Is(desktop.Focused) || n.Role == "paragraph") && await[int32](o.call(w.ctx, "Text.GetNSelections")) > 0 {
+		n.Selection = w.selection(o)
+	}
 	if n.Role == "terminal" {
 		n.Value = strings.TrimRight(n.Value, " \n")
 	}
@@ -169,6 +173,17 @@ func (w *walk) text(o object, n *desktop.Node) {
 	if end < length {
 		n.Value += "…"
 	}
+}
+
+// selection returns the start of the text that is selected in an object.
+func (w *walk) selection(o object) string {
+	var start, end int32
+	call := <-o.call(w.ctx, "Text.GetSelection", int32(0)).Done
+	if call.Store(&start, &end) != nil || start == end || min(start, end) < 0 {
+		return ""
+	}
+	start, end = min(start, end), max(start, end)
+	return await[string](o.call(w.ctx, "Text.GetText", start, min(end, start+desktop.MaxValue)))
 }
 
 // label names a control that has no name as a screen reader would: by its label, its hint or its tooltip.

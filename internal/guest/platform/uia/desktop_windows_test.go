@@ -16,7 +16,7 @@ import (
 
 type noPages struct{ desktop.Pages }
 
-func (noPages) Read(context.Context, []desktop.Window, action.Limits) map[uint64]desktop.Reading {
+func (noPages) Read(context.Context, []desktop.Window, action.Limits, desktop.Coverage) map[uint64]desktop.Reading {
 	return map[uint64]desktop.Reading{}
 }
 func (noPages) Current() uint64             { return 0 }

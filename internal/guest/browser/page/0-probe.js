@@ -1,0 +1,100 @@
+// Hears what probe/probe.js learns in the page's own world, and says what the page is still doing.
+
+/** @param {string} topic @param {number} detail */
+const askProbe = (topic, detail) => dispatchEvent(new CustomEvent(`${CHANNEL}${topic}?`, { detail }));
+
+/** What each element listens for: "click", "press", "drop" or "all". @type {WeakMap<Element, Set<string>>} */
+const interests = new WeakMap();
+/** The elements that have a descendant which listens for a click. @type {WeakSet<Element>} */
+const aboveListeners = new WeakSet();
+
+/** @param {Event} event */
+function hearListener(event) {
+  const el = event.composedPath()[0];
+  if (!(el instanceof Element) || !(event instanceof CustomEvent)) return;
+  interests.set(el, (interests.get(el) ?? new Set()).add(event.detail));
+  if (event.detail !== "click") return;
+  for (let up = drawnParent(el); up && !aboveListeners.has(up); up = drawnParent(up)) aboveListeners.add(up);
+}
+addEventListener(`${CHANNEL}listener`, hearListener, true);
+
+/** Whether the element itself has a listener of a kind. @param {Element} el @param {"click" | "press" | "drop"} interest */
+function listens(el, interest) {
+  const own = interests.get(el);
+  if (own?.has("all")) return false;
+  return (own?.has(interest) ?? false) || el.hasAttribute(interest === "press" ? "onmousedown" : `on${interest}`);
+}
+
+/** @type {WeakMap<Element, ShadowRoot>} */
+const closedRoots = new WeakMap();
+addEventListener(`${CHANNEL}courier`, (event) => {
+  const courier = event instanceof FocusEvent ? event.relatedTarget : null;
+  courier?.addEventListener(`${CHANNEL}root`, () => {
+    const root = courier instanceof Node ? courier.parentNode : null;
+    if (!(root instanceof ShadowRoot)) return;
+    closedRoots.set(root.host, root);
+    root.addEventListener(`${CHANNEL}listener`, hearListener, true);
+  });
+});
+
+/**
+ * Gives a getter a second source. This world has prototypes of its own, so the page sees no difference.
+ * @template {Node} T
+ * @param {T} prototype @param {string} name @param {(node: T) => unknown} otherwise
+ */
+function extendGetter(prototype, name, otherwise) {
+  const native = Object.getOwnPropertyDescriptor(prototype, name)?.get;
+  Object.defineProperty(prototype, name, {
+    get() {
+      return native?.call(this) ?? otherwise(this) ?? null;
+    },
+  });
+}
+
+/** @param {Element | Text} node */
+function closedSlot(node) {
+  const slots = node.parentElement && closedRoots.get(node.parentElement)?.querySelectorAll("slot");
+  return slots ? [...slots].find((slot) => slot.assignedNodes().includes(node)) : null;
+}
+
+// To our scripts, every shadow root is open.
+extendGetter(Element.prototype, "shadowRoot", (el) => closedRoots.get(el));
+extendGetter(Element.prototype, "assignedSlot", closedSlot);
+extendGetter(Text.prototype, "assignedSlot", closedSlot);
+
+addEventListener(`${CHANNEL}print`, (event) => event instanceof CustomEvent && tell(event.detail));
+
+let timerDue = 0;
+addEventListener(`${CHANNEL}timers`, (event) => {
+  if (event instanceof CustomEvent) timerDue = event.detail;
+});
+
+/**
+ * Says in how many milliseconds the first timer is due, and the last animation ends, of those that began after a time.
+ * Null means that there is none.
+ * @param {number} since in Unix milliseconds
+ */
+function pending(since) {
+  const now = performance.now();
+  const age = Date.now() - since + 1;
+  timerDue = 0;
+  askProbe("timers", performance.timeOrigin + now - age);
+  let animation = null;
+  for (const each of document.getAnimations()) {
+    const start = Number(each.startTime ?? now);
+    const left = start + Number(each.effect?.getComputedTiming().endTime) - now;
+    // A change of colour alone shows in no outline.
+    const tint = each instanceof CSSTransition && /color|shadow|background|fill|stroke/.test(each.transitionProperty);
+    if (each.playState === "running" && start >= now - age - 20 && Number.isFinite(left) && !tint)
+      animation = Math.max(animation ?? 0, left);
+  }
+  return { timer: timerDue ? Math.max(timerDue - performance.timeOrigin - now, 0) : null, animation };
+}
+
+/** Resolves at the next frame, before which the page is given all input that has reached its process. @returns {Promise<unknown>} */
+const caughtUp = () =>
+  new Promise((resolve) => {
+    requestAnimationFrame(() => resolve(null));
+    // A page that is out of sight is not drawn.
+    setTimeout(resolve, document.hidden ? 0 : 500);
+  });

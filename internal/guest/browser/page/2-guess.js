@@ -1,0 +1,51 @@
+// Guesses what an icon is called, from whatever else the page says about it.
+
+const TOOLTIPS = ["title", "data-tooltip", "data-tooltip-content", "data-original-title", "data-title", "data-tip"];
+const ICON_CLASS = /^(?:fa[srlb]?|bi|mdi|ti|ri|pi|ph|codicon|octicon|glyphicon|lucide|feather|.*icons?)[-_]+(.+)$/i;
+/** Parts of classes and ids that say how a thing looks, and not what it is. */
+const FILLER = words(
+  "btn button icon icons svg img fw lg sm xs md xl solid regular light outline only wrapper container primary secondary default js ui el item",
+);
+
+/** Turns an identifier such as zoomIn or zoom-in-btn into words. A generated one gives none. @param {string | null | undefined} identifier */
+function wordsOf(identifier) {
+  const parts = (identifier ?? "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
+  if (/[a-z]\d+[a-z]|[:«]/.test(parts)) return "";
+  return parts
+    .split(/[^\p{L}]+/u)
+    .filter((part) => part.length > 1 && !FILLER.has(part))
+    .slice(-4)
+    .join(" ");
+}
+
+/** @param {string | null} address */
+const fileWords = (address) =>
+  address?.startsWith("data:")
+    ? ""
+    : wordsOf(
+        address
+          ?.replace(/\?.*/, "")
+          .split(/[/#]/)
+          .at(-1)
+          ?.replace(/\.\w+$/, ""),
+      );
+
+/** @param {Element} el */
+function guessName(el) {
+  const parts = [el, ...[...el.querySelectorAll("*")].slice(0, 8)];
+  /** @type {((part: Element) => string | undefined)[]} */
+  const sources = [
+    (part) => tidy(TOOLTIPS.map((name) => part.getAttribute(name)).find(Boolean)),
+    (part) => (part === el && !el.querySelector("style") ? tidy(el.textContent).slice(0, 60) : ""),
+    (part) => (part === el ? wordsOf(el.id || el.getAttribute("data-action") || el.getAttribute("name")) : ""),
+    (part) => wordsOf(part.getAttribute("data-icon") ?? part.getAttribute("data-testid")),
+    (part) => [...part.classList].map((name) => wordsOf(ICON_CLASS.exec(name)?.[1])).find(Boolean),
+    (part) => fileWords(part.getAttribute("src") ?? part.getAttribute("href") ?? part.getAttribute("xlink:href")),
+    (part) => (part === el ? [...el.classList].map(wordsOf).findLast(Boolean) : ""),
+  ];
+  for (const source of sources) {
+    const name = parts.map(source).find(Boolean);
+    if (name) return name;
+  }
+  return "";
+}

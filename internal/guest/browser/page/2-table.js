@@ -1,0 +1,154 @@
+// Reads tables and grids as rows.
+
+const CELL = "td, th, [role=gridcell], [role=cell], [role=columnheader], [role=rowheader]";
+const ROW = "tr, [role=row]";
+const TABLE = "table, [role=grid], [role=table], [role=treegrid]";
+
+/** A row's own cells, without those of a table inside it. @param {Element} row @returns {Element[]} */
+function cellsOf(row) {
+  if (row instanceof HTMLTableRowElement) return [...row.cells];
+  const cells = [...row.querySelectorAll(CELL)].filter((cell) => cell.parentElement?.closest(ROW) === row);
+  return cells.sort((a, b) => Number(a.ariaColIndex) - Number(b.ariaColIndex));
+}
+
+/** What a cell shows, with the values of its fields. @param {Element} cell */
+function cellText(cell) {
+  const values = [...cell.querySelectorAll("input:not([type=hidden]), select, textarea")].map((field) =>
+    field.matches(":is([type=checkbox], [type=radio]):checked") ? "✓" : currentValue(field, roleOf(field)),
+  );
+  return tidy([contentOf(cell), ...values].join(" "));
+}
+
+/** @param {Element} cell */
+const columnsOf = (cell) => (cell instanceof HTMLTableCellElement ? cell.colSpan : Number(cell.ariaColSpan) || 1);
+
+/** A row as one text, in which an empty cell keeps its place. @param {Element} row */
+function rowText(row) {
+  const texts = cellsOf(row)
+    .filter((cell) => cell.checkVisibility())
+    .map(cellText);
+  return texts.some(Boolean) ? texts.join(" | ").trim() : "";
+}
+
+/** How many rows a table has, with its headers, or 0 if it does not know. @param {Element} table */
+function rowCount(table) {
+  if (table.ariaRowCount) return Math.max(Number(table.ariaRowCount) || 0, 0);
+  return table instanceof HTMLTableElement ? table.rows.length : table.querySelectorAll(ROW).length;
+}
+
+/**
+ * Adds the rows that are in the page now to a sheet, by their numbers. A virtual grid may draw a row in several parts.
+ * @param {Element} table @param {Map<number, string[]>} sheet
+ */
+function gatherRows(table, sheet) {
+  const rows = [...table.querySelectorAll(ROW)].filter(
+    (row) =>
+      table.contains(row.parentElement) &&
+      row.parentElement?.closest("td") === table.closest("td") &&
+      row.getClientRects().length > 0,
+  );
+  /** For each column, how many more rows a cell from above covers. @type {number[]} */
+  let covered = [];
+  rows.forEach((row, position) => {
+    const number = Number(row.ariaRowIndex) || position + 1;
+    const texts = sheet.get(number) ?? [];
+    let column = 0;
+    for (const cell of cellsOf(row).filter((each) => each.checkVisibility())) {
+      while (covered[column]) column++;
+      if (cell.ariaColIndex) column = Math.min(Math.max(Number(cell.ariaColIndex) - 1, 0) || 0, MOST_COLUMNS);
+      texts[column] = cellText(cell);
+      for (let left = columnsOf(cell); left > 0 && column < MOST_COLUMNS; left--)
+        covered[column++] = cell instanceof HTMLTableCellElement ? cell.rowSpan : 1;
+    }
+    covered = covered.map((count) => Math.max(count - 1, 0));
+    if (texts.length > 0) sheet.set(number, texts);
+  });
+}
+
+const MOST_COLUMNS = 1000;
+
+/** The element that scrolls a grid's rows along an axis. @param {Element} table @param {"Height" | "Width"} size */
+function scrollerOf(table, size) {
+  const rows = [...table.querySelectorAll(ROW)];
+  const middle = rows.filter((row) => row.querySelector(CELL));
+  for (let el = middle[middle.length >> 1] ?? null; el; el = el.parentElement) {
+    const overflow = getComputedStyle(el)[size === "Height" ? "overflowY" : "overflowX"];
+    const scrolls = /auto|scroll/.test(overflow) || el === document.scrollingElement;
+    if (scrolls && el[`scroll${size}`] > el[`client${size}`] + 1) return el;
+  }
+  return null;
+}
+
+/** The readings of tables that are under way, by id. @type {Map<number, AsyncGenerator<void, string[][]>>} */
+const tableReadings = new Map();
+
+/**
+ * Reads a table, and yields after each screenful of a virtual one. It leaves the table scrolled as it was.
+ * @param {Element} table @returns {AsyncGenerator<void, string[][]>}
+ */
+async function* readRows(table) {
+  /** @type {Map<number, string[]>} */
+  const sheet = new Map();
+  gatherRows(table, sheet);
+  const width = Math.max(0, ...[...sheet.values()].slice(0, 100).map((texts) => Object.keys(texts).length));
+  const numbered = table.querySelector("[aria-rowindex]") !== null;
+  const down =
+    numbered && (sheet.size < rowCount(table) || table.ariaRowCount === "-1") ? scrollerOf(table, "Height") : null;
+  const across = numbered && width < Number(table.ariaColCount) ? scrollerOf(table, "Width") : null;
+  const [top, left] = [down?.scrollTop ?? 0, across?.scrollLeft ?? 0];
+  try {
+    for (let x = 0; (down || across) && x < (across?.scrollWidth ?? 1); x += (across?.clientWidth ?? 2) * 0.9 + 1) {
+      across?.scrollTo({ left: x, behavior: "instant" });
+      for (let y = 0; y < (down?.scrollHeight ?? 1); ) {
+        down?.scrollTo({ top: y, behavior: "instant" });
+        const reached = await rowsDrawn(table, down);
+        gatherRows(table, sheet);
+        if (!down || down.scrollTop + down.clientHeight >= down.scrollHeight - 1) break;
+        y = down.scrollTop + Math.max(reached, down.clientHeight / 2);
+        yield;
+      }
+    }
+  } finally {
+    down?.scrollTo({ top, behavior: "instant" });
+    across?.scrollTo({ left, behavior: "instant" });
+  }
+  return [...sheet].sort(([a], [b]) => a - b).map(([, texts]) => Array.from(texts, (text) => text ?? ""));
+}
+
+/**
+ * Waits until a grid has filled its view after a scroll, and returns how far below the view's top its rows reach.
+ * @param {Element} table @param {Element | null} scroller
+ */
+async function rowsDrawn(table, scroller) {
+  for (const deadline = performance.now() + 2000; ; ) {
+    await caughtUp();
+    const view = scroller && scroller !== document.scrollingElement ? scroller.getBoundingClientRect() : viewport();
+    const rows = [...(scroller?.contains(table) === false ? scroller : table).querySelectorAll(ROW)];
+    const boxes = rows.filter((row) => row.querySelector(CELL)).map((row) => row.getBoundingClientRect());
+    const reach = Math.max(...boxes.map((box) => box.bottom));
+    const filled = reach >= Math.min(view.bottom, table.getBoundingClientRect().bottom) - 40;
+    const { timer } = pending(Date.now() - 40);
+    if ((filled && (timer === null || timer > 20)) || performance.now() > deadline)
+      return Math.max(reach - view.top, 0);
+  }
+}
+
+/**
+ * Goes on reading the table that an element is, holds or lies in, for a second. It gives the rows once it has them all.
+ * @param {number} id @param {"start" | "continue" | "stop"} step
+ */
+async function readTable(id, step) {
+  const el = elementOf(id);
+  const table = el.closest(TABLE) ?? el.querySelector(TABLE);
+  if (!table) throw cannot();
+  if (step !== "continue") await tableReadings.get(id)?.return([]);
+  if (step === "start") tableReadings.set(id, readRows(table));
+  for (const deadline = performance.now() + 1000; performance.now() < deadline; ) {
+    const next = await tableReadings.get(id)?.next();
+    if (next?.done !== false) {
+      tableReadings.delete(id);
+      return { done: true, rows: next?.value ?? [], total: table.ariaRowCount ? rowCount(table) : 0 };
+    }
+  }
+  return { done: false, total: rowCount(table) };
+}

@@ -1,0 +1,60 @@
+package browser
+
+import (
+	"context"
+	"encoding/base64"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
+	"github.com/cubicle-computer/cubicle/internal/guest/files"
+)
+
+const printLimit = 40 * time.Second
+
+// hearPrint follows a call of print(), during which the page's scripts stand still. The caller holds the lock.
+func (t *tab) hearPrint(open bool) {
+	const news = "The page has opened the browser's print dialog. Close it with browser action=dialog; browser action=pdf saves the page as a file."
+	if !open {
+		t.dialog = nil
+		return
+	}
+	t.dialog = &dialog{desktop.PrintDialog, "Print"}
+	t.interrupt()
+	t.browser.announce(news)
+}
+
+// dismiss closes the dialog of the tab's script, if it has one, as its Cancel button would.
+func (t *tab) dismiss(ctx context.Context) error {
+	b := t.browser
+	b.mu.Lock()
+	open := t.dialog
+	b.mu.Unlock()
+	if open == nil || open.kind == desktop.PrintDialog {
+		return nil
+	}
+	return t.tell(ctx, "Page.handleJavaScriptDialog", params{"accept": false}, nil)
+}
+
+// printPDF saves the page as a PDF file.
+func (t *tab) printPDF(ctx context.Context, path string) (string, error) {
+	limited, cancel := context.WithTimeout(ctx, printLimit)
+	defer cancel()
+	var printed struct{ Data string }
+	err := t.ask(limited, t.session, "Page.printToPDF", params{"printBackground": true, "preferCSSPageSize": true}, &printed)
+	if err != nil && limited.Err() != nil && ctx.Err() == nil {
+		return "", action.Errorf(action.Timeout, "the page was not printed within %v, and nothing was saved", printLimit).Then("print a shorter page")
+	}
+	if err != nil {
+		return "", err
+	}
+	data, err := base64.StdEncoding.DecodeString(printed.Data)
+	if err != nil {
+		return "", err
+	}
+	path = files.Resolve(path)
+	if err := files.Replace(path, data); err != nil {
+		return "", files.Explain(path, err)
+	}
+	return "Saved the page as " + action.Quote(path) + " (" + action.Plural(len(data), "byte") + ").", nil
+}

@@ -1,0 +1,234 @@
+package desktop
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// The ranks of a change, by how soon it gets room in a reply.
+const (
+	rankUrgent = iota
+	rankChanged
+	rankControl
+	rankInView
+	rankOutOfView
+)
+
+const (
+	// slack is how far an effect may exceed its budget in order to leave nothing out.
+	slack = 400
+	// farControls is how many of a large new page's fields and buttons that are out of view an effect lists.
+	farControls = 12
+)
+
+// rank puts dialogs, menus and alerts first, and then what has changed.
+func (c *comparison) rank(ch *change) int {
+	if ch.Offscreen {
+		return rankOutOfView
+	}
+	for up := ch.item; up != nil; up = up.parent {
+		opened := up.isWindow() && c.before.byKey[up.key] == nil && up.window.reading.Page == nil
+		if opened || up.floats || up.Role == "dialog" || up.Role == "alert" || up.Role == "status" {
+			return rankUrgent
+		}
+	}
+	switch {
+	case ch.was != nil:
+		return rankChanged
+	case ch.isFormControl() || ch.Role == "document" || ch.Role == "heading":
+		return rankControl
+	}
+	return rankInView
+}
+
+func (it *item) isFormControl() bool { return fields[it.Role] || ticks[it.Role] || it.Role == "button" }
+
+func (ch *change) size() int {
+	return len(ch.element.Line()) + ch.Depth + 3 + len(strings.Join(ch.was, ", "))
+}
+
+// fit puts into the effect the changes that matter most, in the order of the outline, and counts the others.
+func (c *comparison) fit(budget int) {
+	if budget <= 0 {
+		c.effect.Omitted = len(c.changes)
+		return
+	}
+	total := 0
+	for _, ch := range c.changes {
+		total += ch.size()
+	}
+	chosen := c.changes
+	if total > budget+slack {
+		chosen = c.choose(budget)
+	}
+	c.effect.Omitted += len(c.changes) - len(chosen)
+
+	depths := map[*item]int{}
+	for _, ch := range chosen {
+		if ch.was != nil {
+			c.effect.Changed = append(c.effect.Changed, action.Delta{Element: ch.element, Was: ch.was})
+			continue
+		}
+		ch.element.Depth = depths[ch.parent]
+		if ch.Offscreen {
+			ch.element.Depth = 0
+		}
+		depths[ch.item] = ch.element.Depth + 1
+		if ch.revealed {
+			c.effect.Revealed = append(c.effect.Revealed, ch.element)
+		} else {
+			c.effect.Added = append(c.effect.Added, ch.element)
+		}
+	}
+}
+
+func (c *comparison) choose(budget int) []*change {
+	byRank := make([][]*change, rankOutOfView+1)
+	far := 0
+	for _, ch := range c.changes {
+		rank := c.rank(ch)
+		// Of a new page, what is in view and the rest of its form are enough to go on with.
+		if rank == rankOutOfView && c.before.byKey[ch.window.reading.Page.Key] == nil {
+			if !ch.isFormControl() || far == farControls {
+				continue
+			}
+			far++
+			rank = rankControl
+		}
+		byRank[rank] = append(byRank[rank], ch)
+	}
+	fits := map[*change]bool{}
+	for _, ch := range slices.Concat(byRank...) {
+		budget -= ch.size()
+		if budget < 0 {
+			break
+		}
+		fits[ch] = true
+	}
+	return slices.DeleteFunc(slices.Clone(c.changes), func(ch *change) bool { return !fits[ch] })
+}
+
+// foldToolbars makes one line of the many toolbar buttons that are enabled or disabled at once.
+func (c *comparison) foldToolbars() {
+	const few = 3
+	var enabled, disabled []*change
+	for _, ch := range c.changes {
+		was := c.before.byKey[ch.key]
+		if len(ch.was) != 1 || !ch.inside("toolbar") || was.is(Disabled) == ch.is(Disabled) || was.is(Checked) != ch.is(Checked) {
+			continue
+		}
+		if ch.is(Disabled) {
+			disabled = append(disabled, ch)
+		} else {
+			enabled = append(enabled, ch)
+		}
+	}
+	if len(enabled) > few {
+		c.fold("Toolbar buttons now enabled", enabled)
+	}
+	if len(disabled) > few {
+		c.fold("Toolbar buttons now disabled", disabled)
+	}
+}
+
+func (it *item) inside(role string) bool {
+	for up := it.parent; up != nil; up = up.parent {
+		if up.Role == role {
+			return true
+		}
+	}
+	return false
+}
+
+// foldNavigation makes one line of the runs of links that a new page shares with the page before it.
+func (c *comparison) foldNavigation() {
+	const leastLinks = 4
+	was, now := c.before.page, c.after.page
+	if was == nil || now == nil || was.key == now.key || was.Value == now.Value {
+		return
+	}
+	signature := func(it *item) string {
+		return fmt.Sprint(it.Role, it.Name, it.Value, it.is(Selected), it.is(Checked), it.is(Disabled))
+	}
+	known := map[string]bool{}
+	for _, it := range c.before.under(was) {
+		known[signature(it)] = true
+	}
+
+	var repeated, run []*change
+	links := 0
+	endRun := func() {
+		if links >= leastLinks && 2*links >= len(run) {
+			repeated = append(repeated, run...)
+		}
+		run, links = nil, 0
+	}
+	for _, ch := range c.changes {
+		if !ch.is(InPage) || fields[ch.Role] || ticks[ch.Role] || ch.Role == "heading" || !known[signature(ch.item)] {
+			endRun()
+			continue
+		}
+		run = append(run, ch)
+		links += btoi(ch.Role == "link")
+	}
+	endRun()
+	if len(repeated) > 0 {
+		c.fold("As on the last page, and usable by name", repeated)
+	}
+}
+
+// fold replaces some changes with one line that has the first of their names.
+func (c *comparison) fold(title string, some []*change) {
+	const shownBytes = 200
+	folded := map[*change]bool{}
+	var names []string
+	size := 0
+	for _, ch := range some {
+		folded[ch] = true
+		if controls[ch.Role] && size < shownBytes {
+			names = append(names, action.Quote(action.Shorten(cmp.Or(ch.Name, ch.Ref), 30)))
+			size += len(names[len(names)-1]) + 2
+		}
+	}
+	if more := len(some) - len(names); more > 0 {
+		names = append(names, action.Plural(more, "other"))
+	}
+	c.tell(title + ": " + strings.Join(names, ", ") + ".")
+	c.changes = slices.DeleteFunc(c.changes, func(ch *change) bool { return folded[ch] })
+}
+
+// trimLeftPage takes out of a late effect the elements of a page that the call has left since. Its alerts stay.
+func trimLeftPage(e *action.Effect, before, after *view) {
+	if e == nil || before.page == nil || after.byKey[before.page.key] != nil {
+		return
+	}
+	left := map[string]bool{}
+	for _, it := range before.under(before.page) {
+		left[it.Ref] = dullness(it) > 0
+	}
+	const few = 5
+	count := len(e.Added) + len(e.Revealed)
+	if count <= few {
+		return
+	}
+	isLeft := func(element action.Element) bool { return left[element.Ref] }
+	e.Added = slices.DeleteFunc(e.Added, isLeft)
+	e.Revealed = slices.DeleteFunc(e.Revealed, isLeft)
+	if trimmed := count - len(e.Added) - len(e.Revealed); trimmed > 0 {
+		e.Events = append(e.Events, "The page that is now left had "+action.Plural(trimmed+e.Omitted, "new element")+".")
+		e.Omitted = 0
+	}
+}
+
+// dropAddress takes the URL from a new page's line, in a reply that names it already.
+func dropAddress(e *action.Effect, after *view) {
+	for i, added := range e.Added {
+		if after.page != nil && added.Ref == after.page.Ref {
+			e.Added[i].Value = ""
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package desktop
+
+import (
+	"context"
+	"image"
+	"slices"
+	"sync"
+
+	"github.com/cubicle-computer/cubicle/internal/guest/picture"
+)
+
+const (
+	keptScans = 4
+	// scanMargin is how far around a change OCR reads, so that it sees whole letters.
+	scanMargin = 12
+	// mostBands is how many separate changes are read one by one. Each costs the start of a process.
+	mostBands = 2
+)
+
+// scans keeps what OCR last read in a few areas, so that it reads again only the lines that have changed.
+type scans struct {
+	mu   sync.Mutex
+	kept []scan
+}
+
+type scan struct {
+	pixels picture.Frame
+	words  []Word
+}
+
+// read returns the words in a frame, which it keeps.
+func (s *scans) read(ctx context.Context, programs Programs, f picture.Frame) ([]Word, error) {
+	s.mu.Lock()
+	var last scan
+	if i := slices.IndexFunc(s.kept, func(old scan) bool { return old.pixels.Rect == f.Rect }); i >= 0 {
+		last = s.kept[i]
+	}
+	s.mu.Unlock()
+
+	words := slices.Clone(last.words)
+	for _, band := range last.changedBands(f) {
+		read, err := programs.ReadText(ctx, f.Crop(band.Inset(-scanMargin).Intersect(f.Rect)))
+		if err != nil {
+			return nil, err
+		}
+		inBand := func(w Word) bool { return centre(w.Bounds).In(band) }
+		words = slices.DeleteFunc(words, inBand)
+		words = append(words, slices.DeleteFunc(read, func(w Word) bool { return !inBand(w) })...)
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.kept = slices.DeleteFunc(s.kept, func(old scan) bool { return old.pixels.Rect == f.Rect })
+	s.kept = append(s.kept[max(len(s.kept)-keptScans+1, 0):], scan{f, words})
+	return slices.Clone(words), nil
+}
+
+// changedBands returns the strips, as wide as the frame, that hold all that differs from the scan, and cut none of its words.
+func (last scan) changedBands(f picture.Frame) (bands []image.Rectangle) {
+	if last.pixels.Rect != f.Rect {
+		return []image.Rectangle{f.Rect}
+	}
+	const step = 8
+	for y := f.Rect.Min.Y; y < f.Rect.Max.Y; y += step {
+		band := image.Rect(f.Rect.Min.X, y, f.Rect.Max.X, min(y+step, f.Rect.Max.Y))
+		if picture.Difference(last.pixels, f, band).Empty() {
+			continue
+		}
+		for _, w := range last.words {
+			if w.Bounds.Overlaps(band) {
+				band = band.Union(w.Bounds)
+			}
+		}
+		if n := len(bands) - 1; n >= 0 && (band.Min.Y <= bands[n].Max.Y+4*scanMargin || len(bands) == mostBands) {
+			bands[n] = bands[n].Union(band)
+		} else {
+			bands = append(bands, band)
+		}
+	}
+	return bands
+}
