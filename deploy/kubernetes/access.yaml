@@ -76,6 +76,7 @@ spec:
   matchConstraints:
     resourceRules:
       - {apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}
+      - {apiGroups: [""], apiVersions: [v1], operations: [UPDATE], resources: [pods/ephemeralcontainers]}
   variables:
     - name: all
       expression: object.spec.containers + object.spec.?initContainers.orValue([])
@@ -84,6 +85,14 @@ spec:
         ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'NET_BIND_SERVICE',
          'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT']
   validations:
+    - message: a computer may have no ephemeral containers
+      expression: '!has(object.spec.ephemeralContainers)'
+    - message: a computer may have no probes or lifecycle hooks, which the kubelet would run from the node
+      expression: variables.all.all(c, !has(c.livenessProbe) && !has(c.readinessProbe) && !has(c.startupProbe) && !has(c.lifecycle))
+    - message: a computer may set no sysctls and no options for Windows, and may not unmask /proc
+      expression: >-
+        !object.spec.?securityContext.?sysctls.hasValue() && !object.spec.?securityContext.?windowsOptions.hasValue() &&
+        variables.all.all(c, !c.?securityContext.?windowsOptions.hasValue() && c.?securityContext.?procMount.orValue('Default') == 'Default')
     - message: a computer may not share the node's namespaces or ports
       expression: >-
         !object.spec.?hostNetwork.orValue(false) && !object.spec.?hostPID.orValue(false) &&
@@ -99,9 +108,13 @@ spec:
     - message: a computer needs a seccomp profile, and may not loosen AppArmor or SELinux
       expression: >-
         object.spec.?securityContext.?seccompProfile.?type.orValue('Unconfined') != 'Unconfined' &&
-        !object.spec.?securityContext.?appArmorProfile.hasValue() && !object.spec.?securityContext.?seLinuxOptions.?type.hasValue() &&
-        variables.all.all(c, !c.?securityContext.?seccompProfile.hasValue() &&
-          !c.?securityContext.?appArmorProfile.hasValue() && !c.?securityContext.?seLinuxOptions.?type.hasValue())
+        !object.spec.?securityContext.?appArmorProfile.hasValue() &&
+        object.metadata.?annotations.orValue({}).all(a, !a.startsWith('container.apparmor.security.beta.kubernetes.io/')) &&
+        variables.all.all(c, !c.?securityContext.?seccompProfile.hasValue() && !c.?securityContext.?appArmorProfile.hasValue()) &&
+        !object.spec.?securityContext.?seLinuxOptions.?type.hasValue() &&
+        !object.spec.?securityContext.?seLinuxOptions.?user.hasValue() && !object.spec.?securityContext.?seLinuxOptions.?role.hasValue() &&
+        variables.all.all(c, !c.?securityContext.?seLinuxOptions.?type.hasValue() &&
+          !c.?securityContext.?seLinuxOptions.?user.hasValue() && !c.?securityContext.?seLinuxOptions.?role.hasValue())
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

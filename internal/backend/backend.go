@@ -4,6 +4,7 @@
 package backend
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -37,6 +38,13 @@ func (s Spec) Screen() string {
 	}
 	return fmt.Sprintf("%dx%d", s.ScreenWidth, s.ScreenHeight)
 }
+
+// SharedMemoryBytes is the size of /dev/shm, and RunBytes that of /run. Their files count as memory that
+// no process's death frees, so both together leave room for the agent that can delete them.
+func (s Spec) SharedMemoryBytes() int64 { return cmp.Or(s.MemoryBytes/2, 512<<20) }
+
+// RunBytes is explained at [Spec.SharedMemoryBytes]. After an upgrade /run holds the new agent, and for a moment two.
+func (s Spec) RunBytes() int64 { return min(max(s.SharedMemoryBytes()/2, 192<<20), 512<<20) }
 
 // MachineID is what the guest has in /etc/machine-id.
 func (s Spec) MachineID() string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(s.ID))) }

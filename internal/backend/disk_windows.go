@@ -1,6 +1,10 @@
 package backend
 
-import "golang.org/x/sys/windows"
+import (
+	"io/fs"
+
+	"golang.org/x/sys/windows"
+)
 
 // FreeDisk measures the room that is left on the disk of a folder.
 func FreeDisk(dir string) (int64, bool) {
@@ -11,3 +15,5 @@ func FreeDisk(dir string) (int64, bool) {
 	}
 	return int64(free), err == nil
 }
+
+func allocated(info fs.FileInfo) int64 { return info.Size() }

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"io/fs"
 	"os/exec"
 	"path/filepath"
 )
@@ -14,4 +15,15 @@ func FindTool(name string) string {
 		}
 	}
 	return ""
+}
+
+// FolderBytes is the room that a folder's files take. It leaves out what cannot be read, or goes meanwhile.
+func FolderBytes(dir string) (sum int64) {
+	_ = filepath.Walk(dir, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && info.Mode().IsRegular() {
+			sum += allocated(info)
+		}
+		return nil
+	})
+	return sum
 }

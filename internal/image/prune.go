@@ -2,11 +2,12 @@ package image
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/cubicle-computer/cubicle/internal/backend"
 )
 
 // downloads are the cache's folders of packages.
@@ -15,21 +16,13 @@ var downloads = []string{"debs", "bundles"}
 // Usage returns the bytes of each image's archive by its id, and of all packages as "downloads".
 func (c Cache) Usage() map[string]int64 {
 	use := map[string]int64{}
-	add := func(name, dir string) {
-		_ = filepath.WalkDir(dir, func(_ string, e fs.DirEntry, err error) error {
-			if err == nil && e.Type().IsRegular() {
-				if info, err := e.Info(); err == nil {
-					use[name] += info.Size()
-				}
-			}
-			return nil
-		})
-	}
 	for _, id := range c.Images() {
-		add(string(id), filepath.Dir(c.Archive(id)))
+		use[string(id)] = backend.FolderBytes(filepath.Dir(c.Archive(id)))
 	}
 	for _, dir := range downloads {
-		add("downloads", c.path(dir))
+		if bytes := backend.FolderBytes(c.path(dir)); bytes > 0 {
+			use["downloads"] += bytes
+		}
 	}
 	return use
 }

@@ -59,15 +59,15 @@ func (b *Backend) installAgent(ctx context.Context, s session, image string) err
 	}
 	// Running machines need the file, so it is not left half written.
 	ctx = context.WithoutCancel(ctx)
-	porter := s.name("porter")
-	_ = s.remove(ctx, porter) // A crash may have left it.
-	err = s.Do(ctx, "POST /containers/create?name="+porter, object{"Image": image, "Entrypoint": []string{"/none"},
+	helper := s.name("porter")
+	_ = s.remove(ctx, helper) // A crash may have left it.
+	err = s.Do(ctx, "POST /containers/create?name="+helper, object{"Image": image, "Entrypoint": []string{"/none"},
 		"Labels": map[string]string{homeLabel: s.home}, "HostConfig": object{"NetworkMode": "none", "Mounts": []object{s.agentMount(false)}}}, nil)
 	if err != nil {
 		return err
 	}
-	err = s.Do(ctx, "PUT /containers/"+porter+"/archive?path="+path.Dir(link.AgentPath), tarOf(map[string][]byte{path.Base(link.AgentPath): binary}, 0o755), nil)
-	if err = errors.Join(err, s.remove(ctx, porter)); err == nil {
+	err = s.Do(ctx, "PUT /containers/"+helper+"/archive?path="+path.Dir(link.AgentPath), tarOf(map[string][]byte{path.Base(link.AgentPath): binary}, 0o755), nil)
+	if err = errors.Join(err, s.remove(ctx, helper)); err == nil {
 		b.installed = s.Client
 	}
 	return err

@@ -34,8 +34,8 @@ type pace struct {
 	due map[string]time.Time
 }
 
-// turnstile is the process's own, since Fly counts requests whoever makes them.
-var turnstile pace
+// limiter is the process's own, since Fly counts requests whoever makes them.
+var limiter pace
 
 var readsMachine = regexp.MustCompile(`^GET /apps/[^/]+/machines/[^/]+$`)
 
@@ -69,7 +69,7 @@ func (b *Backend) call(ctx context.Context, route string, in, out any) error {
 	for try, renewed := 1, false; ; try++ {
 		token, err := b.token(ctx)
 		if err == nil {
-			err = poll.Sleep(ctx, turnstile.book(b.api(), route, hold))
+			err = poll.Sleep(ctx, limiter.book(b.api(), route, hold))
 		}
 		if err != nil {
 			return err

@@ -48,8 +48,8 @@ type Backend struct {
 	// proven is the app that was last found in order, at provenAt. settingUp guards both.
 	proven   string
 	provenAt time.Time
-	// turns holds a *turn for each machine that this process has used.
-	turns sync.Map
+	// locks holds a *machineLock for each machine that this process has used.
+	locks sync.Map
 }
 
 var (
@@ -90,8 +90,8 @@ func (b *Backend) GuestAgent(context.Context) (string, error) {
 
 // Close stops the Machines that run only to have their files read.
 func (b *Backend) Close() error {
-	for id, t := range b.turns.Range {
-		b.dismiss(id.(string), t.(*turn))
+	for id, t := range b.locks.Range {
+		b.stopIfIdle(id.(string), t.(*machineLock))
 	}
 	return nil
 }

@@ -83,13 +83,13 @@ func throughMCP(t *testing.T, f *fake) {
 		t.Errorf("a cut gave %+v, and there are %d Machines", cut, len(f.machines))
 	}
 
-	// The door opens to its own secret only, and the daemon talks to its own Machine only.
-	stranger, misled := b.door(r), b.door(r)
+	// The listener opens to its own secret only, and the daemon talks to its own Machine only.
+	stranger, misled := b.client(r), b.client(r)
 	stranger.Key, misled.Peer = r.Identity, wstls.NewKey().Public()
 	for _, client := range []wstls.Client{stranger, misled} {
 		refused(t, client.Run(t.Context(), []string{"touch", "/intruded"}, nil, io.Discard), action.Unavailable, "not reached")
 	}
-	must(t, b.door(r).Run(t.Context(), []string{"test", "!", "-e", "/intruded"}, nil, io.Discard))
+	must(t, b.client(r).Run(t.Context(), []string{"test", "!", "-e", "/intruded"}, nil, io.Discard))
 
 	daemon, err := os.FindProcess(bed.DaemonPID())
 	must(t, err)
@@ -114,6 +114,17 @@ func throughMCP(t *testing.T, f *fake) {
 	seen += string(log) + bed.Must("--json", "ls") + bed.Must("--json", "version")
 	if strings.Contains(seen+fmt.Sprint(m.Config), string(r.Secret)) || strings.Contains(seen, string(r.Identity)) || strings.Contains(seen, "fm2_") {
 		t.Error("a secret was shown")
+	}
+
+	// A damaged record keeps no daemon from starting, and no Machine from being stopped or deleted.
+	must(t, os.WriteFile(b.machines().Path(r.ID), []byte(`{"version":1,"ap`), 0o600))
+	daemon, err = os.FindProcess(bed.DaemonPID())
+	must(t, err)
+	must(t, daemon.Kill())
+	testbed.Has(t, bed.Must("doctor"), b.machines().Path(r.ID), backend.RestoreOrDestroy)
+	bed.Must("down")
+	if m.State != "stopped" {
+		t.Errorf("after down, the Machine is %s", m.State)
 	}
 	if bed.Must("rm", "default"); len(f.machines) != 0 || f.count("flyctl deploy") != 1 {
 		t.Errorf("%d Machines are left, after %q", len(f.machines), f.calls)

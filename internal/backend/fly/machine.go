@@ -29,7 +29,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 	}
 	app, err := b.app(ctx)
 	if err == nil && spec.Snapshot != "" {
-		err = b.Owe(spec.ID, spec.Snapshot)
+		err = b.QueueRestore(spec.ID, spec.Snapshot)
 	}
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 
 // Stop keeps the whole root, which Fly charges a little for.
 func (b *Backend) Stop(ctx context.Context, id string) error {
-	t := b.turn(id)
+	t := b.lockOf(id)
 	t.Lock()
 	defer t.Unlock()
 	r, damage := b.machines().Get(id)
@@ -55,7 +55,7 @@ func (b *Backend) Stop(ctx context.Context, id string) error {
 		return backend.UnlessMissing(err)
 	}
 	r.Boot = nil
-	t.carrying = false
+	t.filesOnly = false
 	return b.keep(r)
 }
 
@@ -64,7 +64,7 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 	if !backend.IsID(id) {
 		return nil
 	}
-	t := b.turn(id)
+	t := b.lockOf(id)
 	t.Lock()
 	defer t.Unlock()
 	r, err := b.machines().Get(id)
@@ -79,7 +79,7 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 	if backend.UnlessMissing(err) != nil {
 		return err
 	}
-	t.carrying = false
+	t.filesOnly = false
 	return cmp.Or(b.machines().Delete(id), b.Forget(id))
 }
 

@@ -53,12 +53,12 @@ func (b *Backend) config(r *record) object {
 	}
 }
 
-func (b *Backend) door(r *record) wstls.Client {
+func (b *Backend) client(r *record) wstls.Client {
 	return wstls.Client{URL: strings.TrimSuffix(cmp.Or(b.opts.Edge, "https://"+r.App+".fly.dev"), "/"),
 		Header: http.Header{"Fly-Force-Instance-Id": {r.Machine}}, Key: r.Secret, Peer: r.Identity.Public()}
 }
 
-// powerOn makes or starts the Machine, and returns once its door answers. The caller has the machine's turn.
+// powerOn makes or starts the Machine, and returns once its listener answers. The caller has the machine's lock.
 func (b *Backend) powerOn(ctx context.Context, r *record) error {
 	if err := b.locate(ctx, r); err != nil {
 		return err
@@ -85,7 +85,7 @@ func (b *Backend) powerOn(ctx context.Context, r *record) error {
 		switch last = "it is " + m.State; {
 		case err != nil:
 		case m.State == "started":
-			if err = b.door(r).Boot(ctx, nil); !action.Is(err, action.Unavailable) {
+			if err = b.client(r).Boot(ctx, nil); !action.Is(err, action.Unavailable) {
 				return true, err
 			}
 			last, err = action.AsError(err).Message, nil

@@ -29,7 +29,7 @@ type record struct {
 	Image string `json:"image"`
 	// Machine is Fly's id. It is empty until the first start.
 	Machine string `json:"machine,omitempty"`
-	// Secret opens the Machine's door, and never leaves the home. Identity is the Machine's own key.
+	// Secret opens the Machine's listener, and never leaves the home. Identity is the Machine's own key.
 	Secret   wstls.Key `json:"secret"`
 	Identity wstls.Key `json:"identity"`
 	Size     size      `json:"size"`

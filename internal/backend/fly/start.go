@@ -44,10 +44,10 @@ func bootOf(spec backend.Spec) *wstls.Boot {
 // Start attaches to the Machine if it runs. One that fails to boot is stopped, so that it costs nothing.
 func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
 	found := backend.Machine{ID: spec.ID}
-	if err := b.Settle(ctx, spec.ID); err != nil {
+	if err := b.ApplyRestore(ctx, spec.ID); err != nil {
 		return found, err
 	}
-	err := b.change(spec.ID, func(r *record, t *turn) (err error) {
+	err := b.change(spec.ID, func(r *record, t *machineLock) (err error) {
 		if r.Boot != nil {
 			m, err := b.get(ctx, r)
 			if err != nil {
@@ -58,7 +58,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 				return nil
 			}
 		}
-		t.carrying = false
+		t.filesOnly = false
 		if err = b.boot(ctx, r, spec); err == nil {
 			found = r.running()
 		} else if err := b.powerOff(context.WithoutCancel(ctx), r); err != nil {
@@ -87,7 +87,7 @@ func (b *Backend) boot(ctx context.Context, r *record, spec backend.Spec) error 
 	if err := b.keep(r); err != nil {
 		return err
 	}
-	return b.door(r).Boot(ctx, r.Boot)
+	return b.client(r).Boot(ctx, r.Boot)
 }
 
 // sendAgent spares the link's bootstrap an upload, which on a slow line would outlast its time limit.
@@ -102,10 +102,10 @@ func (b *Backend) sendAgent(ctx context.Context, r *record) error {
 	}
 	defer binary.Close()
 	r.Agent = agent.Build
-	return b.door(r).Run(ctx, []string{"sh", "-ec", `cat >$0.part; chmod 755 $0.part; sync $0.part; mv $0.part $0`, sentAgent}, binary, io.Discard)
+	return b.client(r).Run(ctx, []string{"sh", "-ec", `cat >$0.part; chmod 755 $0.part; sync $0.part; mv $0.part $0`, sentAgent}, binary, io.Discard)
 }
 
-// Dial asks the API only if the door does not answer.
+// Dial asks the API only if the listener does not answer.
 func (b *Backend) Dial(ctx context.Context, id string) (conn net.Conn, err error) {
 	stopped := action.Errorf(action.Unavailable, "the Fly Machine is stopped").Then("start the computer")
 	last := "its agent has not connected"
@@ -118,7 +118,7 @@ func (b *Backend) Dial(ctx context.Context, id string) (conn net.Conn, err error
 		} else if r.Boot == nil {
 			return true, stopped
 		}
-		if conn, err = b.door(r).Link(ctx, r.Boot); !action.Is(err, action.Unavailable) {
+		if conn, err = b.client(r).Link(ctx, r.Boot); !action.Is(err, action.Unavailable) {
 			return true, err
 		}
 		last = action.AsError(err).Message

@@ -24,8 +24,8 @@ import (
 )
 
 // Store implements [backend.Snapshotter]. A backend that embeds it has the trait HomeSnapshots, and calls
-//   - [Store.Owe] in Create, if the spec names a snapshot;
-//   - [Store.Settle] before each boot;
+//   - [Store.QueueRestore] in Create, if the spec names a snapshot;
+//   - [Store.ApplyRestore] before each boot;
 //   - [Store.Forget] in Destroy.
 type Store struct {
 	// Dir is a private folder, which is made when it is needed.
@@ -36,7 +36,7 @@ type Store struct {
 	// MaxBytes bounds what a guest may send for one folder. Reserve is the room to leave on the host's disk.
 	MaxBytes, Reserve int64
 
-	// settling holds a *sync.Mutex for each machine that has owed a snapshot.
+	// settling holds a *sync.Mutex for each machine that has had a snapshot queued.
 	settling sync.Map
 }
 
@@ -44,8 +44,8 @@ var _ backend.Snapshotter = (*Store)(nil)
 
 const (
 	snapshotsDir = "snapshots"
-	// owedDir has, under a machine's id, a hard link to the snapshot that its folders must be replaced with.
-	owedDir    = "owed"
+	// queuedDir has, under a machine's id, a hard link to the snapshot that its folders must be replaced with.
+	queuedDir  = "owed"
 	unfinished = ".part"
 )
 
@@ -61,7 +61,7 @@ func (s *Store) Save(ctx context.Context, machine, snapshot string, _ func()) er
 	if _, err := os.Stat(path); err == nil {
 		return action.Errorf(action.Exists, "there is a snapshot %s already", snapshot)
 	}
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), s.Settle(ctx, machine)); err != nil {
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), s.ApplyRestore(ctx, machine)); err != nil {
 		return err
 	}
 	file, err := os.OpenFile(path+unfinished, os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
@@ -84,7 +84,7 @@ func (s *Store) Save(ctx context.Context, machine, snapshot string, _ func()) er
 	return place(file.Name(), path)
 }
 
-// Restore takes effect once the machine owes the snapshot. What is cut off after that, [Store.Settle] does again.
+// Restore takes effect once the snapshot is queued. What is cut off after that, [Store.ApplyRestore] does again.
 func (s *Store) Restore(ctx context.Context, spec backend.Spec, replaced string) error {
 	if err := s.read(ctx, spec.Snapshot, func(*export.File) error { return nil }); err != nil {
 		return err
@@ -92,16 +92,16 @@ func (s *Store) Restore(ctx context.Context, spec backend.Spec, replaced string)
 	if err := s.Save(ctx, spec.ID, replaced, nil); err != nil {
 		return err
 	}
-	if err := s.Owe(spec.ID, spec.Snapshot); err != nil {
+	if err := s.QueueRestore(spec.ID, spec.Snapshot); err != nil {
 		return err
 	}
-	return s.Settle(ctx, spec.ID)
+	return s.ApplyRestore(ctx, spec.ID)
 }
 
-// Owe notes that a machine's folders must become those of a snapshot, which may be deleted meanwhile.
-func (s *Store) Owe(machine, snapshot string) error {
-	path := s.path(owedDir, machine)
-	if err := cmp.Or(backend.CheckIDs(machine, snapshot), os.MkdirAll(s.path(owedDir, ""), 0o700)); err != nil {
+// QueueRestore notes that a machine's folders must become those of a snapshot, which may be deleted meanwhile.
+func (s *Store) QueueRestore(machine, snapshot string) error {
+	path := s.path(queuedDir, machine)
+	if err := cmp.Or(backend.CheckIDs(machine, snapshot), os.MkdirAll(s.path(queuedDir, ""), 0o700)); err != nil {
 		return err
 	}
 	_ = os.Remove(path + unfinished)
@@ -114,12 +114,12 @@ func (s *Store) Owe(machine, snapshot string) error {
 	return place(path+unfinished, path)
 }
 
-// Settle gives a machine the folders that it owes, if any. None of its programs may run meanwhile.
-func (s *Store) Settle(ctx context.Context, machine string) error {
+// ApplyRestore gives a machine the folders that are queued for it, if any. None of its programs may run meanwhile.
+func (s *Store) ApplyRestore(ctx context.Context, machine string) error {
 	if err := backend.CheckIDs(machine); err != nil {
 		return err
 	}
-	path := s.path(owedDir, machine)
+	path := s.path(queuedDir, machine)
 	if _, err := os.Stat(path); err != nil {
 		return unlessMissing(err)
 	}
@@ -147,10 +147,10 @@ func (s *Store) Settle(ctx context.Context, machine string) error {
 	return err
 }
 
-// Forget drops what a machine that is destroyed still owes.
+// Forget drops what is queued for a machine that is destroyed.
 func (s *Store) Forget(machine string) error {
 	s.settling.Delete(machine)
-	return s.remove(owedDir, machine)
+	return s.remove(queuedDir, machine)
 }
 
 // Snapshots needs no machine.
@@ -170,7 +170,7 @@ func (s *Store) Usage(ctx context.Context) (uses []backend.Use, _ error) {
 	return uses, err
 }
 
-// DeleteSnapshot leaves a copy to each machine that owes it.
+// DeleteSnapshot leaves a copy to each machine that it is queued for.
 func (s *Store) DeleteSnapshot(_ context.Context, snapshot string) error {
 	return s.remove(snapshotsDir, snapshot)
 }

@@ -90,7 +90,7 @@ func TestARestoreThatIsCutOffIsFinishedLater(t *testing.T) {
 		t.Errorf("the machine has %q\nthe snapshot had %q", got, saved)
 	}
 	r.sh(`echo new >workspace/new`)
-	r.must(r.Settle(t.Context(), machine))
+	r.must(r.ApplyRestore(t.Context(), machine))
 	if got := r.sh(`cat workspace/hard workspace/new`); got != "one\nnew" {
 		t.Errorf("got %q", got)
 	}

@@ -20,7 +20,7 @@ import (
 // Walk visits the home and the workspace only. Times are to the second.
 func (s *Store) Walk(ctx context.Context, disk backend.Disk, visit func(backend.File) error) error {
 	if disk.Snapshot == "" {
-		if err := s.Settle(ctx, disk.Machine); err != nil {
+		if err := s.ApplyRestore(ctx, disk.Machine); err != nil {
 			return err
 		}
 		return s.walkMachine(ctx, disk.Machine, visit)
@@ -56,7 +56,7 @@ func (s *Store) Pack(ctx context.Context, disk backend.Disk, name string, w io.W
 		return err
 	}
 	if disk.Snapshot == "" {
-		if err := s.Settle(ctx, disk.Machine); err != nil {
+		if err := s.ApplyRestore(ctx, disk.Machine); err != nil {
 			return err
 		}
 		return s.packMachine(ctx, disk.Machine, name, w)
@@ -158,8 +158,8 @@ func check(ctx context.Context, file *os.File) (*export.File, error) {
 	}
 	saved, err := export.Check(ctx, file, info.Size())
 	if action.Is(err, action.Invalid) {
-		_, why, _ := strings.Cut(action.AsError(err).Message, ": ")
-		err = action.Errorf(action.Failed, "the copy of the home and the workspace is not sound: %s", why).Then("remove the cause and save again, or use another snapshot")
+		err = action.Errorf(action.Failed, "the copy of the home and the workspace is not sound (%s)", action.AsError(err).Message).
+			Then("remove the cause and save again, or use another snapshot")
 	}
 	return saved, err
 }

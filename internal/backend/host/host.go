@@ -35,12 +35,12 @@ type Backend struct {
 	// creating is held to count the machines and add one.
 	creating sync.Mutex
 
-	mu    sync.Mutex
-	doors map[machine]*door
+	mu        sync.Mutex
+	listeners map[machine]*listener
 }
 
 // New touches nothing.
-func New(opts Options) *Backend { return &Backend{opts: opts, doors: map[machine]*door{}} }
+func New(opts Options) *Backend { return &Backend{opts: opts, listeners: map[machine]*listener{}} }
 
 // machine is the folder of one computer.
 type machine string
@@ -155,10 +155,10 @@ func (b *Backend) describe(m machine) backend.Machine {
 func (b *Backend) Close() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for _, d := range b.doors {
+	for _, d := range b.listeners {
 		d.close()
 	}
-	b.doors = nil
+	b.listeners = nil
 	return nil
 }
 

@@ -52,14 +52,18 @@ func (b *Backend) Check(ctx context.Context) (status lease.Status, _ error) {
 	return status, json.Unmarshal(out, &status)
 }
 
-// refusal turns a seat's last words into an error.
+// refusal passes on the error that a seat prints as its last line, or else whatever it said.
 func refusal(said string, ended error) error {
-	said = strings.TrimSpace(said[max(0, len(said)-1500):])
-	cause, next, _ := strings.Cut(strings.TrimPrefix(said, string(action.NotReady)+": "), "\nNext: ")
-	if cause == "" {
-		cause = "the seat ended: " + cmp.Or(ended, errors.New("it gave no reason")).Error()
+	said = strings.TrimSpace(said)
+	var cause action.Error
+	if json.Unmarshal([]byte(said[strings.LastIndexByte(said, '\n')+1:]), &cause) != nil {
+		cause.Message = said[max(0, len(said)-1500):]
 	}
-	return action.Errorf(action.NotReady, "the operator's desktop cannot be driven: %s", cause).Then("%s", cmp.Or(next, "`cubicle doctor` checks the desktop"))
+	if cause.Message == "" {
+		cause.Message = "the seat ended: " + cmp.Or(ended, errors.New("it gave no reason")).Error()
+	}
+	return action.Errorf(action.NotReady, "the operator's desktop cannot be driven: %s", cause.Message).
+		Then("%s", cmp.Or(cause.Next, "`cubicle doctor` checks the desktop"))
 }
 
 // Start starts the seat, and waits until it has the desktop.

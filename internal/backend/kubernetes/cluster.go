@@ -12,6 +12,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
@@ -21,8 +22,8 @@ import (
 // requestTime bounds one request, which an admission webhook may hold for 30 s.
 const requestTime = 45 * time.Second
 
-// object is a part of a request. The API's own types and clients would add tens of megabytes
-// to a binary that is also every guest's agent, so the server checks the fields instead.
+// object is a part of a request outside the core API group, whose types client-go compiles anyway.
+// The other groups' types would add 1.4 s of CPU time to the first start's compile, for two small requests.
 type object = map[string]any
 
 // cluster is one namespace of an API server.
@@ -84,13 +85,13 @@ func (c *cluster) get(ctx context.Context, path string, into any) error {
 	return c.do(ctx, c.request(http.MethodGet, path), nil, into)
 }
 
-func (c *cluster) create(ctx context.Context, kind string, body object, into any) error {
+func (c *cluster) create(ctx context.Context, kind string, body, into any) error {
 	// A request that is abandoned may still be carried out, after its caller has cleaned up.
 	return c.do(context.WithoutCancel(ctx), c.request(http.MethodPost, kind).Param("fieldValidation", "Strict"), body, into)
 }
 
 // remove starts a deletion. With a uid, it spares a later thing of the same name.
-func (c *cluster) remove(ctx context.Context, path, uid string) error {
+func (c *cluster) remove(ctx context.Context, path string, uid types.UID) error {
 	options := object{}
 	if uid != "" {
 		options["preconditions"] = object{"uid": uid}
@@ -101,7 +102,7 @@ func (c *cluster) remove(ctx context.Context, path, uid string) error {
 	return nil
 }
 
-func (c *cluster) do(ctx context.Context, r *rest.Request, body object, into any) error {
+func (c *cluster) do(ctx context.Context, r *rest.Request, body, into any) error {
 	if body != nil {
 		text, _ := json.Marshal(body) // It holds plain values.
 		r.Body(text)

@@ -17,6 +17,9 @@ import (
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/backendtest"
@@ -182,30 +185,56 @@ func reasons(t *testing.T, r rig) {
 }
 
 func manifests(t *testing.T, r rig) {
-	c, err := r.open(t, nil).connect()
+	cluster, err := r.open(t, nil).connect()
 	must(t, err)
 	for _, right := range []string{"get secrets", "create networkpolicies", "delete networkpolicies", "create serviceaccounts/token", "create pods/ephemeralcontainers"} {
 		verb, what, _ := strings.Cut(right, " ")
-		if may, err := c.may(t.Context(), verb, what); may || err != nil {
+		if may, err := cluster.may(t.Context(), verb, what); may || err != nil {
 			t.Errorf("the daemon may %s (%v)", right, err)
 		}
 	}
-	guest := func(spec object) object { return spec["containers"].([]object)[0] }
-	for says, change := range map[string]func(spec object){
-		"node's namespaces": func(spec object) { spec["hostPID"] = true },
-		"so no token":       func(spec object) { spec["automountServiceAccountToken"] = true },
-		"only claims": func(spec object) {
-			spec["volumes"].([]object)[1] = object{"name": "agent", "hostPath": object{"path": "/"}}
-		},
-		"be privileged": func(spec object) { guest(spec)["securityContext"] = object{"privileged": true} },
-		"capabilities": func(spec object) {
-			guest(spec)["securityContext"] = object{"capabilities": object{"add": []string{"NET_ADMIN"}}}
-		},
-		"seccomp": func(spec object) { delete(spec, "securityContext") },
+	guest := func(p *corev1.Pod) *corev1.Container { return &p.Spec.Containers[0] }
+	namedHost := &corev1.HTTPGetAction{Host: "127.0.0.1", Port: intstr.FromInt(80)}
+	for _, c := range []struct {
+		says   string
+		change func(p *corev1.Pod)
+	}{
+		{"node's namespaces", func(p *corev1.Pod) { p.Spec.HostPID = true }},
+		{"so no token", func(p *corev1.Pod) { p.Spec.AutomountServiceAccountToken = new(true) }},
+		{"only claims", func(p *corev1.Pod) {
+			p.Spec.Volumes[1].VolumeSource = corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/"}}
+		}},
+		{"be privileged", func(p *corev1.Pod) { guest(p).SecurityContext.Privileged = new(true) }},
+		{"capabilities", func(p *corev1.Pod) { guest(p).SecurityContext.Capabilities.Add = []corev1.Capability{"NET_ADMIN"} }},
+		{"seccomp", func(p *corev1.Pod) { p.Spec.SecurityContext = nil }},
+		{"SELinux", func(p *corev1.Pod) {
+			guest(p).SecurityContext.SELinuxOptions = &corev1.SELinuxOptions{User: "system_u"}
+		}},
+		{"SELinux", func(p *corev1.Pod) { p.Spec.SecurityContext.SELinuxOptions = &corev1.SELinuxOptions{Role: "system_r"} }},
+		{"AppArmor", func(p *corev1.Pod) {
+			p.Annotations[corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix+guestContainer] = "unconfined"
+		}},
+		{"probes", func(p *corev1.Pod) {
+			guest(p).LivenessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{HTTPGet: namedHost}}
+		}},
+		{"hooks", func(p *corev1.Pod) {
+			guest(p).Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{HTTPGet: namedHost}}
+		}},
+		{"sysctls", func(p *corev1.Pod) {
+			p.Spec.SecurityContext.Sysctls = []corev1.Sysctl{{Name: "kernel.msgmax", Value: "1"}}
+		}},
+		{"Windows", func(p *corev1.Pod) {
+			p.Spec.SecurityContext.WindowsOptions = &corev1.WindowsSecurityContextOptions{HostProcess: new(false)}
+		}},
+		{"/proc", func(p *corev1.Pod) {
+			p.Spec.HostUsers = new(false)
+			guest(p).SecurityContext.ProcMount = new(corev1.UnmaskedProcMount)
+		}},
 	} {
+		// The server only judges these. It stores and starts none.
 		manifest := r.open(t, nil).computerManifest(&machine{id: "dry"}, backend.Spec{Image: "none"})
-		change(manifest["spec"].(object))
-		wantError(t, c.do(t.Context(), c.request("POST", "pods").Param("dryRun", "All"), manifest, nil), says)
+		c.change(manifest)
+		wantError(t, cluster.do(t.Context(), cluster.request("POST", "pods").Param("dryRun", "All"), manifest, nil), c.says)
 	}
 	elsewhere := r.open(t, func(o *Options) { o.Namespace = "cubicle" }).examine(t.Context(), backend.Spec{Template: "headless"})
 	wantError(t, errors.New(elsewhere[len(elsewhere)-1].Detail), "may not create pods")

@@ -41,7 +41,7 @@ func (b *Backend) Dial(ctx context.Context, id string) (conn net.Conn, _ error) 
 			return false, nil
 		case err != nil:
 			return true, err
-		case p.Metadata.UID == "" || p.role() != computerRole:
+		case p.UID == "" || p.role() != computerRole:
 			return true, action.Errorf(action.Unavailable, "the machine has no Pod").Then("start the computer")
 		case p.ended() != "":
 			return true, action.Errorf(action.Unavailable, "the machine's Pod has ended: %s", p.ended()).Then("call again, which starts another with the same home and workspace")
@@ -50,7 +50,7 @@ func (b *Backend) Dial(ctx context.Context, id string) (conn net.Conn, _ error) 
 			failure = err
 		}
 		// Waiting cures no lack of rights.
-		if err != nil && strings.Contains(err.Error(), "is forbidden") {
+		if action.Is(err, action.Denied) {
 			return true, err
 		}
 		return conn != nil, nil
@@ -130,7 +130,12 @@ func (c *cluster) exec(ctx context.Context, m *machine, argv []string, in io.Rea
 	case errors.As(err, &exit):
 		return action.Errorf(action.Failed, "a program in the Pod ended with code %d: %s", exit.Code, action.Quote(said.String())).Then("remove the cause, and try again")
 	}
-	return action.Errorf(action.Unavailable, "the cluster ran no program in the Pod %s: %s", m.name(), action.Shorten(err.Error(), 1000)).
+	code := action.Unavailable
+	// client-go gives a refused upgrade as the server's text alone.
+	if strings.Contains(err.Error(), "is forbidden") {
+		code = action.Denied
+	}
+	return action.Errorf(code, "the cluster ran no program in the Pod %s: %s", m.name(), action.Shorten(err.Error(), 1000)).
 		Then("try again; `cubicle doctor --backend kubernetes` checks the daemon's rights")
 }
 

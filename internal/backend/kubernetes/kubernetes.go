@@ -73,10 +73,10 @@ func (b *Backend) GuestAgent(context.Context) (string, error) {
 	return backend.AgentFor(b.opts.Agent, b.opts.Arch)
 }
 
-// Close sends home the porters that still wait for work.
+// Close deletes the helper Pods that still wait for work.
 func (b *Backend) Close() error {
 	for _, m := range b.machines.Range {
-		b.dismiss(m.(*machine))
+		b.deleteHelper(m.(*machine))
 	}
 	return nil
 }

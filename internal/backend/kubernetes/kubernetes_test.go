@@ -2,6 +2,7 @@ package kubernetes
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -97,4 +98,28 @@ func TestAPodThatTheKubeletEvictedHasEnded(t *testing.T) {
 	if p.runs() || p.ended() != `Evicted: "The node was low on resource: memory."` {
 		t.Errorf("it has ended with %q", p.ended())
 	}
+}
+
+func TestADamagedRecordStopsOnlyItsOwnComputer(t *testing.T) {
+	const soundID = "ba9876543210"
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !strings.HasSuffix(r.URL.Path, "/pods") {
+			http.NotFound(w, r)
+			return
+		}
+		fmt.Fprintf(w, `{"rows": [{"cells": ["cubicle-%s", "1/1", "Running", 0]}]}`, soundID)
+	}))
+	defer server.Close()
+	b := offline(t, "contexts: [{name: work, context: {cluster: work}}]\nclusters: [{name: work, cluster: {server: "+server.URL+"}}]", formatOne[:20])
+	must(t, os.WriteFile(b.records.Path(soundID), []byte(formatOne), 0o600))
+
+	list, err := b.List(t.Context())
+	if err != nil || len(list) != 2 || !list[1].Running || list[1].Unknown != nil {
+		t.Fatalf("got %+v (%v)", list, err)
+	}
+	wantError(t, list[0].Unknown, b.records.Path(oneID))
+	wantError(t, errors.Join(b.Damaged()...), b.records.Path(oneID), backend.RestoreOrDestroy)
+	must(t, b.Stop(t.Context(), oneID))
+	must(t, b.Destroy(t.Context(), oneID))
+	must(t, errors.Join(b.Damaged()...))
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/sys/poll"
@@ -37,7 +39,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 	if action.Is(err, action.NotFound) {
 		err = nil
 		if spec.Snapshot != "" {
-			err = b.Owe(spec.ID, spec.Snapshot)
+			err = b.QueueRestore(spec.ID, spec.Snapshot)
 		}
 		if err == nil {
 			err = b.records.Put(spec.ID, record{Context: c.context, Namespace: c.namespace, Image: spec.Image})
@@ -92,14 +94,14 @@ func (c *cluster) clear(ctx context.Context, path string) error {
 		Then("its node may be out of reach: see `kubectl describe -n %s %s`, and try again", c.namespace, path))
 	defer cancel()
 	return poll.Until(ctx, pollInterval, func() (bool, error) {
-		var thing struct{ Metadata metadata }
+		var thing metav1.PartialObjectMetadata
 		if err := c.get(ctx, path, &thing); err != nil {
 			return true, backend.UnlessMissing(err)
 		}
-		if thing.Metadata.DeletionTimestamp != "" {
+		if thing.DeletionTimestamp != nil {
 			return false, nil
 		}
-		return false, c.remove(ctx, path, thing.Metadata.UID)
+		return false, c.remove(ctx, path, thing.UID)
 	})
 }
 

@@ -9,6 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
@@ -17,8 +21,8 @@ const (
 	namePrefix = "cubicle-"
 	// managedLabel marks all that the backend makes. The NetworkPolicy selects it.
 	managedLabel = "app.kubernetes.io/managed-by"
-	// roleLabel tells a computer's Pod from a porter.
-	roleLabel, computerRole, porterRole = "computer.cubicle/role", "computer", "porter"
+	// roleLabel tells a computer's Pod from a helper Pod.
+	roleLabel, computerRole, helperRole = "computer.cubicle/role", "computer", "porter"
 	nameAnnotation                      = "computer.cubicle/name"
 	guestContainer, prepareContainer    = "guest", "prepare"
 	// redirectPort lies above the ports that the kernel hands out.
@@ -42,99 +46,152 @@ fi
 
 // capabilities are guest root's: enough for apt, and all within the Pod Security level baseline.
 // With NET_ADMIN it could bring the cluster's network back.
-var capabilities = []string{
+var capabilities = []corev1.Capability{
 	"AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "NET_BIND_SERVICE", "SETFCAP", "SETGID", "SETPCAP", "SETUID", "SYS_CHROOT",
 }
 
 // kept lists the folders of a volume, and where the guest sees each. It cannot reach the volume's top.
 var kept = [][2]string{{"home", link.UserHome}, {"workspace", link.Workspace}, {"state", link.StateDir}}
 
-func (b *Backend) claimManifest(m *machine) object {
-	spec := object{"accessModes": []string{"ReadWriteOnce"}, "resources": object{"requests": object{"storage": strconv.Itoa(b.opts.DiskBytes)}}}
-	if b.opts.StorageClass != "" {
-		spec["storageClassName"] = b.opts.StorageClass
+func quantity(n int64) resource.Quantity { return *resource.NewQuantity(n, resource.DecimalSI) }
+
+// optional leaves out a setting that is empty.
+func optional(text string) *string {
+	if text == "" {
+		return nil
 	}
-	return object{"metadata": object{"name": m.name(), "labels": object{managedLabel: "cubicle"}}, "spec": spec}
+	return &text
 }
 
-func (b *Backend) computerManifest(m *machine, spec backend.Spec) object {
+func (b *Backend) claimManifest(m *machine) *corev1.PersistentVolumeClaim {
+	return &corev1.PersistentVolumeClaim{
+		ObjectMeta: metav1.ObjectMeta{Name: m.name(), Labels: map[string]string{managedLabel: "cubicle"}},
+		Spec: corev1.PersistentVolumeClaimSpec{
+			AccessModes:      []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+			Resources:        corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{"storage": quantity(int64(b.opts.DiskBytes))}},
+			StorageClassName: optional(b.opts.StorageClass),
+		},
+	}
+}
+
+func (b *Backend) computerManifest(m *machine, spec backend.Spec) *corev1.Pod {
 	command := slices.Clone(link.Init)
 	last := &command[len(command)-1]
 	*last = fmt.Sprintf(bootScript, path.Dir(link.SocketPath), backend.HostsFile(backend.HostName(spec.Name)), spec.MachineID()) + *last
 	return b.podManifest(m, spec, computerRole, command)
 }
 
-func (b *Backend) podManifest(m *machine, spec backend.Spec, role string, command []string) object {
-	mount := func(volume, at string) object { return object{"name": volume, "mountPath": at} }
-	mounts := []object{{"name": "agent", "mountPath": path.Dir(link.AgentPath), "readOnly": true},
-		mount("run", "/run"), mount("shm", "/dev/shm"), mount("link", path.Dir(link.SocketPath))}
+func (b *Backend) podManifest(m *machine, spec backend.Spec, role string, command []string) *corev1.Pod {
+	seccomp := &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault}
+	if b.opts.Seccomp != "" {
+		seccomp = &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeLocalhost, LocalhostProfile: &b.opts.Seccomp}
+	}
+	inMemory := func(bytes int64) corev1.VolumeSource {
+		return corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory, SizeLimit: new(quantity(bytes))}}
+	}
+	return &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{
+			Name:        m.name(),
+			Labels:      map[string]string{managedLabel: "cubicle", roleLabel: role},
+			Annotations: map[string]string{nameAnnotation: spec.Name},
+		},
+		Spec: corev1.PodSpec{
+			Hostname:                      backend.HostName(spec.Name),
+			RestartPolicy:                 corev1.RestartPolicyNever,
+			TerminationGracePeriodSeconds: new(int64(2)),
+			AutomountServiceAccountToken:  new(false),
+			EnableServiceLinks:            new(false),
+			DNSPolicy:                     corev1.DNSNone,
+			DNSConfig:                     &corev1.PodDNSConfig{Nameservers: []string{"127.0.0.1"}},
+			NodeSelector:                  map[string]string{corev1.LabelOSStable: "linux", corev1.LabelArchStable: b.opts.Arch},
+			RuntimeClassName:              optional(b.opts.RuntimeClass),
+			SecurityContext:               &corev1.PodSecurityContext{RunAsUser: new(int64(0)), RunAsGroup: new(int64(0)), SeccompProfile: seccomp},
+			InitContainers:                []corev1.Container{b.prepareManifest(spec)},
+			Containers:                    []corev1.Container{b.guestManifest(spec, command)},
+			Volumes: []corev1.Volume{
+				{Name: "disk", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: m.name()}}},
+				{Name: "agent", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}},
+				{Name: "run", VolumeSource: inMemory(spec.RunBytes())},
+				{Name: "shm", VolumeSource: inMemory(spec.SharedMemoryBytes())},
+				{Name: "link", VolumeSource: inMemory(1 << 20)},
+			},
+		},
+	}
+}
+
+func (b *Backend) prepareManifest(spec backend.Spec) corev1.Container {
 	var folders []string
 	for _, folder := range kept {
-		mounts = append(mounts, object{"name": "disk", "subPath": folder[0], "mountPath": folder[1]})
 		folders = append(folders, folder[0]+":"+folder[1])
 	}
-	env := map[string]string{"HOME": "/root", "LANG": "C.UTF-8", "TZ": backend.TimeZone(), link.SharedIDsVariable: "1", link.RedirectVariable: strconv.Itoa(redirectPort)}
+	env := map[string]string{"AGENT": link.AgentPath, "FOLDERS": strings.Join(folders, " ")}
+	powers := []corev1.Capability{"CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID"}
+	if !b.opts.TrustPolicy {
+		env["ROUTES"] = link.RedirectRoutes
+		env["RULES"] = fmt.Sprintf(link.RedirectRules, redirectPort, redirectPort)
+		powers = append(powers, "NET_ADMIN")
+	}
+	c := b.container(prepareContainer, spec, []string{"/bin/sh", "-c", prepareScript}, env, powers)
+	c.VolumeMounts = []corev1.VolumeMount{{Name: "agent", MountPath: "/agent"}, {Name: "disk", MountPath: "/disk"}}
+	return c
+}
+
+func (b *Backend) guestManifest(spec backend.Spec, command []string) corev1.Container {
+	env := map[string]string{"HOME": "/root", "LANG": "C.UTF-8", "TZ": backend.TimeZone(), link.SharedIDsVariable: "1"}
+	env[link.RedirectVariable] = strconv.Itoa(redirectPort)
 	if screen := spec.Screen(); screen != "" {
 		env[link.ScreenVariable] = screen
 	}
-	toPrepare, powers := map[string]string{"AGENT": link.AgentPath, "FOLDERS": strings.Join(folders, " ")}, []string{"CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID"}
-	if !b.opts.TrustPolicy {
-		toPrepare["ROUTES"], toPrepare["RULES"] = link.RedirectRoutes, fmt.Sprintf(link.RedirectRules, redirectPort, redirectPort)
-		powers = append(powers, "NET_ADMIN")
+	c := b.container(guestContainer, spec, command, env, capabilities)
+	c.VolumeMounts = []corev1.VolumeMount{
+		{Name: "agent", MountPath: path.Dir(link.AgentPath), ReadOnly: true},
+		{Name: "run", MountPath: "/run"},
+		{Name: "shm", MountPath: "/dev/shm"},
+		{Name: "link", MountPath: path.Dir(link.SocketPath)},
 	}
-	memory := func(name string, bytes int64) object {
-		return object{"name": name, "emptyDir": object{"medium": "Memory", "sizeLimit": fmt.Sprint(bytes)}}
+	for _, folder := range kept {
+		c.VolumeMounts = append(c.VolumeMounts, corev1.VolumeMount{Name: "disk", SubPath: folder[0], MountPath: folder[1]})
 	}
-	seccomp := object{"type": "RuntimeDefault"}
-	if b.opts.Seccomp != "" {
-		seccomp = object{"type": "Localhost", "localhostProfile": b.opts.Seccomp}
-	}
-	pod := object{
-		"hostname": backend.HostName(spec.Name), "restartPolicy": "Never", "terminationGracePeriodSeconds": 2,
-		"automountServiceAccountToken": false, "enableServiceLinks": false,
-		"dnsPolicy": "None", "dnsConfig": object{"nameservers": []string{"127.0.0.1"}},
-		"nodeSelector":    object{"kubernetes.io/os": "linux", "kubernetes.io/arch": b.opts.Arch},
-		"securityContext": object{"runAsUser": 0, "runAsGroup": 0, "seccompProfile": seccomp},
-		"initContainers": []object{b.container(prepareContainer, spec, []string{"/bin/sh", "-c", prepareScript}, toPrepare, powers,
-			[]object{mount("agent", "/agent"), mount("disk", "/disk")})},
-		"containers": []object{b.container(guestContainer, spec, command, env, capabilities, mounts)},
-		"volumes": []object{{"name": "disk", "persistentVolumeClaim": object{"claimName": m.name()}}, {"name": "agent", "emptyDir": object{}},
-			memory("run", 512<<20), memory("shm", max(spec.MemoryBytes/2, 512<<20)), memory("link", 1<<20)},
-	}
-	if b.opts.RuntimeClass != "" {
-		pod["runtimeClassName"] = b.opts.RuntimeClass
-	}
-	return object{"spec": pod, "metadata": object{"name": m.name(),
-		"labels": object{managedLabel: "cubicle", roleLabel: role}, "annotations": object{nameAnnotation: spec.Name}}}
+	return c
 }
 
-func (b *Backend) container(name string, spec backend.Spec, command []string, env map[string]string, powers []string, mounts []object) object {
-	var variables []object
+func (b *Backend) container(name string, spec backend.Spec, command []string, env map[string]string, powers []corev1.Capability) corev1.Container {
+	c := corev1.Container{
+		Name:                     name,
+		Image:                    spec.Image,
+		ImagePullPolicy:          corev1.PullAlways,
+		WorkingDir:               "/",
+		Resources:                b.resources(spec),
+		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
+		SecurityContext:          &corev1.SecurityContext{Privileged: new(false), Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}, Add: powers}},
+	}
+	if strings.Contains(spec.Image, "@") {
+		c.ImagePullPolicy = corev1.PullIfNotPresent
+	}
 	for _, key := range slices.Sorted(maps.Keys(env)) {
-		variables = append(variables, object{"name": key, "value": literal(env[key])})
+		c.Env = append(c.Env, corev1.EnvVar{Name: key, Value: literal(env[key])})
 	}
-	var words []string
 	for _, word := range command {
-		words = append(words, literal(word))
+		c.Command = append(c.Command, literal(word))
 	}
+	return c
+}
+
+func (b *Backend) resources(spec backend.Spec) corev1.ResourceRequirements {
 	// The root is the node's disk, which a guest may use as much of as it may of its volume.
-	limits, requests := object{"ephemeral-storage": strconv.Itoa(b.opts.DiskBytes)}, object{"ephemeral-storage": strconv.Itoa(min(b.opts.DiskBytes, 256<<20))}
+	disk := int64(b.opts.DiskBytes)
+	limits := corev1.ResourceList{"ephemeral-storage": quantity(disk)}
+	requests := corev1.ResourceList{"ephemeral-storage": quantity(min(disk, 256<<20))}
 	share := func(limit int64) int64 { return max(limit*int64(b.opts.RequestPercent)/100, 1) }
 	if millis := int64(spec.CPUs * 1000); millis > 0 {
-		limits["cpu"], requests["cpu"] = fmt.Sprint(millis, "m"), fmt.Sprint(share(millis), "m")
+		limits["cpu"] = *resource.NewMilliQuantity(millis, resource.DecimalSI)
+		requests["cpu"] = *resource.NewMilliQuantity(share(millis), resource.DecimalSI)
 	}
 	if spec.MemoryBytes > 0 {
-		limits["memory"], requests["memory"] = fmt.Sprint(spec.MemoryBytes), fmt.Sprint(share(spec.MemoryBytes))
+		limits["memory"] = quantity(spec.MemoryBytes)
+		requests["memory"] = quantity(share(spec.MemoryBytes))
 	}
-	pull := "Always"
-	if strings.Contains(spec.Image, "@") {
-		pull = "IfNotPresent"
-	}
-	return object{
-		"name": name, "image": spec.Image, "imagePullPolicy": pull, "command": words, "workingDir": "/", "env": variables, "volumeMounts": mounts,
-		"resources": object{"limits": limits, "requests": requests}, "terminationMessagePolicy": "FallbackToLogsOnError",
-		"securityContext": object{"privileged": false, "capabilities": object{"drop": []string{"ALL"}, "add": powers}},
-	}
+	return corev1.ResourceRequirements{Limits: limits, Requests: requests}
 }
 
 // literal keeps the kubelet from expanding $(NAME).

@@ -22,9 +22,9 @@ type record struct {
 // machine is this process's dealings with one.
 type machine struct {
 	id string
-	// placing is held to make the machine's Pod, and guards porter.
+	// placing is held to make the machine's Pod, and guards helper.
 	placing sync.Mutex
-	porter  porter
+	helper  helperPod
 }
 
 // name is that of the machine's Pod and of its claim. Ids are random, so homes can share a namespace.

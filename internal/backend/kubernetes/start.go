@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 )
@@ -17,7 +19,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 	if err != nil {
 		return found, err
 	}
-	if err := b.Settle(ctx, spec.ID); err != nil {
+	if err := b.ApplyRestore(ctx, spec.ID); err != nil {
 		return found, err
 	}
 	m.placing.Lock()
@@ -34,14 +36,14 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 	return found, b.records.Put(spec.ID, record{c.context, c.namespace, spec.Image, found.Isolation})
 }
 
-// place replaces whatever Pod the machine has. A computer and its porter have one
+// place replaces whatever Pod the machine has. A computer and its helper Pod have one
 // name, so the cluster never lets both at the volume. The caller holds m.placing.
-func (b *Backend) place(ctx context.Context, c *cluster, m *machine, manifest object) (p pod, err error) {
+func (b *Backend) place(ctx context.Context, c *cluster, m *machine, manifest *corev1.Pod) (p pod, err error) {
 	if err := c.denyAll(ctx); err != nil {
 		return p, err
 	}
-	var claim struct{ Metadata metadata }
-	if err := c.get(ctx, m.claim(), &claim); action.Is(err, action.NotFound) || claim.Metadata.DeletionTimestamp != "" {
+	var claim corev1.PersistentVolumeClaim
+	if err := c.get(ctx, m.claim(), &claim); action.Is(err, action.NotFound) || claim.DeletionTimestamp != nil {
 		return p, action.Errorf(action.Unavailable, "the computer's volume claim %s has been deleted from the namespace %s", m.name(), c.namespace).
 			Then("put it back, or reset or destroy the computer")
 	} else if err != nil {
@@ -53,7 +55,7 @@ func (b *Backend) place(ctx context.Context, c *cluster, m *machine, manifest ob
 	if err := c.create(ctx, "pods", manifest, &p); err != nil {
 		return p, err
 	}
-	uid := p.Metadata.UID
+	uid := p.UID
 	if p, err = c.await(ctx, m, b.opts.Patience); err != nil {
 		if err := c.remove(context.WithoutCancel(ctx), m.pod(), uid); err != nil {
 			slog.Warn("a Pod that did not start was not deleted", "pod", m.name(), "error", err)
@@ -71,16 +73,19 @@ func (p *pod) isolation() []string {
 		}
 	}
 	var found []string
-	if ended := named(p.Status.InitContainerStatuses, prepareContainer).State.Terminated; ended != nil {
+	if ended := stateOf(p.Status.InitContainerStatuses, prepareContainer).Terminated; ended != nil {
 		found = strings.Split(ended.Message, "\n")
 	}
-	add(p.Spec.RuntimeClassName != "", "RuntimeClass "+p.Spec.RuntimeClassName)
+	if class := p.Spec.RuntimeClassName; class != nil {
+		words = append(words, "RuntimeClass "+*class)
+	}
 	for _, word := range []string{"user namespace", "network namespace", "seccomp"} {
 		add(slices.Contains(found, word), word)
 	}
 	add(!slices.Contains(found, "network namespace"), "NetworkPolicy on trust")
-	limits := named(p.Spec.Containers, guestContainer).Resources.Limits
-	add(limits["memory"] != "", "memory limit")
-	add(limits["cpu"] != "", "CPU limit")
+	for _, c := range p.Spec.Containers {
+		add(c.Name == guestContainer && !c.Resources.Limits.Memory().IsZero(), "memory limit")
+		add(c.Name == guestContainer && !c.Resources.Limits.Cpu().IsZero(), "CPU limit")
+	}
 	return words
 }

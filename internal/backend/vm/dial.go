@@ -46,7 +46,7 @@ func (b *Backend) Dial(ctx context.Context, id string) (net.Conn, error) {
 
 func (m *machine) dial(ctx context.Context) (_ net.Conn, err error) {
 	if m.isWindows() {
-		return m.dialDoor(ctx)
+		return m.dialAgent(ctx)
 	}
 	select {
 	case <-m.hangUp():
@@ -105,7 +105,7 @@ func skipPast(r *bufio.Reader, marker []byte) error {
 	return errors.New("the guest does not speak Cubicle's link protocol")
 }
 
-// framed reads the frames of [steward.LinkPort].
+// framed reads the frames of [vminit.LinkPort].
 type framed struct {
 	net.Conn
 	frames *bufio.Reader

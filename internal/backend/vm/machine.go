@@ -29,7 +29,7 @@ const (
 // machine is one machine's folder, and this process's dealings with it.
 type machine struct {
 	dir string
-	// change is held to start, stop, pause or copy it. asking is held to talk to its steward.
+	// change is held to start, stop, pause or copy it. asking is held to talk to its vminit.
 	change, asking ctxlock.Mutex
 	link           atomic.Pointer[framed]
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
-// The test binary also plays the steward and a small guest agent.
+// The test binary also plays vminit and a small guest agent.
 func TestMain(m *testing.M) {
 	for _, reexec := range []func([]string) (int, bool){vminit.Reexec, local.Reexec} {
 		if code, handled := reexec(os.Args[1:]); handled {

@@ -39,7 +39,7 @@ func (m *machine) dump(ctx context.Context, h hardware) (err error) {
 	if d.hasMemory() {
 		return nil
 	}
-	mon, err := m.monitor(ctx)
+	mon, err := m.openQMP(ctx)
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (m *machine) dump(ctx context.Context, h hardware) (err error) {
 	return writeJSON(d.path(memoryRecordFile), record)
 }
 
-func (mon *monitor) awaitMigration(ctx context.Context) error {
+func (mon *qmp) awaitMigration(ctx context.Context) error {
 	return poll.Until(ctx, pollInterval, func() (bool, error) {
 		var progress struct {
 			Status string
@@ -108,7 +108,7 @@ func (mon *monitor) awaitMigration(ctx context.Context) error {
 }
 
 // stateAfter waits until QEMU has left a run state, and returns the next.
-func (mon *monitor) stateAfter(ctx context.Context, passing string) (string, error) {
+func (mon *qmp) stateAfter(ctx context.Context, passing string) (string, error) {
 	var state struct{ Status string }
 	err := poll.Until(ctx, pollInterval, func() (bool, error) {
 		err := mon.do("query-status", nil, &state)

@@ -5,10 +5,8 @@ package vm
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
@@ -20,26 +18,16 @@ func (b *Backend) Usage(ctx context.Context) (uses []backend.Use, _ error) {
 	states := map[string]int64{}
 	for _, state := range b.states() {
 		record, _ := state.record()
-		states[record.Image] += room(state)
+		states[record.Image] += backend.FolderBytes(string(state))
 	}
 	for _, kind := range [][2]string{{"machines", backend.UseMachine}, {"snapshots", backend.UseSnapshot}, {"images", backend.UseImage}} {
 		for _, d := range b.folders(kind[0]) {
 			if id := filepath.Base(string(d)); filepath.Ext(id) == "" {
-				uses = append(uses, backend.Use{Kind: kind[1], ID: id, Bytes: room(d) + states[id]})
+				uses = append(uses, backend.Use{Kind: kind[1], ID: id, Bytes: backend.FolderBytes(string(d)) + states[id]})
 			}
 		}
 	}
 	return uses, ctx.Err()
-}
-
-func room(d disk) (bytes int64) {
-	_ = filepath.Walk(string(d), func(_ string, info fs.FileInfo, err error) error {
-		if err == nil {
-			bytes += 512 * info.Sys().(*syscall.Stat_t).Blocks
-		}
-		return nil
-	})
-	return bytes
 }
 
 // Prune also deletes the templates' states, but for the one last used.

@@ -80,7 +80,7 @@ func confinement() []string {
 }
 
 // launch starts a QEMU that outlives this process, and returns its monitor.
-func (m *machine) launch(ctx context.Context, qemu string, h hardware, image string, more ...string) (*monitor, error) {
+func (m *machine) launch(ctx context.Context, qemu string, h hardware, image string, more ...string) (*qmp, error) {
 	log, err := os.Create(m.path(logFile))
 	if err != nil {
 		return nil, err
@@ -95,7 +95,7 @@ func (m *machine) launch(ctx context.Context, qemu string, h hardware, image str
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
 	for {
-		if mon, err := m.monitor(ctx); err == nil {
+		if mon, err := m.openQMP(ctx); err == nil {
 			if h.Windows {
 				err = m.notePort(mon)
 			}

@@ -99,7 +99,7 @@ func (m *machine) proceed(ctx context.Context, identity vminit.Identity) error {
 	if err := m.disk().forgetMemory(); err != nil {
 		return err
 	}
-	if err := m.tell(ctx, "cont"); err != nil {
+	if err := m.command(ctx, "cont"); err != nil {
 		return err
 	}
 	return m.wake(ctx, identity)

@@ -29,7 +29,7 @@ func (b *Backend) withMachine(ctx context.Context, id string, work func(*machine
 	})
 }
 
-// Stop gives the steward a while to write out what the guest has cached, and then ends the machine.
+// Stop gives vminit a while to write out what the guest has cached, and then ends the machine.
 func (b *Backend) Stop(ctx context.Context, id string) error {
 	m, err := b.machine(id)
 	if err != nil {
@@ -73,7 +73,7 @@ func (b *Backend) Suspend(ctx context.Context, id string) error {
 			}
 			m.hold(ctx)
 		}
-		return m.tell(ctx, "stop")
+		return m.command(ctx, "stop")
 	})
 }
 
@@ -103,7 +103,7 @@ func (b *Backend) Resume(ctx context.Context, id string) error {
 		}
 		if m.pid() != 0 && m.loaded(ctx) {
 			if err := m.proceed(ctx, r.Identity); err != nil {
-				_ = m.tell(context.WithoutCancel(ctx), "stop") // It still counts as suspended.
+				_ = m.command(context.WithoutCancel(ctx), "stop") // It still counts as suspended.
 				return action.Errorf(action.Unavailable, "the machine did not go on: %v", err).Then("try again, or stop the computer")
 			}
 			return os.Rename(m.path(pausedFile), m.path(runningFile))
@@ -121,7 +121,7 @@ func (b *Backend) Resume(ctx context.Context, id string) error {
 
 // loaded reports whether QEMU has the machine's memory. A daemon may have died while it sent it, or took it.
 func (m *machine) loaded(ctx context.Context) bool {
-	mon, err := m.monitor(ctx)
+	mon, err := m.openQMP(ctx)
 	if err != nil {
 		return !m.disk().hasMemory()
 	}

@@ -13,7 +13,7 @@ type Options struct {
 	Home string
 	// Cache holds built images. Several homes may share it.
 	Cache string
-	// Agent is a stable path of the cubicle binary. Its Linux build runs in every machine, as the steward and as the agent.
+	// Agent is a stable path of the cubicle binary. Its Linux build runs in every machine, as vminit and as the agent.
 	Agent string
 	// Mirror is a Debian mirror's URL. Empty means mmdebstrap's default.
 	Mirror string

@@ -20,7 +20,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
-// A Windows machine has no steward. Its agent keeps a door, to which QEMU forwards a port of the host's loopback.
+// A Windows machine has no vminit. Its agent listens on a port, to which QEMU forwards a port of the host's loopback.
 
 // What a Windows disk's folder has beside the changes. The keys never change, and go with every copy, since saved memory holds one.
 const (
@@ -35,20 +35,20 @@ const (
 	// windowsBootTime allows for emulation, and for a disk that is checked after a crash.
 	windowsBootTime = 20 * time.Minute
 	shutDownTime    = 2 * time.Minute
-	// knockTime bounds one try at the door. QEMU takes a connection whether or not the guest does.
-	knockTime = 10 * time.Second
+	// attemptTime bounds one try to reach the agent. QEMU takes a connection whether or not the guest does.
+	attemptTime = 10 * time.Second
 )
 
-// doorKeys is the daemon's side of a door.
-type doorKeys struct {
+// linkKeys is the daemon's side of the link's TLS.
+type linkKeys struct {
 	Key  wstls.Key `json:"key"`
 	Peer string    `json:"peer"`
 }
 
-// newDoor stores the daemon's keys beside a disk, and returns the machine's.
-func (d disk) newDoor() (wstls.Secret, error) {
+// newLinkKeys stores the daemon's keys beside a disk, and returns the machine's.
+func (d disk) newLinkKeys() (wstls.Secret, error) {
 	daemon, machine := wstls.NewKey(), wstls.NewKey()
-	return wstls.Secret{Key: machine, Peer: daemon.Public()}, writeJSON(d.path(keysFile), doorKeys{daemon, machine.Public()})
+	return wstls.Secret{Key: machine, Peer: daemon.Public()}, writeJSON(d.path(keysFile), linkKeys{daemon, machine.Public()})
 }
 
 func (m *machine) isWindows() bool { return backend.Exists(m.disk().path(keysFile)) }
@@ -63,7 +63,7 @@ func (b *Backend) WindowsAgent(id string) (string, error) {
 
 // fillWindows makes a new machine's disk, over an installed image.
 func (b *Backend) fillWindows(ctx context.Context, d disk, image string) error {
-	secret, err := d.newDoor()
+	secret, err := d.newLinkKeys()
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (m *machine) bootWindows(ctx context.Context, host Host, image string, h ha
 	mon, err := m.launch(ctx, host.QEMU, h, image)
 	if err == nil {
 		mon.close()
-		err = m.awaitDoor(ctx, windowsBootTime)
+		err = m.awaitAgent(ctx, windowsBootTime)
 	}
 	if err == nil || ctx.Err() != nil {
 		return err
@@ -89,24 +89,24 @@ func (m *machine) bootWindows(ctx context.Context, host Host, image string, h ha
 	return action.Errorf(action.Failed, "Windows did not boot: %v%s", err, m.lastPicture(ctx, picture)).Then("restore a snapshot or reset the computer")
 }
 
-// awaitDoor waits until the agent answers, and leaves a link that it has alone.
-func (m *machine) awaitDoor(ctx context.Context, limit time.Duration) error {
+// awaitAgent waits until the agent answers, and leaves a link that it has alone.
+func (m *machine) awaitAgent(ctx context.Context, limit time.Duration) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("its agent did not answer within %s", limit))
 	defer cancel()
-	return m.knock(ctx, func(ctx context.Context, c wstls.Client) error { return c.Boot(ctx, nil) })
+	return m.retryAgent(ctx, func(ctx context.Context, c wstls.Client) error { return c.Boot(ctx, nil) })
 }
 
-func (m *machine) dialDoor(ctx context.Context) (conn net.Conn, _ error) {
-	err := m.knock(ctx, func(ctx context.Context, c wstls.Client) (err error) {
+func (m *machine) dialAgent(ctx context.Context) (conn net.Conn, _ error) {
+	err := m.retryAgent(ctx, func(ctx context.Context, c wstls.Client) (err error) {
 		conn, err = c.Link(ctx, nil)
 		return err
 	})
 	return conn, err
 }
 
-// knock tries until it succeeds, for as long as QEMU runs.
-func (m *machine) knock(ctx context.Context, try func(context.Context, wstls.Client) error) error {
-	var keys doorKeys
+// retryAgent tries until it succeeds, for as long as QEMU runs.
+func (m *machine) retryAgent(ctx context.Context, try func(context.Context, wstls.Client) error) error {
+	var keys linkKeys
 	if err := atomicfile.ReadJSON(m.disk().path(keysFile), &keys); err != nil {
 		return err
 	}
@@ -115,7 +115,7 @@ func (m *machine) knock(ctx context.Context, try func(context.Context, wstls.Cli
 		if err != nil {
 			return err
 		}
-		once, cancel := context.WithTimeout(ctx, knockTime)
+		once, cancel := context.WithTimeout(ctx, attemptTime)
 		err = try(once, wstls.Client{URL: "http://127.0.0.1:" + string(port), Key: keys.Key, Peer: keys.Peer})
 		if cancel(); err == nil {
 			return nil
@@ -137,7 +137,7 @@ func (m *machine) shutDown(ctx context.Context, limit time.Duration) error {
 		}
 		if time.Since(pressed) > 10*time.Second {
 			pressed = time.Now()
-			_ = m.tell(ctx, "system_powerdown") // QEMU may end before it answers.
+			_ = m.command(ctx, "system_powerdown") // QEMU may end before it answers.
 		}
 	}
 	return nil
@@ -145,7 +145,7 @@ func (m *machine) shutDown(ctx context.Context, limit time.Duration) error {
 
 // photograph saves the screen as a PNG file. It needs nothing from the guest.
 func (m *machine) photograph(ctx context.Context, to string) error {
-	mon, err := m.monitor(ctx)
+	mon, err := m.openQMP(ctx)
 	if err != nil {
 		return err
 	}

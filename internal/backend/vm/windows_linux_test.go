@@ -50,7 +50,7 @@ func TestAWindowsInstallationThatFailsSaysWhyAndLeavesNothing(t *testing.T) {
 	var network, port string
 	fails(action.Failed, "Windows was not installed", func(stage string, _ float64) {
 		m := b.installMachine()
-		if mon, err := m.monitor(t.Context()); err == nil && stage == "booting from the ISO" {
+		if mon, err := m.openQMP(t.Context()); err == nil && stage == "booting from the ISO" {
 			noted, _ := os.ReadFile(m.path(portFile))
 			port = string(noted)
 			mon.do("human-monitor-command", map[string]any{"command-line": "info network"}, &network)

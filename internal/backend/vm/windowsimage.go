@@ -127,7 +127,7 @@ func (b *Backend) install(ctx context.Context, m *machine, progress backend.Prog
 	err = m.replaceDisk(func(d disk) error {
 		// The end meets the rules of an edition that wants several kinds of character.
 		password := rand.Text() + "-a1"
-		secret, err := d.newDoor()
+		secret, err := d.newLinkKeys()
 		binary, readErr := os.ReadFile(agent)
 		files, filesErr := unattend.SetupFiles(choice, password, binary, secret)
 		_, diskErr := output(ctx, "qemu-img", "create", "-q", "-f", "qcow2", d.path(windowsFile), windowsDiskSize)

@@ -16,7 +16,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/link/transport/wstls"
 )
 
-// portFile, in a machine's folder, holds the port that its QEMU forwards to the door.
+// portFile, in a machine's folder, holds the port that its QEMU forwards to the agent.
 const portFile = "door.port"
 
 // windowsArguments gives only devices for which Windows has drivers of its own. Like [hardware.arguments],
@@ -67,7 +67,7 @@ func (h hardware) windowsArguments(image string) []string {
 var forwardedPort = regexp.MustCompile(`HOST_FORWARD\]\s+\d+\s+127\.0\.0\.1\s+(\d+)`)
 
 // notePort asks QEMU which port the host has given it.
-func (m *machine) notePort(mon *monitor) error {
+func (m *machine) notePort(mon *qmp) error {
 	var table string
 	if err := mon.do("human-monitor-command", map[string]any{"command-line": "info usernet"}, &table); err != nil {
 		return err

@@ -59,7 +59,7 @@ func (m *machine) attendSetup(ctx context.Context, agentPath string, limit time.
 
 // handshake does what the daemon will: it greets the agent, and has it make the desktop ready.
 func (m *machine) handshake(ctx context.Context, agent link.Agent) error {
-	conn, err := m.dialDoor(ctx)
+	conn, err := m.dialAgent(ctx)
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (t traffic) stage() (string, float64) {
 
 // nudge presses a key if the ISO may still be asking for one.
 func (m *machine) nudge(ctx context.Context) (t traffic, _ error) {
-	mon, err := m.monitor(ctx)
+	mon, err := m.openQMP(ctx)
 	if err != nil {
 		return t, err
 	}

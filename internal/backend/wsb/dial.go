@@ -25,8 +25,8 @@ const (
 
 var errStopped = action.Errorf(action.Unavailable, "the Sandbox has stopped").Then("start the computer again")
 
-// post is this process's end of a Sandbox's mailbox.
-type post struct {
+// mailbox is this process's end of a Sandbox's mailbox.
+type mailbox struct {
 	*sharedfile.End
 	sandbox string
 	// open ends when the end is given up, and with it every wait for the agent.
@@ -34,21 +34,21 @@ type post struct {
 	shut context.CancelFunc
 }
 
-func (b *Backend) postFor(r run) *post {
+func (b *Backend) mailboxOf(r run) *mailbox {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.post == nil || b.post.sandbox != r.Sandbox {
-		b.post = &post{End: sharedfile.Host(b.path("runs", r.Sandbox, "mailbox")), sandbox: r.Sandbox}
+	if b.mailbox == nil || b.mailbox.sandbox != r.Sandbox {
+		b.mailbox = &mailbox{End: sharedfile.Host(b.path("runs", r.Sandbox, "mailbox")), sandbox: r.Sandbox}
 		open, shut := context.WithCancel(context.Background())
-		b.post.open, b.post.shut, b.post.Gone = open, shut, func() bool { return !r.alive(open) }
+		b.mailbox.open, b.mailbox.shut, b.mailbox.Gone = open, shut, func() bool { return !r.alive(open) }
 	}
-	return b.post
+	return b.mailbox
 }
 
 func (b *Backend) hangUp() {
 	b.mu.Lock()
-	p := b.post
-	b.post = nil
+	p := b.mailbox
+	b.mailbox = nil
 	b.mu.Unlock()
 	if p != nil {
 		p.shut()
@@ -77,7 +77,7 @@ func (b *Backend) Dial(ctx context.Context, id string) (net.Conn, error) {
 
 // connect waits for the agent for as long as the Sandbox runs, and nothing comes from failed.
 func (b *Backend) connect(ctx context.Context, r run, failed <-chan error) (net.Conn, error) {
-	p := b.postFor(r)
+	p := b.mailboxOf(r)
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	go func() {

@@ -63,11 +63,11 @@ func (r run) status() backend.Machine {
 	return m
 }
 
-func (b *Backend) inTurn(ctx context.Context, work func(last run) error) error {
-	if err := b.turn.Lock(ctx); err != nil {
+func (b *Backend) withLock(ctx context.Context, work func(last run) error) error {
+	if err := b.changing.Lock(ctx); err != nil {
 		return err
 	}
-	defer b.turn.Unlock()
+	defer b.changing.Unlock()
 	last, err := b.lastRun()
 	if err != nil {
 		return err
@@ -81,7 +81,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 	if err := b.known(spec.ID); err != nil {
 		return m, err
 	}
-	err := b.inTurn(ctx, func(r run) (err error) {
+	err := b.withLock(ctx, func(r run) (err error) {
 		switch runs := r.Ready && r.alive(ctx); {
 		case runs && r.Machine != spec.ID:
 			return action.Errorf(action.LimitExceeded, "Windows runs one Sandbox at a time, and computer %s has it", r.Name).
@@ -159,7 +159,7 @@ func (b *Backend) Stop(ctx context.Context, id string) error {
 	if r, err := b.lastRun(); err == nil && r.Machine != id {
 		return nil // It need not wait for another's start.
 	}
-	return b.inTurn(ctx, func(r run) error {
+	return b.withLock(ctx, func(r run) error {
 		if r.Machine != id {
 			return nil
 		}

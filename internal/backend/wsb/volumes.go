@@ -3,9 +3,7 @@ package wsb
 import (
 	"cmp"
 	"context"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
@@ -32,15 +30,8 @@ func (b *Backend) DeleteVolume(_ context.Context, name string) error {
 func (b *Backend) Usage(ctx context.Context) (uses []backend.Use, _ error) {
 	names, err := b.Volumes(ctx)
 	for _, name := range names {
-		use := backend.Use{Kind: backend.UseVolume, ID: name}
-		// A Sandbox that runs deletes files meanwhile.
-		_ = filepath.Walk(b.path("volumes", volumePrefix+name), func(_ string, info fs.FileInfo, err error) error {
-			if err == nil && info.Mode().IsRegular() {
-				use.Bytes += info.Size()
-			}
-			return ctx.Err()
-		})
-		uses = append(uses, use)
+		bytes := backend.FolderBytes(b.path("volumes", volumePrefix+name))
+		uses = append(uses, backend.Use{Kind: backend.UseVolume, ID: name, Bytes: bytes})
 	}
 	return uses, cmp.Or(err, ctx.Err())
 }

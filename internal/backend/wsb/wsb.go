@@ -27,11 +27,11 @@ type Options struct {
 // Backend implements [backend.Backend]. A machine is only a name until it starts, and one runs at a time.
 type Backend struct {
 	opts Options
-	// turn is held to start or stop the Sandbox.
-	turn ctxlock.Mutex
+	// changing is held to start or stop the Sandbox.
+	changing ctxlock.Mutex
 
-	mu   sync.Mutex
-	post *post
+	mu      sync.Mutex
+	mailbox *mailbox
 }
 
 var (

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
-	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
 	"syscall"
 	"time"
 
+	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/guest/network"
 	"github.com/cubicle-computer/cubicle/internal/guest/picture"
@@ -39,7 +39,7 @@ func Main(args []string) int {
 		err = run(*state, &way)
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, err) // A backend passes this on.
+		_ = json.NewEncoder(os.Stderr).Encode(action.AsError(err)) // A backend passes this on.
 		return 1
 	}
 	return 0

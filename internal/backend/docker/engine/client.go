@@ -20,7 +20,8 @@ import (
 // oldestAPI is the minor version of Docker 20.10's API, which is asked for wherever it is still served.
 const oldestAPI = 41
 
-// Client talks to one engine.
+// Client talks to one engine. Moby's own (v0.6.3) would add 65 packages, 8 s of CPU time to the first start's
+// compile and 2.5 MB to a binary that is also every guest's agent.
 type Client struct {
 	// Address is as DOCKER_HOST gives it.
 	Address string

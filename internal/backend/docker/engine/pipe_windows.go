@@ -1,5 +1,5 @@
 package engine
 
-import "github.com/cubicle-computer/cubicle/internal/link/transport/socket"
+import "github.com/Microsoft/go-winio"
 
-var dialPipe = socket.DialPipe
+var dialPipe = winio.DialPipeContext

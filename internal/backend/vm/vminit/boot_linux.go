@@ -19,7 +19,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
-// The steward's own folders. The guest does not see them.
+// vminit's own folders. The guest does not see them.
 const (
 	root       = "/disk"
 	names      = "/names"
@@ -29,7 +29,7 @@ const (
 	self       = "/init"
 )
 
-func (s *steward) boot(r Request) (desktop bool, err error) {
+func (s *server) boot(r Request) (desktop bool, err error) {
 	const device = "/dev/vda"
 	poll.Within(context.Background(), time.Minute, pollInterval, func() bool { return unix.Access(device, unix.F_OK) == nil })
 	err = errors.Join(os.MkdirAll(names, 0o755), refresh(r), loopbackUp(), mount(device, root, "ext4", unix.MS_NOATIME, "discard,noinit_itable"))

@@ -21,7 +21,7 @@ import (
 // FIFREEZE and FITHAW, from linux/fs.h.
 const freezeFS, thawFS = 0xc0045877, 0xc0045878
 
-func (s *steward) hold() error {
+func (s *server) hold() error {
 	if err := os.WriteFile(guestGroup+"/cgroup.freeze", []byte("1"), 0); err != nil {
 		return err
 	}
@@ -33,16 +33,16 @@ func (s *steward) hold() error {
 	return s.freezeDisk()
 }
 
-func (s *steward) release() error {
+func (s *server) release() error {
 	return errors.Join(s.thawDisk(), os.WriteFile(guestGroup+"/cgroup.freeze", []byte("0"), 0))
 }
 
-func (s *steward) freezeDisk() error { return s.tellDisk(freezeFS, unix.EBUSY) }
+func (s *server) freezeDisk() error { return s.tellDisk(freezeFS, unix.EBUSY) }
 
-func (s *steward) thawDisk() error { return s.tellDisk(thawFS, unix.EINVAL) }
+func (s *server) thawDisk() error { return s.tellDisk(thawFS, unix.EINVAL) }
 
 // tellDisk passes over the error that says that the disk is in that state already.
-func (s *steward) tellDisk(request uint, already error) error {
+func (s *server) tellDisk(request uint, already error) error {
 	if err := unix.IoctlSetInt(int(s.disk.Fd()), request, 0); !errors.Is(err, already) {
 		return os.NewSyscallError("freezing or thawing the disk", err)
 	}

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Reexec runs the steward if args ask for it. Call it first in main, with os.Args[1:], and exit with code if handled.
+// Reexec runs vminit if args ask for it. Call it first in main, with os.Args[1:], and exit with code if handled.
 func Reexec(args []string) (code int, handled bool) {
 	if len(args) != 2 || args[0] != Command {
 		return 0, false
@@ -21,7 +21,7 @@ func Reexec(args []string) (code int, handled bool) {
 	var err error
 	switch {
 	case os.Getpid() != 1:
-		err = errors.New("the steward runs only as a virtual machine's first process")
+		err = errors.New("vminit runs only as a virtual machine's first process")
 	case args[1] == "enter":
 		err = enter()
 	default:
@@ -31,8 +31,8 @@ func Reexec(args []string) (code int, handled bool) {
 	return 1, true
 }
 
-// steward takes its orders one at a time, so one that comes late is still undone by the next.
-type steward struct {
+// server takes its orders one at a time, so one that comes late is still undone by the next.
+type server struct {
 	relay *relay
 	// disk is the root of the guest's file system, once it has booted.
 	disk *os.File
@@ -59,7 +59,7 @@ func serve() error {
 	if err != nil {
 		return err
 	}
-	s := new(steward)
+	s := new(server)
 	if s.relay, err = newRelay(); err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func serve() error {
 	}
 }
 
-func (s *steward) do(r Request, reply *Reply) (err error) {
+func (s *server) do(r Request, reply *Reply) (err error) {
 	switch {
 	case r.Op == OpBoot:
 		reply.Desktop, err = s.boot(r)
@@ -101,7 +101,7 @@ func (s *steward) do(r Request, reply *Reply) (err error) {
 		s.relay.join(r.Nonce)
 		err = mendClock(r.Time)
 	default:
-		err = fmt.Errorf("this machine's steward does not know %q", r.Op)
+		err = fmt.Errorf("this machine's vminit does not know %q", r.Op)
 	}
 	return err
 }

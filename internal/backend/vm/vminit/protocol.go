@@ -1,10 +1,10 @@
 // Package vminit is the first process of a virtual machine. It mounts the disk, starts the
 // guest in namespaces of its own, carries the link, and holds the guest still for a save.
 //
-// Saved machines hold old stewards, so what this file declares only grows.
+// Saved machines hold old builds of it, so what this file declares only grows.
 package vminit
 
-// Command is the first argument of a binary that is to act as the steward.
+// Command is the first argument of a binary that is to act as vminit.
 const Command = "__vm"
 
 // The machine's virtio-serial ports.

@@ -5,19 +5,26 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"os"
 	"strings"
 	"sync"
 	"unsafe"
 
+	"github.com/Microsoft/go-winio"
 	"golang.org/x/sys/windows"
 )
 
 // prefix starts every pipe's name. Its number is the version of the file that holds the name.
 const prefix = `\\.\pipe\cubicle-1-`
 
+// pipe is a named pipe that is open for overlapped I/O, which gives it deadlines, and lets a write pass a read.
+type pipe struct{ *os.File }
+
+func (p pipe) LocalAddr() net.Addr  { return &net.UnixAddr{Net: "npipe"} }
+func (p pipe) RemoteAddr() net.Addr { return &net.UnixAddr{Net: "npipe", Name: p.Name()} }
+
+// listener is not go-winio's: under Wine 10, that one's first client connects and is never accepted.
 type listener struct {
 	name     string
 	security *windows.SecurityAttributes
@@ -51,7 +58,6 @@ func Listen(path string) (net.Listener, error) {
 		_, _ = windows.CloseHandle(l.next), windows.CloseHandle(l.closing)
 		l.next = 0
 	})
-	_ = os.Remove(path) // An earlier release's socket cannot be written over.
 	if err := os.WriteFile(path, []byte(l.name), 0o600); err != nil {
 		l.close()
 		return nil, err
@@ -116,11 +122,8 @@ func (l *listener) awaitClient() error {
 func (l *listener) Close() error   { l.close(); return nil }
 func (l *listener) Addr() net.Addr { return &net.UnixAddr{Net: "npipe", Name: l.name} }
 
-// Dial connects to the listener at path.
+// Dial connects to the listener at path. Whoever serves the pipe cannot act as this user.
 func Dial(ctx context.Context, path string) (net.Conn, error) {
-	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSocket != 0 {
-		return new(net.Dialer).DialContext(ctx, "unix", path) // An earlier release listens there.
-	}
 	name, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -128,14 +131,14 @@ func Dial(ctx context.Context, path string) (net.Conn, error) {
 	if !strings.HasPrefix(string(name), prefix) {
 		return nil, fmt.Errorf("%s names no pipe", path)
 	}
-	handle, err := open(ctx, string(name))
+	conn, err := winio.DialPipeContext(ctx, string(name))
 	if err != nil {
 		return nil, err
 	}
 	// Anyone can list the names of pipes, and take one whose listener has gone.
-	if !isOurs(handle) {
-		_ = windows.CloseHandle(handle)
+	if !isOurs(windows.Handle(conn.(interface{ Fd() uintptr }).Fd())) {
+		_ = conn.Close()
 		return nil, fmt.Errorf("the pipe that %s names is another user's", path)
 	}
-	return pipe{os.NewFile(uintptr(handle), string(name))}, nil
+	return conn, nil
 }

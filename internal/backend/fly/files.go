@@ -13,22 +13,22 @@ import (
 // lingerTime keeps a Machine up for the next step of a restore or a diff.
 const lingerTime = 10 * time.Second
 
-// turn is held to change a machine or its record.
-type turn struct {
+// machineLock is held to change a machine or its record.
+type machineLock struct {
 	sync.Mutex
-	// carrying is set while a stopped computer's Machine runs its door alone, so that its files can be read and written.
-	carrying bool
-	users    int
-	idle     *time.Timer
+	// filesOnly is set while a stopped computer's Machine runs its listener alone, so that its files can be read and written.
+	filesOnly bool
+	users     int
+	idle      *time.Timer
 }
 
-func (b *Backend) turn(id string) *turn {
-	t, _ := b.turns.LoadOrStore(id, new(turn))
-	return t.(*turn)
+func (b *Backend) lockOf(id string) *machineLock {
+	t, _ := b.locks.LoadOrStore(id, new(machineLock))
+	return t.(*machineLock)
 }
 
-func (b *Backend) change(id string, work func(*record, *turn) error) error {
-	t := b.turn(id)
+func (b *Backend) change(id string, work func(*record, *machineLock) error) error {
+	t := b.lockOf(id)
 	t.Lock()
 	defer t.Unlock()
 	r, err := b.machines().Get(id)
@@ -41,15 +41,15 @@ func (b *Backend) change(id string, work func(*record, *turn) error) error {
 // run is how the snapshots reach a machine's folders.
 func (b *Backend) run(ctx context.Context, id string, argv []string, in io.Reader, out io.Writer) error {
 	var client wstls.Client
-	t := b.turn(id)
+	t := b.lockOf(id)
 	t.Lock()
 	t.users++
 	t.Unlock()
 	defer b.release(id, t)
-	err := b.change(id, func(r *record, t *turn) (err error) {
+	err := b.change(id, func(r *record, t *machineLock) (err error) {
 		if r.Boot != nil {
 			m, err := b.get(ctx, r)
-			if client = b.door(r); err != nil || !m.resting() {
+			if client = b.client(r); err != nil || !m.resting() {
 				return err
 			}
 			// Fly, or its owner, has stopped it.
@@ -58,9 +58,9 @@ func (b *Backend) run(ctx context.Context, id string, argv []string, in io.Reade
 				return err
 			}
 		}
-		t.carrying = true
+		t.filesOnly = true
 		err = b.powerOn(ctx, r)
-		client = b.door(r)
+		client = b.client(r)
 		return err
 	})
 	if err != nil {
@@ -69,25 +69,25 @@ func (b *Backend) run(ctx context.Context, id string, argv []string, in io.Reade
 	return client.Run(ctx, argv, in, out)
 }
 
-func (b *Backend) release(id string, t *turn) {
+func (b *Backend) release(id string, t *machineLock) {
 	t.Lock()
 	defer t.Unlock()
 	if t.idle != nil {
 		t.idle.Stop()
 	}
-	if t.users--; t.carrying {
-		t.idle = time.AfterFunc(lingerTime, func() { b.dismiss(id, t) })
+	if t.users--; t.filesOnly {
+		t.idle = time.AfterFunc(lingerTime, func() { b.stopIfIdle(id, t) })
 	}
 }
 
-// dismiss stops a Machine that has no more files to carry. If that fails, its door soon ends by itself.
-func (b *Backend) dismiss(id string, t *turn) {
+// stopIfIdle stops a Machine that has no more files to carry. If that fails, its listener soon ends by itself.
+func (b *Backend) stopIfIdle(id string, t *machineLock) {
 	t.Lock()
 	defer t.Unlock()
-	if !t.carrying || t.users > 0 {
+	if !t.filesOnly || t.users > 0 {
 		return
 	}
-	t.carrying = false
+	t.filesOnly = false
 	r, err := b.machines().Get(id)
 	if err == nil {
 		err = b.powerOff(context.Background(), r)

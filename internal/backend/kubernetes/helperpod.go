@@ -7,17 +7,19 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
-// lingerTime keeps a porter for the next step of a restore or a diff.
+// lingerTime keeps a helper Pod for the next step of a restore or a diff.
 const lingerTime = 5 * time.Second
 
-// porter is a Pod that runs nothing of the guest's, through which a stopped machine's volume is read and written.
-type porter struct {
+// helperPod is a Pod that runs nothing of the guest's, through which a stopped machine's volume is read and written.
+type helperPod struct {
 	// uid is empty if this process knows of none.
-	uid   string
+	uid   types.UID
 	users int
 	idle  *time.Timer
 }
@@ -26,7 +28,7 @@ type porter struct {
 func (b *Backend) run(ctx context.Context, id string, argv []string, in io.Reader, out io.Writer) error {
 	m, c, err := b.reach(id)
 	if err == nil {
-		err = b.hire(ctx, c, m)
+		err = b.ensurePod(ctx, c, m)
 	}
 	if err != nil {
 		return err
@@ -37,8 +39,8 @@ func (b *Backend) run(ctx context.Context, id string, argv []string, in io.Reade
 	return c.exec(ctx, m, argv, in, w)
 }
 
-// hire makes sure that the machine has a Pod that runs, if only a porter.
-func (b *Backend) hire(ctx context.Context, c *cluster, m *machine) error {
+// ensurePod makes sure that the machine has a Pod that runs, if only a helper Pod.
+func (b *Backend) ensurePod(ctx context.Context, c *cluster, m *machine) error {
 	m.placing.Lock()
 	defer m.placing.Unlock()
 	r, err := b.records.Get(m.id)
@@ -49,13 +51,13 @@ func (b *Backend) hire(ctx context.Context, c *cluster, m *machine) error {
 	if err == nil && !p.runs() {
 		// One that a dead daemon left ends by itself.
 		sleep := []string{link.Init[0], "-g", "--", "sleep", "14400"}
-		p, err = b.place(ctx, c, m, b.podManifest(m, backend.Spec{Name: porterRole, Image: r.Image, CPUs: 1, MemoryBytes: 512 << 20}, porterRole, sleep))
+		p, err = b.place(ctx, c, m, b.podManifest(m, backend.Spec{Name: helperRole, Image: r.Image, CPUs: 1, MemoryBytes: 512 << 20}, helperRole, sleep))
 	}
 	if err != nil {
 		return err
 	}
-	if m.porter.users++; p.role() == porterRole {
-		m.porter.uid = p.Metadata.UID
+	if m.helper.users++; p.role() == helperRole {
+		m.helper.uid = p.UID
 	}
 	return nil
 }
@@ -63,27 +65,27 @@ func (b *Backend) hire(ctx context.Context, c *cluster, m *machine) error {
 func (b *Backend) release(m *machine) {
 	m.placing.Lock()
 	defer m.placing.Unlock()
-	if m.porter.idle != nil {
-		m.porter.idle.Stop()
+	if m.helper.idle != nil {
+		m.helper.idle.Stop()
 	}
-	if m.porter.users--; m.porter.uid != "" {
-		m.porter.idle = time.AfterFunc(lingerTime, func() { b.dismiss(m) })
+	if m.helper.users--; m.helper.uid != "" {
+		m.helper.idle = time.AfterFunc(lingerTime, func() { b.deleteHelper(m) })
 	}
 }
 
-// dismiss deletes a porter that has no work.
-func (b *Backend) dismiss(m *machine) {
+// deleteHelper deletes a helper Pod that has no work.
+func (b *Backend) deleteHelper(m *machine) {
 	m.placing.Lock()
 	defer m.placing.Unlock()
-	if m.porter.uid == "" || m.porter.users > 0 {
+	if m.helper.uid == "" || m.helper.users > 0 {
 		return
 	}
 	c, err := b.connect()
 	if err == nil {
-		err = c.remove(context.Background(), m.pod(), m.porter.uid)
+		err = c.remove(context.Background(), m.pod(), m.helper.uid)
 	}
-	if m.porter.uid = ""; err != nil {
-		slog.Warn("a porter was not deleted", "pod", m.name(), "error", err)
+	if m.helper.uid = ""; err != nil {
+		slog.Warn("a helper Pod was not deleted", "pod", m.name(), "error", err)
 	}
 }
 

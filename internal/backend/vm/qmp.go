@@ -18,19 +18,19 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 )
 
-// monitor is a QMP connection. QEMU serves one at a time, so its holder also holds m.change.
-type monitor struct {
+// qmp is a connection to QEMU's monitor. QEMU serves one at a time, so its holder also holds m.change.
+type qmp struct {
 	conn    net.Conn
 	replies *json.Decoder
 	close   func()
 }
 
-func (m *machine) monitor(ctx context.Context) (*monitor, error) {
+func (m *machine) openQMP(ctx context.Context) (*qmp, error) {
 	conn, done, err := m.connect(ctx, monitorSocket)
 	if err != nil {
 		return nil, err
 	}
-	mon := &monitor{conn, json.NewDecoder(conn), done}
+	mon := &qmp{conn, json.NewDecoder(conn), done}
 	if err := mon.do("qmp_capabilities", nil, nil); err != nil {
 		done()
 		return nil, err
@@ -39,7 +39,7 @@ func (m *machine) monitor(ctx context.Context) (*monitor, error) {
 }
 
 // do runs a command, and decodes what it returns into result unless that is nil.
-func (mon *monitor) do(command string, arguments map[string]any, result any) error {
+func (mon *qmp) do(command string, arguments map[string]any, result any) error {
 	// A reply that was meant for an earlier connection can reach this one.
 	id := rand.Text()
 	request := map[string]any{"execute": command, "id": id}
@@ -69,9 +69,9 @@ func (mon *monitor) do(command string, arguments map[string]any, result any) err
 	}
 }
 
-// tell runs commands that have no arguments.
-func (m *machine) tell(ctx context.Context, commands ...string) error {
-	mon, err := m.monitor(ctx)
+// command runs commands that have no arguments.
+func (m *machine) command(ctx context.Context, commands ...string) error {
+	mon, err := m.openQMP(ctx)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (m *machine) tell(ctx context.Context, commands ...string) error {
 	return nil
 }
 
-// What a steward gets to answer. Emulation on a busy host is very slow.
+// What vminit gets to answer. Emulation on a busy host is very slow.
 const (
 	bootTime = 5 * time.Minute
 	// restTime is for a desktop to come up. One that is saved before it has would go on starting in every copy.
@@ -94,7 +94,7 @@ const (
 	holdTime = 30 * time.Second
 )
 
-// ask gives the steward an order. Root in the guest can take the steward over, so its reply is bounded.
+// ask gives vminit an order. Root in the guest can take vminit over, so its reply is bounded.
 func (m *machine) ask(ctx context.Context, r vminit.Request, limit time.Duration) (reply vminit.Reply, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the guest did not answer within %s", limit))
 	defer cancel()
@@ -129,7 +129,7 @@ func (m *machine) ask(ctx context.Context, r vminit.Request, limit time.Duration
 // wake lets a guest that was held go on, as the machine that identity names.
 func (m *machine) wake(ctx context.Context, identity vminit.Identity) error {
 	if m.isWindows() {
-		return m.awaitDoor(ctx, wakeTime) // The next link tells it the time.
+		return m.awaitAgent(ctx, wakeTime) // The next link tells it the time.
 	}
 	_, err := m.ask(ctx, vminit.Request{Op: vminit.OpWake, Identity: identity, Entropy: entropy()}, wakeTime)
 	return err

@@ -14,8 +14,8 @@ import (
 // handOverLimit is how long a seat may be away while a new build takes its place.
 const handOverLimit = 2 * time.Second
 
-// door is where one seat connects.
-type door struct {
+// listener is where one seat connects.
+type listener struct {
 	arrivals chan net.Conn
 	closed   chan struct{}
 	close    func()
@@ -23,28 +23,28 @@ type door struct {
 	latest net.Conn
 }
 
-func (b *Backend) door(m machine) (*door, error) {
+func (b *Backend) listen(m machine) (*listener, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.doors == nil {
+	if b.listeners == nil {
 		return nil, action.Errorf(action.Unavailable, "the backend is closed")
 	}
-	if d := b.doors[m]; d != nil {
+	if d := b.listeners[m]; d != nil {
 		return d, nil
 	}
-	listener, err := socket.Listen(m.socket())
+	inner, err := socket.Listen(m.socket())
 	if err != nil {
 		return nil, err
 	}
-	d := &door{arrivals: make(chan net.Conn), closed: make(chan struct{})}
+	d := &listener{arrivals: make(chan net.Conn), closed: make(chan struct{})}
 	d.close = sync.OnceFunc(func() {
 		close(d.closed)
-		_ = listener.Close()
+		_ = inner.Close()
 	})
 	go func() {
 		defer d.close()
 		for {
-			conn, err := listener.Accept()
+			conn, err := inner.Accept()
 			if err != nil {
 				return
 			}
@@ -55,7 +55,7 @@ func (b *Backend) door(m machine) (*door, error) {
 			}
 		}
 	}()
-	b.doors[m] = d
+	b.listeners[m] = d
 	return d, nil
 }
 
@@ -66,7 +66,7 @@ func (b *Backend) Dial(ctx context.Context, id string) (net.Conn, error) {
 		return nil, err
 	}
 	for poll.Within(ctx, handOverLimit, pollInterval, m.runs) {
-		d, err := b.door(m)
+		d, err := b.listen(m)
 		if err != nil {
 			return nil, err
 		}
@@ -89,10 +89,10 @@ func (b *Backend) Dial(ctx context.Context, id string) (net.Conn, error) {
 func (b *Backend) hangUp(m machine) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if d := b.doors[m]; d != nil {
+	if d := b.listeners[m]; d != nil {
 		if d.close(); d.latest != nil {
 			_ = d.latest.Close()
 		}
-		delete(b.doors, m)
+		delete(b.listeners, m)
 	}
 }
