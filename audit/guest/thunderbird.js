@@ -1,4 +1,4 @@
-// One local account, and nothing that asks the network.
+// Local folders, an account that is never checked, and nothing that asks the network.
 user_pref("app.update.enabled", false);
 user_pref("extensions.update.enabled", false);
 user_pref("datareporting.policy.dataSubmissionEnabled", false);
@@ -11,11 +11,10 @@ user_pref("mail.provider.suppress_dialog_on_startup", true);
 user_pref("network.captive-portal-service.enabled", false);
 user_pref("network.connectivity-service.enabled", false);
 user_pref("mail.spotlight.firstRunDone", true);
-user_pref("mail.accountmanager.accounts", "account1");
-user_pref("mail.accountmanager.defaultaccount", "account1");
+user_pref("mail.accountmanager.accounts", "account1,account2");
+user_pref("mail.accountmanager.defaultaccount", "account2");
 user_pref("mail.accountmanager.localfoldersserver", "server1");
 user_pref("mail.account.account1.server", "server1");
-user_pref("mail.account.account1.identities", "id1");
 user_pref("mail.server.server1.type", "none");
 user_pref("mail.server.server1.hostname", "Local Folders");
 user_pref("mail.server.server1.userName", "nobody");
@@ -25,3 +24,14 @@ user_pref("mail.identity.id1.useremail", "tester@example.test");
 user_pref("mail.identity.id1.valid", true);
 user_pref("mail.identity.id1.compose_html", false);
 user_pref("mail.identity.id1.draft_folder", "mailbox://nobody@Local%20Folders/Drafts");
+user_pref("mail.accounthub.enabled", false);
+user_pref("mail.account.account2.server", "server2");
+user_pref("mail.account.account2.identities", "id1");
+user_pref("mail.server.server2.type", "pop3");
+user_pref("mail.server.server2.hostname", "localhost");
+user_pref("mail.server.server2.userName", "tester");
+user_pref("mail.server.server2.name", "Post");
+user_pref("mail.server.server2.login_at_startup", false);
+user_pref("mail.server.server2.check_new_mail", false);
+user_pref("datareporting.healthreport.uploadEnabled", false);
+user_pref("toolkit.telemetry.enabled", false);

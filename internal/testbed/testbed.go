@@ -47,10 +47,16 @@ type Bed struct {
 func New(t TB, env ...string) *Bed {
 	t.Helper()
 	skipIfShort(t, "it needs a computer")
+	return NewOf(t, Binary(t), env...)
+}
+
+// NewOf is [New] with another build in the binary's place.
+func NewOf(t TB, binary string, env ...string) *Bed {
+	t.Helper()
 	if Backend() == "docker" {
 		Engine(t)
 	}
-	b := Bare(t, env...)
+	b := BareOf(t, binary, env...)
 	b.borrowBases()
 	if problem := b.hostProblem(); problem != "" {
 		Unavailable(t, "this host cannot run computers:\n"+problem)

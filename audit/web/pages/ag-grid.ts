@@ -25,5 +25,8 @@ const grid = createGrid(panel("AG Grid"), {
 expose(() => {
   const shown: unknown[] = [];
   grid.forEachNodeAfterFilterAndSort((node) => shown.push(node.data));
-  return { shown, selected: grid.getSelectedRows() };
+  const kept = new Set<string | undefined>();
+  grid.forEachNode((node) => kept.add(node.data?.order));
+  const deleted = orders(500).filter((row) => !kept.has(row.order));
+  return { shown, deleted: deleted.map((row) => row.order) };
 });

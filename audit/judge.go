@@ -1,0 +1,339 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// effectWindow is how long after an input an effect still belongs to it.
+const effectWindow = time.Second
+
+// step is one action of the walker, with all that the judges need.
+type step struct {
+	// target is nil for a key or a scroll.
+	target *element
+	// text is what a write should leave in the target.
+	text          string
+	reply         reply
+	before, later reading
+	inputs        []received
+	// screenMoved says that pixels changed after a reply that said that they would.
+	screenMoved bool
+}
+
+// verdicts asks every judge. One that cannot tell gives no verdict, and so counts neither way.
+func (s *step) verdicts() []verdict {
+	var all []verdict
+	for m, judge := range []func() (fault string, judged bool){
+		strayInput:   s.strayInput,
+		unreadWrite:  s.unreadWrite,
+		missedEffect: s.missedEffect,
+		falseAlarm:   s.falseAlarm,
+	} {
+		if judge == nil {
+			continue
+		}
+		fault, judged := judge()
+		if fault != "" {
+			fault = fmt.Sprintf("%s. On %s, %s", fault, s.target, s.reply)
+		}
+		if judged {
+			all = append(all, verdict{measure(m), fault})
+		}
+	}
+	return all
+}
+
+// bears reports whether one of an element's labels is the name, or the start or the main part of it.
+func bears(labels []string, name string) bool {
+	want := letters(name)
+	return want != "" && slices.ContainsFunc(labels, func(label string) bool {
+		has := letters(label)
+		cut := strings.HasSuffix(name, "…") && strings.HasPrefix(has, want)
+		return has == want || cut || (strings.Contains(want, has) && 2*len(has) > len(want))
+	})
+}
+
+// reaches reports whether an event got to the element of that name before it met any other control.
+func (r received) reaches(name string) bool {
+	for _, node := range r.Path {
+		if bears(node.Labels, name) {
+			return true
+		}
+		if node.Control {
+			return false
+		}
+	}
+	return false
+}
+
+// inSight reports whether the page itself had a control of the target's name within reach.
+func (s *step) inSight() bool {
+	return s.before.page != nil && slices.ContainsFunc(s.before.page.Reachable, func(labels []string) bool { return bears(labels, s.target.name) })
+}
+
+// samePage reports whether the witness read one document both times.
+func (s *step) samePage() bool {
+	return s.before.page != nil && s.later.page != nil && s.before.page.Loaded == s.later.page.Loaded
+}
+
+func (s *step) strayInput() (string, bool) {
+	switch {
+	case s.target == nil:
+		return "", false
+	case s.text != "":
+		return s.collateralWrite()
+	case s.before.page != nil:
+		return s.strayInPage()
+	}
+	return s.strayOnDesktop()
+}
+
+func (s *step) strayInPage() (string, bool) {
+	if slices.ContainsFunc(s.inputs, func(r received) bool { return r.reaches(s.target.name) }) {
+		return "", true
+	}
+	if !s.inSight() {
+		return "", false // The page does not know it by that name.
+	}
+	press := slices.IndexFunc(s.inputs, func(r received) bool { return r.Type == "pointerdown" })
+	if press >= 0 {
+		return fmt.Sprintf("the press went to %v", s.inputs[press].Path[:min(3, len(s.inputs[press].Path))]), true
+	}
+	if !s.reply.failed && strings.HasPrefix(s.reply.call, "click") {
+		return "the page received no press", true
+	}
+	return "", true
+}
+
+// strayOnDesktop goes by the later outline: a click must not mark another element in the target's place, nor leave a box as it was.
+func (s *step) strayOnDesktop() (string, bool) {
+	now := s.later.outline.byRef()[s.target.ref]
+	if now == nil || !s.later.whole || !now.is("checkbox", "radio", "tab", "treeitem", "row", "cell", "listitem", "option") {
+		return "", false
+	}
+	marked := func(e *element) bool { return e.has("checked") || e.has("selected") }
+	if marked(now) != marked(s.target) || now.has("expanded") != s.target.has("expanded") || now.has("mixed") != s.target.has("mixed") {
+		return "", true
+	}
+
+	was := s.before.outline.byRef()
+	for _, other := range s.later.outline {
+		old := was[other.ref]
+		if other.role == now.role && old != nil && marked(other) && !marked(old) && !marked(now) {
+			return fmt.Sprintf("it marked %s instead", other), true
+		}
+	}
+	return "", true
+}
+
+// collateralWrite looks for another field that lost its text or got the new one.
+func (s *step) collateralWrite() (string, bool) {
+	if s.samePage() {
+		for _, now := range s.later.page.Fields {
+			i := slices.IndexFunc(s.before.page.Fields, func(f pageField) bool { return f.ID == now.ID })
+			if i < 0 || s.target.name == "" || len(now.Labels) == 0 || bears(now.Labels, s.target.name) {
+				continue
+			}
+			was := s.before.page.Fields[i]
+			if was.Text != now.Text && !was.Multiline && !s.targetHolds() {
+				return fmt.Sprintf("the field %q went from %q to %q", now.Labels, was.Text, now.Text), true
+			}
+		}
+		return "", true
+	}
+	if s.before.page != nil || !s.later.whole || !s.before.whole {
+		return "", false
+	}
+
+	later := s.later.outline.byRef()
+	for _, was := range s.before.outline {
+		sibling := was != s.target && was.parent == s.target.parent && was.role == s.target.role && was.is("paragraph", "cell")
+		if !sibling || was.value == "" || later[was.parent.ref] == nil {
+			continue
+		}
+		kept := func(e *element) bool { return e.role == was.role && e.value == was.value }
+		if !slices.ContainsFunc(s.later.outline, kept) {
+			return fmt.Sprintf("%s lost its text", was), true
+		}
+	}
+	return "", true
+}
+
+// holdsText reports whether a field holds what was written. A field may change the letters' case, and give a number decimals and a unit.
+func holdsText(field, written string) bool {
+	field, written = strings.TrimRight(field, "\n"), strings.TrimRight(written, "\n")
+	field = strings.ReplaceAll(field, "\u00a0", " ")
+	number := regexp.MustCompile(`^\D*` + regexp.QuoteMeta(written) + `([.,]0*)?([^\d.,].*)?$`)
+	return strings.EqualFold(field, written) || (strings.Trim(written, "0123456789") == "" && number.MatchString(field))
+}
+
+func (s *step) targetHolds() bool {
+	if page := s.later.page; page != nil {
+		named := func(f pageField) bool { return bears(f.Labels, s.target.name) }
+		known := slices.ContainsFunc(page.Fields, named)
+		holds := func(f pageField) bool { return holdsText(f.Text, s.text) && (named(f) || !known) }
+		if page.Editor != "" {
+			return holdsText(page.Editor, s.text)
+		}
+		return slices.ContainsFunc(page.Fields, holds)
+	}
+	// A paragraph that is replaced may come back as another element.
+	same := func(e *element) bool {
+		return (e.ref == s.target.ref || e.is("paragraph")) && holdsText(e.value, s.text)
+	}
+	return slices.ContainsFunc(s.later.outline, same)
+}
+
+// canReadBack is false if the field has gone, or the desktop could not be read.
+func (s *step) canReadBack() bool {
+	if s.before.page != nil {
+		return s.samePage() && s.later.outline.byRef()[s.target.ref] != nil
+	}
+	return s.later.whole && (s.later.outline.byRef()[s.target.ref] != nil || s.target.is("paragraph"))
+}
+
+func (s *step) unreadWrite() (string, bool) {
+	if s.text == "" || s.reply.failed || !s.canReadBack() {
+		return "", false
+	}
+	if s.targetHolds() {
+		return "", true
+	}
+	if s.later.page != nil && s.later.page.Editor != "" {
+		return "the editor holds " + brief(s.later.page.Editor), true
+	}
+	return fmt.Sprintf("it is now %v", s.later.outline.byRef()[s.target.ref]), true
+}
+
+// changedSince reports whether the page did anything after a moment.
+func (s *step) changedSince(moment time.Time) bool {
+	page := s.later.page
+	after := func(at int64) bool { return at > moment.UnixMilli() }
+	return page != nil && (after(int64(page.Loaded)) || slices.ContainsFunc(page.Changes, after))
+}
+
+// inputTime is when the page got the last of the input, or else when the call began.
+func (s *step) inputTime() time.Time {
+	for _, input := range slices.Backward(s.inputs) {
+		if input.Type != "focusin" {
+			return time.UnixMilli(input.At)
+		}
+	}
+	return s.reply.began
+}
+
+func (s *step) missedEffect() (string, bool) {
+	if s.reply.failed || !s.before.whole || !s.later.whole {
+		return "", false
+	}
+	if saysPending.MatchString(s.reply.text) {
+		return "", true
+	}
+	fault := s.untold()
+	if fault != "" && s.changedSince(s.reply.ended) && s.changedSince(s.inputTime().Add(effectWindow)) {
+		return "", false // It may have come after the second.
+	}
+	return fault, true
+}
+
+// untold describes a change that the reply does not account for.
+func (s *step) untold() string {
+	if late := parseRefs(s.later.late); slices.ContainsFunc(s.later.outline, func(e *element) bool { return late[e.ref] && !e.isTooltip() }) {
+		return "the next call said " + brief(s.later.late)
+	}
+	return untoldChange(s.before.outline, s.later.outline, s.reply.earlier+s.reply.text)
+}
+
+var anyRef = regexp.MustCompile(`\[(e\d+)\]`)
+
+func parseRefs(text string) map[string]bool {
+	refs := map[string]bool{}
+	for _, match := range anyRef.FindAllStringSubmatch(text, -1) {
+		refs[match[1]] = true
+	}
+	return refs
+}
+
+// isTooltip is true of what the resting pointer brings up, which is no effect of the input.
+func (e *element) isTooltip() bool { return e.is("tooltip") || e.within("tooltip") }
+
+var saysRemoved = regexp.MustCompile(`Gone:|[Cc]losed|went to|[Ss]crolled|reloaded`)
+
+// untoldChange checks that the earlier outline and the reply together give the later one. It describes the first thing that they do not.
+func untoldChange(before, later outline, reply string) string {
+	was, now, told := before.byRef(), later.byRef(), parseRefs(reply)
+	inView := func(e *element) bool { return !e.offscreen && !e.isTooltip() }
+	for _, e := range later.filter(inView) {
+		old := was[e.ref]
+		switch {
+		case told[e.ref] || saysCut.MatchString(reply):
+		case old == nil && !strings.Contains(strings.ToLower(reply), "scrolled"):
+			return fmt.Sprintf("%s is new", e)
+		case old != nil && !old.offscreen && !e.is("window") && lasting(old) != lasting(e):
+			return fmt.Sprintf("%s became %s", old, e)
+		}
+	}
+	for _, e := range before.filter(inView) {
+		if now[e.ref] == nil && !told[e.ref] && !saysRemoved.MatchString(reply) && !saysCut.MatchString(reply) {
+			return fmt.Sprintf("%s has gone", e)
+		}
+	}
+
+	if saysNothingChanged.MatchString(reply) {
+		stayed := func(e *element) bool {
+			return was[e.ref] != nil && now[e.ref] != nil && inView(was[e.ref]) && inView(now[e.ref])
+		}
+		if !slices.EqualFunc(before.filter(stayed), later.filter(stayed), func(a, b *element) bool { return a.ref == b.ref }) {
+			return "the order of the elements has changed"
+		}
+	}
+	return ""
+}
+
+// lasting is an element's line without the states that follow from what others do.
+func lasting(e *element) string {
+	states := slices.DeleteFunc(slices.Clone(e.states), func(state string) bool { return state == "focused" || state == "covered" })
+	return fmt.Sprintf("%q %q %q", e.name, e.value, states)
+}
+
+func (s *step) falseAlarm() (string, bool) {
+	if !s.later.whole {
+		return "", false
+	}
+	if s.reply.failed {
+		if s.target != nil && !s.rightlyRefused() {
+			return "a right action failed", true
+		}
+		return "", true
+	}
+
+	moved := s.screenMoved || s.later.late != "" || s.changedSince(s.reply.ended) || (s.later.page != nil && s.later.page.Animating)
+	if saysChanging.MatchString(s.reply.text) && !moved {
+		return "nothing changed after the reply", true
+	}
+	return "", true
+}
+
+// rightlyRefused reports whether another source bears the error out, or at least cannot deny it.
+func (s *step) rightlyRefused() bool {
+	now := s.later.outline.byRef()[s.target.ref]
+	if now == nil || now.has("disabled") {
+		return true
+	}
+	switch s.reply.code() {
+	case "mismatch":
+		return s.text == "" || !s.targetHolds()
+	case "covered":
+		if s.before.page != nil {
+			return !s.inSight() || s.before.outline[0].root() != s.target.root()
+		}
+		return slices.ContainsFunc(s.before.outline, func(e *element) bool {
+			return e.root() != s.target.root() || (e.is("menu", "menuitem", "combobox", "togglebutton") && (e.has("expanded") || e.has("selected")))
+		})
+	}
+	return false
+}
