@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -59,12 +60,16 @@ func Typed[R action.Request](handler func(context.Context, *action.Call, R) (*ac
 // Result is [Handle] for a handler whose whole reply is its result.
 func Result[R action.Request, Res action.Result](m *Mux, handler func(context.Context, *action.Call, R) (Res, error), operations ...string) {
 	Handle(m, func(ctx context.Context, call *action.Call, request R) (*action.Reply, error) {
-		result, err := handler(ctx, call, request)
-		if err != nil {
-			return nil, err
-		}
-		return &action.Reply{Result: result}, nil
+		return Reply(handler(ctx, call, request))
 	}, operations...)
+}
+
+// Reply makes a handler's answer of a result, or of an error.
+func Reply[Res action.Result](result Res, err error) (*action.Reply, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &action.Reply{Result: result}, nil
 }
 
 // Operations names all the operations of some verbs.
@@ -80,6 +85,9 @@ func Operations(verbs ...*action.Verb) []string {
 	}
 	return names
 }
+
+// Served names the operations that have a handler.
+func (m *Mux) Served() []string { return slices.Sorted(maps.Keys(m.handlers)) }
 
 // Verify fails unless each of the operations has exactly one handler, and no other has any.
 func (m *Mux) Verify(operations []string) error {

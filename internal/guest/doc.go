@@ -1,9 +1,5 @@
-// Package guest is the agent that runs inside every computer, as two processes.
+// Package guest is the agent that runs inside every computer.
 //
-// The supervisor runs as root. It holds the link, runs commands and keeps the
-// desktop's programs alive. The worker runs as the computer's user, since the
-// session bus and the X server's shared memory refuse root, and since files must
-// belong to that user. Either can restart without disturbing the desktop.
-//
-// On a desktop that it did not start, the agent is one process: see package seat.
+// In a Linux computer it is two processes, a supervisor and a worker, either of which can restart without
+// disturbing the desktop. On a desktop that it did not start it is one: see package standalone.
 package guest

@@ -1,6 +1,11 @@
 package link
 
-import "github.com/cubicle-computer/cubicle/action"
+import (
+	"slices"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
+)
 
 // Control verbs are the daemon's own words to a guest agent. They are not in
 // the public table, so no client can call them.
@@ -41,6 +46,11 @@ func GuestVerbs(name string) (*action.Verb, error) {
 		}
 	}
 	return action.Lookup(name)
+}
+
+// GuestOperations names all that the daemon may ask of a guest agent.
+func GuestOperations() []string {
+	return slices.Concat(action.OpsWith(action.Guest), dispatch.Operations(action.Sound, action.Thumbnail), dispatch.Operations(controlVerbs...))
 }
 
 // Nothing is the request of a control verb that is safe to repeat and has no arguments.

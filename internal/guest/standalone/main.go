@@ -15,6 +15,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/guest/network"
 	"github.com/cubicle-computer/cubicle/internal/guest/picture"
+	"github.com/cubicle-computer/cubicle/internal/guest/worker"
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/link/lease"
 )
@@ -46,7 +47,7 @@ func Main(args []string) int {
 }
 
 func check() error {
-	ctx, cancel := context.WithTimeout(context.Background(), ReadyLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), worker.ReadyLimit)
 	defer cancel()
 	d, err := openDesktop(ctx, new(desktop.Activity))
 	if err != nil {
@@ -143,7 +144,7 @@ func (s *seat) serve(connect connector, build, successor string) error {
 			if s.network != nil {
 				s.network.Use(session)
 			}
-			go session.Serve(context.Background(), link.GuestVerbs, s.handle)
+			go session.Serve(context.Background(), link.GuestVerbs, s.mux.Do)
 			<-session.Closed()
 			s.letGo()
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
+	"github.com/cubicle-computer/cubicle/internal/guest/worker"
 )
 
 // menu is a [desktop.Programs] that knows the desktop's own list of applications.
@@ -18,11 +19,11 @@ type menu interface {
 // cannot tell an application's name from a command's, such as "reboot".
 type programs struct {
 	desktop.Programs
-	worker *Worker
+	worker *worker.Worker
 }
 
 func (p programs) Start(target, kind string, arguments ...string) (*desktop.Launch, error) {
-	if !p.worker.settings.Load().NoCommands {
+	if !p.worker.Settings().NoCommands {
 		return p.Programs.Start(target, kind, arguments...)
 	}
 	var listed bool

@@ -1,7 +1,7 @@
 // Package standalone is the guest agent as one process, on a desktop that it did not start: the
 // operator's own, or that of a Windows machine. It runs as whoever started it.
 //
-// The agent of a Linux computer answers calls with the same [Commands] and [Worker], in two processes.
+// The agent of a Linux computer answers calls with the same handlers, in two processes.
 package standalone
 
 import (
@@ -14,11 +14,14 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/guest/browser"
+	"github.com/cubicle-computer/cubicle/internal/guest/commands"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/guest/files"
 	"github.com/cubicle-computer/cubicle/internal/guest/network"
 	"github.com/cubicle-computer/cubicle/internal/guest/vnc"
+	"github.com/cubicle-computer/cubicle/internal/guest/worker"
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/link/lease"
 )
@@ -38,7 +41,7 @@ type display struct {
 
 // system is what each operating system's openSystem returns.
 type system struct {
-	runner   Runner
+	runner   commands.Runner
 	programs desktop.Programs
 	// launch starts the browser with b.Profile for its data, and its output in b.Log.
 	launch func(b *browser.Browser) (*browser.Process, error)
@@ -51,9 +54,11 @@ func (d display) status() lease.Status {
 
 type seat struct {
 	display
-	worker   *Worker
-	commands Commands
-	viewers  *vnc.Server
+	mux     *dispatch.Mux
+	worker  *worker.Worker
+	runner  commands.Runner
+	browser *browser.Browser
+	viewers *vnc.Server
 	// network is nil where programs have a way out of their own.
 	network *network.Network
 }
@@ -65,13 +70,13 @@ func open(ctx context.Context, state string) (*seat, error) {
 		return nil, err
 	}
 	files.Home, files.Workspace = home, home
-	s := &seat{worker: NewWorker(state, os.Environ())}
+	s := &seat{mux: dispatch.NewMux(), worker: worker.New(state, os.Environ())}
 	sys, err := openSystem(state, s.worker.Env)
 	if err != nil {
 		return nil, err
 	}
 	activity := new(desktop.Activity)
-	ctx, cancel := context.WithTimeout(ctx, ReadyLimit)
+	ctx, cancel := context.WithTimeout(ctx, worker.ReadyLimit)
 	defer cancel()
 	if s.display, err = openDesktop(ctx, activity); err != nil {
 		return nil, err
@@ -85,32 +90,37 @@ func open(ctx context.Context, state string) (*seat, error) {
 	s.Programs, s.Input = programs{sys.programs, s.worker}, &sharedInput{Input: s.Input}
 	s.viewers = &vnc.Server{Screen: s.Screen, Input: s.Input, Clipboard: s.Clipboard, Changed: activity.Changed}
 	s.Clipboard = s.viewers
-	s.worker.Attach(s.Platform, b, activity)
+	d := s.worker.Attach(s.Platform, b, activity)
 	s.worker.Ready()
-	s.commands = Commands{Runner: sys.runner, Next: s.worker.Handle, Earlier: s.worker.desktop.Earlier}
+	s.runner, s.browser = sys.runner, b
+
+	commands.Register(s.mux, s.runner, d.Earlier)
+	s.worker.Register(s.mux)
+	s.mux.Handle(s.serveScreen, link.Screen.Name)
+	dispatch.Handle(s.mux, s.configure, link.Configure.Name)
+	s.mux.Start(s.worker.Rest)
 	return s, nil
 }
 
-func (s *seat) handle(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	if call.Verb == link.Screen {
-		return replyOf(&action.Done{}, s.viewers.Serve(ctx, call.Streams.In, call.Streams.Out))
+func (s *seat) serveScreen(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	return dispatch.Reply(&action.Done{}, s.viewers.Serve(ctx, call.Streams.In, call.Streams.Out))
+}
+
+func (s *seat) configure(ctx context.Context, call *action.Call, settings *link.Settings) (*action.Reply, error) {
+	settings.MaxProcesses = 0 // It would count all of the user's.
+	if s.network != nil {
+		settings.Env = slices.Concat(s.network.Variables(), settings.Env)
 	}
-	if settings, ok := call.Request.(*link.Settings); ok {
-		settings.MaxProcesses = 0 // It would count all of the user's.
-		if s.network != nil {
-			settings.Env = slices.Concat(s.network.Variables(), settings.Env)
-		}
-		s.commands.Runner.Configure(*settings)
-		s.worker.browser.AllowDownloads(!settings.NoFiles)
-	}
-	return s.commands.Handle(ctx, call)
+	s.runner.Configure(*settings)
+	s.browser.AllowDownloads(!settings.NoFiles)
+	return s.worker.Configure(ctx, call, settings)
 }
 
 // letGo releases what a caller that is now lost was holding down.
 func (s *seat) letGo() {
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 	defer cancel()
-	_, _ = s.worker.Handle(ctx, &action.Call{Verb: link.LetGo, Request: &link.Nothing{}}) // Nobody is left to tell.
+	_, _ = s.mux.Do(ctx, &action.Call{Verb: link.LetGo, Request: &link.Nothing{}}) // Nobody is left to tell.
 }
 
 // endJobs ends the commands and the browser, which nobody could reach once the seat has gone.
@@ -118,13 +128,13 @@ func (s *seat) endJobs() {
 	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Second)
 	defer cancel()
 	var ending sync.WaitGroup
-	ending.Go(func() { _ = s.worker.browser.Close(ctx) }) // It also ends when its pipe closes.
-	if all, err := s.commands.Runner.Process(ctx, &action.ProcessRequest{Action: "list"}, action.Budget{}); err == nil {
+	ending.Go(func() { _ = s.browser.Close(ctx) }) // It also ends when its pipe closes.
+	if all, err := s.runner.Process(ctx, &action.ProcessRequest{Action: "list"}, action.Budget{}); err == nil {
 		for _, job := range all.Jobs {
 			// What a job that has ended has left running is an application like those that were opened.
 			if job.Status == (&action.Output{Running: true}).Status() {
 				ending.Go(func() {
-					_, _ = s.commands.Runner.Process(ctx, &action.ProcessRequest{Action: "kill", Job: job.ID}, action.Budget{})
+					_, _ = s.runner.Process(ctx, &action.ProcessRequest{Action: "kill", Job: job.ID}, action.Budget{})
 				})
 			}
 		}

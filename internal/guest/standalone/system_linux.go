@@ -2,7 +2,6 @@ package standalone
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -10,6 +9,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/guest/browser"
 	"github.com/cubicle-computer/cubicle/internal/guest/process"
 	"github.com/cubicle-computer/cubicle/internal/guest/serial"
+	"github.com/cubicle-computer/cubicle/internal/guest/worker"
 )
 
 // browsers are the programs that speak the DevTools protocol, in the order in which they are tried.
@@ -24,7 +24,7 @@ func openSystem(state string, env func() []string) (system, error) {
 		launch: func(b *browser.Browser) (*browser.Process, error) {
 			for _, name := range browsers {
 				if process.Find(name, env()) != "" {
-					return LaunchChromium([]string{name, "--no-first-run", "--no-default-browser-check",
+					return worker.LaunchChromium([]string{name, "--no-first-run", "--no-default-browser-check",
 						"--disable-background-networking", "--disable-component-update", "--disable-sync",
 						// The operator's keyring is not for this profile, and would ask to be unlocked.
 						"--password-store=basic"}, b, env())
@@ -33,11 +33,4 @@ func openSystem(state string, env func() []string) (system, error) {
 			return nil, action.Errorf(action.NotFound, "this desktop has no Chromium, Chrome, Edge or Brave").Then("ask the operator to install one")
 		},
 	}, nil
-}
-
-// startWithPipes gives the browser its ends of the pipes as descriptors 3 and 4.
-func startWithPipes(cmd *exec.Cmd, in, out *os.File) error {
-	cmd.ExtraFiles = []*os.File{in, out}
-	_, err := process.Spawn(cmd)
-	return err
 }

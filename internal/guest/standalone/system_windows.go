@@ -2,13 +2,9 @@ package standalone
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"syscall"
-
-	"golang.org/x/sys/windows"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/apps"
@@ -16,6 +12,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/guest/files"
 	"github.com/cubicle-computer/cubicle/internal/guest/process"
 	"github.com/cubicle-computer/cubicle/internal/guest/serial"
+	"github.com/cubicle-computer/cubicle/internal/guest/worker"
 )
 
 // openSystem returns what starts programs. state is the seat's folder, and env gives applications' environment.
@@ -34,7 +31,7 @@ func openSystem(state string, env func() []string) (system, error) {
 			if program == "" {
 				return nil, action.Errorf(action.NotFound, "this desktop has no Edge or Chrome").Then("ask the operator to install one")
 			}
-			return LaunchChromium([]string{program, "--no-first-run", "--no-default-browser-check",
+			return worker.LaunchChromium([]string{program, "--no-first-run", "--no-default-browser-check",
 				// Either would start again as another process, which has no pipes.
 				"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch",
 				// Edge would sign a new profile in to the user's Windows account, and fetch their passwords.
@@ -64,18 +61,4 @@ func findBrowser(env []string) string {
 		}
 	}
 	return ""
-}
-
-// startWithPipes lets the browser inherit its ends of the pipes, and tells it their handles.
-// It is in no job object of ours, since it makes its own.
-func startWithPipes(cmd *exec.Cmd, in, out *os.File) error {
-	handles := []syscall.Handle{syscall.Handle(in.Fd()), syscall.Handle(out.Fd())}
-	for _, handle := range handles {
-		if err := windows.SetHandleInformation(windows.Handle(handle), windows.HANDLE_FLAG_INHERIT, windows.HANDLE_FLAG_INHERIT); err != nil {
-			return err
-		}
-	}
-	cmd.Args = append(cmd.Args, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", handles[0], handles[1]))
-	cmd.SysProcAttr = &syscall.SysProcAttr{AdditionalInheritedHandles: handles}
-	return cmd.Start()
 }

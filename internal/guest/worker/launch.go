@@ -1,6 +1,6 @@
 //go:build linux || windows
 
-package standalone
+package worker
 
 import (
 	"os"

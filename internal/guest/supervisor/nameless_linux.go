@@ -1,4 +1,4 @@
-package guest
+package supervisor
 
 import (
 	"os"
@@ -9,14 +9,14 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// namelessManager is a variable that makes the session's script start xfwm4 through [runNameless]. xfwm4 reads the
+// namelessManager is a variable that makes the session's script start xfwm4 through [RunNameless]. xfwm4 reads the
 // host name once, so after a warm computer is renamed it would put "(on NAME)" in every title.
 func namelessManager() string {
 	return `BASH_FUNC_xfwm4%%=() { exec ` + os.Args[0] + ` guest nameless xfwm4 "$@"; }`
 }
 
-// runNameless becomes a program for which uname fails. If the kernel will not have that, it runs as usual.
-func runNameless(argv []string) error {
+// RunNameless becomes a program for which uname fails. If the kernel will not have that, it runs as usual.
+func RunNameless(argv []string) error {
 	path, err := exec.LookPath(argv[0])
 	if err != nil {
 		return err

@@ -1,9 +1,8 @@
-package guest
+package supervisor
 
 import (
 	"cmp"
 	"log/slog"
-	"net"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -12,10 +11,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cubicle-computer/cubicle/internal/guest/process"
+	"github.com/cubicle-computer/cubicle/internal/guest/session"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
-
-const xSocket = "/tmp/.X11-unix/X1"
 
 // service is a program that the desktop cannot do without.
 type service struct {
@@ -27,17 +25,17 @@ type service struct {
 }
 
 func startDesktop() {
-	_ = os.Mkdir(filepath.Dir(xSocket), 0o777)
-	_ = os.Chmod(filepath.Dir(xSocket), 0o777|os.ModeSticky)
+	_ = os.Mkdir(filepath.Dir(session.XSocket), 0o777)
+	_ = os.Chmod(filepath.Dir(session.XSocket), 0o777|os.ModeSticky)
 	for _, s := range []service{
-		{name: "x", leftovers: []string{xSocket, "/tmp/.X1-lock", vncSocket}, argv: []string{
-			"Xtigervnc", display, "-geometry", cmp.Or(os.Getenv(link.ScreenVariable), "1280x800"), "-depth", "24", "-dpi", "96",
+		{name: "x", leftovers: []string{session.XSocket, "/tmp/.X1-lock", vncSocket}, argv: []string{
+			"Xtigervnc", session.Display, "-geometry", cmp.Or(os.Getenv(link.ScreenVariable), "1280x800"), "-depth", "24", "-dpi", "96",
 			"-nolisten", "tcp", "-noreset", "-s", "0",
 			"-rfbport", "-1", "-rfbunixpath", vncSocket, "-SecurityTypes", "None", "-AlwaysShared",
 			// A viewer's paste would otherwise unselect the text that it is to replace, and each selection would go to their clipboard.
 			"-SetPrimary=0", "-SendPrimary=0"}},
-		{name: "bus", leftovers: []string{userRunDir + "/bus"}, argv: []string{"dbus-daemon", "--session", "--nofork", "--nopidfile", "--address=" + sessionBus}},
-		{name: "session", needs: []string{xSocket, userRunDir + "/bus"}, argv: []string{link.SessionPath}, env: []string{namelessManager()}},
+		{name: "bus", leftovers: []string{session.BusSocket}, argv: []string{"dbus-daemon", "--session", "--nofork", "--nopidfile", "--address=" + session.Bus}},
+		{name: "session", needs: []string{session.XSocket, session.BusSocket}, argv: []string{link.SessionPath}, env: []string{namelessManager()}},
 	} {
 		go s.keepAlive()
 	}
@@ -54,14 +52,14 @@ func (s service) keepAlive() {
 			_ = os.Remove(path)
 		}
 		for _, socket := range s.needs {
-			awaitSocket(socket)
+			session.AwaitSocket(socket)
 		}
 		slog.Warn("a part of the desktop ended", "service", s.name, "error", s.run(pidFile))
 	}
 }
 
 func (s service) run(pidFile string) error {
-	cmd, err := process.Command(s.argv, "", append(userEnv(), s.env...))
+	cmd, err := process.Command(s.argv, "", append(session.Env(), s.env...))
 	if err != nil {
 		return err
 	}
@@ -86,15 +84,6 @@ func awaitEnd(pid int) {
 	defer func() { _ = unix.Close(fd) }()
 	for err = unix.EINTR; err == unix.EINTR; { //nolint:errorlint // A bare errno.
 		_, err = unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, -1)
-	}
-}
-
-func awaitSocket(path string) {
-	for start := time.Now(); ; time.Sleep(min(2*time.Millisecond+time.Since(start)/50, time.Second)) {
-		if conn, err := net.Dial("unix", path); err == nil {
-			_ = conn.Close()
-			return
-		}
 	}
 }
 

@@ -1,4 +1,4 @@
-package guest
+package supervisor
 
 import (
 	"context"
@@ -14,14 +14,15 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/guest/process"
-	"github.com/cubicle-computer/cubicle/internal/guest/standalone"
+	"github.com/cubicle-computer/cubicle/internal/guest/session"
+	"github.com/cubicle-computer/cubicle/internal/guest/worker"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
 // workerKeeper is the supervisor's end of the worker: it starts it, again and again, and passes calls to it.
 type workerKeeper struct {
-	mu      sync.Mutex
-	session *link.Session
+	mu   sync.Mutex
+	peer *link.Session
 	// started is closed, and replaced, whenever there is a new session.
 	started   chan struct{}
 	settings  *action.Call
@@ -50,9 +51,9 @@ func (k *workerKeeper) run() error {
 		_ = theirs.Close()
 		return err
 	}
-	session := link.Client(conn)
-	defer func() { _ = session.Close() }()
-	cmd := &exec.Cmd{Path: os.Args[0], Args: []string{os.Args[0], "guest", "worker"}, Dir: "/", Env: userEnv(), Stdin: theirs, Stderr: os.Stderr}
+	peer := link.Client(conn)
+	defer func() { _ = peer.Close() }()
+	cmd := &exec.Cmd{Path: os.Args[0], Args: []string{os.Args[0], "guest", "worker"}, Dir: "/", Env: session.Env(), Stdin: theirs, Stderr: os.Stderr}
 	_, err = process.Spawn(cmd)
 	if _ = theirs.Close(); err != nil {
 		return err
@@ -62,28 +63,28 @@ func (k *workerKeeper) run() error {
 	settings := k.settings
 	k.mu.Unlock()
 	if settings != nil {
-		_, _ = session.Do(context.Background(), settings) // The calls that follow report what is wrong.
+		_, _ = peer.Do(context.Background(), settings) // The calls that follow report what is wrong.
 	}
 	k.mu.Lock()
 	close(k.started)
-	k.session, k.started = session, make(chan struct{})
+	k.peer, k.started = peer, make(chan struct{})
 	k.mu.Unlock()
 	return cmd.Wait()
 }
 
 func (k *workerKeeper) do(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	for expired := time.After(standalone.ReadyLimit); ; {
+	for expired := time.After(worker.ReadyLimit); ; {
 		k.mu.Lock()
-		session, started := k.session, k.started
+		peer, started := k.peer, k.started
 		if call.Op().Class == action.Input {
 			k.lastInput = time.Now()
 		}
 		k.mu.Unlock()
-		if session != nil {
+		if peer != nil {
 			select {
-			case <-session.Closed():
+			case <-peer.Closed():
 			default:
-				return session.Do(ctx, call)
+				return peer.Do(ctx, call)
 			}
 		}
 		select {

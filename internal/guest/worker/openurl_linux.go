@@ -1,9 +1,10 @@
-package guest
+package worker
 
 import (
 	"context"
 	"encoding/json"
 	"errors"
+	"github.com/cubicle-computer/cubicle/internal/guest/session"
 	"io"
 	"net"
 	"os"
@@ -16,7 +17,7 @@ import (
 
 // browserSocket is where the `chromium` command asks the worker to open URLs. It
 // sends a JSON list of them, and gets back an error's text or nothing.
-const browserSocket = userRunDir + "/browser"
+const browserSocket = session.RunDir + "/browser"
 
 // serveBrowser opens the browser for the menu, xdg-open and the shell, so that there is never one that we cannot drive.
 func serveBrowser(b *browser.Browser) error {
@@ -47,8 +48,8 @@ func serveBrowser(b *browser.Browser) error {
 	return nil
 }
 
-// askForBrowser is `cubicle guest browser ARGS`, which the chromium command tries first. It fails if ARGS ask for a browser of their own.
-func askForBrowser(args []string) error {
+// AskForBrowser is `cubicle guest browser ARGS`, which the chromium command tries first. It fails if ARGS ask for a browser of their own.
+func AskForBrowser(args []string) error {
 	var urls []string
 	for _, arg := range args {
 		flag, _, _ := strings.Cut(arg, "=")

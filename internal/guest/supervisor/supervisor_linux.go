@@ -1,0 +1,88 @@
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"net"
+	"os"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
+	"github.com/cubicle-computer/cubicle/internal/guest/commands"
+	"github.com/cubicle-computer/cubicle/internal/guest/network"
+	"github.com/cubicle-computer/cubicle/internal/guest/process"
+	"github.com/cubicle-computer/cubicle/internal/guest/serial"
+	"github.com/cubicle-computer/cubicle/internal/guest/session"
+	"github.com/cubicle-computer/cubicle/internal/guest/worker"
+	"github.com/cubicle-computer/cubicle/internal/link"
+)
+
+// redial is how often the supervisor tries the link while the daemon is away.
+const redial = 100 * time.Millisecond
+
+// outputDir holds the whole output of commands whose replies were cut.
+const outputDir = "/tmp/cubicle-output"
+
+type supervisor struct {
+	runner  *process.Runner
+	worker  *workerKeeper
+	network *network.Network
+}
+
+// Run returns only when there is a new agent to run, or on an error.
+func Run() error {
+	// It mostly relays, and waking a second thread costs a call more than the work does.
+	runtime.GOMAXPROCS(1)
+	self, err := link.ReadAgent("/proc/self/exe")
+	if err != nil {
+		return err
+	}
+	for dir, owner := range map[string]int{link.RunDir: 0, session.RunDir: link.UserID, link.StateDir: link.UserID} {
+		if err := errors.Join(os.MkdirAll(dir, 0o755), os.Chown(dir, owner, owner)); err != nil && dir != link.StateDir {
+			return err
+		}
+	}
+	_ = os.Chmod(session.RunDir, 0o700)
+	if session.HasDesktop() {
+		startDesktop()
+	}
+	s := &supervisor{network: network.Start(), runner: process.NewRunner(session.Env(), outputDir, serial.Open(link.StateDir+"/jobs", 1)), worker: keepWorker()}
+	mux := s.newMux()
+	for {
+		conn, err := net.Dial("unix", link.ListenerPath())
+		var peer *link.Session
+		if err == nil {
+			peer, err = link.Answer(conn, self.Build, link.NewAgentPath)
+		}
+		switch {
+		case errors.Is(err, link.ErrReplaced):
+			return nil
+		case err != nil:
+			time.Sleep(redial)
+		default:
+			s.network.Use(peer)
+			go peer.Serve(context.Background(), link.GuestVerbs, mux.Do)
+			<-peer.Closed()
+			s.worker.letGo()
+		}
+	}
+}
+
+func (s *supervisor) newMux() *dispatch.Mux {
+	mux := dispatch.NewMux()
+	commands.Register(mux, s.runner, s.worker.earlier)
+	mux.Handle(s.worker.do, worker.Operations()...)
+	mux.Handle(serveScreen, link.Screen.Name)
+	dispatch.Handle(mux, s.configure, link.Configure.Name)
+	mux.Start()
+	return mux
+}
+
+func (s *supervisor) configure(ctx context.Context, call *action.Call, settings *link.Settings) (*action.Reply, error) {
+	settings.Env = slices.Concat(s.network.Variables(), settings.Env)
+	s.runner.Configure(*settings)
+	return s.worker.configure(ctx, call)
+}

@@ -1,0 +1,150 @@
+package worker
+
+import (
+	"context"
+
+	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
+	"github.com/cubicle-computer/cubicle/internal/guest/files"
+	"github.com/cubicle-computer/cubicle/internal/guest/media"
+	"github.com/cubicle-computer/cubicle/internal/link"
+)
+
+// fileOperations need no desktop, and screenOperations are the desktop's own.
+var (
+	fileOperations   = append(dispatch.Operations(action.ReadFile, action.ListFiles, action.WriteFile, action.EditFile, action.Upload, action.Download), "wait.file")
+	screenOperations = append(
+		dispatch.Operations(action.Find, action.Inspect, action.CatchUp, action.Clipboard, action.HUD, action.Click, action.Type, action.Key,
+			action.Scroll, action.Drag, action.ElementVerb, action.Open, action.Browser, action.WindowVerb),
+		"look.read", "look.menus", "wait.text", "wait.element", "wait.gone", "wait.enabled", "wait.window", "wait.stable", "wait.load", "wait.download")
+)
+
+// Register serves all that runs as the desktop's user, but for [link.Configure], which every part of the agent takes.
+func (w *Worker) Register(mux *dispatch.Mux) {
+	// An agent's calls also report what an earlier input has changed since.
+	mux.Handle(w.withLateEffects(w.serveFiles), fileOperations...)
+	mux.Handle(w.withLateEffects(w.serveScreen), screenOperations...)
+	mux.Handle(w.withLateEffects(dispatch.Typed(w.saveLook)), "look.save")
+	mux.Handle(w.withLateEffects(func(context.Context, *action.Call) (*action.Reply, error) { return done(nil) }), link.Earlier.Name)
+
+	// An agent notices nothing of those who watch.
+	mux.Handle(w.serveWatcher, dispatch.Operations(link.Film, link.Monitor, action.Sound, action.Thumbnail)...)
+
+	// Without a desktop there is nothing for these to do.
+	ifReady := func(verb *action.Verb, do func(context.Context) error) {
+		mux.Handle(func(ctx context.Context, _ *action.Call) (*action.Reply, error) {
+			if w.screenIfReady() == nil {
+				return done(nil)
+			}
+			return done(do(ctx))
+		}, verb.Name)
+	}
+	ifReady(link.LetGo, func(ctx context.Context) error { return w.desktop.LetGo(ctx) })
+	ifReady(link.Corner, func(ctx context.Context) error { return w.guard.AwaitFailsafe(ctx) })
+	ifReady(link.Shutdown, func(ctx context.Context) error { return w.browser.Close(ctx) })
+	ifReady(link.Checkpoint, func(ctx context.Context) error { return w.browser.Checkpoint(ctx) })
+	dispatch.Handle(mux, w.frame, link.Frame.Name)
+}
+
+// Operations names those that [Worker.Register] serves.
+func Operations() []string {
+	mux := dispatch.NewMux()
+	new(Worker).Register(mux)
+	return mux.Served()
+}
+
+// Rest is the [dispatch.Middleware] that has the process give memory back once calls stop coming.
+func (w *Worker) Rest(next action.Handler) action.Handler {
+	return func(ctx context.Context, call *action.Call) (*action.Reply, error) {
+		defer w.rest.Reset(restAfter)
+		return next(ctx, call)
+	}
+}
+
+// Configure serves [link.Configure].
+func (w *Worker) Configure(ctx context.Context, _ *action.Call, settings *link.Settings) (*action.Reply, error) {
+	w.settings.Store(settings)
+	w.refs.Skip(settings.LastRef)
+	// A computer whose desktop is broken still runs commands, with which it can be mended.
+	d, _ := w.screen(ctx)
+	if d == nil || !settings.Halted {
+		return done(nil)
+	}
+	return done(d.LetGo(ctx))
+}
+
+func (w *Worker) withLateEffects(next action.Handler) action.Handler {
+	return func(ctx context.Context, call *action.Call) (*action.Reply, error) {
+		reply, err := next(ctx, call)
+		d := w.screenIfReady()
+		if err == nil && d != nil && call.Op().Class != action.Input && !call.Verb.Streams && call.Actor.Person == "" {
+			reply.Earlier = d.Earlier(ctx, call.Budget.After(reply))
+		}
+		return reply, err
+	}
+}
+
+func (w *Worker) serveFiles(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	limits := w.settings.Load().Limits
+	switch r := call.Request.(type) {
+	case *action.ReadFileRequest:
+		return files.Read(ctx, r, limits.TextBytes(call.Budget), limits)
+	case *action.ListFilesRequest:
+		return dispatch.Reply(files.List(r, limits.TextBytes(call.Budget)))
+	case *action.WriteFileRequest:
+		return dispatch.Reply(files.Write(r))
+	case *action.EditFileRequest:
+		return dispatch.Reply(files.Edit(r, limits))
+	case *action.UploadRequest:
+		return dispatch.Reply(files.Upload(r, call.Streams))
+	case *action.DownloadRequest:
+		return dispatch.Reply(files.Download(r, call.Streams))
+	}
+	return dispatch.Reply(files.Wait(ctx, call.Request.(*action.WaitRequest), call.Budget))
+}
+
+func (w *Worker) serveScreen(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	if _, err := w.screen(ctx); err != nil {
+		return nil, err
+	}
+	return w.guard.Handle(ctx, call)
+}
+
+func (w *Worker) saveLook(ctx context.Context, call *action.Call, r *action.LookRequest) (*action.Reply, error) {
+	reply, err := w.serveScreen(ctx, call)
+	if err != nil || reply.Image == nil {
+		return reply, err
+	}
+	path := files.Resolve(r.SaveTo)
+	if err := files.Replace(path, reply.Image.Data); err != nil {
+		return nil, files.Explain(path, err)
+	}
+	reply.Notef("Saved as %s.", path)
+	return reply, nil
+}
+
+func (w *Worker) serveWatcher(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	d, err := w.screen(ctx)
+	if err != nil {
+		return nil, err
+	}
+	switch r := call.Request.(type) {
+	case *link.FilmRequest:
+		return dispatch.Reply(media.Film(ctx, call, files.Resolve(r.Path), d.Glimpse))
+	case *link.MonitorRequest:
+		return dispatch.Reply(w.guard.Monitor(ctx, r, call.Streams.Out))
+	case *action.SoundRequest:
+		return dispatch.Reply(media.Listen(ctx, w.Env(), call.Streams.Out))
+	}
+	return d.Handle(ctx, call)
+}
+
+func (w *Worker) frame(_ context.Context, _ *action.Call, r *link.FrameRequest) (reply *action.Reply, err error) {
+	reply = &action.Reply{Result: &action.Done{}}
+	if d := w.screenIfReady(); d != nil {
+		reply.Image, err = d.Frame(r.ID)
+	}
+	return reply, err
+}
+
+func done(err error) (*action.Reply, error) { return dispatch.Reply(&action.Done{}, err) }
