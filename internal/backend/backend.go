@@ -40,7 +40,7 @@ func (s Spec) Screen() string {
 }
 
 // SharedMemoryBytes is the size of /dev/shm, and RunBytes that of /run. Their files count as memory that
-// no process's death frees, so both together leave room for the agent that can delete them.
+// no process's death frees, so from 512 MiB both together leave room for the agent that can delete them.
 func (s Spec) SharedMemoryBytes() int64 { return cmp.Or(s.MemoryBytes/2, 512<<20) }
 
 // RunBytes is explained at [Spec.SharedMemoryBytes]. After an upgrade /run holds the new agent, and for a moment two.

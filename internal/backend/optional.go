@@ -2,6 +2,7 @@ package backend
 
 import (
 	"context"
+	"slices"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -102,4 +103,9 @@ type ImageReader interface {
 type RecordKeeper interface {
 	// Damaged returns an error, with the file and its cure, for each record that cannot be read. It contacts nobody.
 	Damaged() []error
+}
+
+// WritesToHost reports whether some mounts let a guest write to a folder of the operator's.
+func WritesToHost(mounts []Mount) bool {
+	return slices.ContainsFunc(mounts, func(m Mount) bool { return m.Host != "" && m.Writable })
 }

@@ -132,3 +132,12 @@ except BlockingIOError:
     print(50 < len(held) < 100)
 for p in held: p.kill(); p.wait()'`, "True")
 }
+
+func fullSharedMemory(s suite) {
+	if s.traits().OwnKernel {
+		s.Skip("its kernel sizes /dev/shm")
+	}
+	spec := s.launch(func(spec *backend.Spec) { spec.MemoryBytes = 256 << 20 })
+	s.expect(spec, Agent, `cat /dev/zero 2>&1 >/dev/shm/f | grep -o 'No space left'`, "No space left")
+	s.expect(spec, Agent, `python3 -c 'b"x" * (20 << 20)'; rm /dev/shm/f; echo freed`, "freed")
+}

@@ -31,12 +31,35 @@ func mounts(s suite) {
 
 	second := s.launch(func(spec *backend.Spec) { spec.Mounts = []backend.Mount{{Volume: volume, Target: "/again"}} })
 	s.expect(second, Agent, "cat /again/f", "given")
-	s.must(s.b.Destroy(ctx, second.ID))
+	s.stop(second)
 	for _, want := range []bool{true, false} {
 		if names, err := p.Volumes(ctx); err != nil || slices.Contains(names, volume) != want {
 			s.Errorf("the volumes are %v (%v); want %s among them: %v", names, err, volume, want)
 		}
 		s.must(p.DeleteVolume(ctx, volume))
+	}
+}
+
+func noSetID(s suite) {
+	part[backend.Mounter](s)
+	out := s.TempDir()
+	s.must(os.Chmod(out, 0o777))
+	spec := s.launch(func(spec *backend.Spec) { spec.Mounts = []backend.Mount{{Host: out, Target: "/out", Writable: true}} })
+	s.expect(spec, Agent, `cd /out; touch f; chmod 750 f; ln -s /out/f /tmp/link; set +e
+		{ chmod 4755 f; chmod g+s /out/f; sudo chmod u+s /tmp/link
+		  python3 -c 'import os; os.fchmod(os.open("f", os.O_RDONLY), 0o6755)'
+		  python3 -c 'import os; os.open("made", os.O_CREAT, 0o4755)'
+		  python3 -c 'import os; os.mknod("node", 0o102755)'
+		} 2>&1 | grep -c 'Operation not permitted'; cp -p /usr/bin/sudo copied 2>/dev/null; true`, "6")
+	entries, err := os.ReadDir(out)
+	s.must(err)
+	for _, e := range entries {
+		if info, _ := e.Info(); info.Mode()&(os.ModeSetuid|os.ModeSetgid) != 0 || e.Name() == "f" && info.Mode() != 0o750 {
+			s.Errorf("the host has %s with the mode %v", e.Name(), info.Mode())
+		}
+	}
+	if len(entries) < 2 {
+		s.Errorf("the host has only %v", entries)
 	}
 }
 

@@ -3,21 +3,20 @@ package docker
 import (
 	"context"
 	"crypto/sha256"
-	_ "embed"
 	"encoding/json"
 	"fmt"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/link"
-)
+	"github.com/opencontainers/runtime-spec/specs-go"
 
-// seccompProfile is Moby's default filter, and also allows the namespaces of Chromium's sandbox. A test writes it.
-//
-//go:embed seccomp.json
-var seccompProfile string
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/backend/syscalls"
+	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
+)
 
 // capabilities are guest root's: enough for apt and nftables. Without SYS_ADMIN, mounts stay as they are.
 var capabilities = []string{
@@ -28,13 +27,38 @@ var capabilities = []string{
 // object is a part of a request to the engine.
 type object = map[string]any
 
+// digest changes with what a container cannot change of its mounts.
 func digest(mounts []backend.Mount) string {
 	text, _ := json.Marshal(append([]backend.Mount{}, mounts...))
+	if guardsSetID(mounts) {
+		text = append(text, " without set-id"...)
+	}
 	return fmt.Sprintf("%.8x", sha256.Sum256(text))
 }
 
+// guardsSetID reports whether a guest could otherwise leave a setuid program on the host. Windows has none.
+func guardsSetID(mounts []backend.Mount) bool {
+	return backend.WritesToHost(mounts) && runtime.GOOS != "windows"
+}
+
+// securityOptions gives the seccomp profile. Podman's own allows browsers' sandboxes, and its API takes another only as a file.
+func (b *Backend) securityOptions(s session, mounts []backend.Mount) ([]string, error) {
+	profile := syscalls.Profile
+	if guardsSetID(mounts) {
+		profile = syscalls.WithoutSetID(specs.ActErrno)
+	}
+	switch {
+	case !s.Version.Podman():
+		return []string{"seccomp=" + profile}, nil
+	case guardsSetID(mounts):
+		file := b.path("without-setid.seccomp")
+		return []string{"seccomp=" + file}, atomicfile.WritePrivate(file, []byte(profile))
+	}
+	return nil, nil
+}
+
 // makeContainer makes a container for a machine, with the files of an image.
-func (s session) makeContainer(ctx context.Context, spec backend.Spec, image, maker string) (machine, error) {
+func (b *Backend) makeContainer(ctx context.Context, s session, spec backend.Spec, image string) (machine, error) {
 	m := machine{Container: s.name(spec.ID + "-" + randomHex(2)), HostName: backend.HostName(spec.Name), Mounts: digest(spec.Mounts)}
 	mounts, err := s.mounts(spec.Mounts)
 	if err != nil {
@@ -46,24 +70,23 @@ func (s session) makeContainer(ctx context.Context, spec backend.Spec, image, ma
 	}
 	host := object{
 		"NetworkMode": "none", "CapDrop": []string{"ALL"}, "CapAdd": capabilities, "IpcMode": "private", "CgroupnsMode": "private",
-		"Init": false, "ShmSize": max(spec.MemoryBytes/2, 512<<20), "Mounts": mounts,
+		"Init": false, "ShmSize": spec.SharedMemoryBytes(), "Mounts": mounts,
 		"Tmpfs": map[string]string{
-			"/run": "exec,mode=755,size=512m", "/run/lock": "mode=1777,size=1m", "/tmp/.X11-unix": "mode=1777,size=1m",
+			"/run": fmt.Sprint("exec,mode=755,size=", spec.RunBytes()), "/run/lock": "mode=1777,size=1m", "/tmp/.X11-unix": "mode=1777,size=1m",
 			path.Dir(link.SocketPath): "mode=700,size=1m",
 		},
 		"Ulimits":   []object{{"Name": "core", "Soft": 0, "Hard": 0}},
 		"LogConfig": object{"Type": "json-file", "Config": object{"max-size": "512k"}},
 	}
-	// Podman's own filter allows Chromium's sandbox, and its API takes no other as text.
-	if !s.Version.Podman() {
-		host["SecurityOpt"] = []string{"seccomp=" + seccompProfile}
+	if host["SecurityOpt"], err = b.securityOptions(s, spec.Mounts); err != nil {
+		return m, err
 	}
 	init := slices.Clone(link.Init)
 	init[len(init)-1] = ". " + bootPath + "; " + init[len(init)-1]
 	return m, s.Do(ctx, "POST /containers/create?name="+m.Container, object{
 		"Image": image, "Hostname": m.HostName, "Entrypoint": init[:1], "Cmd": init[1:], "User": "0:0", "WorkingDir": "/",
 		"Env":    []string{"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/root", "LANG=C.UTF-8"},
-		"Labels": map[string]string{homeLabel: s.home, machineLabel: spec.ID, makerLabel: maker},
+		"Labels": map[string]string{homeLabel: s.home, machineLabel: spec.ID, makerLabel: b.run},
 		// With the network none alone, Docker would turn IPv6 off, and add the host's name servers.
 		"NetworkDisabled": true,
 		"Healthcheck":     object{"Test": []string{"NONE"}},
@@ -75,11 +98,17 @@ func (s session) makeContainer(ctx context.Context, spec backend.Spec, image, ma
 type info struct {
 	MemoryLimit, SwapLimit, PidsLimit bool
 	CPUCfsQuota                       bool
+	CgroupVersion                     string
 	SecurityOptions                   []string
 }
 
 func (s session) info(ctx context.Context) (can info, _ error) {
 	err := s.Do(ctx, "GET /info", nil, &can)
+	// Podman looks for these two in version 1's files. In version 2 they come with the controllers.
+	if s.Version.Podman() && can.CgroupVersion == "2" && can.MemoryLimit {
+		can.SwapLimit = true
+		can.CPUCfsQuota = slices.Contains(s.PodmanControllers(ctx), "cpu")
+	}
 	return can, err
 }
 

@@ -43,6 +43,9 @@ type Backend struct {
 	starting, installing, naming sync.Mutex
 	// installed is the client through which the agent was copied.
 	installed *engine.Client
+	cleaner   backend.Cleaner
+	// destroying holds the ids of the machines that the engine is removing.
+	destroying sync.Map
 	// run tells this process's passing containers from those that a crash has left.
 	run string
 	// commits is set by tests, to treat the engine as one that does not show its layers.
@@ -68,8 +71,11 @@ func New(opts Options) (*Backend, error) {
 	return &Backend{records: newRecords(filepath.Join(opts.Home, "docker")), opts: opts, run: randomHex(6)}, nil
 }
 
-// Close has nothing to release: each link is its caller's to close.
-func (b *Backend) Close() error { return nil }
+// Close waits a while for removals. Each link is its caller's to close.
+func (b *Backend) Close() error {
+	b.cleaner.Close()
+	return nil
+}
 
 // Setup says how this home's engine is found and started.
 func (b *Backend) Setup() engine.Setup {

@@ -33,7 +33,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 func (b *Backend) place(ctx context.Context, s session, spec backend.Spec, from files) error {
 	// The engine would finish a request that was given up, and leave a container behind.
 	work, ctx := ctx, context.WithoutCancel(ctx)
-	m, err := s.makeContainer(ctx, spec, from.image, b.run)
+	m, err := b.makeContainer(ctx, s, spec, from.image)
 	if err == nil {
 		err = b.installAgent(ctx, s, from.image)
 	}
@@ -137,16 +137,19 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 	}
 	// A crash may have left a container with no record.
 	s, err := b.wake(ctx, nil)
-	if err == nil {
-		err = s.sweep(ctx, id, "", "")
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		err = b.machines.Delete(id)
-	}
-	if err == nil {
-		b.dropAgent(ctx, s)
-	}
-	return err
+	// The engine finishes a removal by itself. Until then the record stays, and the machine counts as gone.
+	b.destroying.Store(id, true)
+	return b.cleaner.Do(func(ctx context.Context) error {
+		defer b.destroying.Delete(id)
+		if err := s.sweep(ctx, id, "", ""); err != nil {
+			return err
+		}
+		defer b.dropAgent(ctx, s)
+		return b.machines.Delete(id)
+	})
 }
 
 // Status implements [backend.Backend].

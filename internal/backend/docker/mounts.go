@@ -2,6 +2,7 @@ package docker
 
 import (
 	"context"
+	"net/url"
 	"os"
 	"slices"
 	"strconv"
@@ -72,7 +73,8 @@ func (b *Backend) Volumes(ctx context.Context) (names []string, _ error) {
 		return nil, err
 	}
 	var list struct{ Volumes []volume }
-	err = s.Do(ctx, "GET /volumes?"+s.ours(volumeLabel), nil, &list)
+	// They are found by name, since Podman drops the labels of a volume that it makes for a mount.
+	err = s.Do(ctx, "GET /volumes", nil, &list)
 	for _, v := range list.Volumes {
 		if name, ok := strings.CutPrefix(v.Name, s.volume("")); ok {
 			names = append(names, name)
@@ -87,7 +89,7 @@ type volume struct {
 	UsageData struct{ Size int64 }
 }
 
-// DeleteVolume deletes a volume that no container has.
+// DeleteVolume first moves the files of each stopped machine that had the volume into a container without it.
 func (b *Backend) DeleteVolume(ctx context.Context, name string) error {
 	if names, err := b.Volumes(ctx); err != nil || !slices.Contains(names, name) {
 		return err
@@ -96,9 +98,24 @@ func (b *Backend) DeleteVolume(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
+	var holders []listed
+	if err := s.Do(ctx, "GET /containers/json?all=1&filters="+url.QueryEscape(`{"volume":["`+s.volume(name)+`"]}`), nil, &holders); err != nil {
+		return err
+	}
+	for _, c := range holders {
+		id := c.Labels[machineLabel]
+		m, err := b.machine(id)
+		if err != nil || m.Container != c.name() || c.State == "running" || c.State == "paused" {
+			continue
+		}
+		// With this host name, its next start gives it a container that fits its spec.
+		if _, err := b.reshape(ctx, s, m, backend.Spec{ID: id, Name: "stopped-" + id}); err != nil {
+			return err
+		}
+	}
 	err = s.Do(ctx, "DELETE /volumes/"+s.volume(name), nil, nil)
 	if action.Is(err, action.Exists) {
-		return action.Errorf(action.Failed, "volume %s is held by a computer that had it at its last start", name).Then("start that computer without it, or destroy it")
+		return action.Errorf(action.Failed, "volume %s is held by a container", name).Then("stop the computer that has it, and try again")
 	}
 	return err
 }

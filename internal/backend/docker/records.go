@@ -74,6 +74,9 @@ func (b *Backend) machine(id string) (machine, error) {
 	if err := backend.CheckIDs(id); err != nil {
 		return machine{}, err
 	}
+	if _, gone := b.destroying.Load(id); gone {
+		return machine{}, backend.NoDisk(id)
+	}
 	return b.machines.Get(id)
 }
 

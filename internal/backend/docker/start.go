@@ -112,7 +112,8 @@ func bootScript(spec backend.Spec, can info) []byte {
 	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 	// Engines allow anything from a thousand open files to a billion, and fail a start that asks for more than they have.
 	script := fmt.Appendf(nil, "ulimit -n 65536 2>/dev/null || ulimit -n \"$(ulimit -Hn)\"\nexport TZ=%s\n", quote(backend.TimeZone()))
-	script = fmt.Appendf(script, "%s >/etc/hosts\ntouch -d 2025-01-01 /etc/hosts\n", hostsCommand(spec))
+	// Without a network, current engines write neither of these files.
+	script = fmt.Appendf(script, "%s >/etc/hosts\nhostname >/etc/hostname\ntouch -d 2025-01-01 /etc/hosts /etc/hostname\n", hostsCommand(spec))
 	if screen := spec.Screen(); screen != "" {
 		script = fmt.Appendf(script, "export %s=%s\n", link.ScreenVariable, screen)
 	}

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"io/fs"
 	"net"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/ctxlock"
 	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
 )
 
@@ -24,6 +24,13 @@ type Backend struct {
 	listeners map[string]*net.UnixListener
 	// imageBytes remembers the size of each base, which never changes.
 	imageBytes sync.Map
+
+	cleaner backend.Cleaner
+	// emptying is held to empty the trash. staging holds the names in it that a restore is at work on.
+	emptying ctxlock.Mutex
+	staging  sync.Map
+	// resumed is done once this process has taken up the trash that the last one left.
+	resumed sync.Once
 }
 
 var _ backend.Backend = (*Backend)(nil)
@@ -81,16 +88,11 @@ func (b *Backend) Stop(ctx context.Context, id string) error {
 
 // Destroy stops the machine and deletes its disk, and then any image that nothing needs.
 func (b *Backend) Destroy(ctx context.Context, id string) error {
-	err := b.whileStopped(ctx, id, func(m machine) error {
-		if err := os.MkdirAll(b.path("trash"), 0o700); err != nil {
-			return err
-		}
-		return os.Rename(string(m), b.path("trash", id))
-	})
+	err := b.whileStopped(ctx, id, func(m machine) error { return b.discard(string(m)) })
 	if err != nil {
 		return err
 	}
-	return b.collect(ctx, true)
+	return b.collect(ctx)
 }
 
 func (b *Backend) whileStopped(ctx context.Context, id string, then func(machine) error) error {
@@ -137,12 +139,13 @@ func (m machine) running(r *run) backend.Machine {
 	return backend.Machine{ID: m.id(), Running: true, Suspended: backend.Exists(m.path(suspendFile)), Isolation: r.Isolation}
 }
 
-// List implements [backend.Backend].
+// List also deletes, in the background, what an earlier process left in the trash.
 func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
 	ids, err := backend.Names(b.path("machines"))
 	if err != nil {
 		return nil, err
 	}
+	b.resumed.Do(func() { b.cleaner.Start(b.emptyTrash) })
 	return backend.Describe(ctx, ids, b.Status)
 }
 
@@ -153,6 +156,7 @@ func (b *Backend) Damaged() []error {
 
 // Close stops listening for guests. Machines keep running.
 func (b *Backend) Close() error {
+	b.cleaner.Close()
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, l := range b.listeners {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
@@ -156,45 +155,10 @@ func (b *Backend) ReadImage(_ context.Context, id string, paths ...string) (map[
 	return files, nil
 }
 
-// Prune deletes every base that nothing uses and that new machines would not get.
-func (b *Backend) Prune(ctx context.Context) error { return b.collect(ctx, true) }
-
-// collect empties the trash, after adding unused bases to it. With keepCurrent
-// it spares those that new machines would get.
-func (b *Backend) collect(ctx context.Context, keepCurrent bool) error {
-	unlock, err := b.lockBases(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	used, known := b.basesInUse()
-	for _, t := range append(image.Templates(), image.OwnTemplates(b.opts.Home)...) {
-		if id, _ := b.Current(t.Name); keepCurrent {
-			used[id] = true
-		}
-	}
-	for _, id := range image.List(b.path("bases")) {
-		if known && !used[string(id)] {
-			// This fails only if the trash holds the same base, which goes first.
-			_ = os.Rename(b.path("bases", string(id)), b.path("trash", string(id)))
-		}
-	}
-	trash, err := os.ReadDir(b.path("trash"))
-	if err != nil || len(trash) == 0 {
-		return err
-	}
-	// rm copes with trees of any depth, and follows no link.
-	argv := []string{"run", "rm", "-rf", "--"}
-	for _, e := range trash {
-		argv = append(argv, b.path("trash", e.Name()))
-	}
-	return b.runPrivileged(ctx, "deleting "+strings.Join(argv[4:], ", "), argv...)
-}
-
 // basesInUse is not known if a disk cannot be read, and then every base must stay.
 func (b *Backend) basesInUse() (used map[string]bool, known bool) {
 	used, known = map[string]bool{}, true
-	// Machines come first, since a restore moves a disk from there to the snapshots.
+	// Machines come first, since a restore saves a disk as a snapshot before it replaces it.
 	for _, kind := range []string{"machines", "snapshots"} {
 		entries, err := os.ReadDir(b.path(kind))
 		known = known && (err == nil || errors.Is(err, fs.ErrNotExist))

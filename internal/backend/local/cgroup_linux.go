@@ -87,7 +87,7 @@ func planCgroup(r holdRequest, pid int) cgroup {
 	name := cgroupName(r)
 	switch {
 	case r.Scoped:
-		scope := strings.TrimSpace(strings.TrimPrefix(string(own), "0::"))
+		scope := unifiedPath(string(own))
 		if vacate(cgroupRoot+scope) != nil {
 			return cgroup{}
 		}
@@ -99,6 +99,13 @@ func planCgroup(r holdRequest, pid int) cgroup {
 	}
 	// In version 1 a relative path nests the guest under the daemon's cgroups, and so within their limits.
 	return cgroup{name, nestedDirs(string(own), name), Limitable()}
+}
+
+// unifiedPath finds the version 2 cgroup in a /proc/PID/cgroup. Some VPNs mount a version 1 hierarchy beside it, which adds a line.
+func unifiedPath(own string) string {
+	_, rest, _ := strings.Cut("\n"+own, "\n0::")
+	path, _, _ := strings.Cut(rest, "\n")
+	return path
 }
 
 // vacate moves the holder into a child of its scope, for a cgroup with processes cannot have limited children.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"strconv"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -66,6 +67,11 @@ func hold(r holdRequest) error {
 	if err := buildStage(r); err != nil {
 		return err
 	}
+	if backend.WritesToHost(r.Spec.Mounts) {
+		if err := serveSetID(r.IDs); err != nil {
+			return err
+		}
+	}
 	first, err := runGuest(r, group, console.in)
 	if err != nil && group.path != "" {
 		_, _ = fmt.Fprintln(console.in, "cubicle: trying again without cgroup limits")
@@ -85,13 +91,19 @@ func hold(r holdRequest) error {
 	}
 	debug.FreeOSMemory()
 	for {
-		pid, err := unix.Wait4(-1, nil, 0, nil)
+		_ = unix.Waitid(unix.P_ALL, 0, nil, unix.WEXITED|unix.WNOWAIT, nil)
+		reaping.Lock()
+		pid, err := unix.Wait4(-1, nil, unix.WNOHANG, nil)
+		reaping.Unlock()
 		if pid == first || errors.Is(err, unix.ECHILD) {
 			_ = unix.Close(2)
 			return nil
 		}
 	}
 }
+
+// reaping is held while the holder runs a program, so that its wait for orphans does not take that one's status.
+var reaping sync.Mutex
 
 // runGuest returns the pid of the guest's first process, which becomes the holder's child when runc exits.
 func runGuest(r holdRequest, group cgroup, console *os.File) (int, error) {

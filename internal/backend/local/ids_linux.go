@@ -5,6 +5,7 @@ import (
 	"os/user"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -88,4 +89,16 @@ func (ids IDs) key() string {
 		return "u" + strconv.Itoa(ids.UID) + "g" + strconv.Itoa(ids.GID)
 	}
 	return "root"
+}
+
+// asGuest runs a program of the host's in a user namespace like the guest's, as one of its users.
+func (ids IDs) asGuest(user *syscall.Credential) *syscall.SysProcAttr {
+	uid, gid := ids.inner()
+	return &syscall.SysProcAttr{
+		Cloneflags:                 syscall.CLONE_NEWUSER,
+		UidMappings:                []syscall.SysProcIDMap{{HostID: uid, Size: IDCount}},
+		GidMappings:                []syscall.SysProcIDMap{{HostID: gid, Size: IDCount}},
+		GidMappingsEnableSetgroups: true,
+		Credential:                 user,
+	}
 }

@@ -3,6 +3,7 @@ package local
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -115,7 +116,7 @@ func filesOutliveAStop(t *testing.T, b *Backend) {
 	if img, err := bare.Prepare(t.Context(), "desktop", false, nil); img != spec.Image {
 		t.Errorf("without the cache, Prepare gave %q, %v", img, err)
 	}
-	must(t, bare.collect(t.Context(), false))
+	must(t, errors.Join(bare.discardBases(t.Context(), false), bare.emptyTrash(t.Context())))
 	start(t, bare, spec)
 	expect(t, bare, spec, root, `cat /workspace/f; ls /etc/apt; test ! -e /run/gone`, "kept")
 	before = footprintOf(t, bare, spec.ID)
@@ -218,7 +219,7 @@ func TestTwoHomesShareFilesButNotMachines(t *testing.T) {
 		expect(t, b, spec, root, fmt.Sprintf("echo %d >>/etc/debian_version; tail -n +2 /etc/debian_version", i), fmt.Sprint(i))
 	}
 	must(t, first.Destroy(t.Context(), spec.ID))
-	must(t, first.collect(t.Context(), false))
+	must(t, errors.Join(first.discardBases(t.Context(), false), first.emptyTrash(t.Context())))
 	if backend.Exists(first.path("bases", spec.Image)) {
 		t.Error("an unused base survived Prune")
 	}

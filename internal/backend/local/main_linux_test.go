@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -83,7 +84,7 @@ func newBackend(t *testing.T, cache string) *Backend {
 		cannotRun(t, err)
 	}
 	t.Cleanup(func() {
-		must(t, b.collect(context.Background(), false))
+		must(t, errors.Join(b.discardBases(context.Background(), false), b.emptyTrash(context.Background())))
 		must(t, b.Close())
 	})
 	return b

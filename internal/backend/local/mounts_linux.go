@@ -24,11 +24,14 @@ func (b *Backend) Volumes(context.Context) ([]string, error) {
 }
 
 // DeleteVolume deletes a volume and its files.
-func (b *Backend) DeleteVolume(ctx context.Context, name string) error {
+func (b *Backend) DeleteVolume(_ context.Context, name string) error {
 	if !filepath.IsLocal(name) || filepath.Base(name) != name || name == "." {
 		return action.Errorf(action.Invalid, "%q is not a volume's name", name)
 	}
-	return b.runPrivileged(ctx, "deleting the volume "+name, "run", "rm", "-rf", "--", b.path("volumes", name))
+	if err := b.discard(b.path("volumes", name)); err != nil {
+		return err
+	}
+	return b.cleaner.Do(b.emptyTrash)
 }
 
 // prepareMounts does the operator's own part of a start's mounts.

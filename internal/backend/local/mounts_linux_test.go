@@ -26,6 +26,13 @@ func mountsSuitTheGuestsUser(t *testing.T, b *Backend) {
 	must(t, os.WriteFile(out+"/made/a", []byte("host"), 0o644))
 	expect(t, b, spec, agent, `cat /out/made/a`, "host")
 	must(t, os.RemoveAll(out+"/made"))
+	// Beside a writable host folder, set-id bits still work on the guest's own disk and on folders, and only for their owner.
+	expect(t, b, spec, agent, `cd /tmp; mkdir -p p/DEBIAN p/usr/bin; install -m 4755 /usr/bin/id p/usr/bin/whose
+		printf 'Package: pp\nVersion: 1\nArchitecture: all\nMaintainer: m\nDescription: d\n' >p/DEBIAN/control
+		dpkg-deb --root-owner-group -b p >/dev/null; sudo dpkg -i p.deb >/dev/null; whose -u
+		mkdir t; tar -cf - p | tar -xpf - -C t; stat -c %a t/p/usr/bin/whose
+		mkdir /out/team; chmod 2775 /out/team; stat -c %a /out/team; rmdir /out/team
+		chmod u+s /usr/bin/id 2>&1 | grep -o 'not permitted'`, "0\n4755\n2775\nnot permitted")
 
 	spec.Name = "renamed"
 	must(t, b.Rename(t.Context(), spec))

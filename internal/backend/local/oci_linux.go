@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/backend/syscalls"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -50,19 +51,17 @@ func ociConfig(r holdRequest, group cgroup) (*specs.Spec, error) {
 			ReadonlyPaths: []string{"/proc/bus", "/proc/fs", "/proc/irq", "/proc/sys", "/proc/sysrq-trigger"},
 		},
 	}
-	filter, err := seccomp.GetDefaultProfile(config)
+	profile := syscalls.Profile
+	if backend.WritesToHost(r.Spec.Mounts) {
+		profile = syscalls.WithoutSetID(specs.ActNotify)
+	}
+	filter, err := seccomp.LoadProfile(profile, config)
 	if err != nil {
 		return nil, err
 	}
-	// Chromium's sandbox makes user, PID and network namespaces. The other kinds stay forbidden.
-	filter.Syscalls = append(filter.Syscalls, specs.LinuxSyscall{
-		Names:  []string{"clone", "unshare"},
-		Action: specs.ActAllow,
-		Args: []specs.LinuxSeccompArg{{
-			Op:    specs.OpMaskedEqual,
-			Value: unix.CLONE_NEWNS | unix.CLONE_NEWUTS | unix.CLONE_NEWIPC | unix.CLONE_NEWCGROUP,
-		}},
-	})
+	if backend.WritesToHost(r.Spec.Mounts) {
+		filter.ListenerPath = setIDSocket
+	}
 	config.Linux.Seccomp = filter
 	return config, nil
 }
@@ -99,15 +98,14 @@ func ociMounts(r holdRequest) []specs.Mount {
 	bind := func(source, target string, options ...string) specs.Mount {
 		return specs.Mount{Type: "bind", Source: stage + source, Destination: target, Options: append(options, "bind", "nosuid", "nodev")}
 	}
-	shared := fmt.Sprintf("size=%d", max(r.Spec.MemoryBytes/2, 512<<20))
 	return []specs.Mount{
 		special("proc", "/proc", "nodev", "noexec"),
 		special("sysfs", "/sys", "nodev", "noexec", "ro"),
 		special("tmpfs", "/dev", "mode=755", "size=1m"),
 		special("devpts", "/dev/pts", "noexec", "newinstance", "ptmxmode=0666", "mode=0620", "gid=5"),
 		special("mqueue", "/dev/mqueue", "nodev", "noexec"),
-		special("tmpfs", "/dev/shm", "nodev", "mode=1777", shared),
-		special("tmpfs", "/run", "nodev", "mode=755", "size=512m"),
+		special("tmpfs", "/dev/shm", "nodev", "mode=1777", fmt.Sprint("size=", r.Spec.SharedMemoryBytes())),
+		special("tmpfs", "/run", "nodev", "mode=755", fmt.Sprint("size=", r.Spec.RunBytes())),
 		special("tmpfs", "/run/lock", "nodev", "mode=1777", "size=1m"),
 		special("tmpfs", "/tmp/.X11-unix", "nodev", "mode=1777", "size=1m"),
 		bind("/hostname", "/etc/hostname"),

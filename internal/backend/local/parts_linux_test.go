@@ -112,3 +112,11 @@ func TestUnpackRefusesDamage(t *testing.T) {
 		}
 	}
 }
+
+func TestTheUnifiedCgroupIsFoundBesideOthers(t *testing.T) {
+	for _, own := range []string{"0::/a.scope\n", "1:net_cls:/\n0::/a.scope\n", "10::/other\n0::/a.scope\n1:name=vpn:/\n"} {
+		if got := unifiedPath(own); got != "/a.scope" {
+			t.Errorf("%q gave %q", own, got)
+		}
+	}
+}

@@ -70,6 +70,10 @@ func shareFile(file *os.File, guest uint32, writable bool) error {
 	if err == nil && writable && info.IsDir() {
 		// Each side can then change what the other makes.
 		err = grant(file, aclDefault, mode, permAll, guest, uint32(os.Geteuid()))
+		// A file system without lists, such as WSL's drives, can still be open to all by its modes.
+		if errors.Is(err, unix.EOPNOTSUPP) && mode&permAll == permAll {
+			return nil
+		}
 	}
 	return err
 }

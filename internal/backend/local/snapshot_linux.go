@@ -3,8 +3,6 @@ package local
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"time"
 
@@ -184,9 +182,10 @@ func (b *Backend) DeleteSnapshot(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	err = os.Rename(string(s), b.path("trash", id))
-	if unlock(); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	err = b.discard(string(s))
+	unlock()
+	if err != nil {
 		return err
 	}
-	return b.collect(ctx, true)
+	return b.collect(ctx)
 }

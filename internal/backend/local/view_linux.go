@@ -154,17 +154,10 @@ func packPath(file string, ids IDs) error {
 	if !backend.Exists(file) {
 		return nil
 	}
-	uid, gid := ids.inner()
 	tar := exec.Command("tar", "--create", "--file=-", "--format=posix", "--sparse", "--numeric-owner", "--xattrs", "--xattrs-include=*",
 		"--warning=no-file-ignored", "--directory", filepath.Dir(file), "--", filepath.Base(file))
 	tar.Dir, tar.Env, tar.Stdout, tar.Stderr = "/", []string{"LC_ALL=C.UTF-8"}, os.Stdout, os.Stderr
-	tar.SysProcAttr = &syscall.SysProcAttr{
-		Cloneflags:                 syscall.CLONE_NEWUSER,
-		UidMappings:                []syscall.SysProcIDMap{{HostID: uid, Size: IDCount}},
-		GidMappings:                []syscall.SysProcIDMap{{HostID: gid, Size: IDCount}},
-		GidMappingsEnableSetgroups: true,
-		Credential:                 &syscall.Credential{},
-	}
+	tar.SysProcAttr = ids.asGuest(&syscall.Credential{})
 	err := tar.Run()
 	// Status 1 says that a running guest changed a file meanwhile.
 	if tar.ProcessState.ExitCode() == 1 {

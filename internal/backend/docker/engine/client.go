@@ -156,3 +156,14 @@ func (c *Client) Follow(ctx context.Context, request string, body any, each func
 		}
 	}
 }
+
+// PodmanControllers lists the cgroup controllers that Podman may use, which only its own API tells.
+func (c *Client) PodmanControllers(ctx context.Context) []string {
+	own := *c
+	own.api = "/v4.0.0/libpod"
+	var info struct {
+		Host struct{ CgroupControllers []string }
+	}
+	_ = own.Do(ctx, "GET /info", nil, &info) // Without an answer, none counts.
+	return info.Host.CgroupControllers
+}

@@ -1,4 +1,4 @@
-package docker
+package syscalls
 
 import (
 	"encoding/json"
@@ -14,12 +14,12 @@ import (
 var update = flag.Bool("update", false, "write seccomp.json")
 
 // Moby's package has the profile only on Linux, and other hosts need it too.
-func TestTheSeccompProfileIsMobysPlusChromiumsSandbox(t *testing.T) {
+func TestTheSeccompProfileIsMobysPlusBrowsersSandboxes(t *testing.T) {
 	profile := seccomp.DefaultProfile()
 	profile.Syscalls = append(profile.Syscalls,
-		&seccomp.Syscall{Comment: "user, PID and network namespaces, for Chromium's sandbox", LinuxSyscall: specs.LinuxSyscall{
+		&seccomp.Syscall{Comment: "user, PID, IPC and network namespaces, for browsers' sandboxes", LinuxSyscall: specs.LinuxSyscall{
 			Names: []string{"clone", "unshare"}, Action: specs.ActAllow,
-			Args: []specs.LinuxSeccompArg{{Op: specs.OpMaskedEqual, Value: unix.CLONE_NEWNS | unix.CLONE_NEWUTS | unix.CLONE_NEWIPC | unix.CLONE_NEWCGROUP}},
+			Args: []specs.LinuxSeccompArg{{Op: specs.OpMaskedEqual, Value: unix.CLONE_NEWNS | unix.CLONE_NEWUTS | unix.CLONE_NEWCGROUP}},
 		}})
 	want, err := json.Marshal(profile)
 	if err != nil {
@@ -27,7 +27,7 @@ func TestTheSeccompProfileIsMobysPlusChromiumsSandbox(t *testing.T) {
 	}
 	if *update {
 		os.WriteFile("seccomp.json", append(want, '\n'), 0o644)
-	} else if seccompProfile != string(want)+"\n" {
+	} else if Profile != string(want)+"\n" {
 		t.Error("seccomp.json is out of date: run this test with -update")
 	}
 }

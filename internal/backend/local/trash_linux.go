@@ -1,0 +1,85 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/image"
+)
+
+// What is deleted first moves to the trash, in one step. The trash is emptied without a lock on anything else.
+
+// Prune deletes every base that nothing uses and that new machines would not get.
+func (b *Backend) Prune(ctx context.Context) error {
+	if err := b.discardBases(ctx, true); err != nil {
+		return err
+	}
+	return b.emptyTrash(ctx)
+}
+
+// collect is Prune, but does not hold its caller for a disk with many files.
+func (b *Backend) collect(ctx context.Context) error {
+	if err := b.discardBases(ctx, true); err != nil {
+		return err
+	}
+	return b.cleaner.Do(b.emptyTrash)
+}
+
+// discard moves a folder to the trash. One that is missing is no error.
+func (b *Backend) discard(dir string) error {
+	if err := os.MkdirAll(b.path("trash"), 0o700); err != nil {
+		return err
+	}
+	err := os.Rename(dir, b.path("trash", backend.NewID()))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+// discardBases takes those that no disk uses. With keepCurrent it spares those that new machines would get.
+func (b *Backend) discardBases(ctx context.Context, keepCurrent bool) error {
+	unlock, err := b.lockBases(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	used, known := b.basesInUse()
+	for _, t := range append(image.Templates(), image.OwnTemplates(b.opts.Home)...) {
+		if id, _ := b.Current(t.Name); keepCurrent {
+			used[id] = true
+		}
+	}
+	for _, id := range image.List(b.path("bases")) {
+		if known && !used[string(id)] {
+			err = errors.Join(err, b.discard(b.path("bases", string(id))))
+		}
+	}
+	return err
+}
+
+// trash lists what can be deleted.
+func (b *Backend) trash() (paths []string) {
+	names, _ := backend.Names(b.path("trash"))
+	for _, name := range names {
+		if _, inUse := b.staging.Load(name); !inUse {
+			paths = append(paths, b.path("trash", name))
+		}
+	}
+	return paths
+}
+
+func (b *Backend) emptyTrash(ctx context.Context) error {
+	return b.emptying.Do(ctx, func() error {
+		paths := b.trash()
+		if len(paths) == 0 {
+			return nil
+		}
+		// rm copes with trees of any depth, and follows no link.
+		return b.runPrivileged(ctx, "deleting "+strings.Join(paths, ", "), append([]string{"run", "rm", "-rf", "--"}, paths...)...)
+	})
+}
