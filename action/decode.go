@@ -183,7 +183,9 @@ func conformObject(path string, value any, t reflect.Type) (any, error) {
 	if !ok {
 		return nil, wrongType(path, value, t)
 	}
+	part := "argument"
 	if path != "" {
+		part = "field"
 		path += "."
 	}
 	names := make([]string, len(args))
@@ -192,8 +194,8 @@ func conformObject(path string, value any, t reflect.Type) (any, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		if !slices.Contains(names, name) {
-			return nil, Errorf(Invalid, "unknown argument %q", path+name).
-				Then("%sThe arguments are: %s", DidYouMean(name, names), strings.Join(names, ", "))
+			return nil, Errorf(Invalid, "unknown %s %q", part, path+name).
+				Then("%sThe %ss are: %s", DidYouMean(name, names), part, strings.Join(names, ", "))
 		}
 	}
 	out := map[string]any{}

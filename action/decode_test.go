@@ -51,7 +51,7 @@ func TestDecodeRefusesWithTheCause(t *testing.T) {
 		{Wait, `{"until": "text", "text": "b"}`, `did you mean "value"`},
 		{Click, `{"ref": "e1", "force": true}`, `Next: The arguments are: ref`},
 		{Drag, `{"from_ref": "e1", "from_name": "a", "to_name": "b"}`, `each given once`},
-		{Look, `{"region": {"x": 1, "y": 2, "w": 3, "height": 4}}`, `unknown argument "region.w"`},
+		{Look, `{"region": {"x": 1, "y": 2, "w": 3, "height": 4}}`, `unknown field "region.w"`},
 		{Look, `{"show": "tree"}`, `one of: outline`},
 		{Look, `[1]`, `the arguments cannot be [1]`},
 		{Look, `{} {}`, `not JSON`},

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Schema is the part of JSON Schema that every model API accepts.
@@ -19,66 +18,24 @@ type Schema struct {
 	Required    []string           `json:"required,omitempty"`
 }
 
-// Argument is one field of a request, or of an object inside it.
-type Argument struct {
-	Name, Doc       string
-	Enum            []string
-	Required, Extra bool
-	Type            reflect.Type
-
-	index []int
-}
-
 // Arguments lists the verb's arguments in the order of their declaration.
 func (v *Verb) Arguments() []Argument { return ArgumentsOf(v.request) }
 
 // Schema describes the verb's arguments, without the extra ones.
 func (v *Verb) Schema() *Schema { return SchemaOf(v.request) }
 
-var argumentCache sync.Map // reflect.Type to []Argument
-
-// ArgumentsOf lists the fields of a struct type that is tagged as a [Request] is.
-func ArgumentsOf(t reflect.Type) []Argument {
-	if cached, ok := argumentCache.Load(t); ok {
-		return cached.([]Argument)
-	}
-	var args []Argument
-	for _, f := range reflect.VisibleFields(t) {
-		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if f.Anonymous || name == "" || name == "-" {
-			continue
-		}
-		a := Argument{Name: name, Doc: f.Tag.Get("doc"), Type: f.Type, index: f.Index,
-			Required: f.Tag.Get("arg") == "required", Extra: f.Tag.Get("arg") == "extra"}
-		if enum := f.Tag.Get("enum"); enum != "" {
-			a.Enum = strings.Split(enum, ",")
-		}
-		args = append(args, a)
-	}
-	argumentCache.Store(t, args)
-	return args
-}
-
 // SchemaOf describes a type whose fields are tagged as a [Request]'s are.
 func SchemaOf(t reflect.Type) *Schema {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return SchemaOf(t.Elem())
-	case reflect.String:
-		return &Schema{Type: "string"}
-	case reflect.Bool:
-		return &Schema{Type: "boolean"}
-	case reflect.Float64:
-		return &Schema{Type: "number"}
-	case reflect.Slice:
-		return &Schema{Type: "array", Items: SchemaOf(t.Elem())}
-	case reflect.Map:
-		if t == reflect.TypeFor[Step]() {
-			return &Schema{Type: "object", Properties: map[string]*Schema{"do": {Type: "string"}}, Required: []string{"do"}}
-		}
-		return &Schema{Type: "object"}
-	case reflect.Struct:
-		s := &Schema{Type: "object", Properties: map[string]*Schema{}}
+	kind, t := KindOf(t)
+	s := &Schema{Type: kind.JSONType()}
+	switch {
+	case t == reflect.TypeFor[Step]():
+		s.Properties = map[string]*Schema{"do": {Type: "string"}}
+		s.Required = []string{"do"}
+	case kind == KindList:
+		s.Items = SchemaOf(t.Elem())
+	case kind == KindRecord:
+		s.Properties = map[string]*Schema{}
 		for _, a := range ArgumentsOf(t) {
 			if a.Extra {
 				continue
@@ -90,9 +47,8 @@ func SchemaOf(t reflect.Type) *Schema {
 				s.Required = append(s.Required, a.Name)
 			}
 		}
-		return s
 	}
-	return &Schema{Type: "integer"}
+	return s
 }
 
 // CheckChoices refuses a value that its argument's enum lacks. [Verb.Decode] does

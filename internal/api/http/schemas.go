@@ -1,10 +1,8 @@
 package httpapi
 
 import (
-	"encoding/json"
 	"reflect"
 	"strings"
-	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -18,26 +16,22 @@ func ref(name string) object { return object{"$ref": "#/components/schemas/" + n
 
 // of describes a type as a caller writes it, if it is input, or else as encoding/json does.
 func (all schemas) of(t reflect.Type, input bool) object {
-	switch t {
-	case reflect.TypeFor[time.Time]():
-		return object{"type": "string", "format": "date-time"}
-	case reflect.TypeFor[json.RawMessage]():
-		return object{}
-	case reflect.TypeFor[[]byte]():
-		return object{"type": "string", "contentEncoding": "base64"}
-	case reflect.TypeFor[action.Code]():
+	kind, t := action.KindOf(t)
+	if t == reflect.TypeFor[action.Code]() {
 		return ref("Code")
 	}
-	switch t.Kind() {
-	case reflect.Pointer:
-		return all.of(t.Elem(), input)
-	case reflect.Interface:
+	switch kind {
+	case action.KindAny:
 		return object{}
-	case reflect.Slice, reflect.Array:
+	case action.KindTime:
+		return object{"type": "string", "format": "date-time"}
+	case action.KindBytes:
+		return object{"type": "string", "contentEncoding": "base64"}
+	case action.KindList:
 		return object{"type": "array", "items": all.of(t.Elem(), input)}
-	case reflect.Map:
+	case action.KindMap:
 		return object{"type": "object", "additionalProperties": all.of(t.Elem(), input)}
-	case reflect.Struct:
+	case action.KindRecord:
 		if t.Name() == "" {
 			return all.fields(t, input)
 		}
@@ -52,29 +46,26 @@ func (all schemas) of(t reflect.Type, input bool) object {
 		}
 		return ref(name)
 	}
-	return object{"type": action.SchemaOf(t).Type}
+	return object{"type": kind.JSONType()}
 }
 
 func (all schemas) fields(t reflect.Type, input bool) object {
 	properties, required := object{}, []string{}
-	for _, f := range reflect.VisibleFields(t) {
-		name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if name == "" || name == "-" {
-			continue
-		}
+	for _, f := range action.ArgumentsOf(t) {
 		p := all.of(f.Type, input)
-		always := !input && !strings.Contains(options, "omit")
-		if kind := f.Type.Kind(); always && len(p) > 0 && (kind == reflect.Slice || kind == reflect.Map || kind == reflect.Pointer) {
+		always := !input && f.AlwaysSent
+		if always && f.Nullable && len(p) > 0 {
 			p = object{"anyOf": []object{p, {"type": "null"}}}
 		}
-		if doc := f.Tag.Get("doc"); doc != "" {
-			p["description"] = doc
+		if f.Doc != "" {
+			p["description"] = f.Doc
 		}
-		if enum := f.Tag.Get("enum"); enum != "" {
-			p["enum"] = strings.Split(enum, ",")
+		if f.Enum != nil {
+			p["enum"] = f.Enum
 		}
-		if properties[name] = p; always || input && f.Tag.Get("arg") == "required" {
-			required = append(required, name)
+		properties[f.Name] = p
+		if always || input && f.Required {
+			required = append(required, f.Name)
 		}
 	}
 	schema := object{"type": "object", "properties": properties}

@@ -5,11 +5,9 @@ package sdkgen
 
 import (
 	"cmp"
-	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -29,24 +27,9 @@ func Files() (map[string]string, error) {
 	}, err
 }
 
-type kind int
-
-const (
-	anything kind = iota
-	text
-	integer
-	number
-	boolean
-	binary
-	instant
-	list
-	dictionary
-	named
-)
-
 // shape is a type as JSON carries it.
 type shape struct {
-	kind kind
+	kind action.Kind
 	// name is for named, item for list and dictionary, and choices for text.
 	name    string
 	item    *shape
@@ -92,7 +75,7 @@ func describe() *api {
 	a := &api{byName: map[string]*record{}}
 	a.reply = a.fields("BaseReply", reflect.TypeFor[action.Reply](), false)
 	a.reply.fields = slices.DeleteFunc(a.reply.fields, func(f field) bool { return f.name == "result" })
-	a.reply.fields = append(a.reply.fields, field{name: "text", doc: "The reply as a model or a person reads it", shape: shape{kind: text}, required: true})
+	a.reply.fields = append(a.reply.fields, field{name: "text", doc: "The reply as a model or a person reads it", shape: shape{kind: action.KindString}, required: true})
 	for _, v := range action.Verbs {
 		if !v.Streams {
 			request := v.NewRequest()
@@ -105,26 +88,13 @@ func describe() *api {
 }
 
 func (a *api) shapeOf(t reflect.Type, input bool) shape {
-	switch t {
-	case reflect.TypeFor[time.Time]():
-		return shape{kind: instant}
-	case reflect.TypeFor[json.RawMessage]():
-		return shape{kind: anything}
-	case reflect.TypeFor[[]byte]():
-		return shape{kind: binary}
-	}
-	switch t.Kind() {
-	case reflect.Pointer:
-		return a.shapeOf(t.Elem(), input)
-	case reflect.Interface:
-		return shape{kind: anything}
-	case reflect.Slice, reflect.Array:
-		return shape{kind: list, item: new(a.shapeOf(t.Elem(), input))}
-	case reflect.Map:
-		return shape{kind: dictionary, item: new(a.shapeOf(t.Elem(), input))}
-	case reflect.Struct:
+	kind, t := action.KindOf(t)
+	switch kind {
+	case action.KindList, action.KindMap:
+		return shape{kind: kind, item: new(a.shapeOf(t.Elem(), input))}
+	case action.KindRecord:
 		if t.Name() == "" {
-			return shape{kind: dictionary, item: &shape{kind: anything}}
+			return shape{kind: action.KindMap, item: &shape{kind: action.KindAny}}
 		}
 		name := camel(cmp.Or(renamed[t.Name()], t.Name()), true)
 		if input {
@@ -135,27 +105,21 @@ func (a *api) shapeOf(t reflect.Type, input bool) shape {
 			a.byName[name] = a.fields(name, t, input)
 			a.records = append(a.records, a.byName[name])
 		}
-		return shape{kind: named, name: name}
+		return shape{kind: action.KindRecord, name: name}
 	}
-	return shape{kind: map[string]kind{"string": text, "integer": integer, "number": number, "boolean": boolean}[action.SchemaOf(t).Type]}
+	return shape{kind: kind}
 }
 
 func (a *api) fields(name string, t reflect.Type, input bool) *record {
 	r := &record{name: name, input: input}
-	for _, f := range reflect.VisibleFields(t) {
-		name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if name == "" || name == "-" {
-			continue
+	for _, f := range action.ArgumentsOf(t) {
+		one := field{name: f.Name, doc: f.Doc, shape: a.shapeOf(f.Type, input), required: f.Required}
+		if input { // A later release may answer with more choices.
+			one.shape.choices = f.Enum
+		} else {
+			one.required, one.nullable = f.AlwaysSent, f.Nullable
 		}
-		one := field{name: name, doc: f.Tag.Get("doc"), shape: a.shapeOf(f.Type, input), required: f.Tag.Get("arg") == "required"}
-		if enum := f.Tag.Get("enum"); enum != "" && input { // A later release may answer with more choices.
-			one.shape.choices = strings.Split(enum, ",")
-		}
-		if !input {
-			one.required = !strings.Contains(options, "omit")
-			one.nullable = slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map}, f.Type.Kind())
-		}
-		if name == "computer" && input && one.doc == `Default: "default"` {
+		if f.Name == "computer" && input && one.doc == `Default: "default"` {
 			one.doc = `Default: the handle's computer, or else "default"`
 		}
 		r.fields = append(r.fields, one)

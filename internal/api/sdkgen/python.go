@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
 )
 
 var pythonKeywords = strings.Fields(`and as assert async await break class continue def del elif else except finally for from global if import in is
@@ -21,18 +23,21 @@ func (s shape) python(input bool, module string) string {
 	switch {
 	case s.choices != nil:
 		return "Literal[" + quoted(s.choices, ", ") + "]"
-	case s.kind == list && input:
+	case s.kind == action.KindList && input:
 		return "Sequence[" + s.item.python(input, module) + "]"
-	case s.kind == list:
+	case s.kind == action.KindList:
 		return "list[" + s.item.python(input, module) + "]"
-	case s.kind == dictionary && input:
+	case s.kind == action.KindMap && input:
 		return "Mapping[str, " + s.item.python(input, module) + "]"
-	case s.kind == dictionary:
+	case s.kind == action.KindMap:
 		return "dict[str, " + s.item.python(input, module) + "]"
-	case s.kind == named:
+	case s.kind == action.KindRecord:
 		return module + s.name
 	}
-	return map[kind]string{anything: "Any", text: "str", integer: "int", number: "float", boolean: "bool", binary: "bytes", instant: "datetime"}[s.kind]
+	return map[action.Kind]string{
+		action.KindAny: "Any", action.KindString: "str", action.KindInteger: "int", action.KindNumber: "float",
+		action.KindBoolean: "bool", action.KindBytes: "bytes", action.KindTime: "datetime",
+	}[s.kind]
 }
 
 // pythonField gives what the daemon leaves out, or sends as null, the value that it stands for.
@@ -40,19 +45,19 @@ func (f field) pythonField() string {
 	kind := f.shape.python(false, "")
 	zero := "None"
 	switch k := f.shape.kind; {
-	case k == list:
+	case k == action.KindList:
 		zero = "field(default_factory=list)"
-	case k == dictionary:
+	case k == action.KindMap:
 		zero = "field(default_factory=dict)"
-	case k == binary:
+	case k == action.KindBytes:
 		zero = `field(default=b"", repr=False)`
-	case k == anything:
+	case k == action.KindAny:
 	case f.required && !f.nullable:
 		zero = ""
-	case f.nullable || k == named || k == instant:
+	case f.nullable || k == action.KindRecord || k == action.KindTime:
 		kind += " | None"
 	default:
-		zero = []string{text: `""`, integer: "0", number: "0.0", boolean: "False"}[k]
+		zero = []string{action.KindString: `""`, action.KindInteger: "0", action.KindNumber: "0.0", action.KindBoolean: "False"}[k]
 	}
 	return strings.TrimSuffix(fmt.Sprintf("    %s: %s = %s", pythonName(f.name), kind, zero), " = ") + "\n"
 }
@@ -134,7 +139,7 @@ func (v verb) python() string {
 	var params, docs, args strings.Builder
 	for _, f := range v.args.fields {
 		kind, name := f.shape.python(true, "t."), pythonName(f.name)
-		if f.shape.kind == list && f.shape.item.kind == text { // A str is a Sequence[str] too.
+		if f.shape.kind == action.KindList && f.shape.item.kind == action.KindString { // A str is a Sequence[str] too.
 			kind = "list[str]"
 		}
 		if !f.required {

@@ -4,20 +4,25 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
 )
 
 func (s shape) typeScript() string {
 	switch {
 	case s.choices != nil:
 		return quoted(s.choices, " | ")
-	case s.kind == list:
+	case s.kind == action.KindList:
 		return s.item.typeScript() + "[]"
-	case s.kind == dictionary:
+	case s.kind == action.KindMap:
 		return "{ [key: string]: " + s.item.typeScript() + " }"
-	case s.kind == named:
+	case s.kind == action.KindRecord:
 		return s.name
 	}
-	return map[kind]string{anything: "unknown", text: "string", integer: "number", number: "number", boolean: "boolean", binary: "Uint8Array", instant: "Date"}[s.kind]
+	return map[action.Kind]string{
+		action.KindAny: "unknown", action.KindString: "string", action.KindInteger: "number", action.KindNumber: "number",
+		action.KindBoolean: "boolean", action.KindBytes: "Uint8Array", action.KindTime: "Date",
+	}[s.kind]
 }
 
 func jsDoc(indent, doc string) string {
@@ -42,7 +47,7 @@ func (r *record) typeScript() string {
 			mark = ""
 		}
 		// An empty list or map that comes as null is mended on the way in.
-		if f.required && f.nullable && f.shape.kind == named {
+		if f.required && f.nullable && f.shape.kind == action.KindRecord {
 			null = " | null"
 		}
 		fmt.Fprintf(&out, "%s  %s%s: %s%s;\n", jsDoc("  ", f.doc), f.name, mark, f.shape.typeScript(), null)
@@ -66,15 +71,15 @@ func (a *api) typeScriptTypes() string {
 // revival is how a shape differs from its JSON, in the notation that revive.ts reads, or "" if it does not.
 func (a *api) revival(s shape, within []string) string {
 	switch s.kind {
-	case binary:
+	case action.KindBytes:
 		return "bytes"
-	case instant:
+	case action.KindTime:
 		return "date"
-	case list, dictionary:
+	case action.KindList, action.KindMap:
 		if item := a.revival(*s.item, within); item != "" {
-			return map[kind]string{list: "[]", dictionary: "{}"}[s.kind] + item
+			return map[action.Kind]string{action.KindList: "[]", action.KindMap: "{}"}[s.kind] + item
 		}
-	case named:
+	case action.KindRecord:
 		if !slices.Contains(within, s.name) && len(a.revivals(a.byName[s.name], within)) > 0 {
 			return s.name
 		}
@@ -85,7 +90,7 @@ func (a *api) revival(s shape, within []string) string {
 func (a *api) revivals(r *record, within []string) (entries []string) {
 	for _, f := range r.fields {
 		how := a.revival(f.shape, append(slices.Clone(within), r.name))
-		if empty := map[kind]string{list: "[]", dictionary: "{}"}[f.shape.kind]; f.required && empty != "" {
+		if empty := map[action.Kind]string{action.KindList: "[]", action.KindMap: "{}"}[f.shape.kind]; f.required && empty != "" {
 			how = "!" + empty + strings.TrimPrefix(how, empty)
 		}
 		if how != "" {

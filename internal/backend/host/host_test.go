@@ -31,7 +31,7 @@ func opens(t *testing.T, verb *action.Verb, r action.Request) string {
 	return "never"
 }
 
-// A new verb of the guest's is closed until it is named here and in needs.
+// A new verb of the guest's is taken to need commands until it is named here.
 func TestEveryGuestVerbIsOpenOnPurpose(t *testing.T) {
 	named := map[string]string{
 		"always": "look click type key scroll drag element window clipboard browser find catch_up inspect sound hud",
@@ -44,7 +44,12 @@ func TestEveryGuestVerbIsOpenOnPurpose(t *testing.T) {
 				want = kind
 			}
 		}
-		if got := opens(t, verb, verb.NewRequest()); verb.Guest && got != want {
+		request := verb.NewRequest()
+		// These two verbs have no row without an action.
+		if verb == action.Wait || verb == action.Process {
+			json.Unmarshal([]byte(`{"action":"list","until":"job"}`), request)
+		}
+		if got := opens(t, verb, request); verb.Guest && got != want {
 			t.Errorf("%s: %s, want %s", verb.Name, got, want)
 		}
 	}

@@ -59,42 +59,28 @@ func impossible(request action.Request) error {
 	return action.Errorf(action.Unsupported, "the operator's own desktop cannot be %s", what).Then("use a computer on another backend")
 }
 
-// needs returns the power that a call takes, and the words for it. A guest's verb that is not listed takes the most.
+// needs returns the power that a call takes, and the words for it. Its row has that, unless it depends on an address or a value.
 func needs(call *action.Call) (power, string) {
-	name := call.Verb.Name
 	switch r := call.Request.(type) {
-	case *action.ClickRequest, *action.TypeRequest, *action.KeyRequest, *action.ScrollRequest, *action.DragRequest,
-		*action.ElementRequest, *action.WindowRequest, *action.ClipboardRequest, *action.FindRequest, *action.InspectRequest,
-		*action.CatchUpRequest, *action.SoundRequest, *action.HUDRequest:
-		return desktopOnly, name
-	case *action.ReadFileRequest, *action.WriteFileRequest, *action.EditFileRequest, *action.ListFilesRequest,
-		*action.UploadRequest, *action.DownloadRequest:
-		return files, name
 	case *link.FilmRequest:
 		return files, "recording a video"
-	case *action.LookRequest:
-		return when(r.SaveTo != "", files), "look with save_to"
 	case *action.ComputerRequest: // A variable such as LD_PRELOAD runs code.
 		return when(len(r.Env) > 0, commands), "setting variables"
-	case *action.WaitRequest:
-		switch name += " until=" + r.Until; r.Until {
-		case "text", "element", "gone", "enabled", "window", "stable", "load":
-			return desktopOnly, name
-		case "file", "download":
-			return files, name
-		}
 	case *action.BrowserRequest:
-		if r.Action == "upload" || r.Action == "pdf" {
-			return files, "a browser's " + r.Action
+		if needed := toBrowse(r.URL); needed != desktopOnly {
+			return needed, "the address " + quote(r.URL)
 		}
-		return toBrowse(r.URL), "the address " + quote(r.URL)
+		if r.SaveTo != "" {
+			return files, "saving to a file"
+		}
 	case *action.OpenRequest:
 		if r.App != "" { // An application may run the file that it is given.
 			return commands, "opening a file in " + quote(r.App)
 		}
 		return toOpen(strings.TrimSpace(r.Target), r.Kind), "opening " + quote(r.Target)
 	}
-	return when(call.Verb.Guest, commands), name
+	op := call.Op()
+	return max(when(op.Is(action.NeedsFiles), files), when(op.Is(action.NeedsCommands), commands)), strings.ReplaceAll(op.Name, ".", " ")
 }
 
 func when(holds bool, p power) power {
