@@ -79,7 +79,9 @@ func TestOnlyTheOperatorForces(t *testing.T) {
 	}
 	// Nor do steps that an agent wrote get the powers of the operator who runs them.
 	r.save("b", `{"procedures": {"main": {"steps": [{"do": "skill", "action": "approve", "name": "a", "version": 1, "force": true}]}}}`)
-	r.has(r.bed.Run("run", "b", "--version", "1").Stdout, "needs_help", "only the operator")
+	stuck := r.bed.Run("run", "b", "--version", "1").Stdout
+	r.has(stuck, "needs_help", "only the operator")
+	r.bed.Must("runs", "cancel", runID.FindString(stuck))
 	r.has(r.bed.Run("do", "run_steps", `steps=[{"do": "use", "skill": "b", "version": 1}]`).Stdout, "only the operator")
 	r.wantStates("a", "proposed proposed")
 

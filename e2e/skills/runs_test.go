@@ -127,9 +127,11 @@ func stuck(r rig) {
 	r.wantStates("build", "current proposed")
 	r.bed.Must("run", "build", "--version", "2", "-i", "out=other")
 	r.wantFile("other", "first\npacked\npacked\n")
-	if got := r.bed.Run("run", "build"); got.Code != 4 {
+	got := r.bed.Run("run", "build")
+	if got.Code != 4 {
 		r.Errorf("a stuck run gives %+v", got)
 	}
+	r.bed.Must("runs", "cancel", runID.FindString(got.Stdout))
 }
 
 func (r rig) untilFile(path string) {
@@ -171,11 +173,14 @@ func confined(r rig) {
 			r.Errorf("%s gives %v", request.Action, err)
 		}
 	}
+	r.bed.Must("runs", "cancel", others)
 	reply, err := r.as(token, &action.SkillRequest{Action: "run", Steps: []action.Step{{"do": "ask", "question": "?"}, {"do": "computer", "action": "launch", "computer": "wider"}}})
 	if err != nil {
 		r.Fatal(err)
 	}
-	r.has(r.bed.Run("runs", "skip", reply.Result.(*action.SkillResult).Run.ID).Stdout, "needs_help", "only for default")
+	id := reply.Result.(*action.SkillResult).Run.ID
+	r.has(r.bed.Run("runs", "skip", id).Stdout, "needs_help", "only for default")
+	r.bed.Must("runs", "cancel", id)
 }
 
 func capsulateTools(r rig) {

@@ -15,9 +15,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	httpapi "github.com/cubicle-computer/cubicle/internal/api/http"
 	"github.com/cubicle-computer/cubicle/internal/api/toolsets"
-	"github.com/cubicle-computer/cubicle/internal/automation/lesson"
-	"github.com/cubicle-computer/cubicle/internal/automation/skill"
-	"github.com/cubicle-computer/cubicle/internal/automation/steps"
+	"github.com/cubicle-computer/cubicle/internal/automation"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/compat/windows"
 	"github.com/cubicle-computer/cubicle/internal/config"
@@ -64,15 +62,13 @@ type daemon struct {
 	record  scrubbedJournal
 	keys    *access.Keyring
 
-	desk     *approval.Desk
-	stop     *stop.Switch
-	fleet    *computers
-	screens  *screenshare.Screens
-	presence *presence.Check
-	gate     *gate.Gate
-	lessons  *lesson.Lessons
-	steps    *steps.Runner
-	skills   *skill.Library
+	desk       *approval.Desk
+	stop       *stop.Switch
+	fleet      *computers
+	screens    *screenshare.Screens
+	presence   *presence.Check
+	gate       *gate.Gate
+	automation *automation.Automation
 
 	// closers run when the daemon leaves, last first.
 	closers []func() error
@@ -110,9 +106,8 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	if err := d.openGate(ctx); err != nil {
 		return err
 	}
-	if err := d.openAutomation(ctx); err != nil {
-		return err
-	}
+	d.openAutomation(ctx)
+	d.jobs.Register(d.mux)
 	web := d.newHTTP()
 	dispatch.Result(d.mux, d.control)
 	if err := d.mux.Verify(dispatch.Operations(action.Verbs...)); err != nil {
@@ -120,15 +115,14 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	}
 
 	// Lessons record a call before its secrets are filled in, and the gate journals it before either.
-	d.mux.Start(d.metrics.Count, d.gate.Check, d.gate.ShowApprovals, d.presence.EnableOnRequest, d.lessons.Around, d.vault.Around)
-	d.lessons.Resume(ctx)
+	d.mux.Start(d.metrics.Count, d.gate.Check, d.gate.ShowApprovals, d.presence.EnableOnRequest, d.automation.Record, d.vault.Around)
+	d.automation.Start(ctx)
 	listener, err := listen(cfg.Home)
 	if err != nil {
 		return fmt.Errorf("listening for clients: %w", err)
 	}
 	web.Resume(ctx)
 	defer web.Close()
-	d.skills.Start(ctx)
 
 	slog.Info("the daemon is up", "release", Release, "build", agent.Build, "pid", os.Getpid())
 	defer slog.Info("the daemon is leaving", "pid", os.Getpid())
@@ -252,6 +246,23 @@ func (d *daemon) newHTTP() *httpapi.Server {
 	return web
 }
 
+func (d *daemon) openAutomation(ctx context.Context) {
+	d.automation = automation.Open(ctx, automation.Options{
+		Home:           d.cfg.Home,
+		Limits:         d.cfg.Limits,
+		OperatorForces: d.cfg.OperatorForcesSkills,
+		Do:             d.mux.Do,
+		Jobs:           &d.jobs,
+		Events:         &d.events,
+		Vault:          d.vault,
+		Computers:      d.fleet,
+		Screens:        d.screens,
+		Journal:        d.journal,
+	})
+	d.closers = append(d.closers, d.automation.Close)
+	d.automation.Register(d.mux)
+}
+
 // control serves the verb daemon.
 func (d *daemon) control(ctx context.Context, _ *action.Call, r *action.DaemonRequest) (status *action.DaemonStatus, err error) {
 	switch r.Action {
@@ -261,8 +272,7 @@ func (d *daemon) control(ctx context.Context, _ *action.Call, r *action.DaemonRe
 		d.drain.close()
 		d.drain.evict()
 		d.jobs.Kill(errShutDown) // A run would start its computer again.
-		d.steps.Cancel()
-		d.skills.Interrupt()
+		d.automation.Interrupt()
 		err = d.fleet.StopComputers(ctx)
 	}
 	return &action.DaemonStatus{PID: os.Getpid(), Release: Release, Build: d.agent.Build, Settings: d.cfg.Values(), Halted: d.stop.Halted()}, err

@@ -9,9 +9,9 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 )
 
-// Around returns a handler that records, in full, the actions on computers that have a lesson.
+// Record returns a handler that records, in full, the actions on computers that have a lesson.
 // It belongs behind the gate, and before secrets are filled in.
-func (l *Lessons) Around(next action.Handler) action.Handler {
+func (l *Lessons) Record(next action.Handler) action.Handler {
 	return func(ctx context.Context, call *action.Call) (*action.Reply, error) {
 		rec := l.recorderOn(action.ComputerOf(call.Request))
 		if rec == nil || !replayable(call.Request) || !rec.ready(call) {
@@ -25,7 +25,7 @@ func (l *Lessons) Around(next action.Handler) action.Handler {
 			after.NoWait = false
 		}
 		reply, err := next(ctx, call)
-		rec.took(call, entry, reply, err)
+		rec.recordCall(call, entry, reply, err)
 		return reply, err
 	}
 }
@@ -49,7 +49,7 @@ func (r *recorder) onlyWatches(call *action.Call) bool {
 	return call.Verb == action.Wait && (r.person.typing != nil || r.person.press != nil || r.last != nil && r.last.By == byPerson)
 }
 
-func (r *recorder) took(call *action.Call, entry *action.Entry, reply *action.Reply, err error) {
+func (r *recorder) recordCall(call *action.Call, entry *action.Entry, reply *action.Reply, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	onScreen := action.AfterOf(call.Request) != nil

@@ -19,8 +19,8 @@ type composition struct {
 	masks    map[string]action.Param
 	apps     []string
 	warnings []string
-	// flaw is the first reason why it cannot be replayed.
-	flaw error
+	// problem is the first reason why it cannot be replayed.
+	problem error
 }
 
 // compose turns tidied moments into steps.
@@ -42,8 +42,8 @@ func compose(r *record, moments []*moment, inputs []*input) *composition {
 			known = append(known, inputs[i])
 		}
 		g := generaliser{m, known, r.Computer}
-		step, flaw := g.step()
-		c.standIn(step, m, taken)
+		step, problem := g.step()
+		c.maskInput(step, m, taken)
 		if m.sign(action.SignPrompt) != nil {
 			allowTime(step, m, moments[n+1:], r.Ended)
 		}
@@ -61,9 +61,9 @@ func compose(r *record, moments []*moment, inputs []*input) *composition {
 		entry.Number, entry.Words, entry.Then, entry.Step = len(c.steps), words(m), g.outcome(), step
 		c.digest = append(c.digest, entry)
 
-		if flaw = cmp.Or(m.flaw, flaw); flaw != "" {
-			c.warnings = append(c.warnings, fmt.Sprintf("Step %d cannot be replayed: %s.", entry.Number, flaw))
-			c.flaw = cmp.Or[error](c.flaw, action.Errorf(action.Unsupported, "no skill was made, because action %d (%s) cannot be replayed: %s", entry.Number, m.Verb, flaw).
+		if problem = cmp.Or(m.problem, problem); problem != "" {
+			c.warnings = append(c.warnings, fmt.Sprintf("Step %d cannot be replayed: %s.", entry.Number, problem))
+			c.problem = cmp.Or[error](c.problem, action.Errorf(action.Unsupported, "no skill was made, because action %d (%s) cannot be replayed: %s", entry.Number, m.Verb, problem).
 				Then("give a lower last to leave it out; or do the job in a lesson, which keeps arguments whole; or write the steps and save them"))
 		}
 		if step["x"] != nil && m.Verb != action.WindowVerb.Name || step["to_x"] != nil || step["path"] != nil && m.Verb == action.Drag.Name && m.Locator == nil {
@@ -102,8 +102,8 @@ func (c *composition) noteApps(m *moment, opened map[string]bool) {
 	opened[""] = opened[""] || m.Verb == action.Exec.Name || m.Verb == action.Open.Name && m.sign(action.SignOpened) == nil || m.Verb == action.Browser.Name
 }
 
-// standIn gives a step that typed something masked the input that replaces it.
-func (c *composition) standIn(step action.Step, m *moment, taken map[string]bool) {
+// maskInput gives a step that typed something masked the input that replaces it.
+func (c *composition) maskInput(step action.Step, m *moment, taken map[string]bool) {
 	where := "the window"
 	if m.Locator != nil {
 		where = m.Locator.String()
@@ -124,7 +124,7 @@ func (c *composition) standIn(step action.Step, m *moment, taken map[string]bool
 var data = []string{"text", "value", "target", "url", "path", "paths", "content", "old_text", "new_text", "command", "argv", "code", "stdin", "cwd", "expression", "save_to"}
 
 // step returns the moment as a step, and why that cannot be replayed if it cannot.
-func (g generaliser) step() (step action.Step, flaw string) {
+func (g generaliser) step() (step action.Step, problem string) {
 	m := g.moment
 	if m.Verb == action.Console.Name {
 		return action.Step{"do": "ask", "question": "Do this on the screen, then go on: " + m.text("note")}, ""
@@ -183,10 +183,10 @@ func (g generaliser) step() (step action.Step, flaw string) {
 	}
 	window, _ := step["window"].(string)
 	if step["ref"] != nil || step["from_ref"] != nil || step["to_ref"] != nil || len(window) > 1 && window[0] == 'e' && strings.Trim(window[1:], "0123456789") == "" {
-		flaw = "it names its target by a ref, and nothing was recorded of that element"
+		problem = "it names its target by a ref, and nothing was recorded of that element"
 	}
 	if found := secretMarker.FindString(fmt.Sprint(m.Args)); found != "" {
-		flaw = "it held the value of a secret, for which only " + found + " was kept. Give type a secret, or exec secrets, by name"
+		problem = "it held the value of a secret, for which only " + found + " was kept. Give type a secret, or exec secrets, by name"
 	}
-	return step, flaw
+	return step, problem
 }

@@ -29,9 +29,10 @@ func (l *Lessons) draft(ctx context.Context, call *action.Call, r *record, reque
 		return nil, action.Errorf(action.NotReady, "lesson %s is %s. %s", r.ID, r.Status, r.Problem).Then("only a lesson that was finished, and is ready, can be drafted")
 	}
 	moments, err := l.moments(ctx, r.ID)
-	if err := cmp.Or(err, l.annotate(ctx, r)); err != nil {
+	if err != nil {
 		return nil, err
 	}
+	l.annotate(ctx, r)
 	slug := notInASkillName.ReplaceAllString(strings.ToLower(r.Title), "-")
 	request.Name = cmp.Or(request.Name, r.Skill, strings.Trim(slug[:min(len(slug), 64)], "-"), r.ID)
 	result, err := l.makeSkill(ctx, call, r, moments, request, &action.SkillRequest{State: action.VersionDraft, Lesson: r.ID})
@@ -57,7 +58,7 @@ func (l *Lessons) makeSkill(ctx context.Context, call *action.Call, r *record, m
 		inputs = slices.Delete(inputs, i, i+1)
 	}
 	c := compose(r, moments, inputs)
-	if err := cmp.Or(err, c.flaw); err != nil {
+	if err := cmp.Or(err, c.problem); err != nil {
 		return nil, err
 	}
 	if len(c.steps) == 0 {
@@ -84,7 +85,7 @@ func (l *Lessons) makeSkill(ctx context.Context, call *action.Call, r *record, m
 	if err := l.keepRest(ctx, call.Actor, save, request.Description != ""); err != nil {
 		return nil, err
 	}
-	reply, err := l.ask(ctx, call.Actor, save)
+	reply, err := l.call(ctx, call.Actor, save)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +103,7 @@ func (l *Lessons) makeSkill(ctx context.Context, call *action.Call, r *record, m
 
 // keepRest makes a version of a skill that exists replace only its main procedure, and what that needs.
 func (l *Lessons) keepRest(ctx context.Context, actor action.Actor, save *action.SkillRequest, described bool) error {
-	reply, err := l.ask(ctx, actor, &action.SkillRequest{Action: "get", Name: save.Name})
+	reply, err := l.call(ctx, actor, &action.SkillRequest{Action: "get", Name: save.Name})
 	if action.Is(err, action.NotFound) {
 		return nil
 	} else if err != nil {

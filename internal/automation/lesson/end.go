@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
 // changesBytes is the room that a digest has for what changed.
@@ -35,66 +36,65 @@ func (l *Lessons) end(ctx context.Context, actor action.Actor, r *record, status
 	})
 }
 
-func (l *Lessons) finish(ctx context.Context, call *action.Call, r *record) (*action.LessonResult, error) {
+func (l *Lessons) finish(ctx context.Context, call *action.Call, r *record, request *action.LessonRequest) (*action.LessonResult, error) {
 	if r.Status == action.LessonReady {
-		return l.get(ctx, call, r, 0)
+		return l.get(ctx, call, r, request)
 	}
 	r, err := l.end(ctx, call.Actor, r, action.LessonProcessing)
 	if err != nil {
 		return nil, err
 	}
-	waiting := ctx
-	if call.Budget.Patience > 0 {
-		var cancel context.CancelFunc
-		waiting, cancel = context.WithTimeout(ctx, call.Budget.Patience/2)
-		defer cancel()
-	}
-	select {
-	case <-l.process(r):
-	case <-waiting.Done():
-	}
-	if r, err = l.record(ctx, r.ID); err != nil {
+	_ = l.process(r).Await(ctx, call.Budget.Patience/2, call.Report) // The lesson's status says how far it has got.
+	r, err = l.record(ctx, r.ID)
+	if err != nil {
 		return nil, err
 	}
-	return l.get(ctx, call, r, 0)
+	return l.get(ctx, call, r, request)
 }
 
-// process finds what a finished lesson changed. The next daemon takes up one that is cut short.
-func (l *Lessons) process(r *record) <-chan struct{} {
-	done := make(chan struct{})
-	l.background.Go(func() {
-		defer close(done)
-		var stock []byte
-		var changes *action.Diff
-		err := l.db.QueryRowContext(l.ctx, "SELECT stock FROM lessons WHERE id = ?", r.ID).Scan(&stock)
-		if born, missing := l.opts.Computers.Born(r.Computer); missing != nil || !born.Equal(r.Born) {
-			err = errors.New("the computer was destroyed during the lesson")
-		} else if err == nil && len(stock) > 0 {
-			changes, err = l.opts.Computers.ChangesSince(l.ctx, r.Computer, stock, changesBytes)
+// process starts the job that finds what a finished lesson changed. The next daemon takes up one that is cut short.
+func (l *Lessons) process(r *record) *dispatch.Job {
+	return l.opts.Jobs.Start(l.ctx, dispatch.JobSpec{ID: r.ID, Computer: r.Computer}, func(ctx context.Context, _ *dispatch.Job) (*action.WaitResult, error) {
+		changes, uncompared := l.changesOf(ctx, r)
+		moments, unread := l.moments(ctx, r.ID)
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
 		}
-		moments, unread := l.moments(l.ctx, r.ID)
-		if l.ctx.Err() != nil {
-			return
-		}
-		if _, err := l.change(l.ctx, r.ID, func(r *record) error {
+		_, err := l.change(ctx, r.ID, func(r *record) error {
 			if r.Status != action.LessonProcessing {
 				return nil
 			}
-			if r.Status, r.Changes = action.LessonReady, l.scrubChanges(changes); err != nil {
-				r.Warnings = append(r.Warnings, notCompared(err))
+			r.Status, r.Changes = action.LessonReady, l.scrubChanges(changes)
+			if uncompared != nil {
+				r.Warnings = append(r.Warnings, notCompared(uncompared))
 			}
 			if unread != nil {
 				r.Status, r.Problem = action.LessonFailed, fmt.Sprintf("Its steps cannot be read: %v.", unread)
 			} else if len(moments) == 0 {
 				r.Status, r.Problem = action.LessonFailed, "Nothing was recorded."
 			}
-			_, err := l.db.ExecContext(l.ctx, "UPDATE lessons SET stock = NULL WHERE id = ?", r.ID)
+			_, err := l.db.ExecContext(ctx, "UPDATE lessons SET stock = NULL WHERE id = ?", r.ID)
 			return err
-		}); err != nil {
+		})
+		if err != nil {
 			slog.Error("a lesson was not finished", "lesson", r.ID, "error", err)
 		}
+		return nil, err
 	})
-	return done
+}
+
+// changesOf compares a lesson's computer with what it held at the start. It returns nil if that was not recorded.
+func (l *Lessons) changesOf(ctx context.Context, r *record) (*action.Diff, error) {
+	born, err := l.opts.Computers.Born(r.Computer)
+	if err != nil || !born.Equal(r.Born) {
+		return nil, errors.New("the computer was destroyed during the lesson")
+	}
+	var stock []byte
+	err = l.db.QueryRowContext(ctx, "SELECT stock FROM lessons WHERE id = ?", r.ID).Scan(&stock)
+	if err != nil || len(stock) == 0 {
+		return nil, err
+	}
+	return l.opts.Computers.ChangesSince(ctx, r.Computer, stock, changesBytes)
 }
 
 func (l *Lessons) scrubChanges(changes *action.Diff) *action.Diff {
@@ -106,7 +106,7 @@ func (l *Lessons) scrubChanges(changes *action.Diff) *action.Diff {
 	return changes
 }
 
-func (l *Lessons) discard(ctx context.Context, call *action.Call, r *record) (*action.LessonResult, error) {
+func (l *Lessons) discard(ctx context.Context, call *action.Call, r *record, _ *action.LessonRequest) (*action.LessonResult, error) {
 	r, err := l.end(ctx, call.Actor, r, action.LessonDiscarded)
 	if err != nil {
 		return nil, err
@@ -125,8 +125,8 @@ func (l *Lessons) sweep(ctx context.Context) {
 			continue
 		}
 		r := &record{Lesson: action.Lesson{ID: rec.id, Computer: rec.computer}}
-		if r, err := l.end(ctx, onlooker, r, action.LessonProcessing); err == nil {
-			<-l.process(r)
+		if r, err := l.end(ctx, reader, r, action.LessonProcessing); err == nil {
+			<-l.process(r).Done()
 		}
 	}
 }

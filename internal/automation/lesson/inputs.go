@@ -77,7 +77,7 @@ func typedInputs(moments []*moment) (inputs []*input) {
 	taken := takenNames(moments)
 	for i, m := range moments {
 		value := strings.TrimSpace(given(m))
-		if value == "" || m.hits("terminal") || m.flaw != "" || secretMarker.MatchString(value) {
+		if value == "" || m.hits("terminal") || m.problem != "" || secretMarker.MatchString(value) {
 			continue
 		}
 		// A text that repeats an earlier one, as a confirmation does, is the same input.
@@ -111,7 +111,7 @@ func namedInputs(moments []*moment, values action.Values) (inputs []*input, _ er
 		case in.value == "":
 			return nil, action.Errorf(action.Invalid, "the input %s has no value to be known by", name).Then("give the text as it was used")
 		case twin >= 0:
-			return nil, action.Errorf(action.Ambiguous, "the inputs %s and %s have the same value, so their steps cannot be told apart", inputs[twin].name, name).
+			return nil, action.Errorf(action.Ambiguous, "the inputs %s and %s have the same value, so their steps cannot be described apart", inputs[twin].name, name).
 				Then("leave inputs out, for one input a field; or do the job with different values")
 		}
 		inputs = append(inputs, in)

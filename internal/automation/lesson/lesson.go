@@ -6,11 +6,14 @@ import (
 	"context"
 	"database/sql"
 	"log/slog"
+	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/screenshare"
+	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
 // Computers is the fleet.
@@ -34,17 +37,23 @@ type Journal interface {
 	List(ctx context.Context, computer string, before int64, limit int) ([]action.Entry, error)
 }
 
+// Skills is the library.
+type Skills interface {
+	// FromLesson gives the versions that were saved with a lesson's id, by that id.
+	FromLesson(context.Context) (map[string][]action.SkillVersion, error)
+}
+
 // Options are the neighbours of [Lessons].
 type Options struct {
-	Home      string
+	Home string
+	// Do takes every call that a lesson makes through the gate.
+	Do        action.Handler
+	Jobs      *dispatch.Jobs
+	Events    *dispatch.Events
 	Computers Computers
 	Screens   Screens
-	Publish   func(action.Event)
 	Journal   Journal
-	// Gate takes every call that a lesson makes.
-	Gate action.Handler
-	// Made gives the versions of skills that were saved with a lesson's id, by that id.
-	Made func(context.Context) (map[string][]action.SkillVersion, error)
+	Skills    Skills
 	// Scrub takes secrets' values out of an entry's arguments and message.
 	Scrub  func(*action.Entry)
 	Limits action.Limits
@@ -54,35 +63,28 @@ type Options struct {
 type Lessons struct {
 	opts Options
 	db   *sql.DB
-	// broken is why the database could not be opened.
-	broken error
 	// ctx bounds the work that outlives a call.
-	ctx        context.Context
-	cancel     context.CancelFunc
-	background sync.WaitGroup
+	ctx    context.Context
+	cancel context.CancelFunc
 
 	// changing is held while a lesson's record is read, altered and written.
 	changing sync.Mutex
-	mu       sync.Mutex
+
+	mu sync.Mutex
 	// recorders holds the lessons that record or are paused, by computer.
 	recorders map[string]*recorder
 }
 
-// Open opens a home's lessons. If that fails, only the calls about lessons do.
+// Open opens a home's lessons. If their database is damaged, only the calls about them fail.
 func Open(ctx context.Context, opts Options) *Lessons {
 	l := &Lessons{opts: opts, recorders: map[string]*recorder{}}
+	l.db = store.OpenSideDatabase(ctx, filepath.Join(opts.Home, "lessons.db"), schema)
 	l.ctx, l.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	if l.broken = l.openStore(ctx); l.broken != nil {
-		slog.Error("lessons are unusable", "error", l.broken)
-	}
 	return l
 }
 
 // Resume takes up the lessons that an earlier daemon left under way. The gate must be open.
 func (l *Lessons) Resume(ctx context.Context) {
-	if l.broken != nil {
-		return
-	}
 	all, err := l.records(ctx)
 	if err != nil {
 		slog.Error("lessons were not taken up again", "error", err)
@@ -97,73 +99,64 @@ func (l *Lessons) Resume(ctx context.Context) {
 	}
 }
 
-// Close writes what a person was in the middle of, and ends the work in the background.
+// Close writes what a person was in the middle of. The next daemon takes up a lesson that was being processed.
 func (l *Lessons) Close() error {
 	for _, rec := range l.attached() {
 		rec.stop()
 	}
 	l.cancel()
-	l.background.Wait()
-	if l.broken != nil {
-		return nil
-	}
 	return l.db.Close()
 }
 
-// Do answers [action.LessonVerb], once it has passed the gate.
-func (l *Lessons) Do(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	r := call.Request.(*action.LessonRequest)
-	if r.Action == "save" {
-		return reply(l.saveRecent(ctx, call, r))
+type (
+	handler func(context.Context, *action.Call, *action.LessonRequest) (*action.LessonResult, error)
+	// recordHandler also gets the lesson that the request is about.
+	recordHandler func(context.Context, *action.Call, *record, *action.LessonRequest) (*action.LessonResult, error)
+)
+
+// Register gives the mux the handlers of [action.LessonVerb].
+func (l *Lessons) Register(mux *dispatch.Mux) {
+	handle := func(operation string, serve handler) {
+		dispatch.Handle(mux, func(ctx context.Context, call *action.Call, r *action.LessonRequest) (*action.Reply, error) {
+			l.sweep(ctx)
+			result, err := serve(ctx, call, r)
+			if err != nil {
+				return nil, err
+			}
+			return &action.Reply{Result: result}, nil
+		}, operation)
 	}
-	if l.broken != nil {
-		return nil, action.Errorf(action.Unavailable, "lessons cannot be read: %v", l.broken).Then("the operator must mend lessons.db, or move it away and run `cubicle up`")
-	}
-	l.sweep(ctx)
-	switch r.Action {
-	case "start":
-		return reply(l.start(ctx, call, r))
-	case "list":
-		return reply(l.list(ctx, call, r))
-	case "on":
-		return reply(l.on(ctx, action.ComputerOf(r)))
-	}
-	found, err := l.find(ctx, call, r)
-	if err != nil {
-		return nil, err
-	}
-	switch r.Action {
-	case "note":
-		return reply(l.note(ctx, call, found, r))
-	case "pause", "resume":
-		return reply(l.pause(ctx, call, found, r.Action == "pause"))
-	case "finish":
-		return reply(l.finish(ctx, call, found))
-	case "discard":
-		return reply(l.discard(ctx, call, found))
-	case "draft":
-		return reply(l.draft(ctx, call, found, r))
-	case "frame":
-		image, err := l.frame(ctx, found.ID, r.Frame)
-		return &action.Reply{Result: &action.LessonResult{Lesson: &found.Lesson}, Image: image}, err
-	}
-	return reply(l.get(ctx, call, found, r.Offset))
+	handle("lesson.save", l.saveRecent)
+	handle("lesson.start", l.start)
+	handle("lesson.list", l.list)
+	handle("lesson.on", l.on)
+	handle("lesson.note", l.withRecord(l.note))
+	handle("lesson.pause", l.withRecord(l.pause))
+	handle("lesson.resume", l.withRecord(l.resume))
+	handle("lesson.finish", l.withRecord(l.finish))
+	handle("lesson.discard", l.withRecord(l.discard))
+	handle("lesson.draft", l.withRecord(l.draft))
+	handle("lesson.get", l.withRecord(l.get))
+	dispatch.Handle(mux, l.showFrame, "lesson.frame")
 }
 
-func reply(result *action.LessonResult, err error) (*action.Reply, error) {
-	if err != nil {
-		return nil, err
+func (l *Lessons) withRecord(serve recordHandler) handler {
+	return func(ctx context.Context, call *action.Call, r *action.LessonRequest) (*action.LessonResult, error) {
+		found, err := l.find(ctx, call, r)
+		if err != nil {
+			return nil, err
+		}
+		return serve(ctx, call, found, r)
 	}
-	return &action.Reply{Result: result}, nil
 }
 
-// ask makes a call as someone.
-func (l *Lessons) ask(ctx context.Context, actor action.Actor, request action.Request) (*action.Reply, error) {
-	return l.opts.Gate(ctx, &action.Call{Verb: action.VerbOf(request), Request: request, Actor: actor})
+// call makes a call as someone.
+func (l *Lessons) call(ctx context.Context, actor action.Actor, request action.Request) (*action.Reply, error) {
+	return l.opts.Do(ctx, &action.Call{Verb: action.VerbOf(request), Request: request, Actor: actor})
 }
 
-// onlooker makes a lesson's own reads. As a person it takes no late effect away from the agent.
-var onlooker = action.Actor{Name: "lesson", Person: "lesson"}
+// reader makes a lesson's own reads. As a person it takes no late effect away from the agent.
+var reader = action.Actor{Name: "lesson", Person: "lesson"}
 
 // scrub takes secrets' values out of a text.
 func (l *Lessons) scrub(text string) string {

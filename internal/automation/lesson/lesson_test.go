@@ -87,8 +87,8 @@ func TestAJournalFromBeforeLocators(t *testing.T) {
 {"do":"click","x":5,"y":9}
 {"background":true,"command":"serve","do":"exec","save":{"job":"job"}}
 {"do":"wait","job":"{{job}}","until":"output","value":"up"}`
-	if got != want || c.flaw != nil || !strings.Contains(fmt.Sprint(c.warnings), "step 2") {
-		t.Errorf("got %v, %v and\n%s", c.flaw, c.warnings, got)
+	if got != want || c.problem != nil || !strings.Contains(fmt.Sprint(c.warnings), "step 2") {
+		t.Errorf("got %v, %v and\n%s", c.problem, c.warnings, got)
 	}
 }
 
@@ -102,8 +102,8 @@ func TestWhatCannotBeReplayedIsRefused(t *testing.T) {
 		`{"verb":"drag","arguments":{"from_ref":"e1","to_ref":"e2"}}`:                             "by a ref",
 		`{"verb":"process","arguments":{"action":"kill","job":"j1"}}`:                             "a job that none",
 	} {
-		if _, c := stepsOf(t, entry, nil); c.flaw == nil || !strings.Contains(c.flaw.Error(), why) {
-			t.Errorf("%.60s: got %v, want %q", entry, c.flaw, why)
+		if _, c := stepsOf(t, entry, nil); c.problem == nil || !strings.Contains(c.problem.Error(), why) {
+			t.Errorf("%.60s: got %v, want %q", entry, c.problem, why)
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 // environment describes a computer, once the action start or status has been called on it.
 func (l *Lessons) environment(ctx context.Context, call *action.Call, computer, how string) (action.Environment, error) {
 	request := &action.ComputerRequest{Action: how, On: action.On{Computer: computer}}
-	reply, err := l.opts.Gate(ctx, &action.Call{Verb: action.ComputerVerb, Request: request, Actor: call.Actor, Budget: call.Budget, Progress: call.Progress})
+	reply, err := l.opts.Do(ctx, &action.Call{Verb: action.ComputerVerb, Request: request, Actor: call.Actor, Budget: call.Budget, Progress: call.Progress})
 	if err != nil {
 		return action.Environment{}, err
 	}
@@ -33,7 +33,7 @@ func (l *Lessons) start(ctx context.Context, call *action.Call, r *action.Lesson
 		}
 		return nil
 	}
-	if err := taken(); err != nil {
+	if err := cmp.Or(l.db.PingContext(ctx), taken()); err != nil {
 		return nil, err
 	}
 	goal := l.scrub(cmp.Or(r.Goal, r.Description))
@@ -59,7 +59,7 @@ func (l *Lessons) start(ctx context.Context, call *action.Call, r *action.Lesson
 	}
 	if r.Mode == "human" && call.Actor.Person == "" && !l.opts.Screens.HandedOff(computer) {
 		// A screen that the agent has just used would not take their input. If it is not the agent's, there is nothing to let go of.
-		_, _ = l.ask(ctx, action.Actor{Name: call.Actor.Name}, &action.ConsoleRequest{Action: "release", On: r.On})
+		_, _ = l.call(ctx, action.Actor{Name: call.Actor.Name}, &action.ConsoleRequest{Action: "release", On: r.On})
 	}
 	lesson.FirstFrame = (&recorder{Lessons: l, id: lesson.ID, computer: computer}).keyframe(ctx)
 
@@ -94,7 +94,7 @@ func (l *Lessons) film(ctx context.Context, actor action.Actor, r *record, on bo
 	if on {
 		request.Mode, request.Path = "start", fmt.Sprintf("videos/%s-%d.webm", r.ID, len(r.Videos)+1)
 	}
-	reply, err := l.ask(ctx, actor, request)
+	reply, err := l.call(ctx, actor, request)
 	switch {
 	case !on && action.Is(err, action.NotFound): // It ended with the daemon, or with the computer.
 		return nil
@@ -144,33 +144,49 @@ func (l *Lessons) note(ctx context.Context, call *action.Call, r *record, reques
 	return &action.LessonResult{Lesson: &r.Lesson, Summary: "Noted."}, nil
 }
 
-func (l *Lessons) pause(ctx context.Context, call *action.Call, r *record, pause bool) (*action.LessonResult, error) {
+func (l *Lessons) pause(ctx context.Context, call *action.Call, r *record, _ *action.LessonRequest) (*action.LessonResult, error) {
 	rec, err := l.recorderOf(r)
 	if err != nil {
 		return nil, err
 	}
-	if pause {
-		rec.stop()
-	}
-	begins := false
-	r, err = l.change(ctx, r.ID, func(r *record) error {
-		switch {
-		case !r.underWay():
-			return ended(r)
-		case pause && r.Status == action.LessonRecording:
-			r.Status = action.LessonPaused
-			l.stopFilm(ctx, call.Actor, r)
-		case !pause && r.Status == action.LessonPaused:
-			r.Status, r.Problem, begins = action.LessonRecording, "", true
-			return l.film(ctx, call.Actor, r, true)
-		}
+	rec.stop()
+	return l.move(ctx, r.ID, action.LessonRecording, func(r *record) error {
+		r.Status = action.LessonPaused
+		l.stopFilm(ctx, call.Actor, r)
 		return nil
 	})
+}
+
+func (l *Lessons) resume(ctx context.Context, call *action.Call, r *record, _ *action.LessonRequest) (*action.LessonResult, error) {
+	rec, err := l.recorderOf(r)
 	if err != nil {
 		return nil, err
 	}
-	if begins {
+	wasPaused := false
+	result, err := l.move(ctx, r.ID, action.LessonPaused, func(r *record) error {
+		wasPaused = true
+		r.Status, r.Problem = action.LessonRecording, ""
+		return l.film(ctx, call.Actor, r, true)
+	})
+	if err == nil && wasPaused {
 		rec.begin()
+	}
+	return result, err
+}
+
+// move alters a lesson that is under way, if it is in the state from.
+func (l *Lessons) move(ctx context.Context, id, from string, alter func(*record) error) (*action.LessonResult, error) {
+	r, err := l.change(ctx, id, func(r *record) error {
+		switch {
+		case !r.underWay():
+			return ended(r)
+		case r.Status != from:
+			return nil
+		}
+		return alter(r)
+	})
+	if err != nil {
+		return nil, err
 	}
 	return &action.LessonResult{Lesson: &r.Lesson}, nil
 }

@@ -37,8 +37,8 @@ type moment struct {
 	// Outside is as in [action.InspectResult].
 	Outside bool `json:"outside,omitempty"`
 	Frame   int  `json:"frame,omitempty"`
-	// flaw says why it cannot be replayed.
-	flaw string
+	// problem says why it cannot be replayed.
+	problem string
 }
 
 func (m *moment) text(name string) string {

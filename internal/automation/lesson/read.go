@@ -1,7 +1,6 @@
 package lesson
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -30,7 +29,8 @@ func (l *Lessons) find(ctx context.Context, call *action.Call, r *action.LessonR
 	return nil, action.Errorf(action.NotFound, "computer %s has had no lesson", computer).Then("start one, or give lesson")
 }
 
-func (l *Lessons) on(ctx context.Context, computer string) (*action.LessonResult, error) {
+func (l *Lessons) on(ctx context.Context, _ *action.Call, request *action.LessonRequest) (*action.LessonResult, error) {
+	computer := action.ComputerOf(request)
 	rec := l.recorderOn(computer)
 	if rec == nil {
 		return &action.LessonResult{Summary: fmt.Sprintf("No lesson is under way on computer %s.", computer)}, nil
@@ -44,7 +44,7 @@ func (l *Lessons) on(ctx context.Context, computer string) (*action.LessonResult
 
 func (l *Lessons) list(ctx context.Context, call *action.Call, r *action.LessonRequest) (*action.LessonResult, error) {
 	all, err := l.records(ctx)
-	err = cmp.Or(err, l.annotate(ctx, all...))
+	l.annotate(ctx, all...)
 	all = slices.DeleteFunc(all, func(found *record) bool {
 		return r.Status != found.Status && (r.Status != "" || found.Status == action.LessonDiscarded) ||
 			r.Computer != "" && found.Computer != r.Computer || !call.Actor.Reaches(found.Computer)
@@ -63,15 +63,16 @@ func (l *Lessons) list(ctx context.Context, call *action.Call, r *action.LessonR
 	return result, err
 }
 
-func (l *Lessons) get(ctx context.Context, call *action.Call, r *record, offset int) (*action.LessonResult, error) {
+func (l *Lessons) get(ctx context.Context, call *action.Call, r *record, request *action.LessonRequest) (*action.LessonResult, error) {
 	result := &action.LessonResult{Lesson: &r.Lesson}
 	if r.Status == action.LessonDiscarded {
 		return result, nil
 	}
 	moments, err := l.moments(ctx, r.ID)
-	if err := cmp.Or(err, l.annotate(ctx, r)); err != nil {
+	if err != nil {
 		return nil, err
 	}
+	l.annotate(ctx, r)
 	moments = tidy(moments)
 	// The steps shown have the values that were typed, and the inputs are only offered.
 	literal := compose(r, moments, nil)
@@ -91,8 +92,17 @@ func (l *Lessons) get(ctx context.Context, call *action.Call, r *record, offset 
 	case r.Status == action.LessonReady && r.Version == 0:
 		result.Next = "Draft a skill from it, or write one and save it with this lesson's id."
 	}
-	result.Digest.Steps, result.Digest.Next = fitting(literal.digest, offset, l.opts.Limits.TextBytes(call.Budget)-len(result.Text())-100)
+	result.Digest.Steps, result.Digest.Next = fitting(literal.digest, request.Offset, l.opts.Limits.TextBytes(call.Budget)-len(result.Text())-100)
 	return result, nil
+}
+
+func (l *Lessons) showFrame(ctx context.Context, call *action.Call, r *action.LessonRequest) (*action.Reply, error) {
+	found, err := l.find(ctx, call, r)
+	if err != nil {
+		return nil, err
+	}
+	image, err := l.frame(ctx, found.ID, r.Frame)
+	return &action.Reply{Result: &action.LessonResult{Lesson: &found.Lesson}, Image: image}, err
 }
 
 // fitting returns the steps from an offset that there is room for, and the offset of the rest.
@@ -113,12 +123,9 @@ func fitting(all []action.DigestStep, offset, room int) (some []action.DigestSte
 
 // Inbox lists the lessons that are ready, and that no skill has been made of.
 func (l *Lessons) Inbox(ctx context.Context, actor action.Actor) (items []action.InboxItem, err error) {
-	if l.broken != nil {
-		return nil, nil
-	}
 	l.sweep(ctx)
 	all, err := l.records(ctx)
-	err = cmp.Or(err, l.annotate(ctx, all...))
+	l.annotate(ctx, all...)
 	for _, r := range all {
 		if r.Status == action.LessonReady && r.Version == 0 && actor.Reaches(r.Computer) {
 			items = append(items, action.InboxItem{Kind: action.InboxLessonReady, Lesson: r.ID, Skill: r.Skill, Computer: r.Computer, Time: r.Ended,
@@ -129,13 +136,12 @@ func (l *Lessons) Inbox(ctx context.Context, actor action.Actor) (items []action
 }
 
 // annotate tells each lesson of the latest version that was made from it.
-func (l *Lessons) annotate(ctx context.Context, all ...*record) error {
-	made, err := l.opts.Made(ctx)
+func (l *Lessons) annotate(ctx context.Context, all ...*record) {
+	made, _ := l.opts.Skills.FromLesson(ctx) // Lessons can be read while skills cannot.
 	for _, r := range all {
 		if versions := made[r.ID]; len(versions) > 0 {
 			latest := slices.MaxFunc(versions, func(a, b action.SkillVersion) int { return a.Created.Compare(b.Created) })
 			r.Skill, r.Version = latest.Skill, latest.Version
 		}
 	}
-	return err
 }

@@ -38,7 +38,7 @@ func (l *Lessons) recent(ctx context.Context, computer string, n int) (moments [
 	var later []action.Sign
 	if l.opts.Computers.Runs(computer) && !l.opts.Screens.HandedOff(computer) {
 		// No action has yet seen what the latest came to. A computer with no screen has nothing to add.
-		if reply, err := l.ask(ctx, onlooker, &action.InspectRequest{Reading: reading(computer)}); err == nil {
+		if reply, err := l.call(ctx, reader, &action.InspectRequest{Reading: reading(computer)}); err == nil {
 			later = reply.Result.(*action.InspectResult).Earlier
 		}
 	}
@@ -90,15 +90,15 @@ func fromJournal(e *action.Entry) (m *moment, changes bool) {
 	}
 	request := verb.NewRequest()
 	_ = json.Unmarshal(e.Arguments, request) // What the journal has cut may not decode, and is refused below.
-	flaw := journal.Cut(e.Arguments)
+	problem := journal.Cut(e.Arguments)
 	changes = action.OpOf(request).Class != action.Read && (verb.Guest || replayable(request))
-	if e.Outcome != action.OutcomeOK || !replayable(request) && (flaw == "" || !verb.Guest || verb.Streams || verb != action.Clipboard && !changes) {
+	if e.Outcome != action.OutcomeOK || !replayable(request) && (problem == "" || !verb.Guest || verb.Streams || verb != action.Clipboard && !changes) {
 		return nil, changes
 	}
 	if m = momentOf(e); m != nil {
-		m.flaw = flaw
+		m.problem = problem
 	}
-	return m, changes || flaw != "" && m != nil
+	return m, changes || problem != "" && m != nil
 }
 
 // readWords has OCR read what a press hit, where nothing there had a name.
@@ -109,7 +109,7 @@ func (l *Lessons) readWords(ctx context.Context, computer string, m *moment) {
 		}
 		if m.Args["path"] == nil && l.opts.Computers.Runs(computer) {
 			// Without words, the point still stands.
-			if reply, err := l.ask(ctx, onlooker, &action.InspectRequest{Patch: at.Patch, Reading: reading(computer)}); err == nil {
+			if reply, err := l.call(ctx, reader, &action.InspectRequest{Patch: at.Patch, Reading: reading(computer)}); err == nil {
 				at.Text = reply.Result.(*action.InspectResult).Words
 			}
 		}

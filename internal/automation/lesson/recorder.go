@@ -118,7 +118,7 @@ func (r *recorder) look(request action.InspectRequest, film bool) *action.Inspec
 	defer cancel()
 	result := &action.InspectResult{}
 	if request.Reading = reading(r.computer); r.opts.Computers.Runs(r.computer) && r.hasComputer() && !r.opts.Screens.HandedOff(r.computer) {
-		if reply, err := r.ask(ctx, onlooker, &request); err == nil {
+		if reply, err := r.call(ctx, reader, &request); err == nil {
 			result = reply.Result.(*action.InspectResult)
 		} else {
 			r.last = nil
@@ -140,7 +140,7 @@ func (r *recorder) keyframe(ctx context.Context) int {
 	if r.opts.Screens.HandedOff(r.computer) {
 		return 0
 	}
-	reply, err := r.ask(ctx, onlooker, &action.ThumbnailRequest{Width: keyframeWidth, Unless: r.shownID, Reading: reading(r.computer)})
+	reply, err := r.call(ctx, reader, &action.ThumbnailRequest{Width: keyframeWidth, Unless: r.shownID, Reading: reading(r.computer)})
 	if err != nil {
 		return 0
 	}
@@ -156,7 +156,7 @@ func (r *recorder) keyframe(ctx context.Context) int {
 // add records a moment. One that is on the screen becomes the latest action.
 func (r *recorder) add(m *moment, onScreen bool) {
 	if r.count++; r.store(r.count, m) && r.count >= action.MaxLessonSteps {
-		r.giveUp(fmt.Sprintf("It paused by itself, at the limit of %d steps.", action.MaxLessonSteps))
+		r.pauseItself(fmt.Sprintf("It paused by itself, at the limit of %d steps.", action.MaxLessonSteps))
 	}
 	if onScreen && r.recording {
 		r.last, r.lastIndex = m, r.count
@@ -180,14 +180,14 @@ func (r *recorder) add(m *moment, onScreen bool) {
 func (r *recorder) store(n int, m *moment) bool {
 	err := r.write("INSERT OR REPLACE INTO moments VALUES (?, ?, ?)", m, r.id, n)
 	if err != nil {
-		r.giveUp(fmt.Sprintf("It paused by itself, because a step could not be stored: %v.", err))
+		r.pauseItself(fmt.Sprintf("It paused by itself, because a step could not be stored: %v.", err))
 	}
-	r.opts.Publish(action.Event{Kind: action.EventSkill, Computer: r.computer, Text: r.id})
+	r.opts.Events.Publish(action.Event{Kind: action.EventSkill, Computer: r.computer, Text: r.id})
 	return err == nil
 }
 
-// giveUp pauses a lesson that cannot go on, so that nobody takes it to be recording.
-func (r *recorder) giveUp(why string) {
+// pauseItself pauses a lesson that cannot go on, so that nobody takes it to be recording.
+func (r *recorder) pauseItself(why string) {
 	r.halt()
 	if _, err := r.change(r.ctx, r.id, func(lesson *record) error {
 		if lesson.Status == action.LessonRecording {

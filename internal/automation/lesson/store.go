@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
-	"path/filepath"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -32,11 +31,6 @@ type record struct {
 
 func (r *record) underWay() bool {
 	return r.Status == action.LessonRecording || r.Status == action.LessonPaused
-}
-
-func (l *Lessons) openStore(ctx context.Context) (err error) {
-	l.db, err = store.OpenDatabase(ctx, filepath.Join(l.opts.Home, "lessons.db"), schema)
-	return err
 }
 
 // records returns the latest first.
@@ -74,7 +68,7 @@ func (l *Lessons) write(statement string, value any, args ...any) error {
 
 func (l *Lessons) put(r *record) error {
 	err := l.write("INSERT INTO lessons (id, record) VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET record = ?2", r, r.ID)
-	l.opts.Publish(action.Event{Kind: action.EventSkill, Computer: r.Computer, Text: r.ID})
+	l.opts.Events.Publish(action.Event{Kind: action.EventSkill, Computer: r.Computer, Text: r.ID})
 	return err
 }
 

@@ -20,7 +20,7 @@ func tidy(moments []*moment) (out []*moment) {
 			continue
 		}
 		if m.Verb == action.Process.Name && !jobs[m.text("job")] {
-			m.flaw = "it works on a job that none of the steps before it starts in the background"
+			m.problem = "it works on a job that none of the steps before it starts in the background"
 		}
 		if restate(m) {
 			out = join(out, m)

@@ -105,7 +105,7 @@ var holdsText = map[string]bool{"textbox": true, "password": true, "spinbutton":
 func (r *recorder) clipboard() *string {
 	ctx, cancel := context.WithTimeout(r.ctx, lookLimit)
 	defer cancel()
-	reply, err := r.ask(ctx, onlooker, &action.ClipboardRequest{On: action.On{Computer: r.computer}})
+	reply, err := r.call(ctx, reader, &action.ClipboardRequest{On: action.On{Computer: r.computer}})
 	if err != nil {
 		return nil
 	}

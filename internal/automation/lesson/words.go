@@ -115,7 +115,7 @@ func sentence(parts ...string) string {
 
 // outcome tells, as they were seen, those of a moment's signs that a replay checks and a reader would not take for granted.
 func (g generaliser) outcome() string {
-	var told []string
+	var described []string
 	for _, s := range g.signs() {
 		if slices.Contains([]string{action.SignNothing, action.SignValue, action.SignState, action.SignDrawn}, s.Kind) {
 			continue
@@ -126,10 +126,10 @@ func (g generaliser) outcome() string {
 		}); i >= 0 {
 			s = g.moment.Effect[i]
 		}
-		told = append(told, s.String())
+		described = append(described, s.String())
 	}
-	if len(told) == 0 {
+	if len(described) == 0 {
 		return ""
 	}
-	return sentence(strings.Join(slices.Compact(told), ", and "))
+	return sentence(strings.Join(slices.Compact(described), ", and "))
 }

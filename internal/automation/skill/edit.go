@@ -11,7 +11,8 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 )
 
-func (l *Library) save(ctx context.Context, actor action.Actor, r *action.SkillRequest) (*action.SkillResult, error) {
+func (l *Library) save(ctx context.Context, call *action.Call, r *action.SkillRequest) (*action.SkillResult, error) {
+	actor := call.Actor
 	d := Draft{Name: r.Name, Base: r.Version, SkillMD: r.SkillMD, Description: r.Description, Instructions: r.Instructions, Files: r.Files,
 		State: r.State, Source: action.SourceAI, Lesson: r.Lesson, Note: r.Note}
 	switch {
@@ -38,7 +39,7 @@ func (l *Library) save(ctx context.Context, actor action.Actor, r *action.SkillR
 		*spec = *parsed
 		return nil
 	}
-	result, err := l.saveDraft(ctx, actor, r, d)
+	result, err := l.SaveDraft(ctx, actor, r, d)
 	if err == nil && len(dropped) > 0 {
 		result.Summary += "\nIt no longer has the procedures: " + strings.Join(dropped, ", ") + "."
 	}
@@ -48,8 +49,8 @@ func (l *Library) save(ctx context.Context, actor action.Actor, r *action.SkillR
 	return result, err
 }
 
-// saveDraft saves a draft for a caller, and says what comes next.
-func (l *Library) saveDraft(ctx context.Context, actor action.Actor, r *action.SkillRequest, d Draft) (*action.SkillResult, error) {
+// SaveDraft saves a draft for a caller, and says what comes next.
+func (l *Library) SaveDraft(ctx context.Context, actor action.Actor, r *action.SkillRequest, d Draft) (*action.SkillResult, error) {
 	if r.Force && d.State == "" {
 		d.State = action.VersionCurrent
 	}
@@ -57,7 +58,7 @@ func (l *Library) saveDraft(ctx context.Context, actor action.Actor, r *action.S
 	if err != nil {
 		return nil, err
 	}
-	s, err := l.shelf(ctx, v.Skill)
+	s, err := l.Record(ctx, v.Skill)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +66,8 @@ func (l *Library) saveDraft(ctx context.Context, actor action.Actor, r *action.S
 	if v.Base != 0 && !d.Whole {
 		summary += fmt.Sprintf(", made from v%d", v.Base)
 	}
-	if summary += ". It is " + strings.Replace(v.State, action.VersionDraft, "a draft", 1); v.State != action.VersionCurrent {
+	summary += ". It is " + strings.Replace(v.State, action.VersionDraft, "a draft", 1)
+	if v.State != action.VersionCurrent {
 		summary += ": rehearse it, and then approve it"
 	}
 	return l.about(ctx, s, v, summary+".")

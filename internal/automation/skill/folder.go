@@ -121,7 +121,7 @@ func (f *Folder) Zip() ([]byte, error) {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
 	for _, file := range f.Files {
-		part, err := w.CreateHeader(&zip.FileHeader{Name: file.Path, Method: zip.Deflate, Modified: now()})
+		part, err := w.CreateHeader(&zip.FileHeader{Name: file.Path, Method: zip.Deflate, Modified: Now()})
 		if err == nil {
 			_, err = part.Write(file.Data)
 		}

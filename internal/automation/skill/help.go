@@ -38,7 +38,7 @@ Steps are those of run_steps. Name targets by role and name, since refs do not l
 {"do": "ask", "question", "gives": [NAME], "options": [], "context"} waits for values.
 Never put a password into a skill or an input: type takes the name of a secret.`
 
-func help(context.Context, action.Actor, *action.SkillRequest) (*action.SkillResult, error) {
+func help(context.Context, *action.Call, *action.SkillRequest) (*action.SkillResult, error) {
 	lines := []string{"A skill is instructions and a spec, in versions. Each action takes these arguments, though the schema lists only some (* is required):"}
 	for _, a := range actionHelp {
 		lines = append(lines, strings.TrimSpace(a[0]+"("+strings.Join(action.SkillArguments(a[0]), ", ")+") "+a[1]))

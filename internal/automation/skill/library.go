@@ -1,109 +1,110 @@
-// Package skill keeps skills in immutable versions, and runs them in the background.
-//
-// One verb, [action.SkillVerb], covers skills, runs and the inbox. Lessons have a verb of their own, onto which
-// the core tool maps its lesson_ actions before the gate. A call comes here after the gate, and all that
-// it does to a computer, now or in a run, passes the gate again as the same actor.
+// Package skill keeps skills in versions that never change.
 package skill
 
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"path/filepath"
-	"slices"
 	"sync"
-	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/automation/steps"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
-
-// graceTime is what a step gets to finish when the daemon leaves.
-const graceTime = 5 * time.Second
 
 // Options are a library's rules and neighbours.
 type Options struct {
 	Home string
-	// Gate carries out the calls that the library makes.
-	Gate action.Handler
-	// Steps must find its skills with [Library.Find].
-	Steps  *steps.Runner
+	// Do takes the library's own calls through the gate.
+	Do     action.Handler
+	Events *dispatch.Events
 	Limits action.Limits
 	// OperatorForces keeps agents from making a version current that has passed no rehearsal.
 	OperatorForces bool
 	// Scrub takes the values of secrets out of all that a pointer leads to, and returns their names.
 	Scrub func(pointer any) []string
-	// Publish hears of each change. It must not block.
-	Publish func(action.Event)
-	// Inbox gives further items. It may call the library.
-	Inbox func(context.Context, action.Actor) ([]action.InboxItem, error)
 }
 
-// Library holds the skills and the runs of one home.
+// Library holds the skills of one home.
 type Library struct {
 	opts Options
-	db   *sql.DB
-	// writing is held from reading a skill's versions to changing them.
+	// DB also has the table of runs.
+	DB *sql.DB
+	// writing is held from reading a skill's record to changing it.
 	writing sync.Mutex
-	// steering is held to start a run, or to change one that nothing drives.
-	steering sync.Mutex
-
-	// Once leaving has ended, no step is begun. The end of life cuts short those that are under way.
-	leaving, life context.Context
-	leave         context.CancelFunc
-	end           context.CancelCauseFunc
-	working       sync.WaitGroup
-
-	mu   sync.Mutex
-	open map[string]*live
-	// last holds, for each computer, what the latest run in its queue closes when it stops.
-	last    map[string]chan struct{}
-	changed chan struct{}
 }
 
-// Open opens a home's library. A run whose step was under way when its daemon ended now needs help.
-func Open(ctx context.Context, opts Options) (*Library, error) {
-	db, err := store.OpenDatabase(ctx, filepath.Join(opts.Home, "skills.db"), schema)
-	if err != nil {
-		return nil, err
-	}
-	l := &Library{opts: opts, db: db, open: map[string]*live{}, last: map[string]chan struct{}{}, changed: make(chan struct{})}
-	l.life, l.end = context.WithCancelCause(context.WithoutCancel(ctx))
-	l.leaving, l.leave = context.WithCancel(l.life)
-	if err := l.recover(ctx); err != nil {
-		return nil, errors.Join(err, l.Close())
-	}
-	return l, nil
+// Open opens a home's library. If its database is damaged, each call says so.
+func Open(ctx context.Context, opts Options) *Library {
+	return &Library{opts: opts, DB: store.OpenSideDatabase(ctx, filepath.Join(opts.Home, "skills.db"), schema)}
 }
 
-// Start goes on with the runs that were between two steps, and begins the weekly rehearsals. The gate must be ready.
-func (l *Library) Start(ctx context.Context) {
-	l.steering.Lock()
-	defer l.steering.Unlock()
-	for _, rec := range slices.Backward(l.unended()) {
-		if rec.Run.Busy() {
-			l.proceed(ctx, l.liveRun(rec.Run.ID))
+// Close closes the database. No call may be under way.
+func (l *Library) Close() error { return l.DB.Close() }
+
+// Register gives the mux the handlers that need no run.
+func (l *Library) Register(mux *dispatch.Mux) {
+	l.Handle(mux, help, "skill.help")
+	l.Handle(mux, l.list, "skill.list")
+	l.Handle(mux, l.get, "skill.get")
+	l.Handle(mux, l.save, "skill.save")
+	l.Handle(mux, l.versions, "skill.versions")
+	l.Handle(mux, l.approve, "skill.approve", "skill.rollback")
+	l.Handle(mux, l.reject, "skill.reject")
+	l.Handle(mux, l.archive, "skill.archive")
+	l.Handle(mux, l.unarchive, "skill.unarchive")
+	l.Handle(mux, l.importSkill, "skill.import", "skill.import_folder")
+	l.Handle(mux, l.export, "skill.export", "skill.export_folder")
+}
+
+// Handler serves operations of [action.SkillVerb].
+type Handler func(context.Context, *action.Call, *action.SkillRequest) (*action.SkillResult, error)
+
+// Handle registers a handler. Its result is filtered for the caller, and then cut to a page.
+func (l *Library) Handle(mux *dispatch.Mux, handler Handler, operations ...string) {
+	dispatch.Handle(mux, func(ctx context.Context, call *action.Call, r *action.SkillRequest) (*action.Reply, error) {
+		result, err := handler(ctx, call, r)
+		if err != nil {
+			return nil, err
 		}
+		for i := range result.Versions {
+			redact(call.Actor, &result.Versions[i])
+		}
+		redact(call.Actor, result.Version)
+		if call.Budget.TextBytes > 0 || r.Offset > 0 {
+			l.Paginate(result, r.Offset, call.Budget)
+		}
+		return &action.Reply{Result: result}, nil
+	}, operations...)
+}
+
+// redact hides from a confined caller what a version has recorded of computers, which may not be its own.
+func redact(actor action.Actor, v *action.SkillVersion) {
+	const hidden = "the details are not shown to a token that is limited to some computers"
+	if v == nil || !actor.Confined() {
+		return
 	}
-	l.working.Go(l.rehearseWeekly)
+	v.Run, v.Lesson = "", ""
+	if v.Source == action.SourceAI || v.Source == action.SourceEdit || v.Source == action.SourceLesson {
+		v.Note = "" // That of a skill saved after the fact names its computer.
+	}
+	if v.Drift != "" {
+		v.Drift = hidden
+	}
+	if v.Rehearsal != nil {
+		v.Rehearsal.Run = ""
+	}
+	if v.Rehearsal != nil && !v.Rehearsal.Passed {
+		v.Rehearsal.Problem = hidden
+	}
 }
 
-// Interrupt stops all runs at once. Those with a step under way then need help.
-func (l *Library) Interrupt() {
-	l.end(errShutDown)
-	l.working.Wait()
-}
-
-// Close gives the steps under way a moment to finish, and closes the library. No call may be under way.
-func (l *Library) Close() error {
-	l.leave()
-	defer time.AfterFunc(graceTime, l.Interrupt).Stop()
-	l.working.Wait()
-	l.end(errShutDown)
-	return l.db.Close()
-}
-
-func (l *Library) announce(name, computer string) {
-	l.opts.Publish(action.Event{Kind: action.EventSkill, Time: now(), Text: name, Computer: computer})
+// Call makes a call through the gate on someone's behalf. It must be carried out, so a dry run fails it.
+func (l *Library) Call(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	call.Verb = action.VerbOf(call.Request)
+	reply, err := l.opts.Do(ctx, call)
+	if err == nil && reply.DryRun {
+		return nil, action.Errorf(action.Halted, "nothing was done, because the operator has switched on dry run")
+	}
+	return reply, err
 }

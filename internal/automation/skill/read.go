@@ -15,14 +15,14 @@ import (
 )
 
 // describe also returns the content that the description is from.
-func (l *Library) describe(ctx context.Context, s *shelf) (*action.Skill, *action.SkillContent, error) {
-	content, err := l.content(ctx, s.Name, cmp.Or(s.current(), s.latest()))
+func (l *Library) describe(ctx context.Context, s *Record) (*action.Skill, *action.SkillContent, error) {
+	content, err := l.content(ctx, s.Name, cmp.Or(s.Current(), s.Latest()))
 	if err != nil {
 		return nil, nil, err
 	}
 	page, err := readPage(content.SkillMD)
 	skill := &action.Skill{Name: s.Name, Description: page.get("description"), Kind: content.Spec.Kind, Procedures: slices.Sorted(maps.Keys(content.Spec.Procedures)),
-		Current: s.current(), Latest: len(s.Versions), Archived: s.Archived, Weekly: s.Weekly != nil, Updated: s.Updated}
+		Current: s.Current(), Latest: len(s.Versions), Archived: s.Archived, Weekly: s.Weekly != nil, Updated: s.Updated}
 	if skill.Kind == "" {
 		skill.Kind = map[bool]string{true: "tool", false: "way"}[len(skill.Procedures) > 0]
 	}
@@ -38,13 +38,13 @@ func (l *Library) describe(ctx context.Context, s *shelf) (*action.Skill, *actio
 }
 
 // about is the result of a call that is about one skill, and perhaps one of its versions.
-func (l *Library) about(ctx context.Context, s *shelf, v *action.SkillVersion, summary string) (*action.SkillResult, error) {
+func (l *Library) about(ctx context.Context, s *Record, v *action.SkillVersion, summary string) (*action.SkillResult, error) {
 	skill, _, err := l.describe(ctx, s)
 	return &action.SkillResult{Summary: summary, Skill: skill, Version: v}, err
 }
 
-func (l *Library) list(ctx context.Context, _ action.Actor, r *action.SkillRequest) (*action.SkillResult, error) {
-	all, err := l.shelves(ctx)
+func (l *Library) list(ctx context.Context, _ *action.Call, r *action.SkillRequest) (*action.SkillResult, error) {
+	all, err := l.Records(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -100,8 +100,8 @@ func score(asked []string, skill *action.Skill, content *action.SkillContent) (t
 	return total
 }
 
-func (l *Library) get(ctx context.Context, _ action.Actor, r *action.SkillRequest) (*action.SkillResult, error) {
-	s, err := l.shelf(ctx, r.Name)
+func (l *Library) get(ctx context.Context, _ *action.Call, r *action.SkillRequest) (*action.SkillResult, error) {
+	s, err := l.Record(ctx, r.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -142,8 +142,8 @@ func (l *Library) oneFile(ctx context.Context, content *action.SkillContent, pat
 	return &action.SkillContent{Files: []action.SkillFile{f}}, err
 }
 
-func (l *Library) versions(ctx context.Context, _ action.Actor, r *action.SkillRequest) (*action.SkillResult, error) {
-	s, err := l.shelf(ctx, r.Name)
+func (l *Library) versions(ctx context.Context, _ *action.Call, r *action.SkillRequest) (*action.SkillResult, error) {
+	s, err := l.Record(ctx, r.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -153,9 +153,9 @@ func (l *Library) versions(ctx context.Context, _ action.Actor, r *action.SkillR
 	return result, err
 }
 
-// fit gives a result a page of its text, if the whole is too long for the caller or an offset is asked for.
-func fit(result *action.SkillResult, offset, room int) {
-	text := result.Text()
+// Paginate gives a result a page of its text, if the whole is too long for the caller or an offset is asked for.
+func (l *Library) Paginate(result *action.SkillResult, offset int, budget action.Budget) {
+	text, room := result.Text(), l.opts.Limits.TextBytes(budget)-100
 	if offset == 0 && len(text) <= room {
 		return
 	}

@@ -3,9 +3,12 @@ package skill
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/automation/steps"
 )
 
 // Draft is a version to be saved. What it leaves out is kept from its base.
@@ -44,14 +47,14 @@ func (l *Library) Save(ctx context.Context, actor action.Actor, d Draft) (*actio
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	base := &action.SkillContent{Spec: &action.Spec{}}
-	s, err := l.shelf(ctx, name)
+	s, err := l.Record(ctx, name)
 	switch {
 	case action.Is(err, action.NotFound) && d.Base == 0:
-		s, err = &shelf{Name: name}, nil
+		s, err = &Record{Name: name}, nil
 	case err == nil && s.Archived:
 		err = errArchived(name)
 	case err == nil:
-		if d.Base = cmp.Or(d.Base, s.latest()); !d.Whole {
+		if d.Base = cmp.Or(d.Base, s.Latest()); !d.Whole {
 			base, err = l.content(ctx, name, d.Base)
 		}
 	}
@@ -63,7 +66,7 @@ func (l *Library) Save(ctx context.Context, actor action.Actor, d Draft) (*actio
 		return nil, err
 	}
 	s.Versions = append(s.Versions, action.SkillVersion{Skill: name, Version: len(s.Versions) + 1, State: action.VersionProposed, Source: d.Source,
-		Base: d.Base, Note: l.scrubbed(d.Note), Lesson: d.Lesson, Run: d.Run, Author: actor.Name, Created: now()})
+		Base: d.Base, Note: l.scrubbed(d.Note), Lesson: d.Lesson, Run: d.Run, Author: actor.Name, Created: Now()})
 	v := &s.Versions[len(s.Versions)-1]
 	switch {
 	case d.State == action.VersionDraft:
@@ -82,7 +85,7 @@ func (l *Library) Save(ctx context.Context, actor action.Actor, d Draft) (*actio
 
 // compose returns a draft's content, and the data of its new files by digest.
 func (l *Library) compose(ctx context.Context, name string, base *action.SkillContent, d Draft) (_ *action.SkillContent, files map[string][]byte, err error) {
-	c := &action.SkillContent{Spec: copyOf(cmp.Or(d.Spec, base.Spec))}
+	c := &action.SkillContent{Spec: Clone(cmp.Or(d.Spec, base.Spec))}
 	if c.SkillMD, err = writePage(cmp.Or(d.SkillMD, base.SkillMD), name, d.Description, d.Instructions); err != nil {
 		return nil, nil, err
 	}
@@ -92,14 +95,14 @@ func (l *Library) compose(ctx context.Context, name string, base *action.SkillCo
 		}
 	}
 	// This gives steps that were built in code the types that JSON would.
-	c.Spec = copyOf(c.Spec)
+	c.Spec = Clone(c.Spec)
 	if err := l.checkSpec(ctx, name, c.Spec); err != nil {
 		return nil, nil, err
 	}
 	if c.Files, files, err = mergeFiles(base.Files, d.Files); err != nil {
 		return nil, nil, err
 	}
-	texts := []any{copyOf(c)}
+	texts := []any{Clone(c)}
 	for _, data := range files {
 		texts = append(texts, string(data))
 	}
@@ -123,5 +126,43 @@ func (l *Library) checkSpec(ctx context.Context, name string, spec *action.Spec)
 	if err := checkEnvironment(spec); err != nil {
 		return err
 	}
-	return l.opts.Steps.CheckSpec(ctx, name, spec)
+	return steps.CheckSpec(ctx, l.opts.Limits, l.Find, name, spec)
+}
+
+// ProposeFix saves a version in which some procedures of one version have other steps.
+// If a version with that content exists, it returns that one, or nil if it was rejected.
+func (l *Library) ProposeFix(ctx context.Context, actor action.Actor, run string, fixes []steps.Fix) (*action.SkillVersion, error) {
+	name, version, mended := fixes[0].Skill, fixes[0].Version, map[string][]action.Step{}
+	for _, fix := range fixes {
+		mended[fix.Procedure] = fix.Steps
+	}
+	s, err := l.Record(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	want, err := l.content(ctx, name, version)
+	if err != nil {
+		return nil, err
+	}
+	for procedure, p := range want.Spec.Procedures {
+		if mended[procedure] != nil {
+			p.Steps = mended[procedure]
+			want.Spec.Procedures[procedure] = p
+		}
+	}
+	wanted := encode(Clone(want))
+	for _, v := range s.Versions[version-1:] {
+		other, err := l.content(ctx, name, v.Version)
+		switch {
+		case err != nil:
+			return nil, err
+		case encode(other) != wanted:
+		case v.Version == version || v.State == action.VersionRejected:
+			return nil, nil
+		default:
+			return &v, nil
+		}
+	}
+	note := "Mends the steps of " + strings.Join(slices.Sorted(maps.Keys(mended)), ", ") + "."
+	return l.Save(ctx, actor, Draft{Name: name, Base: version, Spec: want.Spec, State: action.VersionProposed, Source: action.SourceFix, Run: run, Note: note})
 }

@@ -18,31 +18,32 @@ var schema = store.Schema{Durable: true, Migrations: []string{`
 	CREATE TABLE runs (id TEXT PRIMARY KEY, ended INTEGER NOT NULL, created INTEGER NOT NULL, record TEXT NOT NULL)`,
 }}
 
-func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
+// Now is the time as it is stored.
+func Now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
-// shelf is all that can change about a skill.
-type shelf struct {
+// Record is all that can change about a skill.
+type Record struct {
 	Name string `json:"name"`
 	// Versions holds version n at index n-1.
 	Versions []action.SkillVersion `json:"versions"`
 	Archived bool                  `json:"archived,omitempty"`
-	Weekly   *weekly               `json:"weekly,omitempty"`
+	Weekly   *Weekly               `json:"weekly,omitempty"`
 	Updated  time.Time             `json:"updated"`
 }
 
-// weekly says who asked for weekly rehearsals, and when the next is due.
-type weekly struct {
+// Weekly says who asked for weekly rehearsals, and when the next is due.
+type Weekly struct {
 	Actor action.Actor `json:"actor"`
 	Due   time.Time    `json:"due"`
 }
 
-// current returns the current version's number, or 0.
-func (s *shelf) current() int {
+// Current returns the current version's number, or 0.
+func (s *Record) Current() int {
 	return 1 + slices.IndexFunc(s.Versions, func(v action.SkillVersion) bool { return v.State == action.VersionCurrent })
 }
 
-// latest returns the number of the latest version that was not rejected, or else of the last.
-func (s *shelf) latest() int {
+// Latest returns the number of the latest version that was not rejected, or else of the last.
+func (s *Record) Latest() int {
 	for _, v := range slices.Backward(s.Versions) {
 		if v.State != action.VersionRejected {
 			return v.Version
@@ -51,24 +52,26 @@ func (s *shelf) latest() int {
 	return len(s.Versions)
 }
 
-func (s *shelf) version(number int) (*action.SkillVersion, error) {
+func (s *Record) version(number int) (*action.SkillVersion, error) {
 	if number < 1 || number > len(s.Versions) {
 		return nil, action.Errorf(action.NotFound, "%s has no version %d", s.Name, number).Then("give one from 1 to %d", len(s.Versions))
 	}
 	return &s.Versions[number-1], nil
 }
 
-func (l *Library) shelves(ctx context.Context) ([]*shelf, error) {
-	return store.Records[shelf](ctx, l.db, "SELECT about FROM skills ORDER BY name")
+// Records returns those of all skills, by name.
+func (l *Library) Records(ctx context.Context) ([]*Record, error) {
+	return store.Records[Record](ctx, l.DB, "SELECT about FROM skills ORDER BY name")
 }
 
-func (l *Library) shelf(ctx context.Context, name string) (*shelf, error) {
-	found, err := store.Records[shelf](ctx, l.db, "SELECT about FROM skills WHERE name = ?", name)
+// Record returns a skill's.
+func (l *Library) Record(ctx context.Context, name string) (*Record, error) {
+	found, err := store.Records[Record](ctx, l.DB, "SELECT about FROM skills WHERE name = ?", name)
 	if len(found) == 1 {
 		return found[0], nil
 	}
 	if err == nil {
-		found, err = l.shelves(ctx)
+		found, err = l.Records(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -84,7 +87,7 @@ func (l *Library) shelf(ctx context.Context, name string) (*shelf, error) {
 }
 
 func (l *Library) content(ctx context.Context, name string, number int) (*action.SkillContent, error) {
-	found, err := store.Records[action.SkillContent](ctx, l.db, "SELECT content FROM versions WHERE skill = ? AND number = ?", name, number)
+	found, err := store.Records[action.SkillContent](ctx, l.DB, "SELECT content FROM versions WHERE skill = ? AND number = ?", name, number)
 	if err != nil {
 		return nil, err
 	}
@@ -95,14 +98,14 @@ func (l *Library) content(ctx context.Context, name string, number int) (*action
 }
 
 func (l *Library) fileData(ctx context.Context, f action.SkillFile) (data []byte, err error) {
-	err = l.db.QueryRowContext(ctx, "SELECT data FROM files WHERE digest = ?", f.Digest).Scan(&data)
+	err = l.DB.QueryRowContext(ctx, "SELECT data FROM files WHERE digest = ?", f.Digest).Scan(&data)
 	return data, err
 }
 
-// put stores a shelf. With content, it also stores the shelf's last version, and files by their digests.
-func (l *Library) put(ctx context.Context, s *shelf, content *action.SkillContent, files map[string][]byte) error {
+// put stores a record. With content, it also stores the record's last version, and files by their digests.
+func (l *Library) put(ctx context.Context, s *Record, content *action.SkillContent, files map[string][]byte) error {
 	ctx = context.WithoutCancel(ctx)
-	tx, err := l.db.BeginTx(ctx, nil)
+	tx, err := l.DB.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
@@ -112,7 +115,7 @@ func (l *Library) put(ctx context.Context, s *shelf, content *action.SkillConten
 			_, err = tx.ExecContext(ctx, query, args...)
 		}
 	}
-	s.Updated = now()
+	s.Updated = Now()
 	exec("INSERT OR REPLACE INTO skills VALUES (?, ?)", s.Name, encode(s))
 	if content != nil {
 		exec("INSERT INTO versions VALUES (?, ?, ?)", s.Name, len(s.Versions), encode(content))
@@ -126,15 +129,15 @@ func (l *Library) put(ctx context.Context, s *shelf, content *action.SkillConten
 	if err != nil {
 		return action.Errorf(action.Failed, "%s was not changed, because skills.db cannot be written: %v", s.Name, err).Then("free disk space, and try again")
 	}
-	l.announce(s.Name, "")
+	l.opts.Events.Publish(action.Event{Kind: action.EventSkill, Text: s.Name})
 	return nil
 }
 
-// update changes a shelf.
-func (l *Library) update(ctx context.Context, name string, change func(*shelf) error) (*shelf, error) {
+// update changes a record.
+func (l *Library) update(ctx context.Context, name string, change func(*Record) error) (*Record, error) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	s, err := l.shelf(ctx, name)
+	s, err := l.Record(ctx, name)
 	if err == nil {
 		err = change(s)
 	}
@@ -149,8 +152,8 @@ func encode(value any) string {
 	return string(text)
 }
 
-// copyOf returns a copy that shares nothing with the original.
-func copyOf[T any](value *T) *T {
+// Clone returns a copy that shares nothing with the original.
+func Clone[T any](value *T) *T {
 	other := new(T)
 	_ = json.Unmarshal([]byte(encode(value)), other) // It was just written from that type.
 	return other

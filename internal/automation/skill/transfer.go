@@ -33,7 +33,7 @@ func (b *bounded) Write(p []byte) (int, error) {
 func (l *Library) source(ctx context.Context, actor action.Actor, r *action.SkillRequest) (*Folder, error) {
 	if r.Path != "" {
 		var sent bounded
-		_, err := l.carryOut(ctx, &action.Call{Verb: action.Download, Request: &action.DownloadRequest{Path: r.Path, On: r.On}, Actor: actor, Streams: &action.Streams{Out: &sent}})
+		_, err := l.Call(ctx, &action.Call{Request: &action.DownloadRequest{Path: r.Path, On: r.On}, Actor: actor, Streams: &action.Streams{Out: &sent}})
 		if err != nil && sent.over {
 			err = errTooBig()
 		}
@@ -133,8 +133,8 @@ func readSpec(file, text string) (*action.Spec, error) {
 	return action.ParseSpec(written)
 }
 
-func (l *Library) importSkill(ctx context.Context, actor action.Actor, r *action.SkillRequest) (*action.SkillResult, error) {
-	folder, err := l.source(ctx, actor, r)
+func (l *Library) importSkill(ctx context.Context, call *action.Call, r *action.SkillRequest) (*action.SkillResult, error) {
+	folder, err := l.source(ctx, call.Actor, r)
 	if err != nil {
 		return nil, err
 	}
@@ -143,7 +143,7 @@ func (l *Library) importSkill(ctx context.Context, actor action.Actor, r *action
 		return nil, err
 	}
 	d.Name, d.Whole, d.State, d.Source, d.Note = cmp.Or(r.Name, d.Name), true, r.State, action.SourceImport, r.Note
-	result, err := l.saveDraft(ctx, actor, r, d)
+	result, err := l.SaveDraft(ctx, call.Actor, r, d)
 	if err == nil && outside > 0 {
 		result.Summary += fmt.Sprintf("\nLeft out: %s outside the folder of SKILL.md.", action.Plural(outside, "file"))
 	}
@@ -174,7 +174,7 @@ func (l *Library) folderOf(ctx context.Context, name string, content *action.Ski
 	return f, nil
 }
 
-func (l *Library) export(ctx context.Context, actor action.Actor, r *action.SkillRequest) (*action.SkillResult, error) {
+func (l *Library) export(ctx context.Context, call *action.Call, r *action.SkillRequest) (*action.SkillResult, error) {
 	v, content, err := l.Get(ctx, r.Name, r.Version)
 	if err != nil {
 		return nil, err
@@ -194,11 +194,14 @@ func (l *Library) export(ctx context.Context, actor action.Actor, r *action.Skil
 		files, place = []File{{"", data}}, r.Path
 	}
 	for _, file := range files {
-		if _, err := l.call(ctx, actor, &action.WriteFileRequest{Path: path.Join(r.Path, file.Path), Content: base64.StdEncoding.EncodeToString(file.Data), Encoding: "base64", On: r.On}); err != nil {
+		write := &action.WriteFileRequest{Path: path.Join(r.Path, file.Path), Content: base64.StdEncoding.EncodeToString(file.Data), Encoding: "base64", On: r.On}
+		_, err := l.Call(ctx, &action.Call{Request: write, Actor: call.Actor})
+		if err != nil {
 			return nil, err
 		}
 	}
-	if result.Summary += " to " + place + "."; content.Spec.Environment.Snapshot != "" {
+	result.Summary += " to " + place + "."
+	if content.Spec.Environment.Snapshot != "" {
 		result.Summary += " Its environment, the snapshot " + content.Spec.Environment.Snapshot + ", is no part of that."
 	}
 	return result, nil

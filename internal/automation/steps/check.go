@@ -177,9 +177,9 @@ func (c *checker) part(ctx context.Context, skill *Skill, path string, p action.
 }
 
 // CheckSpec refuses a spec whose inputs, frames or steps are wrong. Its error gives the path of the bad field.
-func (r *Runner) CheckSpec(ctx context.Context, name string, spec *action.Spec) error {
-	c, skill := r.checker(true), &Skill{Name: name, Spec: spec}
-	c.saving = true
+func CheckSpec(ctx context.Context, limits action.Limits, find Skills, name string, spec *action.Spec) error {
+	c := &checker{limits: limits, find: find, background: true, saving: true, depths: map[string]int{}}
+	skill := &Skill{Name: name, Spec: spec}
 	if err := checkParams("spec.inputs", spec.Inputs); err != nil {
 		return err
 	}

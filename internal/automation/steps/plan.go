@@ -173,7 +173,7 @@ func unmet(request action.Request, reply *action.Reply) *action.Error {
 	var run *action.SkillRun
 	switch r := reply.Result.(type) {
 	case *action.SkillResult:
-		if what := request.(*action.SkillRequest).Action; what != "cancel" && what != "status" {
+		if op := action.OpOf(request); op.Class != action.Read && !op.Is(action.Stops) {
 			run = r.Run
 		}
 	case *action.ComputerResult:

@@ -38,7 +38,7 @@ type record struct {
 func (r *Runner) execute(ctx context.Context, call *action.Call, p *Program, before func(int)) *action.StepsResult {
 	began := time.Now()
 	state := &run{Program: p, runner: r, vars: variables{}, budget: p.limits.TextBytes(call.Budget),
-		caller: &alias.Caller{Do: r.opts.Gate, Actor: call.Actor, Backlog: &alias.Backlog{}}}
+		caller: &alias.Caller{Do: r.opts.Do, Actor: call.Actor, Backlog: &alias.Backlog{}}}
 	timed, cancel := ctx, func() {}
 	if limit := p.request.Timeout.Or(0); limit > 0 {
 		timed, cancel = context.WithTimeoutCause(ctx, limit, action.Errorf(action.Timeout, "the run has used its %v", limit).Then("send the remaining steps in another call"))

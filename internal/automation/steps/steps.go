@@ -1,18 +1,19 @@
-// Package steps checks and runs lists of steps. It stands above the gate, so that each step passes it by itself.
+// Package steps checks and runs lists of steps. Each step passes the gate by itself.
 package steps
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"sync"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
 // Options are a runner's limits and neighbours.
 type Options struct {
-	// Gate carries out each step's calls.
-	Gate action.Handler
+	// Do takes each step's calls through the gate.
+	Do   action.Handler
+	Jobs *dispatch.Jobs
 	// LetGo releases a computer's keys and buttons. It must work when the gate refuses everything.
 	LetGo  func(ctx context.Context, computer string)
 	Limits action.Limits
@@ -20,34 +21,11 @@ type Options struct {
 	Skills Skills
 }
 
-// Runner runs steps, and keeps the runs that outlast their calls.
-type Runner struct {
-	opts    Options
-	running sync.WaitGroup
-
-	mu   sync.Mutex
-	jobs []*job
-}
+// Runner checks and runs steps.
+type Runner struct{ opts Options }
 
 // New makes a runner.
 func New(opts Options) *Runner { return &Runner{opts: opts} }
-
-// Do implements [action.Handler]. It runs [action.RunSteps], and hands any other call to the gate.
-func (r *Runner) Do(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	request, ok := call.Request.(*action.StepsRequest)
-	if !ok {
-		return r.opts.Gate(ctx, call)
-	}
-	program, err := r.Compile(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	result, err := r.await(ctx, call, program)
-	if err != nil {
-		return nil, err
-	}
-	return &action.Reply{Result: result}, nil
-}
 
 // Program is a list of steps in which nothing can be seen to be wrong.
 type Program struct {
@@ -61,17 +39,9 @@ type Program struct {
 // Compile checks a whole list. Its error names the bad step and field.
 func (r *Runner) Compile(ctx context.Context, request *action.StepsRequest) (*Program, error) {
 	limits := r.opts.Limits
-	text, err := json.Marshal(request)
+	err := cmp.Or(action.FoldComputer(request), action.RunSteps.CheckChoices(request), request.Validate(), limits.Check(request))
 	if err != nil {
 		return nil, err
-	}
-	if len(text) > limits.RequestBytes {
-		return nil, action.Errorf(action.LimitExceeded, "the request's size is %d, over the limit of %d (request_bytes)", len(text), limits.RequestBytes).Then("send less in one call")
-	}
-	for _, err := range []error{action.FoldComputer(request), action.RunSteps.CheckChoices(request), request.Validate(), limits.Check(request)} {
-		if err != nil {
-			return nil, err
-		}
 	}
 	p := &Program{request: request, limits: limits}
 	skill, err := r.defaultSkill(ctx, request.Skill)

@@ -13,22 +13,25 @@ import (
 	"unicode/utf8"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
 // bench is a runner over a gate that records its calls.
 type bench struct {
 	*Runner
 	t     *testing.T
+	mux   *dispatch.Mux
 	calls []string
 	// answer may change a reply, or fail the call.
 	answer func(*action.Call, *action.Reply) error
 }
 
 func newBench(t *testing.T) *bench {
-	b := &bench{t: t}
-	b.Runner = New(Options{Limits: action.DefaultLimits,
+	b := &bench{t: t, mux: dispatch.NewMux()}
+	jobs := &dispatch.Jobs{}
+	b.Runner = New(Options{Limits: action.DefaultLimits, Jobs: jobs,
 		LetGo: func(_ context.Context, computer string) { b.calls = append(b.calls, "let go of "+computer) },
-		Gate: func(_ context.Context, call *action.Call) (*action.Reply, error) {
+		Do: func(_ context.Context, call *action.Call) (*action.Reply, error) {
 			if call.Actor != (action.Actor{Name: "mcp:probe"}) {
 				t.Errorf("a step's actor is %+v", call.Actor)
 			}
@@ -42,7 +45,10 @@ func newBench(t *testing.T) *bench {
 			}
 			return reply, nil
 		}})
-	t.Cleanup(b.Close)
+	b.Register(b.mux)
+	jobs.Register(b.mux)
+	b.mux.Start()
+	t.Cleanup(func() { jobs.Close(nil) })
 	return b
 }
 
@@ -52,10 +58,7 @@ func (b *bench) call(verb *action.Verb, args string) (*action.Reply, error) {
 		return nil, err
 	}
 	call := &action.Call{Verb: verb, Request: request, Actor: action.Actor{Name: "mcp:probe"}, Budget: action.CoreBudget}
-	if JobOf(request) != "" {
-		return b.Job(b.t.Context(), call)
-	}
-	return b.Do(b.t.Context(), call)
+	return b.mux.Do(b.t.Context(), call)
 }
 
 func (b *bench) run(args string) *action.Reply {

@@ -1,4 +1,4 @@
-package skill
+package run
 
 import (
 	"cmp"
@@ -9,34 +9,30 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/automation/skill"
 	"github.com/cubicle-computer/cubicle/internal/automation/steps"
 )
 
 // plan is a run that is being put together.
 type plan struct {
 	*record
-	library *Library
-	skill   *steps.Skill
+	runner *steps.Runner
+	skill  *steps.Skill
 }
 
 // newPlan starts a run of a skill, or of none if name is empty. Without a computer, the run makes its own.
-func (l *Library) newPlan(ctx context.Context, actor action.Actor, kind, name string, version int, computer string) (*plan, error) {
+func (rs *Runs) newPlan(ctx context.Context, actor action.Actor, kind, name string, version int, computer string) (*plan, error) {
 	id := strings.ToLower(rand.Text()[:8])
-	p := &plan{library: l, record: &record{Actor: steps.AsAgent(actor),
-		Run: action.SkillRun{ID: action.RunPrefix + id, Kind: kind, Status: action.RunQueued, Computer: computer, By: actor.Name, Created: now()}}}
+	p := &plan{runner: rs.Steps, record: &record{Actor: steps.AsAgent(actor),
+		Run: action.SkillRun{ID: action.RunPrefix + id, Kind: kind, Status: action.RunQueued, Computer: computer, By: actor.Name, Created: skill.Now()}}}
 	if computer == "" {
 		p.Run.Computer = fmt.Sprintf("%.24s-%.4s", name, id)
 	}
 	if name == "" {
 		return p, nil
 	}
-	s, err := l.shelf(ctx, name)
-	if err == nil && s.Archived {
-		err = errArchived(name)
-	}
-	if err == nil {
-		p.skill, err = l.Find(ctx, name, version)
-	}
+	var err error
+	p.skill, err = rs.Skills.FindInUse(ctx, name, version)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +44,7 @@ func (l *Library) newPlan(ctx context.Context, actor action.Actor, kind, name st
 func (p *plan) add(ctx context.Context, level *steps.Level, inputs action.Values) error {
 	level.Computer = p.Run.Computer
 	p.Stages = append(p.Stages, stage{Kind: stepsStage, Level: level})
-	return p.library.opts.Steps.Begin(ctx, level, p.skill, inputs)
+	return p.runner.Begin(ctx, level, p.skill, inputs)
 }
 
 // launch adds the making of the computer, and its setup.
@@ -79,12 +75,12 @@ func (p *plan) only(procedure string, inputs action.Values) action.Values {
 }
 
 // planRun plans the action run.
-func (l *Library) planRun(ctx context.Context, actor action.Actor, r *action.SkillRequest) (*plan, error) {
+func (rs *Runs) planRun(ctx context.Context, actor action.Actor, r *action.SkillRequest) (*plan, error) {
 	computer := action.ComputerOf(r)
 	if r.Launch {
 		computer = ""
 	}
-	p, err := l.newPlan(ctx, actor, action.KindRun, r.Name, r.Version, computer)
+	p, err := rs.newPlan(ctx, actor, action.KindRun, r.Name, r.Version, computer)
 	if err != nil {
 		return nil, err
 	}
@@ -103,12 +99,12 @@ func (l *Library) planRun(ctx context.Context, actor action.Actor, r *action.Ski
 }
 
 // planRehearsal plans the action rehearse. Without a version, that is of the latest.
-func (l *Library) planRehearsal(ctx context.Context, actor action.Actor, r *action.SkillRequest) (*plan, error) {
-	s, err := l.shelf(ctx, r.Name)
+func (rs *Runs) planRehearsal(ctx context.Context, actor action.Actor, r *action.SkillRequest) (*plan, error) {
+	s, err := rs.Skills.Record(ctx, r.Name)
 	if err != nil {
 		return nil, err
 	}
-	p, err := l.newPlan(ctx, actor, action.KindRehearsal, r.Name, cmp.Or(r.Version, s.latest()), r.Computer)
+	p, err := rs.newPlan(ctx, actor, action.KindRehearsal, r.Name, cmp.Or(r.Version, s.Latest()), r.Computer)
 	if err != nil {
 		return nil, err
 	}
@@ -146,31 +142,39 @@ func (l *Library) planRehearsal(ctx context.Context, actor action.Actor, r *acti
 	return p, err
 }
 
+// starts returns the handler that plans a run, sets it going and follows it.
+func (rs *Runs) starts(makePlan func(context.Context, action.Actor, *action.SkillRequest) (*plan, error)) skill.Handler {
+	return func(ctx context.Context, call *action.Call, r *action.SkillRequest) (*action.SkillResult, error) {
+		p, err := makePlan(ctx, call.Actor, r)
+		if err != nil {
+			return nil, err
+		}
+		p.noteFrom(call.Actor, r.Note)
+		err = rs.start(ctx, p, nil)
+		if err != nil {
+			return nil, err
+		}
+		return rs.report(ctx, call, r, p.Run.ID, usualWait)
+	}
+}
+
 // start stores a run, and sets it going.
-func (l *Library) start(ctx context.Context, p *plan, launch *action.Call) error {
+func (rs *Runs) start(ctx context.Context, p *plan, launch *action.Call) error {
 	if !p.Run.Launched && p.Run.Computer != action.DefaultComputer {
-		if _, err := l.call(ctx, p.Actor, &action.ComputerRequest{Action: "status", On: action.On{Computer: p.Run.Computer}}); err != nil {
+		if _, err := rs.call(ctx, p.Actor, &action.ComputerRequest{Action: "status", On: action.On{Computer: p.Run.Computer}}); err != nil {
 			return err
 		}
 	}
-	l.steering.Lock()
-	defer l.steering.Unlock()
-	if len(l.unended()) >= openRuns {
+	rs.steering.Lock()
+	defer rs.steering.Unlock()
+	if len(rs.unended()) >= openRuns {
 		return action.Errorf(action.LimitExceeded, "%d runs have not ended", openRuns).Then("answer or cancel some; inbox lists those that wait")
 	}
-	l.proceed(ctx, &live{record: p.record, launch: launch})
-	return nil
-}
-
-// call makes a call through the gate, which must be carried out.
-func (l *Library) call(ctx context.Context, actor action.Actor, request action.Request) (*action.Reply, error) {
-	return l.carryOut(ctx, &action.Call{Verb: action.VerbOf(request), Request: request, Actor: actor})
-}
-
-func (l *Library) carryOut(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	reply, err := l.opts.Gate(ctx, call)
-	if err == nil && reply.DryRun {
-		return nil, action.Errorf(action.Halted, "nothing was done, because the operator has switched on dry run")
+	o := &openRun{record: p.record, launch: launch}
+	err := rs.save(ctx, o)
+	if err != nil {
+		rs.finish(ctx, o, err)
 	}
-	return reply, err
+	rs.schedule(ctx)
+	return err
 }
