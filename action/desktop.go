@@ -8,11 +8,12 @@ import (
 // ElementVerb works a control through the accessibility tree.
 var ElementVerb = Define[ElementRequest, Done](Verb{Name: "element", Core: true, Guest: true,
 	Summary: "Work a control without the pointer. The target is as for click. set_value sets a field's text or a slider's number; " +
-		"select with a value picks that option of a list or combo box; toggle with value true or false sets a check box."})
+		"select with a value picks that option of a list or combo box; toggle with value true or false sets a check box; " +
+		"select_text selects those words. A sheet's cell or range is name=B4, A1:C9 or Sheet2.B4; its value is tab-separated rows."})
 
 // ElementRequest holds the arguments of [ElementVerb].
 type ElementRequest struct {
-	Action string `json:"action" arg:"required" enum:"set_value,clear,toggle,expand,collapse,invoke,select,focus,scroll_into_view"`
+	Action string `json:"action" arg:"required" enum:"set_value,clear,toggle,expand,collapse,invoke,select,select_text,focus,scroll_into_view"`
 	Target
 	Value *string `json:"value,omitempty"`
 	After
@@ -23,6 +24,9 @@ type ElementRequest struct {
 func (r *ElementRequest) Validate() error {
 	if r.Action == "set_value" && r.Value == nil {
 		return Errorf(Invalid, "set_value needs a value").Then("give value, or use clear")
+	}
+	if r.Action == "select_text" && (r.Value == nil || *r.Value == "") {
+		return Errorf(Invalid, "select_text needs a value").Then("give the words to select")
 	}
 	return r.check(true)
 }

@@ -138,6 +138,8 @@ type Seen struct {
 	// Locator is of the target, or of the start of a drag, and To of a drag's end.
 	Locator *Locator `json:"locator,omitempty"`
 	To      *Locator `json:"to,omitempty"`
+	// Fields are those of a [Fill], in its order.
+	Fields []SeenField `json:"fields,omitempty"`
 	// Effect holds more signs than a replay should insist on, the most telling first.
 	Effect []Sign `json:"effect,omitempty"`
 	// Earlier replaces the Effect of the action before this one, if the desktop has changed since that ended.

@@ -63,7 +63,7 @@ func (v *Verb) NewResult() Result { return reflect.New(v.result).Interface().(Re
 
 // Verbs is the table, in the order in which tools are listed.
 var Verbs = []*Verb{
-	Look, Click, Type, Key, Scroll, Drag, ElementVerb, Open, WindowVerb, Clipboard, Browser, Wait,
+	Look, Click, Type, Key, Scroll, Drag, ElementVerb, Fill, Open, WindowVerb, Clipboard, Browser, Wait,
 	Exec, Process, ReadFile, WriteFile, EditFile, RunSteps, ComputerVerb, SnapshotVerb, Console, SkillVerb,
 	LessonVerb, Find, CatchUp, Inspect, Say, Safety, ListFiles, Thumbnail, Timeline, StoredFrame, Trace,
 	HUD, Monitor, Presence, FaceVerb,

@@ -46,9 +46,16 @@ func (c verbs) Drag(ctx context.Context, args action.DragRequest, opts ...Option
 
 // Element calls the verb element. Work a control without the pointer. The target is as for click. set_value sets a
 // field's text or a slider's number; select with a value picks that option of a list or combo box; toggle with
-// value true or false sets a check box.
+// value true or false sets a check box; select_text selects those words. A sheet's cell or range is name=B4, A1:C9
+// or Sheet2.B4; its value is tab-separated rows.
 func (c verbs) Element(ctx context.Context, args action.ElementRequest, opts ...Option) (*Reply[action.Done], error) {
 	return call[action.Done](ctx, c.link, "element", &args, opts)
+}
+
+// Fill calls the verb fill. Set a form's text fields, lists, dates and check boxes (true or false) at once. All are
+// checked first, and read back.
+func (c verbs) Fill(ctx context.Context, args action.FillRequest, opts ...Option) (*Reply[action.Done], error) {
+	return call[action.Done](ctx, c.link, "fill", &args, opts)
 }
 
 // Open calls the verb open. Open a URL, a file, a folder or an app (by program or menu name). Returns when its

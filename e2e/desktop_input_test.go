@@ -39,9 +39,15 @@ func typing(d desk) {
 			d.do("key", "keys", "CapsLock")
 			defer d.do("key", "keys", "CapsLock")
 		}
-		d.do("type", "text", text, "clear", true)
-		if got := d.saved("t.txt"); got != text {
-			d.t.Fatalf("typed %.400q\nsaved %.400q", text, got)
+		// A pace asks for real keys, where the text would otherwise be inserted.
+		for _, pace := range []int{0, 1} {
+			if pace > 0 && text == long.String() {
+				continue
+			}
+			d.do("type", "text", text, "clear", true, "pace_ms", pace)
+			if got := d.saved("t.txt"); got != text {
+				d.t.Fatalf("typed %.400q\nsaved %.400q", text, got)
+			}
 		}
 	}
 }

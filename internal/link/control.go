@@ -24,6 +24,8 @@ var (
 	Checkpoint = action.Define[Nothing, action.Done](action.Verb{Name: "_checkpoint", Internal: true})
 	// LetGo releases every key and button that is held down.
 	LetGo = action.Define[Nothing, action.Done](action.Verb{Name: "_let_go", Internal: true})
+	// Strike types a character for a person who watches the screen.
+	Strike = action.Define[StrikeRequest, action.Done](action.Verb{Name: "_strike", Internal: true})
 	// Screen joins its streams to a VNC server that asks for no authentication.
 	Screen = action.Define[action.Reading, action.Done](action.Verb{Name: "_screen", Internal: true, Streams: true})
 	// Film records the screen until its input ends. It reports progress once it has begun.
@@ -36,7 +38,7 @@ var (
 	Corner = action.Define[Nothing, action.Done](action.Verb{Name: "_corner", Internal: true})
 )
 
-var controlVerbs = []*action.Verb{Configure, Frame, Shutdown, Earlier, Checkpoint, LetGo, Screen, Film, Monitor, Corner}
+var controlVerbs = []*action.Verb{Configure, Frame, Shutdown, Earlier, Checkpoint, LetGo, Strike, Screen, Film, Monitor, Corner}
 
 // GuestVerbs finds the verbs that a guest agent answers.
 func GuestVerbs(name string) (*action.Verb, error) {
@@ -95,6 +97,12 @@ type MonitorRequest struct {
 	// Limit ends it even if the daemon does not.
 	Limit    action.Seconds `json:"limit_s"`
 	Releases bool           `json:"releases,omitempty"`
+}
+
+// StrikeRequest holds the arguments of [Strike].
+type StrikeRequest struct {
+	Nothing
+	Text string `json:"text"`
 }
 
 // FilmRequest names the WebM file to make.

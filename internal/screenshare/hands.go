@@ -5,7 +5,8 @@ import (
 	"io"
 	"time"
 
-	"github.com/cubicle-computer/cubicle/internal/screenshare/rfb"
+	"github.com/cubicle-computer/cubicle/internal/link/keysym"
+	"github.com/cubicle-computer/cubicle/internal/link/rfb"
 )
 
 // Input is one thing that the person who holds a screen does. A paste is the keys
@@ -42,12 +43,6 @@ func (s *Screens) HandedOff(computer string) bool {
 }
 
 var buttonNames = []string{"left", "middle", "right", "wheel up", "wheel down", "wheel left", "wheel right"}
-
-// X11's names for these keys.
-const (
-	shiftL, shiftR, controlL, controlR, capsLock = 0xffe1, 0xffe2, 0xffe3, 0xffe4, 0xffe5
-	altL                                         = 0xffe9
-)
 
 // clickGrace is the least time from a click to a key. The window manager holds a click back while it raises the window, and
 // a key would overtake it. No hand is that quick, but a slow connection delivers the two together.
@@ -105,13 +100,13 @@ func (h *hands) ask(presses bool) (may bool, observer Observer) {
 
 func (h *hands) key(ctx context.Context, k rfb.Key) []byte {
 	// A keysym has its case already, and a lock that stayed on would turn the agent's text round.
-	if k.Keysym == capsLock {
+	if k.Keysym == keysym.CapsLock {
 		return nil
 	}
 	const maxDown = 32
 	told, isDown := h.keys[k.Keysym]
 	// Alt alone, on the way to another window, is no claim to the screen.
-	may, observe := h.ask(k.Down && (k.Keysym < shiftL || k.Keysym > altL+5))
+	may, observe := h.ask(k.Down && (k.Keysym < keysym.ShiftL || k.Keysym > keysym.AltL+5))
 	switch {
 	case !k.Down && isDown:
 		delete(h.keys, k.Keysym)
@@ -119,7 +114,7 @@ func (h *hands) key(ctx context.Context, k rfb.Key) []byte {
 		return nil
 	case !isDown:
 		// With Caps Lock on, Ctrl+S comes as a capital, for which the screen would add Shift.
-		if told = k.Keysym; told >= 'A' && told <= 'Z' && h.holds(controlL, controlR, altL) && !h.holds(shiftL, shiftR) {
+		if told = k.Keysym; told >= 'A' && told <= 'Z' && h.holds(keysym.ControlL, keysym.ControlR, keysym.AltL) && !h.holds(keysym.ShiftL, keysym.ShiftR) {
 			told += 'a' - 'A'
 		}
 		h.keys[k.Keysym] = told
@@ -128,18 +123,12 @@ func (h *hands) key(ctx context.Context, k rfb.Key) []byte {
 	if k.Down {
 		time.Sleep(time.Until(h.clicked.Add(clickGrace)))
 	}
-	var wire []byte
-	// The server binds a character that its layout lacks to a free key. If the agent typed last, the
-	// switch of keyboards that the press causes undoes that, so a tap of Shift makes the switch first.
-	if k.Down && told > '~' && told>>8 != 0xff && len(h.keys) == 1 {
-		wire = append(rfb.Key{Keysym: shiftL, Down: true}.Bytes(), rfb.Key{Keysym: shiftL}.Bytes()...)
-	}
-	return append(wire, rfb.Key{Keysym: told, Down: k.Down}.Bytes()...)
+	return rfb.Key{Keysym: told, Down: k.Down}.Bytes()
 }
 
-func (h *hands) holds(keysyms ...uint32) bool {
-	for _, keysym := range keysyms {
-		if _, down := h.keys[keysym]; down {
+func (h *hands) holds(syms ...uint32) bool {
+	for _, sym := range syms {
+		if _, down := h.keys[sym]; down {
 			return true
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/cubicle-computer/cubicle/internal/screenshare/rfb"
+	"github.com/cubicle-computer/cubicle/internal/link/rfb"
 )
 
 // readAhead is how many of a viewer's messages may wait for an [Observer].

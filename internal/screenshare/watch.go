@@ -7,7 +7,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/link"
-	"github.com/cubicle-computer/cubicle/internal/screenshare/rfb"
+	"github.com/cubicle-computer/cubicle/internal/link/rfb"
 )
 
 // maxViewers bounds the encoding that one computer does for others.

@@ -38,13 +38,16 @@ var (
 
 // bundle joins the scripts of a folder into one that declares nothing global.
 func bundle(folder string) string {
-	script := "((CHANNEL) => {\n"
-	names, _ := fs.Glob(scripts, folder+"/*.js")
+	return "((CHANNEL) => {\n" + joinScripts(folder+"/*.js") + "})(" + strconv.Quote(channel) + ");"
+}
+
+func joinScripts(pattern string) (script string) {
+	names, _ := fs.Glob(scripts, pattern)
 	for _, name := range names {
 		text, _ := scripts.ReadFile(name)
 		script += string(text)
 	}
-	return script + "})(" + strconv.Quote(channel) + ");"
+	return script
 }
 
 // frame is our world in one document. A navigation makes a new one, so its serial is never another document's.
@@ -117,6 +120,10 @@ func (f *frame) evaluate(ctx context.Context, byValue bool, function string, arg
 		"functionDeclaration": fmt.Sprintf(source, function), "arguments": values,
 		"executionContextId": f.context, "awaitPromise": true, "userGesture": function == "press",
 	}, &e)
+	if id, unserved := e.Exception.unservedEditor(); unserved {
+		f.serveEditor(ctx, id)
+		return f.evaluate(ctx, byValue, function, args...)
+	}
 	f.tab.browser.mu.Lock()
 	alive := false
 	for _, other := range f.tab.frames {

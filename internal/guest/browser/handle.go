@@ -64,10 +64,7 @@ func (h handle) Do(ctx context.Context, op desktop.Op, text string) error {
 		return action.Errorf(action.Invalid, "the field does not take %s: %s", action.Quote(action.Shorten(text, 60)), reason).
 			Then("give a value of that kind; a date is YYYY-MM-DD, and a time HH:MM")
 	case desktop.Insert:
-		if err := h.run(ctx, nil, "focusOn"); err != nil {
-			return err
-		}
-		return explain(h.frame.tab.ask(ctx, h.frame.tab.session, "Input.insertText", params{"text": text}, nil))
+		return h.insert(ctx, text)
 	case desktop.Select:
 		return h.run(ctx, nil, "choose")
 	case desktop.Focus:
@@ -76,24 +73,6 @@ func (h handle) Do(ctx context.Context, op desktop.Op, text string) error {
 		return h.run(ctx, nil, "reveal", "center")
 	}
 	return desktop.ErrCannot
-}
-
-func (h handle) AwaitFocus(ctx context.Context) error { return h.run(ctx, nil, "focusArrives") }
-
-func (h handle) Strike(ctx context.Context, text string) error {
-	tab := h.frame.tab
-	var e evaluation
-	if tab.ask(ctx, h.frame.session, "Runtime.evaluate", params{"expression": "document.hasFocus() ? 'yes' : ''", "contextId": h.frame.context}, &e) != nil || e.Result.String() != "yes" {
-		return desktop.ErrCannot
-	}
-	for _, c := range text {
-		for _, event := range []params{{"type": "keyDown", "key": string(c), "text": string(c)}, {"type": "keyUp", "key": string(c)}} {
-			if err := tab.ask(ctx, tab.session, "Input.dispatchKeyEvent", event, nil); err != nil {
-				return explain(err)
-			}
-		}
-	}
-	return nil
 }
 
 // Host asks our own world, where the page cannot redefine its origin.

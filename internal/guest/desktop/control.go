@@ -30,10 +30,9 @@ func (t *turn) toggle(it *item, value *string) error {
 	}
 	want := !it.is(Checked)
 	if value != nil && *value != "" {
-		var known bool
-		want, known = map[string]bool{"true": true, "on": true, "checked": true, "1": true, "false": false, "off": false, "unchecked": false, "0": false}[foldText(*value)]
-		if !known {
-			return action.Errorf(action.Invalid, "toggle cannot make something %s", action.Quote(action.Shorten(*value, 40))).Then("give true or false, or no value")
+		var err error
+		if want, err = parseSwitch(*value); err != nil {
+			return err
 		}
 	}
 	state := map[bool]string{true: "checked", false: "unchecked"}[want]
@@ -43,6 +42,16 @@ func (t *turn) toggle(it *item, value *string) error {
 	}
 	t.expect(it, state, func(now *item) bool { return now.is(Checked) == want })
 	return t.invoke(it)
+}
+
+func parseSwitch(value string) (on bool, _ error) {
+	switch foldText(value) {
+	case "true", "on", "checked", "yes", "1":
+		return true, nil
+	case "false", "off", "unchecked", "no", "0":
+		return false, nil
+	}
+	return false, action.Errorf(action.Invalid, "a check box cannot be made %s", action.Quote(action.Shorten(value, 40))).Then("give true or false")
 }
 
 func (t *turn) expand(it *item, want bool) error {

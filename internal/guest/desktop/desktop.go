@@ -51,15 +51,22 @@ func (d *Desktop) limits() action.Limits { return *d.limit.Load() }
 func (d *Desktop) Handle(ctx context.Context, call *action.Call) (*action.Reply, error) {
 	looked := d.looking(call)
 	reply, err := d.dispatch(ctx, call)
-	switch {
-	case err == nil:
-		looked()
-	case errors.Is(err, ErrFrozen):
-		return nil, action.Errorf(action.Unavailable, "%v", err).Then("wait for it, or use a screenshot and x and y")
-	case errors.Is(err, ErrGone):
-		return nil, action.Errorf(action.StaleRef, "%v", err).Then("look again for fresh refs")
+	if err != nil {
+		return nil, explain(err)
 	}
-	return reply, err
+	looked()
+	return reply, nil
+}
+
+// explain gives the errors of a [Handle] their codes.
+func explain(err error) error {
+	switch {
+	case errors.Is(err, ErrFrozen):
+		return action.Errorf(action.Unavailable, "%v", err).Then("wait for it, or use a screenshot and x and y")
+	case errors.Is(err, ErrGone):
+		return action.Errorf(action.StaleRef, "%v", err).Then("look again for fresh refs")
+	}
+	return err
 }
 
 func (d *Desktop) dispatch(ctx context.Context, call *action.Call) (*action.Reply, error) {
@@ -82,17 +89,22 @@ func (d *Desktop) dispatch(ctx context.Context, call *action.Call) (*action.Repl
 	case *action.ClipboardRequest:
 		return d.clipboard(ctx, r, d.limits().TextBytes(call.Budget))
 	case *action.ClickRequest:
+		byAddress(&r.Target)
 		return d.act(ctx, call, r.After, func(t *turn) error { return t.click(r) })
 	case *action.TypeRequest:
-		return d.act(ctx, call, r.After, func(t *turn) error { return t.typeText(r) })
+		byAddress(&r.Target)
+		return d.actWithText(ctx, call, r.After, func(t *turn) error { return t.typeText(r) })
 	case *action.KeyRequest:
-		return d.act(ctx, call, r.After, func(t *turn) error { return t.key(r) })
+		return d.actWithText(ctx, call, r.After, func(t *turn) error { return t.key(r) })
 	case *action.ScrollRequest:
 		return d.act(ctx, call, r.After, func(t *turn) error { return t.scroll(r) })
 	case *action.DragRequest:
 		return d.act(ctx, call, r.After, func(t *turn) error { return t.drag(r) })
 	case *action.ElementRequest:
-		return d.act(ctx, call, r.After, func(t *turn) error { return t.element(r) })
+		byAddress(&r.Target)
+		return d.actWithText(ctx, call, r.After, func(t *turn) error { return t.element(r) })
+	case *action.FillRequest:
+		return d.fill(ctx, call, r)
 	case *action.OpenRequest:
 		return d.act(ctx, call, r.After, func(t *turn) error { return t.open(r) })
 	case *action.BrowserRequest:

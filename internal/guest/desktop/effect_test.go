@@ -32,6 +32,7 @@ type noPages struct{ Pages }
 func (noPages) Read(context.Context, []Window, action.Limits, Coverage) map[uint64]Reading {
 	return map[uint64]Reading{}
 }
+func (noPages) Dialog() *PageDialog         { return nil }
 func (noPages) Current() uint64             { return 0 }
 func (noPages) News(bool) []string          { return nil }
 func (noPages) Busy(time.Time) (bool, bool) { return false, false }

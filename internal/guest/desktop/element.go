@@ -2,13 +2,18 @@ package desktop
 
 import (
 	"errors"
-	"strconv"
-	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
 
 func (t *turn) element(r *action.ElementRequest) error {
+	if r.Action != "invoke" {
+		if c, isRange, err := t.findCells(r.Target); err != nil {
+			return err
+		} else if isRange {
+			return t.workCells(c, r)
+		}
+	}
 	it, err := t.find(r.Target)
 	if err != nil {
 		return err
@@ -50,6 +55,8 @@ func (t *turn) operate(it *item, what string, value *string) error {
 			return t.choose(it, *value)
 		}
 		return t.pick(it)
+	case "select_text":
+		return t.selectWords(it, *value)
 	case "focus":
 		if it.window != nil && !it.window.Active {
 			if err := t.raise(it.window); err != nil {
@@ -76,25 +83,8 @@ func (t *turn) ask(it *item, op Op, text string) error {
 func (t *turn) expect(it *item, promise string, holds func(*item) bool) {
 	t.verify = func(after *view) error {
 		if now := after.byKey[it.key]; now != nil && !holds(now) {
-			return action.Errorf(action.Failed, "the application did not make it %s: it is now %s", promise, now.Line()).Then("look, to see what it needs")
+			return action.Errorf(action.Mismatch, "the application did not make it %s: it is now %s", promise, now.Line()).Then("look, to see what it needs")
 		}
 		return nil
 	}
-}
-
-func (t *turn) setValue(it *item, value string) error {
-	if it.Role == "slider" || it.Role == "spinbutton" {
-		want, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
-		if err != nil {
-			return action.Errorf(action.Invalid, "%s takes a number, not %s", it.Label(), action.Quote(action.Shorten(value, 40))).Then("give one such as 12 or 0.5")
-		}
-		value = strconv.FormatFloat(want, 'g', -1, 64)
-	} else if !it.is(Editable) {
-		return ErrCannot
-	}
-	err := t.ask(it, SetValue, value)
-	if errors.Is(err, ErrCannot) && it.is(Editable) {
-		return t.typeText(&action.TypeRequest{Text: value, Target: action.Target{Ref: it.Ref}, Clear: true})
-	}
-	return err
 }

@@ -6,46 +6,38 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
 
-// longText is the length from which text is put into a field at once, if the field allows it.
-const longText = 2000
-
 func (t *turn) press(keys action.Keys) error {
 	chords, err := keys.Chords()
 	for _, chord := range chords {
-		if err = t.ctx.Err(); err != nil {
-			break
-		}
-		if slices.Equal(chord, action.Chord{"Return"}) && t.latest != nil {
-			if err = t.awaitEnabled(func(it *item) bool { return it.is(Default) && it.window.Active }); err != nil {
-				break
-			}
-		}
-		if err = t.checkFocus("no more keys were pressed"); err != nil {
-			break
-		}
-		t.showKeys(chord)
-		t.noteKeys(chord)
-		t.provoke()
-		if err = t.holding(chord, func() error { return nil }); err != nil {
+		if err = t.pressChord(chord); err != nil {
 			break
 		}
 	}
 	return err
 }
 
-// keepPace waits between two keys.
-func (t *turn) keepPace(milliseconds int) error {
-	if milliseconds == 0 {
-		return nil
+func (t *turn) pressChord(chord action.Chord) error {
+	if err := t.ctx.Err(); err != nil {
+		return err
 	}
-	return cmp.Or(t.Input.Flush(), pause(t.ctx, time.Duration(milliseconds)*time.Millisecond))
+	if slices.Equal(chord, action.Chord{"Return"}) && t.latest != nil {
+		if err := t.awaitEnabled(func(it *item) bool { return it.is(Default) && it.window.Active }); err != nil {
+			return err
+		}
+	}
+	if err := t.checkFocus("no more keys were pressed"); err != nil {
+		return err
+	}
+	t.showKeys(chord)
+	t.noteKeys(chord)
+	t.provoke()
+	return t.holding(chord, func() error { return nil })
 }
 
 // focusWindow gives the keyboard to the window that name means, if a name is given.
@@ -61,47 +53,71 @@ func (t *turn) focusWindow(name string) error {
 	if err != nil {
 		return err
 	}
-	if t.aimAt(it.window); it.window.Active {
+	if menu := v.foreignMenu(it.window); menu != nil {
+		return covered(it, menu)
+	}
+	t.aimAt(it.window)
+	if it.window.Active {
 		return nil
 	}
 	return t.raise(it.window)
 }
 
 func (t *turn) key(r *action.KeyRequest) error {
+	chords, _ := r.Keys.Chords()
+	if r.Hold == "release" {
+		return t.holdKeys(r, slices.Concat(chords...))
+	}
+	chords = slices.Repeat(chords, max(r.Repeat, 1))
+	pace := time.Duration(r.PaceMS) * time.Millisecond
+	if err := t.checkDuration(len(chords), pace); err != nil {
+		return err
+	}
 	if err := t.focusWindow(r.Window); err != nil {
 		return err
 	}
-	if r.Hold != "release" {
-		if err := t.checkFocus("nothing was pressed"); err != nil {
-			return err
-		}
+	if err := cmp.Or(t.checkFocus("nothing was pressed"), t.checkKeysArrive(chords)); err != nil {
+		return err
 	}
-	shown := action.Shorten(string(r.Keys), 80)
-	if r.Hold == "" {
-		t.reply.Result = action.Donef("Pressed %s.", shown)
-		if r.Repeat > 1 {
-			t.reply.Result = action.Donef("Pressed %s %d times.", shown, r.Repeat)
-		}
-		chords, _ := r.Keys.Chords()
-		for i, chord := range slices.Repeat(chords, max(r.Repeat, 1)) {
-			if i > 0 {
-				if err := t.keepPace(r.PaceMS); err != nil {
-					return err
-				}
-			}
-			if err := t.press(action.Keys(ChordText(chord))); err != nil {
+	if r.Hold == "press" {
+		chords, _ = r.Keys.Chords()
+		return t.holdKeys(r, slices.Concat(chords...))
+	}
+
+	for i, chord := range chords {
+		if i > 0 {
+			if err := t.keepPace(pace); err != nil {
 				return err
 			}
 		}
-		return nil
+		// The keys before this one may have moved the focus into a password field.
+		if Writes(chord) && (i == 0 || !Writes(chords[i-1])) {
+			if err := t.findPassword(); err != nil {
+				return err
+			}
+		}
+		if err := t.pressChord(chord); err != nil {
+			return err
+		}
 	}
-	chords, _ := r.Keys.Chords()
-	keys := slices.Concat(chords...)
-	t.reply.Result = action.Donef("Holding %s down, until you release it.", shown)
+	t.reply.Result = action.Donef("Pressed %s.", t.spell(r.Keys))
+	if r.Repeat > 1 {
+		t.reply.Result = action.Donef("Pressed %s %d times.", t.spell(r.Keys), r.Repeat)
+	}
+	return nil
+}
+
+func (t *turn) holdKeys(r *action.KeyRequest, keys action.Chord) error {
+	if Writes(keys) {
+		if err := t.findPassword(); err != nil {
+			return err
+		}
+	}
 	if r.Hold == "release" {
-		t.reply.Result = action.Donef("Released %s.", shown)
+		t.reply.Result = action.Donef("Released %s.", t.spell(r.Keys))
 		slices.Reverse(keys)
 	} else {
+		t.reply.Result = action.Donef("Holding %s down, until you release it.", t.spell(r.Keys))
 		t.noteKeys(keys)
 	}
 	t.provoke()
@@ -113,194 +129,116 @@ func (t *turn) key(r *action.KeyRequest) error {
 	return nil
 }
 
-func (t *turn) typeText(r *action.TypeRequest) error {
-	field, err := t.focusField(r.Target)
-	if err != nil {
-		return err
+// spell names keys in a reply.
+func (t *turn) spell(keys action.Keys) string {
+	if t.reply.Password {
+		return "keys in a password field"
 	}
-	if err := t.checkBinding(r); err != nil {
-		return err
-	}
-	if err := t.checkFocus("nothing was typed"); err != nil {
-		return err
-	}
-	if r.Clear {
-		erase := action.Keys("ctrl+a BackSpace")
-		if field != nil && field.Role == "terminal" {
-			erase = "ctrl+e ctrl+u"
-		}
-		if err := t.press(erase); err != nil {
-			return err
-		}
-	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(r.Text)
-	t.showText(text, field)
-	t.noteText(r, field)
-	if err := t.enter(text, field, r.PaceMS); err != nil {
-		return err
-	}
-	did := "Typed " + action.Plural(utf8.RuneCountInString(text), "character")
-	if field != nil {
-		did += " into " + field.Label()
-	}
-	if r.Submit {
-		did, err = did+", then Enter", t.press("Return")
-	}
-	t.reply.Result = action.Donef("%s.", did)
-	return err
+	return action.Shorten(string(keys), 80)
 }
 
-// focusField gives the keyboard to a target, and returns the element that has it, if that is known.
-func (t *turn) focusField(target action.Target) (*item, error) {
-	if !target.Given() {
-		if err := t.focusWindow(target.Window); err != nil || t.latest == nil {
-			return nil, err
-		}
-		field := t.latest.focus()
-		if field != nil {
-			t.reply.Target = &field.Element
-		}
-		return field, nil
-	}
-	if target.X == nil {
-		it, err := t.find(target)
-		switch {
-		case err != nil:
-			return nil, err
-		case it.isWindow():
-			return t.focusField(action.Target{Window: it.Ref})
-		case it.is(Disabled) || it.Has("read-only"):
-			return nil, action.Errorf(action.Disabled, "%s takes no text", it.Line()).Then("do what enables it, or choose another field")
-		case it.node != nil && !it.is(Editable) && !takesText[it.Role]:
-			// A click would press it.
-			return nil, action.Errorf(action.Unsupported, "%s is not a text field", it.Label()).Then("give the field itself; or click this, and type with no target")
-		case it == t.latest.focus() && !t.told.unseen:
-			t.aimAt(it.window)
-			return it, nil
-		}
-		if err = t.clickOn(it); err == nil && it.is(InPage) {
-			if h, ok := it.node.Handle.(PageHandle); ok {
-				// A field that the click has replaced, as by an editor, leaves its focus to the new one.
-				if err = cmp.Or(t.Input.Flush(), h.AwaitFocus(t.ctx)); errors.Is(err, ErrGone) {
-					err = nil
-				}
-			}
-		}
-		if err != nil || !it.is(Editable) || it.Value == "" && !t.told.unseen {
-			return it, err
-		}
-		return it, t.press("ctrl+End")
-	}
-	at, err := t.locate(target)
-	if err != nil {
-		return nil, err
-	}
-	t.clickAt(at.Point)
-	_, err = t.until(firstSign, func(v *view) bool { return v.focus() != nil && at.In(v.focus().area) })
-	return t.latest.focus(), err
-}
-
-var takesText = set("textbox password spinbutton combobox terminal document canvas cell table list tree")
-
-// pickers are the fields of a page whose keys depend on the locale, and whose value does not.
-var pickers = []string{"date", "time", "month", "week", "datetime-local", "color"}
-
-// spread types a code into boxes of one character each. Most pages move the focus on by themselves.
-func (t *turn) spread(text string) error {
-	var last *item
-	for i, c := range []rune(text) {
-		// Settling reads where the focus has gone.
-		if _, err := t.settle(t.before); err != nil {
-			return err
-		}
-		if box := t.latest.focus(); last != nil && box != nil && box.key == last.key {
-			if err := t.press("Tab"); err != nil {
-				return err
-			}
-			if _, err := t.settle(t.before); err != nil {
-				return err
-			}
-		}
-		if last = t.latest.focus(); last == nil || !last.Has("one character") {
-			return action.Errorf(action.Failed, "the boxes took only %s", action.Plural(i, "character")).Then("look, and type the rest where it belongs")
-		}
-		if err := t.checkFocus(fmt.Sprintf("typing stopped after %s", action.Plural(i, "character"))); err != nil {
-			return err
-		}
-		t.provoke()
-		if _, err := t.Input.Type(t.ctx, string(c)); err != nil {
-			return err
-		}
+// checkDuration refuses keys that would outlast the call at their pace.
+func (t *turn) checkDuration(keys int, pace time.Duration) error {
+	deadline, bounded := t.ctx.Deadline()
+	if takes := time.Duration(keys) * pace; bounded && takes > time.Until(deadline) {
+		return action.Errorf(action.LimitExceeded, "the keys take %v at that pace, and this call has %v", takes, time.Until(deadline).Round(time.Second)).
+			Then("nothing was pressed; send them in parts, or lower pace_ms")
 	}
 	return nil
 }
 
-func (t *turn) enter(text string, field *item, paceMS int) error {
-	length := utf8.RuneCountInString(text)
-	t.provoke()
-	if length >= longText && paceMS == 0 && field != nil && field.is(Editable) {
-		if _, err := t.settle(t.before); err != nil {
-			return err
-		}
-		if err := field.node.Handle.Do(t.ctx, Insert, text); !errors.Is(err, ErrCannot) {
-			return err
-		}
+// keepPace waits between two keys.
+func (t *turn) keepPace(pace time.Duration) error {
+	if pace == 0 {
+		return nil
 	}
-	if field != nil && slices.ContainsFunc(pickers, field.Has) {
-		return field.node.Handle.Do(t.ctx, SetValue, text)
+	if err := t.Input.Flush(); err != nil {
+		return err
 	}
-	if field != nil && field.Has("one character") {
-		return t.spread(text)
-	}
-	var page PageHandle
-	if field != nil && field.node != nil {
-		page, _ = field.node.Handle.(PageHandle)
-	}
+	return pause(t.ctx, pace)
+}
+
+// strikeAll presses a key for each character. It goes in parts, so that a slow application does not fall behind.
+func (t *turn) strikeAll(text string, pace time.Duration) error {
 	size := 64
-	if t.guarded { // The focus and the failsafe's corner are checked between the parts.
+	watched, isWatched := t.Input.(*shown)
+	switch {
+	case pace > 0, t.guarded && isWatched && watched.character > 0:
+		size = 1
+	case t.guarded: // The focus and the failsafe's corner are checked between the parts.
 		size = 8
 	}
-	if paced, ok := t.Input.(*shown); ok && t.guarded && paced.character > 0 || paceMS > 0 {
-		size = 1
-	}
-	// In parts, so that a slow application does not fall behind, and its answers count as provoked.
-	for typed, rest := 0, []rune(text); len(rest) > 0; {
-		part := rest[:min(len(rest), size)]
-		if end := slices.IndexFunc(part, func(c rune) bool { return isASCII(c) != isASCII(part[0]) }); page != nil && end > 0 {
-			part = part[:end]
-		}
+	typed, length := 0, utf8.RuneCountInString(text)
+	for part := range slices.Chunk([]rune(text), size) {
+		var err error
 		if typed > 0 {
 			t.Windows.CatchUp(t.ctx)
-			if err := t.keepPace(paceMS); err != nil {
-				return err
-			}
-			if err := t.checkFocus(fmt.Sprintf("typing stopped after %d of %d characters", typed, length)); err != nil {
-				return err
+			if err = t.keepPace(pace); err == nil {
+				err = t.checkFocus(fmt.Sprintf("typing stopped after %d of %d characters", typed, length))
 			}
 		}
-		t.provoke()
-		n, err := t.strike(part, page)
-		if typed, rest = typed+n, rest[len(part):]; errors.Is(err, context.DeadlineExceeded) {
+		if err == nil {
+			var n int
+			t.provoke()
+			n, err = t.strike(t.ctx, t.Input, part)
+			typed += n
+		}
+		if errors.Is(err, context.DeadlineExceeded) {
 			return action.Errorf(action.Timeout, "the time ran out after %d of %d characters", typed, length).Then("type the rest, or use write_file or the clipboard")
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Strike types characters for a person, by the way that the agent's go.
+func (d *Desktop) Strike(ctx context.Context, text string) error {
+	if err := d.takeTurn(ctx); err != nil {
+		return err
+	}
+	defer d.endTurn()
+	// The round trip lets the display take what the person did before, by another connection.
+	if err := d.Input.Flush(); err != nil {
+		return err
+	}
+	if _, err := d.strike(ctx, d.Input, []rune(text)); err != nil {
+		return err
+	}
+	return d.Input.Flush()
 }
 
 func isASCII(c rune) bool { return c < utf8.RuneSelf }
 
-// strike types characters that are all ASCII or, in a page, none. A page gets the others from the browser itself:
-// Chromium learns only in its own time of a key that was bound for one, and until then types that key's last character.
-func (t *turn) strike(part []rune, page PageHandle) (int, error) {
-	if page != nil && !isASCII(part[0]) {
-		t.Windows.CatchUp(t.ctx)
-		if err := page.Strike(t.ctx, string(part)); err == nil {
-			return len(part), nil
-		} else if !errors.Is(err, ErrCannot) {
-			return 0, err
+// strike types characters, and returns how many. A page gets those beyond ASCII from the browser itself: Chromium
+// learns only in its own time of a key that was bound for one, and until then types that key's last character.
+func (d *Desktop) strike(ctx context.Context, input Input, text []rune) (typed int, _ error) {
+	for typed < len(text) {
+		run := text[typed:]
+		if end := slices.IndexFunc(run, func(c rune) bool { return isASCII(c) != isASCII(run[0]) }); end > 0 && d.inBrowser() {
+			run = run[:end]
+		}
+		if !isASCII(run[0]) && d.inBrowser() {
+			d.Windows.CatchUp(ctx)
+			if err := d.Pages.Strike(ctx, string(run)); err == nil {
+				typed += len(run)
+				continue
+			} else if !errors.Is(err, ErrCannot) {
+				return typed, err
+			}
+		}
+		n, err := input.Type(ctx, string(run))
+		typed += n
+		if err != nil {
+			return typed, err
 		}
 	}
-	return t.Input.Type(t.ctx, string(part))
+	return typed, nil
+}
+
+// inBrowser reports whether the active window is one of the browser's.
+func (d *Desktop) inBrowser() bool {
+	windows, err := d.Windows.List()
+	return err == nil && d.Pages.Owns(activeOf(windows))
 }

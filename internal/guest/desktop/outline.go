@@ -131,6 +131,8 @@ func worthALine(n *Node, parent *item, siblings []*Node) bool {
 		return name != "" && name != parent.Name && !slices.ContainsFunc(siblings, names)
 	case n.Role == "cell" && n.Is(Editable): // An empty cell of a spreadsheet.
 		return n.Value != "" || n.Is(Focused|Selected)
+	case n.Is(Editable) && n.Is(Focused): // As the empty paragraph of a new document.
+		return true
 	case (n.Role == "menu" || n.Role == "menuitem") && name == "":
 		return false
 	}

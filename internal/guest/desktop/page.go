@@ -13,6 +13,7 @@ import (
 
 // Pages is the web browser, whose pages join the desktop's outline.
 type Pages interface {
+	PageKeyboard
 	// Read returns the trees of the windows that show a page.
 	Read(ctx context.Context, windows []Window, limits action.Limits, coverage Coverage) map[uint64]Reading
 	// CatchUp waits until the current page has handled the input that the browser has taken, or ctx ends.
@@ -56,10 +57,6 @@ type PageWork struct {
 // PageHandle is the handle of a node that is [InPage].
 type PageHandle interface {
 	Handle
-	// AwaitFocus waits until a click has moved the focus. Keys would overtake it on their way to a frame in another process.
-	AwaitFocus(ctx context.Context) error
-	// Strike presses a key for each character, in whatever has the focus. It fails with [ErrCannot] if that is outside the element's frame.
-	Strike(ctx context.Context, text string) error
 	// Host returns the host and port of the element's frame, or "" if that has not got the keyboard.
 	Host(ctx context.Context) (string, error)
 }

@@ -48,7 +48,10 @@ func (t *turn) find(target action.Target) (it *item, err error) {
 	case strings.Contains(target.Name, menuStep) && len(named(v.items, target.Name, target.Role)) == 0:
 		it, err = t.followMenus(strings.Split(target.Name, menuStep), target.Window)
 	default:
-		it, err = t.byName(t.ctx, v, target)
+		var isCell bool
+		if it, isCell, err = t.findCell(target); !isCell && err == nil {
+			it, err = t.byName(t.ctx, v, target)
+		}
 	}
 	if err == nil && it.is(Disabled) {
 		err = t.awaitEnabled(func(other *item) bool { return other.key == it.key })

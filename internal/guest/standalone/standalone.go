@@ -91,6 +91,7 @@ func open(ctx context.Context, state string) (*seat, error) {
 	s.viewers = &vnc.Server{Screen: s.Screen, Input: s.Input, Clipboard: s.Clipboard, Changed: activity.Changed}
 	s.Clipboard = s.viewers
 	d := s.worker.Attach(s.Platform, b, activity)
+	s.viewers.Strike = d.Strike
 	s.worker.Ready()
 	s.runner, s.browser = sys.runner, b
 

@@ -75,7 +75,7 @@ func (s *supervisor) newMux() *dispatch.Mux {
 	mux := dispatch.NewMux()
 	commands.Register(mux, s.runner, s.worker.earlier)
 	mux.Handle(s.worker.do, worker.Operations()...)
-	mux.Handle(serveScreen, link.Screen.Name)
+	mux.Handle(s.worker.serveScreen, link.Screen.Name)
 	dispatch.Handle(mux, s.configure, link.Configure.Name)
 	mux.Start()
 	return mux

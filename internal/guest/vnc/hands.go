@@ -8,9 +8,10 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
-	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
+	"github.com/cubicle-computer/cubicle/internal/link/keysym"
 )
 
 // offerLimit is how long input waits for a clipboard that the viewer has offered.
@@ -114,15 +115,19 @@ func (h *hands) press(mask byte) {
 
 func (h *hands) key(ctx context.Context, k key) error {
 	name, isDown := h.down[k.keysym]
-	switch c := character(k.keysym); {
+	c, named := keysym.Typed(k.keysym)
+	if c == ' ' { // It can be held, as to pan a picture.
+		named = " "
+	}
+	switch {
 	case !k.down && !isDown:
 		return nil
 	case !k.down:
 		delete(h.down, k.keysym)
 		return h.Input.Key(ctx, name, false)
-	case keyNames[k.keysym] != "":
-		h.down[k.keysym] = keyNames[k.keysym]
-		return h.Input.Key(ctx, keyNames[k.keysym], true)
+	case named != "":
+		h.down[k.keysym] = named
+		return h.Input.Key(ctx, named, true)
 	case c == 0:
 		return nil
 	case h.commanding():
@@ -131,6 +136,9 @@ func (h *hands) key(ctx context.Context, k key) error {
 		// The viewer's layout may need Shift for a character where this desktop's does not.
 		h.shift(ctx, false)
 		defer h.shift(ctx, true)
+		if c >= utf8.RuneSelf && h.Strike != nil {
+			return h.Strike(ctx, string(c))
+		}
 		_, err := h.Input.Type(ctx, string(c))
 		return err
 	}
@@ -148,7 +156,7 @@ func (h *hands) tap(ctx context.Context, name string) error {
 // commanding reports whether a modifier is held that makes a character a shortcut.
 func (h *hands) commanding() bool {
 	for _, name := range h.down {
-		if action.IsModifier(name) && !strings.HasPrefix(name, "Shift") {
+		if commands(name) {
 			return true
 		}
 	}

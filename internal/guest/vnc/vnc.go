@@ -52,6 +52,8 @@ type Server struct {
 	// Input must be safe for several viewers, and the agent, to use at once.
 	Input     desktop.Input
 	Clipboard desktop.Clipboard
+	// Strike, if set, types the characters beyond ASCII, as the agent's are typed.
+	Strike func(ctx context.Context, text string) error
 	// Changed returns a channel that closes at the desktop's next change. The screen is compared now and then without it too.
 	Changed func() <-chan struct{}
 

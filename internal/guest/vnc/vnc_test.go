@@ -17,7 +17,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/guest/picture"
-	"github.com/cubicle-computer/cubicle/internal/screenshare/rfb"
+	"github.com/cubicle-computer/cubicle/internal/link/rfb"
 )
 
 // paper is a desktop that writes down what is done to it.

@@ -15,7 +15,7 @@ var (
 	fileOperations   = append(dispatch.Operations(action.ReadFile, action.ListFiles, action.WriteFile, action.EditFile, action.Upload, action.Download), "wait.file")
 	screenOperations = append(
 		dispatch.Operations(action.Find, action.Inspect, action.CatchUp, action.Clipboard, action.HUD, action.Click, action.Type, action.Key,
-			action.Scroll, action.Drag, action.ElementVerb, action.Open, action.Browser, action.WindowVerb),
+			action.Scroll, action.Drag, action.ElementVerb, action.Fill, action.Open, action.Browser, action.WindowVerb),
 		"look.read", "look.menus", "wait.text", "wait.element", "wait.gone", "wait.enabled", "wait.window", "wait.stable", "wait.load", "wait.download")
 )
 
@@ -44,6 +44,15 @@ func (w *Worker) Register(mux *dispatch.Mux) {
 	ifReady(link.Shutdown, func(ctx context.Context) error { return w.browser.Close(ctx) })
 	ifReady(link.Checkpoint, func(ctx context.Context) error { return w.browser.Checkpoint(ctx) })
 	dispatch.Handle(mux, w.frame, link.Frame.Name)
+	dispatch.Handle(mux, w.strike, link.Strike.Name)
+}
+
+func (w *Worker) strike(ctx context.Context, _ *action.Call, r *link.StrikeRequest) (*action.Reply, error) {
+	d, err := w.screen(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return done(d.Strike(ctx, r.Text))
 }
 
 // Operations names those that [Worker.Register] serves.

@@ -130,6 +130,7 @@ var samples = map[string]map[string]kind{
 	"scroll":    {`{"direction":"up"}`: change},
 	"drag":      {`{"from_ref":"e1","to_ref":"e2"}`: change},
 	"element":   {`{"action":"focus","ref":"e1"}`: change},
+	"fill":      {`{"fields":[{"ref":"e1","value":"a"}]}`: change},
 	"open":      {`{"target":"a"}`: change},
 	"window":    {`{"action":"list"}`: read, `{"action":"close"}`: change},
 	"clipboard": {`{}`: read, `{"text":""}`: change},

@@ -366,7 +366,7 @@ class ComputerVerbs:
     def element(
         self,
         *,
-        action: Literal["set_value", "clear", "toggle", "expand", "collapse", "invoke", "select", "focus", "scroll_into_view"],
+        action: Literal["set_value", "clear", "toggle", "expand", "collapse", "invoke", "select", "select_text", "focus", "scroll_into_view"],
         ref: str | None = None,
         name: str | None = None,
         role: str | None = None,
@@ -386,7 +386,8 @@ class ComputerVerbs:
         """
         Work a control without the pointer. The target is as for click. set_value sets a field's text or a slider's
         number; select with a value picks that option of a list or combo box; toggle with value true or false sets a
-        check box.
+        check box; select_text selects those words. A sheet's cell or range is name=B4, A1:C9 or Sheet2.B4; its
+        value is tab-separated rows.
 
         :param selector: CSS, for an element of the page
         :param locator: Several ways to find it, as a recorded step has them
@@ -413,6 +414,42 @@ class ComputerVerbs:
             "computer": computer or self._link.computer,
         }
         return self._link.verb("element", t.Done, given, patience_s)
+
+    def fill(
+        self,
+        *,
+        fields: Sequence[t.FillFieldInput],
+        submit: bool | None = None,
+        window: str | None = None,
+        screenshot: bool | None = None,
+        no_wait: bool | None = None,
+        effect: Sequence[t.SignInput] | None = None,
+        within_s: float | None = None,
+        computer: str | None = None,
+        patience_s: float | None = None,
+    ) -> t.Reply[t.Done]:
+        """
+        Set a form's text fields, lists, dates and check boxes (true or false) at once. All are checked first, and
+        read back.
+
+        :param submit: Then press Enter
+        :param window: Look for the names in this window only
+        :param effect: Fail unless all of these signs follow
+        :param within_s: How long to wait for a locator's element, and then for the effect. Default 20
+        :param computer: Default: the handle's computer, or else "default"
+        :param patience_s: After this long, work goes on as a job. Default: wait for its end
+        """
+        given: dict[str, Any] = {
+            "fields": fields,
+            "submit": submit,
+            "window": window,
+            "screenshot": screenshot,
+            "no_wait": no_wait,
+            "effect": effect,
+            "within_s": within_s,
+            "computer": computer or self._link.computer,
+        }
+        return self._link.verb("fill", t.Done, given, patience_s)
 
     def open(
         self,

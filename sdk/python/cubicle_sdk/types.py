@@ -131,6 +131,13 @@ class Locator:
 
 
 @dataclass(frozen=True, kw_only=True)
+class SeenField:
+    action: str
+    locator: Locator | None = None
+    submits: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Sign:
     kind: str
     app: str = ""
@@ -143,6 +150,7 @@ class Sign:
 class Seen:
     locator: Locator | None = None
     to: Locator | None = None
+    fields: list[SeenField] = field(default_factory=list)
     effect: list[Sign] = field(default_factory=list)
     earlier: list[Sign] = field(default_factory=list)
 
@@ -234,6 +242,17 @@ SignInput = TypedDict(
 @dataclass(frozen=True, kw_only=True)
 class Done:
     summary: str
+
+
+FillFieldInput = TypedDict(
+    "FillFieldInput",
+    {
+        "ref": NotRequired[str],
+        "name": NotRequired[str],
+        "role": NotRequired[str],
+        "value": str,
+    },
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -824,6 +843,7 @@ class FindResult:
 class InspectResult:
     locator: Locator | None = None
     to: Locator | None = None
+    fields: list[SeenField] = field(default_factory=list)
     effect: list[Sign] = field(default_factory=list)
     earlier: list[Sign] = field(default_factory=list)
     focus: Element | None = None

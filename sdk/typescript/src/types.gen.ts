@@ -111,6 +111,12 @@ export interface Locator {
   dialog?: boolean;
 }
 
+export interface SeenField {
+  action: string;
+  locator?: Locator;
+  submits?: boolean;
+}
+
 export interface Sign {
   kind: string;
   app?: string;
@@ -122,6 +128,7 @@ export interface Sign {
 export interface Seen {
   locator?: Locator;
   to?: Locator;
+  fields?: SeenField[];
   effect?: Sign[];
   earlier?: Sign[];
 }
@@ -193,6 +200,14 @@ export interface SignInput {
 
 export interface Done {
   summary: string;
+}
+
+export interface FillFieldInput {
+  ref?: string;
+  name?: string;
+  /** Narrows name */
+  role?: string;
+  value: string;
 }
 
 export interface WindowResult {
@@ -722,6 +737,7 @@ export interface FindResult {
 export interface InspectResult {
   locator?: Locator;
   to?: Locator;
+  fields?: SeenField[];
   effect?: Sign[];
   earlier?: Sign[];
   focus?: Element;
@@ -1137,7 +1153,7 @@ export interface DragArgs {
 }
 
 export interface ElementArgs {
-  action: "set_value" | "clear" | "toggle" | "expand" | "collapse" | "invoke" | "select" | "focus" | "scroll_into_view";
+  action: "set_value" | "clear" | "toggle" | "expand" | "collapse" | "invoke" | "select" | "select_text" | "focus" | "scroll_into_view";
   ref?: string;
   name?: string;
   role?: string;
@@ -1149,6 +1165,22 @@ export interface ElementArgs {
   /** Several ways to find it, as a recorded step has them */
   locator?: LocatorInput;
   value?: string;
+  screenshot?: boolean;
+  no_wait?: boolean;
+  /** Fail unless all of these signs follow */
+  effect?: SignInput[];
+  /** How long to wait for a locator's element, and then for the effect. Default 20 */
+  within_s?: number;
+  /** Default: the handle's computer, or else "default" */
+  computer?: string;
+}
+
+export interface FillArgs {
+  fields: FillFieldInput[];
+  /** Then press Enter */
+  submit?: boolean;
+  /** Look for the names in this window only */
+  window?: string;
   screenshot?: boolean;
   no_wait?: boolean;
   /** Fail unless all of these signs follow */

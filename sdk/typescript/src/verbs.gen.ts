@@ -54,10 +54,19 @@ export class ComputerVerbs {
   /**
    * Work a control without the pointer. The target is as for click. set_value sets a field's text or a slider's
    * number; select with a value picks that option of a list or combo box; toggle with value true or false sets a
-   * check box.
+   * check box; select_text selects those words. A sheet's cell or range is name=B4, A1:C9 or Sheet2.B4; its value
+   * is tab-separated rows.
    */
   element(args: t.ElementArgs, options?: CallOptions): Promise<t.Reply<t.Done>> {
     return this.link.verb("element", "Done", this.link.aim(args), options);
+  }
+
+  /**
+   * Set a form's text fields, lists, dates and check boxes (true or false) at once. All are checked first, and read
+   * back.
+   */
+  fill(args: t.FillArgs, options?: CallOptions): Promise<t.Reply<t.Done>> {
+    return this.link.verb("fill", "Done", this.link.aim(args), options);
   }
 
   /**

@@ -91,6 +91,8 @@ function isPassword(el) {
 /** @param {Element} el @returns {string} "" for an element that only holds others */
 function roleOf(el) {
   if (isPassword(el)) return "password";
+  const editor = editorOf(el);
+  if (editor) return editor.role;
   const given = el.getAttribute("role")?.trim().toLowerCase().split(/\s+/)[0];
   if (given) {
     const role = ARIA_ROLES[given] ?? given;
@@ -169,7 +171,7 @@ function nameOf(el, role) {
   const caption = el.matches("fieldset, table") ? el.querySelector(":scope > legend, :scope > caption") : null;
   return (
     tidy(labellers.map(contentOf).join(" ")) ||
-    tidy(el.getAttribute("aria-label")) ||
+    tidy(el.getAttribute("aria-label") ?? keyTaker(el).getAttribute("aria-label")) ||
     tidy(labelsOf(el).map(contentOf).join(" ")) ||
     tidy(el.getAttribute("alt")) ||
     (el instanceof HTMLInputElement && el.type in BUTTON_NAMES
@@ -185,6 +187,8 @@ function nameOf(el, role) {
 
 /** @param {Element} el @param {string} role */
 function currentValue(el, role) {
+  const editor = editorOf(el);
+  if (editor) return editorText(el, editor);
   if (el instanceof HTMLInputElement) {
     if (role === "password") return el.value ? "••••••••" : "";
     if (el.type === "file") return [...(el.files ?? [])].map((file) => file.name).join(", ");
@@ -193,12 +197,14 @@ function currentValue(el, role) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
   if (el instanceof HTMLTextAreaElement || el instanceof HTMLProgressElement || el instanceof HTMLMeterElement)
     return String(el.value);
+  if (el instanceof HTMLElement && el.isContentEditable && role === "textbox") return new RichText(el).text.trimEnd();
   if (el instanceof HTMLElement && (role === "textbox" || role === "combobox")) return el.innerText.trimEnd();
   return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? "";
 }
 
 /** Words that the Go side turns into states, or shows as they are. @param {Element} el @param {string} role */
 function statesOf(el, role) {
+  if (editorOf(el)) return editorStates(el);
   const states = [];
   const input = el instanceof HTMLInputElement ? el : null;
   const field = input ?? (el instanceof HTMLTextAreaElement ? el : null);

@@ -254,7 +254,7 @@ class Outliner {
 
   /** @param {Element} el @param {CSSStyleDeclaration} style @param {Place} place @param {Place} outer */
   role(el, style, place, outer) {
-    const role = el.classList.contains("xterm") ? "terminal" : roleOf(el);
+    const role = roleOf(el);
     if (role === "row") return this.rowRole(el);
     if (role === "image" && (outer.mute || !nameOf(el, role)))
       return !outer.mute && invitesPointer(el, style, outer) ? "clickable" : "";
@@ -300,7 +300,6 @@ class Outliner {
     if (role === "clickable" && isDraggable(el, getComputedStyle(el))) states.push("draggable");
     if (role === "clickable" && listens(el, "drop")) states.push("drop zone");
     if (role === "table" && rowCount(el) > 1) states.push(`${rowCount(el)} rows`);
-    if (role === "terminal" && el.matches(":focus-within")) states.push("focused");
     // A card that can be clicked as a whole is not named by all that it holds.
     const isCard = NAMED_BY_CONTENT.has(role) && role !== "heading" && name.length > 160;
     const onlyALink = role === "heading" && tidy(el.querySelector("a[href]")?.textContent) === name;
@@ -330,6 +329,8 @@ class Outliner {
       }
       return false;
     }
+    const popups = editorOf(el)?.popups;
+    for (const popup of popups ? el.querySelectorAll(popups) : []) this.element(popup, place);
     if (role === "image") return el instanceof SVGElement;
     return !["textbox", "terminal", "iframe", "canvas", "video", "audio"].includes(role);
   }

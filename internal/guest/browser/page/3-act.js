@@ -53,7 +53,7 @@ function announce(el) {
  */
 function setValue(id, value) {
   const el = elementOf(id);
-  if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) throw cannot();
+  if (!isTextControl(el) || isProxy(el)) throw cannot();
   const before = el.value;
   el.focus();
   el.value = value;
@@ -81,7 +81,7 @@ function choose(id) {
 
 /** @param {number} id */
 function focusOn(id) {
-  const el = elementOf(id);
+  const el = keyTaker(elementOf(id));
   if (el instanceof HTMLElement || el instanceof SVGElement) el.focus();
   if (!el.matches(":focus-within") && document.activeElement !== el) throw cannot();
 }

@@ -37,6 +37,8 @@ type app struct {
 	greeted bool
 	// relative says that its toolkit, GTK 4, knows only places within a window.
 	relative bool
+	// qt says that its toolkit is Qt, which measures a text in UTF-16 units.
+	qt bool
 	// office says that it is LibreOffice, whose own controls are off by drift.
 	office bool
 	drift  atomic.Int64
@@ -144,7 +146,9 @@ func (a *app) current(ctx context.Context, own, all []desktop.Window, limits act
 func (a *app) greet(ctx context.Context) error {
 	root := object{a, a.root.Path}
 	version, address := root.get(ctx, "Application", "Version"), root.call(ctx, "Application.GetApplicationBusAddress")
-	a.relative = await[string](root.get(ctx, "Application", "ToolkitName")) == "GTK" && strings.HasPrefix(await[string](version), "4.")
+	toolkit := await[string](root.get(ctx, "Application", "ToolkitName"))
+	a.qt = toolkit == "Qt"
+	a.relative = toolkit == "GTK" && strings.HasPrefix(await[string](version), "4.")
 	a.office = await[string](root.get(ctx, "Accessible", "Name")) == "soffice"
 	if path, ok := strings.CutPrefix(await[string](address), "unix:path="); ok {
 		if conn, err := dialDirect(ctx, path); err == nil {

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/godbus/dbus/v5"
 
@@ -136,22 +135,6 @@ func (h handle) setNumber(ctx context.Context, number float64) error {
 	}
 	_, err := result[any](h.set(ctx, "Value", "CurrentValue", number))
 	return explain(err)
-}
-
-// insert does as typing does: it replaces the selection, and leaves the caret after the text.
-func (h handle) insert(ctx context.Context, text string) error {
-	caret := await[int32](h.get(ctx, "Text", "CaretOffset"))
-	if await[int32](h.call(ctx, "Text.GetNSelections")) > 0 {
-		var end int32
-		if (<-h.call(ctx, "Text.GetSelection", int32(0)).Done).Store(&caret, &end) != nil || succeeded(h.call(ctx, "EditableText.DeleteText", caret, end)) != nil {
-			return desktop.ErrCannot
-		}
-	}
-	if err := succeeded(h.call(ctx, "EditableText.InsertText", caret, text, int32(len(text)))); err != nil {
-		return err
-	}
-	<-h.call(ctx, "Text.SetCaretOffset", caret+int32(utf8.RuneCountInString(text))).Done
-	return nil
 }
 
 // act does the first of the named actions that the object has.

@@ -37,6 +37,8 @@ const (
 	readNode verb = iota
 	readText
 	operate
+	readContents
+	selectText
 )
 
 type request struct {
@@ -47,6 +49,8 @@ type request struct {
 	Deep, Plain bool
 	Op          desktop.Op
 	Text        string
+	// Start and End bound what is to be selected.
+	Start, End int
 	// Nodes and Time bound a walk, and Patience the wait for the window's first sign of life.
 	Nodes          int
 	Time, Patience time.Duration
@@ -58,6 +62,7 @@ type response struct {
 	Node      *desktop.Node
 	Cut, Late bool
 	Text      string
+	Contents  desktop.Contents
 	Fault     *fault
 }
 

@@ -78,6 +78,14 @@ func (s *server) answer(r request) (response, error) {
 		return s.walk(e, r)
 	case r.Verb == operate:
 		return response{}, e.Do(r.Op, r.Text)
+	case r.Verb == readContents:
+		contents, err := contentsOf(e, n)
+		return response{Contents: contents}, err
+	case r.Verb == selectText:
+		if box, ok := e.(editBox); ok {
+			return response{}, box.SelectText(r.Start, r.End)
+		}
+		return response{}, desktop.ErrCannot
 	case n.Role == "password":
 		return response{}, desktop.ErrCannot
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
+	"github.com/cubicle-computer/cubicle/internal/link/keysym"
 )
 
 // loanTime is how long after its last use a borrowed key is given back.
@@ -102,7 +103,7 @@ func (l *loan) levels(code xproto.Keycode, syms []xproto.Keysym) []xproto.Keysym
 // owns reports whether a key's first keysym was put there by us. On a display of our own, any from Unicode was.
 func (l *loan) owns(code xproto.Keycode, first xproto.Keysym) bool {
 	if l == nil {
-		return first&0xff000000 == unicodeKeysyms
+		return first&0xff000000 == keysym.Unicode
 	}
 	return first != 0 && l.keys[code] == first
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
+	"github.com/cubicle-computer/cubicle/internal/link/keysym"
 )
 
 // hook turns a recording into strokes. It records this display's own XTEST requests too:
@@ -157,11 +158,11 @@ func (h *hook) keyOf(code xproto.Keycode, state uint16) string {
 }
 
 func nameOf(sym xproto.Keysym) string {
-	if sym >= ' ' && sym <= 0xff || sym&0xff000000 == unicodeKeysyms {
-		return string(rune(sym &^ unicodeKeysyms))
+	if sym >= ' ' && sym <= 0xff || sym&0xff000000 == keysym.Unicode {
+		return string(rune(sym &^ keysym.Unicode))
 	}
-	if i := slices.IndexFunc(action.KeyNames, func(name string) bool { return keysyms[name] == sym }); i >= 0 {
-		return action.KeyNames[i]
+	if name := keysym.Name(uint32(sym)); name != "" {
+		return name
 	}
 	return fmt.Sprintf("keysym %#x", uint32(sym))
 }

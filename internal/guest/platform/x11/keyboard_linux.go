@@ -2,52 +2,21 @@ package x11
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
-	"unicode/utf8"
 
 	"github.com/jezek/xgb/xproto"
 	"github.com/jezek/xgb/xtest"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/link/keysym"
 )
 
-const (
-	unicodeKeysyms = 0x01000000
-	// leftFree is how many unused keys stay so, for xdotool and VNC, which bind keys too.
-	leftFree = 2
-)
+// leftFree is how many unused keys stay so, for xdotool and VNC, which bind keys too.
+const leftFree = 2
 
-var keysyms = func() map[string]xproto.Keysym {
-	m := map[string]xproto.Keysym{
-		"Control_L": 0xffe3, "Control_R": 0xffe4, "Shift_L": 0xffe1, "Shift_R": 0xffe2, "Alt_L": 0xffe9, "Alt_R": 0xffea,
-		"Super_L": 0xffeb, "Super_R": 0xffec, "ISO_Level3_Shift": 0xfe03,
-		"Return": 0xff0d, "\n": 0xff0d, "Tab": 0xff09, "\t": 0xff09, "Escape": 0xff1b, "BackSpace": 0xff08, "Delete": 0xffff, "Insert": 0xff63,
-		"Home": 0xff50, "Left": 0xff51, "Up": 0xff52, "Right": 0xff53, "Down": 0xff54, "Prior": 0xff55, "Next": 0xff56, "End": 0xff57,
-		"Menu": 0xff67, "Print": 0xff61, "Pause": 0xff13, "Caps_Lock": 0xffe5, "Num_Lock": 0xff7f, "Scroll_Lock": 0xff14,
-		"KP_Enter": 0xff8d, "KP_Multiply": 0xffaa, "KP_Add": 0xffab, "KP_Subtract": 0xffad, "KP_Decimal": 0xffae, "KP_Divide": 0xffaf,
-	}
-	for n := range 24 {
-		m[fmt.Sprint("F", n+1)] = 0xffbe + xproto.Keysym(n)
-	}
-	for n := range 10 {
-		m[fmt.Sprint("KP_", n)] = 0xffb0 + xproto.Keysym(n)
-	}
-	return m
-}()
-
-func keysymOf(key string) xproto.Keysym {
-	if sym, named := keysyms[key]; named {
-		return sym
-	}
-	c, _ := utf8.DecodeRuneInString(key)
-	if c < utf8.RuneSelf {
-		return xproto.Keysym(c)
-	}
-	return unicodeKeysyms | xproto.Keysym(c)
-}
+func keysymOf(key string) xproto.Keysym { return xproto.Keysym(keysym.Of(key)) }
 
 // stroke is how a keysym is typed.
 type stroke struct {
@@ -152,7 +121,7 @@ func (d *Display) keyEvent(code xproto.Keycode, down bool) {
 }
 
 func (d *Display) send(sym xproto.Keysym, down bool) {
-	s, shift := d.keyboard.strokes[sym], d.keyboard.strokes[keysyms["Shift_L"]].code
+	s, shift := d.keyboard.strokes[sym], d.keyboard.strokes[keysym.ShiftL].code
 	if s.shift && down {
 		d.keyEvent(shift, true)
 	}
@@ -189,8 +158,8 @@ func (d *Display) Type(ctx context.Context, text string) (typed int, err error) 
 		return 0, err
 	}
 	if state, _ := xproto.QueryPointer(d.conn, d.root).Reply(); state != nil && state.Mask&xproto.ModMaskLock != 0 {
-		d.tap(keysyms["Caps_Lock"])
-		defer d.tap(keysyms["Caps_Lock"])
+		d.tap(keysym.CapsLock)
+		defer d.tap(keysym.CapsLock)
 	}
 	for typed < len(syms) {
 		n, err := d.bind(ctx, syms[typed:])

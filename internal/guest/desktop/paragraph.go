@@ -1,0 +1,85 @@
+package desktop
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// An office document is no one field. Each paragraph is one, and a line end or a selection reaches beyond it.
+
+// dropSelection deletes what is selected, which may span other paragraphs, and returns the one that is left with the caret.
+func (t *turn) dropSelection(w write) (write, error) {
+	hasSelection := func(it *item) bool {
+		if it.key != w.field.key && (it.Role != "paragraph" || !it.is(Selected) || !it.window.Active) {
+			return false
+		}
+		now, _ := t.contents(it) // The state outlasts the selection.
+		return now.Start < now.End
+	}
+	if !slices.ContainsFunc(t.latest.items, hasSelection) {
+		return w, nil
+	}
+	if err := t.press("BackSpace"); err != nil {
+		return w, err
+	}
+	if err := t.drain(); err != nil {
+		return w, err
+	}
+	found, err := t.until(reactLimit, func(v *view) bool {
+		if !v.focus().isField() {
+			return false
+		}
+		now, err := t.contents(v.focus())
+		w.field, w.before = v.focus(), now
+		return err == nil && now.Start == now.End
+	})
+	if err == nil && !found {
+		err = action.Errorf(action.Failed, "the selection was deleted, but no paragraph has the caret now").Then("nothing was typed; click into the text, or undo with ctrl+z")
+	}
+	return w, err
+}
+
+// readBackParagraphs checks those of a write's lines that are in view. They end with the paragraph that has the caret.
+func (t *turn) readBackParagraphs(w write) error {
+	want := strings.Split(w.want(), "\n")
+	var held []string
+	holds := func(v *view) bool {
+		last := v.focus()
+		if last == nil {
+			return false
+		}
+		held = nil
+		for _, n := range siblingsUpTo(last) {
+			text := n.Value
+			if n.Is(Partial) {
+				text, _ = n.Handle.Text(t.ctx) // Without it, they differ.
+			}
+			held = append(held, strings.Split(text, "\n")...)
+		}
+		count := min(len(held), len(want))
+		held = held[len(held)-count:]
+		return count > 0 && slices.EqualFunc(held, want[len(want)-count:], sameText)
+	}
+	if ok, err := t.until(reactLimit, holds); ok || err != nil {
+		return err
+	}
+	return cmp.Or(t.ctx.Err(), w.mismatch(Contents{Text: strings.Join(held, "\n")}))
+}
+
+// siblingsUpTo returns a paragraph with those just before it. An outline would leave out the empty ones.
+func siblingsUpTo(last *item) []*Node {
+	for queue := []*Node{last.parent.node}; len(queue) > 0; queue = queue[1:] {
+		if queue[0] == nil {
+			continue
+		}
+		children := queue[0].Children
+		if i := slices.IndexFunc(children, func(n *Node) bool { return n.Key == last.node.Key }); i >= 0 {
+			return children[:i+1]
+		}
+		queue = append(queue, children...)
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+package desktop
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+// setValue replaces all that a field holds, without keys where the field allows that.
+func (t *turn) setValue(it *item, value string) error {
+	t.notePassword(it)
+	value = lineEnds.Replace(value)
+	switch {
+	case it.Role == "slider" || it.Role == "spinbutton" && (value != "" || !it.is(Editable)):
+		return t.setNumber(it, value)
+	case !it.is(Editable) || it.Role == "terminal":
+		return ErrCannot
+	}
+	if err := t.checkText(it, value); err != nil {
+		return err
+	}
+	if it.Role != "paragraph" || !strings.Contains(value, "\n") && !t.inSheetWindow(it) {
+		before, _ := t.contents(it) // Without it, the field is not read back, and the reply says so.
+		before.Start, before.End = 0, before.length()
+		if err := t.ask(it, SetValue, value); err == nil {
+			return t.readBack(write{field: it, text: value, before: before})
+		} else if !errors.Is(err, ErrCannot) || !it.isField() {
+			return err
+		}
+	}
+	return t.retype(it, value)
+}
+
+// retype is setValue for a field that takes text only where the caret is.
+func (t *turn) retype(it *item, value string) error {
+	field, err := t.focusItem(it)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(t.checkFocus("nothing was typed"), t.checkTextArrives(field)); err != nil {
+		return err
+	}
+	how := typing{replace: true}
+	w, err := t.prepare(field, how)
+	if err != nil {
+		return err
+	}
+	if !w.before.Multiline && strings.ContainsAny(value, "\t\n") {
+		return action.Errorf(action.Invalid, "%s takes only keys, and a tab or a line end would leave it", it.Label()).Then("nothing was changed; give a value without them")
+	}
+	w.text = value
+	return t.put(w, how)
+}
+
+var pickerForms = map[string]*regexp.Regexp{
+	"date":           regexp.MustCompile(`^\d{4}-\d\d-\d\d$`),
+	"time":           regexp.MustCompile(`^\d\d:\d\d`),
+	"month":          regexp.MustCompile(`^\d{4}-\d\d$`),
+	"week":           regexp.MustCompile(`^\d{4}-W\d\d$`),
+	"datetime-local": regexp.MustCompile(`^\d{4}-\d\d-\d\d[T ]\d\d:\d\d`),
+	"color":          regexp.MustCompile(`^#[[:xdigit:]]{6}$`),
+}
+
+// isPicker reports whether a field of a page has keys that depend on the locale, and a value that does not.
+func (it *item) isPicker() bool {
+	return slices.ContainsFunc(it.States, func(state string) bool { return pickerForms[state] != nil })
+}
+
+// checkText refuses a value that a field can be seen not to take, before that loses what it holds.
+func (t *turn) checkText(it *item, value string) error {
+	for _, kind := range it.States {
+		if form := pickerForms[kind]; form != nil && value != "" && !form.MatchString(value) {
+			return action.Errorf(action.Invalid, "%s takes a %s, not %s", it.Label(), kind, action.Quote(action.Shorten(value, 60))).
+				Then("write it as 2027-03-01, 09:30, 2027-03-01T09:30, 2027-03, 2027-W09 or #ff8800")
+		}
+	}
+	now, err := t.contents(it)
+	if err == nil && !now.Multiline && strings.ContainsAny(value, "\r\n") && it.is(InPage) {
+		return action.Errorf(action.Invalid, "%s takes one line, and the value has several", it.Label()).Then("give one line")
+	}
+	return nil
+}
+
+func parseNumber(it *item, value string) (float64, error) {
+	number, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
+	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+		return 0, action.Errorf(action.Invalid, "%s takes a number, not %s", it.Label(), action.Quote(action.Shorten(value, 40))).Then("give one such as 12 or 0.5")
+	}
+	return number, nil
+}
+
+func (t *turn) setNumber(it *item, value string) error {
+	want, err := parseNumber(it, value)
+	if err != nil {
+		return err
+	}
+	value = strconv.FormatFloat(want, 'f', -1, 64)
+	if err = t.ask(it, SetValue, value); errors.Is(err, ErrCannot) && it.isField() {
+		return t.retype(it, value)
+	}
+	if err != nil {
+		return err
+	}
+	return t.readBackNumber(it, want)
+}
