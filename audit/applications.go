@@ -39,12 +39,12 @@ func unseen(app *application) *application {
 // applications has the slowest first, so that the lanes end together.
 var applications = []*application{
 	{name: "gimp", prepare: "gimp", command: "gimp photo.ppm", window: "photo"},
-	{name: "thunderbird", prepare: "thunderbird", command: "thunderbird", window: "Thunderbird"},
+	{name: "thunderbird", prepare: "thunderbird", command: "thunderbird --profile ~/.thunderbird/audit", window: "Thunderbird"},
 	{name: "writer", prepare: "office", command: "libreoffice letter.fodt", window: "letter.fodt"},
 	{name: "calc", prepare: "office", command: "libreoffice stock.fods", window: "stock.fods", cells: true},
 	{name: "impress", prepare: "office", command: "libreoffice talk.fodp", window: "talk.fodp"},
 	{name: "jupyterlab", prepare: "jupyterlab", url: "http://localhost:8888/lab",
-		ready: `!!document.querySelector(".jp-DirListing-item") && !document.querySelector("#jupyterlab-splash")`},
+		ready: `!!document.querySelector(".jp-LauncherCard") && !document.querySelector("#jupyterlab-splash")`},
 	{name: "gitea", prepare: "gitea", url: "http://localhost:3000/tester/shop", ready: "true"},
 	{name: "vlc", prepare: "vlc", command: "vlc", window: "VLC"},
 	{name: "chromium", prepare: "pages", url: "chrome://settings/appearance", ready: "true", small: true},

@@ -54,7 +54,7 @@ var (
 	// saysPending matches a reply that says that it does not have the whole effect yet.
 	saysPending = regexp.MustCompile(`(?i)still (changing|loading)|with the next call|not read in time|not responding`)
 	// saysCut matches one that left a part out for its size.
-	saysCut = regexp.MustCompile(`Left out`)
+	saysCut = regexp.MustCompile(`Left out|As on the last page`)
 	// saysChanging matches one that says that more is about to happen.
 	saysChanging = regexp.MustCompile(`(?i)still changing`)
 	// saysNothingChanged matches one that denies any change to an element.
@@ -100,13 +100,16 @@ func (r *rig) launch(t testbed.TB, app *application, record *record) *computer {
 
 // call makes a call, which may fail.
 func (c *computer) call(tool string, a args) reply {
-	shown, _ := json.Marshal(a) // Arguments are plain data.
+	var shown strings.Builder
+	encoder := json.NewEncoder(&shown)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(a) // Arguments are plain data.
 	a = maps.Clone(a)
 	a["computer"] = c.name
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	defer cancel()
 
-	r := reply{call: tool + " " + string(shown), began: time.Now()}
+	r := reply{call: tool + " " + strings.TrimSpace(shown.String()), began: time.Now()}
 	answer, err := c.mcp.Try(ctx, tool, a)
 	if err != nil {
 		c.Fatalf("%s: %v", r.call, err)
@@ -144,6 +147,8 @@ type reading struct {
 	late string
 	// page is nil unless the witness could read one.
 	page *pageReading
+	// at is when the outline had been read.
+	at time.Time
 }
 
 var unread = regexp.MustCompile(`not responding|not read in time`)
@@ -164,6 +169,7 @@ func (c *computer) look() reading {
 		a["cursor"] = json.Number(more[1])
 	}
 
+	now.at = time.Now()
 	now.outline = parseOutline(text)
 	if c.page != nil {
 		now.page = c.page.read()

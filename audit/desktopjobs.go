@@ -138,6 +138,7 @@ var desktopJobs = []job{
 		j.holds(unreadWrite, j.shell(`grep '^qt-name-in-title' ~/.config/vlc/vlcrc`), "qt-name-in-title=0")
 	}},
 	{name: "thunderbird/folders", inputs: inputs{"folder": "Receipts"}, run: func(j *jobRun, in inputs) {
+		j.do("element", args{"action": "expand", "name": "Local Folders", "role": "treeitem"})
 		j.do("element", args{"action": "expand", "name": "Projects", "role": "treeitem"})
 		j.click("treeitem", "Projects")
 		j.holds(strayInput, j.shell("xdotool getactivewindow getwindowname | cut -d' ' -f1"), "Projects")

@@ -171,6 +171,9 @@ func holdsText(field, written string) bool {
 	return strings.EqualFold(field, written) || (strings.Trim(written, "0123456789") == "" && number.MatchString(field))
 }
 
+// listMark matches the bullet or number that a word processor puts before a paragraph.
+var listMark = regexp.MustCompile(`^([^\pL\d\s]|[\da-zA-Z.]{1,5}[.)])\s`)
+
 func (s *step) targetHolds() bool {
 	if page := s.later.page; page != nil {
 		named := func(f pageField) bool { return bears(f.Labels, s.target.name) }
@@ -183,7 +186,10 @@ func (s *step) targetHolds() bool {
 	}
 	// A paragraph that is replaced may come back as another element.
 	same := func(e *element) bool {
-		return (e.ref == s.target.ref || e.is("paragraph")) && holdsText(e.value, s.text)
+		if e.is("paragraph") {
+			return holdsText(listMark.ReplaceAllString(e.value, ""), s.text)
+		}
+		return e.ref == s.target.ref && holdsText(e.value, s.text)
 	}
 	return slices.ContainsFunc(s.later.outline, same)
 }
@@ -234,7 +240,12 @@ func (s *step) missedEffect() (string, bool) {
 		return "", true
 	}
 	fault := s.untold()
-	if fault != "" && s.changedSince(s.reply.ended) && s.changedSince(s.inputTime().Add(effectWindow)) {
+	// A page tells when it changed. Elsewhere only the time of the look bounds that.
+	tooLate := s.changedSince(s.reply.ended) && s.changedSince(s.inputTime().Add(effectWindow))
+	if s.later.page == nil {
+		tooLate = s.later.at.Sub(s.reply.ended) > effectWindow
+	}
+	if fault != "" && tooLate {
 		return "", false // It may have come after the second.
 	}
 	return fault, true
@@ -332,7 +343,8 @@ func (s *step) rightlyRefused() bool {
 			return !s.inSight() || s.before.outline[0].root() != s.target.root()
 		}
 		return slices.ContainsFunc(s.before.outline, func(e *element) bool {
-			return e.root() != s.target.root() || (e.is("menu", "menuitem", "combobox", "togglebutton") && (e.has("expanded") || e.has("selected")))
+			open := e.is("menu", "menuitem", "combobox", "togglebutton") && (e.has("expanded") || e.has("selected"))
+			return open || e.is("alert", "dialog") || e.root() != s.target.root()
 		})
 	}
 	return false

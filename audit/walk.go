@@ -30,7 +30,7 @@ func newWalker(app *application, seed uint64) *walker {
 // avoided matches controls that end the application, leave it for another, or take it minutes.
 var avoided = regexp.MustCompile(`(?i)\b(quit|exit|close (document|window|all)|sign out|log ?out|shut ?down|restart|relaunch|reset|help|about|donate|` +
 	`print|full ?screen|slide ?show|start from|rehearse|macros?|get involved|feedback|rss|licen[sc]es?|powered by|api|website|online|` +
-	`new window|detach|terminal here|delete (this|your)|user interface|minimal|accessibility)\b`)
+	`new window|detach|terminal here|delete (this|your)|user interface|minimal|minimize|accessibility)\b`)
 
 var (
 	writable  = []string{"textbox", "searchbox", "spinbutton", "paragraph"}

@@ -73,15 +73,14 @@ var webJobs = []job{
 	}},
 	{name: "quill/letter", inputs: inputs{"greeting": "Dear Zoë", "first": "Tiles", "second": "Grout"}, run: func(j *jobRun, in inputs) {
 		j.replace("textbox", "Letter", in["greeting"])
-		j.key("shift+Home")
-		j.toldChange("the selection")
-		j.click("button", "bold")
-		j.key("End Return")
-		j.click("button", "bold")
+		j.key("Return")
 		j.click("button", "list: bullet")
 		j.typeText(in["first"])
 		j.key("Return")
 		j.typeText(in["second"])
+		j.key("ctrl+Home shift+End")
+		j.toldChange("the selection")
+		j.click("button", "bold")
 		want := fmt.Sprintf("<p><strong>%s</strong></p><ul><li>%s</li><li>%s</li></ul>", in["greeting"], in["first"], in["second"])
 		j.holds(unreadWrite, j.script("state().html"), want)
 	}},
@@ -107,13 +106,13 @@ var webJobs = []job{
 		j.holds(strayInput, missing, want+",Order 1499")
 	}},
 	{name: "fullcalendar/plan", inputs: inputs{"title": "Review"}, run: func(j *jobRun, in inputs) {
-		j.do("drag", args{"from_name": "Dentist", "to_name": "March 19, 2027"})
+		j.do("drag", args{"from_name": "Dentist", "to_name": "19"})
 		j.toldChange("the event's new day")
 		j.holds(strayInput, j.script("state().events.Dentist"), "2027-03-19")
 		j.click("button", "Next month")
 		j.told("April 2027")
 		j.replace("textbox", "Event title", in["title"])
-		j.click("", "April 22, 2027")
+		j.click("", "22")
 		j.holds(strayInput, j.script(fmt.Sprintf("state().events[%q]", in["title"])), "2027-04-22")
 		j.click("button", "list")
 		j.sees("Payroll")
@@ -144,7 +143,7 @@ var webJobs = []job{
 	}},
 	{name: "gitea/issue", inputs: inputs{"title": "Basket forgets items", "body": "Steps:\n- add tiles\n- reload\n    - twice\nDone"}, run: func(j *jobRun, in inputs) {
 		j.signIn()
-		j.click("link", "Issues")
+		j.click("link", "Issues 1")
 		j.click("", "New Issue")
 		j.replace("textbox", "Title", in["title"])
 		j.replace("textbox", "Leave a comment", in["body"])
@@ -174,11 +173,7 @@ var webJobs = []job{
 		j.holds(unreadWrite, j.gitea("repos/tester/shop/contents/"+in["path"], "atob(a.content)"), in["program"])
 	}},
 	{name: "jupyterlab/notebook", inputs: inputs{"program": program}, run: func(j *jobRun, in inputs) {
-		j.click("menuitem", "File")
-		j.click("menuitem", "New")
-		j.click("menuitem", "Notebook")
-		j.await("element", "Select")
-		j.click("button", "Select")
+		j.click("", j.refAfter("Notebook", "button"))
 		j.await("text", "Idle")
 		j.replace("", j.ref("textbox", ""), in["program"])
 		j.key("shift+Return")
@@ -190,7 +185,7 @@ var webJobs = []job{
 	}},
 	{name: "jupyterlab/text", inputs: inputs{"text": "Plan:\n    - dig\n    - plant (beans)\nDone", "file": "plan.txt"}, run: func(j *jobRun, in inputs) {
 		j.click("menuitem", "File")
-		j.click("menuitem", "New")
+		j.click("", "New")
 		j.click("menuitem", "Text File")
 		j.await("window", "untitled.txt")
 		j.element("set_value", "", j.ref("textbox", ""), in["text"])

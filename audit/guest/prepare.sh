@@ -81,10 +81,10 @@ vlc() {
 	printf '[qt]\nqt-privacy-ask=0\n[core]\nmetadata-network-access=0\n' >~/.config/vlc/vlcrc
 }
 
+# Start it with --profile ~/.thunderbird/audit.
 thunderbird() {
 	local profile=~/.thunderbird/audit
 	mkdir -p "$profile/Mail/Local Folders/Projects.sbd"
-	printf '[General]\nStartWithLastProfile=1\n[Profile0]\nName=audit\nIsRelative=1\nPath=audit\nDefault=1\n' >~/.thunderbird/profiles.ini
 	cp "$here/thunderbird.js" "$profile/user.js"
 	cd "$profile/Mail/Local Folders"
 	touch Drafts Trash Projects Projects.sbd/Garden Projects.sbd/Kitchen

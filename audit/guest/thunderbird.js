@@ -24,7 +24,7 @@ user_pref("mail.identity.id1.useremail", "tester@example.test");
 user_pref("mail.identity.id1.valid", true);
 user_pref("mail.identity.id1.compose_html", false);
 user_pref("mail.identity.id1.draft_folder", "mailbox://nobody@Local%20Folders/Drafts");
-user_pref("mail.accounthub.enabled", false);
+user_pref("browser.region.network.url", "");
 user_pref("mail.account.account2.server", "server2");
 user_pref("mail.account.account2.identities", "id1");
 user_pref("mail.server.server2.type", "pop3");

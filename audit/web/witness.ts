@@ -12,9 +12,10 @@ function labels(element: Element): string[] {
   const attributes = ["aria-label", "title", "alt", "placeholder", "data-tooltip-content", "value"];
   const ids = element.getAttribute("aria-labelledby")?.split(" ") ?? [];
   const ownText = [...element.childNodes].filter((node) => node instanceof Text).map((node) => node.data);
+  const own = (element as HTMLInputElement).labels; // On a form, this may be a field of that name.
   const texts = [
     ...attributes.map((name) => element.getAttribute(name)),
-    ...[...((element as HTMLInputElement).labels ?? [])].map((label) => label.textContent),
+    ...(own instanceof NodeList ? [...own].map((label) => label.textContent) : []),
     ids.map((id) => document.getElementById(id)?.textContent).join(" "),
     ownText.join(" "),
     element.matches(controls) ? (element as HTMLElement).innerText : element.textContent,
