@@ -12,7 +12,7 @@ SOURCES := git ls-files --cached --others --exclude-standard
 TOGETHER := --no-print-directory --jobs=3 --output-sync=line
 LANES := --no-print-directory --jobs=2 --keep-going --output-sync=line
 
-.PHONY: build dist web sdk compile images packages backend-packages check race soak bench
+.PHONY: build dist web sdk compile images packages backend-packages check race soak bench audit audit-short
 .PHONY: test test-all test-e2e test-packages test-backends test-docker test-vm test-kubernetes test-wine
 .PHONY: lint lint-go lint-windows lint-cross lint-scripts lint-python lint-web
 
@@ -106,6 +106,18 @@ soak: images backend-packages
 
 bench: images backend-packages $(MODULES)
 	go run ./bench $(BENCH)
+
+# The audit builds its own image, and takes its servers from conda-forge. The short one needs neither.
+AUDIT_MODULES := audit/web/node_modules/.package-lock.json
+audit: images $(MODULES) $(AUDIT_MODULES)
+	go run ./audit $(AUDIT)
+
+audit-short: $(MODULES) $(AUDIT_MODULES)
+	node_modules/.bin/tsc --project audit/web
+	go run ./audit -apps hazards,codemirror,quill,react-select,sortable,xterm -actions 90 -load idle -coverage=false
+
+$(AUDIT_MODULES): audit/web/package-lock.json | packages
+	npm ci --prefix audit/web
 
 packages:
 	@scripts/need.sh runc mmdebstrap mount newuidmap:uidmap unshare:util-linux ip:iproute2 curl mkfs.ext4:e2fsprogs \

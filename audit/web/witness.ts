@@ -18,6 +18,7 @@ function labels(element: Element): string[] {
     ...(own instanceof NodeList ? [...own].map((label) => label.textContent) : []),
     ids.map((id) => document.getElementById(id)?.textContent).join(" "),
     ownText.join(" "),
+    // biome-ignore lint/performance/useDomNodeTextContent: A control's hidden parts are no part of its name.
     element.matches(controls) ? (element as HTMLElement).innerText : element.textContent,
     element.matches(controls) ? element.querySelector("[alt]")?.getAttribute("alt") : "",
   ];
@@ -27,7 +28,9 @@ function labels(element: Element): string[] {
 for (const type of ["pointerdown", "click", "focusin"]) {
   const report = (event: Event) => {
     const elements = event.composedPath().filter((node) => node instanceof Element);
-    const path = elements.slice(0, 12).map((e) => ({ tag: e.localName, labels: labels(e), control: e.matches(controls) }));
+    const path = elements
+      .slice(0, 12)
+      .map((e) => ({ tag: e.localName, labels: labels(e), control: e.matches(controls) }));
     auditReport(JSON.stringify({ type, at: Date.now(), path }));
   };
   addEventListener(type, report, true);
@@ -35,13 +38,22 @@ for (const type of ["pointerdown", "click", "focusin"]) {
 
 const changes: number[] = [];
 const noteChange = () => changes.push(Date.now()) > 2000 && changes.shift();
-new MutationObserver(noteChange).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+new MutationObserver(noteChange).observe(document, {
+  subtree: true,
+  childList: true,
+  attributes: true,
+  characterData: true,
+});
 for (const type of ["transitionend", "animationend", "scroll"]) addEventListener(type, noteChange, true);
 new PerformanceObserver(noteChange).observe({ type: "resource" });
 
 /** Reports whether a person could point at the middle of a box, and reach this element. */
 function inSight(element: Element, box: DOMRect): boolean {
-  if (box.width < 3 || box.height < 3 || !element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) {
+  if (
+    box.width < 3 ||
+    box.height < 3 ||
+    !element.checkVisibility({ opacityProperty: true, visibilityProperty: true })
+  ) {
     return false;
   }
   const hit = (element.getRootNode() as Document).elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
@@ -57,7 +69,8 @@ function* everyElement(root: ParentNode = document): Generator<Element> {
 
 function fieldText(field: Element): string {
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
-  return [...field.children].map((line) => line.textContent).join("\n") || field.textContent;
+  const lines = field.querySelectorAll(":scope > :not(ol, ul), li");
+  return [...lines].map((line) => line.textContent).join("\n") || field.textContent;
 }
 
 const fieldIds = new Map<Element, number>();
@@ -83,7 +96,17 @@ function read() {
   const state = (window as { state?: () => unknown }).state?.();
   const animating = document.getAnimations().some((animation) => animation.playState === "running");
   const editor = typeof state === "string" ? state : "";
-  return { url: location.href, loaded: performance.timeOrigin, hidden: document.hidden, texts, fields, reachable, editor, changes, animating };
+  return {
+    url: location.href,
+    loaded: performance.timeOrigin,
+    hidden: document.hidden,
+    texts,
+    fields,
+    reachable,
+    editor,
+    changes,
+    animating,
+  };
 }
 
 Object.assign(window, { auditRead: read });
