@@ -10,7 +10,7 @@ import (
 // ComputerVerb manages computers.
 var ComputerVerb = Define[ComputerRequest, ComputerResult](Verb{Name: "computer", Core: true,
 	Summary: `Manage computers. Their files last until destroy. Other tools use "default", which starts as needed, so launch only a second one. ` +
-		`suspend keeps its memory until the next use. reset wipes it. catalog lists templates and bundles. ` +
+		`suspend keeps its memory until the next use. reset starts afresh. catalog lists templates and bundles. ` +
 		`set_env sets variables for later commands. network narrows what it can reach, or with on undoes that. secrets lists the names that type and exec can use.`})
 
 // ComputerRequest holds the arguments of [ComputerVerb].
@@ -23,6 +23,7 @@ type ComputerRequest struct {
 	Narrow   bool   `json:"narrow,omitempty" arg:"extra" doc:"For network, by the operator: only narrow the policy, or undo that, as a tool does"`
 	Bundle   string `json:"bundle,omitempty" doc:"To install: office, dev, graphics"`
 	Shape
+	Purge        bool    `json:"purge,omitempty" arg:"extra" doc:"For destroy, by the operator: keep nothing for an undo"`
 	TTL          Seconds `json:"ttl_s,omitempty" doc:"Then destroy it"`
 	Skill        string  `json:"skill,omitempty" doc:"Launch its environment"`
 	SkillVersion int     `json:"skill_version,omitempty" arg:"extra" doc:"Default: the current one"`
@@ -33,6 +34,8 @@ func (r *ComputerRequest) Validate() error {
 	switch {
 	case r.Action == "destroy" && r.Computer == "":
 		return Errorf(Invalid, "destroy deletes a computer's files, so it needs the name").Then("give computer")
+	case r.Purge && r.Action != "destroy":
+		return Errorf(Invalid, "purge does not go with %s", r.Action).Then("use destroy")
 	case r.Action == "set_env" && len(r.Env) == 0:
 		return Errorf(Invalid, "set_env needs env").Then("give env as a list of NAME=value")
 	case len(r.Env) > 0 && r.Action != "set_env" && r.Action != "launch":
@@ -92,12 +95,18 @@ type Computer struct {
 	Approval string `json:"approval,omitempty"`
 	// Notice says that it costs money, or why it was booted instead of going on from saved memory.
 	Notice string `json:"notice,omitempty"`
+	// ByAgent says that an agent made it. Kept is what the reset or the destroy that this answers has kept.
+	ByAgent bool  `json:"by_agent,omitempty"`
+	Kept    *Kept `json:"kept,omitempty"`
 }
 
 // Text describes the computer.
 func (c Computer) Text() string {
 	if c.State == StateDestroyed && c.Backend == "host" {
 		return c.Name + ": destroyed. The operator's desktop and files are as they were"
+	}
+	if c.State == StateDestroyed && c.Kept != nil {
+		return c.Name + ": destroyed. " + c.Kept.Note()
 	}
 	if c.State == StateDestroyed {
 		return c.Name + ": destroyed, with its files"
@@ -122,6 +131,9 @@ func (c Computer) Text() string {
 	}
 	if c.Progress != nil {
 		out.addf("  Job %s is at %s. Use wait with until=job.", c.Job, c.Progress)
+	}
+	if c.Kept != nil {
+		out.add(indent(c.Kept.Note()))
 	}
 	if c.Notice != "" {
 		out.add(indent(c.Notice))

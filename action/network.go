@@ -14,6 +14,7 @@ var Network = Define[NetworkRequest, NetworkResult](Verb{Name: "network", Operat
 type NetworkRequest struct {
 	Action string `json:"action" arg:"required" enum:"status,set,allow,deny"`
 	Rules  string `json:"rules,omitempty" doc:"Hosts joined by commas; for set, also off or on"`
+	All    bool   `json:"all,omitempty" doc:"Change every computer"`
 	On
 }
 
@@ -21,6 +22,9 @@ type NetworkRequest struct {
 func (r *NetworkRequest) Validate() error {
 	if (r.Action == "status") != (r.Rules == "") {
 		return Errorf(Invalid, "set, allow and deny need rules, and status takes none").Then("give hosts such as example.com or *.example.com:443")
+	}
+	if r.All && (r.Computer != "" || r.Rules == "") {
+		return Errorf(Invalid, "all goes with a change, and with no computer").Then("leave one of them out; `cubicle ls` shows every policy")
 	}
 	return nil
 }
@@ -67,13 +71,23 @@ type NetworkPolicy struct {
 	Ceiling string `json:"ceiling"`
 	// Limit is set if a tool has narrowed that. A connection must pass both.
 	Limit string `json:"limit,omitempty"`
+	// ByPerson says that a person has narrowed it, which no agent can undo.
+	ByPerson bool `json:"by_person,omitempty"`
+	// Inherited lists the other computers' policies that hold here too, as "NAME: POLICY; ...".
+	Inherited string `json:"inherited,omitempty"`
 }
 
 func (p NetworkPolicy) String() string {
-	if p.Limit == "" {
-		return p.Ceiling
+	text := p.Ceiling
+	if p.ByPerson {
+		text = fmt.Sprintf("%s (narrowed by a person; the operator allows %s)", p.Limit, p.Ceiling)
+	} else if p.Limit != "" {
+		text = fmt.Sprintf("%s (narrowed; the operator allows %s)", p.Limit, p.Ceiling)
 	}
-	return fmt.Sprintf("%s (narrowed; the operator allows %s)", p.Limit, p.Ceiling)
+	if p.Inherited != "" {
+		text += " (bound by " + p.Inherited + ")"
+	}
+	return text
 }
 
 // NetworkResult describes a computer's network.
@@ -84,11 +98,16 @@ type NetworkResult struct {
 	Hosts []Host `json:"hosts,omitempty"`
 	// Closed counts the connections that a change has closed.
 	Closed int `json:"closed,omitempty"`
+	// Others names the other computers whose policy the change has reached.
+	Others []string `json:"others,omitempty"`
 }
 
 // Text implements [Result].
 func (r *NetworkResult) Text() string {
 	out := lines{fmt.Sprintf("Network of %s: %s", r.Computer, r.Policy)}
+	if len(r.Others) > 0 {
+		out.addf("The change also holds for: %s.", Shorten(strings.Join(r.Others, ", "), 2000))
+	}
 	if r.Closed > 0 {
 		out.addf("Closed %s.", Plural(r.Closed, "open connection"))
 	}

@@ -19,12 +19,15 @@ var SnapshotVerb = Define[SnapshotRequest, SnapshotResult](Verb{Name: "snapshot"
 
 // SnapshotRequest holds the arguments of [SnapshotVerb].
 type SnapshotRequest struct {
-	Action string `json:"action" arg:"required" enum:"save,list,restore,fork,diff,delete"`
-	Name   string `json:"name,omitempty"`
-	Count  int    `json:"count,omitempty" doc:"Of forks"`
-	As     string `json:"as,omitempty" doc:"The forks' name"`
-	Path   string `json:"path,omitempty" arg:"extra" doc:"For diff: only this folder"`
-	To     string `json:"to,omitempty" arg:"extra" doc:"For diff: a second snapshot, in place of the computer"`
+	Action  string `json:"action" arg:"required" enum:"save,list,restore,fork,diff,delete"`
+	Name    string `json:"name,omitempty"`
+	Count   int    `json:"count,omitempty" doc:"Of forks"`
+	As      string `json:"as,omitempty" doc:"The forks' name"`
+	Path    string `json:"path,omitempty" arg:"extra" doc:"For diff: only this folder"`
+	To      string `json:"to,omitempty" arg:"extra" doc:"For diff: a second snapshot, in place of the computer"`
+	Discard bool   `json:"discard,omitempty" arg:"extra" doc:"For restore: keep no snapshot of what it replaces. Agents may only on computers that they launched"`
+	// TTL is a pointer, since 0 asks for none.
+	TTL *Seconds `json:"ttl_s,omitempty" arg:"extra" doc:"For fork: the time to live, or 0 for none. Default: as long as the parent got"`
 	On
 }
 
@@ -37,6 +40,12 @@ func (r *SnapshotRequest) Validate() error {
 		return Errorf(Invalid, "count and as do not go with %s", r.Action).Then("leave them out, or use fork")
 	case r.Path+r.To != "" && r.Action != "diff":
 		return Errorf(Invalid, "path and to do not go with %s", r.Action).Then("leave them out, or use diff")
+	case r.Discard && r.Action != "restore":
+		return Errorf(Invalid, "discard does not go with %s", r.Action).Then("leave it out, or use restore")
+	case r.TTL != nil && r.Action != "fork":
+		return Errorf(Invalid, "ttl_s does not go with %s", r.Action).Then("leave it out, or use fork")
+	case r.TTL != nil && r.TTL.check("ttl_s") != nil:
+		return r.TTL.check("ttl_s")
 	case r.Path != "" && !path.IsAbs(r.Path):
 		return Errorf(Invalid, "the path %s is not absolute", Quote(Shorten(r.Path, 80))).Then("start it with /, as in /workspace")
 	}
@@ -55,6 +64,8 @@ type Snapshot struct {
 	IsTemplate bool `json:"is_template,omitempty"`
 	// HasMemory says that it holds running programs.
 	HasMemory bool `json:"has_memory,omitempty"`
+	// ByAgent says that it is an agent's, so agents may delete it.
+	ByAgent bool `json:"by_agent,omitempty"`
 }
 
 // Text describes the snapshot.

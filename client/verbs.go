@@ -127,9 +127,9 @@ func (c verbs) RunSteps(ctx context.Context, args action.StepsRequest, opts ...O
 }
 
 // Manage calls the verb computer. Manage computers. Their files last until destroy. Other tools use "default",
-// which starts as needed, so launch only a second one. suspend keeps its memory until the next use. reset wipes it.
-// catalog lists templates and bundles. set_env sets variables for later commands. network narrows what it can
-// reach, or with on undoes that. secrets lists the names that type and exec can use.
+// which starts as needed, so launch only a second one. suspend keeps its memory until the next use. reset starts
+// afresh. catalog lists templates and bundles. set_env sets variables for later commands. network narrows what it
+// can reach, or with on undoes that. secrets lists the names that type and exec can use.
 func (c verbs) Manage(ctx context.Context, args action.ComputerRequest, opts ...Option) (*Reply[action.ComputerResult], error) {
 	return call[action.ComputerResult](ctx, c.link, "computer", &args, opts)
 }
@@ -280,6 +280,12 @@ func (c *Client) BuildImage(ctx context.Context, args action.BuildImageRequest, 
 // volume that no computer has. Needs a token with the scope operator.
 func (c *Client) Storage(ctx context.Context, args action.StorageRequest, opts ...Option) (*Reply[action.StorageResult], error) {
 	return call[action.StorageResult](ctx, c.link, "storage", &args, opts)
+}
+
+// Kept calls the verb kept. List the computers that resets and destroys have kept; or undo the latest one of a
+// computer; or purge them at once. Needs a token with the scope operator.
+func (c verbs) Kept(ctx context.Context, args action.KeptRequest, opts ...Option) (*Reply[action.KeptResult], error) {
+	return call[action.KeptResult](ctx, c.link, "kept", &args, opts)
 }
 
 // SaveTemplate calls the verb save_template. Make a snapshot a template of the same name, which only the operator

@@ -134,6 +134,6 @@ func TestCluster(t *testing.T) {
 		patiently(t, connect(), "exec", testbed.Args{"command": "echo inside >/tmp/note"})
 		inCluster("", "delete", "pod", "cubicle-0")
 		testbed.Has(t, patiently(t, connect(), "read_file", testbed.Args{"path": "/tmp/note"}), "inside")
-		inCluster("", "exec", "cubicle-0", "--", "cubicle", "rm", "--all", "--yes")
+		inCluster("", "exec", "cubicle-0", "--", "cubicle", "rm", "--all", "--yes", "--purge")
 	})
 }

@@ -49,6 +49,7 @@ func fillHome(t *testing.T, b *testbed.Bed) (stored releasedHome) {
 	b.Must("launch", "resting", "--volume", "data:/data", "-e", "COLOUR=green", "--network", "example.test")
 	b.Must("exec", "-c", "resting", "--", "sh", "-c", "echo shared > /data/note")
 	b.Must("stop", "resting")
+	b.MCP().Must("snapshot", testbed.Args{"action": "save", "name": "by-an-agent"})
 
 	feed := func(input string, args ...string) {
 		r := b.Feed(strings.NewReader(input), args...)
@@ -124,6 +125,14 @@ func checkHome(t *testing.T, b *testbed.Bed, stored releasedHome) {
 			t.Errorf("the token gets %s for %s, want %d", response.Status, computer, want)
 		}
 	}
+
+	// All of it is the operator's.
+	agent := b.MCP()
+	testbed.Has(t, agent.Call("snapshot", testbed.Args{"action": "delete", "name": "by-an-agent"}).Text, "permission_denied")
+	agent.Must("computer", testbed.Args{"action": "destroy", "computer": "resting"})
+	testbed.Has(t, agent.Call("computer", testbed.Args{"action": "launch", "volumes": []string{"data"}}).Text, "permission_denied")
+	b.Must("undo", "resting")
+	holds("resting", "echo $COLOUR $(cat /data/note)", "green shared")
 
 	b.Must("snapshot", "import", stored.export, "--as", "imported")
 	holds("imported", "cat note", "saved")

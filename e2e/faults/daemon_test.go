@@ -64,12 +64,22 @@ func cutLaunchAndDestroy(r rig) {
 		r.Must("launch", name)
 	}
 	r.write(name, files)
-	if acknowledged := r.cut("destroy", "rm", name); r.has(name) {
+	// It is there or kept, whenever the daemon dies.
+	if acknowledged := r.cut("destroy", "rm", name); !r.has(name) {
+		r.cut("undo", "undo", name)
+	} else if acknowledged {
+		r.t.Fatal("the computer outlived its destruction")
+	}
+	if !r.has(name) {
+		r.Must("undo", name)
+	}
+	r.wantFiles(name, files)
+	if acknowledged := r.cut("purge", "rm", "--purge", name); r.has(name) {
 		if acknowledged {
-			r.t.Fatal("the computer outlived its destruction")
+			r.t.Fatal("the computer outlived its purge")
 		}
 		r.wantFiles(name, files)
-		r.Must("rm", name)
+		r.Must("rm", "--purge", name)
 	}
 }
 
@@ -105,7 +115,7 @@ func cutFork(r rig) {
 	for _, fork := range []string{"fork-1", "fork-2"} {
 		if acknowledged || r.has(fork) {
 			r.wantFiles(fork, r.snapshots[name])
-			r.Must("rm", fork)
+			r.Must("rm", "--purge", fork)
 		}
 	}
 }
@@ -130,7 +140,7 @@ func cutSuspend(r rig) {
 	r.wantIn(r.sh("default", "cat /dev/shm/mark"), mark)
 }
 
-// cutReset wants the old disk or a new one, and the volume whole in either case.
+// cutReset wants the old disk, or a new one with the old one kept, and the volume whole in either case.
 func cutReset(r rig) {
 	name, files := r.name("victim"), contents{}
 	r.Must("launch", name, "--volume", name)
@@ -140,8 +150,13 @@ func cutReset(r rig) {
 	if got := r.read(name); len(got) > 0 && (acknowledged || !maps.Equal(got, files)) {
 		r.t.Fatalf("the computer holds %v, and held %v", got, files)
 	}
+	if len(r.read(name)) == 0 {
+		r.Must("undo", name)
+		r.wantFiles(name, files)
+		r.Must("purge", name)
+	}
 	r.wantIn(r.sh(name, "cat /mnt/"+name+"/note"), "stays")
-	r.Must("rm", name)
+	r.Must("rm", "--purge", name)
 	r.Must("volume", "rm", name)
 }
 

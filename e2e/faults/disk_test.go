@@ -75,7 +75,7 @@ func onSmallDisk(t *testing.T, b *testbed.Bed) *testbed.Bed {
 	small.Home = home
 	t.Cleanup(func() {
 		os.Remove(filepath.Join(home, "filler"))
-		small.Run("rm", "--all", "--yes")
+		small.Run("rm", "--purge", "--all", "--yes")
 		small.Run("down")
 		syscall.Unmount(point, syscall.MNT_DETACH)
 	})
@@ -138,7 +138,7 @@ func fillFromOutside(r rig) {
 	refused("snapshot", "restore", big)
 
 	// These are how room is made.
-	for _, args := range [][]string{{"do", "computer", "action=stop", "-c", "spare"}, {"rm", "spare"}, {"snapshot", "delete", spare}} {
+	for _, args := range [][]string{{"do", "computer", "action=stop", "-c", "spare"}, {"rm", "--purge", "spare"}, {"snapshot", "delete", spare}} {
 		r.fill()
 		r.Must(args...)
 	}
@@ -174,5 +174,5 @@ func fillFromInside(r rig) {
 	r.Must("do", "computer", "action=stop", "-c", "glutton")
 	r.sh("glutton", "rm meal-*")
 	r.wantFiles("glutton", files)
-	r.Must("rm", "glutton")
+	r.Must("rm", "--purge", "glutton")
 }

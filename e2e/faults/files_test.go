@@ -59,7 +59,7 @@ func clearCache(r rig, cache string) {
 	r.drop(name)
 	r.Must("launch", "fresh")
 	r.sh("fresh", "python3 -c 'import json'")
-	r.Must("rm", "fresh")
+	r.Must("rm", "--purge", "fresh")
 	if built := image.Cache(cache).Images(); len(built) > 0 {
 		r.t.Fatalf("the home has its image, and yet %v was built", built)
 	}
@@ -98,7 +98,7 @@ func oddFiles(r rig) {
 		r.t.Fatalf("the snapshots' folder is %v (%v)", info, err)
 	}
 	r.sh("default", "sudo rm -r odd")
-	r.Must("rm", "moved", "forked")
+	r.Must("rm", "--purge", "moved", "forked")
 	r.Must("snapshot", "delete", r.newSnapshots()[0])
 	r.drop(name)
 }
@@ -126,7 +126,7 @@ func damagedArchive(r rig) {
 		os.WriteFile(file, data, 0o600)
 		if ran := r.Run("snapshot", "import", file, "--as", "moved"); ran.Code == 0 {
 			r.wantFiles("moved", r.files)
-			r.Must("rm", "moved")
+			r.Must("rm", "--purge", "moved")
 		} else if r.wantIn(ran.Stderr, "nothing was made"); r.has("moved") {
 			r.t.Fatalf("damage of kind %d at byte %d left a computer: %s", n%4, at, ran.Stderr)
 		}

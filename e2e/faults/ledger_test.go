@@ -44,7 +44,7 @@ func (r rig) wantSnapshot(name string, want contents) {
 	r.t.Helper()
 	r.Must("snapshot", "fork", name, "--as", "probe")
 	r.wantFiles("probe", want)
-	r.Must("rm", "probe")
+	r.Must("rm", "--purge", "probe")
 }
 
 func (r rig) save() (name string) {

@@ -107,7 +107,7 @@ func (r rig) finish() {
 		r.Must("snapshot", "delete", name)
 	}
 	r.witness.dismiss(r.t)
-	r.Must("rm", "--all", "--yes")
+	r.Must("rm", "--purge", "--all", "--yes")
 	r.Must("down")
 	r.eventually("a clean host", func() error { return r.leak(0, 0, 0, 0) })
 }

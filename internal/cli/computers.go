@@ -78,15 +78,16 @@ func (a *app) list(ctx context.Context) (*action.Reply, []action.Computer, error
 }
 
 func (a *app) rmCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "rm NAME... | rm --all --yes", Short: "Destroy computers, with their files", ValidArgsFunction: a.completeComputers}
+	cmd := &cobra.Command{Use: "rm NAME... | rm --all --yes", Short: "Destroy computers; undo brings them back for 7 days", ValidArgsFunction: a.completeComputers}
 	all := cmd.Flags().Bool("all", false, "destroy every computer")
 	yes := cmd.Flags().BoolP("yes", "y", false, "confirm --all")
+	purge := cmd.Flags().Bool("purge", false, "delete the files now, and keep nothing for an undo")
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		switch {
 		case *all == (len(args) > 0):
 			return errors.New("give either names or --all")
 		case *all && !*yes:
-			return errors.New("--all deletes the files of every computer, so it needs --yes")
+			return errors.New("--all destroys every computer, so it needs --yes")
 		}
 		return nil
 	}
@@ -106,17 +107,17 @@ func (a *app) rmCommand() *cobra.Command {
 				names = append(names, c.Name)
 			}
 		}
-		return a.destroy(ctx, names)
+		return a.destroy(ctx, names, *purge)
 	})
 	return cmd
 }
 
 // destroy goes on past a computer that fails.
-func (a *app) destroy(ctx context.Context, names []string) error {
+func (a *app) destroy(ctx context.Context, names []string, purge bool) error {
 	gone := &action.ComputerResult{Computers: []action.Computer{}}
 	var failure error
 	for _, name := range names {
-		reply, err := a.call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "destroy", On: action.On{Computer: name}}, nil)
+		reply, err := a.call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "destroy", Purge: purge, On: action.On{Computer: name}}, nil)
 		switch {
 		case err != nil:
 			if failure != nil {

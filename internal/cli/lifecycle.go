@@ -61,7 +61,7 @@ func (a *app) lifecycleCommands() (commands []*cobra.Command) {
 		{"stop", "Stop a computer, and keep its files"},
 		{"suspend", "Hold a computer still, with its memory, until it is next used"},
 		{"resume", "Let a suspended computer go on"},
-		{"reset", "Delete a computer's files, and start it anew from its template"},
+		{"reset", "Start a computer anew from its template; undo brings its files back"},
 	} {
 		request := &action.ComputerRequest{Action: c.action}
 		cmd := &cobra.Command{
@@ -79,7 +79,7 @@ func (a *app) lifecycleCommands() (commands []*cobra.Command) {
 		}
 		commands = append(commands, cmd)
 	}
-	return append(commands, a.installCommand(), a.catalogCommand(), a.volumeCommand(), a.pruneCommand())
+	return append(commands, a.undoCommand(), a.purgeCommand(), a.installCommand(), a.catalogCommand(), a.volumeCommand(), a.pruneCommand())
 }
 
 func (a *app) installCommand() *cobra.Command {

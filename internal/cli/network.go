@@ -17,13 +17,14 @@ var networkActions = []string{"set", "allow", "deny", "on", "off"}
 
 func (a *app) networkCommand() *cobra.Command {
 	request := &action.NetworkRequest{}
-	return &cobra.Command{
-		Use:   "network [NAME] [on | off | set POLICY | allow HOST... | deny HOST...]",
+	cmd := &cobra.Command{
+		Use:   "network [NAME | --all] [on | off | set POLICY | allow HOST... | deny HOST...]",
 		Short: "Show the hosts that a computer was allowed and refused, or change what it may reach",
 		Example: `  cubicle network work
   cubicle network work set 'github.com,*.example.org:80'
   cubicle network work allow host.cubicle.internal:3000
-  cubicle network work off`,
+  cubicle network work off
+  cubicle network --all off`,
 		Args: func(_ *cobra.Command, args []string) error { return readNetworkWords(request, args) },
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 1 {
@@ -48,6 +49,8 @@ func (a *app) networkCommand() *cobra.Command {
 			return a.print(reply, policy.Text()+"\n\n"+table(rows))
 		}),
 	}
+	cmd.Flags().BoolVar(&request.All, "all", false, "change every computer")
+	return cmd
 }
 
 func readNetworkWords(r *action.NetworkRequest, words []string) error {

@@ -37,10 +37,12 @@ func (a *app) snapshotCommand() *cobra.Command {
 	sub("save [NAME]", "Save a computer's files and browser sign-ins", cobra.MaximumNArgs(1))
 	list := sub("list", "List the snapshots, newest first", cobra.NoArgs)
 	list.Aliases, list.Flag("computer").Usage = []string{"ls"}, "only this computer's"
-	sub("restore [NAME]", "Put a computer back to a snapshot, and save what that replaces", cobra.MaximumNArgs(1))
+	restore := sub("restore [NAME]", "Put a computer back to a snapshot, and save what that replaces", cobra.MaximumNArgs(1))
+	restore.Flags().BoolVar(&r.Discard, "discard", false, "keep no snapshot of what it replaces")
 	fork := sub("fork [NAME]", "Make new computers from a snapshot, or from a computer as it is now", cobra.MaximumNArgs(1))
 	fork.Flags().IntVarP(&r.Count, "count", "n", 0, "how many (default 1)")
 	fork.Flags().StringVar(&r.As, "as", "", "the new computer's name, which several get with a number (default fork)")
+	fork.Flags().Var(age{&r.TTL}, "ttl", "destroy them after this long, or never with 0 (default: as long as the parent got)")
 	diff := sub("diff [NAME [LATER]]", "List the files and packages changed since a snapshot", cobra.MaximumNArgs(2))
 	diff.Flags().StringVar(&r.Path, "path", "", "only this folder")
 	sub("delete NAME", "Delete a snapshot or a saved template", cobra.ExactArgs(1)).Aliases = []string{"rm"}

@@ -38,6 +38,8 @@ type Computer struct {
 	configuring ctxlock.Mutex
 	// storing is held to change the record.
 	storing sync.Mutex
+	// unstored, which storing guards, says that the policy of a planned computer has changed.
+	unstored bool
 	// session is set once the guest is ready for calls.
 	session atomic.Pointer[link.Session]
 	// frame holds the id of the latest frame that is yet to be stored.
@@ -69,7 +71,7 @@ func (f *Fleet) newComputer(record store.Computer, p phase) *Computer {
 	c.frame = make(chan string, 1)
 	c.work, c.endWork = context.WithCancelCause(f.ctx)
 	c.egress = egress.NewGuard(f.Network.Outside, c.recordRefusal)
-	c.egress.Set(policiesOf(record.Network))
+	c.applyNetwork(record.Network)
 	return c
 }
 
@@ -136,7 +138,19 @@ func (c *Computer) Update(ctx context.Context, change func(*store.Computer)) err
 	if err := c.fleet.Store.Put(context.WithoutCancel(ctx), record); err != nil {
 		return fmt.Errorf("storing the record of %s: %w", c.Name, err)
 	}
+	c.unstored = false
 	c.setRecord(record)
+	return nil
+}
+
+// markMade ends a computer's making.
+func (c *Computer) markMade(ctx context.Context) error {
+	c.storing.Lock()
+	defer c.storing.Unlock()
+	c.setPhase(made)
+	if c.unstored {
+		return c.fleet.Store.Put(context.WithoutCancel(ctx), c.Record())
+	}
 	return nil
 }
 

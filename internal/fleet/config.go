@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -36,6 +37,9 @@ type Config struct {
 	// Home holds the operator's own templates. Its disk is the one with a reserve.
 	Home   string
 	Mirror image.Mirror
+
+	// keptLocks holds a *ctxlock.Mutex by the id of each kept machine that has been purged or brought back.
+	keptLocks sync.Map
 }
 
 // Traits returns those of a backend.
@@ -120,11 +124,14 @@ func (cfg *Config) Snapshotter(on string) (backend.Snapshotter, error) {
 	case able:
 		return s, nil
 	case cfg.Backends[on] == nil:
-		return nil, action.Errorf(action.Unsupported, "that snapshot is on the %s backend, which this daemon does not use", on).
-			Then("run `cubicle up --backend %s`", on)
+		return nil, errUnusedBackend(on)
 	case cfg.Traits(on).Real:
 		return nil, action.Errorf(action.Unsupported, "the operator's own desktop has no snapshots, so nothing done there can be undone").
 			Then("use a computer on another backend")
 	}
 	return nil, action.Errorf(action.Unsupported, "the %s backend keeps no snapshots", on).Then("copy the files out with `cubicle cp`")
+}
+
+func errUnusedBackend(on string) error {
+	return action.Errorf(action.Unsupported, "that is on the %s backend, which this daemon does not use", on).Then("run `cubicle up --backend %s`", on)
 }

@@ -111,11 +111,14 @@ func (c *Computer) watchSession(session *link.Session) {
 	}
 }
 
-// reconnectLater connects to a machine if it still runs, so that its agent has its settings without waiting for a call.
+// reconnectLater connects to a machine if it still runs, so that its agent has its settings
+// without waiting for a call. It waits for as long as the machine's state is unknown.
 func (c *Computer) reconnectLater(pause time.Duration) {
 	ctx := c.Work()
 	c.fleet.background.Go(func() {
-		_ = poll.Sleep(ctx, pause)
+		for poll.Sleep(ctx, pause) == nil && c.Describe(ctx).State == action.StateUnknown {
+			pause = min(2*pause+reconnectPause, time.Minute)
+		}
 		if err := c.reconnect(ctx); err != nil && ctx.Err() == nil {
 			slog.Warn("a link was not restored", "computer", c.Name, "error", err)
 		}

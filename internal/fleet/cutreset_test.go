@@ -7,7 +7,7 @@ import (
 )
 
 func TestTheNextDaemonEndsAResetThatWasCutOff(t *testing.T) {
-	for step, finish := range map[string]string{"create": "destroy create", "destroy": ""} {
+	for step, finish := range map[string]string{"create": "destroy create", "stop": ""} {
 		r := newRig(t)
 		r.says("look", `{}`, "answered")
 		r.locked(func() { r.on[step] = func(context.Context) error { return errors.New("cut off") } })

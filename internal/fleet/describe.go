@@ -107,12 +107,13 @@ func (c *Computer) view(status statusFunc) action.Computer {
 		Screen:      machine.Screen,
 		Notice:      machine.Notice,
 		Created:     record.Created,
+		ByAgent:     record.ByAgent,
 		Expires:     record.Expires,
 		IdleSeconds: c.idleLimit().Seconds(),
 	}
 	if !f.Traits(record.Backend).Real { // There, none of these is enforced.
 		v.CPUs, v.MemoryBytes = record.Spec.CPUs, record.Spec.MemoryBytes
-		v.Network = record.Network.NetworkPolicy
+		v.Network = viewNetwork(record.Network)
 	}
 	if v.Screen == "" && f.HasDesktop(v.Template) {
 		v.Screen = record.Spec.Screen()

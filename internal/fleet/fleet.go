@@ -59,6 +59,10 @@ type Fleet struct {
 	background sync.WaitGroup
 	halted     atomic.Bool
 	builds     builds
+	// sweepSoon has the kept machines looked at now, and not within a minute.
+	sweepSoon atomic.Bool
+	// spreading is held while bounds pass between computers and volumes. It is taken after a computer's lock.
+	spreading sync.Mutex
 
 	// mu is taken before any computer's.
 	mu        sync.Mutex
@@ -87,11 +91,13 @@ func Open(ctx context.Context, opts Options) (*Fleet, error) {
 		}
 	}
 	for _, c := range f.All() {
-		if machine, _ := status(c.Record()); machine.Running && !machine.Suspended && !c.Record().Partial {
+		state, _, _ := c.state(status)
+		if (state == action.StateRunning || state == action.StateUnknown) && !c.Record().Partial {
 			c.reconnectLater(0)
 		}
 	}
 	f.Every(f.runTimers)
+	f.Every(f.sweep())
 	return f, nil
 }
 
@@ -115,9 +121,10 @@ func (f *Fleet) load(ctx context.Context, record store.Computer, status statusFu
 	f.computers[c.Name] = c
 	f.mu.Unlock()
 	c.followSetting(ctx)
+	LogFailure(f.markVolumes(ctx, c.Record()), "a volume's bounds were not stored") // An earlier release stored none.
 	if record.Reset != nil && !record.Partial {
 		machine, err := status(record)
-		c.finishReset(ctx, cmp.Or(err, machine.Unknown))
+		LogFailure(c.finishReset(ctx, cmp.Or(err, machine.Unknown)), "a reset that was cut off was not finished")
 	}
 	return nil
 }
@@ -140,6 +147,9 @@ func (f *Fleet) Register(mux *dispatch.Mux) {
 	dispatch.Handle(mux, f.editNetwork(setCeiling), "network.set", "network.cut")
 	dispatch.Handle(mux, f.editNetwork(allowHosts), "network.allow")
 	dispatch.Handle(mux, f.editNetwork(denyHosts), "network.deny")
+	dispatch.Handle(mux, f.listKept, "kept.list")
+	dispatch.Handle(mux, f.undo, "kept.undo")
+	dispatch.Handle(mux, f.purgeKept, "kept.purge")
 	dispatch.Handle(mux, f.buildImage)
 	mux.Handle(f.forward, action.OpsWith(action.Guest)...)
 }

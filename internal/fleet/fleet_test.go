@@ -44,6 +44,8 @@ func TestTheDefaultIsMadeOnceAndStartedOnUse(t *testing.T) {
 	r.says("look", `{}`, "answered")
 	r.expect("start _configure look")
 	r.says("computer", `{"action":"destroy","computer":"default"}`, "destroyed")
+	r.expect("_shutdown stop")
+	r.says("kept", `{"action":"purge","computer":"default"}`, "Purged 1")
 	r.expect("destroy")
 }
 
@@ -269,6 +271,7 @@ func TestRacingLifecyclesLeakNothing(t *testing.T) {
 	racers.Wait()
 	r.says("look", `{}`, "answered")
 	r.says("computer", `{"action":"destroy","computer":"default"}`, "destroyed")
+	r.says("kept", `{"action":"purge","all":true}`, "Purged")
 	if records, _ := r.store.Computers(t.Context()); len(records)+len(r.running) > 0 {
 		t.Errorf("%v and %v are left", records, r.running)
 	}

@@ -86,31 +86,42 @@ func (f *Fleet) Plan(ctx context.Context, call *action.Call, r *action.ComputerR
 	if err != nil {
 		return record, err
 	}
-	return f.shaped(record, call.Actor, r)
+	if saved != nil && !record.Network.Own {
+		record.Network.Inherited = f.Bounds(saved.Source)
+	}
+	record.ByAgent = !call.Actor.Operator
+	return f.shaped(ctx, record, call.Actor, r)
 }
 
 // Add takes a name for a new computer, which the caller then starts. Without a name it gets the first free STEM-N.
 func (f *Fleet) Add(record store.Computer, name, stem string) (*Computer, error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for n := 1; name == ""; n++ {
-		// A name has at most 40 characters.
-		if next := fmt.Sprintf("%.35s-%d", stem, n); f.computers[next] == nil {
-			name = next
+	record.Spec.ID = backend.NewID()
+	record.Created = time.Now()
+	for n := 1; ; n++ {
+		record.Spec.Name = cmp.Or(name, fmt.Sprintf("%.35s-%d", stem, n)) // A name has at most 40 characters.
+		if name == "" && f.Get(record.Spec.Name) != nil {
+			continue
+		}
+		c := f.newComputer(record, planned)
+		if err := f.insert(c); err == nil || name != "" {
+			return c, err
 		}
 	}
-	if old := f.computers[name]; old != nil {
+}
+
+// insert gives a computer its name, unless another has it.
+func (f *Fleet) insert(c *Computer) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if old := f.computers[c.Name]; old != nil {
 		if !old.neverMade() {
-			return nil, action.Errorf(action.Exists, "there is a computer %q already", name).Then("use it, destroy it first, or give another name")
+			c.setPhase(gone)
+			return action.Errorf(action.Exists, "there is a computer %q already", c.Name).Then("use it, destroy it first, or give another name")
 		}
 		old.setPhase(gone)
 	}
-
-	record.Spec.ID = backend.NewID()
-	record.Spec.Name = name
-	record.Created = time.Now()
-	f.computers[name] = f.newComputer(record, planned)
-	return f.computers[name], nil
+	f.computers[c.Name] = c
+	return nil
 }
 
 // neverMade reports whether the computer's first start has ended without a disk, as after a failed build.

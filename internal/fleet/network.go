@@ -3,6 +3,7 @@ package fleet
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -63,11 +64,44 @@ func (c *Computer) followSetting(ctx context.Context) {
 	LogFailure(err, "the network setting was not applied")
 }
 
-// policiesOf takes a stored policy that cannot be read as off.
-func policiesOf(n store.Network) (ceiling, limit egress.Policy) {
-	ceiling, _ = egress.Parse(n.Ceiling)
-	limit, _ = egress.Parse(cmp.Or(n.Limit, "on"))
-	return ceiling, limit
+// parsePolicy takes a stored policy that cannot be read as off.
+func parsePolicy(text string) egress.Policy {
+	policy, _ := egress.Parse(text)
+	return policy
+}
+
+// applyNetwork has the computer's way out follow a policy, and counts the connections which that closes.
+func (c *Computer) applyNetwork(n store.Network) (closed int) {
+	var bounds []egress.Bound
+	for _, b := range n.Inherited {
+		why := fmt.Sprintf("the policy of computer %s (%s) holds here too", b.From, action.Shorten(b.Policy, 100))
+		bounds = append(bounds, egress.Bound{Policy: parsePolicy(b.Policy), Why: why})
+	}
+	if n.PersonLimit != "" {
+		why := "a person has narrowed the network to " + action.Shorten(n.PersonLimit, 100)
+		bounds = append(bounds, egress.Bound{Policy: parsePolicy(n.PersonLimit), Why: why, IsLimit: true})
+	}
+	return c.egress.Set(parsePolicy(n.Ceiling), parsePolicy(cmp.Or(n.Limit, "on")), bounds...)
+}
+
+// viewNetwork shows the narrowest of the ceiling and the bounds as the ceiling.
+func viewNetwork(n store.Network) action.NetworkPolicy {
+	v := action.NetworkPolicy{Ceiling: n.Ceiling, Limit: cmp.Or(n.Limit, n.PersonLimit), ByPerson: n.PersonLimit != ""}
+	if n.PersonLimit == "off" {
+		v.Limit = "off"
+	}
+	var inherited []string
+	for _, b := range n.Inherited {
+		if parsePolicy(n.Ceiling).Within(parsePolicy(b.Policy)) {
+			continue
+		}
+		inherited = append(inherited, b.From+": "+b.Policy)
+		if parsePolicy(b.Policy).Within(parsePolicy(v.Ceiling)) {
+			v.Ceiling = b.Policy
+		}
+	}
+	v.Inherited = strings.Join(inherited, "; ")
+	return v
 }
 
 // serveEgress answers the streams that a guest opens, for as long as the session lasts.
@@ -83,7 +117,10 @@ func (f *Fleet) enforceable(record store.Computer) error {
 		return action.Errorf(action.Denied, "the %s backend is air-gapped, so its computers can have no network (%s)", on, action.Shorten(n.Ceiling, 100)).
 			Then("leave the network off, or have the operator turn %s_air_gap off", on)
 	}
-	policies := []string{n.Limit, n.Ceiling}
+	policies := []string{n.Limit, n.PersonLimit, n.Ceiling}
+	for _, b := range n.Inherited {
+		policies = append(policies, b.Policy)
+	}
 	if f.Network.Stated && !n.Own {
 		policies = append(policies, f.Network.Policy.String())
 	}
@@ -107,7 +144,7 @@ func (c *Computer) changeNetwork(ctx context.Context, edit func(*store.Network) 
 	c.storing.Lock()
 	defer c.storing.Unlock()
 	record := c.Record()
-	if !c.is(made) || record.Partial {
+	if c.is(gone) {
 		return 0, c.errGone()
 	}
 	if err := edit(&record.Network); err != nil {
@@ -118,119 +155,14 @@ func (c *Computer) changeNetwork(ctx context.Context, edit func(*store.Network) 
 	}
 
 	c.setRecord(record)
-	closed = c.egress.Set(policiesOf(record.Network))
+	closed = c.applyNetwork(record.Network)
+	c.unstored = c.is(planned)
+	if c.unstored {
+		return closed, nil
+	}
 	if err := c.fleet.Store.Put(context.WithoutCancel(ctx), record); err != nil {
 		return closed, action.Errorf(action.Failed, "the policy holds, but only as long as this daemon, since it was not stored: %v", err).
 			Then("free disk space, and set it again")
 	}
 	return closed, nil
-}
-
-// Narrows reports whether a call that sets a computer's policy or its limit would allow nothing that is refused now.
-func (f *Fleet) Narrows(call *action.Call) bool {
-	c := f.Get(action.ComputerOf(call.Request))
-	if c == nil {
-		return false
-	}
-	ceiling, limit := policiesOf(c.Record().Network)
-	var text string
-	switch r := call.Request.(type) {
-	case *action.NetworkRequest:
-		text = r.Rules
-	case *action.ComputerRequest:
-		text = r.Network
-		if r.Narrow || !call.Actor.Operator {
-			ceiling = egress.On // It stays as it is.
-		}
-	}
-	policy, err := egress.Parse(text)
-	return err == nil && policy.Within(ceiling) && (c.Record().Network.Limit == "" || policy.Within(limit))
-}
-
-// narrowNetwork sets the limit beneath the ceiling. For the operator it sets the ceiling, unless they ask to narrow.
-func (f *Fleet) narrowNetwork(ctx context.Context, call *action.Call, r *action.ComputerRequest) (*action.Reply, error) {
-	c, err := f.existing(ctx, call)
-	if err != nil {
-		return nil, err
-	}
-	_, err = c.changeNetwork(ctx, func(n *store.Network) error {
-		if call.Actor.Operator && !r.Narrow {
-			return setCeiling(n, r.Network)
-		}
-		return setLimit(n, r.Network, c.Name)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return c.reply(ctx), nil
-}
-
-func (f *Fleet) networkStatus(_ context.Context, call *action.Call, r *action.NetworkRequest) (*action.Reply, error) {
-	c, err := f.Find(call.Actor, action.ComputerOf(r))
-	if err != nil {
-		return nil, err
-	}
-	return &action.Reply{Result: &action.NetworkResult{Computer: c.Name, Policy: c.Record().Network.NetworkPolicy, Hosts: c.egress.Hosts()}}, nil
-}
-
-// editNetwork makes the handler for one of the operator's changes.
-func (f *Fleet) editNetwork(edit func(*store.Network, string) error) func(context.Context, *action.Call, *action.NetworkRequest) (*action.Reply, error) {
-	return func(ctx context.Context, call *action.Call, r *action.NetworkRequest) (*action.Reply, error) {
-		if err := edit(&store.Network{}, r.Rules); err != nil { // Bad rules make no computer.
-			return nil, err
-		}
-		c, err := f.existing(ctx, call)
-		if err != nil {
-			return nil, err
-		}
-		closed, err := c.changeNetwork(ctx, func(n *store.Network) error { return edit(n, r.Rules) })
-		if err != nil {
-			return nil, err
-		}
-		return &action.Reply{Result: &action.NetworkResult{Computer: c.Name, Policy: c.Record().Network.NetworkPolicy, Closed: closed}}, nil
-	}
-}
-
-func setCeiling(n *store.Network, text string) error {
-	policy, err := egress.Parse(text)
-	*n = store.Network{NetworkPolicy: action.NetworkPolicy{Ceiling: policy.String()}, Own: true}
-	return err
-}
-
-func setLimit(n *store.Network, text, computer string) error {
-	policy, err := egress.Parse(text)
-	if err != nil {
-		return err
-	}
-	ceiling, _ := policiesOf(*n)
-	if beyond := policy.Beyond(ceiling); len(beyond) > 0 {
-		return action.Errorf(action.Denied, "the operator's network policy (%s) does not allow %s, so nothing was changed",
-			action.Shorten(n.Ceiling, 300), strings.Join(beyond, ", ")).Then("ask the operator to run `%s`", action.AllowCommand(computer, beyond...))
-	}
-	n.Limit = policy.String()
-	if n.Limit == "on" || n.Limit == n.Ceiling && n.Limit != "off" {
-		n.Limit = ""
-	}
-	return nil
-}
-
-// allowHosts also widens the limit, since what the operator allows must then work.
-func allowHosts(n *store.Network, hosts string) error {
-	n.Own = true
-	if n.Limit == "" {
-		return amend(&n.Ceiling, hosts, false)
-	}
-	return cmp.Or(amend(&n.Ceiling, hosts, false), amend(&n.Limit, hosts, false))
-}
-
-func denyHosts(n *store.Network, hosts string) error {
-	n.Own = true
-	return amend(&n.Ceiling, hosts, true)
-}
-
-func amend(text *string, hosts string, deny bool) error {
-	policy, _ := egress.Parse(*text) // One that cannot be read is off.
-	policy, err := policy.Amend(hosts, deny)
-	*text = policy.String()
-	return err
 }

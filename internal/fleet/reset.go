@@ -5,16 +5,20 @@ import (
 	"errors"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
-// reset gives a computer a new disk from its template, and starts it. Its name,
+// reset gives a computer a new disk from its template, and starts it. The old one is kept. Its name,
 // shape, variables and network policy stay, and so does what is in its mounts.
 func (f *Fleet) reset(ctx context.Context, call *action.Call, _ *action.ComputerRequest) (*action.Reply, error) {
 	c, err := f.target(call)
 	if err != nil {
+		return nil, err
+	}
+	if err := c.checkLoss(call.Actor, "reset"); err != nil {
 		return nil, err
 	}
 	// The old disk stays until there is something to make the new one from.
@@ -27,49 +31,69 @@ func (f *Fleet) reset(ctx context.Context, call *action.Call, _ *action.Computer
 		return nil, err
 	}
 	defer unpin()
-	err = c.WithExclusive(ctx, func(ctx context.Context, _ *link.Session) error {
+	k := c.toKeep(call.Actor, reasonReset)
+	if !k.Expired() {
+		if err := f.CheckRoom(ctx, c.Record().Backend, backend.Disk{Snapshot: origin.Snapshot}, 1); err != nil {
+			return nil, Explain("nothing was reset", err)
+		}
+	}
+
+	err = c.WithExclusive(ctx, func(ctx context.Context, session *link.Session) error {
 		if !c.is(made) || c.Record().Partial {
 			return c.errGone()
 		}
-		if err := c.PowerOff(ctx); err != nil {
-			return err
+		err := c.setAside(ctx, session, k, func(record store.Computer) store.Computer {
+			record.Spec.ID = backend.NewID()
+			record.Reset = &origin
+			return record
+		})
+		if err != nil {
+			return Explain("nothing was reset", err)
 		}
-		serials := c.ReadSerials(ctx)
-		if err := c.Update(ctx, func(r *store.Computer) { r.Serials, r.Reset = serials, &origin }); err != nil {
-			return err
-		}
-		return c.remakeDisk(ctx)
+		return c.makeDisk(ctx)
 	})
+	var reply *action.Reply
+	if err == nil {
+		f.Jobs.Forget(f.Jobs.Get(InstallPrefix + c.Name)) // What it did was to the old disk.
+		reply, err = c.startAndDescribe(ctx, call, c.Record().Bundles)
+	}
 	if err != nil {
+		if stored, _ := f.Store.FindKept(f.ctx, k.Computer.Spec.ID); stored != nil && !k.Expired() {
+			failure := *action.AsError(err)
+			failure.Message += "\n" + viewKept(k).Note()
+			return nil, &failure
+		}
 		return nil, err
 	}
-	f.Jobs.Forget(f.Jobs.Get(InstallPrefix + c.Name)) // What it did was to the old disk.
-	return c.startAndDescribe(ctx, call, c.Record().Bundles)
+	f.noteKept(reply, k)
+	return reply, nil
 }
 
-// remakeDisk replaces a disk, or what is left of one, as the record's Reset says.
-func (c *Computer) remakeDisk(ctx context.Context) error {
-	if err := c.backend().Destroy(ctx, c.Record().Spec.ID); err != nil {
+// makeDisk makes the disk that the record's Reset asks for.
+func (c *Computer) makeDisk(ctx context.Context) error {
+	spec := c.Record().Spec
+	spec.Image, spec.Snapshot = c.Record().Reset.Image, c.Record().Reset.Snapshot
+	if err := c.Update(ctx, func(r *store.Computer) { r.Spec = spec }); err != nil {
 		return err
 	}
-	if err := c.Update(ctx, func(r *store.Computer) { r.Spec.Image, r.Spec.Snapshot = r.Reset.Image, r.Reset.Snapshot }); err != nil {
-		return err
-	}
-	if err := c.backend().Create(ctx, c.Record().Spec); err != nil {
+	if err := c.backend().Create(ctx, spec); err != nil {
 		return err
 	}
 	return c.Update(ctx, func(r *store.Computer) { r.Reset = nil })
 }
 
-// finishReset ends a reset that an earlier daemon left. A disk that is there stays, be it the old one or the new.
-func (c *Computer) finishReset(ctx context.Context, statusErr error) {
-	err := statusErr
-	if err == nil {
-		err = c.Update(ctx, func(r *store.Computer) { r.Reset = nil })
-	} else if action.Is(err, action.NotFound) {
-		err = c.remakeDisk(ctx)
+// finishReset ends a reset that an earlier daemon left. A disk that is there stays.
+func (c *Computer) finishReset(ctx context.Context, statusErr error) error {
+	if statusErr == nil {
+		return c.Update(ctx, func(r *store.Computer) { r.Reset = nil })
 	}
-	LogFailure(err, "a reset that was cut off was not finished")
+	if !action.Is(statusErr, action.NotFound) {
+		return statusErr
+	}
+	if err := c.backend().Destroy(ctx, c.Record().Spec.ID); err != nil { // A part of the new one may be there.
+		return err
+	}
+	return c.makeDisk(ctx)
 }
 
 // templateOrigin returns what the computer's template gives today. For a saved template that is a snapshot.

@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -27,12 +28,12 @@ func (cfg *Config) maxSize() action.Size {
 }
 
 // shaped returns record with the size, screen, mounts and timers that a launch or a start asks for.
-func (cfg *Config) shaped(record store.Computer, actor action.Actor, r *action.ComputerRequest) (_ store.Computer, err error) {
+func (f *Fleet) shaped(ctx context.Context, record store.Computer, actor action.Actor, r *action.ComputerRequest) (_ store.Computer, err error) {
 	spec := &record.Spec
-	desktop := cfg.HasDesktop(spec.Template)
+	desktop := f.HasDesktop(spec.Template)
 	if r.Size != "" {
 		size, err := action.ParseSize(r.Size)
-		switch limit := cfg.maxSize(); {
+		switch limit := f.maxSize(); {
 		case err != nil:
 			return record, err
 		case !actor.Operator && limit.CPUs > 0 && (size.CPUs > limit.CPUs || size.MemoryBytes > limit.MemoryBytes):
@@ -53,7 +54,7 @@ func (cfg *Config) shaped(record store.Computer, actor action.Actor, r *action.C
 		}
 	}
 	if r.Idle != 0 {
-		if _, err := cfg.suspender(record); err != nil {
+		if _, err := f.suspender(record); err != nil {
 			return record, err
 		}
 		record.Idle = r.Idle.Or(0)
@@ -61,7 +62,7 @@ func (cfg *Config) shaped(record store.Computer, actor action.Actor, r *action.C
 	if r.TTL != 0 {
 		record.Expires = time.Now().Add(r.TTL.Or(0))
 	}
-	spec.Mounts, err = cfg.mounts(record, actor, r)
+	err = f.setMounts(ctx, &record, actor, r)
 	return record, err
 }
 
@@ -72,7 +73,7 @@ func (c *Computer) reshape(ctx context.Context, actor action.Actor, r *action.Co
 		if err != nil {
 			return err
 		}
-		shaped, err := c.fleet.shaped(c.Record(), actor, r)
+		shaped, err := c.fleet.shaped(ctx, c.Record(), actor, r)
 		if err != nil {
 			return err
 		}
@@ -80,7 +81,21 @@ func (c *Computer) reshape(ctx context.Context, actor action.Actor, r *action.Co
 			return action.Errorf(action.Unsupported, "computer %s is running, so its size, screen and mounts cannot change", c.Name).
 				Then("stop it, which keeps its files, and then repeat this call")
 		}
-		return c.Update(ctx, func(record *store.Computer) { record.Spec, record.Idle = shaped.Spec, shaped.Idle })
+		old := c.Record()
+		apply := func(from store.Computer) error {
+			return c.Update(ctx, func(record *store.Computer) {
+				record.Spec = from.Spec
+				record.Idle = from.Idle
+				record.AgentMounts = from.AgentMounts
+			})
+		}
+		if err := apply(shaped); err != nil || slices.Equal(old.Spec.Mounts, shaped.Spec.Mounts) {
+			return err
+		}
+		if err := c.joinVolumes(ctx, true); err != nil {
+			return errors.Join(err, apply(old))
+		}
+		return nil
 	})
 }
 

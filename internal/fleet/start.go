@@ -94,6 +94,9 @@ func (c *Computer) create(ctx context.Context, job *dispatch.Job) error {
 	if f.Halted() {
 		return ErrHalted()
 	}
+	if err := c.inheritAtLaunch(ctx); err != nil {
+		return err
+	}
 	unpin, err := f.Store.PinSnapshot(plan.Spec.Snapshot)
 	if err != nil {
 		return err
@@ -127,8 +130,7 @@ func (c *Computer) create(ctx context.Context, job *dispatch.Job) error {
 		LogFailure(f.Erase(ctx, plan), "a failed start was not undone")
 		return err
 	}
-	c.setPhase(made)
-	return nil
+	return c.markMade(ctx)
 }
 
 // CheckRoom refuses copies of a disk that would eat into the host's reserve. With no disk named, it checks the reserve alone.
@@ -181,7 +183,7 @@ func (c *Computer) claimWarm(ctx context.Context, plan store.Computer) bool {
 		LogFailure(c.fleet.Erase(ctx, warm), "a warm computer was not removed")
 		return false
 	}
-	c.setPhase(made)
+	LogFailure(c.markMade(ctx), "a network policy was not stored")
 	return true
 }
 

@@ -20,7 +20,14 @@ func (cfg *Config) suspender(record store.Computer) (backend.Suspender, error) {
 }
 
 func (f *Fleet) suspend(ctx context.Context, call *action.Call, _ *action.ComputerRequest) (*action.Reply, error) {
-	return f.change(ctx, call, func(c *Computer, ctx context.Context) error { return c.Suspend(ctx, nil) })
+	c, err := f.target(call)
+	if err == nil {
+		err = c.Suspend(ctx, nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.reply(ctx), nil
 }
 
 // Suspend holds the computer still, and ends the calls on it. diskErr is set if that

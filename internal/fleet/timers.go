@@ -27,7 +27,7 @@ func (f *Fleet) runTimers(ctx context.Context) {
 		switch expires := c.Record().Expires; {
 		// A wall clock, which goes on while the host sleeps. The stop switch keeps all as it is.
 		case !expires.IsZero() && !time.Now().Before(expires.Round(0)) && !f.Halted():
-			c.runTimer(ctx, "its time to live has ended", c.Erase)
+			c.runTimer(ctx, "its time to live has ended", c.expire)
 		case c.idle():
 			c.runTimer(ctx, "it is idle", c.suspendIfIdle)
 		}

@@ -40,6 +40,8 @@ type Snapshot struct {
 	// Replaced marks a snapshot that a restore made.
 	Replaced   bool `json:"replaced,omitempty"`
 	IsTemplate bool `json:"is_template,omitempty"`
+	// ByAgent says that it is an agent's, so agents may delete it.
+	ByAgent bool `json:"by_agent,omitempty"`
 	// HasMemory is set once it is whole, if it holds running programs.
 	HasMemory bool `json:"has_memory,omitempty"`
 	// Source is the latest record of the computer that it was taken of.
@@ -61,22 +63,14 @@ type Serials struct {
 
 // AddSnapshot stores a new snapshot of the stored computer s.Source.
 func (s *Store) AddSnapshot(ctx context.Context, snapshot Snapshot) error {
-	record, err := json.Marshal(snapshot)
-	if err != nil {
-		return err
-	}
-	_, err = s.db.ExecContext(ctx, "INSERT INTO snapshots VALUES (?1, ?2, ?3, ?4, (SELECT record FROM computers WHERE id = ?4))",
-		snapshot.ID, snapshot.Name, string(record), snapshot.Source.Spec.ID)
+	_, err := s.db.ExecContext(ctx, "INSERT INTO snapshots VALUES (?1, ?2, ?3, ?4, (SELECT record FROM computers WHERE id = ?4))",
+		snapshot.ID, snapshot.Name, jsonValue{snapshot}, snapshot.Source.Spec.ID)
 	return err
 }
 
 // UpdateSnapshot stores all but a snapshot's name and source.
 func (s *Store) UpdateSnapshot(ctx context.Context, snapshot Snapshot) error {
-	record, err := json.Marshal(snapshot)
-	if err != nil {
-		return err
-	}
-	_, err = s.db.ExecContext(ctx, "UPDATE snapshots SET record = ? WHERE id = ?", string(record), snapshot.ID)
+	_, err := s.db.ExecContext(ctx, "UPDATE snapshots SET record = ? WHERE id = ?", jsonValue{snapshot}, snapshot.ID)
 	return err
 }
 

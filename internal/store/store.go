@@ -18,6 +18,7 @@ var schema = Schema{Durable: true, Migrations: []string{`
 	CREATE TABLE computers (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, record TEXT NOT NULL) STRICT;
 	CREATE TABLE switches (name TEXT PRIMARY KEY) STRICT`,
 	snapshotTables,
+	ownerTables,
 }}
 
 // Store holds the computers' records and the stop switch.
@@ -48,6 +49,9 @@ type Computer struct {
 	Env     action.Env   `json:"env,omitempty"`
 	Network Network      `json:"network,omitzero"`
 	Created time.Time    `json:"created"`
+	// ByAgent says that an agent made it. AgentMounts holds the targets of the mounts that agents made.
+	ByAgent     bool     `json:"by_agent,omitempty"`
+	AgentMounts []string `json:"agent_mounts,omitempty"`
 	// Serials is how far it had counted before its disk was last replaced.
 	Serials Serials `json:"serials,omitzero"`
 	// Bundles names those of its launch, which a reset installs again.
@@ -69,21 +73,13 @@ type Origin struct {
 	Snapshot string `json:"snapshot,omitempty"`
 }
 
-// Network is a computer's network policy.
-type Network struct {
-	action.NetworkPolicy
-	// Own says that the operator gave this computer its ceiling, so the setting does not replace it.
-	Own bool `json:"own,omitempty"`
-}
+// IsOperators reports whether the computer's files count as the operator's. The default computer's do, whoever used it first.
+func (c Computer) IsOperators() bool { return !c.ByAgent || c.Spec.Name == action.DefaultComputer }
 
 // Put adds a computer, or replaces the one with its id.
 func (s *Store) Put(ctx context.Context, c Computer) error {
-	record, err := json.Marshal(c)
-	if err != nil {
-		return err
-	}
-	_, err = s.db.ExecContext(ctx, `INSERT INTO computers VALUES (?, ?, ?)
-		ON CONFLICT (id) DO UPDATE SET name = excluded.name, record = excluded.record`, c.Spec.ID, c.Spec.Name, string(record))
+	_, err := s.db.ExecContext(ctx, `INSERT INTO computers VALUES (?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET name = excluded.name, record = excluded.record`, c.Spec.ID, c.Spec.Name, jsonValue{c})
 	return err
 }
 

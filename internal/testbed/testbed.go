@@ -149,9 +149,11 @@ func (b *Bed) remove() {
 		for _, s := range saved.Result.Snapshots {
 			last.Run("snapshot", "delete", s.Name)
 		}
-		removed, down := last.Run("rm", "--all", "--yes"), last.Run("down")
-		if removed.Code != 0 || down.Code != 0 {
-			b.t.Fatalf("cleaning up %s: %s%s", b.Home, removed.Stderr, down.Stderr)
+		removed := last.Run("rm", "--all", "--yes", "--purge")
+		purged := last.Run("purge", "--all", "--yes")
+		down := last.Run("down")
+		if removed.Code != 0 || purged.Code != 0 || down.Code != 0 {
+			b.t.Fatalf("cleaning up %s: %s%s%s", b.Home, removed.Stderr, purged.Stderr, down.Stderr)
 		}
 	}
 	b.clearEngine()

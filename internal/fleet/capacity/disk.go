@@ -13,8 +13,13 @@ import (
 // leastGrowth is the least fall in the free room that has the computers measured again.
 const leastGrowth = 4 << 20
 
-// CheckDisk implements [fleet.Capacity].
-func (h *Host) CheckDisk(_ context.Context, bytes int64) error { return h.diskShort(bytes) }
+// CheckDisk implements [fleet.Capacity]. What is kept of the agents' computers gives way first.
+func (h *Host) CheckDisk(ctx context.Context, bytes int64) error {
+	for h.diskShort(bytes) != nil && h.Evict(ctx) {
+		slog.Info("a kept computer gave way, since room is short")
+	}
+	return h.diskShort(bytes)
+}
 
 func (h *Host) diskShort(bytes int64) error {
 	free, known := h.FreeDisk()
@@ -25,8 +30,9 @@ func (h *Host) diskShort(bytes int64) error {
 	if free >= h.DiskReserve {
 		problem = "which does not hold a copy of " + action.ByteCount(bytes) + " beside its reserve"
 	}
-	return action.Errorf(action.LimitExceeded, "the host's disk has %s free, %s of %s (disk_reserve)", action.ByteCount(free), problem, action.ByteCount(h.DiskReserve)).
-		Then("delete a snapshot or destroy a computer, or ask the operator to run `cubicle prune`")
+	return action.Errorf(action.LimitExceeded, "the host's disk has %s free, %s of %s (disk_reserve)",
+		action.ByteCount(free), problem, action.ByteCount(h.DiskReserve)).
+		Then("delete a snapshot or destroy a computer, or ask the operator to run `cubicle prune` and `cubicle purge`")
 }
 
 // diskWatch keeps the disk reserve. Measuring computers is slow, so it
@@ -71,7 +77,8 @@ func (w *diskWatch) check(ctx context.Context) {
 	}
 
 	slog.Warn("suspending a computer that fills the disk", "computer", fastest.Name, "free", free)
-	why := action.Errorf(action.LimitExceeded, "computer %s was suspended: it wrote %s in %.1f s, and the host's disk has %s left, with a reserve of %s (disk_reserve)",
+	why := action.Errorf(action.LimitExceeded,
+		"computer %s was suspended: it wrote %s in %.1f s, and the host's disk has %s left, with a reserve of %s (disk_reserve)",
 		fastest.Name, action.ByteCount(growth), seconds, action.ByteCount(free), action.ByteCount(w.DiskReserve)).
 		Then("stop it, which ends its programs, and then delete files in it; or destroy it")
 	err := fastest.Suspend(ctx, func() error {

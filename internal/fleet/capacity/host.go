@@ -67,6 +67,8 @@ func (h *Host) Watch(f *fleet.Fleet) {
 	}
 	if h.DiskReserve > 0 {
 		f.Every((&diskWatch{Host: h, fleet: f}).check)
+		// Kept computers give way a little before any that runs would be suspended.
+		f.Every(func(ctx context.Context) { _ = h.CheckDisk(ctx, h.DiskReserve/2) })
 	}
 }
 

@@ -51,6 +51,9 @@ func (s storage) report(ctx context.Context, before []action.DiskUse, hint bool)
 	if before != nil && len(result.Removed) == 0 {
 		reply.Notef("There was nothing to remove.")
 	}
+	if hint && slices.ContainsFunc(now, func(use action.DiskUse) bool { return use.Kind == "kept computer" }) {
+		reply.Notef("Kept computers go after 7 days. `cubicle purge` deletes them now.")
+	}
 	var replaced int64
 	for _, use := range now {
 		if !use.Replaced.IsZero() {
@@ -58,7 +61,8 @@ func (s storage) report(ctx context.Context, before []action.DiskUse, hint bool)
 		}
 	}
 	if hint && replaced > 0 {
-		reply.Notef("What restores replaced takes %s, and is kept. `cubicle prune --before-restore 7d` deletes what is over a week old.", action.ByteCount(replaced))
+		reply.Notef("What restores replaced takes %s, and is kept. `cubicle prune --before-restore 7d` deletes what is over a week old.",
+			action.ByteCount(replaced))
 	}
 	return reply, nil
 }
@@ -156,13 +160,23 @@ func (s storage) rows(ctx context.Context) ([]action.DiskUse, error) {
 		rows = append(rows, action.DiskUse{Kind: "cached", Name: name, Bytes: bytes})
 	}
 	computers := s.fleet.All()
+	kept, keptErr := s.Store.Kept(ctx)
 	for _, use := range uses {
-		rows = append(rows, s.row(use, computers, snapshots))
+		row := s.row(use, computers, snapshots)
+		for _, k := range kept {
+			if use.Kind == backend.UseMachine && has(k.Computer.Spec, use) {
+				row.Kind, row.Name = "kept computer", k.Computer.Spec.Name+" (id "+use.ID+")"
+			} else if use.Kind == backend.UseImage && has(k.Computer.Spec, use) {
+				row.UsedBy = append(row.UsedBy, "kept "+k.Computer.Spec.Name)
+			}
+		}
+		row.UsedBy = slices.Compact(row.UsedBy)
+		rows = append(rows, row)
 	}
 	slices.SortFunc(rows, func(a, b action.DiskUse) int {
 		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Name, b.Name))
 	})
-	return rows, errors.Join(err, snapshotsErr)
+	return rows, errors.Join(err, snapshotsErr, keptErr)
 }
 
 // row gives a thing its name and its users.

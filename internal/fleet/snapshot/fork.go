@@ -43,13 +43,12 @@ func (ss *Snapshots) fork(ctx context.Context, call *action.Call, r *action.Snap
 	s.ApplyTo(&record.Spec)
 	record.Partial, record.Reset = false, nil
 	record.Serials = store.Serials{}
-	record.Expires = time.Time{}
+	record.ByAgent, record.AgentMounts = !call.Actor.Operator, nil
+	record.Network = ss.fleet.ForkNetwork(s.Source)
+	record.Expires = expiry(s.Source, r.TTL)
 	if len(record.Spec.Mounts) > 0 {
 		record.Spec.Mounts = nil
 		notes = append(notes, "Volumes and host folders are no part of a snapshot, so the forks have none.")
-	}
-	if !record.Network.Own && ss.fleet.Network.Stated {
-		record.Network.Ceiling = ss.fleet.Network.Policy.String()
 	}
 	if err := ss.checkForks(ctx, record, r); err != nil {
 		return nil, err
@@ -67,13 +66,23 @@ func (ss *Snapshots) fork(ctx context.Context, call *action.Call, r *action.Snap
 	return addComputers(ctx, reply, forks...), nil
 }
 
+// expiry gives a fork as long a life as its parent got, unless ttl is set.
+func expiry(parent store.Computer, ttl *action.Seconds) time.Time {
+	switch {
+	case ttl != nil && *ttl > 0:
+		return time.Now().Add(ttl.Or(0))
+	case ttl == nil && !parent.Expires.IsZero():
+		return time.Now().Add(parent.Expires.Sub(parent.Created))
+	}
+	return time.Time{}
+}
+
 // startForks gives one fork the name r.As, and numbers several.
 func (ss *Snapshots) startForks(ctx context.Context, record store.Computer, r *action.SnapshotRequest) (forks []*fleet.Computer, err error) {
 	name := r.As
 	if r.Count > 1 {
 		name = ""
-	}
-	if r.Count > 1 { // Each start checks the room for its own copy, but not for the others'.
+		// Each start checks the room for its own copy, but not for the others'.
 		err = ss.fleet.CheckRoom(ctx, record.Backend, backend.Disk{Snapshot: record.Spec.Snapshot}, r.Count)
 	}
 	var starts []*dispatch.Job

@@ -157,8 +157,8 @@ func (ss *Snapshots) markDeleting(ctx context.Context, actor action.Actor, name 
 	if _, err := ss.fleet.Snapshotter(s.Source.Backend); err != nil {
 		return s, err
 	}
-	if s.IsTemplate && !actor.Operator {
-		return s, action.Errorf(action.Denied, "snapshot %s is one of the operator's templates", name).
+	if !s.ByAgent && !actor.Operator {
+		return s, action.Errorf(action.Denied, "snapshot %s is the operator's", name).
 			Then("ask the operator to run `cubicle snapshot delete %s`", name)
 	}
 	if !ss.fleet.Store.RetireSnapshot(s.ID) {

@@ -70,11 +70,15 @@ func (ss *Snapshots) restore(ctx context.Context, call *action.Call, r *action.S
 		return nil, action.Errorf(action.Invalid, "snapshot %s is of a %s computer on %s, and %s is a %s computer on %s",
 			s.Name, s.Template, s.Source.Backend, c.Name, has.Spec.Template, has.Backend).Then("fork the snapshot instead")
 	}
+	byAgent := !call.Actor.Operator && !c.Record().IsOperators()
+	if r.Discard && !byAgent && !call.Actor.Operator {
+		return nil, action.Errorf(action.Denied, "computer %s is the operator's, so what a restore replaces must be kept", c.Name).Then("leave discard out")
+	}
 	if err := ss.fleet.CheckRoom(ctx, s.Source.Backend, backend.Disk{Snapshot: s.ID}, 1); err != nil {
 		return nil, fleet.Explain(unrestored, err)
 	}
 
-	swap := &diskSwap{Snapshots: ss, computer: c, from: s}
+	swap := &diskSwap{Snapshots: ss, computer: c, from: s, replaced: store.Snapshot{Replaced: true, ByAgent: byAgent}}
 	err = c.WithExclusive(ctx, func(_ context.Context, session *link.Session) error { return swap.run(ctx, session) })
 	var startErr error
 	if swap.wasRunning {
@@ -88,13 +92,30 @@ func (ss *Snapshots) restore(ctx context.Context, call *action.Call, r *action.S
 	case startErr != nil:
 		return nil, fleet.Explain("the files were restored, and what they replaced is snapshot "+swap.replaced.Name+", but the computer did not start", startErr)
 	}
-	format := "Restored %s to snapshot %s. What it replaced is snapshot %s. Its earlier refs and jobs are gone."
+
+	replaced := swap.replaced.Name
+	kept := "What it replaced is snapshot " + replaced + "."
 	if s.HasMemory {
-		format = "Restored %s to snapshot %s. The files that it replaced are snapshot %s. Refs and jobs from after the save are gone."
+		kept = "The files that it replaced are snapshot " + replaced + "."
 	}
-	reply, result := ss.reply(s.Snapshot, swap.notes, format, c.Name, s.Name, swap.replaced.Name)
-	result.Replaced = swap.replaced.Name
-	return addComputers(ctx, reply, c), nil
+	if r.Discard {
+		_, err := ss.Delete(ctx, action.Actor{Operator: true}, replaced)
+		if err == nil {
+			replaced, kept = "", "What it replaced was discarded."
+		}
+		fleet.LogFailure(err, "what a restore replaced was not discarded")
+	}
+	lost := "Its earlier refs and jobs are gone."
+	if s.HasMemory {
+		lost = "Refs and jobs from after the save are gone."
+	}
+	reply, result := ss.reply(s.Snapshot, swap.notes, "Restored %s to snapshot %s. %s %s", c.Name, s.Name, kept, lost)
+	result.Replaced = replaced
+	reply = addComputers(ctx, reply, c)
+	if network := result.Computers[0].Network; network.Inherited != "" {
+		reply.Notef("Network of %s: %s", c.Name, action.Shorten(network.String(), 500))
+	}
+	return reply, nil
 }
 
 // diskSwap is the part of a restore that needs the computer to itself.
@@ -115,7 +136,7 @@ func (d *diskSwap) run(ctx context.Context, session *link.Session) error {
 		return err
 	}
 	d.wasRunning = machine.Running
-	d.replaced = store.Snapshot{Replaced: true, Source: d.computer.Record()}
+	d.replaced.Source = d.computer.Record()
 	if err := d.begin(ctx, &d.replaced, "before-restore"); err != nil {
 		return fleet.Explain(unrestored, err)
 	}
@@ -125,6 +146,9 @@ func (d *diskSwap) run(ctx context.Context, session *link.Session) error {
 	err = d.stopAndStage(ctx, session, spec)
 	if d.fleet.Halted() {
 		err = action.Errorf(action.Halted, "the operator threw the stop switch, and the computer is stopped").Then("stop work and tell the operator")
+	}
+	if err == nil && d.from.Source.Spec.ID != spec.ID {
+		err = d.computer.Inherit(ctx, d.fleet.Bounds(d.from.Source))
 	}
 	if err == nil {
 		err = d.from.backend.Restore(ctx, spec, d.replaced.ID)

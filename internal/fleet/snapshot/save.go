@@ -41,7 +41,7 @@ func (ss *Snapshots) saveAs(ctx context.Context, call *action.Call, name string)
 		return s, nil, err
 	}
 	err = c.WithLock(ctx, func() error {
-		s = store.Snapshot{Name: name, Source: c.Record()}
+		s = store.Snapshot{Name: name, ByAgent: !call.Actor.Operator, Source: c.Record()}
 		notes, err = ss.copyDisk(ctx, c, &s)
 		return err
 	})
@@ -126,7 +126,7 @@ func (ss *Snapshots) saveTemplate(ctx context.Context, call *action.Call, r *act
 	if err != nil {
 		return nil, err
 	}
-	s.IsTemplate = true
+	s.IsTemplate, s.ByAgent = true, false
 	if err := ss.fleet.Store.UpdateSnapshot(ctx, s); err != nil {
 		return nil, err
 	}

@@ -81,6 +81,7 @@ func view(s store.Snapshot) action.Snapshot {
 		Created:    s.Created,
 		IsTemplate: s.IsTemplate,
 		HasMemory:  s.HasMemory,
+		ByAgent:    s.ByAgent,
 	}
 }
 

@@ -41,10 +41,10 @@ func NewGuard(outside Outside, refused func(action.Host)) *Guard {
 }
 
 // Set changes the policies, and closes the connections that they forbid. A
-// connection must pass both: the operator's ceiling, and the limit set beneath it.
-func (g *Guard) Set(ceiling, limit Policy) (closed int) {
+// connection must pass them all: the operator's ceiling, an agent's limit beneath it, and any bounds.
+func (g *Guard) Set(ceiling, limit Policy, bounds ...Bound) (closed int) {
 	g.mu.Lock()
-	g.policies = policies{ceiling, limit}
+	g.policies = policies{ceiling, limit, bounds}
 	g.log.settle(func(r route) bool { return g.policies.judge(r) == nil })
 	forbidden := map[*Conn]*refusal{}
 	for c := range g.open {

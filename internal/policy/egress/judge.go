@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"regexp"
@@ -27,7 +28,19 @@ type refusal struct {
 
 func (r *refusal) Error() string { return r.reason }
 
-type policies struct{ ceiling, limit Policy }
+// Bound is a policy beside the ceiling, which only the operator can widen.
+type Bound struct {
+	Policy Policy
+	// Why is the reason of a refusal.
+	Why string
+	// IsLimit says that on leaves everything to the ceiling, as it does in a limit.
+	IsLimit bool
+}
+
+type policies struct {
+	ceiling, limit Policy
+	bounds         []Bound
+}
 
 // innerName matches names that only a private network resolves.
 var innerName = regexp.MustCompile(`^[^.]+$|\.(internal|local|localdomain|lan|home\.arpa)$`)
@@ -42,15 +55,26 @@ func (p policies) judge(r route) *refusal {
 	if why := p.ceiling.judgeReach(r); why != nil {
 		return why
 	}
-	// on, as a limit, leaves everything to the ceiling, the host's ports included.
-	limited := r
-	if _, named := p.limit.match(r.to); r.to.name == HostName && !named {
-		limited.to.name = "*"
+	for _, b := range p.bounds {
+		if b.IsLimit && b.Policy.judgeAsLimit(r) != nil {
+			return &refusal{reason: b.Why, allow: r.to.String()}
+		}
+		if why := cmp.Or(b.Policy.judge(r), b.Policy.judgeReach(r)); why != nil && !b.IsLimit {
+			return &refusal{reason: b.Why, allow: why.allow}
+		}
 	}
-	if why := p.limit.judge(limited); why != nil {
+	if p.limit.judgeAsLimit(r) != nil {
 		return &refusal{reason: "the computer's network was narrowed to " + brief(p.limit), allow: r.to.String(), limited: true}
 	}
 	return nil
+}
+
+// judgeAsLimit is judge, but on leaves everything to the ceiling, the host's ports included.
+func (p Policy) judgeAsLimit(r route) *refusal {
+	if _, named := p.match(r.to); r.to.name == HostName && !named {
+		r.to.name = "*"
+	}
+	return p.judge(r)
 }
 
 // judge applies the rules to a destination's name, and those that deny addresses to its address.

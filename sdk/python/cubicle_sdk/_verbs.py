@@ -864,6 +864,7 @@ class ComputerVerbs:
         volumes: list[str] | None = None,
         folders: list[str] | None = None,
         idle_s: float | None = None,
+        purge: bool | None = None,
         ttl_s: float | None = None,
         skill: str | None = None,
         skill_version: int | None = None,
@@ -871,7 +872,7 @@ class ComputerVerbs:
     ) -> t.Reply[t.ComputerResult]:
         """
         Manage computers. Their files last until destroy. Other tools use "default", which starts as needed, so
-        launch only a second one. suspend keeps its memory until the next use. reset wipes it. catalog lists
+        launch only a second one. suspend keeps its memory until the next use. reset starts afresh. catalog lists
         templates and bundles. set_env sets variables for later commands. network narrows what it can reach, or with
         on undoes that. secrets lists the names that type and exec can use.
 
@@ -886,6 +887,7 @@ class ComputerVerbs:
         :param volumes: NAME:/path; outlives computers
         :param folders: The operator's alone: HOSTPATH:/path, read-only unless it ends in :rw
         :param idle_s: Suspend it after this long unused. Default: the idle_suspend setting
+        :param purge: For destroy, by the operator: keep nothing for an undo
         :param ttl_s: Then destroy it
         :param skill: Launch its environment
         :param skill_version: Default: the current one
@@ -904,6 +906,7 @@ class ComputerVerbs:
             "volumes": volumes,
             "folders": folders,
             "idle_s": idle_s,
+            "purge": purge,
             "ttl_s": ttl_s,
             "skill": skill,
             "skill_version": skill_version,
@@ -919,6 +922,8 @@ class ComputerVerbs:
         as_: str | None = None,
         path: str | None = None,
         to: str | None = None,
+        discard: bool | None = None,
+        ttl_s: float | None = None,
         computer: str | None = None,
         patience_s: float | None = None,
     ) -> t.Reply[t.SnapshotResult]:
@@ -931,6 +936,9 @@ class ComputerVerbs:
         :param as_: The forks' name
         :param path: For diff: only this folder
         :param to: For diff: a second snapshot, in place of the computer
+        :param discard: For restore: keep no snapshot of what it replaces. Agents may only on computers that they
+        launched
+        :param ttl_s: For fork: the time to live, or 0 for none. Default: as long as the parent got
         :param computer: Default: the handle's computer, or else "default"
         :param patience_s: After this long, work goes on as a job. Default: wait for its end
         """
@@ -941,6 +949,8 @@ class ComputerVerbs:
             "as": as_,
             "path": path,
             "to": to,
+            "discard": discard,
+            "ttl_s": ttl_s,
             "computer": computer or self._link.computer,
         }
         return self._link.verb("snapshot", t.SnapshotResult, given, patience_s)
@@ -1454,6 +1464,7 @@ class ComputerVerbs:
         *,
         action: Literal["status", "set", "allow", "deny"],
         rules: str | None = None,
+        all: bool | None = None,
         computer: str | None = None,
         patience_s: float | None = None,
     ) -> t.Reply[t.NetworkResult]:
@@ -1462,15 +1473,43 @@ class ComputerVerbs:
         hosts. Open connections that a change forbids are closed. Needs a token with the scope operator.
 
         :param rules: Hosts joined by commas; for set, also off or on
+        :param all: Change every computer
         :param computer: Default: the handle's computer, or else "default"
         :param patience_s: After this long, work goes on as a job. Default: wait for its end
         """
         given: dict[str, Any] = {
             "action": action,
             "rules": rules,
+            "all": all,
             "computer": computer or self._link.computer,
         }
         return self._link.verb("network", t.NetworkResult, given, patience_s)
+
+    def kept(
+        self,
+        *,
+        action: Literal["list", "undo", "purge"],
+        computer: str | None = None,
+        id: str | None = None,
+        all: bool | None = None,
+        patience_s: float | None = None,
+    ) -> t.Reply[t.KeptResult]:
+        """
+        List the computers that resets and destroys have kept; or undo the latest one of a computer; or purge them
+        at once. Needs a token with the scope operator.
+
+        :param computer: Default: the handle's computer, or else "default"
+        :param id: One that list shows. Default: for undo the latest, and for purge all of that computer
+        :param all: For purge: those of every computer
+        :param patience_s: After this long, work goes on as a job. Default: wait for its end
+        """
+        given: dict[str, Any] = {
+            "action": action,
+            "computer": computer or self._link.computer,
+            "id": id,
+            "all": all,
+        }
+        return self._link.verb("kept", t.KeptResult, given, patience_s)
 
     def save_template(
         self,

@@ -468,6 +468,8 @@ class Written:
 class NetworkPolicy:
     ceiling: str
     limit: str = ""
+    by_person: bool = False
+    inherited: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -482,6 +484,19 @@ class Mount:
 class Progress:
     stage: str
     done: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kept:
+    id: str
+    computer: str
+    template: str
+    backend: str
+    reason: str
+    by: str
+    time: datetime
+    until: datetime
+    by_agent: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -506,6 +521,8 @@ class ComputerInfo:
     problem: str = ""
     approval: str = ""
     notice: str = ""
+    by_agent: bool = False
+    kept: Kept | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -567,6 +584,7 @@ class Snapshot:
     created: datetime
     is_template: bool = False
     has_memory: bool = False
+    by_agent: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -988,6 +1006,7 @@ class NetworkResult:
     policy: NetworkPolicy
     hosts: list[Host] = field(default_factory=list)
     closed: int = 0
+    others: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -1019,6 +1038,13 @@ class StorageResult:
     removed: list[DiskUse] = field(default_factory=list)
     kept: list[DiskUse] = field(default_factory=list)
     free_bytes: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeptResult:
+    summary: str
+    kept: list[Kept] = field(default_factory=list)
+    computer: ComputerInfo | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

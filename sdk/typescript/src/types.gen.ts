@@ -402,6 +402,8 @@ export interface Written {
 export interface NetworkPolicy {
   ceiling: string;
   limit?: string;
+  by_person?: boolean;
+  inherited?: string;
 }
 
 export interface Mount {
@@ -414,6 +416,18 @@ export interface Mount {
 export interface Progress {
   stage: string;
   done: number;
+}
+
+export interface Kept {
+  id: string;
+  computer: string;
+  template: string;
+  backend: string;
+  reason: string;
+  by: string;
+  time: Date;
+  until: Date;
+  by_agent?: boolean;
 }
 
 export interface ComputerInfo {
@@ -437,6 +451,8 @@ export interface ComputerInfo {
   problem?: string;
   approval?: string;
   notice?: string;
+  by_agent?: boolean;
+  kept?: Kept;
 }
 
 export interface Secret {
@@ -491,6 +507,7 @@ export interface Snapshot {
   created: Date;
   is_template?: boolean;
   has_memory?: boolean;
+  by_agent?: boolean;
 }
 
 export interface Difference {
@@ -869,6 +886,7 @@ export interface NetworkResult {
   policy: NetworkPolicy;
   hosts?: Host[];
   closed?: number;
+  others?: string[];
 }
 
 export interface Approvals {
@@ -896,6 +914,12 @@ export interface StorageResult {
   removed?: DiskUse[];
   kept: DiskUse[];
   free_bytes?: number;
+}
+
+export interface KeptResult {
+  summary: string;
+  kept: Kept[];
+  computer?: ComputerInfo;
 }
 
 export interface Entry {
@@ -1387,6 +1411,8 @@ export interface ComputerArgs {
   folders?: string[];
   /** Suspend it after this long unused. Default: the idle_suspend setting */
   idle_s?: number;
+  /** For destroy, by the operator: keep nothing for an undo */
+  purge?: boolean;
   /** Then destroy it */
   ttl_s?: number;
   /** Launch its environment */
@@ -1406,6 +1432,10 @@ export interface SnapshotArgs {
   path?: string;
   /** For diff: a second snapshot, in place of the computer */
   to?: string;
+  /** For restore: keep no snapshot of what it replaces. Agents may only on computers that they launched */
+  discard?: boolean;
+  /** For fork: the time to live, or 0 for none. Default: as long as the parent got */
+  ttl_s?: number;
   /** Default: the handle's computer, or else "default" */
   computer?: string;
 }
@@ -1665,6 +1695,8 @@ export interface NetworkArgs {
   action: "status" | "set" | "allow" | "deny";
   /** Hosts joined by commas; for set, also off or on */
   rules?: string;
+  /** Change every computer */
+  all?: boolean;
   /** Default: the handle's computer, or else "default" */
   computer?: string;
 }
@@ -1701,6 +1733,16 @@ export interface StorageArgs {
   cache?: boolean;
   /** Also delete the snapshots that restores made at least this long ago */
   before_restore_s?: number;
+}
+
+export interface KeptArgs {
+  action: "list" | "undo" | "purge";
+  /** Default: the handle's computer, or else "default" */
+  computer?: string;
+  /** One that list shows. Default: for undo the latest, and for purge all of that computer */
+  id?: string;
+  /** For purge: those of every computer */
+  all?: boolean;
 }
 
 export interface SaveTemplateArgs {

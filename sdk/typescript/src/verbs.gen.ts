@@ -151,9 +151,9 @@ export class ComputerVerbs {
 
   /**
    * Manage computers. Their files last until destroy. Other tools use "default", which starts as needed, so launch
-   * only a second one. suspend keeps its memory until the next use. reset wipes it. catalog lists templates and
-   * bundles. set_env sets variables for later commands. network narrows what it can reach, or with on undoes that.
-   * secrets lists the names that type and exec can use.
+   * only a second one. suspend keeps its memory until the next use. reset starts afresh. catalog lists templates
+   * and bundles. set_env sets variables for later commands. network narrows what it can reach, or with on undoes
+   * that. secrets lists the names that type and exec can use.
    */
   manage(args: t.ComputerArgs, options?: CallOptions): Promise<t.Reply<t.ComputerResult>> {
     return this.link.verb("computer", "ComputerResult", this.link.aim(args), options);
@@ -280,6 +280,14 @@ export class ComputerVerbs {
   }
 
   /**
+   * List the computers that resets and destroys have kept; or undo the latest one of a computer; or purge them at
+   * once. Needs a token with the scope operator.
+   */
+  kept(args: t.KeptArgs, options?: CallOptions): Promise<t.Reply<t.KeptResult>> {
+    return this.link.verb("kept", "KeptResult", this.link.aim(args), options);
+  }
+
+  /**
    * Make a snapshot a template of the same name, which only the operator can delete. If there is no such snapshot,
    * save the computer as one first. Needs a token with the scope operator.
    */
@@ -403,7 +411,8 @@ export const revivals: { [type: string]: { [field: string]: string } } = {
   SkillVersion: { created: "date", decision: "Decision", rehearsal: "Rehearsal" },
   SkillRun: { fixes: "[]SkillVersion", created: "date", updated: "date" },
   WaitResult: { run: "StepsResult", skill_run: "SkillRun" },
-  ComputerInfo: { created: "date", expires: "date" },
+  Kept: { time: "date", until: "date" },
+  ComputerInfo: { created: "date", expires: "date", kept: "Kept" },
   Secret: { changed: "date" },
   Secrets: { secrets: "![]Secret" },
   Bundle: { packages: "![]" },
@@ -446,6 +455,7 @@ export const revivals: { [type: string]: { [field: string]: string } } = {
   Approvals: { computers: "![]SafetyStatus" },
   DiskUse: { replaced: "date" },
   StorageResult: { removed: "[]DiskUse", kept: "![]DiskUse" },
+  KeptResult: { kept: "![]Kept", computer: "ComputerInfo" },
   Entry: { time: "date", effect: "Effect", network: "[]Host" },
   JournalResult: { entries: "![]Entry" },
   Credential: { created: "date", expires: "date" },

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cubicle-computer/cubicle/action"
+)
+
+func (a *app) undoCommand() *cobra.Command {
+	request := &action.KeptRequest{Action: "undo"}
+	cmd := &cobra.Command{
+		Use:   "undo [NAME]",
+		Short: "Bring back a computer as it was before its last reset or destroy; with no name, list what is kept",
+		Args:  cobra.MaximumNArgs(1),
+	}
+	cmd.Flags().StringVar(&request.ID, "id", "", "bring back this one from the list, and not the latest")
+	cmd.RunE = a.runs(func(ctx context.Context, args []string) error {
+		request.Computer = strings.Join(args, "")
+		if request.Computer == "" && request.ID == "" {
+			return a.listKept(ctx)
+		}
+		return a.callAndPrint(ctx, action.KeptVerb, request)
+	})
+	return cmd
+}
+
+func (a *app) listKept(ctx context.Context) error {
+	reply, err := a.call(ctx, action.KeptVerb, &action.KeptRequest{Action: "list"}, nil)
+	if err != nil {
+		return err
+	}
+	kept := reply.Result.(*action.KeptResult).Kept
+	if len(kept) == 0 {
+		return a.printReply(reply)
+	}
+	const layout = "2006-01-02 15:04"
+	rows := [][]string{{"NAME", "ID", "BEFORE", "BY", "ON", "KEPT UNTIL"}}
+	for _, k := range kept {
+		rows = append(rows, []string{k.Computer, k.ID, k.Reason, k.By, k.Time.Local().Format(layout), k.Until.Local().Format(layout)})
+	}
+	return a.print(reply, table(rows))
+}
+
+func (a *app) purgeCommand() *cobra.Command {
+	request := &action.KeptRequest{Action: "purge"}
+	cmd := &cobra.Command{Use: "purge NAME | purge --id ID | purge --all --yes", Short: "Delete for good what resets and destroys have kept"}
+	cmd.Flags().StringVar(&request.ID, "id", "", "only this one of those that undo lists")
+	cmd.Flags().BoolVar(&request.All, "all", false, "what is kept of every computer")
+	yes := cmd.Flags().BoolP("yes", "y", false, "confirm --all")
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		switch {
+		case len(args) > 1 || request.All == (len(args) > 0 || request.ID != ""):
+			return errors.New("give one name, or --id, or --all")
+		case request.All && !*yes:
+			return errors.New("--all leaves nothing to undo, so it needs --yes")
+		}
+		return nil
+	}
+	cmd.RunE = a.runs(func(ctx context.Context, args []string) error {
+		request.Computer = strings.Join(args, "")
+		return a.callAndPrint(ctx, action.KeptVerb, request)
+	})
+	return cmd
+}
