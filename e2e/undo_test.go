@@ -60,3 +60,30 @@ func TestAnAgentLosesAndLoosensNothing(t *testing.T) {
 	b.Must("network", "--all", "set", address)
 	wantText(t, fetch("sharer"), "reached")
 }
+
+func TestAStopLetsProgramsFinishUnlessTheStopSwitchIsThrown(t *testing.T) {
+	t.Parallel()
+	b := testbed.New(t, headlessDefault)
+	b.Start()
+	// Each writes only as it ends. One is a job, one is root's and detached, and one never ends.
+	const program = `python3 -c "import signal,sys,time
+signal.signal(signal.SIGTERM, lambda *_: (time.sleep(0.2), open('%[1]s','w').write('saved'), %[2]s))
+open('%[1]s','w').write('up')
+while True: time.sleep(1)"`
+	begin := func() {
+		c := b.MCP()
+		c.Must("exec", testbed.Args{"command": "rm -f job daemon stubborn"})
+		c.Must("exec", testbed.Args{"background": true, "command": fmt.Sprintf(program, "job", "sys.exit()")})
+		c.Must("exec", testbed.Args{"background": true, "command": fmt.Sprintf(program, "stubborn", "None")})
+		c.Must("exec", testbed.Args{"command": "sudo setsid -f " + fmt.Sprintf(program, "daemon", "sys.exit()") + " >/dev/null 2>&1"})
+		c.Must("exec", testbed.Args{"command": "until [ -s job -a -s daemon -a -s stubborn ]; do sleep 0.02; done"})
+	}
+	begin()
+	b.Must("stop")
+	wantText(t, inComputer(b, "default", "cat job daemon stubborn"), "savedsavedsaved")
+	begin()
+	b.Must("stop-all")
+	b.Must("stop")
+	b.Must("resume-all")
+	wantText(t, inComputer(b, "default", "cat job daemon stubborn"), "upupup")
+}

@@ -14,7 +14,7 @@ import (
 )
 
 // shutdownTime is what a guest's programs get to save their state.
-const shutdownTime = 10 * time.Second
+const shutdownTime = 14 * time.Second
 
 func (f *Fleet) stop(ctx context.Context, call *action.Call, _ *action.ComputerRequest) (*action.Reply, error) {
 	c, err := f.target(call)

@@ -165,11 +165,11 @@ func (d *diskSwap) run(ctx context.Context, session *link.Session) error {
 
 // stopAndStage saves the browser's sign-ins and stops the computer. Where the backend can, the snapshot is copied meanwhile.
 func (d *diskSwap) stopAndStage(ctx context.Context, session *link.Session, spec backend.Spec) error {
-	var steps errgroup.Group
+	// The stop switch cancels the copy, and so does a stop that fails.
+	steps, staging := errgroup.WithContext(ctx)
 	stager, overlaps := d.from.backend.(backend.Stager)
 	if overlaps {
-		// The stop switch cancels the copy.
-		staging, cancel := context.WithCancel(ctx)
+		staging, cancel := context.WithCancel(staging)
 		defer cancel()
 		go func() {
 			_ = poll.Until(staging, 10*time.Millisecond, func() (bool, error) { return d.fleet.Halted(), nil })

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -30,6 +31,7 @@ type supervisor struct {
 	runner  *process.Runner
 	worker  *workerKeeper
 	network *network.Network
+	halted  atomic.Bool
 }
 
 // Run returns only when there is a new agent to run, or on an error.
@@ -74,7 +76,8 @@ func Run() error {
 func (s *supervisor) newMux() *dispatch.Mux {
 	mux := dispatch.NewMux()
 	commands.Register(mux, s.runner, s.worker.earlier)
-	mux.Handle(s.worker.do, worker.Operations()...)
+	mux.Handle(s.worker.do, slices.DeleteFunc(worker.Operations(), func(name string) bool { return name == link.Shutdown.Name })...)
+	mux.Handle(s.shutDown, link.Shutdown.Name)
 	mux.Handle(s.worker.serveScreen, link.Screen.Name)
 	dispatch.Handle(mux, s.configure, link.Configure.Name)
 	mux.Start()
@@ -83,6 +86,7 @@ func (s *supervisor) newMux() *dispatch.Mux {
 
 func (s *supervisor) configure(ctx context.Context, call *action.Call, settings *link.Settings) (*action.Reply, error) {
 	settings.Env = slices.Concat(s.network.Variables(), settings.Env)
+	s.halted.Store(settings.Halted)
 	s.runner.Configure(*settings)
 	return s.worker.configure(ctx, call)
 }

@@ -190,7 +190,11 @@ func TestNoVerbGoesRoundTheGate(t *testing.T) {
 				try := (&world{halted: true}).open(Options{})
 				call := callOf(t, verb.Name, args)
 				call.Actor = action.Actor{}
-				if _, err := try.Do(t.Context(), call); !action.Is(err, action.Halted) {
+				refusal := action.Halted
+				if verb.Operator {
+					refusal = action.Denied
+				}
+				if _, err := try.Do(t.Context(), call); !action.Is(err, refusal) {
 					t.Errorf("%s %s by an agent when halted gave %v", verb.Name, args, err)
 				}
 			}
