@@ -15,24 +15,25 @@ var LessonVerb = Define[LessonRequest, LessonResult](Verb{Name: "lesson",
 
 // LessonRequest holds the arguments of [LessonVerb].
 type LessonRequest struct {
-	Action      string   `json:"action" arg:"required" enum:"start,note,pause,resume,finish,discard,get,draft,save,on,list,frame"`
-	Lesson      string   `json:"lesson,omitempty" doc:"Its id. Default: the computer's latest"`
-	Title       string   `json:"title,omitempty"`
-	Goal        string   `json:"goal,omitempty"`
-	Mode        string   `json:"mode,omitempty" enum:"ai,human" doc:"Who teaches. Both are recorded either way"`
-	Video       bool     `json:"video,omitempty" doc:"Also film the screen"`
-	Voice       bool     `json:"voice,omitempty" doc:"Not supported"`
-	Text        string   `json:"text,omitempty" doc:"Of a note"`
-	Screenshot  bool     `json:"screenshot,omitempty" doc:"Keep a keyframe with the note"`
-	Name        string   `json:"name,omitempty" doc:"The skill to make or improve"`
-	Description string   `json:"description,omitempty" doc:"The skill's: what it does, and when to use it"`
-	Inputs      Values   `json:"inputs,omitempty" doc:"{NAME: a value that was used}, to become inputs. Default: each text typed into a field"`
-	Fixed       []string `json:"fixed,omitempty" doc:"Of the inputs that the digest offers, those to keep as they were typed"`
-	NoInputs    bool     `json:"no_inputs,omitempty" doc:"Keep every value as it was typed"`
-	Last        int      `json:"last,omitempty" doc:"For save: how many actions"`
-	Frame       int      `json:"frame,omitempty" doc:"The number of a keyframe"`
-	Status      string   `json:"status,omitempty" enum:"recording,paused,processing,ready,failed,discarded" doc:"For list"`
-	Offset      int      `json:"offset,omitempty" doc:"For get and list: go on with one that was cut"`
+	Action      string            `json:"action" arg:"required" enum:"start,note,pause,resume,finish,discard,get,draft,save,on,list,frame"`
+	Lesson      string            `json:"lesson,omitempty" doc:"Its id. Default: the computer's latest"`
+	Title       string            `json:"title,omitempty"`
+	Goal        string            `json:"goal,omitempty"`
+	Mode        string            `json:"mode,omitempty" enum:"ai,human" doc:"Who teaches. Both are recorded either way"`
+	Video       bool              `json:"video,omitempty" doc:"Also film the screen"`
+	Voice       bool              `json:"voice,omitempty" doc:"Not supported"`
+	Text        string            `json:"text,omitempty" doc:"Of a note"`
+	Screenshot  bool              `json:"screenshot,omitempty" doc:"Keep a keyframe with the note"`
+	Name        string            `json:"name,omitempty" doc:"The skill to make or improve"`
+	Description string            `json:"description,omitempty" doc:"The skill's: what it does, and when to use it"`
+	Inputs      Values            `json:"inputs,omitempty" doc:"{NAME: a value that was used}, to become inputs. Default: each field, list and check box that was set"`
+	Fixed       []string          `json:"fixed,omitempty" doc:"Of the inputs that the digest offers, those to keep as they were typed"`
+	Rename      map[string]string `json:"rename,omitempty" doc:"{OLD: NEW} names for the inputs that the digest offers"`
+	NoInputs    bool              `json:"no_inputs,omitempty" doc:"Keep every value as it was typed"`
+	Last        int               `json:"last,omitempty" doc:"For save: how many actions"`
+	Frame       int               `json:"frame,omitempty" doc:"The number of a keyframe"`
+	Status      string            `json:"status,omitempty" enum:"recording,paused,processing,ready,failed,discarded" doc:"For list"`
+	Offset      int               `json:"offset,omitempty" doc:"For get and list: go on with one that was cut"`
 	On
 }
 
@@ -45,8 +46,8 @@ var lessonArguments = map[string]string{
 	"finish":  "lesson",
 	"discard": "lesson",
 	"get":     "lesson offset",
-	"draft":   "lesson name description inputs fixed no_inputs",
-	"save":    "name* last* description inputs fixed no_inputs",
+	"draft":   "lesson name description inputs fixed rename no_inputs",
+	"save":    "name* last* description inputs fixed rename no_inputs",
 	"on":      "",
 	"list":    "status offset",
 	"frame":   "lesson frame*",

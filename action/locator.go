@@ -25,7 +25,7 @@ const (
 type Locator struct {
 	Role string `json:"role" arg:"required"`
 	Name string `json:"name,omitempty"`
-	// Exact says that no other name will do, as for one that an input has filled in.
+	// Exact says that no other name will do, as for one that an input has filled in. Such a name may end in " …", for any further words.
 	Exact bool `json:"exact,omitempty"`
 	// Label is a pattern for the text beside the element, or of its row.
 	Label string `json:"label,omitempty"`
@@ -37,6 +37,8 @@ type Locator struct {
 	Path string `json:"path,omitempty"`
 	// Peers names its nearest siblings of the same role, none of which it can have turned into.
 	Peers []string `json:"peers,omitempty"`
+	// Options holds a drop-down's choices, for the input that it may become.
+	Options []string `json:"options,omitempty"`
 	// Text is what OCR reads there.
 	Text string `json:"text,omitempty"`
 	// Patch names pixels that the guest has kept, for [Inspect] to read Text from.

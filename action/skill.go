@@ -22,32 +22,38 @@ func (v *Values) UnmarshalJSON(data []byte) error { return (*Step)(v).UnmarshalJ
 
 // SkillRequest holds the arguments of [SkillVerb].
 type SkillRequest struct {
-	Action       string `json:"action" arg:"required" enum:"help,list,get,save,versions,approve,reject,rollback,archive,unarchive,environment,rehearse,weekly,import,export,run,runs,status,continue,retry,skip,cancel,inbox"`
-	Name         string `json:"name,omitempty"`
-	Version      int    `json:"version,omitempty"`
-	Query        string `json:"query,omitempty"`
-	Description  string `json:"description,omitempty"`
-	Instructions string `json:"instructions,omitempty"`
-	Spec         Values `json:"spec,omitempty"`
-	Inputs       Values `json:"inputs,omitempty" doc:"Or a run's answers"`
-	Run          string `json:"run,omitempty"`
-	Steps        []Step `json:"steps,omitempty" arg:"extra" doc:"For run: in place of a procedure. For continue: in place of the stuck step"`
-	Procedure    string `json:"procedure,omitempty" arg:"extra" doc:"For run: default main. For environment: the one to run after each launch"`
-	Frames       Values `json:"frames,omitempty" arg:"extra" doc:"For run: these replace the skill's of the same name"`
-	Dialect      string `json:"dialect,omitempty" arg:"extra" enum:"core,capsulate" doc:"Of steps, or of a spec that names none"`
-	Launch       bool   `json:"launch,omitempty" arg:"extra" doc:"For run: on a new computer, from the skill's environment"`
-	Keep         bool   `json:"keep,omitempty" arg:"extra" doc:"Keep the computer that a run or a rehearsal made"`
+	Action       string            `json:"action" arg:"required" enum:"help,list,get,save,versions,approve,reject,rollback,archive,unarchive,environment,rehearse,weekly,import,export,run,runs,status,continue,retry,skip,cancel,inbox"`
+	Name         string            `json:"name,omitempty"`
+	Version      int               `json:"version,omitempty"`
+	Query        string            `json:"query,omitempty"`
+	Description  string            `json:"description,omitempty"`
+	Instructions string            `json:"instructions,omitempty"`
+	Spec         Values            `json:"spec,omitempty"`
+	Inputs       Values            `json:"inputs,omitempty" doc:"Or a run's answers"`
+	Run          string            `json:"run,omitempty"`
+	Rows         string            `json:"rows,omitempty" arg:"extra" doc:"For run: CSV text whose headers name the inputs. The skill is run for each row"`
+	Forks        int               `json:"forks,omitempty" arg:"extra" doc:"With rows: work on this many copies of the computer, or with launch on this many new ones"`
+	Row          int               `json:"row,omitempty" arg:"extra" doc:"For retry and skip of a batch: which row"`
+	At           string            `json:"at,omitempty" arg:"extra" doc:"For continue, retry and skip: refuse unless the run still waits at this step"`
+	Remove       bool              `json:"remove,omitempty" arg:"extra" doc:"For skip: also propose a version without the step"`
+	Rename       map[string]string `json:"rename,omitempty" arg:"extra" doc:"For save: {OLD: NEW} names of inputs"`
+	Steps        []Step            `json:"steps,omitempty" arg:"extra" doc:"For run: in place of a procedure. For continue: in place of the stuck step"`
+	Procedure    string            `json:"procedure,omitempty" arg:"extra" doc:"For run: default main. For environment: the one to run after each launch"`
+	Frames       Values            `json:"frames,omitempty" arg:"extra" doc:"For run: these replace the skill's of the same name"`
+	Dialect      string            `json:"dialect,omitempty" arg:"extra" enum:"core,capsulate" doc:"Of steps, or of a spec that names none"`
+	Launch       bool              `json:"launch,omitempty" arg:"extra" doc:"For run: on a new computer, from the skill's environment"`
+	Keep         bool              `json:"keep,omitempty" arg:"extra" doc:"Keep the computer that a run or a rehearsal made"`
 	// Wait is a pointer because 0 differs from the default.
 	Wait     *Seconds    `json:"wait_s,omitempty" arg:"extra" doc:"For the run to end or need you. Default 40; for status 0"`
-	Part     string      `json:"part,omitempty" arg:"extra" enum:"all,instructions,spec" doc:"For get"`
+	Part     string      `json:"part,omitempty" arg:"extra" enum:"all,instructions,spec,table" doc:"For get. For status, table gives a batch as CSV"`
 	Offset   int         `json:"offset,omitempty" arg:"extra" doc:"Go on with a text that was cut"`
 	SkillMD  string      `json:"skill_md,omitempty" arg:"extra" doc:"For save: a whole SKILL.md"`
 	Files    []SkillFile `json:"files,omitempty" arg:"extra" doc:"For save: to add, replace or delete. For import: the whole folder"`
 	Zip      string      `json:"zip_b64,omitempty" arg:"extra" doc:"For import: an archive"`
-	Path     string      `json:"path,omitempty" arg:"extra" doc:"For get: one of the skill's files. For import and export: a folder or a .zip in the computer"`
+	Path     string      `json:"path,omitempty" arg:"extra" doc:"For get: one of the skill's files. For import and export: a folder or a .zip in the computer. For run: a CSV file there, in place of rows"`
 	State    string      `json:"state,omitempty" arg:"extra" enum:"draft,proposed,current" doc:"For save and import. current counts as force"`
 	Note     string      `json:"note,omitempty" arg:"extra" doc:"Why, for those who read the versions or the run"`
-	Lesson   string      `json:"lesson,omitempty" arg:"extra" doc:"For save: the lesson that it comes from"`
+	Lesson   string      `json:"lesson,omitempty" arg:"extra" doc:"For save: the lesson that it comes from. For continue: one in which the stuck step was done"`
 	Force    bool        `json:"force,omitempty" arg:"extra" doc:"For approve: without a passed rehearsal"`
 	Off      bool        `json:"off,omitempty" arg:"extra" doc:"For weekly"`
 	Archived bool        `json:"archived,omitempty" arg:"extra" doc:"For list: those too"`
@@ -60,7 +66,7 @@ var skillArguments = map[string]string{
 	"help":        "offset",
 	"list":        "query archived offset",
 	"get":         "name* version part path offset",
-	"save":        "name version description instructions skill_md spec dialect files state force note lesson",
+	"save":        "name version description instructions skill_md spec rename dialect files state force note lesson",
 	"versions":    "name* offset",
 	"approve":     "name* version* force note",
 	"reject":      "name* version* note",
@@ -72,12 +78,12 @@ var skillArguments = map[string]string{
 	"weekly":      "name* off",
 	"import":      "name files zip_b64 path state force note",
 	"export":      "name* version path",
-	"run":         "name version procedure inputs steps frames dialect launch keep wait_s note",
+	"run":         "name version procedure inputs rows path forks steps frames dialect launch keep wait_s note",
 	"runs":        "name status offset",
-	"status":      "run* wait_s offset",
-	"continue":    "run* inputs steps wait_s note",
-	"retry":       "run* inputs wait_s note",
-	"skip":        "run* inputs wait_s note",
+	"status":      "run* wait_s part offset",
+	"continue":    "run* inputs steps lesson at wait_s note",
+	"retry":       "run* inputs row at wait_s note",
+	"skip":        "run* inputs row remove at wait_s note",
 	"cancel":      "run* note",
 	"inbox":       "offset",
 }
@@ -102,7 +108,7 @@ func (r *SkillRequest) UsesComputer() bool {
 func (r *SkillRequest) Validate() error {
 	r.Run = strings.ToLower(strings.TrimSpace(r.Run))
 	if err := cmp.Or(FoldSkillName(&r.Name), r.checkArguments(), between("version", r.Version, 0, 1<<30), between("offset", r.Offset, 0, 1<<30),
-		between("the length of note", len([]rune(r.Note)), 0, maxNoteCharacters)); err != nil {
+		between("forks", r.Forks, 0, MaxForks), between("row", r.Row, 0, MaxRows), between("the length of note", len([]rune(r.Note)), 0, maxNoteCharacters)); err != nil {
 		return err
 	}
 	switch {
@@ -116,6 +122,12 @@ func (r *SkillRequest) Validate() error {
 		return Errorf(Invalid, "run does not say which skill").Then("give name")
 	case r.Action == "run" && r.Procedure != "" && len(r.Steps) > 0:
 		return Errorf(Invalid, "run takes a procedure or steps, not both").Then(`call the procedure from the steps, with {"do": "use"}`)
+	case r.Rows != "" && r.Path != "", r.Lesson != "" && len(r.Steps) > 0:
+		return Errorf(Invalid, "rows does not go with path, nor lesson with steps").Then("give one of the two")
+	case r.IsBatch() && (r.Name == "" || len(r.Steps) > 0):
+		return Errorf(Invalid, "rows go with a skill's procedure").Then("give name, and no steps")
+	case r.Forks > 0 && !r.IsBatch():
+		return Errorf(Invalid, "forks goes with rows").Then("give rows, or leave it out")
 	case r.Launch && r.Computer != "":
 		return Errorf(Invalid, "launch makes a computer of its own").Then("leave out launch or computer")
 	case r.Wait != nil:
@@ -123,6 +135,9 @@ func (r *SkillRequest) Validate() error {
 	}
 	return nil
 }
+
+// IsBatch reports whether the request is to run a skill for each of some rows.
+func (r *SkillRequest) IsBatch() bool { return r.Action == "run" && r.Rows+r.Path != "" }
 
 func (r *SkillRequest) checkArguments() error {
 	takes := SkillArguments(r.Action)

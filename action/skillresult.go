@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -131,9 +132,11 @@ type SkillContent struct {
 	Instructions string      `json:"instructions,omitempty"`
 	Spec         *Spec       `json:"spec,omitempty"`
 	Files        []SkillFile `json:"files,omitempty"`
+	// Words says what each step does: those of a procedure under its name, and those of check number N, from 0, under "checks.N".
+	Words map[string][]string `json:"words,omitempty"`
 }
 
-// Text gives the content with each step on a line.
+// Text gives the content with each step in words and as JSON.
 func (c *SkillContent) Text() string {
 	out := lines{}
 	out.add(c.SkillMD)
@@ -148,8 +151,8 @@ func (c *SkillContent) Text() string {
 				description += " Params: " + JSON(params)
 			}
 			out.add(strings.TrimSpace(title + ": " + strings.TrimSpace(description)))
-			for _, s := range steps {
-				out.add("  " + s.Text())
+			for i, s := range steps {
+				out.addf("  %d. %s\n     %s", i+1, Shorten(s.Words(), 160), s.Text())
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(c.Spec.Procedures)) {
@@ -204,14 +207,16 @@ type SkillResult struct {
 	Inbox    []InboxItem    `json:"inbox,omitempty"`
 	// Zip is what an export without a path gives.
 	Zip []byte `json:"zip_b64,omitempty"`
+	// Table is a batch as CSV, for status with part=table.
+	Table string `json:"table,omitempty"`
 	// Page, if set, is as much of the text as the caller has room for.
 	Page string `json:"page,omitempty"`
 }
 
 // Text implements [Result].
 func (r *SkillResult) Text() string {
-	if r.Page != "" {
-		return r.Page
+	if r.Page+r.Table != "" {
+		return cmp.Or(r.Page, r.Table)
 	}
 	var out lines
 	out.add(r.Summary)

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,11 +23,12 @@ const (
 	RunCancelled  = "cancelled"
 )
 
-// The kinds of [SkillRun]. A launch runs only the skill's setup.
+// The kinds of [SkillRun]. A launch runs only the skill's setup, and a batch starts a run for each of its rows.
 const (
 	KindRun       = "run"
 	KindRehearsal = "rehearsal"
 	KindLaunch    = "launch"
+	KindBatch     = "batch"
 )
 
 // Why a run waits.
@@ -36,6 +38,7 @@ const (
 	WaitCheckFailed = "check_failed"
 	WaitHuman       = "human_in_control"
 	WaitInterrupted = "interrupted"
+	WaitRows        = "rows"
 )
 
 // SkillRun is a run in the background.
@@ -51,11 +54,18 @@ type SkillRun struct {
 	Launched bool   `json:"launched,omitempty"`
 	Keep     bool   `json:"keep,omitempty"`
 	By       string `json:"by"`
-	Inputs   Values `json:"inputs,omitempty"`
+	// Inputs holds all that the run uses, defaults included.
+	Inputs Values `json:"inputs,omitempty"`
+	// Rows holds those of a batch. Batch and Row are set for the run of one of them.
+	Rows  []RunRow `json:"rows,omitempty"`
+	Batch string   `json:"batch,omitempty"`
+	Row   int      `json:"row,omitempty"`
 	// At names the step under way, or the one at which the run waits or ended early.
 	At string `json:"at,omitempty"`
 	// Done counts the steps that it is past. Log holds the latest of them.
-	Done    int       `json:"done"`
+	Done int `json:"done"`
+	// Skipped counts those that someone has left out.
+	Skipped int       `json:"skipped,omitempty"`
 	Log     []RunStep `json:"log,omitempty"`
 	Waiting *Waiting  `json:"waiting,omitempty"`
 	Error   *Error    `json:"error,omitempty"`
@@ -75,7 +85,9 @@ type RunStep struct {
 	Do string `json:"do"`
 	// What is the step's most telling argument, as it was written.
 	What string `json:"what,omitempty"`
-	// Outcome is ok, repaired, failed, skipped, replaced or answered.
+	// Words says what it does.
+	Words string `json:"words,omitempty"`
+	// Outcome is ok, repaired, failed, skipped, removed, replaced or answered.
 	Outcome string `json:"outcome"`
 	Text    string `json:"text,omitempty"`
 	MS      int64  `json:"ms"`
@@ -102,7 +114,9 @@ func (s Step) Gist() string {
 type Waiting struct {
 	Reason string `json:"reason"`
 	// Step is the one that it waits at, as it was written.
-	Step  Step   `json:"step,omitempty"`
+	Step Step `json:"step,omitempty"`
+	// Words says what that does.
+	Words string `json:"words,omitempty"`
 	Error *Error `json:"error,omitempty"`
 	// The rest is for ask. Gives names the values that it wants.
 	Question string   `json:"question,omitempty"`
@@ -126,6 +140,8 @@ func (r *SkillRun) Title() string {
 		what = fmt.Sprintf("%s v%d", r.Skill, r.Version)
 	}
 	switch {
+	case r.Row > 0:
+		return fmt.Sprintf("row %d of %s", r.Row, what)
 	case r.Kind != KindRun:
 		return r.Kind + " of " + what
 	case r.Procedure != "" && r.Procedure != MainProcedure:
@@ -140,8 +156,13 @@ func (r *SkillRun) Line() string {
 	if r.Waiting != nil {
 		line += " (" + r.Waiting.Reason + ")"
 	}
-	if r.At != "" {
+	switch {
+	case r.At != "":
 		return line + ", at " + r.At
+	case r.Kind == KindBatch:
+		return fmt.Sprintf("%s, %s (%s)", line, Plural(len(r.Rows), "row"), r.rowCounts())
+	case r.Skipped > 0:
+		return fmt.Sprintf("%s, %s, %d of them skipped", line, Plural(r.Done, "step"), r.Skipped)
 	}
 	return line + ", " + Plural(r.Done, "step")
 }
@@ -157,6 +178,9 @@ func (r *SkillRun) Next() string {
 		return fmt.Sprintf("continue %s with a value for: %s", r.ID, strings.Join(r.Waiting.Gives, ", "))
 	case r.Waiting.Reason == WaitHuman:
 		return fmt.Sprintf("once the person has handed the screen back, retry %s", r.ID)
+	case r.Waiting.Reason == WaitRows:
+		return fmt.Sprintf("see how far each of those rows got; then retry %s with row, and any corrected inputs, to run it from its first step, or skip it with row. "+
+			"For a row that keeps its computer, steer its own run", r.ID)
 	case r.Kind == KindRehearsal:
 		return fmt.Sprintf("retry or cancel %s", r.ID)
 	case r.Waiting.Reason == WaitInterrupted:
@@ -169,16 +193,21 @@ func (r *SkillRun) Next() string {
 func (r *SkillRun) Text() string {
 	const shown = 12
 	out := lines{r.Line() + "."}
+	if len(r.Inputs) > 0 {
+		out.add("Inputs: " + Shorten(JSON(r.Inputs), 1000))
+	}
 	if hidden := len(r.Log) - shown; hidden > 0 {
 		out.add("  …")
 	}
 	for _, s := range r.Log[max(len(r.Log)-shown, 0):] {
-		if first, _, _ := strings.Cut(s.Text, "\n"); s.At == s.Do {
+		first, _, _ := strings.Cut(s.Text, "\n")
+		what := Shorten(cmp.Or(strings.TrimSuffix(s.Words, "."), s.Do), 100)
+		if s.At == s.Do {
 			out.addf("  %s: %s", s.At, s.Outcome)
 		} else if s.Outcome == "ok" || first == "" {
-			out.addf("  %s: %s, %s", s.At, s.Do, s.Outcome)
+			out.addf("  %s: %s, %s", s.At, what, s.Outcome)
 		} else {
-			out.addf("  %s: %s, %s: %s", s.At, s.Do, s.Outcome, Shorten(first, 120))
+			out.addf("  %s: %s, %s: %s", s.At, what, s.Outcome, Shorten(first, 120))
 		}
 	}
 	if w := r.Waiting; w != nil && w.Reason == WaitAsk {
@@ -189,8 +218,8 @@ func (r *SkillRun) Text() string {
 		if w.Context != nil {
 			out.add("Context: " + Shorten(JSON(w.Context), 2000))
 		}
-	} else if w != nil {
-		out.add("The step: " + Shorten(w.Step.Text(), 1000))
+	} else if w != nil && w.Step != nil {
+		out.addf("The step: %s\n  %s", w.Words, Shorten(w.Step.Text(), 1000))
 	}
 	if w := r.Waiting; w != nil && w.Error != nil {
 		out.addf("%s: %s", w.Error.Code, w.Error.Message)
@@ -209,6 +238,14 @@ func (r *SkillRun) Text() string {
 	}
 	if next := r.Next(); next != "" {
 		out.add("Next: " + next)
+	}
+	// Those that need someone come first, in case the text is cut.
+	for _, hasProblem := range []bool{true, false} {
+		for _, row := range r.Rows {
+			if (row.Problem != "") == hasProblem && row.Status != RunQueued {
+				out.add("  " + row.Text())
+			}
+		}
 	}
 	return out.String()
 }

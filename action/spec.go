@@ -18,14 +18,16 @@ type Spec struct {
 	// Kind is tool for a skill that replays, and way for one that only advises.
 	Kind string `json:"kind,omitempty" enum:"tool,way"`
 	// Dialect is as in [StepsRequest].
-	Dialect     string               `json:"dialect,omitempty" enum:"core,capsulate"`
-	Apps        []SpecApp            `json:"apps,omitempty"`
-	Environment Environment          `json:"environment,omitzero"`
-	Frames      Values               `json:"frames,omitempty"`
-	Inputs      map[string]Param     `json:"inputs,omitempty"`
-	Procedures  map[string]Procedure `json:"procedures,omitempty"`
-	Checks      []SpecCheck          `json:"checks,omitempty"`
-	Traps       []Trap               `json:"traps,omitempty"`
+	Dialect     string      `json:"dialect,omitempty" enum:"core,capsulate"`
+	Apps        []SpecApp   `json:"apps,omitempty"`
+	Environment Environment `json:"environment,omitzero"`
+	// Hosts holds those that it must reach, as the network's rules name them.
+	Hosts      []string             `json:"hosts,omitempty"`
+	Frames     Values               `json:"frames,omitempty"`
+	Inputs     map[string]Param     `json:"inputs,omitempty"`
+	Procedures map[string]Procedure `json:"procedures,omitempty"`
+	Checks     []SpecCheck          `json:"checks,omitempty"`
+	Traps      []Trap               `json:"traps,omitempty"`
 }
 
 // SpecApp is an application that a skill is about.
@@ -62,9 +64,11 @@ type Param struct {
 	Required    bool   `json:"required,omitempty"`
 	Default     any    `json:"default,omitempty"`
 	// Example is the value that a rehearsal uses, if it is given none.
-	Example any    `json:"example,omitempty"`
-	Enum    []any  `json:"enum,omitempty"`
-	Pattern string `json:"pattern,omitempty"`
+	Example any   `json:"example,omitempty"`
+	Enum    []any `json:"enum,omitempty"`
+	// Options holds values to offer. Unlike Enum, it refuses no other.
+	Options []string `json:"options,omitempty"`
+	Pattern string   `json:"pattern,omitempty"`
 }
 
 // UnmarshalJSON keeps numbers as they were written.

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import type { Page } from "playwright-core";
 import { agent, button, eventually, finish, link, live, ownerLink, printed, sh, test, verb, visit } from "./rig";
 
@@ -132,6 +133,68 @@ await test("a skill is rolled back, set to be rehearsed weekly, exported and imp
   await page.getByText("v4 waits for approval").waitFor();
   const { content } = await verb("skill", "action=get", "name=monthly-report", "version=4");
   assert.equal(content.spec.procedures.main.steps.at(-1).command, "rm -r reports");
+});
+
+await test("a stuck step is corrected, removed and shown, and a blank field is empty", async () => {
+  const check = (file: string) => ({ do: "check", file });
+  const steps = [
+    check("{{gate}}"),
+    check("a"),
+    check("b"),
+    check("c"),
+    { do: "write_file", path: "said", content: "[{{word}}]" },
+  ];
+  const inputs = { gate: { default: "shut" }, word: { default: "recorded" } };
+  await skill("save", { name: "say", description: "Says it.", spec: { inputs, procedures: { main: { steps } } } });
+  await open(page, "Skills");
+  await open(page, /Says it/);
+  await button(page, "Run").click();
+  await page.getByLabel("word", { exact: true }).clear();
+  await page.getByLabel("Computer").selectOption("default");
+  await button(page, "Start").click();
+  await button(page, "Correct an input").click();
+  await page.getByLabel("gate", { exact: true }).fill("reports/June");
+  await page.getByRole("dialog").getByRole("button", { name: "Try again" }).click();
+  await page.getByText("At main, step 2 of 5").waitFor();
+  await button(page, "Skip it").dblclick({ delay: 150 });
+  await page.getByText("At main, step 3 of 5").waitFor();
+  await button(page, "Remove it").click();
+  await page.getByText("At main, step 3 of 4").waitFor();
+  await button(page, "Show it").click();
+  await button(page, "Go on with what I showed").waitFor();
+  await agent.call("write_file", { path: "shown", content: "once;", append: true });
+  await picture(page, "mending");
+  await button(page, "Go on with what I showed").click();
+  await page.getByText("with 2 left out").waitFor();
+  assert.equal(await sh("cat said shown"), "[]once;");
+});
+
+await test("rows are run, and a stuck one is corrected", async () => {
+  const steps = [
+    { do: "check", file: "{{gate}}" },
+    { do: "write_file", path: "rows", content: "{{who}};", append: true },
+  ];
+  await skill("save", {
+    name: "enter",
+    description: "Enters it.",
+    spec: { inputs: { gate: {}, who: {} }, procedures: { main: { steps } } },
+  });
+  await open(page, "Skills");
+  await open(page, /Enters it/);
+  await button(page, "Run").click();
+  const buffer = Buffer.from("Who;Gate\r\nAda;shut\r\nBob;said\r\n");
+  await page.getByLabel("each row").setInputFiles({ name: "rows.csv", mimeType: "text/csv", buffer });
+  await page.getByLabel("Computer").selectOption("default");
+  await button(page, "Start").click();
+  await page.getByText("1 of 2 are done").waitFor();
+  await picture(page, "rows");
+  await button(page, "Run it again").click();
+  await page.getByLabel("gate", { exact: true }).fill("said");
+  await page.getByRole("dialog").getByRole("button", { name: "Run it" }).click();
+  await page.getByText("Finished, in 2 rows").waitFor();
+  assert.equal(await sh("cat rows"), "Bob;Ada;");
+  const [table] = await Promise.all([page.waitForEvent("download"), button(page, "Download the results").click()]);
+  assert.match(await readFile(await table.path(), "utf8"), /^1,succeeded,said,Ada,/m);
 });
 
 await test("a run waits while a person holds the screen", async () => {

@@ -64,7 +64,7 @@ func Open(ctx context.Context, o Options) *Automation {
 		Scrub:     o.Vault.ScrubEntry,
 		Limits:    o.Limits,
 	})
-	a.runs = run.Open(ctx, run.Options{Jobs: o.Jobs, Events: o.Events, Skills: a.skills, Steps: a.steps, Scrub: o.Vault.Scrub})
+	a.runs = run.Open(ctx, run.Options{Jobs: o.Jobs, Events: o.Events, Skills: a.skills, Steps: a.steps, Lessons: a.lessons, Scrub: o.Vault.Scrub})
 	return a
 }
 

@@ -7,16 +7,26 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 func (a *app) runCommand() *cobra.Command {
 	r := &action.SkillRequest{Action: "run"}
+	var rows string
 	cmd := &cobra.Command{Use: "run SKILL [PROCEDURE]", Short: "Replay a skill, and follow it until it ends or needs you", Args: cobra.RangeArgs(1, 2),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.runs(func(_ context.Context, args []string) error {
+		Example: `  cubicle run add-customer -i name="Ada Lovelace"
+  cubicle run add-customer --rows customers.csv --forks 3 --out results.csv`,
+		RunE: a.runs(func(_ context.Context, args []string) (err error) {
 			r.Name, r.Procedure = args[0], append(args, "")[1]
-			return nil
+			r.Rows, err = a.readText(rows)
+			if err == nil && rows != "" && r.Rows == "" {
+				return action.Errorf(action.Invalid, "%s is empty", rows).Then("give a CSV file whose headers name the inputs")
+			}
+			return err
 		})}
+	cmd.Flags().StringVar(&rows, "rows", "", "run it for each row of this CSV file, whose headers name the inputs; - for the input")
+	cmd.Flags().IntVar(&r.Forks, "forks", 0, "with --rows: on this many copies of the computer, or with --launch new computers")
 	cmd.Flags().IntVar(&r.Version, "version", 0, "default: the current one")
 	cmd.Flags().BoolVar(&r.Launch, "launch", false, "on a new computer, from the skill's environment")
 	skillFlags(cmd, r)
@@ -30,6 +40,7 @@ func (a *app) thenFollows(cmd *cobra.Command, r *action.SkillRequest) {
 	pairs := cmd.Flags().StringArrayP("input", "i", nil, "NAME=value; may be repeated")
 	file := cmd.Flags().String("inputs", "", "a JSON file of values by name, or - for the input")
 	detach := cmd.Flags().BoolP("detach", "d", false, "do not follow the run")
+	out := outFlag(cmd)
 	prepare := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := prepare(cmd, args); err != nil {
@@ -47,12 +58,16 @@ func (a *app) thenFollows(cmd *cobra.Command, r *action.SkillRequest) {
 			}
 			r.Inputs[strings.TrimSpace(name)] = value
 		}
-		return a.followRun(cmd.Context(), r, !*detach)
+		return a.followRun(cmd.Context(), r, !*detach, *out)
 	}
 }
 
+func outFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("out", "", "write a batch's rows, with their outcomes and saved values, to this CSV file")
+}
+
 // followRun makes a call that gives a run, and prints how that ends up. Leaving does not cancel it.
-func (a *app) followRun(ctx context.Context, r *action.SkillRequest, follow bool) error {
+func (a *app) followRun(ctx context.Context, r *action.SkillRequest, follow bool, out string) error {
 	r.Wait = new(action.Seconds(0))
 	reply, err := a.call(ctx, action.SkillVerb, r, nil)
 	if err != nil {
@@ -72,11 +87,17 @@ func (a *app) followRun(ctx context.Context, r *action.SkillRequest, follow bool
 		}
 		run = reply.Result.(*action.SkillResult).Run
 	}
+	if out != "" {
+		err = atomicfile.Write(out, strings.NewReader(run.CSV()), 0o600)
+		if err != nil {
+			return localError(err)
+		}
+	}
 	text := reply.Text()
 	if run.Busy() {
-		text = strings.TrimSuffix(text, run.Next()) + "cubicle runs follow " + run.ID
+		text = strings.Replace(text, run.Next(), "cubicle runs follow "+run.ID, 1)
 	} else if !run.Ended() {
-		text += " (see `cubicle runs --help`)"
+		text = strings.Replace(text, run.Next(), run.Next()+" (see `cubicle runs --help`)", 1)
 	}
 	switch err := a.print(reply, text); {
 	case err != nil, run.Busy(), run.Status == action.RunSucceeded:
@@ -121,12 +142,19 @@ func (a *app) runsCommand() *cobra.Command {
 		return a.readJSON(file, &r.Steps)
 	}
 	sub("get", "status", "Show a run", show).Aliases = []string{"status"}
-	sub("follow", "status", "Wait until a run ends or needs you", func(ctx context.Context) error { return a.followRun(ctx, r, true) })
+	var out *string
+	out = outFlag(sub("follow", "status", "Wait until a run ends or needs you", func(ctx context.Context) error { return a.followRun(ctx, r, true, *out) }))
 	resume := sub("continue", "continue", "Answer a run's question, or replace its stuck step", readSteps)
 	resume.Flags().StringVar(&file, "steps", "", "a JSON file of the steps to run in its place, or - for the input")
-	a.thenFollows(resume, r)
-	a.thenFollows(sub("retry", "retry", "Do the stuck step again", readSteps), r)
-	a.thenFollows(sub("skip", "skip", "Go on after the stuck step", readSteps), r)
+	resume.Flags().StringVar(&r.Lesson, "lesson", "", "a lesson in which you have done the stuck step")
+	retry := sub("retry", "retry", "Do the stuck step again, or a batch's row from its first step", readSteps)
+	retry.Flags().IntVar(&r.Row, "row", 0, "of a batch")
+	skip := sub("skip", "skip", "Go on after the stuck step, or without a batch's row", readSteps)
+	skip.Flags().IntVar(&r.Row, "row", 0, "of a batch")
+	skip.Flags().BoolVar(&r.Remove, "remove", false, "also propose a version without the step")
+	for _, steer := range []*cobra.Command{resume, retry, skip} {
+		a.thenFollows(steer, r)
+	}
 	sub("cancel", "cancel", "End a run", show)
 	return cmd
 }

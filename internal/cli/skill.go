@@ -75,6 +75,7 @@ func (a *app) skillCommand() *cobra.Command {
 	save.Flags().StringVar(&r.Description, "description", "", "what it does, and when to use it")
 	save.Flags().StringVar(&page, "md", "", "its SKILL.md, or - for the input")
 	save.Flags().StringVar(&spec, "spec", "", "a JSON file of its spec, or - for the input")
+	save.Flags().StringToStringVar(&r.Rename, "rename", nil, "OLD=NEW: another name for an input")
 	sub("versions NAME", "List a skill's versions", 1, 1, nil)
 	rehearse := sub("rehearse NAME [VERSION]", "Try a version, by default the latest, on a new computer", 1, 2, func(context.Context) error { return nil })
 	a.computerFlag(rehearse, &r.Computer)

@@ -59,7 +59,8 @@ func (r *recorder) recordCall(call *action.Call, entry *action.Entry, reply *act
 		}
 		return
 	}
-	if entry.Target, entry.Effect = reply.Target, reply.Effect; reply.Seen != nil {
+	entry.Target, entry.Effect, entry.Network = reply.Target, reply.Effect, reply.Network
+	if reply.Seen != nil {
 		entry.Seen = new(*reply.Seen)
 		if r.last != nil && len(reply.Seen.Earlier) > 0 {
 			r.last.amend(reply.Seen.Earlier)

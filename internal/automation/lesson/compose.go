@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -22,6 +23,8 @@ type composition struct {
 	// problem is the first reason why it cannot be replayed.
 	problem error
 }
+
+var dismissal = regexp.MustCompile(`(?i)^((accept|allow|reject)( all)? cookies|got it|no,? thanks|not now|maybe later|remind me later|skip (the )?tour)[.!]?$`)
 
 // compose turns tidied moments into steps.
 func compose(r *record, moments []*moment, inputs []*input) *composition {
@@ -56,6 +59,10 @@ func compose(r *record, moments []*moment, inputs []*input) *composition {
 		if m.Job != "" && m.Args["background"] == true {
 			jobs[m.Job] = freeName(taken, nil, "job")
 			step["save"] = map[string]any{jobs[m.Job]: "job"}
+		}
+		if m.Verb == action.Click.Name && m.hits("button") && dismissal.MatchString(m.Locator.Name) {
+			step["optional"] = true
+			c.warnings = append(c.warnings, fmt.Sprintf("Step %d seems to dismiss a notice that is shown only once, so it is optional.", len(c.steps)+1))
 		}
 		c.steps = append(c.steps, step)
 		entry.Number, entry.Words, entry.Then, entry.Step = len(c.steps), words(m), g.outcome(), step
@@ -158,6 +165,9 @@ func (g generaliser) step() (step action.Step, problem string) {
 	}
 	if m.Verb == action.ElementVerb.Name && m.text("action") == "toggle" && m.Args["value"] != nil {
 		step["value"] = m.Args["value"]
+	}
+	if in := g.box(); in != nil {
+		in.used, step["value"] = true, in.placeholder()
 	}
 	at := g.locator(m.Locator)
 	switch {

@@ -72,14 +72,18 @@ func (l *Lessons) makeSkill(ctx context.Context, call *action.Call, r *record, m
 			return nil, action.Errorf(action.NotFound, "no step uses %s, the value of the input %s", action.Quote(action.Shorten(in.value, 80)), in.name).
 				Then("give a whole word or text, in the letter case that it was used in")
 		}
-		spec.Inputs[in.name], digest.Inputs[in.name] = in.param(), in.value
+		spec.Inputs[in.name] = in.param()
+		digest.Inputs[cmp.Or(request.Rename[in.name], in.name)] = in.value
 	}
+	digest.Warnings = append(digest.Warnings, doubts(c.steps, inputs)...)
 	for _, name := range slices.Sorted(maps.Keys(c.masks)) {
 		digest.Warnings = append(digest.Warnings, fmt.Sprintf("A run needs the input %s. %s.", name, c.masks[name].Description))
 	}
 	for _, app := range c.apps {
 		spec.Apps = append(spec.Apps, action.SpecApp{Name: app})
 	}
+	spec.Hosts = hostsOf(moments, inputs)
+	save.Rename = request.Rename
 	save.Action, save.Name, save.Spec = "save", request.Name, action.Values(asStep(spec))
 	save.Description, save.Instructions = action.Shorten(l.scrub(cmp.Or(request.Description, r.Goal, r.Title)), 1024), instructions(r, c)
 	if err := l.keepRest(ctx, call.Actor, save, request.Description != ""); err != nil {
@@ -99,6 +103,33 @@ func (l *Lessons) makeSkill(ctx context.Context, call *action.Call, r *record, m
 	}
 	digest.Steps, _ = fitting(c.digest, 0, l.opts.Limits.TextBytes(call.Budget)-len(result.Text())-100)
 	return result, nil
+}
+
+// StepsOf returns the steps of a finished lesson on a computer, with placeholders where they used one of the values.
+func (l *Lessons) StepsOf(ctx context.Context, actor action.Actor, id, computer string, values action.Values) ([]action.Step, error) {
+	r, err := l.find(ctx, &action.Call{Actor: actor}, &action.LessonRequest{Lesson: id})
+	if err != nil {
+		return nil, err
+	}
+	moments, err := l.moments(ctx, r.ID)
+	if err != nil {
+		return nil, err
+	}
+	var inputs []*input
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		text, _ := values[name].(string)
+		inputs = append(inputs, &input{name: name, value: strings.TrimSpace(text)})
+	}
+	c := compose(r, tidy(moments), inputs)
+	switch {
+	case r.Computer != computer:
+		return nil, action.Errorf(action.Invalid, "lesson %s was on %s, and the run is on %s", r.ID, r.Computer, computer).Then("show the step there")
+	case len(c.steps) == 0:
+		return nil, action.Errorf(action.Invalid, "lesson %s has no actions", r.ID).Then("start another and do the step, or skip it")
+	case len(c.masks) > 0:
+		return nil, action.Errorf(action.Unsupported, "lesson %s typed something that was not recorded, in case it was a password", r.ID).Then("skip the step, which is done now")
+	}
+	return c.steps, c.problem
 }
 
 // keepRest makes a version of a skill that exists replace only its main procedure, and what that needs.
@@ -141,7 +172,13 @@ func (l *Lessons) keepRest(ctx context.Context, actor action.Actor, save *action
 }
 
 func (in *input) param() action.Param {
-	p := action.Param{Type: "string", Description: in.description, Default: in.value}
+	if in.isBox() { // A run that is not told says that it has left the box as it was recorded.
+		return action.Param{Type: "boolean", Description: in.description, Default: in.value == "true"}
+	}
+	p := action.Param{Type: "string", Description: in.description, Required: true, Example: in.value}
+	if in.source != nil && in.source.Locator != nil {
+		p.Options = in.source.Locator.Options
+	}
 	if !in.inShell {
 		return p
 	}

@@ -19,18 +19,41 @@ type generaliser struct {
 	computer string
 }
 
-var numbers = regexp.MustCompile(`\d+(?:[.,:/-]\d+)*`)
+const dateWord = `(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(tember)?|oct(ober)?|nov(ember)?|dec(ember)?|` +
+	`(mon|fri|sun)(day)?|tue(sday)?|wed(nesday)?|thu(rsday)?|sat(urday)?)`
+
+var (
+	numbers = regexp.MustCompile(`\d+(?:[.,:/-]\d+)*`)
+	// dates matches, once its numbers are patterns, a run of the words of a date or a time.
+	dates = regexp.MustCompile(`(?i)((\b` + dateWord + `\.?,? )+#|# ` + dateWord + `\b|#\pZ?[ap]m\b|# (second|minute|hour|day|week|month|year)s? ago)`)
+	// measure matches a text that is little but a number, such as the time that a page took.
+	measure = regexp.MustCompile(`^\PL*#\PL*\pL{0,3}$`)
+)
+
+// loosen lets a text that holds no input have other numbers and dates.
+func loosen(text string) string {
+	return dates.ReplaceAllString(numbers.ReplaceAllString(text, action.AnyNumber), action.AnyText)
+}
 
 func short(in *input) bool { return utf8.RuneCountInString(in.value) < distinctive }
 
 // swaps returns those of the inputs that pass a test.
 func (g generaliser) swaps(takes func(*input) bool) (swaps []swap) {
 	for _, in := range g.inputs {
-		if takes(in) {
+		if !in.isBox() && takes(in) {
 			swaps = append(swaps, swap{in.value, in.placeholder(), in})
 		}
 	}
 	return swaps
+}
+
+// box returns the input that says whether the moment's check box is ticked, or nil.
+func (g generaliser) box() *input {
+	i := slices.IndexFunc(g.inputs, func(in *input) bool { return in.source == g.moment && in.isBox() })
+	if i < 0 {
+		return nil
+	}
+	return g.inputs[i]
 }
 
 // argument puts inputs into a text that a step types, opens or runs.
@@ -53,6 +76,9 @@ func (g generaliser) types() bool {
 func (g generaliser) pattern(text string) (string, bool) {
 	swaps := g.swaps(func(in *input) bool { return !short(in) })
 	for _, in := range g.inputs {
+		if in.isBox() {
+			continue
+		}
 		// Applications show a path by its parts, which no placeholder can name.
 		if base := path.Base(in.value); !strings.ContainsAny(in.value, "\n") && strings.ContainsAny(in.value, "/.") {
 			for _, part := range []string{base, strings.TrimSuffix(base, path.Ext(base)), path.Dir(in.value), path.Base(path.Dir(in.value))} {
@@ -66,7 +92,7 @@ func (g generaliser) pattern(text string) (string, bool) {
 		}
 	}
 	swaps = append(swaps, swap{old: "@" + g.computer, with: "@" + action.AnyText})
-	text, used := replace(secretMarker.ReplaceAllString(text, action.AnyText), swaps, true, func(rest string) string { return numbers.ReplaceAllString(rest, action.AnyNumber) })
+	text, used := replace(secretMarker.ReplaceAllString(text, action.AnyText), swaps, true, loosen)
 	return text, len(used) > 0
 }
 
@@ -87,6 +113,7 @@ func (g generaliser) locator(at *action.Locator) *action.Locator {
 		return nil
 	}
 	l := *at
+	l.Options = nil
 	l.Window, _ = g.pattern(l.Window)
 	l.Label, l.Peers = secretMarker.ReplaceAllString(l.Label, action.AnyText), slices.DeleteFunc(slices.Clone(l.Peers), secretMarker.MatchString)
 	if l.Patch = ""; l.Role == action.RoleWindow && l.Point == nil {
@@ -110,8 +137,35 @@ func (g generaliser) locator(at *action.Locator) *action.Locator {
 		if len(used) > 0 && text == &l.Label {
 			l.Label = row(l.Label)
 		}
+		// The rest of a name, such as a count or a description, goes with the recorded value, unless it tells the element from a peer.
+		if len(used) > 0 && text == &l.Name && !fixed && !slices.ContainsFunc(at.Peers, func(peer string) bool { return strings.Contains(peer, used[0].value) }) {
+			l.Name = withoutTail(l.Name)
+		}
 	}
 	return &l
+}
+
+// withoutTail lets anything follow the last word of a text that holds an input. What comes before, such as a verb, stays.
+func withoutTail(text string) string {
+	found := placeholders.FindAllStringIndex(text, -1)
+	if len(found) == 0 {
+		return action.AnyText
+	}
+	end := found[len(found)-1][1]
+	word, _, hasTail := strings.Cut(text[end:], " ")
+	if !hasTail {
+		return text
+	}
+	return text[:end] + word + " " + action.AnyText
+}
+
+// picksByInput reports whether an input says which element the moment acts on, or which page it opens.
+func (g generaliser) picksByInput() bool {
+	texts := []string{g.argument(g.moment.text("url")), g.argument(g.moment.text("target"))}
+	if at := g.locator(g.moment.Locator); at != nil {
+		texts = append(texts, at.Name)
+	}
+	return slices.ContainsFunc(texts, placeholders.MatchString)
 }
 
 // entryRoles are the members of a view of data, which differ from one day to the next.
@@ -123,10 +177,17 @@ func (g generaliser) signs() (signs []action.Sign) {
 	if len(m.Effect) == 0 {
 		return nil
 	}
+	if g.box() != nil { // What follows depends on the input, and the toggle checks its own state.
+		return []action.Sign{{Kind: action.SignNothing}}
+	}
 	var fixed, echo *action.Sign
 	for _, s := range m.Effect {
 		var holdsInput bool
 		s.Name, holdsInput = g.pattern(s.Name)
+		// Where an input picks the target or the page, a title that does not hold it may be that of the recorded one alone.
+		if (s.Kind == action.SignPage || s.Kind == action.SignTitle) && g.picksByInput() {
+			s.Name = withoutTail(s.Name)
+		}
 		switch s.Kind {
 		case action.SignOpened:
 			if m.sign(action.SignPage) != nil { // The browser may be open already.
@@ -136,6 +197,9 @@ func (g generaliser) signs() (signs []action.Sign) {
 			s.Value = ""
 		case action.SignChosen:
 			if m.sign(action.SignValue) != nil || m.hits("combobox") && m.Verb == action.ElementVerb.Name {
+				continue
+			}
+			if strings.Contains(s.Value, "\n") || s.Name+s.Role == "" && !m.hits("combobox", "option") { // A page's own list has only opened or shut.
 				continue
 			}
 			// The choice itself is what matters, and so its numbers stay.
@@ -149,9 +213,12 @@ func (g generaliser) signs() (signs []action.Sign) {
 					continue
 				}
 			}
+			if holdsInput && slices.Contains(entryRoles, s.Role) && !strings.Contains(s.Name, " | ") {
+				s.Name = withoutTail(s.Name)
+			}
 			if holdsInput && echo == nil {
 				echo = &action.Sign{Kind: s.Kind, Role: s.Role, Name: row(s.Name)}
-			} else if !holdsInput && fixed == nil && !slices.Contains(entryRoles, s.Role) && !strings.Contains(s.Name, " | ") {
+			} else if !holdsInput && fixed == nil && !slices.Contains(entryRoles, s.Role) && !strings.Contains(s.Name, " | ") && !measure.MatchString(s.Name) {
 				fixed = &s
 			}
 			continue

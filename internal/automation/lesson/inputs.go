@@ -26,6 +26,8 @@ type input struct {
 	used, inShell bool
 }
 
+func (in *input) isBox() bool { return in.source != nil && in.source.toggles() }
+
 func (in *input) placeholder() string { return "{{" + in.name + "}}" }
 
 var (
@@ -61,9 +63,9 @@ func freeName(taken map[string]bool, at *action.Locator, otherwise string) strin
 	return name
 }
 
-// given returns the text that a moment puts into a field.
+// given returns the text that a moment puts into a field, or the choice that it makes.
 func given(m *moment) string {
-	if m.Verb == action.ElementVerb.Name && m.text("action") != "toggle" {
+	if m.Verb == action.ElementVerb.Name {
 		return m.text("value")
 	}
 	if m.Verb == action.Type.Name {
@@ -72,16 +74,22 @@ func given(m *moment) string {
 	return ""
 }
 
-// typedInputs makes an input of each text that went into a field. A command is not one.
+// typedInputs makes an input of each text that went into a field, each choice and each check box. A command is not one.
 func typedInputs(moments []*moment) (inputs []*input) {
 	taken := takenNames(moments)
 	for i, m := range moments {
 		value := strings.TrimSpace(given(m))
-		if value == "" || m.hits("terminal") || m.problem != "" || secretMarker.MatchString(value) {
+		if value == "" || m.hits("terminal") || m.problem != "" || m.text("action") == "toggle" && !m.toggles() || secretMarker.MatchString(value) {
 			continue
 		}
 		// A text that repeats an earlier one, as a confirmation does, is the same input.
-		if slices.ContainsFunc(inputs, func(in *input) bool { return in.value == value && utf8.RuneCountInString(value) > distinctive }) {
+		if m.toggles() {
+			inputs = append(inputs, &input{name: freeName(taken, m.Locator, "box"), value: value, source: m, description: "Whether " + m.Locator.String() + " is ticked"})
+			continue
+		}
+		if slices.ContainsFunc(inputs, func(in *input) bool {
+			return in.value == value && !in.isBox() && utf8.RuneCountInString(value) > distinctive
+		}) {
 			continue
 		}
 		// A file that is later picked by its name must be the one that was typed.

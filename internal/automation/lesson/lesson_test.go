@@ -108,6 +108,42 @@ func TestWhatCannotBeReplayedIsRefused(t *testing.T) {
 	}
 }
 
+func TestWhatGoesWithOneValueOrOneDayIsDropped(t *testing.T) {
+	got, _ := stepsOf(t, `
+{"verb":"click","arguments":{"ref":"e1"},"seen":{"locator":{"role":"text","name":"Tags"},"effect":[{"kind":"chosen","value":"Tags\nnew\nold"},{"kind":"appeared","role":"text","name":"381ms"},{"kind":"appeared","role":"link","name":"new Just in"}]}}
+{"verb":"click","arguments":{"ref":"e2"},"seen":{"locator":{"role":"link","name":"new Just in"},"effect":[{"kind":"page","name":"Just in"}]}}
+{"verb":"click","arguments":{"ref":"e3"},"seen":{"locator":{"role":"link","name":"new edit","peers":["new delete"]}}}
+{"verb":"click","arguments":{"ref":"e4"},"seen":{"locator":{"role":"button","name":"Add"},"effect":[{"kind":"appeared","role":"heading","name":"Added Thu, Dec 31, 8:35 PM to Market 2"},{"kind":"appeared","role":"text","name":"new is saved"}]}}`,
+		action.Values{"tag": "new"})
+	const want = `{"do":"click","effect":[{"kind":"appeared","name":"{{tag}} …","role":"link"}],"locator":{"name":"Tags","role":"text"}}
+{"do":"click","effect":[{"kind":"page","name":"…"}],"locator":{"exact":true,"name":"{{tag}} …","role":"link"}}
+{"do":"click","locator":{"exact":true,"name":"{{tag}} edit","role":"link"}}
+{"do":"click","effect":[{"kind":"appeared","name":"Added …, … to Market #","role":"heading"},{"kind":"appeared","name":"{{tag}} is saved","role":"text"}],"locator":{"name":"Add","role":"button"}}`
+	if got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestBoxesListsAndHostsAreRecorded(t *testing.T) {
+	box := &moment{Verb: "element", Args: action.Step{"action": "toggle", "value": "true"}, Seen: action.Seen{Locator: &action.Locator{Role: "checkbox", Name: "Express"}}}
+	list := &moment{Verb: "element", Args: action.Step{"action": "select", "value": "Oslo"}}
+	list.Locator = &action.Locator{Role: "combobox", Name: "City", Options: []string{"Oslo", "Rome"}}
+	page := &moment{Verb: "open", Args: action.Step{"target": "https://shop.test/true"}, Hosts: []string{"shop.test:443", "tracker.test:443"}}
+	moments := []*moment{box, list, page}
+	inputs := typedInputs(moments)
+	steps := compose(&record{}, moments, inputs).steps
+	if steps[0]["value"] != "{{express}}" || steps[1]["value"] != "{{city}}" || steps[2]["target"] != "https://shop.test/true" {
+		t.Errorf("the steps are %v", steps)
+	}
+	city := inputs[1].param()
+	if inputs[0].param().Type != "boolean" || !city.Required || city.Default != nil || city.Example != "Oslo" || len(city.Options) != 2 {
+		t.Errorf("the inputs are %+v and %+v", inputs[0].param(), city)
+	}
+	if hosts := hostsOf(moments, inputs); fmt.Sprint(hosts) != "[shop.test:443]" {
+		t.Errorf("the hosts are %v", hosts)
+	}
+}
+
 func TestInputsGoOnlyWhereTheyCameFrom(t *testing.T) {
 	got, _ := stepsOf(t, `
 {"verb":"type","arguments":{"text":"Save"},"seen":{"locator":{"role":"textbox","name":"Word"}}}

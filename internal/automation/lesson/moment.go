@@ -37,6 +37,8 @@ type moment struct {
 	// Outside is as in [action.InspectResult].
 	Outside bool `json:"outside,omitempty"`
 	Frame   int  `json:"frame,omitempty"`
+	// Hosts holds those that the computer reached during it, as HOST:PORT.
+	Hosts []string `json:"hosts,omitempty"`
 	// problem says why it cannot be replayed.
 	problem string
 }
@@ -51,6 +53,11 @@ func (m *moment) sign(kind string) *action.Sign {
 		return &m.Effect[i]
 	}
 	return nil
+}
+
+// toggles reports whether it sets a check box to a state.
+func (m *moment) toggles() bool {
+	return m.Verb == action.ElementVerb.Name && m.text("action") == "toggle" && m.Locator != nil && (m.text("value") == "true" || m.text("value") == "false")
 }
 
 // hits reports whether its target has one of the roles.
@@ -94,6 +101,11 @@ func momentOf(e *action.Entry) *moment {
 		return nil
 	}
 	delete(m.Args, "computer")
+	for _, host := range e.Network {
+		if host.Outcome == action.HostAllowed {
+			m.Hosts = append(m.Hosts, host.Address)
+		}
+	}
 	if e.Verb == action.Exec.Name {
 		job, running := strings.CutPrefix(e.Message, "running ")
 		if running {

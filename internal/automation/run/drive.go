@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -28,15 +29,31 @@ func (rs *Runs) enqueue(ctx context.Context, o *openRun) {
 
 // schedule gives a job to each run whose turn has come. A run keeps its computer until it ends, so
 // that no other changes the screen that it is stuck on. The caller holds rs.steering.
-func (rs *Runs) schedule(context.Context) {
-	taken := map[string]bool{}
-	for _, o := range rs.unended() {
-		run := &o.stored.Load().Run
-		if !taken[run.Computer] && run.Busy() && o.job == nil && rs.leaving.Err() == nil {
+func (rs *Runs) schedule(ctx context.Context) {
+	if rs.leaving.Err() != nil {
+		return
+	}
+	for _, o := range rs.inTurn() {
+		if o.job == nil && o.record.Batch != nil && len(o.record.Stages) > 0 && o.record.Stages[0].Kind == rowsStage {
+			rs.advanceBatch(ctx, o)
+		}
+	}
+	for _, o := range rs.inTurn() {
+		if o.job == nil && o.record.Run.Busy() && (len(o.record.Stages) == 0 || o.record.Stages[0].Kind != rowsStage) {
 			rs.startJob(o)
 		}
-		taken[run.Computer] = taken[run.Computer] || !run.Ended()
 	}
+}
+
+// inTurn returns the oldest run of each computer, and the runs of rows, which share their batch's turn.
+func (rs *Runs) inTurn() []*openRun {
+	taken := map[string]bool{}
+	return slices.DeleteFunc(rs.unended(), func(o *openRun) bool {
+		run := &o.stored.Load().Run
+		waits := run.Ended() || taken[run.Computer] && run.Row == 0
+		taken[run.Computer] = taken[run.Computer] || !run.Ended()
+		return waits
+	})
 }
 
 func (rs *Runs) startJob(o *openRun) {
@@ -67,10 +84,12 @@ func (rs *Runs) drive(ctx context.Context, o *openRun) {
 		rs.finish(ctx, o, errCancelled)
 	case err != nil:
 		rs.finish(ctx, o, err)
-	case waiting == nil: // The daemon is leaving, and the next one goes on from here.
+	case waiting == nil: // A batch has come to its rows; or the daemon is leaving, and the next one goes on from here.
 		rec.Run.Status = action.RunQueued
 		_ = rs.save(ctx, o)
 	case rec.Run.Kind == action.KindRehearsal && (waiting.Reason == action.WaitStepFailed || waiting.Reason == action.WaitCheckFailed):
+		rs.finish(ctx, o, waiting.Error)
+	case rs.setsAside(ctx, rec, waiting):
 		rs.finish(ctx, o, waiting.Error)
 	default:
 		rec.wait(waiting)
@@ -78,15 +97,29 @@ func (rs *Runs) drive(ctx context.Context, o *openRun) {
 	}
 }
 
+// setsAside reports whether a stuck run is a row that can end there, leaving nothing for the next row to begin on.
+func (rs *Runs) setsAside(ctx context.Context, rec *record, w *action.Waiting) bool {
+	isStuck := w.Reason == action.WaitStepFailed || w.Reason == action.WaitCheckFailed || isCutShort(w)
+	return rec.Run.Row > 0 && isStuck && ctx.Err() == nil && (rec.Run.Launched || rs.clearScreen(ctx, rec, isCutShort(w)))
+}
+
 // runStages does steps until the run ends, needs someone or is stopped.
 func (rs *Runs) runStages(ctx context.Context, o *openRun) (waiting *action.Waiting, err error) {
 	defer action.Recover("the run", &err)
 	rec := o.record
-	m, err := rs.Steps.Resume(context.WithoutCancel(ctx), &rec.Place, rec.Actor, rs.patiently)
+	m, err := rs.Steps.Resume(context.WithoutCancel(ctx), &rec.Place, rec.Actor, func(ctx context.Context, call *action.Call) (*action.Reply, error) {
+		reply, err := rs.patiently(ctx, call)
+		rec.Screen.note(call, reply)
+		return reply, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	for err == nil && waiting == nil && len(rec.Stages) > 0 && ctx.Err() == nil && rs.leaving.Err() == nil {
+	if rec.Run.Waiting != nil && rec.Stages[0].Kind == stepsStage { // A row that an earlier daemon cut short. Any other stage can be done twice.
+		waiting = rec.Run.Waiting
+	}
+	rec.Run.Waiting = nil
+	for err == nil && waiting == nil && len(rec.Stages) > 0 && rec.Stages[0].Kind != rowsStage && ctx.Err() == nil && rs.leaving.Err() == nil {
 		rec.Run.Status = action.RunRunning
 		waiting, err = rs.advance(ctx, o, m)
 	}
@@ -123,6 +156,9 @@ func (rs *Runs) advance(ctx context.Context, o *openRun, m *steps.Machine) (*act
 	if turn.Outcome != "" && turn.Waiting == nil {
 		rec.Run.Done++
 	}
+	if turn.Waiting != nil {
+		turn.Waiting.Words = turn.Words
+	}
 	if len(rec.Place.Levels) == 0 {
 		rec.Stages = rec.Stages[1:]
 	}
@@ -131,18 +167,20 @@ func (rs *Runs) advance(ctx context.Context, o *openRun, m *steps.Machine) (*act
 
 // prepare does a stage that is no list of steps.
 func (rs *Runs) prepare(ctx context.Context, o *openRun, kind string) (*action.Waiting, error) {
-	rec, began, do := o.record, time.Now(), rs.launch
-	if kind == fingerprintStage {
-		do = rs.checkFingerprint
-	}
-	found, err := rs.Skills.Find(ctx, rec.Run.Skill, rec.Run.Version)
-	if err == nil {
-		err = do(ctx, o, found.Spec.Environment)
-	}
+	rec, began := o.record, time.Now()
+	do := map[string]func(context.Context, *openRun) error{
+		launchStage:      rs.launch,
+		fingerprintStage: rs.checkFingerprint,
+		snapshotStage:    rs.saveSnapshot,
+		screenStage:      rs.noteScreen,
+	}[kind]
+	err := do(ctx, o)
 	switch {
 	case err == nil:
 		rec.log(action.RunStep{At: kind, Do: kind, Outcome: "ok", MS: time.Since(began).Milliseconds()})
 		rec.Stages = rec.Stages[1:]
+	case action.Is(err, action.HumanInControl):
+		return &action.Waiting{Reason: action.WaitHuman, Step: rec.Step, Error: action.AsError(err)}, nil
 	case ctx.Err() != nil, action.Is(err, action.Halted), action.Is(err, action.ApprovalRequired):
 		return &action.Waiting{Reason: action.WaitInterrupted, Step: rec.Step, Error: action.AsError(cmp.Or(context.Cause(ctx), err))}, nil
 	}

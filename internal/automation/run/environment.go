@@ -16,8 +16,14 @@ import (
 )
 
 // launch makes a run's computer.
-func (rs *Runs) launch(ctx context.Context, o *openRun, env action.Environment) error {
+func (rs *Runs) launch(ctx context.Context, o *openRun) error {
 	run, actor, asked := &o.record.Run, o.record.Actor, action.ComputerRequest{}
+	found, err := rs.Skills.Find(ctx, run.Skill, run.Version)
+	if err != nil {
+		return err
+	}
+	env := found.Spec.Environment
+	env.Snapshot = cmp.Or(o.record.Snapshot, env.Snapshot)
 	if o.launch != nil {
 		actor, asked = o.launch.Actor, *o.launch.Request.(*action.ComputerRequest)
 	} else if run.Kind == action.KindLaunch {
@@ -58,13 +64,20 @@ func (rs *Runs) launch(ctx context.Context, o *openRun, env action.Environment) 
 			return err
 		}
 	}
-	return nil
+	if run.Kind == action.KindLaunch {
+		return nil
+	}
+	return rs.checkComputer(ctx, o.record, found.Spec.Hosts)
 }
 
 // checkFingerprint notes whether the software is still what the version was made for. Only a rehearsal fails if it is not.
-func (rs *Runs) checkFingerprint(ctx context.Context, o *openRun, env action.Environment) error {
+func (rs *Runs) checkFingerprint(ctx context.Context, o *openRun) error {
 	run, drift := &o.record.Run, ""
-	for _, f := range env.Fingerprint {
+	found, err := rs.Skills.Find(ctx, run.Skill, run.Version)
+	if err != nil {
+		return err
+	}
+	for _, f := range found.Spec.Environment.Fingerprint {
 		request := &action.ExecRequest{Argv: f.Exec, On: action.On{Computer: run.Computer}}
 		reply, err := rs.patiently(ctx, &action.Call{Request: request, Actor: o.record.Actor})
 		command := action.Shorten(strings.Join(f.Exec, " "), 100)

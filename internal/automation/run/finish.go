@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -17,13 +18,12 @@ import (
 func (rs *Runs) finish(ctx context.Context, o *openRun, failure error) {
 	ctx = context.WithoutCancel(ctx)
 	rec, run := o.record, &o.record.Run
-	if run.Launched && !run.Keep {
-		_, err := rs.call(ctx, rec.Actor, &action.ComputerRequest{Action: "destroy", On: action.On{Computer: run.Computer}})
-		if err == nil {
-			rec.notef("Its computer is destroyed. keep would have kept it.")
-		} else if !action.Is(err, action.NotFound) {
-			rec.notef("Its computer %s could not be destroyed: %s", run.Computer, action.AsError(err).Message)
-		}
+	switch {
+	case rec.Batch != nil:
+		rs.releaseBatch(ctx, rec)
+	case run.Row > 0 && failure == nil: // The next row goes on there.
+	case run.Launched && !run.Keep:
+		failure = rs.destroy(ctx, rec, run.Computer, failure)
 	}
 	if err := rs.proposeFixes(ctx, rec); err != nil {
 		rec.notef("The mended steps could not be kept as a fix: %s", action.AsError(err).Message)
@@ -53,6 +53,24 @@ func (rs *Runs) finish(ctx context.Context, o *openRun, failure error) {
 	}
 }
 
+// destroy removes a computer that a run has made. It returns the run's failure, if any, with advice that needs no such computer.
+func (rs *Runs) destroy(ctx context.Context, rec *record, computer string, failure error) error {
+	_, err := rs.call(ctx, rec.Actor, &action.ComputerRequest{Action: "destroy", On: action.On{Computer: computer}})
+	switch {
+	case action.Is(err, action.NotFound):
+		return failure
+	case err != nil:
+		rec.notef("Its computer %s could not be destroyed: %s", computer, action.AsError(err).Message)
+		return failure
+	}
+	rec.notef("Its computer is destroyed. keep would have kept it.")
+	if failure == nil || errors.Is(failure, errCancelled) || len(rec.Stages) == 0 || rec.Stages[0].Kind != stepsStage {
+		return failure
+	}
+	e := action.AsError(failure)
+	return action.Errorf(e.Code, "%s", e.Message).Then("mend the skill; to see the computer as the step left it, start again with keep")
+}
+
 // mark changes what is known of the version that a run is of.
 func (rs *Runs) mark(ctx context.Context, run *action.SkillRun, change func(*action.SkillVersion)) error {
 	_, err := rs.Skills.Change(ctx, run.Skill, "", func(s *skill.Record) { change(&s.Versions[run.Version-1]) })
@@ -67,7 +85,7 @@ func (rs *Runs) proposeFixes(ctx context.Context, rec *record) (failure error) {
 		byVersion[key] = append(byVersion[key], fix)
 	}
 	for _, key := range slices.Sorted(maps.Keys(byVersion)) {
-		proposed, err := rs.Skills.ProposeFix(ctx, rec.Actor, rec.Run.ID, byVersion[key])
+		proposed, err := rs.Skills.ProposeFix(ctx, action.Actor{Name: cmp.Or(rec.Mender, rec.Actor.Name)}, rec.Run.ID, byVersion[key])
 		failure = cmp.Or(failure, err)
 		if proposed != nil {
 			rec.Run.Fixes = append(rec.Run.Fixes, *proposed)

@@ -28,9 +28,13 @@ func (rs *Runs) follow(ctx context.Context, call *action.Call, id string, limit 
 		if over || !rec.Run.Busy() {
 			return rs.describe(call.Actor, rec), nil
 		}
-		if rec.Run.At != at {
-			at = rec.Run.At
-			call.Report(at, float64(rec.Run.Done)/float64(rec.Run.Done+10))
+		stage, total := rec.Run.At, rec.Run.Done+10
+		if rec.Run.Rows != nil {
+			stage, total = fmt.Sprintf("%d of %d rows", rec.Run.Done, len(rec.Run.Rows)), len(rec.Run.Rows)
+		}
+		if stage != at {
+			at = stage
+			call.Report(at, float64(rec.Run.Done)/float64(total))
 		}
 		select {
 		case <-changed:
@@ -50,7 +54,7 @@ func (rs *Runs) describe(actor action.Actor, rec *record) *action.SkillRun {
 		if holder.Run.Computer != run.Computer {
 			continue
 		}
-		if run.Status == action.RunQueued && holder.Run.ID != run.ID && actor.Follows(holder.Actor) {
+		if run.Status == action.RunQueued && holder.Run.ID != run.ID && run.Row == 0 && actor.Follows(holder.Actor) {
 			run.Notes = append(run.Notes, "It begins when this run has ended, or is cancelled: "+holder.Run.Line()+".")
 		}
 		break
@@ -68,7 +72,11 @@ func (rs *Runs) report(ctx context.Context, call *action.Call, r *action.SkillRe
 }
 
 func (rs *Runs) status(ctx context.Context, call *action.Call, r *action.SkillRequest) (*action.SkillResult, error) {
-	return rs.report(ctx, call, r, r.Run, 0)
+	result, err := rs.report(ctx, call, r, r.Run, 0)
+	if err == nil && r.Part == "table" {
+		result.Table = result.Run.CSV()
+	}
+	return result, err
 }
 
 func (rs *Runs) wait(ctx context.Context, call *action.Call, r *action.WaitRequest) (*action.Reply, error) {
@@ -90,14 +98,14 @@ func (rs *Runs) wait(ctx context.Context, call *action.Call, r *action.WaitReque
 
 func (rs *Runs) list(ctx context.Context, call *action.Call, r *action.SkillRequest) (*action.SkillResult, error) {
 	all := rs.visibleTo(call.Actor)
-	const query = "SELECT json_remove(record, '$.run.log', '$.run.outputs') FROM runs WHERE ended ORDER BY created DESC"
-	ended, err := store.Records[record](ctx, rs.Skills.DB, query)
+	const query = "SELECT json_remove(record, '$.run.log', '$.run.outputs') FROM runs WHERE ended = ? ORDER BY created DESC"
+	ended, err := store.Records[record](ctx, rs.Skills.DB, query, hasEnded)
 	result, listed := &action.SkillResult{}, map[string]bool{}
 	for _, rec := range append(all, ended...) {
 		run := rec.Run
 		matches := cmp.Or(r.Name, run.Skill) == run.Skill && cmp.Or(r.Status, run.Status) == run.Status
 		if matches && len(result.Runs) < listedRuns && !listed[run.ID] && call.Actor.Follows(rec.Actor) {
-			run.Log = nil
+			run.Log, run.Rows = nil, statusesOf(run.Rows)
 			listed[run.ID] = true
 			result.Runs = append(result.Runs, *skill.Clone(&run))
 		}
@@ -106,6 +114,14 @@ func (rs *Runs) list(ctx context.Context, call *action.Call, r *action.SkillRequ
 		result.Summary = "There are no such runs."
 	}
 	return result, err
+}
+
+// statusesOf keeps what a list shows of rows.
+func statusesOf(rows []action.RunRow) (short []action.RunRow) {
+	for _, row := range rows {
+		short = append(short, action.RunRow{Row: row.Row, Line: row.Line, Status: row.Status})
+	}
+	return short
 }
 
 // visibleTo returns the runs that have not ended and that a caller may know of, newest first.
@@ -126,6 +142,8 @@ func (rs *Runs) Inbox(actor action.Actor) (items []action.InboxItem) {
 		switch {
 		case w == nil:
 			continue
+		case w.Reason == action.WaitRows:
+			item.Kind, item.Title = action.InboxNeedsHelp, fmt.Sprintf("In the %s, %s", run.Title(), w.Error.Message)
 		case w.Reason == action.WaitAsk:
 			item.Kind = action.InboxNeedsInput
 			item.Title = fmt.Sprintf("%s asks: %s", run.Title(), action.Quote(action.Shorten(w.Question, 300)))

@@ -28,6 +28,10 @@ type Options struct {
 	Events *dispatch.Events
 	Skills *skill.Library
 	Steps  *steps.Runner
+	// Lessons gives the steps with which someone has shown how a stuck one is done.
+	Lessons interface {
+		StepsOf(ctx context.Context, actor action.Actor, id, computer string, values action.Values) ([]action.Step, error)
+	}
 	// Scrub takes the values of secrets out of all that a pointer leads to.
 	Scrub func(pointer any) []string
 }
@@ -105,9 +109,9 @@ func (rs *Runs) Register(mux *dispatch.Mux) {
 	handle := func(handler skill.Handler, operations ...string) { rs.Skills.Handle(mux, handler, operations...) }
 	handle(rs.starts(rs.planRun), "skill.run", "skill.run_fresh")
 	handle(rs.starts(rs.planRehearsal), "skill.rehearse", "skill.rehearse_fresh")
-	handle(rs.steers(continueRun), "skill.continue")
-	handle(rs.steers(retryStep), "skill.retry")
-	handle(rs.steers(skipStep), "skill.skip")
+	handle(rs.steers(rs.continueRun, ""), "skill.continue")
+	handle(rs.steers(retryStep, action.RunQueued), "skill.retry")
+	handle(rs.steers(skipStep, action.RowSkipped), "skill.skip")
 	handle(rs.cancelRun, "skill.cancel")
 	handle(rs.status, "skill.status")
 	handle(rs.list, "skill.runs")

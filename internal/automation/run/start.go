@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -74,6 +75,21 @@ func (p *plan) only(procedure string, inputs action.Values) action.Values {
 	return taken
 }
 
+// showInputs records the values that a procedure is to run with, and says which of them are defaults.
+func (p *plan) showInputs(procedure string, given action.Values) {
+	p.Run.Inputs = merged(given)
+	if p.skill == nil {
+		return
+	}
+	values, _ := p.skill.Bind(procedure, given) // What is wrong with them is refused when the steps are added.
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if given[name] == nil && values[name] != "" {
+			p.Run.Inputs[name] = values[name]
+			p.notef("The input %s was not given, so it has its default, %s.", name, action.Shorten(action.JSON(values[name]), 100))
+		}
+	}
+}
+
 // planRun plans the action run.
 func (rs *Runs) planRun(ctx context.Context, actor action.Actor, r *action.SkillRequest) (*plan, error) {
 	computer := action.ComputerOf(r)
@@ -88,7 +104,11 @@ func (rs *Runs) planRun(ctx context.Context, actor action.Actor, r *action.Skill
 	if len(r.Steps) == 0 {
 		level.Procedure, level.Dialect = cmp.Or(r.Procedure, action.MainProcedure), ""
 	}
-	p.Run.Procedure, p.Run.Inputs, p.Run.Keep = level.Procedure, r.Inputs, r.Keep
+	p.Run.Procedure, p.Run.Keep = level.Procedure, r.Keep
+	if r.IsBatch() {
+		return p, rs.planBatch(ctx, p, r)
+	}
+	p.showInputs(level.Procedure, r.Inputs)
 	if r.Launch {
 		if err := p.launch(ctx, r.Inputs); err != nil {
 			return nil, err
@@ -118,7 +138,9 @@ func (rs *Runs) planRehearsal(ctx context.Context, actor action.Actor, r *action
 		}
 	}
 	maps.Copy(inputs, r.Inputs)
-	p.Run.Inputs, p.Run.Keep = inputs, r.Keep
+	p.Run.Keep = r.Keep
+	p.showInputs("", p.only("", inputs))
+	maps.Copy(p.Run.Inputs, inputs)
 	if r.Computer == "" {
 		err = p.launch(ctx, inputs)
 	}
@@ -160,13 +182,22 @@ func (rs *Runs) starts(makePlan func(context.Context, action.Actor, *action.Skil
 
 // start stores a run, and sets it going.
 func (rs *Runs) start(ctx context.Context, p *plan, launch *action.Call) error {
-	if !p.Run.Launched && p.Run.Computer != action.DefaultComputer {
-		if _, err := rs.call(ctx, p.Actor, &action.ComputerRequest{Action: "status", On: action.On{Computer: p.Run.Computer}}); err != nil {
+	var hosts []string
+	if p.skill != nil {
+		hosts = p.skill.Spec.Hosts
+	}
+	if !p.Run.Launched {
+		err := rs.checkComputer(ctx, p.record, hosts)
+		if err != nil {
 			return err
 		}
 	}
 	rs.steering.Lock()
 	defer rs.steering.Unlock()
+	if same := rs.sameBatch(p); same != nil { // Whoever lost it, as when the daemon ended, would otherwise enter its rows twice.
+		p.record = same
+		return nil
+	}
 	if len(rs.unended()) >= openRuns {
 		return action.Errorf(action.LimitExceeded, "%d runs have not ended", openRuns).Then("answer or cancel some; inbox lists those that wait")
 	}

@@ -16,6 +16,13 @@ import (
 // keptRuns bounds the runs that have ended, and openRuns those that have not. keptLog bounds a run's log and its notes.
 const keptRuns, openRuns, keptLog = 500, 100, 200
 
+// The values of the column ended. Rows are counted apart, so that a long batch does not push other runs out.
+const (
+	isOpen = iota
+	hasEnded
+	rowHasEnded
+)
+
 // record is all that a run needs in order to go on.
 type record struct {
 	Run   action.SkillRun `json:"run"`
@@ -25,6 +32,12 @@ type record struct {
 	Place  steps.Place `json:"place"`
 	// Step is stored before it is begun, so that no later daemon does it again by itself.
 	Step action.Step `json:"step,omitempty"`
+	// Mender names who last changed its steps.
+	Mender string `json:"mender,omitempty"`
+	// Batch is set for a batch. Snapshot, which its computer is forked from, and Screen are for the run of a row.
+	Batch    *batch  `json:"batch,omitempty"`
+	Snapshot string  `json:"snapshot,omitempty"`
+	Screen   *screen `json:"screen,omitempty"`
 }
 
 // stage is a part of a run.
@@ -34,7 +47,16 @@ type stage struct {
 	Level *steps.Level `json:"level,omitempty"`
 }
 
-const launchStage, fingerprintStage, stepsStage = "launch", "fingerprint", "steps"
+// The kinds of [stage].
+const (
+	launchStage      = "launch"
+	fingerprintStage = "fingerprint"
+	snapshotStage    = "snapshot"
+	screenStage      = "screen"
+	stepsStage       = "steps"
+	// rowsStage has no job of its own: [Runs.schedule] moves it on.
+	rowsStage = "rows"
+)
 
 // openRun is a run that has not ended.
 type openRun struct {
@@ -56,13 +78,18 @@ func (rs *Runs) save(ctx context.Context, o *openRun) error {
 	stored := skill.Clone(o.record)
 	rs.Scrub(stored)
 	run := &stored.Run
+	state := isOpen
 	if run.Ended() {
-		stored.Stages, stored.Place, stored.Step = nil, steps.Place{}, nil
+		state = hasEnded
+		stored = &record{Run: *run, Actor: stored.Actor}
 	}
-	_, err := rs.Skills.DB.ExecContext(ctx, "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?)", run.ID, run.Ended(), run.Created.UnixMilli(), action.JSON(stored))
+	if run.Ended() && run.Row > 0 {
+		state = rowHasEnded
+	}
+	_, err := rs.Skills.DB.ExecContext(ctx, "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?)", run.ID, state, run.Created.UnixMilli(), action.JSON(stored))
 	if err == nil && run.Ended() {
-		const prune = "DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE ended AND id != ? ORDER BY created DESC LIMIT -1 OFFSET ?)"
-		_, _ = rs.Skills.DB.ExecContext(ctx, prune, run.ID, keptRuns)
+		const prune = "DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE ended = ? AND id != ? ORDER BY created DESC LIMIT -1 OFFSET ?)"
+		_, _ = rs.Skills.DB.ExecContext(ctx, prune, state, run.ID, keptRuns)
 	}
 
 	rs.mu.Lock()
@@ -92,9 +119,17 @@ func (rs *Runs) load(ctx context.Context) error {
 			cause := action.Errorf(action.OutcomeUnknown, "the daemon ended during this step, which may be done, partly done, still going on, or not begun")
 			rec.wait(&action.Waiting{Reason: action.WaitInterrupted, Step: rec.Step, Error: cause})
 		}
+		if rec.Run.Row > 0 && isCutShort(rec.Run.Waiting) {
+			rec.Run.Status = action.RunQueued // Its job sets it aside, so that the other rows go on.
+		}
 		_ = rs.save(ctx, &openRun{record: rec}) // If that fails, the next daemon comes to the same conclusion.
 	}
 	return err
+}
+
+// isCutShort reports whether a run waits at a step of which it is not known how far it got.
+func isCutShort(w *action.Waiting) bool {
+	return w != nil && w.Error != nil && w.Error.Code == action.OutcomeUnknown
 }
 
 // read returns a run as it is stored, which no one may change, and a channel that is closed when any run has changed.
@@ -120,6 +155,9 @@ func (rs *Runs) read(ctx context.Context, actor action.Actor, id string) (_ *rec
 
 func (rec *record) wait(w *action.Waiting) {
 	rec.Run.Status, rec.Run.Waiting = action.RunNeedsHelp, w
+	if w.Words == "" && w.Step != nil {
+		w.Words = w.Step.Words()
+	}
 	if w.Reason == action.WaitAsk {
 		rec.Run.Status = action.RunNeedsInput
 	}

@@ -37,7 +37,7 @@ func (l *Library) save(ctx context.Context, call *action.Call, r *action.SkillRe
 		}
 		dropped = slices.DeleteFunc(slices.Sorted(maps.Keys(spec.Procedures)), func(name string) bool { return parsed.Procedures[name].Steps != nil })
 		*spec = *parsed
-		return nil
+		return renameInputs(spec, r.Rename)
 	}
 	result, err := l.SaveDraft(ctx, actor, r, d)
 	if err == nil && len(dropped) > 0 {

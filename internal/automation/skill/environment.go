@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/policy/egress"
 )
 
 func checkEnvironment(spec *action.Spec) error {
@@ -27,6 +28,16 @@ func checkEnvironment(spec *action.Spec) error {
 	for i, f := range env.Fingerprint {
 		if len(f.Exec) == 0 {
 			return field(fmt.Sprintf("fingerprint[%d].exec", i), action.Errorf(action.Invalid, "it is empty").Then("give a program and its arguments"))
+		}
+	}
+	return nil
+}
+
+func checkHosts(spec *action.Spec) error {
+	for i, host := range spec.Hosts {
+		_, err := egress.Parse(host)
+		if err != nil {
+			return action.Errorf(action.Invalid, "spec.hosts[%d]: %s", i, action.AsError(err).Message).Then("give one such as example.com or example.com:8443")
 		}
 	}
 	return nil

@@ -120,7 +120,27 @@ func (l *Library) get(ctx context.Context, _ *action.Call, r *action.SkillReques
 	}
 	result, err := l.about(ctx, s, v, "")
 	result.Content = content
+	content.Words = wordsOf(content.Spec)
 	return result, err
+}
+
+func wordsOf(spec *action.Spec) map[string][]string {
+	if spec == nil {
+		return nil
+	}
+	all := map[string][]string{}
+	add := func(key string, steps []action.Step) {
+		for _, step := range steps {
+			all[key] = append(all[key], step.Words())
+		}
+	}
+	for name, p := range spec.Procedures {
+		add(name, p.Steps)
+	}
+	for i, check := range spec.Checks {
+		add(fmt.Sprint("checks.", i), check.Steps)
+	}
+	return all
 }
 
 func (l *Library) oneFile(ctx context.Context, content *action.SkillContent, path string) (*action.SkillContent, error) {

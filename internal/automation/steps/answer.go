@@ -47,10 +47,7 @@ func (m *Machine) Set(values action.Values) error {
 		if err != nil {
 			return about("the value of "+name, err)
 		}
-		_, isInput := l.Inputs[name]
-		if isInput {
-			l.Inputs[name] = value
-		}
+		m.correctInput(name, value)
 		if l.Vars[name] == nil || slices.Contains(l.Unsaved, name) {
 			l.set(name, value)
 		}
@@ -58,6 +55,20 @@ func (m *Machine) Set(values action.Values) error {
 	}
 	return nil
 }
+
+// correctInput gives an input of the innermost list's skill a new value in each list of that skill that is under way.
+func (m *Machine) correctInput(name string, value any) {
+	top := m.top()
+	for _, l := range m.Levels {
+		_, isInput := l.Inputs[name]
+		if isInput && l.Skill == top.Skill {
+			l.Inputs[name], l.Vars[name] = value, value
+		}
+	}
+}
+
+// Values returns the variables of the innermost list.
+func (m *Machine) Values() action.Values { return m.top().Vars }
 
 // declared returns what the skill says of a variable, which for most is nothing.
 func (l *Level) declared(name string) action.Param {
@@ -84,9 +95,9 @@ func (m *Machine) Answer(asked *action.Waiting, values action.Values) error {
 		}
 		value := values[name]
 		if len(asked.Options) > 0 {
-			i := slices.Index(asked.Options, asText(value))
+			i := slices.Index(asked.Options, AsText(value))
 			if i < 0 {
-				i = slices.IndexFunc(asked.Options, func(o string) bool { return strings.EqualFold(o, strings.TrimSpace(asText(value))) })
+				i = slices.IndexFunc(asked.Options, func(o string) bool { return strings.EqualFold(o, strings.TrimSpace(AsText(value))) })
 			}
 			if i < 0 {
 				return action.Errorf(action.Invalid, "%s cannot be %s", name, action.Shorten(string(encode(value)), 60)).Then("give one of %s", encode(asked.Options))
@@ -101,6 +112,27 @@ func (m *Machine) Answer(asked *action.Waiting, values action.Values) error {
 	}
 	l.At++
 	return nil
+}
+
+// Remove takes out the step that the machine waits at.
+func (m *Machine) Remove() error {
+	l := m.stuck()
+	if len(l.steps()) < 2 || l.At >= len(l.steps()) {
+		return action.Errorf(action.Invalid, "a procedure cannot be left without steps").Then("skip or replace the step")
+	}
+	m.Skip()
+	l.At--
+	l.replace()
+	return nil
+}
+
+// ReplaceDone is [Machine.Replace] with steps that someone has just done, and so it goes past them.
+func (m *Machine) ReplaceDone(ctx context.Context, with []action.Step) error {
+	err := m.Replace(ctx, with)
+	if err == nil {
+		m.top().At += len(with)
+	}
+	return err
 }
 
 // Replace puts steps in the place of the one that the machine waits at.

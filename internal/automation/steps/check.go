@@ -193,8 +193,8 @@ func CheckSpec(ctx context.Context, limits action.Limits, find Skills, name stri
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(spec.Frames)) {
-		for _, m := range placeholder.FindAllSubmatch(encode(spec.Frames[name]), -1) {
-			all[string(m[1])] = unknown{}
+		for _, variable := range Placeholders(action.JSON(spec.Frames[name])) {
+			all[variable] = unknown{}
 		}
 		if _, err := frameNamed(name, spec.Frames, all); err != nil {
 			return about("spec.frames."+name, err)

@@ -64,8 +64,8 @@ func (v variables) fillStep(do string, written object) (object, error) {
 
 // standsIn reports whether one of the variables has a placeholder in text.
 func (v variables) standsIn(text string) bool {
-	return slices.ContainsFunc(placeholder.FindAllStringSubmatch(text, -1), func(found []string) bool {
-		_, known := v[found[1]]
+	return slices.ContainsFunc(Placeholders(text), func(name string) bool {
+		_, known := v[name]
 		return known
 	})
 }
@@ -103,7 +103,7 @@ func (v variables) fillCommandLine(written []any) (_ any, err error) {
 	var s slots
 	words := make([]string, len(written))
 	for i, word := range written {
-		words[i], err = s.mark(v, asText(word))
+		words[i], err = s.mark(v, AsText(word))
 		if err != nil {
 			return nil, err
 		}
@@ -124,7 +124,7 @@ func (v variables) fillCommandLine(written []any) (_ any, err error) {
 
 // add makes a slot, and returns its marker.
 func (s *slots) add(written string, value any) string {
-	s.all = append(s.all, &slot{written: written, text: asText(value), value: value})
+	s.all = append(s.all, &slot{written: written, text: AsText(value), value: value})
 	return fmt.Sprintf("cubicle_slot_%d_", len(s.all)-1)
 }
 
@@ -178,12 +178,12 @@ func (s *slots) fill(text string) (any, error) {
 		if hasUnknown(value) {
 			return unknown{}, nil
 		}
-		size += len(asText(value))
+		size += len(AsText(value))
 	}
 	if size > longestText {
 		return nil, action.Errorf(action.LimitExceeded, "with its variables filled in, it is over %d bytes", longestText).Then("pass them through a file")
 	}
-	return marker.ReplaceAllStringFunc(text, func(name string) string { return asText(s.named(name).value) }), nil
+	return marker.ReplaceAllStringFunc(text, func(name string) string { return AsText(s.named(name).value) }), nil
 }
 
 // protect rewrites the slots of some code as that language's own texts. It returns what must come before the code.

@@ -26,7 +26,7 @@ func (s *slots) protectLiterals(language, code string) error {
 		case language == python && rawPrefix.MatchString(before[:start]):
 			return action.Errorf(action.Invalid, "%s stands in a raw or a bytes literal, where it cannot be kept as text", at.written).Then(formThatWorks)
 		default:
-			at.value = escape(language, asText(at.value))
+			at.value = escape(language, AsText(at.value))
 		}
 		return nil
 	})
@@ -41,7 +41,7 @@ func (s *slots) protectPowerShell(code string) (head string, _ error) {
 			return action.Errorf(action.Invalid, "%s stands in single quotes, where PowerShell fills nothing in", at.written).Then("use double quotes, or none")
 		}
 		name := s.variableFor(at)
-		fmt.Fprintf(&assignments, "$%s = %s; ", name, link.PowerShellQuote(asText(at.value)))
+		fmt.Fprintf(&assignments, "$%s = %s; ", name, link.PowerShellQuote(AsText(at.value)))
 		at.value = "${" + name + "}"
 		return nil
 	})
@@ -108,7 +108,7 @@ func literal(language string, value any) string {
 	case json.Number:
 		return value.String()
 	case bool, nil:
-		if word := asText(value); language != python {
+		if word := AsText(value); language != python {
 			return word
 		}
 		return map[any]string{true: "True", false: "False", nil: "None"}[value]
@@ -123,5 +123,5 @@ func literal(language string, value any) string {
 		}
 		return "({" + strings.Join(items, ", ") + "})"
 	}
-	return `"` + escape(language, asText(value)) + `"`
+	return `"` + escape(language, AsText(value)) + `"`
 }

@@ -59,6 +59,16 @@ func (m *Machine) Next() (at string, written action.Step) {
 	return strings.Join(names, " > "), written
 }
 
+// Words says what the next step does, with the values that it is about to use. Those of env are no part of that.
+func (m *Machine) Words() string {
+	_, written := m.Next()
+	filled, err := m.top().variables().fill(written)
+	if err != nil {
+		return written.Words()
+	}
+	return action.Step(filled).Words()
+}
+
 // LetGo releases the keys and buttons of the computers that the machine has sent input to.
 func (m *Machine) LetGo(ctx context.Context) {
 	for _, computer := range m.caller.Driven {
@@ -77,8 +87,9 @@ func (m *Machine) Step(ctx context.Context) (turn Turn) {
 	}
 	l := m.top()
 	at, written := m.Next()
-	r := &run{Program: l.program(m.runner.opts.Limits), runner: m.runner, caller: m.caller, vars: l.variables(), budget: action.CoreBudget.TextBytes, returned: returned}
-	turn.At, turn.Do, turn.What = at, fmt.Sprint(written["do"]), written.Gist()
+	r := &run{Program: l.program(m.runner.opts.Limits), runner: m.runner, caller: m.caller, vars: l.variables(), returned: returned}
+	r.budget = action.CoreBudget.TextBytes
+	turn.RunStep = action.RunStep{At: at, Do: fmt.Sprint(written["do"]), What: written.Gist(), Words: m.Words()}
 	s, err := parse(written)
 	if err == nil {
 		err = m.copyFiles(ctx, l, s, r.vars)
@@ -206,7 +217,7 @@ func (m *Machine) copyFiles(ctx context.Context, l *Level, s *step, vars variabl
 	// A forked computer may hold the folder of another home's skill of this name and version.
 	folder := fmt.Sprintf("/tmp/skills/%s-%.4x", l.Skill, sha256.Sum256(encode(files)))
 	computer, _ := vars.expand(cmp.Or(s.args["computer"], any(l.Computer))) // If that fails, so does the step.
-	vars[folderVariable], m.caller.Computer = folder, asText(computer)
+	vars[folderVariable], m.caller.Computer = folder, AsText(computer)
 	if slices.Contains(m.copied, m.caller.Computer+folder) {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"math"
@@ -32,6 +33,10 @@ func bind(spec *action.Spec, p action.Procedure, inherited, args object) (vars, 
 	for _, name := range names {
 		param, value := declared[name], args[name]
 		_, isParam := p.Params[name]
+		if value == "" && !param.Required && param.Default == nil { // It is as if left out, whatever its type.
+			vars[name] = ""
+			continue
+		}
 		if value == nil {
 			value = inherited[name]
 		}
@@ -60,13 +65,27 @@ func bind(spec *action.Spec, p action.Procedure, inherited, args object) (vars, 
 	return vars, inputs, nil
 }
 
+// Bind returns the values that a procedure starts with, given some inputs.
+func (s *Skill) Bind(procedure string, inputs action.Values) (action.Values, error) {
+	var p action.Procedure
+	var err error
+	if procedure != "" {
+		p, err = s.procedure(procedure)
+	}
+	if err != nil {
+		return nil, err
+	}
+	vars, _, err := bind(s.Spec, p, nil, inputs)
+	return vars, err
+}
+
 // mentioned returns the variables that steps read, themselves or through their own skill's frames and procedures.
 func mentioned(spec *action.Spec, steps []action.Step, known map[string]map[string]bool) map[string]bool {
 	names := map[string]bool{}
 	for _, s := range steps {
 		frame, _ := s["frame"].(string)
-		for _, m := range placeholder.FindAllSubmatch(encode([]any{s, spec.Frames[frame]}), -1) {
-			names[string(m[1])] = true
+		for _, name := range Placeholders(action.JSON([]any{s, spec.Frames[frame]})) {
+			names[name] = true
 		}
 		if s["do"] != useVerb || s["skill"] != nil {
 			continue
@@ -112,11 +131,15 @@ func fit(p action.Param, given any) (any, error) {
 		return unknown{}, nil
 	}
 	value, ok := convert(p.Type, given)
-	if ok && p.Enum != nil {
-		ok = slices.ContainsFunc(p.Enum, func(choice any) bool { return asText(choice) == asText(value) })
+	if ok && p.Enum != nil && !slices.ContainsFunc(p.Enum, func(choice any) bool { return AsText(choice) == AsText(value) }) {
+		i := slices.IndexFunc(p.Enum, func(choice any) bool { return strings.EqualFold(AsText(choice), AsText(value)) })
+		ok = i >= 0
+		if ok {
+			value = plain(p.Enum[i])
+		}
 	}
 	if ok && p.Pattern != "" {
-		ok, _ = regexp.MatchString(p.Pattern, asText(value)) // A pattern is checked when it is saved.
+		ok, _ = regexp.MatchString(p.Pattern, AsText(value)) // A pattern is checked when it is saved.
 	}
 	if !ok {
 		return nil, action.Errorf(action.Invalid, "it cannot be %s", action.Shorten(string(encode(given)), 60)).Then("give %s", describe(p))
@@ -131,14 +154,15 @@ func convert(kind string, value any) (any, bool) {
 	case kind == "" || kind == "any":
 		return value, true
 	case kind == "boolean":
-		b, err := strconv.ParseBool(strings.ToLower(strings.TrimSpace(asText(value))))
+		word := strings.ToLower(strings.TrimSpace(AsText(value)))
+		b, err := strconv.ParseBool(cmp.Or(map[string]string{"yes": "true", "no": "false", "on": "true", "off": "false"}[word], word))
 		return b, err == nil
 	case isText && kind != "string" && json.Valid([]byte(text)):
 		value = plain(json.RawMessage(text))
 	}
 	switch v := value.(type) {
 	case string, bool:
-		return asText(v), kind == "string"
+		return AsText(v), kind == "string"
 	case json.Number:
 		n, err := v.Float64()
 		switch kind {

@@ -39,7 +39,7 @@ func cutValue(value any, most int) json.RawMessage {
 	if whole := encode(value); len(whole) <= most {
 		return whole
 	}
-	return encode(strings.ToValidUTF8(fmt.Sprintf("%.*s", most, asText(value)), "") + "… [cut]")
+	return encode(strings.ToValidUTF8(fmt.Sprintf("%.*s", most, AsText(value)), "") + "… [cut]")
 }
 
 // cost is the room that a text takes in a report, where its lines are indented.

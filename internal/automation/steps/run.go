@@ -120,7 +120,8 @@ func (r *run) step(ctx context.Context, s *step) *record {
 	}
 	var out *alias.Outcome
 	if err == nil {
-		out, err = r.carryOut(ctx, s.do, args, len(s.save) > 0)
+		do, args := emptyStep(s, args)
+		out, err = r.carryOut(ctx, do, args, len(s.save) > 0)
 	}
 	if out != nil {
 		rec.Value, rec.said, rec.Image = cutValue(out.Value, cmp.Or(s.valueBytes, valueBytes)), out.Text, out.Image
@@ -154,9 +155,12 @@ func (r *run) carryOut(ctx context.Context, do string, args object, whole bool) 
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	if do == useVerb && r.returned != nil {
+	switch {
+	case do == "":
+		return &alias.Outcome{Value: object{}, Text: "The value is empty, so there was nothing to do."}, nil
+	case do == useVerb && r.returned != nil:
 		return r.returned, nil
-	} else if do == useVerb {
+	case do == useVerb:
 		return r.useNow(ctx, args)
 	}
 	plan, isNative, err := r.plan(do, args)
@@ -165,7 +169,7 @@ func (r *run) carryOut(ctx context.Context, do string, args object, whole bool) 
 	}
 	r.caller.Computer = r.request.Computer
 	if name := args["computer"]; name != nil && name != "" {
-		r.caller.Computer = asText(name)
+		r.caller.Computer = AsText(name)
 	}
 	// What is only read out is best cut by its verb, which says how to go on. What is saved or reshaped must be whole.
 	if r.caller.Budget.TextBytes = 0; isNative && !whole {

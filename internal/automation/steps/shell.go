@@ -248,7 +248,7 @@ func (sc *script) place(text, form string) error {
 		if form == "" {
 			return checkDocumentLine(at, textOf(owner.(*syntax.Redirect).Word))
 		}
-		value, name := asText(at.value), sc.variableFor(at)
+		value, name := AsText(at.value), sc.variableFor(at)
 		at.value = fmt.Sprintf(form, name)
 		trimmed := strings.TrimSuffix(value, "\n")
 		switch {

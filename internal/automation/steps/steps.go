@@ -56,7 +56,7 @@ func (r *Runner) Compile(ctx context.Context, request *action.StepsRequest) (*Pr
 
 // arguments returns a step's arguments with its variables filled in, and in screen pixels.
 func (p *Program) arguments(s *step, vars variables) (object, error) {
-	args, err := vars.fillStep(s.do, s.args)
+	args, err := vars.fillStep(s.do, vars.loosenEmptySigns(s.args))
 	if err != nil || s.frame == "" {
 		return args, err
 	}

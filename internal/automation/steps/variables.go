@@ -103,7 +103,7 @@ func (v variables) expandText(text string) (any, error) {
 		if at[1]-at[0] == len(text) {
 			return clone(value), nil
 		}
-		out.WriteString(text[end:at[0]] + asText(value))
+		out.WriteString(text[end:at[0]] + AsText(value))
 		if end = at[1]; out.Len() > longestText {
 			return nil, action.Errorf(action.LimitExceeded, "with {{%s}} filled in, a text is over %d bytes", name, longestText).Then("pass it through a file")
 		}
@@ -115,13 +115,33 @@ func (v variables) expandText(text string) (any, error) {
 	return out.String(), nil
 }
 
+// Placeholders returns the names of the variables that a text holds.
+func Placeholders(text string) (names []string) {
+	for _, found := range placeholder.FindAllStringSubmatch(text, -1) {
+		names = append(names, found[1])
+	}
+	return names
+}
+
+// RenamePlaceholders gives the variables in a text the names that a map has for them.
+func RenamePlaceholders(text string, names map[string]string) string {
+	return placeholder.ReplaceAllStringFunc(text, func(written string) string {
+		found := placeholder.FindStringSubmatch(written)
+		if names[found[1]] == "" {
+			return written
+		}
+		return "{{" + names[found[1]] + found[2] + "}}"
+	})
+}
+
 // clone keeps a frame from changing a saved value.
 func clone(value any) any {
 	copied, _ := variables{}.expand(value) // Without variables nothing fails.
 	return copied
 }
 
-func asText(value any) string {
+// AsText returns a value as it is put into a text.
+func AsText(value any) string {
 	if text, ok := value.(string); ok {
 		return text
 	}

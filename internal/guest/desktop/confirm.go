@@ -17,10 +17,18 @@ func (t *turn) confirm(d *deed) error {
 	var unmet *action.Sign
 	var surprise *item
 	var surprised time.Time
+	rest := t.watchRest()
 	decided := func(v *view) bool {
 		unmet, surprise = nil, t.surprise(d, v)
 		if i := slices.IndexFunc(t.signs, func(s action.Sign) bool { return !t.shown(d, v, s) }); i >= 0 {
 			unmet = &t.signs[i]
+		}
+		// A command in a terminal, and a program that is starting, can be silent for any time.
+		if unmet != nil && unmet.Kind != action.SignPrompt && (unmet.Kind != action.SignOpened || d.target != nil) && rest.lasted(v) {
+			if !slices.ContainsFunc(t.signs, func(s action.Sign) bool { return !t.shown(d, v, s) && !d.stillShows(v, s) }) {
+				unmet = nil
+			}
+			return true
 		}
 		// A dialog that tells of progress goes away by itself.
 		if surprise == nil || surprised.IsZero() {
@@ -43,9 +51,18 @@ func (t *turn) confirm(d *deed) error {
 	case surprise != nil:
 		return action.Errorf(action.WrongEffect, "the step was done, but %s opened, which it does not expect. What happened:%s", surprise.Label(), instead).Then(next)
 	case unmet != nil:
-		return action.Errorf(action.WrongEffect, "the step was done, but not with the effect that %s. What happened in %v:%s", unmet, t.within, instead).Then(next)
+		return action.Errorf(action.WrongEffect, "the step was done, but not with the effect that %s.\nWhat happened:%s", unmet, instead).Then(next)
 	}
 	return nil
+}
+
+// stillShows reports whether a message that was to appear is there from an earlier time. That
+// counts only if the action has changed something, and has brought no other message.
+func (d *deed) stillShows(v *view, s action.Sign) bool {
+	named := fitting(s.Name)
+	isMessage := func(it *item) bool { return dullness(it) < 3 }
+	return s.Kind == action.SignAppeared && diff(d.before, v, 0).Structural() && !slices.ContainsFunc(d.appeared(v), isMessage) &&
+		slices.ContainsFunc(v.items, func(it *item) bool { return (s.Role == "" || it.Role == s.Role) && named(it.Name) })
 }
 
 // surprise returns a new dialog that no sign accounts for.
@@ -74,8 +91,10 @@ func (t *turn) shown(d *deed, v *view, s action.Sign) bool {
 	}
 	switch s.Kind {
 	case action.SignOpened:
-		// A program that is running may show it in a window that it has.
-		return slices.ContainsFunc(v.applications(), func(w *surface) bool { return ofApp(w) && d.isNew(w.item) && named(w.item.Name) })
+		// A program that is running may show it in a window that it has, or only raise the one that shows it already.
+		return slices.ContainsFunc(v.applications(), func(w *surface) bool {
+			return ofApp(w) && named(w.item.Name) && (d.isNew(w.item) || w.Active && d.target == nil && !w.isDialog())
+		})
 	case action.SignClosed:
 		return slices.ContainsFunc(d.before.applications(), func(w *surface) bool { return ofApp(w) && v.byKey[w.item.key] == nil })
 	case action.SignTitle:

@@ -93,9 +93,15 @@ func sameMenus(it *item, l *action.Locator) bool {
 // byName goes by role and name, and by the label where that is a part of which element this is.
 func (lay layout) byName(l *action.Locator, items []*item) (_ match, tried bool) {
 	name := foldName(l.Name)
+	if l.Exact && name+l.Label+l.Text == "" {
+		return refuse(action.NotFound, "the input that names %s is empty", l), true
+	}
 	named := keep(items, func(it *item) bool {
 		return it.Role == l.Role && (foldName(it.Name) == name || name == "" && it.Role == "document") && sameMenus(it, l)
 	})
+	if head, isHead := strings.CutSuffix(l.Name, " "+action.AnyText); isHead && l.Exact && len(named) == 0 {
+		named = startingWith(keep(items, func(it *item) bool { return it.Role == l.Role && sameMenus(it, l) }), foldName(head))
+	}
 	named = prefer(named, func(it *item) bool { return it.Name == l.Name })
 	if len(named) == 0 {
 		return match{}, false
@@ -128,6 +134,12 @@ func (lay layout) byName(l *action.Locator, items []*item) (_ match, tried bool)
 		return match{item: named[0]}, true
 	}
 	return refuse(action.NotFound, "the locators disagree: nothing with that name stands beside %s. There is:%s", action.Quote(l.Label), listItems(named)), true
+}
+
+// startingWith returns the items whose name is some words or, if there are none, begins with them.
+func startingWith(items []*item, words string) []*item {
+	found := keep(items, func(it *item) bool { return words != "" && strings.HasPrefix(foldName(it.Name)+" ", words+" ") })
+	return prefer(found, func(it *item) bool { return foldName(it.Name) == words })
 }
 
 // byWeaker looks for an element that has changed its role or its caption.

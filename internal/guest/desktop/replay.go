@@ -14,7 +14,43 @@ const (
 	replayLimit = 20 * time.Second
 	// strongestGrace is how long the desktop must have been at rest before a weaker way is trusted.
 	strongestGrace = 2 * time.Second
+	// restLimit is how long it must have been at rest before a replay stops waiting for what has not come.
+	restLimit = 3 * time.Second
 )
+
+// rest tells when nothing more is to be expected of the desktop.
+type rest struct {
+	turn *turn
+	// since is when work was last seen, and items what was shown then.
+	began, since time.Time
+	items        int
+}
+
+func (t *turn) watchRest() *rest {
+	return &rest{turn: t, began: time.Now(), since: time.Now(), items: -1}
+}
+
+// lasted reports whether nothing has changed or been under way for restLimit. A step that asks for more time than usual gets all of it.
+func (r *rest) lasted(v *view) bool {
+	if len(v.items) != r.items || r.isWorking(v) {
+		r.since, r.items = time.Now(), len(v.items)
+	}
+	return r.turn.within <= replayLimit && time.Since(r.since) > restLimit
+}
+
+func (r *rest) isWorking(v *view) bool {
+	t, from := r.turn, r.began.Add(-restLimit)
+	loading, fetching := t.Pages.Busy(from)
+	active := v.active()
+	switch {
+	case loading, fetching, active == nil, active.reading.Frozen:
+		return true
+	case active.reading.Page == nil:
+		return t.Programs.Busy([]int{active.PID}, from)
+	}
+	work := t.Pages.Pending(t.ctx, from)
+	return work.Request != "" || !work.Timer.IsZero() && work.Timer.Before(r.began.Add(t.within))
+}
 
 // follow turns a request's locators into the refs and points that they come to now.
 func (t *turn) follow(request action.Request, after action.After) (err error) {
@@ -188,6 +224,7 @@ func (t *turn) await(l *action.Locator, argument string, leaf bool) (*item, erro
 	var hidden, list *item
 	began := time.Now()
 	calm, count, searched := began, -1, false
+	rest := t.watchRest()
 	if _, err := t.until(t.within, func(v *view) bool {
 		loading, fetching := t.Pages.Busy(began.Add(-t.within))
 		if m = v.match(l); m.item != nil && m.by == "" {
@@ -202,6 +239,9 @@ func (t *turn) await(l *action.Locator, argument string, leaf bool) (*item, erro
 		}
 		if leaf && m.item == nil && m.refusal.Code == action.NotFound && time.Since(calm) > strongestGrace/2 {
 			list = v.listFor(l)
+		}
+		if homes, _ := v.homes(l); len(homes) > 0 && rest.lasted(v) { // A window may come without any sign of work.
+			return true
 		}
 		return hidden != nil || list != nil || time.Since(calm) > strongestGrace && (m.item != nil || m.refusal.Code == action.Ambiguous)
 	}); err != nil {

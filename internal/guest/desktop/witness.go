@@ -52,6 +52,22 @@ func (d *Desktop) describeAt(v *view, p image.Point, scroll bool) (*action.Locat
 	return l, it
 }
 
+// noteOptions adds a drop-down's choices to its locator, if they are few and can be read while it is shut.
+func (d *Desktop) noteOptions(ctx context.Context, l *action.Locator, it *item) {
+	const most, longest = 50, 80
+	if l == nil || it == nil || it.Role != "combobox" || it.is(Editable) {
+		return
+	}
+	all, _ := d.deep(ctx, it) // A list that does not answer offers none.
+	for _, option := range keep(all, isOption) {
+		l.Options = append(l.Options, option.Name)
+		if len(l.Options) > most || len(option.Name) > longest {
+			l.Options = nil
+			return
+		}
+	}
+}
+
 // witness notes what an action is about to reach, and returns what completes that once the input is sent.
 func (t *turn) witness(request action.Request) (sent func() *deed) {
 	v := cmp.Or(t.latest, t.unchanged())
@@ -97,6 +113,7 @@ func (t *turn) witness(request action.Request) (sent func() *deed) {
 				d.target = scroller(d.target)
 			}
 			seen.Locator = hits[0].view.locator(d.target, nil)
+			t.noteOptions(t.ctx, seen.Locator, d.target)
 		case keys:
 			d.target = v.keyTarget()
 			if windows := v.windowsNamed(from.Window); from.Window != "" && len(windows) == 1 && !windows[0].window.Active {
@@ -160,6 +177,7 @@ func (d *Desktop) inspect(ctx context.Context, r *action.InspectRequest) (*actio
 	} else if target = v.keyTarget(); target != nil {
 		result.Locator = v.locator(target, nil)
 	}
+	d.noteOptions(ctx, result.Locator, target)
 	result.Outside = target != nil && target.isWindow() && target.window.reading.Page != nil && (r.At != nil || v.focus() == nil)
 	if r.For != "" {
 		d.last = &deed{before: v, target: target}

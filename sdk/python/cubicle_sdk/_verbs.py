@@ -1009,6 +1009,12 @@ class ComputerVerbs:
         spec: Mapping[str, Any] | None = None,
         inputs: Mapping[str, Any] | None = None,
         run: str | None = None,
+        rows: str | None = None,
+        forks: int | None = None,
+        row: int | None = None,
+        at: str | None = None,
+        remove: bool | None = None,
+        rename: Mapping[str, str] | None = None,
         steps: Sequence[Mapping[str, Any]] | None = None,
         procedure: str | None = None,
         frames: Mapping[str, Any] | None = None,
@@ -1016,7 +1022,7 @@ class ComputerVerbs:
         launch: bool | None = None,
         keep: bool | None = None,
         wait_s: float | None = None,
-        part: Literal["all", "instructions", "spec"] | None = None,
+        part: Literal["all", "instructions", "spec", "table"] | None = None,
         offset: int | None = None,
         skill_md: str | None = None,
         files: Sequence[t.SkillFileInput] | None = None,
@@ -1037,6 +1043,12 @@ class ComputerVerbs:
         makes one of your last actions; save, of instructions or a spec. help explains the rest.
 
         :param inputs: Or a run's answers
+        :param rows: For run: CSV text whose headers name the inputs. The skill is run for each row
+        :param forks: With rows: work on this many copies of the computer, or with launch on this many new ones
+        :param row: For retry and skip of a batch: which row
+        :param at: For continue, retry and skip: refuse unless the run still waits at this step
+        :param remove: For skip: also propose a version without the step
+        :param rename: For save: {OLD: NEW} names of inputs
         :param steps: For run: in place of a procedure. For continue: in place of the stuck step
         :param procedure: For run: default main. For environment: the one to run after each launch
         :param frames: For run: these replace the skill's of the same name
@@ -1044,15 +1056,16 @@ class ComputerVerbs:
         :param launch: For run: on a new computer, from the skill's environment
         :param keep: Keep the computer that a run or a rehearsal made
         :param wait_s: For the run to end or need you. Default 40; for status 0
-        :param part: For get
+        :param part: For get. For status, table gives a batch as CSV
         :param offset: Go on with a text that was cut
         :param skill_md: For save: a whole SKILL.md
         :param files: For save: to add, replace or delete. For import: the whole folder
         :param zip_b64: For import: an archive
-        :param path: For get: one of the skill's files. For import and export: a folder or a .zip in the computer
+        :param path: For get: one of the skill's files. For import and export: a folder or a .zip in the computer.
+        For run: a CSV file there, in place of rows
         :param state: For save and import. current counts as force
         :param note: Why, for those who read the versions or the run
-        :param lesson: For save: the lesson that it comes from
+        :param lesson: For save: the lesson that it comes from. For continue: one in which the stuck step was done
         :param force: For approve: without a passed rehearsal
         :param off: For weekly
         :param archived: For list: those too
@@ -1070,6 +1083,12 @@ class ComputerVerbs:
             "spec": spec,
             "inputs": inputs,
             "run": run,
+            "rows": rows,
+            "forks": forks,
+            "row": row,
+            "at": at,
+            "remove": remove,
+            "rename": rename,
             "steps": steps,
             "procedure": procedure,
             "frames": frames,
@@ -1110,6 +1129,7 @@ class ComputerVerbs:
         description: str | None = None,
         inputs: Mapping[str, Any] | None = None,
         fixed: list[str] | None = None,
+        rename: Mapping[str, str] | None = None,
         no_inputs: bool | None = None,
         last: int | None = None,
         frame: int | None = None,
@@ -1130,8 +1150,10 @@ class ComputerVerbs:
         :param screenshot: Keep a keyframe with the note
         :param name: The skill to make or improve
         :param description: The skill's: what it does, and when to use it
-        :param inputs: {NAME: a value that was used}, to become inputs. Default: each text typed into a field
+        :param inputs: {NAME: a value that was used}, to become inputs. Default: each field, list and check box that
+        was set
         :param fixed: Of the inputs that the digest offers, those to keep as they were typed
+        :param rename: {OLD: NEW} names for the inputs that the digest offers
         :param no_inputs: Keep every value as it was typed
         :param last: For save: how many actions
         :param frame: The number of a keyframe
@@ -1154,6 +1176,7 @@ class ComputerVerbs:
             "description": description,
             "inputs": inputs,
             "fixed": fixed,
+            "rename": rename,
             "no_inputs": no_inputs,
             "last": last,
             "frame": frame,

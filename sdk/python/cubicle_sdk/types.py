@@ -121,6 +121,7 @@ class Locator:
     menu: list[str] = field(default_factory=list)
     path: str = ""
     peers: list[str] = field(default_factory=list)
+    options: list[str] = field(default_factory=list)
     text: str = ""
     patch: str = ""
     place: Rect | None = None
@@ -216,6 +217,7 @@ LocatorInput = TypedDict(
         "menu": NotRequired[Sequence[str]],
         "path": NotRequired[str],
         "peers": NotRequired[Sequence[str]],
+        "options": NotRequired[Sequence[str]],
         "text": NotRequired[str],
         "patch": NotRequired[str],
         "place": NotRequired[RectInput],
@@ -341,10 +343,23 @@ class Handback:
 
 
 @dataclass(frozen=True, kw_only=True)
+class RunRow:
+    row: int
+    line: int
+    status: str
+    inputs: dict[str, Any] = field(default_factory=dict)
+    run: str = ""
+    computer: str = ""
+    outputs: dict[str, str] = field(default_factory=dict)
+    problem: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
 class RunStep:
     at: str
     do: str
     what: str = ""
+    words: str = ""
     outcome: str
     text: str = ""
     ms: int
@@ -354,6 +369,7 @@ class RunStep:
 class Waiting:
     reason: str
     step: dict[str, Any] = field(default_factory=dict)
+    words: str = ""
     error: Failure | None = None
     question: str = ""
     gives: list[str] = field(default_factory=list)
@@ -407,8 +423,12 @@ class SkillRun:
     keep: bool = False
     by: str
     inputs: dict[str, Any] = field(default_factory=dict)
+    rows: list[RunRow] = field(default_factory=list)
+    batch: str = ""
+    row: int = 0
     at: str = ""
     done: int
+    skipped: int = 0
     log: list[RunStep] = field(default_factory=list)
     waiting: Waiting | None = None
     error: Failure | None = None
@@ -716,6 +736,7 @@ class Param:
     default: Any = None
     example: Any = None
     enum: list[Any] = field(default_factory=list)
+    options: list[str] = field(default_factory=list)
     pattern: str = ""
 
 
@@ -747,6 +768,7 @@ class Spec:
     dialect: str = ""
     apps: list[SpecApp] = field(default_factory=list)
     environment: Environment | None = None
+    hosts: list[str] = field(default_factory=list)
     frames: dict[str, Any] = field(default_factory=dict)
     inputs: dict[str, Param] = field(default_factory=dict)
     procedures: dict[str, Procedure] = field(default_factory=dict)
@@ -770,6 +792,7 @@ class SkillContent:
     instructions: str = ""
     spec: Spec | None = None
     files: list[SkillFile] = field(default_factory=list)
+    words: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -797,6 +820,7 @@ class SkillResult:
     run: SkillRun | None = None
     inbox: list[InboxItem] = field(default_factory=list)
     zip_b64: bytes = field(default=b"", repr=False)
+    table: str = ""
     page: str = ""
 
 

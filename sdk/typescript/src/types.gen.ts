@@ -102,6 +102,7 @@ export interface Locator {
   menu?: string[];
   path?: string;
   peers?: string[];
+  options?: string[];
   text?: string;
   patch?: string;
   place?: Rect;
@@ -181,6 +182,7 @@ export interface LocatorInput {
   menu?: string[];
   path?: string;
   peers?: string[];
+  options?: string[];
   text?: string;
   patch?: string;
   place?: RectInput;
@@ -286,10 +288,22 @@ export interface Handback {
   note?: string;
 }
 
+export interface RunRow {
+  row: number;
+  line: number;
+  status: string;
+  inputs: { [key: string]: unknown };
+  run?: string;
+  computer?: string;
+  outputs?: { [key: string]: string };
+  problem?: string;
+}
+
 export interface RunStep {
   at: string;
   do: string;
   what?: string;
+  words?: string;
   outcome: string;
   text?: string;
   ms: number;
@@ -298,6 +312,7 @@ export interface RunStep {
 export interface Waiting {
   reason: string;
   step?: { [key: string]: unknown };
+  words?: string;
   error?: Failure;
   question?: string;
   gives?: string[];
@@ -347,8 +362,12 @@ export interface SkillRun {
   keep?: boolean;
   by: string;
   inputs?: { [key: string]: unknown };
+  rows?: RunRow[];
+  batch?: string;
+  row?: number;
   at?: string;
   done: number;
+  skipped?: number;
   log?: RunStep[];
   waiting?: Waiting;
   error?: Failure;
@@ -623,6 +642,7 @@ export interface Param {
   default?: unknown;
   example?: unknown;
   enum?: unknown[];
+  options?: string[];
   pattern?: string;
 }
 
@@ -650,6 +670,7 @@ export interface Spec {
   dialect?: string;
   apps?: SpecApp[];
   environment?: Environment;
+  hosts?: string[];
   frames?: { [key: string]: unknown };
   inputs?: { [key: string]: Param };
   procedures?: { [key: string]: Procedure };
@@ -671,6 +692,7 @@ export interface SkillContent {
   instructions?: string;
   spec?: Spec;
   files?: SkillFile[];
+  words?: { [key: string]: string[] };
 }
 
 export interface InboxItem {
@@ -696,6 +718,7 @@ export interface SkillResult {
   run?: SkillRun;
   inbox?: InboxItem[];
   zip_b64?: Uint8Array;
+  table?: string;
   page?: string;
 }
 
@@ -1470,6 +1493,18 @@ export interface SkillArgs {
   /** Or a run's answers */
   inputs?: { [key: string]: unknown };
   run?: string;
+  /** For run: CSV text whose headers name the inputs. The skill is run for each row */
+  rows?: string;
+  /** With rows: work on this many copies of the computer, or with launch on this many new ones */
+  forks?: number;
+  /** For retry and skip of a batch: which row */
+  row?: number;
+  /** For continue, retry and skip: refuse unless the run still waits at this step */
+  at?: string;
+  /** For skip: also propose a version without the step */
+  remove?: boolean;
+  /** For save: {OLD: NEW} names of inputs */
+  rename?: { [key: string]: string };
   /** For run: in place of a procedure. For continue: in place of the stuck step */
   steps?: { [key: string]: unknown }[];
   /** For run: default main. For environment: the one to run after each launch */
@@ -1484,8 +1519,8 @@ export interface SkillArgs {
   keep?: boolean;
   /** For the run to end or need you. Default 40; for status 0 */
   wait_s?: number;
-  /** For get */
-  part?: "all" | "instructions" | "spec";
+  /** For get. For status, table gives a batch as CSV */
+  part?: "all" | "instructions" | "spec" | "table";
   /** Go on with a text that was cut */
   offset?: number;
   /** For save: a whole SKILL.md */
@@ -1494,13 +1529,16 @@ export interface SkillArgs {
   files?: SkillFileInput[];
   /** For import: an archive */
   zip_b64?: string;
-  /** For get: one of the skill's files. For import and export: a folder or a .zip in the computer */
+  /**
+   * For get: one of the skill's files. For import and export: a folder or a .zip in the computer. For run: a CSV
+   * file there, in place of rows
+   */
   path?: string;
   /** For save and import. current counts as force */
   state?: "draft" | "proposed" | "current";
   /** Why, for those who read the versions or the run */
   note?: string;
-  /** For save: the lesson that it comes from */
+  /** For save: the lesson that it comes from. For continue: one in which the stuck step was done */
   lesson?: string;
   /** For approve: without a passed rehearsal */
   force?: boolean;
@@ -1534,10 +1572,12 @@ export interface LessonArgs {
   name?: string;
   /** The skill's: what it does, and when to use it */
   description?: string;
-  /** {NAME: a value that was used}, to become inputs. Default: each text typed into a field */
+  /** {NAME: a value that was used}, to become inputs. Default: each field, list and check box that was set */
   inputs?: { [key: string]: unknown };
   /** Of the inputs that the digest offers, those to keep as they were typed */
   fixed?: string[];
+  /** {OLD: NEW} names for the inputs that the digest offers */
+  rename?: { [key: string]: string };
   /** Keep every value as it was typed */
   no_inputs?: boolean;
   /** For save: how many actions */

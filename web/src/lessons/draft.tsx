@@ -41,9 +41,11 @@ export function Draft(props: Props & { digest: Digest }) {
   const [name, setName] = useState(lesson.skill ?? slug(lesson.title));
   const [description, setDescription] = useState(lesson.goal ?? "");
   const [fixed, setFixed] = useState<string[]>([]);
+  const [names, setNames] = useState<Record<string, string>>({});
   const work = useWork();
   const draft = async () => {
-    await transport.call("lesson", { action: "draft", lesson: lesson.id, name, description, fixed });
+    const rename = Object.fromEntries(Object.entries(names).filter(([input]) => !fixed.includes(input)));
+    await transport.call("lesson", { action: "draft", lesson: lesson.id, name, description, fixed, rename });
     await onChange();
   };
   if (lesson.version && lesson.skill) {
@@ -65,17 +67,23 @@ export function Draft(props: Props & { digest: Digest }) {
           <fieldset class="lesson-inputs">
             <legend>Inputs that a run can change</legend>
             {offered.map(([input, value]) => (
-              <label key={input} class="row">
+              <div key={input} class="row">
                 <input
                   type="checkbox"
+                  aria-label={input}
                   checked={!fixed.includes(input)}
                   onChange={() =>
                     setFixed(fixed.includes(input) ? fixed.filter((n) => n !== input) : [...fixed, input])
                   }
                 />
-                <code>{input}</code>
+                <input
+                  class="input"
+                  aria-label="Its name"
+                  value={names[input] ?? input}
+                  onInput={({ currentTarget }) => setNames({ ...names, [input]: currentTarget.value })}
+                />
                 <span class="faint clip">{value}</span>
-              </label>
+              </div>
             ))}
           </fieldset>
         )}

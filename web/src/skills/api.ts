@@ -9,6 +9,7 @@ export type Step = Record<string, unknown>;
 export type Param = Generated.Param;
 export type Procedure = Generated.Procedure;
 export type Spec = Generated.Spec;
+export type Row = Generated.RunRow;
 export type Waiting = Generated.Waiting;
 export type InboxItem = Wire<Generated.InboxItem>;
 export type Skill = Refined<Generated.Skill, { kind: "tool" | "way" }>;
@@ -21,7 +22,7 @@ export type Version = Refined<Generated.SkillVersion, { state: "draft" | "propos
 export type Run = Refined<
   Generated.SkillRun,
   {
-    kind: "run" | "rehearsal" | "launch";
+    kind: "run" | "rehearsal" | "launch" | "batch";
     status: "queued" | "running" | "needs_input" | "needs_help" | "succeeded" | "failed" | "cancelled";
   }
 >;

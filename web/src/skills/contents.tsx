@@ -15,7 +15,7 @@ export function Contents({
   version: Version;
   content: Content;
 }) {
-  const { spec, files, instructions } = content;
+  const { spec, files, instructions, words } = content;
   const procedures = Object.entries(spec.procedures ?? {}).sort(([a], [b]) => +(b === "main") - +(a === "main"));
   return (
     <>
@@ -30,10 +30,15 @@ export function Contents({
         </Section>
       )}
       {procedures.map(([name, procedure]) => (
-        <Steps key={name} title={name === "main" ? "Steps" : `Procedure ${name}`} {...procedure} />
+        <Steps
+          key={name}
+          title={name === "main" ? "Steps" : `Procedure ${name}`}
+          {...procedure}
+          words={words?.[name]}
+        />
       ))}
       {spec.checks?.map((check, i) => (
-        <Steps key={i} title={`Check: ${check.name}`} {...check} />
+        <Steps key={i} title={`Check: ${check.name}`} {...check} words={words?.[`checks.${i}`]} />
       ))}
       {spec.traps && (
         <Section title="Traps">
@@ -47,6 +52,7 @@ export function Contents({
         </Section>
       )}
       <Values title="Environment" values={spec.environment} />
+      <Values title="Network" values={spec.hosts && { needs: spec.hosts.join(", ") }} />
       <Values title="Frames" values={spec.frames} />
       {files && (
         <Section title="Files">
@@ -59,14 +65,14 @@ export function Contents({
   );
 }
 
-function Steps({ title, description, params, steps }: Procedure & { title: string }) {
+function Steps({ title, description, params, steps, words }: Procedure & { title: string; words?: string[] }) {
   return (
     <Section title={title} hint={description}>
       {params && <Params params={params} />}
       <ol class="skill-steps">
         {steps.map((step, i) => (
           <li key={i}>
-            <StepLine step={step} />
+            <StepLine step={step} words={words?.[i]} />
           </li>
         ))}
       </ol>

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { Go } from "../shell/router";
 import { Badge, capital, Failed, Icon, type Loaded, Loading, relative, type Tone } from "../ui";
-import { type Run, runHref, type Step, type Version } from "./api";
+import { type Run, runHref, type Step } from "./api";
 import "./skills.css";
 
 const tones: Record<string, Tone> = {
@@ -15,7 +15,7 @@ const tones: Record<string, Tone> = {
   failed: "danger",
 };
 
-export function State({ of }: { of: Run["status"] | Version["state"] }) {
+export function State({ of }: { of: string }) {
   return (
     <Badge tone={tones[of]}>
       {of === "running" && <span class="spinner" />}
@@ -31,32 +31,17 @@ function Marked({ text }: { text: string }) {
   return <>{text.split(/(\{\{[^{}]+\}\})/).map((part, i) => (i % 2 ? <mark key={i}>{part}</mark> : part))}</>;
 }
 
-/** All of a step, since someone may approve it by what is shown. Its weaker locators are folded away. */
-export function StepLine({ step: { do: verb, ...fields } }: { step: Step }) {
-  const plainFirst = Object.entries(fields).sort(([, a], [, b]) => +(typeof a === "object") - +(typeof b === "object"));
+/** A step in words, with all of it a click away. */
+export function StepLine({ step, words }: { step: Step; words: string | undefined }) {
   return (
-    <div class="skill-step">
-      <b>{asText(verb)}</b>
-      <div>
-        {plainFirst.map(([name, value]) =>
-          typeof value === "object" && asText(value).length > 160 ? (
-            <details key={name}>
-              <summary>{name}</summary>
-              <code>
-                <Marked text={asText(value)} />
-              </code>
-            </details>
-          ) : (
-            <span key={name}>
-              <span class="faint">{name}</span>{" "}
-              <code>
-                <Marked text={asText(value)} />
-              </code>
-            </span>
-          ),
-        )}
-      </div>
-    </div>
+    <details class="skill-step">
+      <summary>
+        <Marked text={words ?? asText(step.do)} />
+      </summary>
+      <pre class="well">
+        <Marked text={JSON.stringify({ do: step.do, ...step }, null, 2)} />
+      </pre>
+    </details>
   );
 }
 
@@ -103,8 +88,9 @@ export function NotYet({ what, loaded }: { what: string; loaded: Loaded<unknown>
   return <Failed title={`${what} did not load`} failure={loaded.failure} retry={loaded.reload} />;
 }
 
-export function titleOf({ kind, skill, version, procedure }: Run): string {
+export function titleOf({ kind, skill, version, procedure, row }: Run): string {
   const what = skill ? `${skill} v${version}` : "A list of steps";
+  if (row) return `Row ${row} of ${what}`;
   if (kind !== "run") return `${capital(kind)} of ${what}`;
   return procedure && procedure !== "main" ? `${procedure} of ${what}` : what;
 }

@@ -4,8 +4,9 @@ import { change } from "../manage/change";
 import type { PageProps } from "../shell/pages";
 import { Go } from "../shell/router";
 import { Button, capital, duration, Empty, Icon, type IconName, plural, relative, type Tone, useLoad } from "../ui";
-import { type Run, skillHref, useLive } from "./api";
+import { type Run, runHref, skillHref, useLive } from "./api";
 import { Back, NotYet, RunList, Section, State, titleOf, Values } from "./parts";
+import { Rows } from "./rows";
 import { Question, Stuck } from "./waiting";
 
 export default function Runs(props: PageProps) {
@@ -39,7 +40,9 @@ function RunPage({ transport, can, id }: PageProps & { id: string }) {
   if (!run) return <NotYet what="The run" loaded={loaded} />;
   const { waiting } = run;
   const busy = run.status === "running" || run.status === "queued";
-  const steer = (action: string, args = {}) => change(transport, "skill", { action, run: id, wait_s: 0, ...args });
+  const steer = (action: string, args = {}) =>
+    change(transport, "skill", { action, run: id, at: run.at, wait_s: 0, ...args });
+  const mayMend = can.manage && (busy || waiting) ? steer : undefined;
   const Waits = waiting?.reason === "ask" ? Question : Stuck;
   return (
     <>
@@ -55,7 +58,12 @@ function RunPage({ transport, can, id }: PageProps & { id: string }) {
             Open the skill
           </Go>
         )}
-        {can.manage && (busy || waiting) && (
+        {run.batch && (
+          <Go class="button" href={runHref(run.batch)}>
+            All rows
+          </Go>
+        )}
+        {mayMend && (
           <Button kind="danger" icon="stop" onClick={() => change(transport, "skill", { action: "cancel", run: id })}>
             Cancel the run
           </Button>
@@ -66,11 +74,11 @@ function RunPage({ transport, can, id }: PageProps & { id: string }) {
       </p>
       <div class="sided">
         <div class="stack">
-          {waiting ? (
-            <Waits key={run.updated} {...{ run, waiting }} steer={can.manage ? steer : undefined} />
-          ) : (
-            !busy && <Ending run={run} />
+          {waiting && waiting.reason !== "rows" && (
+            <Waits key={run.updated} {...{ transport, run, waiting }} steer={mayMend} />
           )}
+          {!waiting && !busy && <Ending run={run} />}
+          {run.rows && <Rows {...{ transport, run }} steer={mayMend} />}
           <Log run={run} busy={busy} />
         </div>
         <aside class="stack">
@@ -90,12 +98,18 @@ function RunPage({ transport, can, id }: PageProps & { id: string }) {
 
 function Ending({ run }: { run: Run }) {
   const rehearsal = run.kind === "rehearsal";
+  const skipped = run.skipped ?? run.rows?.filter(({ status }) => status === "skipped").length;
+  const done = plural(run.done, run.rows ? "row" : "step");
   const [tone, icon, heading]: [Tone, IconName, string] =
     run.status === "succeeded"
-      ? ["agent", "check", rehearsal ? "The rehearsal passed" : `Finished, in ${plural(run.done, "step")}`]
+      ? [
+          "agent",
+          "check",
+          rehearsal ? "The rehearsal passed" : `Finished, in ${done}${skipped ? `, with ${skipped} left out` : ""}`,
+        ]
       : run.status === "failed"
         ? ["danger", "alert", `Failed at ${run.at}`]
-        : ["plain", "stop", `Cancelled after ${plural(run.done, "step")}`];
+        : ["plain", "stop", `Cancelled after ${done}`];
   return (
     <section class="banner" data-tone={tone}>
       <span class="banner-icon">
@@ -122,11 +136,12 @@ const marks: Record<string, [Tone, IconName]> = {
   ok: ["agent", "check"],
   failed: ["danger", "close"],
   skipped: ["plain", "forward"],
+  removed: ["plain", "forward"],
   repaired: ["person", "spark"],
 };
 
 function Log({ run, busy }: { run: Run; busy: boolean }) {
-  if (!run.log && !busy) return null;
+  if (run.rows || (!run.log && !busy)) return null;
   return (
     <Section title="Steps">
       <ol class="run-log">
@@ -137,8 +152,7 @@ function Log({ run, busy }: { run: Run; busy: boolean }) {
               <Icon name={icon} />
               <details class="grow">
                 <summary class="row">
-                  <b>{line.do}</b>
-                  <span class="soft grow clip">{line.what}</span>
+                  <span class="grow clip">{line.words ?? `${capital(line.do)} ${line.what ?? ""}`}</span>
                   {line.outcome !== "ok" && <span class="outcome">{line.outcome}</span>}
                   <span class="faint wide-only clip place">
                     {[line.ms > 0 && duration(line.ms), line.at !== line.do && line.at].filter(Boolean).join(" · ")}

@@ -2,12 +2,13 @@
 import { useState } from "preact/hooks";
 import { change } from "../manage/change";
 import type { PageProps } from "../shell/pages";
-import { Go } from "../shell/router";
+import { Go, go } from "../shell/router";
 import { fromBase64, save } from "../transport";
 import { Badge, Button, MenuItem, Popover, relative, Segments, toast, useLoad } from "../ui";
 import { read, type Skill, skillHref, useLive, type Version } from "./api";
 import { Compare } from "./compare";
 import { Contents } from "./contents";
+import { EditValues } from "./inputs";
 import { Back, NotYet, RunList, State } from "./parts";
 import { Start } from "./start";
 import { origin, Verdict } from "./verdict";
@@ -35,6 +36,11 @@ function Shown(props: Props & { skill: Skill; versions: Version[]; version: Vers
   const undecided = version.state === "proposed" && skill.current;
   const [view, setView] = useState<"contents" | "changes">(undecided ? "changes" : "contents");
   const [starting, setStarting] = useState<"run" | "rehearse">();
+  const [renaming, setRenaming] = useState(false);
+  const rename = async (names: Record<string, string>) => {
+    const saved = await change(transport, "skill", { action: "save", name, version: version.version, rename: names });
+    go(skillHref(name, saved.version?.version));
+  };
   const content = get.value?.content;
   const usable = can.manage && !skill.archived && content;
   return (
@@ -56,7 +62,7 @@ function Shown(props: Props & { skill: Skill; versions: Version[]; version: Vers
             Run
           </Button>
         )}
-        <Menu {...props} />
+        <Menu {...props} onRename={usable && content.spec.inputs ? () => setRenaming(true) : undefined} />
       </div>
       <p class="soft lead">{skill.description}</p>
       <div class="sided">
@@ -96,6 +102,16 @@ function Shown(props: Props & { skill: Skill; versions: Version[]; version: Vers
           {runs.length > 0 && <RunList runs={runs} />}
         </aside>
       </div>
+      {renaming && (
+        <EditValues
+          title="Rename the inputs"
+          advice="This proposes a new version."
+          verb="Rename"
+          values={Object.fromEntries(Object.keys(content?.spec.inputs ?? {}).map((input) => [input, input]))}
+          onSubmit={rename}
+          onClose={() => setRenaming(false)}
+        />
+      )}
       {starting && content && (
         <Start
           {...{ transport, version }}
@@ -108,7 +124,14 @@ function Shown(props: Props & { skill: Skill; versions: Version[]; version: Vers
   );
 }
 
-function Menu({ transport, can, name, skill, version }: Props & { skill: Skill; version: Version }) {
+function Menu({
+  transport,
+  can,
+  name,
+  skill,
+  version,
+  onRename,
+}: Props & { skill: Skill; version: Version; onRename?(): void }) {
   const download = async () => {
     const { zip_b64 = "" } = await read(transport, { action: "export", name, version: version.version });
     save(new Blob([fromBase64(zip_b64)]), `${name}.zip`);
@@ -123,6 +146,11 @@ function Menu({ transport, can, name, skill, version }: Props & { skill: Skill; 
       <MenuItem icon="download" onClick={download}>
         Export v{version.version} as a zip
       </MenuItem>
+      {onRename && (
+        <MenuItem icon="book" onClick={onRename}>
+          Rename the inputs
+        </MenuItem>
+      )}
       {can.manage && (
         <>
           <MenuItem icon="clock" onClick={weekly}>

@@ -22,27 +22,45 @@ function Select(props: { label: string; value: string; onChange(value: string): 
 
 const optionsOf = (words: string[]) => words.map((word) => <option key={word}>{word}</option>);
 
-/** The daemon converts the text to the input's type. */
+/** The daemon converts the text to the input's type. A value that is undefined is not given, and so differs from an empty one. */
 function Input(props: {
   label: string;
   param: Param;
-  fallback: unknown;
-  value: string;
-  onChange(value: string): void;
+  value: string | undefined;
+  onChange(value: string | undefined): void;
 }) {
-  const { param, fallback, ...field } = props;
-  const choices = param.enum?.map(asText) ?? (param.type === "boolean" && ["true", "false"]);
+  const { label, param, value, onChange } = props;
+  if (param.type === "boolean") {
+    return (
+      <label class="row">
+        <input
+          type="checkbox"
+          checked={value === "true"}
+          onChange={(event) => onChange(`${event.currentTarget.checked}`)}
+        />
+        {label} <span class="faint">{param.description}</span>
+      </label>
+    );
+  }
+  const choices = param.enum?.map(asText) ?? param.options;
   if (choices) {
     return (
-      <Select {...field}>
-        <option value="">{fallback === undefined ? "" : `Default: ${asText(fallback)}`}</option>
-        {optionsOf(choices)}
+      <Select label={label} value={value ?? ""} onChange={onChange}>
+        {optionsOf([...new Set(["", ...choices, value ?? ""])])}
       </Select>
     );
   }
-  const example = param.example === undefined ? undefined : `Such as ${asText(param.example)}`;
+  const example = param.example === undefined || value === "" ? undefined : `Such as ${asText(param.example)}`;
   return (
-    <Field {...field} hint={param.description} placeholder={fallback === undefined ? example : asText(fallback)} />
+    <>
+      <Field {...{ label, onChange }} value={value ?? ""} hint={param.description} placeholder={example} />
+      {param.required && !value && (
+        <label class="row faint">
+          <input type="checkbox" checked={value === ""} onChange={() => onChange(value === "" ? undefined : "")} />
+          Leave it empty
+        </label>
+      )}
+    </>
   );
 }
 
@@ -59,19 +77,30 @@ export function Start(props: {
   const [procedure, setProcedure] = useState(rehearses || procedures.includes("main") ? "main" : (procedures[0] ?? ""));
   const [computer, setComputer] = useState("");
   const [keep, setKeep] = useState(false);
-  const [typed, setTyped] = useState<Record<string, string>>({});
+  const [typed, setTyped] = useState<Record<string, string | undefined>>({});
+  const [rows, setRows] = useState<File>();
+  const [forks, setForks] = useState("");
   const computers = useLoad(() => transport.call("computer", { action: "list" }), []).value?.result?.computers ?? [];
   const own = rehearses && spec.checks ? {} : spec.procedures?.[procedure]?.params;
   const params = Object.entries({ ...spec.inputs, ...own });
+  // The form holds all that the run will use, so a default is filled in where it can be seen and changed.
+  const shownValue = (name: string, param: Param) => {
+    const preset =
+      (rehearses ? param.example : undefined) ?? param.default ?? (param.type === "boolean" ? false : undefined);
+    return name in typed || preset === undefined ? typed[name] : asText(preset);
+  };
   const work = useWork();
   const start = async () => {
     const { run } = await change(transport, "skill", {
       action,
       name: version.skill,
       version: version.version,
-      inputs: Object.fromEntries(params.filter(([name]) => typed[name]).map(([name]) => [name, typed[name]])),
+      ...(rows
+        ? { rows: (await rows.text()) || "\n", forks }
+        : { inputs: Object.fromEntries(params.map(([name, param]) => [name, shownValue(name, param)])) }),
       wait_s: 0,
-      ...(computer ? { computer } : { keep }),
+      computer: computer || undefined,
+      keep: (!computer || Boolean(rows && forks)) && keep,
       ...(rehearses ? {} : { procedure, launch: !computer }),
     });
     if (run) go(runHref(run.id));
@@ -89,21 +118,36 @@ export function Start(props: {
             {optionsOf(procedures)}
           </Select>
         )}
-        {params.map(([name, param]) => (
-          <Input
-            key={name}
-            label={name}
-            param={param}
-            fallback={rehearses ? (param.example ?? param.default) : param.default}
-            value={typed[name] ?? ""}
-            onChange={(value) => setTyped((before) => ({ ...before, [name]: value }))}
+        {!rows &&
+          params.map(([name, param]) => (
+            <Input
+              key={name}
+              label={name}
+              param={param}
+              value={shownValue(name, param)}
+              onChange={(value) => setTyped((before) => ({ ...before, [name]: value }))}
+            />
+          ))}
+        {!rehearses && params.length > 0 && (
+          <label class="field">
+            <span>Or run it for each row of a CSV file</span>
+            <input type="file" accept=".csv,.tsv,.txt" onChange={(event) => setRows(event.currentTarget.files?.[0])} />
+            {rows && <span class="faint">Its headers name the inputs: {params.map(([name]) => name).join(", ")}.</span>}
+          </label>
+        )}
+        {rows && (
+          <Field
+            label="Forks"
+            value={forks}
+            onChange={setForks}
+            hint="How many copies share the rows. Leave it empty to use no copy."
           />
-        ))}
+        )}
         <Select label="Computer" value={computer} onChange={setComputer}>
           <option value="">A new one, from the skill’s environment</option>
           {optionsOf(computers.map(({ name }) => name))}
         </Select>
-        {!computer && (
+        {(!computer || (rows && forks)) && (
           <label class="row">
             <input type="checkbox" checked={keep} onChange={(event) => setKeep(event.currentTarget.checked)} />
             Keep it afterwards

@@ -1,11 +1,15 @@
 // What a run needs from a person: an answer, or a way past a step.
 import { useState } from "preact/hooks";
-import { type Args, Failure } from "../transport";
+import { useLessons } from "../lessons/api";
+import { Go } from "../shell/router";
+import { type Args, Failure, type Transport } from "../transport";
 import { Button, capital, Field, Icon, Options, Problem, useWork } from "../ui";
 import type { Run, Waiting } from "./api";
+import { EditValues } from "./inputs";
 import { asText, StepLine } from "./parts";
 
 interface Props {
+  transport: Transport;
   run: Run;
   waiting: Waiting;
   /** It is missing for someone who may only read. */
@@ -54,67 +58,109 @@ function parse(text: string): unknown[] {
   }
 }
 
-export function Stuck({ run, waiting: { reason, step, error }, steer }: Props) {
+export function Stuck({ transport, run, waiting: { reason, step, words, error }, steer }: Props) {
   const [heading, advice] = headings[reason] ?? [];
   const [replacement, setReplacement] = useState<string>();
+  const [correcting, setCorrecting] = useState(false);
   const work = useWork();
+  // The buttons of the next step appear where these were, so the second click of a double click must not count.
+  const once = (event: MouseEvent) => event.detail > 1 && event.stopPropagation();
   const replace = async () => steer?.("continue", { steps: parse(replacement ?? "") });
   return (
-    <form class="card sheet asking" onSubmit={work.submit(replace)}>
-      <header>
-        <h2>{heading}</h2>
-        <p class="soft">At {run.at}</p>
-      </header>
-      {step && (
-        <div class="well">
-          <StepLine step={step} />
-        </div>
+    <>
+      <form class="card sheet asking" onSubmit={work.submit(replace)}>
+        <header>
+          <h2>{heading}</h2>
+          <p class="soft">At {run.at}</p>
+        </header>
+        {step && <StepLine step={step} words={words} />}
+        {error && (
+          <p class="problem as-written">
+            <Icon name="alert" /> {capital(error.message)}
+          </p>
+        )}
+        {replacement === undefined ? (
+          <p class="soft">{advice}</p>
+        ) : (
+          <div class="field">
+            <label for="replacement">Steps to run in its place</label>
+            <textarea
+              id="replacement"
+              class="input code"
+              rows={8}
+              spellcheck={false}
+              value={replacement}
+              onInput={(event) => setReplacement(event.currentTarget.value)}
+            />
+            <span class="faint">If they work, they are proposed as a fix to the skill.</span>
+          </div>
+        )}
+        <Problem failure={work.failure} />
+        {steer && replacement === undefined && (
+          <footer class="row mending" onClickCapture={once}>
+            <Button kind="person" icon="refresh" onClick={() => steer("retry")}>
+              Try again
+            </Button>
+            {run.inputs && <Button onClick={() => setCorrecting(true)}>Correct an input</Button>}
+            {run.kind !== "rehearsal" && (
+              <>
+                <Button onClick={() => steer("skip")}>Skip it</Button>
+                <Button onClick={() => steer("skip", { remove: true })}>Remove it</Button>
+                <Show {...{ transport, run, steer }} />
+                <Button onClick={() => setReplacement(JSON.stringify([{ do: step?.do, ...step }], null, 2))}>
+                  Replace it
+                </Button>
+              </>
+            )}
+          </footer>
+        )}
+        {replacement !== undefined && (
+          <div class="row">
+            <Button kind="person" type="submit" busy={work.busy}>
+              Run these steps
+            </Button>
+            <Button onClick={() => setReplacement(undefined)}>Back</Button>
+          </div>
+        )}
+      </form>
+      {steer && correcting && (
+        <EditValues
+          title="Correct an input"
+          advice="The step is tried again. Those before it are not, so what they typed stays."
+          verb="Try again"
+          values={run.inputs ?? {}}
+          onSubmit={(inputs) => steer("retry", { inputs })}
+          onClose={() => setCorrecting(false)}
+        />
       )}
-      {error && (
-        <p class="problem as-written">
-          <Icon name="alert" /> {capital(error.message)}
-        </p>
-      )}
-      {replacement === undefined ? (
-        <p class="soft">{advice}</p>
-      ) : (
-        <div class="field">
-          <label for="replacement">Steps to run in its place</label>
-          <textarea
-            id="replacement"
-            class="input code"
-            rows={8}
-            spellcheck={false}
-            value={replacement}
-            onInput={(event) => setReplacement(event.currentTarget.value)}
-          />
-          <span class="faint">If they work, they are proposed as a fix to the skill.</span>
-        </div>
-      )}
-      <Problem failure={work.failure} />
-      {steer && replacement === undefined && (
-        <footer class="row">
-          <Button kind="person" icon="refresh" onClick={() => steer("retry")}>
-            Try again
-          </Button>
-          {run.kind !== "rehearsal" && (
-            <>
-              <Button onClick={() => steer("skip")}>Skip it</Button>
-              <Button onClick={() => setReplacement(JSON.stringify([{ do: step?.do, ...step }], null, 2))}>
-                Replace it
-              </Button>
-            </>
-          )}
-        </footer>
-      )}
-      {replacement !== undefined && (
-        <div class="row">
-          <Button kind="person" type="submit" busy={work.busy}>
-            Run these steps
-          </Button>
-          <Button onClick={() => setReplacement(undefined)}>Back</Button>
-        </div>
-      )}
-    </form>
+    </>
+  );
+}
+
+/** Records a person doing the step on the screen, and puts that in its place. */
+function Show({ transport, run: { id, computer }, steer }: Omit<Props, "waiting">) {
+  const title = `A step of ${id}`;
+  const { lesson } = useLessons(transport, { action: "on", computer }).value ?? {};
+  if (lesson?.title !== title) {
+    return (
+      <Button onClick={() => transport.call("lesson", { action: "start", mode: "human", computer, title })}>
+        Show it
+      </Button>
+    );
+  }
+  const use = async () => {
+    await transport.call("lesson", { action: "finish", lesson: lesson.id });
+    await transport.call("console", { action: "release", computer }).catch(() => {}); // It may have been handed back already.
+    await steer?.("continue", { lesson: lesson.id });
+  };
+  return (
+    <>
+      <Go class="button" href={`/c/${computer}`}>
+        Do it on the screen
+      </Go>
+      <Button kind="person" onClick={use}>
+        Go on with what I showed
+      </Button>
+    </>
   );
 }

@@ -1,0 +1,39 @@
+// A dialog that changes a set of texts by name: a run's inputs, or the names of a skill's.
+import { useState } from "preact/hooks";
+import { Button, Dialog, Field, Problem, useWork } from "../ui";
+import { asText } from "./parts";
+
+/** It submits only the values that were changed. */
+export function EditValues(props: {
+  title: string;
+  advice: string;
+  verb: string;
+  values: object;
+  onSubmit(changed: Record<string, string>): Promise<unknown>;
+  onClose(): void;
+}) {
+  const [changed, setChanged] = useState<Record<string, string>>({});
+  const work = useWork();
+  return (
+    <Dialog title={props.title} onClose={props.onClose}>
+      <form class="stack" onSubmit={work.submit(() => props.onSubmit(changed).then(props.onClose))}>
+        <p class="soft">{props.advice}</p>
+        {Object.entries(props.values).map(([name, value]) => (
+          <Field
+            key={name}
+            label={name}
+            value={changed[name] ?? asText(value)}
+            onChange={(text) => setChanged((before) => ({ ...before, [name]: text }))}
+          />
+        ))}
+        <Problem failure={work.failure} />
+        <footer>
+          <Button onClick={props.onClose}>Cancel</Button>
+          <Button kind="primary" type="submit" busy={work.busy}>
+            {props.verb}
+          </Button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}
