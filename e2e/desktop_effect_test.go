@@ -1,5 +1,7 @@
 package e2e_test
 
+import "github.com/cubicle-computer/cubicle/internal/testbed"
+
 func effects(d desk) {
 	d.fixture("controls3.py")
 	d.has(d.do("click", "x", 1270, "y", 790, "count", 0), "No visible effect")
@@ -46,4 +48,36 @@ func waits(d desk) {
 	d.do("wait", "until", "text", "value", "needle")
 	d.has(d.do("look", "show", "text", "ref", editor), "1\n2\n3\n", "cursor=")
 	d.has(d.do("look", "show", "text", "ref", editor, "cursor", 2999), "3000\nneedle\n")
+}
+
+func nativeEffects(d desk) {
+	d.sh("echo 'hello world' > note.sh")
+	d.has(d.do("open", "target", "note.sh", "app", "mousepad"), "note.sh - Mousepad")
+	d.refused("not_found", "open", "target", "none.txt", "app", "mousepad")
+	d.has(d.do("key", "keys", "shift+End"), `Selected text: "hello world"`)
+	d.do("click", "name", "Document")
+	d.has(d.do("click", "name", "Line Ending", "count", 0), `"Unix (LF)"`)
+}
+
+func freshOutput(d desk) {
+	d.do("open", "target", "terminal")
+	run := func(command string, seconds float64) string {
+		expect := testbed.Args{"until": "text", "value": "BUILD OK", "timeout_s": seconds}
+		return d.Call("run_steps", testbed.Args{"steps": []testbed.Args{{"do": "type", "text": command, "submit": true, "expect": expect}}}).Text
+	}
+	d.lacks(run("echo BUILD OK", 20), "timeout")
+	d.has(run("false && echo BUILD OK", 0.3), "timeout")
+	d.lacks(run("sleep 0.5; touch built; echo BUILD OK", 20), "timeout")
+	d.sh("test -e built")
+}
+
+func drawnWords(d desk) {
+	d.fixture("canvas.py")
+	d.refused("timeout", "wait", "until", "gone", "value", "Pineapple", "timeout_s", 0.1)
+	d.events()
+	d.do("click", "name", "Pineapple")
+	d.has(d.events(), "press 1")
+	d.do("key", "keys", "w")
+	d.do("wait", "until", "text", "value", "Watermelon")
+	d.do("wait", "until", "gone", "value", "Pineapple")
 }

@@ -1,6 +1,7 @@
 package apps
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"os/exec"
@@ -115,10 +116,18 @@ func (Programs) Busy(pids []int, since time.Time) bool {
 	cutoff := time.Duration(uptime.Nano()) - time.Since(since) - tick
 	return slices.ContainsFunc(process.All(), func(s process.Stat) bool {
 		if s.State != 'R' && s.State != 'D' {
-			return false
+			return slices.Contains(pids, s.PID) && hasRunningThread(s.PID)
 		}
 		terminalsShell := s.Session == s.PID && slices.Contains(pids, s.Parent)
 		return s.Started >= cutoff || slices.Contains(pids, s.PID) || terminalsShell || len(pids) > 0 && relays(s.PID)
+	})
+}
+
+func hasRunningThread(pid int) bool {
+	threads, _ := filepath.Glob("/proc/" + strconv.Itoa(pid) + "/task/*/stat")
+	return slices.ContainsFunc(threads, func(path string) bool {
+		stat, _ := os.ReadFile(path)
+		return bytes.HasPrefix(stat[bytes.LastIndexByte(stat, ')')+1:], []byte(" R"))
 	})
 }
 

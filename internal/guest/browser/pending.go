@@ -61,20 +61,6 @@ func (b *Browser) CatchUp(ctx context.Context) {
 
 // Pending implements [desktop.Pages].
 func (b *Browser) Pending(ctx context.Context, since time.Time) (work desktop.PageWork) {
-	b.mu.Lock()
-	blocked := b.blocked()
-	work.Request = b.transfer(since)
-	if t := b.front(); t != nil && t.unanswered.After(since) && time.Since(t.unanswered) < answerLimit {
-		work.Timer = time.Now()
-	}
-	b.mu.Unlock()
-	if blocked {
-		return desktop.PageWork{}
-	}
-	if work.Request != "" {
-		return work
-	}
-
 	ctx, cancel := context.WithTimeout(ctx, frameLimit)
 	defer cancel()
 	var mu sync.Mutex
@@ -94,6 +80,17 @@ func (b *Browser) Pending(ctx context.Context, since time.Time) (work desktop.Pa
 			work.Animation = end
 		}
 	})
+
+	// Requests come second, since a timer that ran a moment ago may have begun one.
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.blocked() {
+		return desktop.PageWork{}
+	}
+	work.Request = b.transfer(since)
+	if t := b.front(); t != nil && t.unanswered.After(since) && time.Since(t.unanswered) < answerLimit {
+		work.Timer = time.Now()
+	}
 	return work
 }
 

@@ -128,7 +128,7 @@ func (a *Activity) Ignore(area image.Rectangle) {
 
 // DrawnIn reports whether anything was drawn in or near an area after a time, but for what is ambient.
 func (a *Activity) DrawnIn(area image.Rectangle, since time.Time) bool {
-	tiles, _ := a.drawnSince(since, false)
+	tiles := a.drawnSince(since, false)
 	return slices.ContainsFunc(tiles, area.Overlaps)
 }
 
@@ -238,19 +238,30 @@ func (a *Activity) times() (stirred, drawn time.Time) {
 	return a.stirred, a.drawn
 }
 
-// drawnSince returns the tiles that were drawn after a time, and says whether any of the screen is ambient.
-func (a *Activity) drawnSince(since time.Time, withAmbient bool) (tiles []image.Rectangle, anyAmbient bool) {
+// playing reports whether more of the screen goes on changing by itself than a caret or a spinner would.
+func (a *Activity) playing() bool {
+	const mostTiles = 8
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	now, count := time.Now(), 0
+	for _, b := range a.tiles {
+		count += btoi(b.ambient(now))
+	}
+	return count > mostTiles
+}
+
+// drawnSince returns the tiles that were drawn after a time.
+func (a *Activity) drawnSince(since time.Time, withAmbient bool) (tiles []image.Rectangle) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	now := time.Now()
 	for tile, b := range a.tiles {
 		ambient := b.ambient(now)
-		anyAmbient = anyAmbient || ambient
 		if b.at.After(since) && (withAmbient || !ambient && !slices.ContainsFunc(a.panels, areaOf(tile).In)) {
 			tiles = append(tiles, areaOf(tile))
 		}
 	}
-	return tiles, anyAmbient
+	return tiles
 }
 
 // awaitChange waits for a change after a time that is not ambient, and reports whether one came before the deadline.

@@ -81,7 +81,7 @@ func (d *Desktop) ReadAhead(ctx context.Context) {
 			continue // An action reads its own effect.
 		}
 		if d.expects(&d.ahead.screenshot) {
-			if tiles, _ := d.activity.drawnSince(drawn, true); len(tiles) >= aheadTiles {
+			if tiles := d.activity.drawnSince(drawn, true); len(tiles) >= aheadTiles {
 				drawn = done
 				d.shootAhead()
 			}

@@ -1,7 +1,6 @@
 package desktop
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,7 +72,11 @@ func (c *comparison) fit(budget int) {
 			c.effect.Changed = append(c.effect.Changed, action.Delta{Element: ch.element, Was: ch.was})
 			continue
 		}
-		ch.element.Depth = depths[ch.parent]
+		up := ch.parent
+		for up != nil && up.is(Minor) {
+			up = up.parent
+		}
+		ch.element.Depth = depths[up]
 		if ch.Offscreen {
 			ch.element.Depth = 0
 		}
@@ -189,8 +192,8 @@ func (c *comparison) fold(title string, some []*change) {
 	size := 0
 	for _, ch := range some {
 		folded[ch] = true
-		if controls[ch.Role] && size < shownBytes {
-			names = append(names, action.Quote(action.Shorten(cmp.Or(ch.Name, ch.Ref), 30)))
+		if controls[ch.Role] && ch.Name != "" && size < shownBytes {
+			names = append(names, action.Quote(action.Shorten(ch.Name, 30)))
 			size += len(names[len(names)-1]) + 2
 		}
 	}
@@ -211,15 +214,16 @@ func trimLeftPage(e *action.Effect, before, after *view) {
 		left[it.Ref] = dullness(it) > 0
 	}
 	const few = 5
-	count := len(e.Added) + len(e.Revealed)
+	count := len(e.Added) + len(e.Revealed) + len(e.Changed)
 	if count <= few {
 		return
 	}
 	isLeft := func(element action.Element) bool { return left[element.Ref] }
 	e.Added = slices.DeleteFunc(e.Added, isLeft)
 	e.Revealed = slices.DeleteFunc(e.Revealed, isLeft)
-	if trimmed := count - len(e.Added) - len(e.Revealed); trimmed > 0 {
-		e.Events = append(e.Events, "The page that is now left had "+action.Plural(trimmed+e.Omitted, "new element")+".")
+	e.Changed = slices.DeleteFunc(e.Changed, func(d action.Delta) bool { return isLeft(d.Element) })
+	if trimmed := count - len(e.Added) - len(e.Revealed) - len(e.Changed); trimmed > 0 {
+		e.Events = append(e.Events, "The page that is now left had "+action.Plural(trimmed+e.Omitted, "new or changed element")+".")
 		e.Omitted = 0
 	}
 }

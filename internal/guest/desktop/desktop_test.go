@@ -89,7 +89,7 @@ func TestThePanelsClockIsNoEffect(t *testing.T) {
 	a.notePanels([]Window{{Kind: Panel, Frame: image.Rect(0, 0, 1280, 33)}})
 	a.Drawn(image.Rect(1264, 12, 1271, 21))
 	a.Drawn(image.Rect(100, 100, 110, 110))
-	if tiles, _ := a.drawnSince(time.Time{}, false); !slices.Equal(tiles, []image.Rectangle{areaOf(image.Pt(3, 3))}) {
+	if tiles := a.drawnSince(time.Time{}, false); !slices.Equal(tiles, []image.Rectangle{areaOf(image.Pt(3, 3))}) {
 		t.Errorf("these tiles count: %v", tiles)
 	}
 }

@@ -42,7 +42,7 @@ func (f *frames) compare(screen Screen, activity *Activity, withAmbient bool) (a
 	defer f.mu.Unlock()
 	now := time.Now()
 	err = screen.Capture(func(present picture.Frame) {
-		tiles, _ := activity.drawnSince(f.at, withAmbient)
+		tiles := activity.drawnSince(f.at, withAmbient)
 		for _, tile := range tiles {
 			area = area.Union(picture.Difference(f.kept, present, tile))
 		}

@@ -129,6 +129,8 @@ func worthALine(n *Node, parent *item, siblings []*Node) bool {
 			return other != n && controls[other.Role] && foldName(other.Name) == foldName(name)
 		}
 		return name != "" && name != parent.Name && !slices.ContainsFunc(siblings, names)
+	case n.Role == "paragraph" && !n.Is(Editable) && parent.Name != "" && name+n.Value == parent.Name:
+		return false
 	case n.Role == "cell" && n.Is(Editable): // An empty cell of a spreadsheet.
 		return n.Value != "" || n.Is(Focused|Selected)
 	case n.Is(Editable) && n.Is(Focused): // As the empty paragraph of a new document.

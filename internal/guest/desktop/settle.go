@@ -18,6 +18,8 @@ const (
 	loadLimit = 10 * time.Second
 	// timerHorizon is how long after an input a page's timer may be due and still be waited for.
 	timerHorizon = 1100 * time.Millisecond
+	// loopHorizon is the same for an application's timer, of which only the time is known. It ends before a caret blinks.
+	loopHorizon = 380 * time.Millisecond
 	// timerNotice is how far off a later timer may be and still be mentioned.
 	timerNotice = 3 * time.Second
 )
@@ -29,6 +31,8 @@ type settling struct {
 	start, deadline time.Time
 	// laterTimer says that the page has set a timer which is too far off to wait for.
 	laterTimer bool
+	// awaitedLong says that one of the application's timers was waited for, and not a short one.
+	awaitedLong bool
 }
 
 // settle waits until what the latest input set off has ended, and reports whether it did within the limit.
@@ -71,7 +75,17 @@ func (t *turn) settle(from *view) (bool, error) {
 			continue
 		}
 
-		if len(t.Pages.News(false)) > 0 || diff(from, v, 0).Structural() {
+		due := t.nextTimer(v)
+		changed := len(t.Pages.News(false)) > 0 || diff(from, v, 0).Structural()
+		if s.awaits(due, changed) {
+			if err := pause(t.ctx, time.Until(due)+time.Millisecond); err != nil {
+				return false, err
+			}
+			seen = t.sent
+			continue
+		}
+
+		if changed {
 			return true, nil
 		}
 		if time.Since(flushed) >= patience {
@@ -81,6 +95,43 @@ func (t *turn) settle(from *view) (bool, error) {
 			return true, nil
 		}
 	}
+}
+
+// Timers is a [Programs] that can tell when an application will next wake by itself.
+type Timers interface {
+	// NextTimer returns how long a process, which has just answered a call, means to sleep.
+	NextTimer(pid int) (time.Duration, bool)
+}
+
+// nextTimer returns when the active application's next timer is due, or zero. It must follow a reading at once.
+func (t *turn) nextTimer(v *view) time.Time {
+	timers, known := t.Programs.(Timers)
+	active := v.active()
+	if !known || active == nil || active.reading.Root == nil || active.reading.Page != nil {
+		return time.Time{}
+	}
+	span, set := timers.NextTimer(active.PID)
+	if !set {
+		return time.Time{}
+	}
+	return time.Now().Add(span)
+}
+
+// awaits reports whether an application's timer is worth waiting for: it may open a submenu, start a search or update a toolbar.
+// One that was set before the input is not, unless nothing has changed yet: it may stand in front of one that the input set.
+func (s *settling) awaits(due time.Time, changed bool) bool {
+	const jitter = 10 * time.Millisecond
+	// Work that one timer has begun may go on in slices, each after a short timer of its own.
+	const slice = 60 * time.Millisecond
+	isOld := due.Sub(s.timerBefore).Abs() <= jitter
+	if due.IsZero() || isOld && changed || due.After(s.start.Add(timerHorizon)) {
+		return false
+	}
+	if due.Before(s.start.Add(loopHorizon)) {
+		s.awaitedLong = s.awaitedLong || time.Until(due) > slice
+		return true
+	}
+	return s.awaitedLong && time.Until(due) <= slice
 }
 
 // awaitTaken waits until the active application, and the page that it shows, have handled the input.
@@ -171,7 +222,7 @@ func (s *settling) applicationWork(v *view) string {
 	}
 
 	var pids []int
-	if _, playing := s.activity.drawnSince(time.Now(), false); !playing { // A video keeps its player busy for ever.
+	if !s.activity.playing() { // A video keeps its player busy for ever.
 		for _, w := range v.windows {
 			if w.Active && !w.reading.Frozen {
 				pids = append(pids, w.PID)

@@ -52,14 +52,17 @@ func (d *Desktop) lookAtTable(ctx context.Context, r *action.LookRequest, budget
 	if err != nil {
 		return nil, err
 	}
+	earlier := d.since(v, effectBytes/4)
 	table, err := readTable(ctx, v, it, cmp.Or(budget.Patience*9/10, tableLimit))
 	if err != nil {
 		return nil, err
 	}
+	// Rows that the scrolling has drawn anew are no effect of the last input.
+	d.told.input, d.told.pixels = time.Time{}, false
 
 	rows := squared(table.Rows)
 	result := &action.LookResult{}
-	reply := &action.Reply{Result: result, Target: &it.Element}
+	reply := &action.Reply{Result: result, Target: &it.Element, Earlier: earlier}
 	if table.Total > len(rows) {
 		reply.Notef("The table says that it has %d rows, but gives only %d. The others may be on further pages, or hidden.", table.Total, len(rows))
 	}
@@ -67,7 +70,7 @@ func (d *Desktop) lookAtTable(ctx context.Context, r *action.LookRequest, budget
 		lacks := func(row []string) bool { return !strings.Contains(foldText(rowLine(row)), foldName(r.Find)) }
 		rows = append(rows[:1], slices.DeleteFunc(rows[1:], lacks)...)
 	}
-	room := d.limits().TextBytes(budget) - 300
+	room := d.limits().TextBytes(budget) - len(reply.Text()) - 300
 	if r.SaveTo != "" {
 		path := files.Resolve(r.SaveTo)
 		if err := files.Replace(path, encodeTable(rows, path)); err != nil {

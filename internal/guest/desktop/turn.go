@@ -28,6 +28,8 @@ type turn struct {
 	began, sent time.Time
 	// coverage is how much of a page its readings take in.
 	coverage Coverage
+	// timerBefore is when the active application's next timer was due before the input.
+	timerBefore time.Time
 	// pending names what the input set off that was still under way when the wait for it ended.
 	pending string
 	// verify, if set, checks the settled desktop against what the verb promised.
@@ -78,6 +80,7 @@ func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After
 		d.told.view = t.before
 	}
 	if !after.NoWait {
+		t.timerBefore = t.nextTimer(t.before)
 		t.reply.Earlier = d.since(t.before, budget/2)
 		defer func() {
 			// A call that fails has no reply to tell it in.

@@ -11,7 +11,7 @@ const lately = new WeakMap();
 /**
  * Returns the children of a long list that are in view. Those that were lately stay among them, so that one
  * which is missing from the next outline has left the page, and has not only scrolled away.
- * @param {Element} list @param {Box} clip @returns {Node[]}
+ * @param {Element} list @param {Box} clip @returns {Set<Node>}
  */
 function nearChildren(list, clip) {
   const kept = lately.get(list) ?? new Set();
@@ -39,7 +39,7 @@ function nearChildren(list, clip) {
     nodes.add(child);
     if (child.nextSibling instanceof Text) nodes.add(child.nextSibling);
   }
-  return [...nodes];
+  return nodes;
 }
 
 /** @param {HTMLCollection} all @param {Box} clip */

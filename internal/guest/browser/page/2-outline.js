@@ -84,6 +84,7 @@ class Outliner {
   /** Whether long lists give only what is near the view, and how many children those lists have. */
   folds = false;
   folded = 0;
+  cut = false;
   /** The text that is being gathered into one line. @type {{text: string, first: Text, last: Text, place: Place} | null} */
   run = null;
   /** The innermost block, until a line stands for it. @type {Element | null} */
@@ -151,9 +152,11 @@ class Outliner {
   /** @param {Element} el @param {Place} place */
   children(el, place) {
     let children = drawnChildren(el);
+    /** @type {Set<Node> | null} */
+    let near = null;
     if (el.children[LONG_LIST] && children === el.childNodes) {
       this.folded += el.children.length;
-      const near = nearChildren(el, place.clip);
+      near = nearChildren(el, place.clip);
       if (this.folds) children = near;
       place = { ...place, folded: true };
     } else if (el.firstElementChild?.ariaRowIndex) {
@@ -162,6 +165,11 @@ class Outliner {
     }
     for (const child of children) {
       if (this.lines.length >= this.limit) return;
+      // A list that is too long leaves room for what comes after it.
+      if (near && this.lines.length >= this.limit * 0.95 && !near.has(child)) {
+        this.cut = true;
+        continue;
+      }
       if (child instanceof Element) {
         this.element(child, place);
       } else if (child instanceof Text && place.shown && !place.mute && (this.run || child.data.trim())) {
@@ -293,6 +301,12 @@ class Outliner {
       name = guessName(el);
       if (name) states.push("name guessed");
     }
+    if (
+      !value &&
+      NAMED_BY_CONTENT.has(role) &&
+      el.matches("[aria-label], [aria-labelledby], :has([aria-hidden], [aria-label])")
+    )
+      value = unsaidText(el, name);
     if (role === "shape") {
       const style = getComputedStyle(el);
       value = hexOf(el instanceof SVGElement ? style.fill : style.backgroundColor);
@@ -385,6 +399,13 @@ function isDrawn(node, seen, root) {
   return true;
 }
 
+/** The words that a control shows, if its name says something else. @param {Element} el @param {string} name */
+function unsaidText(el, name) {
+  const shown = el instanceof HTMLElement ? tidy(el.innerText) : "";
+  const bare = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return shown.length > 160 || bare(name).includes(bare(shown)) ? "" : shown;
+}
+
 /** The text that is selected, unless it is a password's. */
 function selectedText() {
   let focused = document.activeElement;
@@ -452,7 +473,7 @@ function outline(id, clip, limit, deep, folds) {
     lines,
     title: document.title.toWellFormed(),
     url: location.href,
-    cut: outliner.lines.length >= limit,
+    cut: outliner.cut || outliner.lines.length >= limit,
     folded: outliner.folded,
     selection: selectedText(),
     focused: document.hasFocus(),

@@ -56,7 +56,7 @@ function gatherRows(table, sheet) {
     for (const cell of cellsOf(row).filter((each) => each.checkVisibility())) {
       while (covered[column]) column++;
       if (cell.ariaColIndex) column = Math.min(Math.max(Number(cell.ariaColIndex) - 1, 0) || 0, MOST_COLUMNS);
-      texts[column] = cellText(cell);
+      texts[column] = cellText(cell) || (texts[column] ?? "");
       for (let left = columnsOf(cell); left > 0 && column < MOST_COLUMNS; left--)
         covered[column++] = cell instanceof HTMLTableCellElement ? cell.rowSpan : 1;
     }
@@ -99,38 +99,69 @@ async function* readRows(table) {
   try {
     for (let x = 0; (down || across) && x < (across?.scrollWidth ?? 1); x += (across?.clientWidth ?? 2) * 0.9 + 1) {
       across?.scrollTo({ left: x, behavior: "instant" });
-      for (let y = 0; y < (down?.scrollHeight ?? 1); ) {
-        down?.scrollTo({ top: y, behavior: "instant" });
-        const reached = await rowsDrawn(table, down);
-        gatherRows(table, sheet);
-        if (!down || down.scrollTop + down.clientHeight >= down.scrollHeight - 1) break;
-        y = down.scrollTop + Math.max(reached, down.clientHeight / 2);
-        yield;
-      }
+      if (down) yield* readDown(table, down, sheet);
+      else gatherRows(await rowsDrawn(table, null), sheet);
     }
   } finally {
     down?.scrollTo({ top, behavior: "instant" });
     across?.scrollTo({ left, behavior: "instant" });
+    if (down || across) await rowsDrawn(table, down);
   }
   return [...sheet].sort(([a], [b]) => a - b).map(([, texts]) => Array.from(texts, (text) => text ?? ""));
 }
 
 /**
- * Waits until a grid has filled its view after a scroll, and returns how far below the view's top its rows reach.
- * @param {Element} table @param {Element | null} scroller
+ * Scrolls a grid from its top to its end. A grid draws some rows above its view too, so each step can be that much longer.
+ * @param {Element} table @param {Element} scroller @param {Map<number, string[]>} sheet
  */
-async function rowsDrawn(table, scroller) {
-  for (const deadline = performance.now() + 2000; ; ) {
-    await caughtUp();
-    const view = scroller && scroller !== document.scrollingElement ? scroller.getBoundingClientRect() : viewport();
-    const rows = [...(scroller?.contains(table) === false ? scroller : table).querySelectorAll(ROW)];
-    const boxes = rows.filter((row) => row.querySelector(CELL)).map((row) => row.getBoundingClientRect());
-    const reach = Math.max(...boxes.map((box) => box.bottom));
-    const filled = reach >= Math.min(view.bottom, table.getBoundingClientRect().bottom) - 40;
-    const { timer } = pending(Date.now() - 40);
-    if ((filled && (timer === null || timer > 20)) || performance.now() > deadline)
-      return Math.max(reach - view.top, 0);
+async function* readDown(table, scroller, sheet) {
+  // How far down the rows have been read, in the scroller's own pixels.
+  let read = 0;
+  for (let y = 0; ; ) {
+    scroller.scrollTo({ top: y, behavior: "instant" });
+    gatherRows(await rowsDrawn(table, scroller), sheet);
+    const { above, below } = reachOf(table, scroller);
+    const top = scroller.scrollTop;
+    const leftGap = top - above > read + 1 && y > read;
+    if (!leftGap && top + scroller.clientHeight >= scroller.scrollHeight - 1) return;
+    if (!leftGap) read = top + Math.max(below, scroller.clientHeight / 2);
+    y = leftGap ? read : read + above * 0.8;
+    yield;
   }
+}
+
+/** How far above and below the top of its view a grid has drawn rows, and how high that view is. @param {Element} table @param {Element | null} scroller */
+function reachOf(table, scroller) {
+  const view = scroller && scroller !== document.scrollingElement ? scroller.getBoundingClientRect() : viewport();
+  const rows = [...(scroller && table.contains(scroller) ? scroller : table).querySelectorAll(ROW)];
+  const boxes = rows
+    .filter((row) => row.querySelector(CELL))
+    .map((row) => row.getBoundingClientRect())
+    .sort((a, b) => a.top - b.top);
+  // The row that has the focus may be kept far from the others.
+  let [top, bottom] = [view.top, view.top];
+  for (const box of boxes) if (box.top <= bottom + Math.max(2 * box.height, 100)) bottom = Math.max(bottom, box.bottom);
+  for (const box of boxes.reverse()) if (box.bottom >= top - box.height / 2) top = Math.min(top, box.top);
+  const height = Math.min(view.bottom, table.getBoundingClientRect().bottom) - view.top;
+  return { above: view.top - top, below: bottom - view.top, height };
+}
+
+/** Waits until a grid has filled its view after a scroll, and has stopped changing. @param {Element} table @param {Element | null} scroller */
+async function rowsDrawn(table, scroller) {
+  let changed = false;
+  const observer = new MutationObserver(() => {
+    changed = true;
+  });
+  observer.observe(table, { subtree: true, childList: true, characterData: true });
+  await caughtUp();
+  for (const deadline = performance.now() + 2000; performance.now() < deadline; ) {
+    changed = false;
+    await caughtUp();
+    const { below, height } = reachOf(table, scroller);
+    if (!changed && below >= height - 40) break;
+  }
+  observer.disconnect();
+  return table;
 }
 
 /**

@@ -39,6 +39,8 @@ type app struct {
 	relative bool
 	// qt says that its toolkit is Qt, which measures a text in UTF-16 units.
 	qt bool
+	// gecko says that it is Thunderbird or Firefox, whose documents can be read in no other way.
+	gecko bool
 	// office says that it is LibreOffice, whose own controls are off by drift.
 	office bool
 	drift  atomic.Int64
@@ -148,6 +150,7 @@ func (a *app) greet(ctx context.Context) error {
 	version, address := root.get(ctx, "Application", "Version"), root.call(ctx, "Application.GetApplicationBusAddress")
 	toolkit := await[string](root.get(ctx, "Application", "ToolkitName"))
 	a.qt = toolkit == "Qt"
+	a.gecko = toolkit == "Gecko"
 	a.relative = toolkit == "GTK" && strings.HasPrefix(await[string](version), "4.")
 	a.office = await[string](root.get(ctx, "Accessible", "Name")) == "soffice"
 	if path, ok := strings.CutPrefix(await[string](address), "unix:path="); ok {

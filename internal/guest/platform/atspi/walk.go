@@ -82,7 +82,7 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	}
 	closedMenu := k.role == roleMenu && (at.parentRole == roleMenuBar || at.parentRole == roleMenu) && !s.has(stateSelected) && !w.deep
 	// A page is read through the browser, which is far quicker.
-	descend := !leaves[n.Role] && !k.childless && !closedMenu && k.role != roleWebPage && (w.deep || at.depth > 0 || s.has(stateShowing))
+	descend := !leaves[n.Role] && !k.childless && !closedMenu && (k.role != roleWebPage || w.app.gecko) && (w.deep || at.depth > 0 || s.has(stateShowing))
 	large := descend && (k.has("Table") || s.has(stateManagesDescendants))
 	if descend && !large && !leavesIfNamed[n.Role] {
 		children = o.call(ctx, "Accessible.GetChildren")
@@ -91,7 +91,11 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 		shortcut = o.call(ctx, "Action.GetKeyBinding", int32(0))
 	}
 	w.value(o, k, n)
-	if n.Name = await[string](name); n.Name != "" && extents == nil {
+	if w.app.gecko {
+		w.geckoText(o, k, n)
+	}
+	n.Name = await[string](name)
+	if n.Name+n.Value != "" && extents == nil {
 		extents = o.extents(ctx)
 	}
 	if descend && !large && leavesIfNamed[n.Role] && (n.Name == "" || n.Is(desktop.Expandable)) {
@@ -108,6 +112,9 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 		paths = w.visibleChildren(o, k, n.Bounds.Sub(origin))
 	}
 	n.Children = w.nodes(paths, place{at.depth + 1, k.role, path})
+	if w.app.qt && k.has("Table") {
+		keyByName(n)
+	}
 	return n
 }
 

@@ -1,0 +1,135 @@
+package e2e_test
+
+import (
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/internal/testbed"
+)
+
+// showHTML serves a page of its own, goes there, and returns the reply.
+func (d desk) showHTML(name, html string) string {
+	d.t.Helper()
+	d.do("write_file", "path", "~/site/"+name+".html", "content", "<!doctype html><meta charset=utf-8><title>"+name+"</title>"+html)
+	return d.visit(name + ".html")
+}
+
+func pagePending(d desk) {
+	d.showHTML("pending", `<input aria-label=Search id=q><ul id=fruit><li>apple<li>banana</ul><p id=out>Idle</p>
+		<button onclick="setTimeout(() => fetch('/slow').then(() => out.textContent = 'Chained'), 200)">Chain</button>
+		<button onclick="setTimeout(() => out.textContent = 'Late', 2800)">Later</button><button>Nothing</button>
+		<script>
+		let timer
+		q.oninput = () => { clearTimeout(timer); timer = setTimeout(() => fruit.firstChild.hidden = true, 500) }
+		;(async () => { for (;;) await new Promise(resolve => setTimeout(resolve, 300)) })()
+		</script>`)
+	d.has(d.do("type", "name", "Search", "text", "b"), `Gone: [`, `text "apple"`)
+	if chain := d.do("click", "name", "Chain"); !strings.Contains(chain, "More may follow") {
+		d.has(chain, `text "Chained"`)
+	}
+	d.do("wait", "until", "text", "value", "Chained")
+	d.do("click", "name", "Nothing")
+	d.has(d.do("click", "name", "Nothing"), "No visible effect")
+	d.do("element", "action", "focus", "name", "Later")
+	d.lacks(d.do("key", "keys", "Enter"), "No visible effect")
+	d.holds(`String(setTimeout).includes("[native code]")`)
+}
+
+func pageMoves(d desk) {
+	outline := d.showHTML("moves", `<style>.lane { float: left; width: 200px; background: #eee }</style>
+		<div><div class=lane><h2>Open</h2><p id=a>Paint</p><p id=b>Sweep</p><p id=c>Wash</p></div><div class=lane id=done><h2>Done</h2></div></div>
+		<button onclick="a.before(c)">Raise</button><button onclick="done.append(b)">Finish</button>`)
+	d.has(outline, "] group\n")
+	raised := d.do("click", "name", "Raise")
+	d.has(raised, `text "Wash"; moved to after [`+d.ref(outline, `heading "Open"`))
+	d.lacks(raised, "Paint")
+	d.has(d.do("click", "name", "Finish"), `text "Sweep"; moved into [`, `group of "Done"`)
+	d.has(d.do("click", "name", "Paint", "count", 2), `Selected text: "Paint`)
+}
+
+func pageWhole(d desk) {
+	outline := d.showHTML("whole", `<div aria-hidden=true>Drawn all the same</div><div aria-hidden=true style="opacity: 0">Clear</div>
+		<button id=zoom-in><i class="fa fa-plus" style="display: block; width: 16px; height: 16px"></i></button>
+		<label><input type=checkbox id=news hidden><span>Newsletter</span></label>
+		<p style="cursor: pointer"><span id=reply>Reply</span> <span id=forward>Forward</span></p>
+		<div id=zone style="height: 40px">Drop files</div><join-us></join-us>
+		<svg width=300 height=100><rect x=10 y=10 width=40 height=60 fill="#ff0000"/><text x=80 y=40>Axis label</text></svg>
+		<script>
+		for (const el of [reply, forward]) el.addEventListener("click", () => window.hit = el.id)
+		zone.addEventListener("drop", () => {})
+		customElements.define("join-us", class extends HTMLElement { constructor() { super()
+			const root = this.attachShadow({mode: "closed"})
+			root.innerHTML = "<button>Join</button>"
+			root.firstChild.onclick = () => window.joined = true
+		} })
+		</script>`)
+	d.has(outline, `text "Drawn all the same"`, `button "zoom in" (name guessed)`, `checkbox "Newsletter"`, `clickable "Reply"`,
+		"group (drop zone)", `shape = "#ff0000" 40x60 at`, `text "Axis label"`)
+	d.lacks(outline, "Clear")
+	d.refused("timeout", "wait", "until", "gone", "value", "Drawn all the same", "timeout_s", 0.1)
+	d.has(d.do("click", "name", "Newsletter"), "checked")
+	d.do("click", "name", "Forward")
+	d.do("click", "name", "Join")
+	d.holds(`news.checked && hit == "forward" && joined && document.querySelector("join-us").shadowRoot === null`)
+}
+
+func pageTables(d desk) {
+	outline := d.showHTML("tables", `<table id=plain><tr><th>Name<th>Debit<th>Credit<tr><td rowspan=2>Cy, Jr.<td><td>-7<tr><td>=1+1<td></table>
+		<div id=grid role=grid aria-rowcount=300 style="height: 300px; overflow: auto"><div id=rows style="height: 6000px; position: relative"></div></div>
+		<script>
+		const draw = () => rows.innerHTML = Array.from({length: 17}, (_, i) => Math.floor(grid.scrollTop / 20) + i).filter(n => n < 300).map(n =>
+			'<div role=row aria-rowindex=' + (n + 1) + ' style="position: absolute; height: 20px; top: ' + 20 * n + 'px"><span role=gridcell>' + (n + 1) + '</span></div>').join("")
+		grid.onscroll = draw
+		draw()
+		</script>`)
+	d.has(outline, `text "Cy, Jr. |  | -7"`, "table (300 rows)")
+	d.refused("ambiguous", "look", "show", "table")
+	d.do("look", "show", "table", "selector", "#plain", "save_to", "plain.csv")
+	if got, want := d.sh("cat plain.csv"), "Name,Debit,Credit\n\"Cy, Jr.\",,-7\n,'=1+1,"; strings.TrimSpace(got) != want {
+		d.t.Errorf("the file holds:\n%s\nwant:\n%s", got, want)
+	}
+	d.do("look", "show", "table", "selector", "#grid", "save_to", "grid.csv")
+	d.sh("seq 300 | cmp - grid.csv")
+	d.holds("grid.scrollTop == 0")
+}
+
+func pageAbsence(d desk) {
+	d.showHTML("long", `<div id=list></div><button onclick="window.pressed = true">Last button</button>
+		<script>list.innerHTML = Array.from({length: 21000}, (_, n) => "<div>Line " + n + "</div>").join("")</script>`)
+	d.refused("timeout", "wait", "until", "gone", "value", "Line 20500", "timeout_s", 0.1)
+	d.refused("limit_exceeded", "click", "name", "Line 20500")
+	d.do("click", "name", "Last button")
+	d.holds("pressed")
+
+	d.showHTML("stale", `<p>Saved</p><button>Save</button><button onclick="setTimeout(() => confirm('Sure?'), 2000)">Ask</button>`)
+	expect := testbed.Args{"until": "text", "value": "Saved", "timeout_s": 0.2}
+	d.has(d.Call("run_steps", testbed.Args{"steps": []testbed.Args{{"do": "click", "name": "Save", "expect": expect}}}).Text, "timeout")
+	d.do("click", "name", "Ask", "no_wait", true)
+	d.has(d.refused("covered", "wait", "until", "text", "value", "Never", "timeout_s", 40), "Sure?")
+	d.do("browser", "action", "dialog")
+}
+
+func pageStuck(d desk) {
+	d.do("write_file", "path", "~/site/spin.html", "content",
+		`<button>Inside</button><script>onmessage = () => { for (const end = Date.now() + 4000; Date.now() < end; ); }</script>`)
+	d.showHTML("stuck", `<iframe src="http://127.0.0.1:8000/spin.html"></iframe><button onclick="frames[0].postMessage(0, '*')">Stall</button>
+		<button onclick="print()">Print</button><button onclick="setTimeout(() => { for (;;); }, 50)">Spin</button>
+		<input aria-label=Draft id=draft><script>onbeforeunload = event => { if (draft.value) event.preventDefault() }</script>`)
+	d.do("wait", "until", "element", "value", "Inside")
+	d.lacks(d.do("click", "name", "Stall")+d.do("look", "find", "Stall")+d.do("key", "keys", "shift"), "Gone", "Inside")
+
+	d.has(d.do("click", "name", "Print"), "print dialog")
+	d.do("browser", "action", "pdf", "save_to", "page.pdf")
+	d.has(d.sh("head -c 4 page.pdf"), "%PDF")
+
+	d.do("click", "name", "Spin", "no_wait", true)
+	d.has(d.do("browser", "action", "reload"), `button "Spin"`)
+
+	d.do("browser", "action", "new_tab", "url", site+"stuck.html")
+	d.do("type", "name", "Draft", "text", "unsaved")
+	d.do("browser", "action", "close_tab")
+	d.do("browser", "action", "dialog", "accept", false)
+	d.holds(`draft.value == "unsaved"`)
+	d.do("browser", "action", "close_tab")
+	d.do("browser", "action", "dialog")
+	d.holds(`draft.value == ""`)
+}
