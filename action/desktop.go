@@ -8,12 +8,13 @@ import (
 // ElementVerb works a control through the accessibility tree.
 var ElementVerb = Define[ElementRequest, Done](Verb{Name: "element", Core: true, Guest: true,
 	Summary: "Work a control without the pointer. The target is as for click. set_value sets a field's text or a slider's number; " +
-		"select with a value picks that option of a list or combo box; toggle with value true or false sets a check box; " +
-		"select_text selects those words. A sheet's cell or range is name=B4, A1:C9 or Sheet2.B4; its value is tab-separated rows."})
+		"select with a value picks that option of a list, combo box or menu; toggle with value true or false sets a check box; " +
+		"select_text selects those words; choose_file gives the open file dialog that path. " +
+		"A sheet's cell or range is name=B4, A1:C9 or Sheet2.B4; its value is tab-separated rows."})
 
 // ElementRequest holds the arguments of [ElementVerb].
 type ElementRequest struct {
-	Action string `json:"action" arg:"required" enum:"set_value,clear,toggle,expand,collapse,invoke,select,select_text,focus,scroll_into_view"`
+	Action string `json:"action" arg:"required" enum:"set_value,clear,toggle,expand,collapse,invoke,select,select_text,choose_file,focus,scroll_into_view"`
 	Target
 	Value *string `json:"value,omitempty"`
 	After
@@ -28,7 +29,10 @@ func (r *ElementRequest) Validate() error {
 	if r.Action == "select_text" && (r.Value == nil || *r.Value == "") {
 		return Errorf(Invalid, "select_text needs a value").Then("give the words to select")
 	}
-	return r.check(true)
+	if r.Action == "choose_file" && (r.Value == nil || *r.Value == "") {
+		return Errorf(Invalid, "choose_file needs a value").Then("give the file's path")
+	}
+	return r.check(r.Action != "choose_file")
 }
 
 // Open starts an application.

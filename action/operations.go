@@ -26,6 +26,7 @@ var Operations = []*Op{
 	{"element.invoke", Input, ScopeUse, Guest},
 	{"element.select", Input, ScopeUse, Guest},
 	{"element.select_text", Input, ScopeUse, Guest},
+	{"element.choose_file", Input, ScopeUse, Guest | NeedsFiles},
 	{"element.focus", Input, ScopeUse, Guest},
 	{"element.scroll_into_view", Input, ScopeUse, Guest},
 	{"window.list", Read, ScopeRead, Guest},

@@ -45,9 +45,9 @@ func (c verbs) Drag(ctx context.Context, args action.DragRequest, opts ...Option
 }
 
 // Element calls the verb element. Work a control without the pointer. The target is as for click. set_value sets a
-// field's text or a slider's number; select with a value picks that option of a list or combo box; toggle with
-// value true or false sets a check box; select_text selects those words. A sheet's cell or range is name=B4, A1:C9
-// or Sheet2.B4; its value is tab-separated rows.
+// field's text or a slider's number; select with a value picks that option of a list, combo box or menu; toggle
+// with value true or false sets a check box; select_text selects those words; choose_file gives the open file
+// dialog that path. A sheet's cell or range is name=B4, A1:C9 or Sheet2.B4; its value is tab-separated rows.
 func (c verbs) Element(ctx context.Context, args action.ElementRequest, opts ...Option) (*Reply[action.Done], error) {
 	return call[action.Done](ctx, c.link, "element", &args, opts)
 }
@@ -77,7 +77,7 @@ func (c verbs) Clipboard(ctx context.Context, args action.ClipboardRequest, opts
 
 // Browser calls the verb browser. Work the browser's current tab. A page's elements are in look's outline
 // (window="page" gives them alone), and click, type, element and wait take them. eval runs JavaScript, dialog
-// answers an alert, confirm or prompt, upload gives files to a file input or the button that opens one, logs gives
+// answers an alert, confirm or prompt, upload gives files to a file input, its button or a drop zone, logs gives
 // console messages and failed requests. Downloads go to /workspace.
 func (c verbs) Browser(ctx context.Context, args action.BrowserRequest, opts ...Option) (*Reply[action.BrowserResult], error) {
 	return call[action.BrowserResult](ctx, c.link, "browser", &args, opts)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -46,6 +47,8 @@ type Browser struct {
 	pipe *pipe
 	pid  int
 	tabs []*tab
+	// settings is the session of the hidden tab with the accessibility settings, once that is ready.
+	settings string
 	// sessions maps each DevTools session to its tab: the page's own, and one for each frame in another process.
 	sessions    map[string]*tab
 	downloads   []*download
@@ -106,6 +109,9 @@ func (b *Browser) start(ctx context.Context) error {
 	first, closed := b.current()
 	if err != nil || closed != nil {
 		return action.Errorf(action.Failed, "the browser did not start").Then("read %s with exec", b.Log)
+	}
+	if runtime.GOOS == "linux" { // Only AT-SPI's reader knows a browser's tree.
+		go b.describeInterface(p)
 	}
 	b.restore(ctx, first)
 	return nil

@@ -77,6 +77,9 @@ func (b *Browser) hearTarget(parent *tab, name string, e *event) {
 	switch info := e.TargetInfo; name {
 	case "attachedToTarget":
 		t := parent
+		if parent == nil && info.Type != "page" { // The hidden tab of describeInterface.
+			return
+		}
 		if info.Type == "page" {
 			b.lastTab++
 			t = &tab{browser: b, pipe: b.pipe, id: fmt.Sprint("t", b.lastTab), target: info.TargetID, session: e.SessionID, title: info.Title, url: info.URL,

@@ -1,7 +1,9 @@
 package browser
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"os"
 	"time"
 
@@ -10,7 +12,9 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/guest/files"
 )
 
-// upload gives files to a file input: the target, the one that it opens, or else the page's only one.
+var errNoChooser = errors.New("the element does not ask for files")
+
+// upload gives files to a file input: the target, the one that it opens, or else the page's only one. A target with none gets them dropped on it.
 func (b *Browser) upload(ctx context.Context, t *tab, target desktop.Handle, paths []string) (string, error) {
 	absolute := make([]string, len(paths))
 	for i, path := range paths {
@@ -34,9 +38,12 @@ func (b *Browser) upload(ctx context.Context, t *tab, target desktop.Handle, pat
 	}
 	h, inPage := target.(handle)
 	if !inPage {
-		return "", action.Errorf(action.Unsupported, "that is not an element of a page").Then("type the path into the application's file dialog")
+		return "", action.Errorf(action.Unsupported, "that is not an element of a page").Then("open its file dialog, and use element action=choose_file")
 	}
 	session, input, err := h.fileInput(ctx)
+	if errors.Is(err, errNoChooser) {
+		return "Dropped " + action.Plural(len(paths), "file") + " on it.", h.dropFiles(ctx, absolute)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -69,9 +76,47 @@ func (h handle) fileInput(ctx context.Context) (session, object string, err erro
 	asked, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	if t.browser.await(asked, func() bool { opened = t.chooser; return opened != nil }) != nil {
-		return "", "", action.Errorf(action.Unsupported, "the element was clicked, but did not ask for files").Then("give the ref of a file input, or of the button that opens one")
+		return "", "", cmp.Or(ctx.Err(), errNoChooser)
+	}
+	if opened.node == 0 {
+		return "", "", desktop.ErrFilePicker
 	}
 	var resolved struct{ Object remote }
 	err = t.ask(ctx, opened.session, "DOM.resolveNode", params{"backendNodeId": opened.node}, &resolved)
 	return opened.session, resolved.Object.ObjectID, err
+}
+
+// dropFiles drops files on the element. It first asks whether the page takes them, since the browser opens a file that is turned down.
+func (h handle) dropFiles(ctx context.Context, paths []string) error {
+	t := h.frame.tab
+	aim, err := h.Aim(ctx)
+	if err != nil {
+		return err
+	}
+	if aim.Cover != "" {
+		return action.Errorf(action.Covered, "the element was clicked, but did not ask for files, and is covered by %s", aim.Cover).Then("close or answer that first")
+	}
+	page := h.top()
+	send := func(kind string) error {
+		const copyAllowed = 1
+		return t.ask(ctx, t.session, "Input.dispatchDragEvent", params{
+			"type": kind,
+			"x":    (float64(aim.At.X) - page.x) / page.scale,
+			"y":    (float64(aim.At.Y) - page.y) / page.scale,
+			"data": params{"items": []params{}, "files": paths, "dragOperationsMask": copyAllowed},
+		}, nil)
+	}
+	// The first event only enters the element, and many zones put up an overlay then, which the next enters.
+	for _, kind := range []string{"dragEnter", "dragOver", "dragOver", "dragOver"} {
+		if err := cmp.Or(send(kind), h.NextFrame(ctx)); err != nil {
+			return err
+		}
+	}
+	var welcome bool
+	if err := h.call(ctx, &welcome, "dropWelcome"); err != nil || !welcome {
+		refusal := action.Errorf(action.Unsupported, "the element was clicked, but neither asks for files nor takes a drop of them").
+			Then("give the ref of a file input, of the button that opens one, or of a drop zone")
+		return cmp.Or[error](send("dragCancel"), err, refusal)
+	}
+	return send("drop")
 }

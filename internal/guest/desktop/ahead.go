@@ -88,7 +88,7 @@ func (d *Desktop) ReadAhead(ctx context.Context) {
 		}
 		if last := d.lastView.Load(); last != nil && stirred.After(read) && d.expects(&d.ahead.outline) {
 			if windows, err := d.Windows.List(); err == nil {
-				d.Tree.Read(ctx, withoutPages(windows, last.showsPage), d.limits())
+				d.Tree.Read(ctx, markPages(windows, last.showsPage), d.limits())
 			}
 			read = time.Now()
 		}
@@ -98,5 +98,5 @@ func (d *Desktop) ReadAhead(ctx context.Context) {
 }
 
 func (v *view) showsPage(w Window) bool {
-	return slices.ContainsFunc(v.windows, func(s *surface) bool { return s.PID == w.PID && s.reading.Page != nil })
+	return slices.ContainsFunc(v.windows, func(s *surface) bool { return s.ID == w.ID && s.reading.Page != nil })
 }

@@ -12,7 +12,8 @@ func isOption(it *item) bool { return entries[it.Role] || it.Role == "menuitem" 
 
 // isOpen reports whether an element is showing its list or its menu.
 func (v *view) isOpen(it *item) bool {
-	return it.is(Expanded) || !it.floats && slices.ContainsFunc(v.under(it), func(child *item) bool { return child.floats })
+	now := v.byKey[it.key]
+	return it.is(Expanded) || now != nil && !it.floats && slices.ContainsFunc(v.under(now), func(child *item) bool { return child.floats })
 }
 
 // optionsNamed returns the options that a name, or failing that a value, can mean.
@@ -75,17 +76,21 @@ func (t *turn) choose(list *item, name string) error {
 	}
 	t.reply.Result = action.Donef("Selected %s in %s.", action.Quote(option.Name), list.Label())
 	option = cmp.Or(t.latest.byKey[option.key], option)
+	if list.Role == "combobox" && list.Value != "" {
+		t.expect(list, "show "+action.Quote(option.Name), func(now *item) bool { return now.Value != list.Value || showsChoice(now, option) })
+	}
 	switch {
 	case option.is(InPage) && option.Role == "option":
 		return t.pick(option)
 	case list.Role == "combobox" && option.area.Empty():
-		t.expect(list, "show "+action.Quote(option.Name), func(now *item) bool { return now.Value != list.Value || list.Value == "" || showsChoice(now, option) })
 		if err := t.ask(option, Select, ""); !errors.Is(err, ErrCannot) {
 			return err
 		}
 		return t.chooseFromDropDown(list, name)
 	}
-	t.expectSelection(option)
+	if list.Role != "combobox" {
+		t.expectSelection(option)
+	}
 	return t.clickOn(option)
 }
 
@@ -99,8 +104,7 @@ func (t *turn) opensList(it *item) bool {
 		opens, _ := h.OpensList(t.ctx) // An element that is gone opens nothing.
 		return opens || it.Role == "clickable"
 	}
-	inMenuBar := it.parent != nil && it.parent.Role == "menubar"
-	return it.Role == "combobox" || it.Role == "menu" || inMenuBar || it.is(Expandable) || it.Role == "togglebutton"
+	return it.Role == "combobox" || it.Role == "menu" || it.inMenuBar() || it.is(Expandable|HasPopup) || it.Role == "togglebutton"
 }
 
 // chooseFromDropDown opens a list and clicks the option. If there is none, it puts the list back as it was.

@@ -55,7 +55,7 @@ func parseSwitch(value string) (on bool, _ error) {
 }
 
 func (t *turn) expand(it *item, want bool) error {
-	drops := it.Role == "menu" || it.Role == "combobox" || it.parent != nil && it.parent.Role == "menubar"
+	drops := it.Role == "menu" || it.Role == "combobox" || it.inMenuBar()
 	switch {
 	case !drops && !it.is(Expandable):
 		return ErrCannot
@@ -67,23 +67,26 @@ func (t *turn) expand(it *item, want bool) error {
 	case drops:
 		return t.clickOn(it)
 	}
-	t.expect(it, map[bool]string{true: "expanded", false: "collapsed"}[want], func(now *item) bool { return now.is(Expanded) == want })
-	flipped := func(v *view) bool { return v.byKey[it.key] == nil || v.byKey[it.key].is(Expanded) == want }
-	if it.is(InPage) {
-		if err := t.clickOn(it); err != nil || it.Role != "treeitem" && it.Role != "row" {
+	t.verify = func(after *view) error {
+		if now := after.successor(it); now != nil && now.is(Expanded) != want {
+			return action.Errorf(action.Failed, "the application did not follow: it is now %s", now.Line()).Then("look, to see what it needs")
+		}
+		return nil
+	}
+	if !it.is(InPage) {
+		if err := t.ask(it, FlipExpanded, ""); !errors.Is(err, ErrCannot) {
 			return err
 		}
-	} else if err := t.ask(it, FlipExpanded, ""); !errors.Is(err, ErrCannot) || !entries[it.Role] {
-		return err
-	} else if err := t.clickOn(it); err != nil {
+	}
+	if err := t.clickOn(it); err != nil || !entries[it.Role] {
 		return err
 	}
 
 	// A click only selects the rows of most trees, and all of them take the arrow keys.
-	if _, err := t.settle(t.latest); err != nil || flipped(t.latest) {
+	if _, err := t.settle(t.latest); err != nil {
 		return err
 	}
-	if !t.latest.byKey[it.key].is(Selected | Focused) {
+	if now := t.latest.successor(it); now == nil || now.is(Expanded) == want || !now.is(Selected|Focused) {
 		return nil
 	}
 	return t.press(map[bool]action.Keys{true: "Right", false: "Left"}[want])
@@ -116,12 +119,12 @@ func (t *turn) expectSelection(it *item) {
 	}
 	before := t.latest
 	t.verify = func(after *view) error {
-		now := after.byKey[it.key]
+		now := after.successor(it)
 		if now == nil || now.is(Selected|Focused) || it.is(Selected) {
 			return nil
 		}
 		for _, other := range after.under(now.parent) {
-			was := before.byKey[other.key]
+			was := before.successor(other)
 			if other.Role != it.Role || !other.is(Selected) || was == nil || was.is(Selected) {
 				continue
 			}

@@ -28,6 +28,7 @@ type Desktop struct {
 	// last is the latest action, whose signs may be yet to come. turn guards it too.
 	last    *deed
 	patches patches
+	browser browserParts
 	// frames keeps the pixels after the last effect.
 	frames frames
 	focus  focusGuard

@@ -183,4 +183,4 @@ func (v *view) missed(s *surface) bool {
 }
 
 // mirrors reports whether the item is on a panel, whose buttons only repeat what the windows do, and whose clock ticks.
-func (it *item) mirrors() bool { return it.window.Kind == Panel && !it.floats }
+func (it *item) mirrors() bool { return (it.window.Kind == Panel || it.inBrowserBar()) && !it.floats }

@@ -7,6 +7,9 @@ import (
 )
 
 func (t *turn) element(r *action.ElementRequest) error {
+	if r.Action == "choose_file" {
+		return t.chooseFile(r.Target, *r.Value)
+	}
 	if r.Action != "invoke" {
 		if c, isRange, err := t.findCells(r.Target); err != nil {
 			return err

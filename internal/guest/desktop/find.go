@@ -119,11 +119,7 @@ func (d *Desktop) byRef(ctx context.Context, v *view, ref string) (*item, error)
 
 // named returns the elements that have a name, or failing that, whose name starts with it.
 func named(items []*item, name, role string) []*item {
-	name = foldName(name)
-	found := keep(items, func(it *item) bool {
-		return roleMatches(role, it.Role) && (role != "" || !it.isWindow() && it.Role != "document") && (name == "" || strings.HasPrefix(foldName(it.Name)+" ", name+" "))
-	})
-	found = prefer(found, func(it *item) bool { return foldName(it.Name) == name })
+	found := prefer(withNameStart(items, name, role), func(it *item) bool { return foldName(it.Name) == foldName(name) })
 	return prefer(found, func(it *item) bool { return controls[it.Role] || entries[it.Role] })
 }
 
@@ -147,9 +143,7 @@ func (d *Desktop) byName(ctx context.Context, v *view, t action.Target) (*item, 
 		return nil, err
 	}
 	items := v.under(root)
-	found := prefer(named(items, t.Name, t.Role), func(it *item) bool { return it.floats })
-	found = prefer(found, func(it *item) bool { return it.window.Active })
-	found = prefer(found, func(it *item) bool { return !it.Has("covered") })
+	found := v.likeliest(items, t.Name, t.Role)
 	if active := v.active(); root == nil && active != nil {
 		root = active.item
 	}
@@ -159,6 +153,7 @@ func (d *Desktop) byName(ctx context.Context, v *view, t action.Target) (*item, 
 			return nil, err
 		}
 		found = keep(named(hidden, t.Name, t.Role), func(it *item) bool { return foldName(it.Name) == foldName(t.Name) })
+		found = prefer(found, func(it *item) bool { return menuPath(it) == nil })
 	}
 	if len(found) == 0 && t.Name != "" {
 		found = d.drawnName(ctx, v, root, t.Name)

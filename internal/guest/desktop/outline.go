@@ -40,6 +40,10 @@ func (o *outliner) children(n *Node, parent *item, clip image.Rectangle, floats 
 		if !child.Is(InPage) && (opensPopup(n) || child.Role == "menu" && n.Role != "menubar" && !floats) {
 			clip, floats = o.screen, true
 		}
+		// Qt says that the options of a closed combo box are showing. Only their list has no place.
+		if !child.Is(InPage) && n.Role == "combobox" && child.Role == "list" {
+			clip, floats = child.Bounds.Intersect(o.screen), true
+		}
 		o.node(child, parent, clip, floats, n.Children)
 	}
 }

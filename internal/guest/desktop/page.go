@@ -20,6 +20,8 @@ type Pages interface {
 	CatchUp(ctx context.Context)
 	// Pending returns what the current page began after a time, and has not finished.
 	Pending(ctx context.Context, since time.Time) PageWork
+	// DescribeDialogs has the browser describe to [Tree], or no longer, the web pages within its own dialogs. That slows every page.
+	DescribeDialogs(ctx context.Context, on bool)
 	// Current returns the window of the current tab, or 0.
 	Current() (window uint64)
 	// Select returns the current tab's elements that a CSS selector matches.
@@ -109,6 +111,9 @@ func (d *Desktop) browse(ctx context.Context, call *action.Call, r *action.Brows
 				return err
 			}
 		}
+		if r.Action == "upload" && t.latest.fileDialog() != nil {
+			return t.uploadByDialog(r)
+		}
 		if r.Target().Given() {
 			it, err := t.find(r.Target())
 			if err != nil {
@@ -127,6 +132,9 @@ func (d *Desktop) browse(ctx context.Context, call *action.Call, r *action.Brows
 		}
 		t.provoke()
 		reply, err := t.Pages.Do(t.ctx, r, target, budget)
+		if errors.Is(err, ErrFilePicker) {
+			return t.uploadByDialog(r)
+		}
 		if err != nil {
 			return err
 		}

@@ -76,6 +76,10 @@ type Window struct {
 	// Owner is the window that a dialog belongs to.
 	Owner                               uint64
 	Active, Minimized, Maximized, Modal bool
+	// ChoosesFile says that the window system knows it for a file dialog.
+	ChoosesFile bool
+	// ShowsPage tells a [Tree] that [Pages] reads the window's content.
+	ShowsPage bool
 }
 
 // Windows lists and arranges windows.
@@ -133,6 +137,10 @@ const (
 	Expandable
 	Expanded
 	Editable
+	// FileChooser marks the part of a dialog in which a file is chosen.
+	FileChooser
+	// HasPopup marks what opens a menu, but is neither a menu nor [Expandable].
+	HasPopup
 	// Default marks the button that Enter presses.
 	Default
 	// InPage marks an element of a web page. Its tree holds only what is worth a line, and it may be Offscreen: scrolled away, but within reach.

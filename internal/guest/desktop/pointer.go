@@ -69,7 +69,8 @@ func (t *turn) click(r *action.ClickRequest) error {
 
 	var at spot
 	var err error
-	if presses := r.Hold == "press" || r.Hold == "" && r.Clicks() > 0; presses && r.Given() && r.X == nil {
+	presses := r.Hold == "press" || r.Hold == "" && r.Clicks() > 0
+	if presses && r.Given() && r.X == nil {
 		at, err = t.clickElement(r, press)
 	} else {
 		at, err = t.locateOrPointer(r.Target)

@@ -93,6 +93,7 @@ func (t *turn) takeIn(p image.Point) {
 }
 
 // pressOn brings the pointer to an element, and runs press once the point has proved to be the element's with the pointer on it.
+// With no press it only points.
 func (t *turn) pressOn(it *item, press func() error) (spot, error) {
 	instead := ""
 	for range aimings {
@@ -131,19 +132,25 @@ func (t *turn) pressInPage(at spot, h HitTester, press func() error) (instead st
 	if err := t.Input.Flush(); err != nil {
 		return "", err
 	}
-	verdict, err := h.Arrive(t.ctx, true)
-	for i := 0; i < 2 && err == nil && !verdict.Taken; i++ {
+	verdict, err := h.Arrive(t.ctx, press != nil)
+	for deadline := time.Now().Add(takeLimit); err == nil && !verdict.Taken && time.Now().Before(deadline); {
+		if _, err := t.refresh(); err != nil {
+			return "", err
+		}
+		if err := t.latest.underBubble(at.item, at.Point); err != nil {
+			return "", err
+		}
 		t.Desktop.Input.Move(at.Add(image.Pt(1, 0)))
 		t.Desktop.Input.Move(at.Point)
 		t.ping(reactLimit)
-		verdict, err = h.Arrive(t.ctx, true)
+		verdict, err = h.Arrive(t.ctx, press != nil)
 	}
 	switch {
 	case err != nil:
 		return "", err
 	case !verdict.Taken:
 		return "", t.coveredByBrowser(at)
-	case verdict.Instead != "":
+	case verdict.Instead != "" || press == nil:
 		return verdict.Instead, nil
 	}
 
@@ -161,7 +168,7 @@ func (t *turn) pressInPage(at spot, h HitTester, press func() error) (instead st
 		return "", err
 	}
 	verdict = <-receipt
-	for i := 0; i < 2 && !verdict.Taken; i++ {
+	for deadline := time.Now().Add(takeLimit); !verdict.Taken && time.Now().Before(deadline); {
 		t.ping(reactLimit)
 		ask()
 		verdict = <-receipt
@@ -173,16 +180,13 @@ func (t *turn) pressInPage(at spot, h HitTester, press func() error) (instead st
 	return verdict.Instead, nil
 }
 
-// coveredByBrowser is the error for a point at which the page does not see the pointer.
-func (t *turn) coveredByBrowser(at spot) error {
-	return action.Errorf(action.Covered, "%s is covered by a prompt or another part of the browser itself, so nothing was pressed", at.item.Label()).
-		Then("look, and answer or close that first")
-}
-
 // pressInWindow is pressInPage for an application that cannot hit-test. It reads the desktop again if
 // anything has stirred since the aim was taken, and returns the element as it then is.
 func (t *turn) pressInWindow(at spot, press func() error) (it *item, instead string, err error) {
 	it = at.item
+	if err := t.awaitTrust(it); err != nil {
+		return it, "", err
+	}
 	t.moveTo(at.Point)
 	t.takeIn(at.Point)
 	if it.window != nil && t.latest.byKey[it.key] != nil && t.disturbed(it) {
@@ -198,6 +202,9 @@ func (t *turn) pressInWindow(at spot, press func() error) (it *item, instead str
 		if !t.latest.owns(it, at.Point) {
 			return it, "something else", nil
 		}
+	}
+	if press == nil {
+		return it, "", nil
 	}
 	t.provoke()
 	return it, "", press()

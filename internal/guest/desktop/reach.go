@@ -47,10 +47,25 @@ func (t *turn) reach(it *item) (spot, error) {
 
 // again returns an element as the latest view has it.
 func (t *turn) again(it *item) (*item, error) {
-	if now := t.latest.byKey[it.key]; now != nil {
+	if now := t.latest.successor(it); now != nil {
 		return now, nil
 	}
 	return nil, action.Errorf(action.StaleRef, "%s went away before it could be pressed", it.Label()).Then("look again for fresh refs")
+}
+
+// successor returns an element in this view, or nil. Qt makes all the rows of a list anew when the pointer first
+// comes to it, so a row is also the only one in its list that says the same.
+func (v *view) successor(it *item) *item {
+	if now := v.byKey[it.key]; now != nil || !entries[it.Role] || it.is(InPage) || it.parent == nil || it.Name == "" {
+		return now
+	}
+	alike := keep(v.items, func(other *item) bool {
+		return other.Role == it.Role && other.Name == it.Name && other.Value == it.Value && other.parent != nil && other.parent.key == it.parent.key
+	})
+	if len(alike) != 1 {
+		return nil
+	}
+	return alike[0]
 }
 
 // reachInPage is reach for an element of a page, which knows best where its elements can be hit.
@@ -92,7 +107,7 @@ func (t *turn) reachInPage(it *item, h HitTester) (spot, error) {
 	case top.ID != it.window.ID:
 		return spot{}, covered(it, top)
 	}
-	return spot{Point: aim.At, item: it, shared: aim.Shared}, nil
+	return spot{Point: aim.At, item: it, shared: aim.Shared}, t.latest.underBubble(it, aim.At)
 }
 
 // enclosingList returns the list, tree or table that an element scrolls in.
@@ -161,8 +176,7 @@ func (v *view) freePoint(it *item) (spot, *surface) {
 		return spot{}, blocker
 	}
 	popup := v.firstWindow(func(s *surface) bool { return s.Kind == Popup })
-	inMenuBar := it.parent != nil && it.parent.Role == "menubar"
-	if popup != nil && it.window.Kind != Popup && (!it.floats && !inMenuBar || popup.PID != it.window.PID) {
+	if popup != nil && it.window.Kind != Popup && (!it.floats && !it.inMenuBar() || popup.PID != it.window.PID) {
 		return spot{}, popup
 	}
 

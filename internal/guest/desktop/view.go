@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -97,8 +96,10 @@ func (d *Desktop) observeWith(ctx context.Context, limits action.Limits, coverag
 	}
 	d.activity.notePanels(windows)
 	readings := d.Pages.Read(ctx, windows, limits, coverage)
-	native := withoutPages(windows, func(w Window) bool { return readings[w.ID].Root != nil })
-	maps.Copy(readings, d.Tree.Read(ctx, native, limits))
+	trees := d.Tree.Read(ctx, markPages(windows, func(w Window) bool { return readings[w.ID].Root != nil }), limits)
+	if changed, wanted := d.browser.join(readings, trees); changed {
+		d.Pages.DescribeDialogs(ctx, wanted)
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -114,17 +115,6 @@ func (d *Desktop) observeWith(ctx context.Context, limits action.Limits, coverag
 	d.outline(v)
 	d.lastView.Store(v)
 	return v, nil
-}
-
-// withoutPages hides a browser's windows from [Tree]. Its own buttons are left out: the browser verb does what they do.
-func withoutPages(windows []Window, showsPage func(Window) bool) []Window {
-	native := slices.Clone(windows)
-	for i, w := range native {
-		if showsPage(w) {
-			native[i].PID = 0
-		}
-	}
-	return native
 }
 
 // outline fills in a view that has its windows.

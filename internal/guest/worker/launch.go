@@ -15,7 +15,7 @@ import (
 func LaunchChromium(command []string, b *browser.Browser, env []string) (*browser.Process, error) {
 	cmd, err := process.Command(append(command, "--remote-debugging-pipe",
 		// Pages are read through the protocol, and a person must be able to sign in as in any browser.
-		"--disable-renderer-accessibility", "--disable-blink-features=AutomationControlled",
+		"--disable-renderer-accessibility", "--disable-platform-accessibility-integration", "--disable-blink-features=AutomationControlled",
 		// A page that came back from this cache would report its old errors again.
 		"--disable-back-forward-cache",
 		// No policy stops it from asking these services about accounts and push messages. It refuses to dial port 1.

@@ -366,7 +366,7 @@ class ComputerVerbs:
     def element(
         self,
         *,
-        action: Literal["set_value", "clear", "toggle", "expand", "collapse", "invoke", "select", "select_text", "focus", "scroll_into_view"],
+        action: Literal["set_value", "clear", "toggle", "expand", "collapse", "invoke", "select", "select_text", "choose_file", "focus", "scroll_into_view"],
         ref: str | None = None,
         name: str | None = None,
         role: str | None = None,
@@ -385,9 +385,9 @@ class ComputerVerbs:
     ) -> t.Reply[t.Done]:
         """
         Work a control without the pointer. The target is as for click. set_value sets a field's text or a slider's
-        number; select with a value picks that option of a list or combo box; toggle with value true or false sets a
-        check box; select_text selects those words. A sheet's cell or range is name=B4, A1:C9 or Sheet2.B4; its
-        value is tab-separated rows.
+        number; select with a value picks that option of a list, combo box or menu; toggle with value true or false
+        sets a check box; select_text selects those words; choose_file gives the open file dialog that path. A
+        sheet's cell or range is name=B4, A1:C9 or Sheet2.B4; its value is tab-separated rows.
 
         :param selector: CSS, for an element of the page
         :param locator: Several ways to find it, as a recorded step has them
@@ -582,7 +582,7 @@ class ComputerVerbs:
         """
         Work the browser's current tab. A page's elements are in look's outline (window="page" gives them alone),
         and click, type, element and wait take them. eval runs JavaScript, dialog answers an alert, confirm or
-        prompt, upload gives files to a file input or the button that opens one, logs gives console messages and
+        prompt, upload gives files to a file input, its button or a drop zone, logs gives console messages and
         failed requests. Downloads go to /workspace.
 
         :param accept: Default true

@@ -1200,7 +1200,7 @@ export interface DragArgs {
 }
 
 export interface ElementArgs {
-  action: "set_value" | "clear" | "toggle" | "expand" | "collapse" | "invoke" | "select" | "select_text" | "focus" | "scroll_into_view";
+  action: "set_value" | "clear" | "toggle" | "expand" | "collapse" | "invoke" | "select" | "select_text" | "choose_file" | "focus" | "scroll_into_view";
   ref?: string;
   name?: string;
   role?: string;

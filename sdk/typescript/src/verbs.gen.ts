@@ -53,9 +53,9 @@ export class ComputerVerbs {
 
   /**
    * Work a control without the pointer. The target is as for click. set_value sets a field's text or a slider's
-   * number; select with a value picks that option of a list or combo box; toggle with value true or false sets a
-   * check box; select_text selects those words. A sheet's cell or range is name=B4, A1:C9 or Sheet2.B4; its value
-   * is tab-separated rows.
+   * number; select with a value picks that option of a list, combo box or menu; toggle with value true or false
+   * sets a check box; select_text selects those words; choose_file gives the open file dialog that path. A sheet's
+   * cell or range is name=B4, A1:C9 or Sheet2.B4; its value is tab-separated rows.
    */
   element(args: t.ElementArgs, options?: CallOptions): Promise<t.Reply<t.Done>> {
     return this.link.verb("element", "Done", this.link.aim(args), options);
@@ -92,8 +92,8 @@ export class ComputerVerbs {
   /**
    * Work the browser's current tab. A page's elements are in look's outline (window="page" gives them alone), and
    * click, type, element and wait take them. eval runs JavaScript, dialog answers an alert, confirm or prompt,
-   * upload gives files to a file input or the button that opens one, logs gives console messages and failed
-   * requests. Downloads go to /workspace.
+   * upload gives files to a file input, its button or a drop zone, logs gives console messages and failed requests.
+   * Downloads go to /workspace.
    */
   browser(args: t.BrowserArgs, options?: CallOptions): Promise<t.Reply<t.BrowserResult>> {
     return this.link.verb("browser", "BrowserResult", this.link.aim(args), options);

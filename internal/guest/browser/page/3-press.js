@@ -80,6 +80,24 @@ function onDrag(event) {
   }
 }
 
+/** The latest event of a drag over the frame. @type {DragEvent | null} */
+let draggedOver = null;
+
+/** @param {DragEvent} event */
+function onDragOver(event) {
+  draggedOver = event;
+}
+
+/** Whether the page has said that it would take the drop. An editor takes one without saying so. */
+function dropWelcome() {
+  const event = draggedOver;
+  draggedOver = null;
+  return (
+    event !== null &&
+    (event.defaultPrevented || (event.target instanceof HTMLElement && event.target.isContentEditable))
+  );
+}
+
 function followPointer() {
   addEventListener("pointermove", onMove, true);
   for (const type of /** @type {const} */ ([
@@ -93,6 +111,7 @@ function followPointer() {
     "contextmenu",
   ]))
     addEventListener(type, onButton, true);
+  addEventListener("dragover", onDragOver, true);
   addEventListener("dragstart", onDrag, true);
   addEventListener("dragend", onDrag, true);
 }

@@ -54,6 +54,7 @@ Object.assign(globalThis, {
     nextFrame,
     extent,
     dropRefused,
+    dropWelcome,
     opensList,
     reveal,
     drawn,

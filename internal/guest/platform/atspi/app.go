@@ -31,6 +31,7 @@ type app struct {
 	// kinds remembers what never changes about an object, by path.
 	kinds     sync.Map
 	kindCount atomic.Int64
+	senders   senders
 
 	// mu is held during a reading, and guards what follows.
 	mu      sync.Mutex
@@ -44,10 +45,13 @@ type app struct {
 	// office says that it is LibreOffice, whose own controls are off by drift.
 	office bool
 	drift  atomic.Int64
-	last   struct {
+	// fileDialog is the one that withFileDialog last found.
+	fileDialog dbus.ObjectPath
+	last       struct {
 		at       time.Time
 		events   int64
 		windows  []desktop.Window
+		paths    []reference
 		readings map[uint64]desktop.Reading
 	}
 }
@@ -123,11 +127,14 @@ func (a *app) current(ctx context.Context, own, all []desktop.Window, limits act
 	}
 	last := &a.last
 	now, events := time.Now(), a.events.Load()
-	if events == last.events && slices.Equal(own, last.windows) && !a.bus.activity.Redrawn(a.pid, all, last.at) {
+	// What a browser draws is mostly its page, which is not in this tree. Each of its prompts and menus is a top-level object.
+	onlyPage := len(own) == 1 && own[0].ShowsPage && !hasBubble(last.readings[own[0].ID].Root)
+	unchanged := events == last.events && slices.Equal(own, last.windows) && slices.Equal(paths, last.paths)
+	if unchanged && (onlyPage || !a.bus.activity.Redrawn(a.pid, all, last.at)) {
 		return last.readings, nil
 	}
 	readings := map[uint64]desktop.Reading{}
-	for window, top := range a.match(ctx, paths, own) {
+	for window, top := range a.match(ctx, a.withFileDialog(ctx, paths, own), own) {
 		w := &walk{app: a, ctx: ctx, origin: top.origin, budget: int64(limits.TreeNodes)}
 		if root := w.node(top.path, place{}); root != nil {
 			readings[window] = desktop.Reading{Root: root, Cut: w.visited.Load() > w.budget}
@@ -141,6 +148,7 @@ func (a *app) current(ctx context.Context, own, all []desktop.Window, limits act
 		return w.Kind != desktop.Popup && !w.Minimized && readings[w.ID].Root == nil
 	}) {
 		last.at, last.events, last.windows, last.readings = now, events, own, readings
+		last.paths = paths
 	}
 	return readings, ctx.Err()
 }

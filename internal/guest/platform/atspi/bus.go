@@ -90,6 +90,7 @@ func (b *Bus) DeliverSignal(family, name string, signal *dbus.Signal) {
 	a := b.apps[signal.Sender]
 	b.mu.Unlock()
 	if a != nil {
+		a.senders.add(signal.Path)
 		a.events.Add(1)
 	}
 	b.activity.Stirred(signal.Sender + string(signal.Path) + name)

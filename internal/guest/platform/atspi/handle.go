@@ -111,6 +111,9 @@ func (h handle) Do(ctx context.Context, op desktop.Op, text string) error {
 	case desktop.Activate:
 		return h.act(ctx, "click", "activate", "press", "toggle", "jump", "open")
 	case desktop.FlipExpanded:
+		if role := roleNames[k.role]; role == "cell" || role == "treeitem" { // For a row, Qt's toggle is that of the selection.
+			return h.act(ctx, "expand or contract", "expand", "collapse")
+		}
 		return h.act(ctx, "expand or contract", "expand", "toggle", "activate")
 	case desktop.Select:
 		return h.selectInParent(ctx)

@@ -9,6 +9,7 @@ import (
 // The members of AtspiRole that the walk treats in a way of their own.
 const (
 	roleCheckMenuItem = 8
+	roleFileChooser   = 19
 	roleFiller        = 20
 	roleMenu          = 33
 	roleMenuBar       = 34
@@ -17,6 +18,7 @@ const (
 	roleScrollPane    = 49
 	roleSeparator     = 50
 	roleText          = 61
+	roleApplication   = 75
 	roleWebPage       = 95
 )
 
@@ -60,6 +62,7 @@ const (
 	stateIndeterminate      = 32
 	stateIsDefault          = 39
 	stateCheckable          = 41
+	stateHasPopup           = 42
 	stateReadOnly           = 43
 )
 
@@ -78,17 +81,19 @@ func (s states) portable(k *kind) (out desktop.State) {
 	role := roleNames[k.role]
 	toggles := role == "checkbox" || role == "radio" || role == "switch" || role == "togglebutton" || k.role == roleCheckMenuItem || k.role == roleRadioMenuItem
 	for state, holds := range map[desktop.State]bool{
-		desktop.Hidden:     !s.has(stateShowing),
-		desktop.Focused:    s.has(stateFocused),
-		desktop.Disabled:   !s.has(stateSensitive) && !s.has(stateEnabled), // LibreOffice sets only the one, and GTK 4 only the other.
-		desktop.Checkable:  toggles || s.has(stateCheckable),
-		desktop.Checked:    s.has(stateChecked) || role == "togglebutton" && s.has(statePressed),
-		desktop.Default:    s.has(stateIsDefault),
-		desktop.Mixed:      s.has(stateIndeterminate),
-		desktop.Selected:   s.has(stateSelected),
-		desktop.Expandable: s.has(stateExpandable),
-		desktop.Expanded:   s.has(stateExpanded),
-		desktop.Editable:   s.has(stateEditable) && !s.has(stateReadOnly),
+		desktop.Hidden:      !s.has(stateShowing),
+		desktop.Focused:     s.has(stateFocused),
+		desktop.Disabled:    !s.has(stateSensitive) && !s.has(stateEnabled), // LibreOffice sets only the one, and GTK 4 only the other.
+		desktop.Checkable:   toggles || s.has(stateCheckable),
+		desktop.Checked:     s.has(stateChecked) || role == "togglebutton" && s.has(statePressed),
+		desktop.Default:     s.has(stateIsDefault),
+		desktop.HasPopup:    s.has(stateHasPopup),
+		desktop.FileChooser: k.role == roleFileChooser,
+		desktop.Mixed:       s.has(stateIndeterminate),
+		desktop.Selected:    s.has(stateSelected),
+		desktop.Expandable:  s.has(stateExpandable),
+		desktop.Expanded:    s.has(stateExpanded),
+		desktop.Editable:    s.has(stateEditable) && !s.has(stateReadOnly),
 	} {
 		if holds {
 			out |= state

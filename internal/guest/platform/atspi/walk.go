@@ -39,6 +39,8 @@ type place struct {
 	depth      int
 	parentRole uint32
 	parent     dbus.ObjectPath
+	// inDialog holds below a dialog, and inPage below a web page in one.
+	inDialog, inPage bool
 }
 
 // node returns nil for an object that is gone or not wanted.
@@ -82,7 +84,8 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	}
 	closedMenu := k.role == roleMenu && (at.parentRole == roleMenuBar || at.parentRole == roleMenu) && !s.has(stateSelected) && !w.deep
 	// A page is read through the browser, which is far quicker.
-	descend := !leaves[n.Role] && !k.childless && !closedMenu && (k.role != roleWebPage || w.app.gecko) && (w.deep || at.depth > 0 || s.has(stateShowing))
+	isPage := k.role == roleWebPage && !at.inDialog && !w.app.gecko
+	descend := !leaves[n.Role] && !k.childless && !closedMenu && !isPage && (w.deep || at.depth > 0 || s.has(stateShowing))
 	large := descend && (k.has("Table") || s.has(stateManagesDescendants))
 	if descend && !large && !leavesIfNamed[n.Role] {
 		children = o.call(ctx, "Accessible.GetChildren")
@@ -102,8 +105,16 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 		children = o.call(ctx, "Accessible.GetChildren")
 	}
 	n.Bounds = boundsOf(extents).Add(origin)
+	if k.drifts && k.role == roleMenuBar && n.Bounds.Empty() { // LibreOffice keeps a second menu bar, which it never draws.
+		return nil
+	}
 	n.Shortcut = shortcutOf(await[string](shortcut))
-	if w.label(o, n); ctx.Err() != nil { // Its name, value or place may be missing.
+	if at.inPage && !w.app.gecko && n.Role == "combobox" { // Unlike a toolkit's, it is named by its label.
+		n.Value = await[string](o.call(ctx, "Text.GetText", int32(0), int32(-1)))
+	} else {
+		w.label(o, n)
+	}
+	if ctx.Err() != nil { // Its name, value or place may be missing.
 		return nil
 	}
 
@@ -111,7 +122,8 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	if large {
 		paths = w.visibleChildren(o, k, n.Bounds.Sub(origin))
 	}
-	n.Children = w.nodes(paths, place{at.depth + 1, k.role, path})
+	isDialog := n.Role == "dialog" || n.Role == "alert" || n.Role == "window" && at.depth > 0
+	n.Children = w.nodes(paths, place{at.depth + 1, k.role, path, at.inDialog || isDialog, at.inPage || k.role == roleWebPage})
 	if w.app.qt && k.has("Table") {
 		keyByName(n)
 	}

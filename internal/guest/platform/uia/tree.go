@@ -83,7 +83,7 @@ func (t *Tree) Read(ctx context.Context, windows []desktop.Window, limits action
 	limit := time.Duration(limits.TreeMilliseconds) * time.Millisecond
 	readings, spare := map[uint64]desktop.Reading{}, limit
 	for _, w := range slices.SortedStableFunc(slices.Values(windows), func(a, b desktop.Window) int { return t.last[a.ID].at.Compare(t.last[b.ID].at) }) {
-		if w.PID == 0 || w.Minimized || ctx.Err() != nil {
+		if w.PID == 0 || w.ShowsPage || w.Minimized || ctx.Err() != nil {
 			continue
 		}
 		own := slices.DeleteFunc(slices.Clone(windows), func(o desktop.Window) bool { return o != w && (o.Kind != desktop.Popup || o.PID != w.PID) })

@@ -92,6 +92,7 @@ func (d *Display) describe(id xproto.Window, popup bool) func() (desktop.Window,
 	title, oldTitle, class := d.ask(id, "_NET_WM_NAME"), d.ask(id, "WM_NAME"), d.ask(id, "WM_CLASS")
 	pid, owner, kinds, states := d.ask(id, "_NET_WM_PID"), d.ask(id, "WM_TRANSIENT_FOR"), d.ask(id, "_NET_WM_WINDOW_TYPE"), d.ask(id, "_NET_WM_STATE")
 	border, shadow := d.ask(id, "_NET_FRAME_EXTENTS"), d.ask(id, "_GTK_FRAME_EXTENTS")
+	role := d.ask(id, "WM_WINDOW_ROLE")
 	return func() (desktop.Window, bool) {
 		g, _ := geometry.Reply()
 		at, _ := origin.Reply()
@@ -107,6 +108,7 @@ func (d *Display) describe(id xproto.Window, popup bool) func() (desktop.Window,
 			Minimized: d.has(state, "_NET_WM_STATE_HIDDEN"), Modal: d.has(state, "_NET_WM_STATE_MODAL"),
 			Maximized: d.has(state, "_NET_WM_STATE_MAXIMIZED_VERT") && d.has(state, "_NET_WM_STATE_MAXIMIZED_HORZ"),
 		}
+		w.ChoosesFile = strings.HasPrefix(role.text(), "GtkFileChooser")
 		w.Frame = border.grow(w.Client, 1)
 		switch {
 		case popup:
