@@ -31,6 +31,7 @@ var families = []family{
 	{"pool", warmStart},
 	{"crowd", crowd},
 	{"snapshot", snapshots},
+	{"sharing", sharing},
 	{"rest", atRest},
 	{"console", console},
 	{"page", page},

@@ -67,6 +67,8 @@ const (
 	UseVolume   = "volume"
 	UseSnapshot = "snapshot"
 	UseImage    = "image"
+	// UseShared is room that several snapshots hold together, and that is counted with none of them.
+	UseShared = "shared"
 )
 
 // Use is the room that one thing takes on the disk.

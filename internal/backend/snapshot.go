@@ -45,7 +45,8 @@ func PackPath(file string) (string, error) {
 
 // Stager is a [Snapshotter] that can begin a restore, and read a machine's disk, while the machine stops.
 type Stager interface {
-	// Stage makes the copy for a Restore with the same arguments. DeleteSnapshot of replaced clears one that goes unused.
+	// Stage makes the copy for a Restore with the same arguments, and may wait for the stop.
+	// DeleteSnapshot of replaced clears one that goes unused.
 	Stage(ctx context.Context, spec Spec, replaced string) error
 }
 

@@ -26,9 +26,8 @@ type Backend struct {
 	imageBytes sync.Map
 
 	cleaner backend.Cleaner
-	// emptying is held to empty the trash. staging holds the names in it that a restore is at work on.
+	// emptying is held to empty the trash.
 	emptying ctxlock.Mutex
-	staging  sync.Map
 	// resumed is done once this process has taken up the trash that the last one left.
 	resumed sync.Once
 }

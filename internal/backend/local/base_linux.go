@@ -158,7 +158,7 @@ func (b *Backend) ReadImage(_ context.Context, id string, paths ...string) (map[
 // basesInUse is not known if a disk cannot be read, and then every base must stay.
 func (b *Backend) basesInUse() (used map[string]bool, known bool) {
 	used, known = map[string]bool{}, true
-	// Machines come first, since a restore saves a disk as a snapshot before it replaces it.
+	// Machines come first, since a restore moves a disk from there to the snapshots.
 	for _, kind := range []string{"machines", "snapshots"} {
 		entries, err := os.ReadDir(b.path(kind))
 		known = known && (err == nil || errors.Is(err, fs.ErrNotExist))

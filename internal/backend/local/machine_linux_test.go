@@ -33,7 +33,7 @@ func TestMachines(t *testing.T) {
 		guestRootIsNobodyOnTheHost, filesOutliveAStop, outlivesItsDaemon,
 		killedHolderIsTidied, staleRecordKillsNobody, consoleIsBounded, failedStartShowsTheConsole,
 		suspendHoldsEveryProcess, mountsSuitTheGuestsUser,
-		aRestoreThatDiesLeavesNoSnapshot,
+		aRestoreThatDiesLeavesNoSnapshot, snapshotsShareWhatIsUnchanged, sharingMissesNoChange, aSlowDeletionHoldsNobody,
 	} {
 		t.Run(nameOf(test), func(t *testing.T) { test(t, b) })
 	}

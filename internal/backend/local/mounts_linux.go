@@ -24,11 +24,18 @@ func (b *Backend) Volumes(context.Context) ([]string, error) {
 }
 
 // DeleteVolume deletes a volume and its files.
-func (b *Backend) DeleteVolume(_ context.Context, name string) error {
+func (b *Backend) DeleteVolume(ctx context.Context, name string) error {
 	if !filepath.IsLocal(name) || filepath.Base(name) != name || name == "." {
 		return action.Errorf(action.Invalid, "%q is not a volume's name", name)
 	}
-	if err := b.discard(b.path("volumes", name)); err != nil {
+	if !backend.Exists(b.path("volumes", name)) {
+		return nil
+	}
+	if err := os.MkdirAll(b.path("trash"), 0o700); err != nil {
+		return err
+	}
+	// The folder is the guest's user's, so an ordinary user cannot move it.
+	if err := b.runPrivileged(ctx, "deleting the volume "+name, "run", "mv", "--", b.path("volumes", name), b.path("trash", backend.NewID())); err != nil {
 		return err
 	}
 	return b.cleaner.Do(b.emptyTrash)

@@ -2,6 +2,7 @@ package local
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -54,8 +55,13 @@ func dispatch(name string, args []string) error {
 	switch {
 	case name == "unpack":
 		return withRequest(args, unpack)
-	case name == "copy":
-		return withRequest(args, copyLayer)
+	case layerJobs[name] != nil:
+		return withRequest(args, func(r copyRequest) error {
+			bytes, err := layerJobs[name](context.Background(), r)
+			return errors.Join(err, json.NewEncoder(os.Stdout).Encode(bytes))
+		})
+	case name == "holdings" && len(args) == 1:
+		return json.NewEncoder(os.Stdout).Encode(holdings(args[0]))
 	case name == "view":
 		return withRequest(args, view)
 	case name == "probe":
@@ -96,19 +102,24 @@ func (b *Backend) privileged(ctx context.Context, job ...string) *exec.Cmd {
 
 // runPrivileged runs a job to its end. doing completes "failed while".
 func (b *Backend) runPrivileged(ctx context.Context, doing string, job ...string) error {
+	return b.askPrivileged(ctx, doing, nil, job...)
+}
+
+// askPrivileged also decodes what the job prints, unless answer is nil.
+func (b *Backend) askPrivileged(ctx context.Context, doing string, answer any, job ...string) error {
 	if err := needTools(); err != nil {
 		return err
 	}
-	var out bytes.Buffer
+	var said bytes.Buffer
 	cmd := b.privileged(ctx, job...)
-	cmd.Stdout, cmd.Stderr = &out, &out
-	err := cmd.Run()
+	cmd.Stderr = &said
+	out, err := cmd.Output()
+	if err == nil && answer != nil {
+		err = json.Unmarshal(out, answer)
+	}
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	why := strings.TrimSpace(out.String())
-	if why == "" {
-		why = err.Error()
-	}
+	why := cmp.Or(strings.TrimSpace(said.String()), err.Error())
 	return action.Errorf(action.Failed, "failed while %s: %.1000s", doing, why).Then("run `cubicle doctor`")
 }

@@ -3,10 +3,11 @@ package local
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
 	"os"
-	"time"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -16,6 +17,7 @@ import (
 
 var (
 	_ backend.Snapshotter = (*Backend)(nil)
+	_ backend.CopySizer   = (*Backend)(nil)
 	_ backend.Stager      = (*Backend)(nil)
 )
 
@@ -38,10 +40,23 @@ func (b *Backend) wholeSnapshot(id string) (machine, error) {
 	if action.Is(err, action.NotFound) || d.StagedAs == id {
 		return "", action.Errorf(action.NotFound, "the files of snapshot %s are missing", id).Then("put %s back, or delete the snapshot", s)
 	}
-	return s, err
+	return s, cmp.Or(err, b.adoptSaved(s))
 }
 
-// Save copies the machine's upper layer.
+// adoptSaved gives a folder that a restore has turned into a snapshot the layer that was made for it.
+func (b *Backend) adoptSaved(s machine) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !backend.Exists(s.path(savedDir)) {
+		return nil
+	}
+	if err := os.Rename(s.path(upperDir), s.path(upperDir+".old")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.Rename(s.path(savedDir), s.path(upperDir))
+}
+
+// Save copies the files that have changed since the machine's last snapshot, and links to that one's for the rest.
 func (b *Backend) Save(ctx context.Context, id, snapshot string, copied func()) error {
 	m, err := b.machine(id)
 	if err != nil {
@@ -51,12 +66,81 @@ func (b *Backend) Save(ctx context.Context, id, snapshot string, copied func()) 
 	if err != nil {
 		return err
 	}
-	return b.clone(ctx, m, s, "", copied)
+	return b.clone(m, s, "", func() error {
+		if backend.Exists(m.path(upperDir)) { // A machine that has never run has no layer.
+			r := copyRequest{Machine: m, Snapshot: s, Waiting: m.held()}
+			defer os.Remove(m.path(mappedFile))
+			if r.Waiting && m.noteMapped() != nil {
+				_ = os.Remove(m.path(mappedFile)) // The next save copies every file.
+			}
+			if _, err := b.onLayer(ctx, "save", r); err != nil {
+				return err
+			}
+		}
+		if copied != nil {
+			copied()
+		}
+		return nil
+	})
 }
 
-// Stage copies the snapshot to where the replaced disk is to lie.
+func (b *Backend) createFromSnapshot(ctx context.Context, m machine, snapshot string) error {
+	from, err := b.wholeSnapshot(snapshot)
+	if err != nil {
+		return err
+	}
+	return b.clone(from, m, "", func() error {
+		_, err := b.onLayer(ctx, "fork", copyRequest{Machine: m, Snapshot: from})
+		return err
+	})
+}
+
+// clone makes a new folder for a copy of a disk, and has fill make its layer. The copy counts once it has its disk file, which comes last.
+func (b *Backend) clone(from, to machine, stagedAs string, fill func() error) error {
+	d, err := from.disk()
+	if err != nil {
+		return err
+	}
+	if err := b.canBoot(d); err != nil {
+		return err
+	}
+	if backend.Exists(to.path(diskFile)) {
+		return action.Errorf(action.Exists, "%s holds a disk already", to)
+	}
+	if err := os.MkdirAll(string(to), 0o700); err != nil {
+		return err
+	}
+	if err := fill(); err != nil {
+		return err
+	}
+	if err := syncAll(string(to)); err != nil {
+		return err
+	}
+	d.StagedAs = stagedAs
+	return to.putDisk(d)
+}
+
+// CopyBytes implements [backend.CopySizer].
+func (b *Backend) CopyBytes(ctx context.Context, from backend.Disk) (int64, error) {
+	disk, err := b.machine(from.Machine)
+	r := copyRequest{Machine: disk, Snapshot: machine(b.path("snapshots", "next"))}
+	if from.Snapshot != "" {
+		disk, err = b.wholeSnapshot(from.Snapshot)
+		r = copyRequest{Snapshot: disk}
+	}
+	if err != nil || !backend.Exists(disk.path(upperDir)) {
+		return 0, err
+	}
+	return b.onLayer(ctx, "measure", r)
+}
+
+// Stage makes the machine's next folder where the replaced disk is to lie. It has to wait until the machine's files are still.
 func (b *Backend) Stage(ctx context.Context, spec backend.Spec, replaced string) error {
 	from, err := b.wholeSnapshot(spec.Snapshot)
+	if err != nil {
+		return err
+	}
+	m, err := b.machine(spec.ID)
 	if err != nil {
 		return err
 	}
@@ -64,10 +148,22 @@ func (b *Backend) Stage(ctx context.Context, spec backend.Spec, replaced string)
 	if err != nil {
 		return err
 	}
-	if d, err := staged.disk(); err == nil && d.StagedAs == replaced {
-		return nil
+	if !poll.Within(ctx, patience, pollInterval, func() bool { return !m.held() }) {
+		return cmp.Or[error](ctx.Err(), action.Errorf(action.Unavailable, "the machine has not stopped").Then("stop the computer, and try again"))
 	}
-	return b.clone(ctx, from, staged, replaced, nil)
+	if d, err := staged.disk(); err == nil && d.StagedAs == replaced {
+		// A boot removes the saved layer, since it makes both out of date.
+		if backend.Exists(m.path(savedDir)) {
+			return nil
+		}
+		if err := b.discard(string(staged)); err != nil {
+			return err
+		}
+	}
+	return b.clone(from, staged, replaced, func() error {
+		_, err := b.onLayer(ctx, "stage", copyRequest{Machine: m, Snapshot: from, Staged: staged})
+		return err
+	})
 }
 
 // Restore swaps the staged folder with the machine's.
@@ -82,68 +178,19 @@ func (b *Backend) Restore(ctx context.Context, spec backend.Spec, replaced strin
 	if err := b.Stage(ctx, spec, replaced); err != nil {
 		return err
 	}
-	staged := b.path("snapshots", replaced)
+	staged := machine(b.path("snapshots", replaced))
 	return b.whileStopped(ctx, spec.ID, func(m machine) error {
-		if err := unix.Renameat2(unix.AT_FDCWD, staged, unix.AT_FDCWD, string(m), unix.RENAME_EXCHANGE); err != nil {
+		if err := unix.Renameat2(unix.AT_FDCWD, string(staged), unix.AT_FDCWD, string(m), unix.RENAME_EXCHANGE); err != nil {
 			return os.NewSyscallError("swap the disks", err)
 		}
-		return syncAll(string(m))
-	})
-}
-
-func (b *Backend) createFromSnapshot(ctx context.Context, m machine, snapshot string) error {
-	from, err := b.wholeSnapshot(snapshot)
-	if err != nil {
-		return err
-	}
-	return b.clone(ctx, from, m, "", nil)
-}
-
-// clone copies a disk to a new folder. The copy counts once it has its disk file, which comes last.
-func (b *Backend) clone(ctx context.Context, from, to machine, stagedAs string, copied func()) error {
-	d, err := from.disk()
-	if err != nil {
-		return err
-	}
-	if err := b.canBoot(d); err != nil {
-		return err
-	}
-	if backend.Exists(to.path(diskFile)) {
-		return action.Errorf(action.Exists, "%s holds a disk already", to)
-	}
-	if err := os.MkdirAll(string(to), 0o700); err != nil {
-		return err
-	}
-	// A machine that has never run has no layer.
-	if backend.Exists(from.path("upper")) {
-		copying, done := context.WithCancel(ctx)
-		var syncing errgroup.Group
-		// Writing would slow the copy, and so lengthen the pause of a machine that waits for it.
-		if copied == nil {
-			syncing.Go(func() error { return keepSyncing(copying, string(to)) })
-		}
-		err := b.copyUpper(ctx, copyRequest{From: from.path("upper"), To: string(to)}, d.IDs)
-		done()
-		if err := cmp.Or(err, syncing.Wait()); err != nil {
+		if err := errors.Join(syncDir(b.path("machines")), syncDir(b.path("snapshots")), b.adoptSaved(staged)); err != nil {
 			return err
 		}
-	}
-	if copied != nil {
-		copied()
-	}
-	if err := syncAll(string(to)); err != nil {
-		return err
-	}
-	d.StagedAs = stagedAs
-	return to.putDisk(d)
-}
-
-// keepSyncing has the disk write a copy while it is being made, which leaves less for the end.
-func keepSyncing(ctx context.Context, path string) (err error) {
-	for err == nil && poll.Sleep(ctx, 20*time.Millisecond) == nil {
-		err = syncAll(path)
-	}
-	return err
+		if _, err := b.onLayer(context.WithoutCancel(ctx), "seal", copyRequest{Machine: m, Staged: staged}); err != nil {
+			slog.Warn("the next save will copy every file", "machine", m.id(), "error", err)
+		}
+		return nil
+	})
 }
 
 // syncAll flushes the file system that holds path.

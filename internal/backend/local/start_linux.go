@@ -47,6 +47,11 @@ func (b *Backend) boot(ctx context.Context, m machine, d disk, spec backend.Spec
 	if err := m.halt(ctx); err != nil {
 		return nil, err
 	}
+	if backend.Exists(m.path(savedDir)) {
+		if err := b.runPrivileged(ctx, "clearing a restore that was cut off", "run", "rm", "-rf", "--", m.path(savedDir)); err != nil {
+			return nil, err
+		}
+	}
 	if err := b.prepareMounts(ctx, spec.Mounts, d.IDs); err != nil {
 		return nil, err
 	}

@@ -62,22 +62,14 @@ func (b *Backend) discardBases(ctx context.Context, keepCurrent bool) error {
 	return err
 }
 
-// trash lists what can be deleted.
-func (b *Backend) trash() (paths []string) {
-	names, _ := backend.Names(b.path("trash"))
-	for _, name := range names {
-		if _, inUse := b.staging.Load(name); !inUse {
-			paths = append(paths, b.path("trash", name))
-		}
-	}
-	return paths
-}
-
 func (b *Backend) emptyTrash(ctx context.Context) error {
 	return b.emptying.Do(ctx, func() error {
-		paths := b.trash()
+		paths, err := backend.Names(b.path("trash"))
 		if len(paths) == 0 {
-			return nil
+			return err
+		}
+		for i, name := range paths {
+			paths[i] = b.path("trash", name)
 		}
 		// rm copes with trees of any depth, and follows no link.
 		return b.runPrivileged(ctx, "deleting "+strings.Join(paths, ", "), append([]string{"run", "rm", "-rf", "--"}, paths...)...)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
 )
@@ -14,8 +15,13 @@ var _ backend.Pruner = (*Backend)(nil)
 
 // Usage measures the disks, snapshots, volumes and images in the home.
 func (b *Backend) Usage(ctx context.Context) (all []backend.Use, _ error) {
+	if ids, _ := backend.Names(b.path("snapshots")); len(ids) > 0 {
+		if err := b.askPrivileged(ctx, "measuring the snapshots", &all, "holdings", b.path("snapshots")); err != nil {
+			return nil, err
+		}
+	}
 	var dirs []string
-	kinds := map[string]string{"machines": backend.UseMachine, "snapshots": backend.UseSnapshot, "volumes": backend.UseVolume, "bases": backend.UseImage}
+	kinds := map[string]string{"machines": backend.UseMachine, "volumes": backend.UseVolume, "bases": backend.UseImage}
 	for parent, kind := range kinds {
 		entries, _ := os.ReadDir(b.path(parent))
 		for _, e := range entries {
@@ -44,4 +50,33 @@ func (b *Backend) Usage(ctx context.Context) (all []backend.Use, _ error) {
 		all = append(all, use)
 	}
 	return all, nil
+}
+
+// holdings is a privileged job. It gives each snapshot the room that deleting it would free, and counts what several share once.
+func holdings(snapshots string) (uses []backend.Use) {
+	ids, _ := backend.Names(snapshots)
+	shared := len(ids)
+	bytes := make([]int64, len(ids)+1)
+	holders := map[uint64]int{}
+	for i, id := range ids {
+		eachFile(filepath.Join(snapshots, id), func(file *syscall.Stat_t) {
+			holder, seen := holders[file.Ino]
+			switch {
+			case !seen:
+				holders[file.Ino] = i
+				bytes[i] += 512 * file.Blocks
+			case holder != i && holder != shared:
+				holders[file.Ino] = shared
+				bytes[holder] -= 512 * file.Blocks
+				bytes[shared] += 512 * file.Blocks
+			}
+		})
+	}
+	for i, id := range ids {
+		uses = append(uses, backend.Use{Kind: backend.UseSnapshot, ID: id, Bytes: bytes[i]})
+	}
+	if bytes[shared] > 0 {
+		uses = append(uses, backend.Use{Kind: backend.UseShared, ID: "files in several snapshots", Bytes: bytes[shared]})
+	}
+	return uses
 }

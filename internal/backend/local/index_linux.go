@@ -1,0 +1,143 @@
+package local
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
+)
+
+// index only spares copies: one that is missing, damaged or out of date costs a whole copy, and nothing else.
+type index struct {
+	Version int
+	// Sources are the snapshots that the machine was saved as or restored from, the latest first.
+	Sources []string
+	// Files goes by the inodes of the machine's files.
+	Files map[uint64]twin
+}
+
+// twin is a snapshot's file that equals a machine's, for as long as the latter has this ctime. No guest can set a ctime, unlike an mtime.
+type twin struct {
+	Ctime int64
+	Inode uint64
+}
+
+func readIndex(dir string) (found index) {
+	data, err := os.ReadFile(filepath.Join(dir, indexFile))
+	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&found) != nil || found.Version != formatVersion {
+		return index{}
+	}
+	return found
+}
+
+// next starts the index that follows a save as, or a restore from, a snapshot.
+func (x index) next(snapshot machine) index {
+	older := slices.DeleteFunc(slices.Clone(x.Sources), func(id string) bool { return id == snapshot.id() })
+	sources := append([]string{snapshot.id()}, older[:min(len(older), maxSources)]...)
+	return index{Version: formatVersion, Sources: sources, Files: make(map[uint64]twin, len(x.Files))}
+}
+
+// equal reports whether a machine's file is known to equal a snapshot's.
+func (x index) equal(own, saved *unix.Stat_t) bool {
+	return own != nil && saved != nil && x.Files[own.Ino] == twin{own.Ctim.Nano(), saved.Ino} && own.Size == saved.Size && own.Mtim == saved.Mtim
+}
+
+// donor returns the layer of the latest source that is left, or "". Each source was there when the index was written,
+// so an inode's number in one cannot have been used again since.
+func (x index) donor(snapshots string) string {
+	for _, id := range x.Sources {
+		s := machine(filepath.Join(snapshots, id))
+		if d, err := s.disk(); err == nil && d.StagedAs != id && !backend.Exists(s.path(savedDir)) {
+			return s.path(upperDir)
+		}
+	}
+	return ""
+}
+
+// write leaves out the files that could change and keep their ctime: within the same tick of the kernel's clock,
+// or the same second on a file system that counts those.
+func (x index) write(dir string) error {
+	var newest int64
+	for _, t := range x.Files {
+		newest = max(newest, t.Ctime)
+	}
+	var now unix.Timespec
+	poll.Within(context.Background(), 20*time.Millisecond, time.Millisecond, func() bool {
+		return unix.ClockGettime(unix.CLOCK_REALTIME_COARSE, &now) != nil || now.Nano() > newest
+	})
+	maps.DeleteFunc(x.Files, func(_ uint64, t twin) bool { return t.Ctime >= now.Nano() || t.Ctime%int64(time.Second) == 0 })
+	return x.writeAs(filepath.Join(dir, indexFile))
+}
+
+func (x index) writeAs(file string) error {
+	var data bytes.Buffer
+	err := cmp.Or(gob.NewEncoder(&data).Encode(x), os.WriteFile(file+".new", data.Bytes(), 0o600))
+	if err != nil {
+		return err
+	}
+	return os.Rename(file+".new", file)
+}
+
+// mappedFile lists the files that a held guest's processes have mapped as shared memory. A write through such a mapping may leave the ctime as it is.
+const mappedFile = "mapped.json"
+
+type mapping struct {
+	Path  string
+	Inode uint64
+}
+
+// noteMapped runs in the daemon, since an ordinary user's jobs may not look into a guest's processes.
+func (m machine) noteMapped() error {
+	var r run
+	if err := atomicfile.ReadJSON(m.path(runFile), &r); err != nil {
+		return err
+	}
+	var all []mapping
+	for _, pid := range r.guests() {
+		table, err := os.ReadFile(fmt.Sprintf("/proc/%d/maps", pid))
+		if errors.Is(err, fs.ErrPermission) {
+			return err
+		}
+		for line := range strings.Lines(string(table)) {
+			// Address, rights, offset, device, inode and path.
+			fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 6)
+			if len(fields) == 6 && strings.HasSuffix(fields[1], "s") {
+				inode, _ := strconv.ParseUint(fields[4], 10, 64)
+				all = append(all, mapping{strings.TrimLeft(fields[5], " "), inode})
+			}
+		}
+	}
+	return writeJSON(m.path(mappedFile), all)
+}
+
+// forgetMapped drops the mapped files or, if they are not known, all.
+func (x index) forgetMapped(m machine) {
+	var all []mapping
+	if atomicfile.ReadJSON(m.path(mappedFile), &all) != nil {
+		clear(x.Files)
+	}
+	// The inode may be the overlay's own, and the file may have lost its path, so both count.
+	for _, mapped := range all {
+		delete(x.Files, mapped.Inode)
+		var file unix.Stat_t
+		if unix.Lstat(m.path(upperDir)+mapped.Path, &file) == nil {
+			delete(x.Files, file.Ino)
+		}
+	}
+}
