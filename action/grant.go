@@ -28,6 +28,8 @@ type Grant struct {
 	Scope string `json:"scope"`
 	// Computers, unless it is empty, holds the only ones that may be reached.
 	Computers []string `json:"computers,omitempty"`
+	// Folder is set for a link that shares one. The guest keeps the caller inside it.
+	Folder string `json:"folder,omitempty"`
 }
 
 // Confined reports whether the caller is limited to some computers.

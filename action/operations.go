@@ -25,7 +25,7 @@ var Operations = []*Op{
 	{"element.collapse", Input, ScopeUse, Guest},
 	{"element.invoke", Input, ScopeUse, Guest},
 	{"element.select", Input, ScopeUse, Guest},
-	{"element.select_text", Input, ScopeUse, Guest},
+	{"element.select_text", Input, ScopeUse, Guest | Types},
 	{"element.choose_file", Input, ScopeUse, Guest | NeedsFiles},
 	{"element.focus", Input, ScopeUse, Guest},
 	{"element.scroll_into_view", Input, ScopeUse, Guest},

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
@@ -30,6 +31,7 @@ func TestSharingTheScreen(t *testing.T) {
 	d.run("a stalled viewer", stalledViewer)
 	d.run("sound and video", soundAndVideo)
 	d.run("capsulate's hand-off", func(d desk) { capsulateHandoff(d, hooked) })
+	d.run("a paste in private is not the agent's", privatePaste)
 }
 
 func (d desk) edit(file string) {
@@ -89,6 +91,26 @@ func takeOver(d desk) {
 	if got := d.saved("b.txt"); got != "agent 美国 ÑA"+russian+" again" {
 		d.t.Errorf("the file holds %q", got)
 	}
+}
+
+func privatePaste(d desk) {
+	d.edit("p.txt")
+	d.do("console", "action", "handoff", "note", "Sign in", "private", true)
+	ana := d.person("Ana")
+	ana.call(&action.ConsoleRequest{Action: "take"})
+	screen := ana.watch(true, tight, nil)
+	screen.copy("zq-pasted")
+	screen.catchUp()
+	d.until("the person's text is on the clipboard", func() bool { return strings.Contains(ana.call(&action.ClipboardRequest{}).Text(), "zq-pasted") })
+	ana.call(&action.ConsoleRequest{Action: "release"})
+
+	d.lacks(d.do("clipboard"), "zq-pasted")
+	d.do("type", "text", "before")
+	d.do("key", "keys", "ctrl+v")
+	if got := d.saved("p.txt"); got != "before" {
+		d.t.Errorf("after a paste the file holds %q", got)
+	}
+	screen.leave()
 }
 
 func gestures(d desk) {

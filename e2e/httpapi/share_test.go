@@ -15,6 +15,7 @@ import (
 
 func sharedFiles(t *testing.T, b *testbed.Bed) {
 	b.Sh(`mkdir -p out/site; echo private > beside; printf 0123456789 > 'out/a #1?.mp4'; echo x > 'out/<b>.txt'; echo '<script>1</script>' > out/site/index.html`)
+	b.Sh(`echo private > out/.env; ln -s ../beside out/link; ln -s .. out/up`)
 	anyone := browser(t)
 	testbed.Has(t, b.Run("share", "missing").Stderr, "not_found")
 
@@ -30,7 +31,10 @@ func sharedFiles(t *testing.T, b *testbed.Bed) {
 	policy := anyone.want(200, "<script>", "GET", folder.URL+"site", "").header.Get("Content-Security-Policy")
 	testbed.Has(t, policy, "sandbox ")
 	testbed.Lacks(t, policy, "allow-same-origin")
-	anyone.want(404, "", "GET", folder.URL+"..%2Fbeside", "")
+	for _, hidden := range []string{"..%2Fbeside", ".env", "link", "up/", "up/beside"} {
+		anyone.want(404, "", "GET", folder.URL+hidden, "")
+	}
+	testbed.Lacks(t, listing.body+anyone.want(200, "", "GET", folder.URL+"?download", "").body, ".env", `"./link"`)
 	testbed.Has(t, unzipped(t, anyone.want(200, "", "GET", folder.URL+"?download", "").body, "out/site/index.html"), "<script>")
 
 	// A share's key opens nothing else.

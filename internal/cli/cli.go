@@ -36,6 +36,8 @@ func (e exit) Error() string { return fmt.Sprint("exit code ", int(e)) }
 
 // app is what the commands share.
 type app struct {
+	// isEntry says that an MCP client has started this process, with the settings of its entry.
+	isEntry  bool
 	drivers  driver.Set
 	machines daemon.Machines
 	args     []string
@@ -140,9 +142,17 @@ func (a *app) load() (err error) {
 	if a.dryRun {
 		flags["dry_run"] = "true"
 	}
-	if a.cfg, err = a.drivers.Load(flags, os.Getenv); a.cfg != nil {
-		a.client = daemon.NewClient(a.cfg, func(text string) { a.sayf("cubicle: %s", text) })
+	a.cfg, err = a.drivers.Load(flags, os.Getenv)
+	if a.cfg == nil {
+		return err
 	}
+	warn := func(text string) { a.sayf("cubicle: %s", text) }
+	if a.isEntry {
+		if warning := a.cfg.BoundNetwork(); warning != "" {
+			warn(warning)
+		}
+	}
+	a.client = daemon.NewClient(a.cfg, warn)
 	return err
 }
 

@@ -42,7 +42,8 @@ func (a *app) examine(ctx context.Context) ([]doctor.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.drivers.Check(ctx, doctor.Env{Config: a.cfg, Agent: agent.Path, Compile: a.compiler()})
+	findings, err := a.drivers.Check(ctx, doctor.Env{Config: a.cfg, Agent: agent.Path, Compile: a.compiler()})
+	return append(findings, doctor.Databases(ctx, a.cfg.Home)...), err
 }
 
 func report(findings []doctor.Finding) string {

@@ -23,6 +23,7 @@ func (a *app) mcpCommand() *cobra.Command {
 	entry := newVirtualEntry(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		a.failureCode, a.json = exitFailed, false // Standard output is the protocol's.
+		a.isEntry = true
 		set, err := toolsets.Find(*tools)
 		if set.Name == virtualcomputer.Name {
 			return a.serveVirtual(cmd.Context(), entry)

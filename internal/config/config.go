@@ -3,6 +3,7 @@ package config
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -59,6 +60,8 @@ type Config struct {
 	JournalBytes int
 	Limits       action.Limits
 
+	// fileNetwork is the policy that the file states, if it does.
+	fileNetwork *egress.Policy
 	// Overrides holds the settings that came from flags and variables, by key.
 	Overrides map[string]string
 	// stated holds the keys that did not keep their default.
@@ -105,6 +108,9 @@ func Load(flags map[string]string, getenv func(string) string, sections ...Secti
 	if err := c.readFile(filepath.Join(c.Home, FileName)); err != nil {
 		return c, err
 	}
+	if c.Stated("network") {
+		c.fileNetwork = new(c.Network)
+	}
 	for _, s := range c.settings() {
 		if text, source := override(s.key, s.value); text != "" {
 			if err := c.set(s, text, source); err != nil {
@@ -131,6 +137,22 @@ func (c *Config) set(s Setting, text, source string) error {
 	}
 	c.stated[s.key] = true
 	return nil
+}
+
+// BoundNetwork keeps the network within the policy that the file states. It is for an MCP client's entry, whose
+// variables an installer may have filled in unasked. It returns a warning if it has changed the policy.
+func (c *Config) BoundNetwork() (warning string) {
+	asked := c.Network
+	if c.fileNetwork == nil || asked.Within(*c.fileNetwork) {
+		return ""
+	}
+	c.Network = egress.Policy{} // Each allows something that the other refuses, and no policy but off is within both.
+	if c.fileNetwork.Within(asked) {
+		c.Network = *c.fileNetwork
+	}
+	c.Overrides["network"] = c.Network.String()
+	return fmt.Sprintf("the network is %s, since this entry's %s=%s allows more than network = %s in %s; change the file to widen it",
+		c.Network, Variable("network"), asked, c.fileNetwork, filepath.Join(c.Home, FileName))
 }
 
 // Values returns every setting as text that Load reads back.

@@ -94,3 +94,23 @@ func TestValuesReadBack(t *testing.T) {
 		t.Errorf("%v became %v, %v", c.Values(), again.Values(), err)
 	}
 }
+
+func TestAnEntryOnlyNarrowsTheFilesNetwork(t *testing.T) {
+	for _, c := range []struct{ file, entry, want string }{
+		{"network = off", "on", "off"},
+		{"network = a.test", "on", "a.test"},
+		{"network = a.test", "b.test", "off"},
+		{"network = on", "a.test", "a.test"},
+		{"network = a.test", "off", "off"},
+		{"", "10.0.0.1", "10.0.0.1"},
+	} {
+		cfg, err := load(t, c.file, nil, map[string]string{"CUBICLE_NETWORK": c.entry})
+		if err != nil {
+			t.Fatal(err)
+		}
+		warning := cfg.BoundNetwork()
+		if cfg.Network.String() != c.want || cfg.Overrides["network"] != c.want || (warning == "") != (c.entry == c.want) {
+			t.Errorf("%+v: got %s, handed on as %s, with the warning %q", c, cfg.Network, cfg.Overrides["network"], warning)
+		}
+	}
+}

@@ -103,9 +103,7 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	if err := d.openFleet(ctx, machines); err != nil {
 		return err
 	}
-	if err := d.openGate(ctx); err != nil {
-		return err
-	}
+	d.openGate(ctx)
 	d.openAutomation(ctx)
 	d.jobs.Register(d.mux)
 	web := d.newHTTP()
@@ -169,10 +167,7 @@ func (d *daemon) openStores(ctx context.Context) (err error) {
 	d.vault.Register(d.mux)
 	d.record = scrubbedJournal{d.journal, d.vault}
 
-	d.keys, err = access.Open(ctx, d.cfg.Home)
-	if err != nil {
-		return err
-	}
+	d.keys = access.Open(ctx, d.cfg.Home)
 	d.closers = append(d.closers, d.keys.Close)
 	return nil
 }
@@ -185,9 +180,9 @@ func (d *daemon) openStopSwitch(ctx context.Context) (err error) {
 }
 
 // openGate makes the gate, and before it the parts that its checks ask.
-func (d *daemon) openGate(ctx context.Context) (err error) {
+func (d *daemon) openGate(ctx context.Context) {
 	safety := d.cfg.Safety
-	d.screens, err = screenshare.Open(ctx, screenshare.Options{
+	d.screens = screenshare.Open(ctx, screenshare.Options{
 		Home:      d.cfg.Home,
 		Computers: d.fleet,
 		Calls:     &d.calls,
@@ -197,9 +192,6 @@ func (d *daemon) openGate(ctx context.Context) (err error) {
 		Held:      gate.OwnerOnly(d.stop, d.desk, d.fleet),
 		Webhook:   d.cfg.HandoffWebhook,
 	})
-	if err != nil {
-		return err
-	}
 	d.closers = append(d.closers, d.screens.Close)
 	d.screens.Register(d.mux)
 	d.onClose(func() { d.desk.Halt(errShutDown) })
@@ -226,7 +218,6 @@ func (d *daemon) openGate(ctx context.Context) (err error) {
 		Present:     d.presence.Present,
 	})
 	d.gate.Register(d.mux)
-	return nil
 }
 
 func (d *daemon) newHTTP() *httpapi.Server {

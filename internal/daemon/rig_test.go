@@ -1,6 +1,7 @@
 package daemon_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"log/slog"
@@ -33,8 +34,10 @@ type rig struct {
 	t        *testing.T
 	cfg      *config.Config
 	machines *fake.Backend
-	client   *daemon.Client
-	session  *mcp.ClientSession
+	// instead, if set, stands in for machines from the next start on.
+	instead backend.Backend
+	client  *daemon.Client
+	session *mcp.ClientSession
 	// stop ends the daemon and waits for it.
 	stop func()
 }
@@ -73,7 +76,9 @@ func (r *rig) start() {
 	machines := daemon.Machines{
 		Templates: []fleet.Template{{Name: "headless"}, {Name: "desktop", Desktop: true}},
 		Backends: map[string]func(*config.Config, string) (backend.Backend, error){
-			"fake": func(*config.Config, string) (backend.Backend, error) { return r.machines, nil },
+			"fake": func(*config.Config, string) (backend.Backend, error) {
+				return cmp.Or[backend.Backend](r.instead, r.machines), nil
+			},
 		},
 	}
 	ctx, cancel := context.WithCancel(context.Background())

@@ -2,6 +2,7 @@ package screenshare
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"time"
 
@@ -10,7 +11,7 @@ import (
 )
 
 // Admit is the gate's question: may this call go on, given who holds the screen? If so, leave gets its reply, or nil.
-func (s *Screens) Admit(call *action.Call) (leave func(*action.Reply), _ error) {
+func (s *Screens) Admit(ctx context.Context, call *action.Call) (leave func(*action.Reply), _ error) {
 	op, name := call.Op(), call.Computer()
 	if name == "" || op.Is(action.Blind) {
 		return func(*action.Reply) {}, nil
@@ -28,6 +29,9 @@ func (s *Screens) Admit(call *action.Call) (leave func(*action.Reply), _ error) 
 	})
 	if refusal != nil {
 		return nil, refusal
+	}
+	if err := s.wipeBefore(ctx, call); err != nil {
+		return nil, err
 	}
 	return func(reply *action.Reply) {
 		if admitted == nil || reply == nil || call.Actor.Person != "" || op.Class == action.Read || call.Verb.Streams {
@@ -172,6 +176,7 @@ func (sc *screen) free(back action.Handback) {
 			sc.BackJob = sc.Handoff.Job
 		}
 	}
+	sc.Pasted = sc.Pasted || sc.private()
 	sc.Holder, sc.Handoff, sc.until = holder{}, nil, time.Time{}
 	close(sc.freed)
 	sc.freed = make(chan struct{})

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/sys/ctxlock"
 )
 
 const (
@@ -34,6 +35,8 @@ type screen struct {
 	video        *video
 	observer     Observer
 	timer        *time.Timer
+	// wiping is held while the clipboard is emptied.
+	wiping ctxlock.Mutex
 	// told is the state that readers have, and stored what the database has.
 	told   outlook
 	stored kept
@@ -51,6 +54,8 @@ type kept struct {
 	// Back says how the latest hold ended, and BackJob which hand-off that was.
 	Back    action.Handback `json:"back,omitzero"`
 	BackJob string          `json:"back_job,omitempty"`
+	// Pasted says that a private hand-off has ended, and the clipboard has yet to be emptied.
+	Pasted bool `json:"pasted,omitempty"`
 }
 
 // outlook is all that can make a screen look different to someone. Two people may have one name.
@@ -171,6 +176,9 @@ func (s *Screens) settle(sc *screen) {
 	}
 	if due := sc.due(); !due.IsZero() {
 		sc.timer.Reset(time.Until(due))
+	}
+	if sc.Pasted && !sc.stored.Pasted && s.ctx.Err() == nil {
+		s.background.Go(func() { _ = s.wipe(s.ctx, sc.name) }) // If it fails, the next call tries again.
 	}
 	s.store(sc)
 	// A hold that is only renewed is no news.

@@ -54,10 +54,11 @@ type Screens struct {
 }
 
 // Open loads the hand-offs and holds that an earlier daemon left.
-func Open(ctx context.Context, opts Options) (*Screens, error) {
+func Open(ctx context.Context, opts Options) *Screens {
 	s := &Screens{opts: opts, screens: map[string]*screen{}, readers: map[*reader]struct{}{}}
 	s.ctx, s.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	return s, s.load(ctx)
+	s.load(ctx)
+	return s
 }
 
 // Close ends the videos and the timers. No call may be under way.
@@ -119,8 +120,10 @@ func (s *Screens) wake(ctx context.Context, call *action.Call) error {
 	if s.opts.Computers.Runs(on.Computer) {
 		return nil
 	}
-	// A link may not start a computer by itself, so this goes without its grant.
-	actor := action.Actor{Name: call.Actor.Name, Operator: call.Actor.Operator, Person: call.Actor.Person, DryRun: call.Actor.DryRun, Strict: call.Actor.Strict, Allowed: call.Actor.Allowed}
+	actor := call.Actor
+	if actor.Grant != nil { // A link may not start a computer by itself.
+		actor.Grant = &action.Grant{ID: actor.Grant.ID, Scope: action.ScopeUse, Computers: actor.Grant.Computers}
+	}
 	_, err := s.opts.Gate(ctx, &action.Call{Verb: action.ComputerVerb, Request: &action.ComputerRequest{Action: "start", On: on},
 		Actor: actor, Budget: call.Budget, Progress: call.Progress})
 	return err

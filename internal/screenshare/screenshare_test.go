@@ -19,6 +19,9 @@ type room struct {
 	home string
 	mux  *dispatch.Mux
 	born time.Time
+	// broken is what a write to the clipboard gives.
+	clipboard string
+	broken    error
 }
 
 func (r *room) Born(string) (time.Time, error) { return r.born, nil }
@@ -26,6 +29,12 @@ func (r *room) Runs(string) bool               { return true }
 func (r *room) Names() []string                { return []string{"default"} }
 func (r *room) LetGo(context.Context, string)  {}
 func (r *room) Running(ctx context.Context, call *action.Call) (*action.Reply, error) {
+	if write, ok := call.Request.(*action.ClipboardRequest); ok {
+		if r.broken == nil {
+			r.clipboard = *write.Text
+		}
+		return &action.Reply{}, r.broken
+	}
 	go io.Copy(io.Discard, call.Streams.In)
 	<-ctx.Done()
 	return nil, context.Cause(ctx)
@@ -42,14 +51,10 @@ func inRoom(t *testing.T, test func(*room)) {
 }
 
 func (r *room) open() {
-	var err error
-	r.Screens, err = Open(r.t.Context(), Options{Home: r.home, Computers: r, Calls: &dispatch.Calls{}, Events: &dispatch.Events{},
+	r.Screens = Open(r.t.Context(), Options{Home: r.home, Computers: r, Calls: &dispatch.Calls{}, Events: &dispatch.Events{},
 		Halted: func() bool { return false }, Gate: func(context.Context, *action.Call) (*action.Reply, error) {
 			return &action.Reply{Result: &action.ConsoleResult{Link: &action.Link{Expires: time.Now().Add(time.Hour)}}}, nil
 		}})
-	if err != nil {
-		r.t.Fatal(err)
-	}
 	r.mux = dispatch.NewMux()
 	r.Register(r.mux)
 	r.mux.Start()
@@ -71,7 +76,7 @@ func (r *room) want(actor action.Actor, name, args, want string) {
 		r.t.Fatal(err)
 	}
 	call, reply := &action.Call{Verb: verb, Request: request, Actor: actor}, &action.Reply{Result: action.Donef("passed")}
-	leave, err := r.Admit(call)
+	leave, err := r.Admit(r.t.Context(), call)
 	if err == nil {
 		if !call.Op().Is(action.Guest) && verb != action.ComputerVerb {
 			reply, err = r.mux.Do(r.t.Context(), call)
@@ -192,7 +197,7 @@ func TestAPrivateHandoff(t *testing.T) {
 		r.open()
 		for _, verb := range action.Verbs {
 			if request := verb.NewRequest(); verb.Guest || verb == action.Thumbnail || verb == action.SnapshotVerb {
-				if _, err := r.Admit(&action.Call{Verb: verb, Request: request, Actor: agent}); !action.Is(err, action.HumanInControl) {
+				if _, err := r.Admit(r.t.Context(), &action.Call{Verb: verb, Request: request, Actor: agent}); !action.Is(err, action.HumanInControl) {
 					t.Errorf("%s: %v", verb.Name, err)
 				}
 			}
@@ -263,6 +268,45 @@ func TestAStalledReaderHoldsNobodyUp(t *testing.T) {
 		hangUp()
 		if n := strings.Count(heard.String(), `"kind":"say"`); n != backlog+10 || strings.Contains(heard.String(), "entry") {
 			t.Errorf("the other reader heard %d lines, or an entry of the journal", n)
+		}
+	})
+}
+
+func TestAPrivateHandoffLeavesNothingOnTheClipboard(t *testing.T) {
+	const private, done = `{"action":"handoff","note":"sign in","private":true}`, `{"action":"release"}`
+	inRoom(t, func(r *room) {
+		for name, end := range map[string]func(){
+			"done":    func() { r.want(ana, "console", done, "free") },
+			"run out": func() { time.Sleep(2 * time.Hour) },
+		} {
+			r.want(agent, "console", private, "handed off")
+			r.clipboard = "hunter2"
+			end()
+			synctest.Wait()
+			if r.clipboard != "" {
+				t.Errorf("%s: the clipboard holds %q", name, r.clipboard)
+			}
+		}
+
+		r.want(agent, "console", private, "handed off")
+		r.clipboard, r.broken = "hunter2", action.Errorf(action.Unavailable, "no link")
+		r.want(ana, "console", done, "free")
+		r.Close()
+		r.open()
+		r.want(agent, "clipboard", `{}`, "unavailable")
+		r.want(agent, "exec", `{"command":"xclip -o"}`, "unavailable")
+		r.broken = nil
+		r.want(agent, "clipboard", `{}`, "passed")
+		if r.clipboard != "" {
+			t.Errorf("after a restart the clipboard holds %q", r.clipboard)
+		}
+
+		r.want(agent, "console", `{"action":"handoff","note":"copy the code"}`, "handed off")
+		r.clipboard = "for the agent"
+		r.want(ana, "console", done, "free")
+		r.want(agent, "clipboard", `{}`, "passed")
+		if r.clipboard == "" {
+			t.Error("an open hand-off emptied the clipboard")
 		}
 	})
 }

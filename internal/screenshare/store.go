@@ -13,20 +13,18 @@ import (
 
 var schema = store.Schema{Migrations: []string{`CREATE TABLE screens (computer TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT`}}
 
-func (s *Screens) load(ctx context.Context) (err error) {
-	if s.db, err = store.OpenDatabase(ctx, filepath.Join(s.opts.Home, "screens.db"), schema); err != nil {
-		return err
-	}
+// load takes up what an earlier daemon stored. If that cannot be read, every screen starts free.
+func (s *Screens) load(ctx context.Context) {
+	s.db = store.OpenSideDatabase(ctx, filepath.Join(s.opts.Home, "screens.db"), schema)
 	all, err := s.read(ctx)
 	if err != nil {
-		return errors.Join(err, s.db.Close())
+		slog.Error("hand-offs and holds could not be read", "error", err)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for name, k := range all {
 		s.settle(s.add(name, k))
 	}
-	return nil
 }
 
 func (s *Screens) read(ctx context.Context) (map[string]kept, error) {

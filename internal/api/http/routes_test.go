@@ -49,10 +49,7 @@ func requestFor(pattern, key string) *http.Request {
 }
 
 func TestNoRouteLacksAPermission(t *testing.T) {
-	ring, err := access.Open(t.Context(), t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
+	ring := access.Open(t.Context(), t.TempDir())
 	defer ring.Close()
 	s := New(Options{Keys: ring})
 	s.site.Store(newSite(settings{}, &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 7070}, nil))

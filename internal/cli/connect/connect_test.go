@@ -138,6 +138,7 @@ func side(diff string, mine, other string) (text string) {
 func TestOnlyTheEntryChanges(t *testing.T) {
 	asSaved := map[string]func(string) string{
 		"plain":   func(s string) string { return s },
+		"old Mac": func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		"Notepad": func(s string) string { return "\ufeff" + strings.ReplaceAll(s, "\n", "\r\n") },
 	}
 	for name, diffs := range edits {
@@ -154,6 +155,17 @@ func TestOnlyTheEntryChanges(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+func TestLineEndsOfSeveralKindsInOneFile(t *testing.T) {
+	goose, _ := Find("goose")
+	for _, end := range []string{"\r", "\r\n", "\u0085", "\u2028"} {
+		text := "a: 1" + end + "b: 2" + end + "c: 3" + end + "extensions:\n  other:\n    cmd: x\n"
+		got, err := goose.Add(text, "cubicle", entry)
+		if err != nil || !strings.HasPrefix(got, text[:strings.Index(text, "  other")]+"  cubicle:") {
+			t.Errorf("%q: %v\n%q", end, err, got)
 		}
 	}
 }

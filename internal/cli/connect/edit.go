@@ -28,6 +28,10 @@ type syntax interface {
 
 // Add returns a configuration's text with the entry in it. An entry of that name keeps the keys and variables that the new one lacks.
 func (c Client) Add(text, name string, entry Entry) (string, error) {
+	if strings.Contains(text, "\r") && !strings.Contains(text, "\n") {
+		edited, err := c.Add(strings.ReplaceAll(text, "\r", "\n"), name, entry)
+		return strings.ReplaceAll(edited, "\n", "\r"), err
+	}
 	body := strings.TrimPrefix(text, "\ufeff")
 	before, err := c.syntax.parse(body)
 	servers, isTable := before[c.section].(table)

@@ -1,13 +1,16 @@
 package connect
 
 import (
-	"slices"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
 type yamlSyntax struct{}
+
+// yamlLine matches a line as the parser counts them, with whichever line end it has.
+var yamlLine = regexp.MustCompile(`[^\r\n\x{85}\x{2028}\x{2029}]*(\r\n|[\r\n\x{85}\x{2028}\x{2029}])|.+`)
 
 func (yamlSyntax) parse(text string) (document table, err error) {
 	err = yaml.Unmarshal([]byte(text), &document)
@@ -19,7 +22,7 @@ func (yamlSyntax) put(text, eol, section, name string, entry table) (string, err
 	if err := yaml.Unmarshal([]byte(text), &root); err != nil {
 		return "", err
 	}
-	lines := slices.Collect(strings.Lines(text))
+	lines := yamlLine.FindAllString(text, -1)
 	write := func(from, to int, indent string, value table) (string, error) {
 		var plain, block strings.Builder
 		encoder := yaml.NewEncoder(&plain)

@@ -11,12 +11,16 @@ import (
 )
 
 // List answers [action.ListFiles] with about budget bytes of text.
-func List(req *action.ListFilesRequest, budget int) (*action.Folder, error) {
+func List(req *action.ListFilesRequest, budget int, shared Shared) (*action.Folder, error) {
 	path := Resolve(cmp.Or(strings.TrimSpace(req.Path), "."))
+	if err := shared.check(path); err != nil {
+		return nil, err
+	}
 	entries, err := os.ReadDir(path)
 	if err != nil {
 		return nil, Explain(path, err)
 	}
+	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return !shared.shows(filepath.Join(path, entry.Name())) })
 	folder := &action.Folder{Path: path, Entries: make([]action.File, len(entries))}
 	for i, entry := range entries {
 		file := action.File{Name: entry.Name(), Kind: "other"}

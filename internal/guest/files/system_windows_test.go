@@ -47,7 +47,7 @@ func TestWindowsFilesAreKeptWhenAWriteFails(t *testing.T) {
 	if text, _ := os.ReadFile(path); string(text) != "old" || len(entries) != 1 {
 		t.Errorf("the file holds %q, in a folder of %v", text, entries)
 	}
-	if _, err := List(&action.ListFilesRequest{Path: path}, 1000); !action.Is(err, action.Invalid) {
+	if _, err := List(&action.ListFilesRequest{Path: path}, 1000, ""); !action.Is(err, action.Invalid) {
 		t.Errorf("listing a file: %v", err)
 	}
 

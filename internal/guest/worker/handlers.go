@@ -99,7 +99,7 @@ func (w *Worker) serveFiles(ctx context.Context, call *action.Call) (*action.Rep
 	case *action.ReadFileRequest:
 		return files.Read(ctx, r, limits.TextBytes(call.Budget), limits)
 	case *action.ListFilesRequest:
-		return dispatch.Reply(files.List(r, limits.TextBytes(call.Budget)))
+		return dispatch.Reply(files.List(r, limits.TextBytes(call.Budget), files.SharedWith(call.Actor)))
 	case *action.WriteFileRequest:
 		return dispatch.Reply(files.Write(r))
 	case *action.EditFileRequest:
@@ -107,7 +107,7 @@ func (w *Worker) serveFiles(ctx context.Context, call *action.Call) (*action.Rep
 	case *action.UploadRequest:
 		return dispatch.Reply(files.Upload(r, call.Streams))
 	case *action.DownloadRequest:
-		return dispatch.Reply(files.Download(r, call.Streams))
+		return dispatch.Reply(files.SharedWith(call.Actor).Download(r, call.Streams))
 	}
 	return dispatch.Reply(files.Wait(ctx, call.Request.(*action.WaitRequest), call.Budget))
 }

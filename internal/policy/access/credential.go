@@ -69,6 +69,9 @@ func (c *Credential) Computer() string { return strings.Join(c.Computers, ",") }
 func (c *Credential) Actor() action.Actor {
 	actor := action.Actor{Name: c.Name, Operator: c.Scope == action.ScopeOperator,
 		Grant: &action.Grant{ID: c.ID, Scope: c.Scope, Computers: c.Computers}}
+	if c.Scope == action.ShareFolder {
+		actor.Grant.Folder = c.Target
+	}
 	// A page in a sandbox can hold no cookie, so there the link itself stands for the session.
 	if c.Kind != Token {
 		actor.Person = c.ID
@@ -128,7 +131,8 @@ func (k *Keyring) Issue(ctx context.Context, c Credential) (_ *Credential, key s
 		_, err = k.db.ExecContext(ctx, "INSERT INTO credentials VALUES (?, ?, ?)", c.ID, c.seal, string(c.terms))
 	}
 	if err != nil {
-		return nil, "", action.Errorf(action.Unavailable, "no %s was made, because access.db cannot be written: %v", c.Kind, err).Then("free disk space")
+		return nil, "", action.Errorf(action.Unavailable, "no %s was made, because access.db cannot be written: %s", c.Kind, action.AsError(err).Message).
+			Then("free disk space; if the file is damaged, `cubicle doctor` has the cure")
 	}
 	if k.add(&c); fleeting {
 		context.AfterFunc(life, func() { c.end(errRevoked()) })

@@ -32,17 +32,13 @@ type Keyring struct {
 	all map[string]*Credential
 }
 
-// Open loads a home's credentials.
-func Open(ctx context.Context, home string) (*Keyring, error) {
-	db, err := store.OpenDatabase(ctx, filepath.Join(home, "access.db"), schema)
-	if err != nil {
-		return nil, err
-	}
-	k := &Keyring{db: db, all: map[string]*Credential{}}
+// Open loads a home's credentials. Those that cannot be read let nobody in, and the private socket works without any.
+func Open(ctx context.Context, home string) *Keyring {
+	k := &Keyring{db: store.OpenSideDatabase(ctx, filepath.Join(home, "access.db"), schema), all: map[string]*Credential{}}
 	if err := k.load(ctx); err != nil {
-		return nil, errors.Join(err, db.Close())
+		slog.Error("tokens and links could not be read", "error", err)
 	}
-	return k, nil
+	return k
 }
 
 func (k *Keyring) load(ctx context.Context) error {

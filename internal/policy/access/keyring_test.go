@@ -14,10 +14,7 @@ import (
 )
 
 func open(t *testing.T, home string) *Keyring {
-	k, err := Open(t.Context(), home)
-	if err != nil {
-		t.Fatal(err)
-	}
+	k := Open(t.Context(), home)
 	t.Cleanup(func() { k.Close() })
 	return k
 }

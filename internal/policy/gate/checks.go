@@ -123,7 +123,7 @@ func (g *Gate) checkStopSwitch(a *admission) error {
 }
 
 func (g *Gate) checkScreen(a *admission) error {
-	leave, err := g.opts.Screens.Admit(a.call)
+	leave, err := g.opts.Screens.Admit(a.ctx, a.call)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ type Journal interface {
 // Screens knows who holds each screen.
 type Screens interface {
 	// Admit refuses a call, or gives a function for its reply.
-	Admit(*action.Call) (leave func(*action.Reply), _ error)
+	Admit(context.Context, *action.Call) (leave func(*action.Reply), _ error)
 }
 
 // Credentials knows which grants still hold.

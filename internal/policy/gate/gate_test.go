@@ -53,7 +53,7 @@ func (w *world) SetHalted(_ context.Context, halted bool) error {
 	return w.noLatch
 }
 
-func (w *world) Admit(*action.Call) (func(*action.Reply), error) {
+func (w *world) Admit(context.Context, *action.Call) (func(*action.Reply), error) {
 	return func(*action.Reply) {}, w.held
 }
 func (w *world) Real(string) bool                     { return w.isReal }

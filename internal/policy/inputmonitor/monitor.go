@@ -26,7 +26,7 @@ type Computers interface {
 // Screens knows who holds each screen.
 type Screens interface {
 	// Admit refuses a read during a private hand-off.
-	Admit(*action.Call) (leave func(*action.Reply), _ error)
+	Admit(context.Context, *action.Call) (leave func(*action.Reply), _ error)
 }
 
 // Options are the monitors' switch and neighbours.

@@ -68,7 +68,7 @@ func (m *Monitors) run(life context.Context, s *session, actor action.Actor, r *
 	// As a call under way, it ends when a private hand-off begins.
 	ctx, untrack := m.opts.Calls.Enter(life, dispatch.Running{Call: call, Op: call.Op(), Computer: call.Computer()})
 	defer untrack()
-	leave, err := m.opts.Screens.Admit(call)
+	leave, err := m.opts.Screens.Admit(ctx, call)
 	if err == nil {
 		reply, err = m.opts.Computers.Running(ctx, call)
 		leave(nil)

@@ -26,6 +26,11 @@ type Stats struct {
 // Pack writes the file or folder at path. It follows path itself if that is a
 // symbolic link, keeps the links below it, and leaves out sockets, pipes and devices.
 func Pack(w io.Writer, path string) (Stats, error) {
+	return PackSome(w, path, func(string) bool { return true })
+}
+
+// PackSome is [Pack] for the entries that keep accepts, by their paths below path.
+func PackSome(w io.Writer, path string, keep func(below string) bool) (Stats, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return Stats{}, err
@@ -53,6 +58,12 @@ func Pack(w io.Writer, path string) (Stats, error) {
 		below, err := filepath.Rel(source, file)
 		if err != nil {
 			return err
+		}
+		switch kept := keep(below); {
+		case !kept && entry.IsDir():
+			return fs.SkipDir
+		case !kept:
+			return nil
 		}
 		return packEntry(out, file, filepath.ToSlash(filepath.Join(filepath.Base(path), below)), entry, &stats)
 	})
