@@ -55,7 +55,9 @@ func (l *Lessons) recent(ctx context.Context, computer string, n int) (moments [
 				break
 			}
 			if m != nil {
-				moments = append(moments, m)
+				steps := m.byField(e.Seen)
+				slices.Reverse(steps)
+				moments, m = append(moments, steps...), steps[0]
 			}
 			if !changes {
 				continue

@@ -1,14 +1,15 @@
 package lesson
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/link/keysym"
 )
 
 const (
@@ -31,41 +32,32 @@ type typing struct {
 	timer  *time.Timer
 }
 
-var modifiers = map[uint32]string{0xffe1: "shift", 0xffe2: "shift", 0xffe3: "ctrl", 0xffe4: "ctrl",
-	0xffe7: "super", 0xffe8: "super", 0xffe9: "alt", 0xffea: "alt", 0xffeb: "super", 0xffec: "super"}
+var modifiers = map[string]string{"Shift": "shift", "Control": "ctrl", "Alt": "alt", "Super": "super"}
 
-var keyNames = map[uint32]string{0xff08: "BackSpace", 0xff09: "Tab", 0xfe20: "Tab", 0xff0d: "Return", 0xff8d: "Return", 0xff13: "Pause", 0xff1b: "Escape",
-	0xff50: "Home", 0xff51: "Left", 0xff52: "Up", 0xff53: "Right", 0xff54: "Down", 0xff55: "PageUp", 0xff56: "PageDown", 0xff57: "End",
-	0xff61: "Print", 0xff63: "Insert", 0xff67: "Menu", 0xffff: "Delete"}
+// stepKeys holds the keys that a step spells in a plainer way.
+var stepKeys = map[string]string{"KP_Enter": "Return", "Prior": "PageUp", "Next": "PageDown"}
 
 // meaning returns a keysym's character, or else its name, or neither.
-func meaning(keysym uint32) (c rune, name string) {
-	const f1, f24, keypad, keypadEnd, functionKeys, unicodePlane = 0xffbe, 0xffd5, 0xffaa, 0xffb9, 0xfd00, 0x01000000
-	switch {
-	case keysym >= ' ' && keysym <= unicode.MaxLatin1:
-		return rune(keysym), ""
-	case keysym >= unicodePlane && keysym <= unicodePlane+unicode.MaxRune:
-		return rune(keysym - unicodePlane), ""
-	case keysym >= keypad && keysym <= keypadEnd:
-		return rune(keysym - keypad + '*'), ""
-	case keysym >= f1 && keysym <= f24:
-		return 0, fmt.Sprint("F", keysym-f1+1)
-	case keysym < functionKeys: // A character of one of X's older sets, which only its field can tell.
+func meaning(sym uint32) (c rune, name string) {
+	const functionKeys = 0xfd00
+	c, name = keysym.Typed(sym)
+	if c == 0 && sym < functionKeys { // A character of one of X's older sets, which only its field can tell.
 		return unicode.ReplacementChar, ""
 	}
-	return 0, keyNames[keysym]
+	return c, cmp.Or(stepKeys[name], name)
 }
 
-func (r *recorder) key(keysym uint32, down bool) {
+func (r *recorder) key(sym uint32, down bool) {
 	p := &r.person
-	if name, isModifier := modifiers[keysym]; isModifier {
+	c, name := meaning(sym)
+	side, _, _ := strings.Cut(name, "_")
+	if name, isModifier := modifiers[side]; isModifier {
 		if p.held = slices.DeleteFunc(p.held, func(held string) bool { return held == name }); down {
 			p.held = append(p.held, name)
 			slices.SortFunc(p.held, strings.Compare)
 		}
 		return
 	}
-	c, name := meaning(keysym)
 	plain := len(p.held) == 0 || slices.Equal(p.held, []string{"shift"})
 	switch {
 	case !down || c == 0 && name == "":

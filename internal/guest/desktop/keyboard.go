@@ -90,9 +90,8 @@ func (t *turn) key(r *action.KeyRequest) error {
 				return err
 			}
 		}
-		// The keys before this one may have moved the focus into a password field.
 		if Writes(chord) && (i == 0 || !Writes(chords[i-1])) {
-			if err := t.findPassword(); err != nil {
+			if err := t.findPassword(i > 0); err != nil {
 				return err
 			}
 		}
@@ -109,7 +108,7 @@ func (t *turn) key(r *action.KeyRequest) error {
 
 func (t *turn) holdKeys(r *action.KeyRequest, keys action.Chord) error {
 	if Writes(keys) {
-		if err := t.findPassword(); err != nil {
+		if err := t.findPassword(false); err != nil {
 			return err
 		}
 	}

@@ -17,12 +17,12 @@ func (t *turn) notePassword(field *item) {
 	}
 }
 
-// findPassword is notePassword for wherever keys go now.
-func (t *turn) findPassword() error {
+// findPassword is notePassword for wherever keys go now. afterKeys says that this call's own may have moved the focus.
+func (t *turn) findPassword(afterKeys bool) error {
 	if err := t.awaitEarlierInput(); err != nil {
 		return err
 	}
-	if t.sent.After(t.before.at) {
+	if afterKeys {
 		if _, err := t.settle(t.latest); err != nil {
 			return err
 		}

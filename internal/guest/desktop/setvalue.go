@@ -77,7 +77,7 @@ func (t *turn) checkText(it *item, value string) error {
 	for _, kind := range it.States {
 		if form := pickerForms[kind]; form != nil && value != "" && !form.MatchString(value) {
 			return action.Errorf(action.Invalid, "%s takes a %s, not %s", it.Label(), kind, action.Quote(action.Shorten(value, 60))).
-				Then("write it as 2027-03-01, 09:30, 2027-03-01T09:30, 2027-03, 2027-W09 or #ff8800")
+				Then("a date is YYYY-MM-DD, a time HH:MM, both YYYY-MM-DDTHH:MM, a month YYYY-MM, a week YYYY-Wnn, and a colour #rrggbb")
 		}
 	}
 	now, err := t.contents(it)

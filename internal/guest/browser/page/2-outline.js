@@ -411,7 +411,7 @@ function selectedText() {
   let focused = document.activeElement;
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   if (focused && isPassword(focused)) return "";
-  return String(getSelection() ?? "")
+  return String(editorSelection(focused) ?? getSelection() ?? "")
     .slice(0, MAX_VALUE)
     .toWellFormed();
 }

@@ -39,6 +39,13 @@ function editorText(el, editor) {
   return lines.map((line) => line.textContent.replaceAll("\u00a0", " ").trimEnd()).join("\n");
 }
 
+/** What is selected in the widget that has the keyboard, which may draw that itself. @param {Element | null} focused */
+function editorSelection(focused) {
+  const el = focused?.closest(ANY_EDITOR);
+  const state = el && keyTaker(el) === focused ? askEditor(el) : null;
+  return state && state.start >= 0 ? String(state.text).slice(state.start, state.end) : null;
+}
+
 /** @param {Element} el @returns {string[]} */
 function editorStates(el) {
   const states = keyTaker(el).matches(":focus") ? ["focused"] : [];
