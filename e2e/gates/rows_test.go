@@ -25,6 +25,7 @@ var core = toolset{
 		"drag": `"x":300,"y":300,"to_x":320,"to_y":320`, "open": `"target":"thunar"`, "clipboard": `"text":"leak"`,
 		"element:set_value": `"role":"text","value":"leak"`, "element:clear": `"role":"text"`, "element:toggle": `"name":"File"`,
 		"element:expand": `"name":"File"`, "element:collapse": `"name":"File"`, "element:invoke": `"name":"File"`,
+		"fill":                `"fields":[{"role":"text","value":"leak"}]`,
 		"element:choose_file": `"value":"leak"`, "element:select_text": `"role":"text","value":"leak"`,
 		"element:select": `"name":"File"`, "element:focus": `"name":"File"`, "element:scroll_into_view": `"name":"File"`,
 		"window:focus": `"window":"Mousepad"`, "window:minimize": ``, "window:maximize": ``, "window:restore": ``, "window:close": ``,

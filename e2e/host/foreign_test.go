@@ -161,7 +161,7 @@ func layouts(d *desk) {
 			tap(capsLock)
 		}
 		line := fmt.Sprintf("%d Zany @{^} ß ქართული Жук 日本\n", layout)
-		d.do("type", "text", line)
+		d.do("type", "text", line, "pace_ms", 1) // Real keys, which the layout bears on.
 		d.do("key", "keys", "ctrl+s")
 		want += line
 		d.holds("layouts.txt", want)

@@ -76,6 +76,8 @@ func (r *recorder) recordCall(call *action.Call, entry *action.Entry, reply *act
 			defer cancel()
 			m.Frame = r.keyframe(ctx)
 		}
-		r.add(m, onScreen)
+		for _, step := range m.recordable(reply) {
+			r.add(step, onScreen && step.Note == "")
+		}
 	}
 }

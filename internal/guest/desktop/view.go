@@ -200,7 +200,8 @@ func (v *view) firstWindow(match func(*surface) bool) *surface {
 // focus returns the element that the keyboard's input goes to, if one says so.
 func (v *view) focus() (focused *item) {
 	for _, it := range v.items {
-		if it.is(Focused) && !it.isWindow() && it.window.Active {
+		// Impress says of every text frame that it has the focus.
+		if it.is(Focused) && !it.isWindow() && it.window.Active && (it.Role != "group" || !focused.isField()) {
 			focused = it
 		}
 	}

@@ -86,16 +86,6 @@ function focusOn(id) {
   if (!el.matches(":focus-within") && document.activeElement !== el) throw cannot();
 }
 
-/** Resolves when a click has given the element the keyboard, or has had the time to. @param {number} id @returns {Promise<unknown>} */
-function focusArrives(id) {
-  const el = elementOf(id);
-  return new Promise((resolve) => {
-    if (document.hasFocus() && el.matches(":focus-within")) resolve(null);
-    addEventListener("focusin", () => resolve(null), { once: true, capture: true });
-    setTimeout(resolve, 500);
-  });
-}
-
 /** @param {number} id */
 const textOf = (id) => currentValue(elementOf(id), roleOf(elementOf(id)));
 

@@ -25,6 +25,7 @@ function watch(root) {
 watch(document);
 for (const type of ["input", "change", "focusin", "focusout", "scroll", "toggle", "resize", "selectionchange"])
   addEventListener(type, changed, { capture: true, passive: true });
+addEventListener(EDITOR_CHANGE, changed, true);
 if (window === top) {
   const tellVisibility = () => tell(document.visibilityState);
   // A page that is being left turns hidden, but its tab does not.
@@ -60,9 +61,11 @@ Object.assign(globalThis, {
     drawn,
     scrollPage,
     setValue,
+    fieldContents,
+    selectCharacters,
+    insertInto,
     choose,
     focusOn,
-    focusArrives,
     textOf,
     select,
     fileInput,

@@ -131,6 +131,3 @@ function insertInto(id, text) {
   const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
   return !keyTaker(el).dispatchEvent(paste);
 }
-
-addEventListener(EDITOR_CHANGE, () => changed(), true);
-Object.assign(/** @type {any} */ (globalThis).cubicle, { fieldContents, selectCharacters, insertInto });
