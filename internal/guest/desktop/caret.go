@@ -3,6 +3,7 @@ package desktop
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -88,6 +89,8 @@ func (t *turn) focusItem(it *item) (*item, error) {
 	case it.node != nil && !it.is(Editable) && !takesText[it.Role]:
 		// A click would press it.
 		return nil, action.Errorf(action.Unsupported, "%s is not a text field", it.Label()).Then("give the field itself; or click this, and type with no target")
+	case it.Role == "document" && slices.ContainsFunc(t.latest.under(it), isOfficeParagraph) && !t.hasKeyboard(it):
+		return t.focusDocument(it)
 	case t.hasKeyboard(it):
 		t.aimAt(it.window)
 		return it, nil
@@ -186,7 +189,7 @@ func (t *turn) caretToEnd(field *item) error {
 			return err
 		}
 	}
-	if !fields[field.Role] {
+	if field.Role == "paragraph" {
 		return action.Errorf(action.Unsupported, "the caret cannot be put at the end of %s", field.Label()).Then("nothing was typed; click there, and type with no target")
 	}
 	if err := t.press("ctrl+End"); err != nil {

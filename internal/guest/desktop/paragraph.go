@@ -10,6 +10,44 @@ import (
 
 // An office document is no one field. Each paragraph is one, and a line end or a selection reaches beyond it.
 
+func isOfficeParagraph(it *item) bool {
+	return it.Role == "paragraph" && it.isField() && !it.is(InPage)
+}
+
+// focusDocument returns the paragraph that has the caret. A document that had not got the keyboard gets the caret at its end.
+func (t *turn) focusDocument(document *item) (*item, error) {
+	if focus := t.latest.focus(); focus.isField() && focus.within(document) {
+		t.aimAt(document.window)
+		return focus, nil
+	}
+	paragraphs := keep(t.latest.under(document), isOfficeParagraph)
+	if _, err := t.giveKeyboard(paragraphs[len(paragraphs)-1]); err != nil {
+		return nil, err
+	}
+	if err := t.press("ctrl+End"); err != nil {
+		return nil, err
+	}
+	if _, err := t.settle(t.latest); err != nil {
+		return nil, err
+	}
+	return cmp.Or(t.latest.focus(), document), nil
+}
+
+// dropDocument deletes all of a text document, which was itself named as the target.
+func (t *turn) dropDocument(w write) (write, error) {
+	if w.field.parent.Role != "document" {
+		return w, action.Errorf(action.Unsupported, "the caret is in a frame or a table, so the document cannot be replaced as a whole").
+			Then("nothing was typed; give the ref of a paragraph")
+	}
+	if err := t.press("ctrl+a"); err != nil {
+		return w, err
+	}
+	if _, err := t.settle(t.latest); err != nil {
+		return w, err
+	}
+	return t.dropSelection(w)
+}
+
 // dropSelection deletes what is selected, which may span other paragraphs, and returns the one that is left with the caret.
 func (t *turn) dropSelection(w write) (write, error) {
 	hasSelection := func(it *item) bool {

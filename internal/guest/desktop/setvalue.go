@@ -29,7 +29,10 @@ func (t *turn) setValue(it *item, value string) error {
 		before, _ := t.contents(it) // Without it, the field is not read back, and the reply says so.
 		before.Start, before.End = 0, before.length()
 		if err := t.ask(it, SetValue, value); err == nil {
-			return t.readBack(write{field: it, text: value, before: before})
+			w := write{field: it, text: value, before: before}
+			if err := t.readBack(w); !it.isField() || it.isPicker() || !t.ignored(w, err) {
+				return err
+			}
 		} else if !errors.Is(err, ErrCannot) || !it.isField() {
 			return err
 		}

@@ -160,6 +160,9 @@ func (t *turn) prepare(field *item, how typing) (write, error) {
 	if field.Role == "paragraph" && t.inSheetWindow(field) { // It is a cell's editor, which notices only keys.
 		w.before.Multiline = false
 	}
+	if how.replace && field.Role == "paragraph" && t.reply.Target != nil && t.reply.Target.Role == "document" {
+		return t.dropDocument(w)
+	}
 	if !how.replace && field.Role == "paragraph" && w.before.Multiline {
 		return t.dropSelection(w)
 	}
@@ -174,7 +177,7 @@ func (t *turn) prepare(field *item, how typing) (write, error) {
 		return w, err
 	}
 	// In a paragraph of a document, the key would select all the others too.
-	if !fields[field.Role] {
+	if field.Role == "paragraph" {
 		return w, action.Errorf(action.Unsupported, "the text of %s cannot be selected", field.Label()).Then("nothing was typed; select it with the pointer, and type without clear")
 	}
 	return w, t.press("ctrl+a")
@@ -183,6 +186,7 @@ func (t *turn) prepare(field *item, how typing) (write, error) {
 // put writes a text in place of a field's selection, and reads it back.
 func (t *turn) put(w write, how typing) error {
 	_, selected, _ := w.before.split()
+	var inserted bool
 	var err error
 	switch {
 	case !w.field.isField():
@@ -199,7 +203,7 @@ func (t *turn) put(w write, how typing) error {
 		err = t.press("BackSpace")
 	case w.text == "":
 	case how.pace == 0 && (w.before.Multiline || utf8.RuneCountInString(w.text) >= longText && w.field.Role != "paragraph"):
-		err = t.insert(w)
+		inserted, err = true, t.insert(w)
 	default:
 		err = t.strikeAll(w.text, how.pace)
 	}
@@ -212,7 +216,22 @@ func (t *turn) put(w write, how typing) error {
 	case w.field.Role == "paragraph" && strings.Contains(w.text, "\n"):
 		return t.readBackParagraphs(w)
 	}
+	if err = t.readBack(w); !inserted || !t.ignored(w, err) {
+		return err
+	}
+	if err := t.strikeAll(w.text, 0); err != nil {
+		return err
+	}
 	return t.readBack(w)
+}
+
+// ignored reports whether a write failed because the field took none of it, so that keys may still do.
+func (t *turn) ignored(w write, failure error) bool {
+	if !action.Is(failure, action.Mismatch) {
+		return false
+	}
+	now, err := t.contents(w.field)
+	return err == nil && now.Text == w.before.Text
 }
 
 // insert puts a text in at once, so that no editor indents it or closes its brackets. A field that cannot do that gets keys.

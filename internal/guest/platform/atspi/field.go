@@ -40,9 +40,33 @@ func (h handle) Contents(ctx context.Context) (desktop.Contents, error) {
 			return c, explain(err)
 		}
 	}
+	if h.app.gecko && strings.Contains(c.Text, embedded) {
+		c.Text, c.Start, c.End = h.wholeText(ctx, 0), -1, -1
+		return c, explain(ctx.Err())
+	}
 	start, end := h.selection(ctx)
 	c.Start, c.End = charactersBefore(c.Text, int(length), int(start)), charactersBefore(c.Text, int(length), int(end))
 	return c, explain(ctx.Err())
+}
+
+// embedded stands in a text of Thunderbird or Firefox for a child, such as a paragraph or a link.
+const embedded = "\uFFFC"
+
+// wholeText returns an object's text with those of its children in their places.
+func (o object) wholeText(ctx context.Context, depth int) string {
+	text := await[string](o.call(ctx, "Text.GetText", int32(0), int32(-1)))
+	if depth == maxDepth || !strings.Contains(text, embedded) {
+		return text
+	}
+	for _, child := range await[[]reference](o.call(ctx, "Accessible.GetChildren")) {
+		inner := object{o.app, child.Path}
+		part := inner.wholeText(ctx, depth+1)
+		if await[map[string]string](inner.call(ctx, "Accessible.GetAttributes"))["display"] != "inline" {
+			part = strings.TrimSuffix(part, "\n") + "\n"
+		}
+		text = strings.Replace(text, embedded, part, 1)
+	}
+	return text
 }
 
 // selection returns the offsets of what is selected, or twice the caret's, which is -1 if the text has none.
@@ -88,6 +112,9 @@ func (h handle) SelectText(ctx context.Context, first, last int) error {
 	if err != nil {
 		return err
 	}
+	if now.Start < 0 && h.app.gecko {
+		return desktop.ErrCannot
+	}
 	ctx, cancel := context.WithTimeout(ctx, callLimit)
 	defer cancel()
 	defer h.app.events.Add(1)
@@ -112,7 +139,7 @@ func (h handle) SelectText(ctx context.Context, first, last int) error {
 // insert does as typing does: it replaces the selection, and leaves the caret after the text.
 func (h handle) insert(ctx context.Context, text string) error {
 	start, end := h.selection(ctx)
-	if start < 0 {
+	if start < 0 || h.app.gecko { // Gecko says that it has inserted a text, and has not.
 		return desktop.ErrCannot
 	}
 	if start < end {
