@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
