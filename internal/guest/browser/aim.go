@@ -32,6 +32,14 @@ func (h handle) Aim(ctx context.Context) (desktop.Aim, error) {
 		if err != nil {
 			return desktop.Aim{}, err
 		}
+		if at.Shared && block == "" { // Its own part may be just out of view.
+			if err := h.run(ctx, nil, "revealLabel"); err != nil {
+				return desktop.Aim{}, err
+			}
+			if at, err = h.aimOnce(ctx); err != nil {
+				return desktop.Aim{}, err
+			}
+		}
 		if at.Cover == "" && !at.Away {
 			return desktop.Aim{At: h.top().point(at.X, at.Y), Shared: at.Shared}, nil
 		}

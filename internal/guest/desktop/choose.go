@@ -212,7 +212,8 @@ func (d *openList) putBack() (left string, err error) {
 	if d.wasOpen {
 		return "", nil
 	}
-	if err := d.closeMenus(); err != nil {
+	inPopup := d.latest.popups() > 0
+	if err := d.closeMenus(); err != nil || inPopup && d.latest.popups() == 0 {
 		return "", err
 	}
 	isShut := func(v *view) bool {

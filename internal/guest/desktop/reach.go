@@ -79,8 +79,8 @@ func (t *turn) reachInPage(it *item, h HitTester) (spot, error) {
 		it = &placed
 	}
 	if popup := t.latest.firstWindow(func(s *surface) bool { return s.Kind == Popup }); popup != nil {
-		if _, err := h.Aim(t.ctx); errors.Is(err, ErrCannot) && it.Role != "document" {
-			return spot{}, err
+		if it.Role == "option" && it.parent != nil && it.parent.Role == "combobox" && popup.PID == it.window.PID {
+			return spot{}, ErrCannot // The popup is its own list, which the browser draws.
 		}
 		return spot{}, covered(it, popup)
 	}

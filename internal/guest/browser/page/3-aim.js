@@ -100,18 +100,25 @@ function firstText(el) {
   return null;
 }
 
+/** @param {Element} el */
+function areaOf(el) {
+  const box = el.getBoundingClientRect();
+  return box.width * box.height;
+}
+
 /** The control between a hit and an element, such as a row's button or a tree's inner item. @param {Element | null} hit @param {Element} el */
 function innerControl(hit, el) {
   if (!drawnWithin(hit, el)) return null;
   const role = roleOf(el);
   for (let up = hit; up && up !== el; up = drawnParent(up)) {
     const inner = roleOf(up);
-    if (!CONTROLS.has(inner) && !up.hasAttribute("onclick")) continue;
+    if (!CONTROLS.has(inner) && !up.hasAttribute("onclick") && !listens(up, "click")) continue;
     // Some controls only wrap the one that does the work: a tab its link, or a combo box its field.
     const holdsLabel = NAMED_BY_CONTENT.has(role) && drawnWithin(firstText(el), up);
     const isAll = up.textContent?.trim() && tidy(up.textContent) === tidy(el.textContent) && role !== "row";
     const isField = (role === "combobox" || role === "spinbutton") && up instanceof HTMLInputElement;
-    if (!holdsLabel && !isAll && !isField && !el.matches(":read-write")) return up;
+    const fills = inner !== role && areaOf(up) >= areaOf(el) * 0.8;
+    if (!holdsLabel && !isAll && !isField && !fills && !el.matches(":read-write")) return up;
   }
   return null;
 }
@@ -184,4 +191,15 @@ function aimThrough(id, x, y) {
 function opensList(id) {
   const popup = elementOf(id).ariaHasPopup;
   return popup !== null && popup !== "false" && popup !== "dialog";
+}
+
+/** Scrolls a control's first words into view, if they are not. @param {number} id */
+function revealLabel(id) {
+  const el = elementOf(id);
+  const label = CONTROLS.has(roleOf(el)) ? firstText(el) : null;
+  if (!label) return null;
+  const box = rangeOf(label, label).getBoundingClientRect();
+  if (reaches(elementAt((box.left + box.right) / 2, (box.top + box.bottom) / 2), el)) return null;
+  el.scrollIntoView({ block: "start", inline: "nearest", behavior: "instant" });
+  return drawn();
 }

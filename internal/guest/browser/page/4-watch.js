@@ -58,6 +58,7 @@ Object.assign(globalThis, {
     dropWelcome,
     opensList,
     reveal,
+    revealLabel,
     drawn,
     scrollPage,
     setValue,

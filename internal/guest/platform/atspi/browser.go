@@ -70,3 +70,18 @@ func (o object) hasRole(ctx context.Context, role uint32) bool {
 	k, err := o.kind(ctx)
 	return err == nil && k.role == role
 }
+
+// amendInPage corrects what Chromium says of a drop-down in the web page of one of its dialogs.
+func (w *walk) amendInPage(o object, n *desktop.Node) {
+	switch n.Role {
+	case "menuitem": // It calls no option enabled.
+		n.State &^= desktop.Disabled
+	case "combobox": // Its list knows the choice.
+		for _, list := range await[[]reference](o.call(w.ctx, "Accessible.GetChildren")) {
+			chosen := await[reference](object{w.app, list.Path}.call(w.ctx, "Selection.GetSelectedChild", int32(0)))
+			if chosen.Path != "" && chosen.Path != nullPath {
+				n.Value = await[string](object{w.app, chosen.Path}.get(w.ctx, "Accessible", "Name"))
+			}
+		}
+	}
+}

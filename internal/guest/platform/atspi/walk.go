@@ -109,8 +109,8 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 		return nil
 	}
 	n.Shortcut = shortcutOf(await[string](shortcut))
-	if at.inPage && !w.app.gecko && n.Role == "combobox" { // Unlike a toolkit's, it is named by its label.
-		n.Value = await[string](o.call(ctx, "Text.GetText", int32(0), int32(-1)))
+	if at.inPage && !w.app.gecko {
+		w.amendInPage(o, n)
 	} else {
 		w.label(o, n)
 	}
