@@ -30,7 +30,7 @@ func (t *turn) setValue(it *item, value string) error {
 		before.Start, before.End = 0, before.length()
 		if err := t.ask(it, SetValue, value); err == nil {
 			w := write{field: it, text: value, before: before}
-			if err := t.readBack(w); !it.isField() || it.isPicker() || !t.ignored(w, err) {
+			if err := t.readBack(w); !it.isField() || !t.ignored(w, err) {
 				return err
 			}
 		} else if !errors.Is(err, ErrCannot) || !it.isField() {

@@ -226,8 +226,9 @@ func (t *turn) put(w write, how typing) error {
 }
 
 // ignored reports whether a write failed because the field took none of it, so that keys may still do.
+// A page may have sent the text and emptied its field, and would send it again.
 func (t *turn) ignored(w write, failure error) bool {
-	if !action.Is(failure, action.Mismatch) {
+	if !action.Is(failure, action.Mismatch) || w.field.is(InPage) {
 		return false
 	}
 	now, err := t.contents(w.field)
