@@ -12,6 +12,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/guest/platform/win32"
 	"github.com/cubicle-computer/cubicle/internal/guest/platform/winapi"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 type noPages struct{ desktop.Pages }
@@ -152,8 +153,16 @@ func TestAWindowOfStandardControls(t *testing.T) {
 			d.Errorf("the windows are %+v", all)
 		}
 		for _, p := range []image.Point{{}, {333, 217}, display.Bounds().Max.Sub(image.Pt(1, 1))} {
-			display.Move(p)
-			if at, err := display.Pointer(); at != p {
+			// Wine moves X's pointer too, and the fixture takes X's notice of that for a move of the mouse.
+			// When the fixture is slow, the notice of one move undoes the next, which is then sent again.
+			var at image.Point
+			var err error
+			poll.Within(d.Context(), 30*time.Second, 10*time.Millisecond, func() bool {
+				display.Move(p)
+				at, err = display.Pointer()
+				return at == p
+			})
+			if at != p {
 				d.Errorf("the pointer was sent to %v and is at %v, %v", p, at, err)
 			}
 		}
