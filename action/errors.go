@@ -80,6 +80,8 @@ type Error struct {
 	Message string `json:"message"`
 	// Next says what to try instead.
 	Next string `json:"next,omitempty"`
+	// Frame identifies the screen's pixels when an input verb failed.
+	Frame string `json:"frame,omitempty"`
 	// Password is as [Reply.Password].
 	Password bool `json:"password,omitempty"`
 }

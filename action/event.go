@@ -12,7 +12,7 @@ type EventsRequest struct {
 	// ScreenOnly is all that a link to the screen may ask for.
 	ScreenOnly bool `json:"screen_only,omitempty" doc:"Only the kinds screen, gesture, say, computer and halt"`
 	// Work is for the virtual desktop, which a link with the mode work may use.
-	Work bool `json:"work,omitempty" doc:"With screen_only: also the entries of exec, write_file and edit_file"`
+	Work bool `json:"work,omitempty" doc:"With screen_only: also the entries of exec, write_file, edit_file and upload"`
 }
 
 // Validate implements [Request].

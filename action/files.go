@@ -124,7 +124,8 @@ var Upload = Define[UploadRequest, Done](Verb{Name: "upload", Guest: true, Strea
 
 // UploadRequest holds the arguments of [Upload].
 type UploadRequest struct {
-	Path string `json:"path" arg:"required"`
+	Path  string `json:"path" arg:"required"`
+	Write bool   `json:"write,omitempty" doc:"The stream has one file, whose content is written as write_file would: folders are made, and a mode or a link stays"`
 	On
 }
 

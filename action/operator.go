@@ -94,6 +94,8 @@ type Entry struct {
 	Network    []Host   `json:"network,omitempty"`
 	Seen       *Seen    `json:"seen,omitempty"`
 	Frame      string   `json:"frame,omitempty"`
+	// Failed marks a command that was run, and ended with an error.
+	Failed bool `json:"failed,omitempty"`
 	// FrameFile is the picture of Frame, if it was stored.
 	FrameFile string `json:"frame_file,omitempty"`
 }

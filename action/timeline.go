@@ -30,6 +30,8 @@ type Moment struct {
 	Outcome    string   `json:"outcome"`
 	DurationMS float64  `json:"duration_ms"`
 	Target     *Element `json:"target,omitempty"`
+	// Failed is as [Entry.Failed].
+	Failed bool `json:"failed,omitempty"`
 	// Result is the effect or the error, as text.
 	Result  string `json:"result,omitempty"`
 	Network []Host `json:"network,omitempty"`

@@ -1,5 +1,6 @@
 // The cases, in an order in which each leaves what the next needs. They share one computer and the owner's page.
 import { access } from "./access";
+import { agreement } from "./agreement";
 import { fleet } from "./fleet";
 import { handoff } from "./handoff";
 import { input } from "./input";
@@ -14,5 +15,5 @@ await agent.call("window", { action: "maximize" });
 const page = await visit(await ownerLink("default"), { permissions: ["clipboard-read", "clipboard-write"] });
 await live(page);
 
-for (const cases of [input, watching, panels, access, handoff, timeline, fleet]) await cases(page);
+for (const cases of [input, watching, panels, agreement, access, handoff, timeline, fleet]) await cases(page);
 await finish();

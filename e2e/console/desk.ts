@@ -121,6 +121,16 @@ await test("the mug shows a virtual desktop that works the real computer", async
   await page.keyboard.press("Control+s");
   await printed("cat dos.txt", "\ufeffone\r\n2\r\n");
 
+  // Unsaved text outlasts a change of view, and each line keeps its own end.
+  await agent.call("write_file", { path: "dos.txt", content: "one\r\nunix\n2\r\n" });
+  await eventually(async () => assert.match(await text.inputValue(), /unix/));
+  await text.press("Control+End");
+  await page.keyboard.type("unsaved\n");
+  await page.getByRole("radio", { name: "Screen" }).click();
+  await page.getByRole("radio", { name: "Desk" }).click();
+  await text.press("Control+s");
+  await printed("cat dos.txt", "one\r\nunix\n2\r\nunsaved\r\n");
+
   await agent.call("edit_file", { path: "dos.txt", old_text: "one", new_text: "<b>three" });
   await agent.call("exec", { command: "echo by the agent" });
   await page.locator(".virtual-agent", { hasText: /echo by the agent.*dos\.txt<b>three/ }).waitFor();

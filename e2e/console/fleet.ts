@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
-import { agent, button, cubicle, eventually, printed, sh, test, verb } from "./rig";
+import { agent, button, cubicle, eventually, ownerLink, printed, sh, test, verb, visit } from "./rig";
 
 export async function fleet(page: Page): Promise<void> {
   await page.getByRole("link", { name: "All computers" }).click();
@@ -49,6 +49,9 @@ export async function fleet(page: Page): Promise<void> {
     await button(page, "Save").click();
     await page.getByRole("listitem", { name: "early" }).waitFor();
     await sh("echo second > state", "scratch");
+    await button(page, "Restore…").click();
+    await page.getByText("Every program in scratch ends").waitFor();
+    assert.equal(await sh("cat state", "scratch"), "second\n");
     await button(page, "Restore").click();
     await page.getByText("Restored early").waitFor();
     await printed("cat state", "first\n", "scratch");
@@ -61,12 +64,48 @@ export async function fleet(page: Page): Promise<void> {
     await card.getByText("2 hosts allowed").waitFor();
     assert.equal((await status()).network.ceiling, "a.test,b.test");
 
-    await choose("Stop");
+    await agent.call("computer", { action: "network", computer: "scratch", network: "a.test" });
+    await card.getByText("1 host allowed").waitFor();
+    await choose("Network…");
+    await page.getByText("An agent has narrowed").waitFor();
+    await button(page, "Apply").click();
+    await page.getByRole("dialog").waitFor({ state: "hidden" });
+    assert.equal((await status()).network.ceiling, "a.test,b.test");
+
+    await sh("echo last > state", "scratch");
+    await choose("Stop…");
+    await button(page, "Stop").click();
     await card.getByText("Stopped").waitFor();
     assert.equal((await status()).state, "stopped");
     await choose("Destroy…");
     await button(page, "Destroy").click();
     await card.waitFor({ state: "hidden" });
     assert.doesNotMatch(await cubicle("ls"), /scratch/);
+  });
+
+  await test("a destroyed computer comes back, and its snapshot can be forked", async () => {
+    await page.getByRole("link", { name: "Snapshots" }).click();
+    const early = page.getByRole("listitem", { name: "early" });
+    await early.getByText("which is gone").waitFor();
+    await early.getByRole("button", { name: "Fork" }).click();
+    const made = /Made (\S+) from/.exec(await page.getByText(/^Made /).innerText())?.[1];
+    assert.equal(await sh("cat state", made), "first\n");
+
+    await page.getByRole("listitem", { name: "Earlier scratch" }).getByRole("button", { name: "Bring back" }).click();
+    await page.getByText("scratch is back").waitFor();
+    assert.equal(await sh("cat state", "scratch"), "last\n");
+    await early.getByRole("button", { name: "Restore…" }).waitFor();
+    if (process.env.SHOT) await page.screenshot({ path: "/tmp/shot-snapshots.png" });
+  });
+
+  await test("the file panel does not start a stopped computer", async () => {
+    await cubicle("stop", "scratch");
+    const other = await visit(await ownerLink("scratch"));
+    await other.getByText("scratch is not running").waitFor();
+    await button(other, "Files").click();
+    await button(other, "Start it and show its files").waitFor();
+    assert.equal((await verb("computer", "action=status", "computer=scratch")).computers[0].state, "stopped");
+    await button(other, "Start it and show its files").click();
+    await other.locator(".file", { hasText: "state" }).waitFor();
   });
 }

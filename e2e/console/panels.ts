@@ -23,6 +23,11 @@ export async function panels(page: Page): Promise<void> {
       assert(Number.parseInt(await sh("cat /tmp/size"), 10) < Number.parseInt(size, 10));
     });
     await page.setViewportSize({ width: 1360, height: 900 });
+    await page.evaluate(() => navigator.clipboard.writeText("echo pasted > typed"));
+    await page.keyboard.press("Control+v");
+    await page.locator(".xterm-rows").getByText("echo pasted").waitFor();
+    await page.keyboard.press("Enter");
+    await printed("cat typed", "pasted\n");
     await page.keyboard.type("exit\n");
     await button(page, "New shell").waitFor();
   });
@@ -44,9 +49,21 @@ export async function panels(page: Page): Promise<void> {
     const [download] = await Promise.all([page.waitForEvent("download"), button(page, `Download ${name}`).click()]);
     assert.equal(download.suggestedFilename(), name);
     assert(readFileSync(await download.path()).equals(buffer));
+    await sh(`cd '${folder}'; mv '${name}' ../real; chmod 750 ../real; ln -s ../real '${name}'`);
     await upload(Buffer.from("newer"));
     await button(page, "Replace").click();
-    await printed(`cat '${folder}/${name}'`, "newer");
+    await printed("cat real; stat -c ' %a' real", "newer 750\n");
+
+    await page.route("**/files?*", () => {}, { times: 1 });
+    await upload(Buffer.from("never"));
+    await button(page, "Replace").click();
+    await button(page, "Cancel the upload").click();
+    await page.getByText("you cancelled it").waitFor();
+    assert.equal(await sh("cat real"), "newer");
+
+    await sh("chmod 0 real; cd '<b>'*; echo x > locked; chmod 0 locked");
+    await button(page, "Download locked").click();
+    await page.getByRole("alert").getByText("locked").waitFor();
   });
 
   await test("a file that is dropped goes up, but not a folder, nor unasked over one that is not listed", async () => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
-import { agent, button, eventually, test, urlIn, visit } from "./rig";
+import { agent, button, eventually, test, urlIn, verb, visit } from "./rig";
 import { markup } from "./watching";
 
 const current = (page: Page) => page.locator(".player-list li:has([aria-current])");
@@ -57,5 +57,25 @@ export async function timeline(page: Page): Promise<void> {
     await shared.locator(".moment", { hasText: "shop.test" }).last().click();
     await frame(shared);
     await agent.call("key", { keys: "Escape" });
+  });
+
+  await test("the timeline marks failures, jumps to them, and says when a picture is older", async () => {
+    await agent.try("click", { name: "No such button" });
+    await eventually(async () => assert((await verb("timeline")).moments.at(-1).frame));
+    await agent.call("exec", { command: "exit 41" });
+    await agent.try("read_file", { path: "missing-42" });
+    await agent.call("exec", { command: "echo fine" });
+    await current(page).getByText("echo fine").first().waitFor();
+    await page.getByText("This action stored no picture").waitFor();
+    await button(page, "Previous failure").click();
+    await current(page).getByText("missing-42").first().waitFor();
+    await button(page, "Previous failure").click();
+    await current(page).getByText("exit 41").first().waitFor();
+    await current(page).getByText("Failed", { exact: true }).waitFor();
+    if (process.env.SHOT) await page.screenshot({ path: "/tmp/shot-timeline.png" });
+    await page.setViewportSize({ width: 390, height: 780 });
+    await page.getByRole("radio", { name: "Before" }).click();
+    if (process.env.SHOT) await page.screenshot({ path: "/tmp/shot-phone.png" });
+    await page.setViewportSize({ width: 1360, height: 900 });
   });
 }

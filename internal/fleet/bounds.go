@@ -159,6 +159,7 @@ func checkImage(img *action.Image, budget action.Budget) error {
 func boundError(err error) *action.Error {
 	e := action.AsError(err)
 	bounded := &action.Error{Code: action.Failed, Message: action.Shorten(e.Message, maxErrorCharacters), Next: action.Shorten(e.Next, maxErrorCharacters/4)}
+	bounded.Frame = action.Shorten(e.Frame, 64)
 	for _, known := range action.Codes {
 		if known.Code == e.Code {
 			bounded.Code = e.Code

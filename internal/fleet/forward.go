@@ -83,6 +83,7 @@ func (c *Computer) call(ctx context.Context, session *link.Session, call action.
 	mark := c.egress.Mark()
 	reply, err := callGuest(ctx, session, call, c.fleet.Limits)
 	if err != nil {
+		c.noteFrame(action.AsError(err).Frame)
 		err = c.explainSuspension(err)
 	}
 	if call.Verb == action.Port { // Nobody reads its answers.

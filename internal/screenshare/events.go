@@ -13,6 +13,9 @@ import (
 // backlog is how many events may wait for one reader.
 const backlog = 4096
 
+// workVerbs are those whose entries a link with the mode work may follow.
+var workVerbs = []string{action.Exec.Name, action.WriteFile.Name, action.EditFile.Name, action.Upload.Name}
+
 // reader is one call of [action.Events].
 type reader struct {
 	only       string
@@ -37,7 +40,7 @@ func (r *reader) wants(e action.Event) bool {
 	case e.Kind != action.EventEntry:
 		return true
 	case r.screenOnly:
-		return r.work && e.Entry != nil && slices.Contains([]string{action.Exec.Name, action.WriteFile.Name, action.EditFile.Name}, e.Entry.Verb)
+		return r.work && e.Entry != nil && slices.Contains(workVerbs, e.Entry.Verb)
 	}
 	verb, err := action.Lookup(e.Entry.Verb)
 	return r.actor.Operator || err != nil || !verb.Operator

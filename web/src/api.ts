@@ -17,6 +17,8 @@ export interface Session {
 export type LinkMode = "view" | "control" | "work";
 
 export type Link = Wire<Generated.Link>;
+export type Kept = Wire<Generated.Kept>;
+export type Snapshot = Wire<Generated.Snapshot>;
 export type NetworkPolicy = Generated.NetworkPolicy;
 export type Host = Wire<Generated.Host>;
 export type Target = Generated.Element;
@@ -28,7 +30,7 @@ export type Moment = Refined<Generated.Moment, Pick<Entry, "arguments">>;
 
 export type Computer = Refined<
   Generated.ComputerInfo,
-  { state: "starting" | "running" | "suspended" | "stopped" | "failed" | "destroyed" }
+  { state: "starting" | "running" | "suspended" | "stopped" | "failed" | "unknown" | "destroyed" }
 >;
 
 export type ScreenState = Refined<
@@ -44,12 +46,13 @@ export interface Gesture {
 }
 
 export interface CubicleEvent {
-  kind: "screen" | "gesture" | "say" | "computer" | "entry" | "skill" | "safety" | "presence";
+  kind: "screen" | "gesture" | "say" | "computer" | "entry" | "skill" | "safety" | "presence" | "halt";
   time: string;
   computer?: string;
   screen?: ScreenState;
   gesture?: Gesture;
   entry?: Entry;
+  halted?: boolean;
   text?: string;
 }
 
@@ -58,12 +61,13 @@ export interface Results {
   computer: Refined<Generated.ComputerResult, { computers: Computer[] | null }>;
   console: Refined<Generated.ConsoleResult, { screen?: ScreenState }>;
   snapshot: Wire<Generated.SnapshotResult>;
+  kept: Wire<Generated.KeptResult>;
   network: Wire<Generated.NetworkResult>;
   list_files: Refined<Generated.Folder, { entries: FileEntry[] | null }>;
   read_file: Generated.ReadFileResult;
   links: Wire<Generated.Credentials>;
   timeline: Refined<Generated.TimelineResult, { moments: Moment[] }>;
-  daemon: Generated.DaemonStatus;
+  clipboard: Generated.ClipboardResult;
 }
 
 export interface Reply<Result = unknown> extends Wire<Generated.BaseReply> {

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "preact/hooks";
 import type { CubicleEvent } from "./api";
 import { type Args, type Channel, Failure, type Transport } from "./transport";
 
@@ -38,4 +39,19 @@ export function follow(transport: Transport, args: Args, follower: Follower): ()
     channel.onopen = channel.onmessage = channel.onclose = null;
     channel.close();
   };
+}
+
+/** Follows events for as long as a component is shown. The follower may change from one render to the next. */
+export function useEvents(transport: Transport, args: Args, follower: Follower): void {
+  const latest = useRef(follower);
+  latest.current = follower;
+  useEffect(
+    () =>
+      follow(transport, args, {
+        onEvent: (event) => latest.current.onEvent(event),
+        onOpen: () => latest.current.onOpen?.(),
+        onLost: (failure) => latest.current.onLost?.(failure),
+      }),
+    [transport, JSON.stringify(args)],
+  );
 }

@@ -1,6 +1,6 @@
 // The transport over the daemon's HTTP API.
 import type { ReplyOf, Session } from "./api";
-import { type Args, type Channel, Failure, save, type Transport } from "./transport";
+import { type Args, type Channel, Failure, save, type Transport, type UploadOptions } from "./transport";
 
 export interface HttpOptions {
   /** Where the daemon is. Default: where the page came from. */
@@ -32,15 +32,17 @@ export class HttpTransport implements Transport {
   }
 
   // Only XMLHttpRequest tells how much has been sent.
-  upload(computer: string, path: string, content: Blob, progress?: (done: number) => void): Promise<void> {
+  upload(computer: string, path: string, content: Blob, { progress, signal }: UploadOptions): Promise<void> {
     return new Promise((resolve, reject) => {
       const request = new XMLHttpRequest();
       request.open("PUT", this.fileURL(computer, path));
       for (const [name, value] of Object.entries(this.headers("application/octet-stream"))) {
         request.setRequestHeader(name, value);
       }
-      request.upload.onprogress = (event) => progress?.(event.loaded / (event.total || 1));
+      request.upload.onprogress = (event) => progress(event.loaded / (event.total || 1));
       request.onerror = () => reject(Failure.offline());
+      request.onabort = () => reject(Failure.cancelled());
+      signal.addEventListener("abort", () => request.abort());
       request.onload = () => {
         if (request.status >= 300) reject(this.failure(request.status, request.response));
         else if (JSON.parse(request.response).dry_run) reject(Failure.dryRun());
@@ -52,8 +54,11 @@ export class HttpTransport implements Transport {
 
   async download(computer: string, path: string): Promise<void> {
     const url = this.fileURL(computer, path);
-    if (!this.options.key) return save(url, "");
-    save(await (await this.request("GET", url)).blob(), path.split("/").at(-1) ?? "");
+    // A browser does not say why a download of its own has failed, so the first bytes are fetched here.
+    const response = await this.request("GET", url);
+    if (this.options.key) return save(await response.blob(), path.split("/").at(-1) ?? "");
+    await response.body?.cancel();
+    save(url, "");
   }
 
   /** Asks who is signed in; or, given a key, signs in with it. */

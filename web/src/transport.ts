@@ -18,12 +18,18 @@ export interface Channel {
   close(): void;
 }
 
+export interface UploadOptions {
+  /** It hears a share from 0 to 1. */
+  progress(done: number): void;
+  signal: AbortSignal;
+}
+
 export interface Transport {
   /** Rejects with a Failure. */
   call<Verb extends string>(verb: Verb, args?: Args): Promise<ReplyOf<Verb>>;
   stream(verb: string, args?: Args): Channel;
-  /** Writes one file. `progress` hears a share from 0 to 1. */
-  upload(computer: string, path: string, content: Blob, progress?: (done: number) => void): Promise<void>;
+  /** Writes one file, whole or not at all. */
+  upload(computer: string, path: string, content: Blob, options: UploadOptions): Promise<void>;
   /** Has the browser save a file, or a folder as an archive. */
   download(computer: string, path: string): Promise<void>;
 }
@@ -45,6 +51,10 @@ export class Failure extends Error {
 
   static offline(): Failure {
     return new Failure("offline", "Cubicle does not answer", "check that its daemon runs, and your connection");
+  }
+
+  static cancelled(): Failure {
+    return new Failure("cancelled", "you cancelled it");
   }
 
   static dryRun(): Failure {

@@ -133,7 +133,7 @@ func (s *Server) upload(w http.ResponseWriter, r *request) error {
 		}
 		pack.CloseWithError(err)
 	}()
-	reply, err := s.call(r.Context(), &action.Call{Verb: action.Upload, Request: &action.UploadRequest{Path: file, On: r.on()},
+	reply, err := s.call(r.Context(), &action.Call{Verb: action.Upload, Request: &action.UploadRequest{Path: file, Write: true, On: r.on()},
 		Actor: r.by.Actor(), Streams: &action.Streams{In: packed}})
 	_ = packed.Close()
 	<-done

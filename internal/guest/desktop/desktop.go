@@ -52,6 +52,9 @@ func (d *Desktop) limits() action.Limits { return *d.limit.Load() }
 func (d *Desktop) Handle(ctx context.Context, call *action.Call) (*action.Reply, error) {
 	looked := d.looking(call)
 	reply, err := d.dispatch(ctx, call)
+	if err != nil && call.Op().Class == action.Input {
+		return nil, d.withFrame(explain(err))
+	}
 	if err != nil {
 		return nil, explain(err)
 	}

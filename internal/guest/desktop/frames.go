@@ -58,6 +58,21 @@ func (f *frames) compare(screen Screen, activity *Activity, withAmbient bool) (a
 
 func (f *frames) id() string { return fmt.Sprintf("%016x", f.kept.Checksum()) }
 
+// withFrame names, in an input verb's error, the screen as it is now. The journal then stores that picture.
+func (d *Desktop) withFrame(err error) error {
+	if !d.tryTurn() { // Another verb is comparing the screen with the kept picture.
+		return err
+	}
+	defer d.endTurn()
+	_, id, unseen := d.frames.advance(d.Screen, d.activity)
+	if unseen != nil {
+		return err
+	}
+	failure := *action.AsError(err)
+	failure.Frame = id
+	return &failure
+}
+
 // Frame returns the picture behind the latest [action.Reply.Frame].
 func (d *Desktop) Frame(id string) (*action.Image, error) {
 	d.frames.mu.Lock()

@@ -1,9 +1,11 @@
 package files
 
 import (
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -75,7 +77,9 @@ func destination(path string) (string, fs.FileInfo, error) {
 
 // Replace writes a file so that a reader sees the old content or the new, never
 // a part. A file that exists keeps its mode, and a link to it stays a link.
-func Replace(path string, data []byte) error {
+func Replace(path string, data []byte) error { return replaceFrom(path, bytes.NewReader(data)) }
+
+func replaceFrom(path string, content io.Reader) error {
 	path, old, err := destination(path)
 	if err != nil {
 		return err
@@ -95,7 +99,7 @@ func Replace(path string, data []byte) error {
 	if old != nil {
 		err = f.Chmod(old.Mode())
 	}
-	_, writeErr := f.Write(data)
+	_, writeErr := io.Copy(f, content)
 	if err = errors.Join(err, writeErr, f.Sync(), f.Close()); err == nil {
 		err = rename(f.Name(), path)
 	}

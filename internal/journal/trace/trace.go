@@ -86,7 +86,7 @@ func shown(e action.Entry, reader action.Actor) bool {
 
 func momentOf(e action.Entry) action.Moment {
 	m := action.Moment{ID: e.ID, Time: e.Time, Actor: e.Actor, Verb: e.Verb, Arguments: e.Arguments,
-		Outcome: e.Outcome, DurationMS: e.DurationMS, Target: e.Target, Result: e.Message, Network: e.Network}
+		Outcome: e.Outcome, Failed: e.Failed, DurationMS: e.DurationMS, Target: e.Target, Result: e.Message, Network: e.Network}
 	if e.Effect != nil {
 		m.Result = strings.TrimSpace(m.Result + "\n" + e.Effect.Text())
 	}

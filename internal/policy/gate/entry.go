@@ -45,6 +45,7 @@ func (g *Gate) finishEntry(a *admission, reply *action.Reply, err error) {
 		failure := action.AsError(err)
 		e.Outcome = string(failure.Code)
 		e.Message = failure.Message
+		e.Frame = failure.Frame
 	case reply.DryRun:
 		e.Outcome = action.OutcomeDryRun
 	default:
@@ -63,6 +64,7 @@ func recordReply(e *action.Entry, reply *action.Reply) {
 	switch result := reply.Result.(type) {
 	case *action.Output:
 		e.Message = strings.TrimSpace(result.Status() + " " + result.Job)
+		e.Failed = !result.Running && result.ExitCode != 0
 	case *action.ComputerResult:
 		if e.ID != 0 && len(result.Computers) == 1 {
 			e.Computer = result.Computers[0].Name // A launch may have picked it.

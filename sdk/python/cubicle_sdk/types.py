@@ -306,6 +306,7 @@ class Failure:
     code: str
     message: str
     next: str = ""
+    frame: str = ""
     password: bool = False
 
 
@@ -955,6 +956,7 @@ class Moment:
     outcome: str
     duration_ms: float
     target: Element | None = None
+    failed: bool = False
     result: str = ""
     network: list[Host] = field(default_factory=list)
     frame: str = ""
@@ -1087,6 +1089,7 @@ class Entry:
     network: list[Host] = field(default_factory=list)
     seen: Seen | None = None
     frame: str = ""
+    failed: bool = False
     frame_file: str = ""
 
 

@@ -255,6 +255,7 @@ export interface Failure {
   code: string;
   message: string;
   next?: string;
+  frame?: string;
   password?: boolean;
 }
 
@@ -842,6 +843,7 @@ export interface Moment {
   outcome: string;
   duration_ms: number;
   target?: Element;
+  failed?: boolean;
   result?: string;
   network?: Host[];
   frame?: string;
@@ -960,6 +962,7 @@ export interface Entry {
   network?: Host[];
   seen?: Seen;
   frame?: string;
+  failed?: boolean;
   frame_file?: string;
 }
 

@@ -6,6 +6,7 @@ import { FlatScreen } from "../computer/flat";
 import { Panel, type PanelName } from "../computer/panel";
 import { ExtraKeys, RecordingSigns, Tools } from "../computer/tools";
 import Desk from "../desk";
+import { HaltBanner, useHalt } from "../manage/halt";
 import { powersOf } from "../powers";
 import { Screen, useScreen } from "../screen";
 import { Button, type Choice, Logo, Segments, useLoad } from "../ui";
@@ -27,6 +28,7 @@ export function Console({ host, connection }: { host: Host; connection: Connecti
     if (can.control) return (await transport.call("computer", { action: "status", computer })).result?.computers?.[0];
   }, []);
   useEffect(() => screen.on("computer", status.reload), []);
+  const halt = useHalt(transport, can, computer);
   const [view, setView] = useState(document.body.dataset.view || "screen");
   const [panel, setPanel] = useState<PanelName>();
 
@@ -70,6 +72,7 @@ export function Console({ host, connection }: { host: Host; connection: Connecti
         </div>
       </header>
       <main class="fill computer-page">
+        <HaltBanner halt={halt} />
         <HandoffBanner screen={screen} />
         <div class="workspace">
           <div class="workspace-top">
@@ -78,7 +81,7 @@ export function Console({ host, connection }: { host: Host; connection: Connecti
               {view !== "desk" && <Curtain {...shown} />}
               <RecordingSigns screen={screen} />
             </div>
-            <Panel {...part} screen={screen} open={panel} onClose={() => setPanel(undefined)} />
+            <Panel {...shown} open={panel} onClose={() => setPanel(undefined)} />
           </div>
           <ExtraKeys screen={screen} />
           <div class="dock card">

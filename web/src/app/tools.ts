@@ -1,6 +1,6 @@
 // The transport over tool calls, for a host that lets the page connect to nothing.
 import type { ReplyOf } from "../api";
-import { type Args, type Channel, Failure, fromBase64, type Transport } from "../transport";
+import { type Args, type Channel, Failure, fromBase64, type Transport, type UploadOptions } from "../transport";
 import { archiveOf, toBase64 } from "./bytes";
 import type { Host } from "./host";
 
@@ -74,13 +74,17 @@ export class ToolTransport implements Omit<Transport, "download"> {
     return channel;
   }
 
-  async upload(computer: string, path: string, content: Blob, progress?: (done: number) => void): Promise<void> {
-    const [archive, channel] = [archiveOf(content), this.stream("upload", { computer, path })];
+  async upload(computer: string, path: string, content: Blob, { progress, signal }: UploadOptions): Promise<void> {
+    const [archive, channel] = [archiveOf(content), this.stream("upload", { computer, path, write: true })];
     const ended = new Promise<CloseEvent>((resolve) => {
       channel.onclose = resolve;
     });
     for (let at = 0; at < archive.size && channel.readyState !== WebSocket.CLOSED; at += uploadBytes) {
-      progress?.(at / archive.size);
+      if (signal.aborted) {
+        channel.close();
+        throw Failure.cancelled();
+      }
+      progress(at / archive.size);
       await channel.post({ data: toBase64(new Uint8Array(await archive.slice(at, at + uploadBytes).arrayBuffer())) });
     }
     await channel.post({ eof: true });

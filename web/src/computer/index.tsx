@@ -3,13 +3,14 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { Gates } from "../gates";
 import { facts } from "../manage/facts";
 import { HaltBanner, HaltButton, useHalt } from "../manage/halt";
+import { HandoffsElsewhere } from "../manage/handoffs";
 import { ComputerMenu } from "../manage/menu";
 import { AskedElsewhere } from "../presence/asked";
 import { Screen, useScreen } from "../screen";
 import { Account } from "../shell/account";
 import type { PageProps } from "../shell/pages";
 import { Go, go } from "../shell/router";
-import { Button, type Choice, Logo, onDemand, plural, Segments, useLoad } from "../ui";
+import { Button, type Choice, Logo, onDemand, plural, Segments, useLoad, useTitle, useTitleAlert } from "../ui";
 import { HandoffBanner, Holder } from "./control";
 import { Curtain } from "./curtain";
 import { FlatScreen } from "./flat";
@@ -35,18 +36,16 @@ export function ComputerPage({ transport, can, session, route, computer }: PageP
     return (await transport.call("computer", { action: "status", computer })).result?.computers?.[0];
   }, []);
   const about = status.failure?.code === "not_found" ? undefined : status.value;
-  const halt = useHalt(transport, can);
-  useEffect(() => screen.on("computer", () => void Promise.all([status.reload(), halt.reload()])), []);
+  const halt = useHalt(transport, can, computer);
+  useEffect(() => screen.on("computer", status.reload), []);
 
   const [panel, setPanel] = useState<PanelName>();
   const headless = about?.state === "running" && !about.screen;
   useEffect(() => {
     if (headless && can.work) setPanel("terminal");
   }, [headless]);
-  const needed = Boolean(screen.state?.handoff);
-  useEffect(() => {
-    document.title = `${needed ? "The AI needs you · " : ""}${computer} · Cubicle`;
-  }, [needed]);
+  useTitle(computer);
+  useTitleAlert("The AI needs you", Boolean(screen.state?.handoff));
 
   const views = allViews.filter(({ value }) => value !== "timeline" || can.list);
   const view = views.find(({ value }) => value === route.query.get("view"))?.value ?? "screen";
@@ -96,6 +95,7 @@ export function ComputerPage({ transport, can, session, route, computer }: PageP
         <HaltBanner halt={halt} />
         {can.operate && <Gates transport={transport} only={computer} />}
         {can.presence && <AskedElsewhere transport={transport} />}
+        {can.list && <HandoffsElsewhere transport={transport} shown={computer} />}
         <HandoffBanner screen={screen} />
         {view === "timeline" && <Timeline {...part} />}
         <div class="workspace" hidden={view === "timeline"}>
@@ -106,7 +106,7 @@ export function ComputerPage({ transport, can, session, route, computer }: PageP
               {view === "screen" && <Curtain {...part} screen={screen} about={about} />}
               <RecordingSigns screen={screen} />
             </div>
-            <Panel {...part} screen={screen} open={panel} onClose={() => setPanel(undefined)} />
+            <Panel {...part} screen={screen} about={about} open={panel} onClose={() => setPanel(undefined)} />
           </div>
           <ExtraKeys screen={screen} />
           <div class="dock card">

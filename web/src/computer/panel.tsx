@@ -1,4 +1,5 @@
 import { useRef } from "preact/hooks";
+import type { Computer } from "../api";
 import { Button, capital, onDemand } from "../ui";
 import type { ViewProps } from "./view";
 
@@ -9,7 +10,7 @@ const Teach = onDemand(() => import("../lessons/teach"));
 export type PanelName = "terminal" | "files" | "lesson";
 
 /** The terminal, the files or a lesson, beside the screen. Each lives on while it is hidden, so a shell keeps running. */
-export function Panel({ open, onClose, ...part }: ViewProps & { open?: PanelName; onClose(): void }) {
+export function Panel({ open, onClose, ...part }: ViewProps & { about?: Computer; open?: PanelName; onClose(): void }) {
   const opened = useRef(new Set<PanelName>()).current;
   if (open) opened.add(open);
   const title = capital(open ?? "terminal");

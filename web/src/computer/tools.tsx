@@ -1,8 +1,8 @@
 // The right part of the dock.
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { type Screen, useScreen } from "../screen";
 import { named } from "../screen/keysyms";
-import { Badge, Button, capital, copy, Popover, report, Segments, toast } from "../ui";
+import { Badge, Button, capital, copy, Popover, report, Segments, toast, useLoad } from "../ui";
 import type { ViewProps } from "./view";
 
 const choices = (...values: string[]) => values.map((value) => ({ value, label: capital(value) }));
@@ -11,8 +11,15 @@ const choices = (...values: string[]) => values.map((value) => ({ value, label: 
 const keepFocus = (event: Event) => event.preventDefault();
 
 function Clipboard({ screen }: { screen: Screen }) {
-  const [text, setText] = useState(screen.clipboard);
-  useEffect(() => setText(screen.clipboard), [screen.clipboard]);
+  const { transport, computer } = screen.options;
+  // The screen's stream tells only of copies that are made while it is open.
+  const held = useLoad(
+    async () =>
+      screen.phase === "live" ? (await transport.call("clipboard", { computer })).result?.content : undefined,
+    [screen.clipboard],
+  );
+  const [typed, setText] = useState<string>();
+  const text = typed ?? held.value ?? screen.clipboard;
   const send = () => {
     screen.setClipboard(text);
     toast("It is on the computer's clipboard.");

@@ -1,8 +1,7 @@
 // The list of computers.
 import { useEffect, useState } from "preact/hooks";
 import type { ScreenState } from "../api";
-import { follow } from "../events";
-import { HaltBanner, HaltButton, useHalt } from "../manage/halt";
+import { useEvents } from "../events";
 import { Launch } from "../manage/launch";
 import type { PageProps } from "../shell/pages";
 import { Badge, Button, Empty, Failed, Loading, useLoad } from "../ui";
@@ -14,26 +13,20 @@ export function Computers({ transport, can }: PageProps) {
   const [screens, setScreens] = useState<Record<string, ScreenState>>({});
   const [lost, setLost] = useState(false);
   const [launching, setLaunching] = useState(false);
-  const halt = useHalt(transport, can);
-  useEffect(
-    () =>
-      follow(
-        transport,
-        { screen_only: true },
-        {
-          onOpen: () => {
-            setLost(false);
-            void list.reload();
-            void halt.reload();
-          },
-          onLost: ({ code }) => setLost(code === "offline"),
-          onEvent: ({ kind, computer, screen }) => {
-            if (kind === "computer") void list.reload();
-            if (screen && computer) setScreens((known) => ({ ...known, [computer]: screen }));
-          },
-        },
-      ),
-    [],
+  useEvents(
+    transport,
+    { screen_only: true },
+    {
+      onOpen: () => {
+        setLost(false);
+        void list.reload();
+      },
+      onLost: ({ code }) => setLost(code === "offline"),
+      onEvent: ({ kind, computer, screen }) => {
+        if (kind === "computer") void list.reload();
+        if (screen && computer) setScreens((known) => ({ ...known, [computer]: screen }));
+      },
+    },
   );
   // No event tells of a start's progress.
   useEffect(() => {
@@ -53,10 +46,8 @@ export function Computers({ transport, can }: PageProps) {
           <h1>Computers</h1>
           {lost && <Badge tone="danger">Reconnecting</Badge>}
         </div>
-        <HaltButton halt={halt} />
         {list.value?.length !== 0 && launch}
       </div>
-      <HaltBanner halt={halt} />
       {list.value?.length ? (
         <ul class="computers">
           {list.value.map((about) => (

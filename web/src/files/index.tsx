@@ -1,45 +1,57 @@
 // A computer's files. It fills its parent.
 import { useRef, useState } from "preact/hooks";
-import type { FileEntry } from "../api";
+import type { Computer, FileEntry } from "../api";
 import type { PartProps } from "../computer/view";
+import { useEvents } from "../events";
 import { Failure } from "../transport";
-import { Button, bytes, Confirm, Empty, Failed, Icon, Loading, plural, relative, report, toast, useLoad } from "../ui";
+import { Button, bytes, Confirm, Empty, Failed, Icon, Loading, plural, relative, report, useLoad } from "../ui";
+import { useUpload } from "./upload";
 import "./files.css";
+
+/** A folder is listed again after these verbs. */
+const mayWrite = new Set("exec attach write_file edit_file upload click key element browser wait".split(" "));
+
+/** Thousands of rows would hold the page up each time that the folder is listed. */
+const pageRows = 300;
 
 interface Props extends PartProps {
   /** What a click on a file does. Default: it is downloaded. */
   onOpen?(path: string): void;
-  /** The folder is listed again whenever this changes. */
-  changes?: number;
+  about?: Computer;
 }
 
-export default function Files({ transport, computer, can, onOpen, changes }: Props) {
-  const [path, setPath] = useState("/workspace");
-  const list = useLoad(
-    async () => (await transport.call("list_files", { computer, path })).result,
-    [computer, path, changes],
+/** A listing would start a computer that is not running, so it waits to be asked. */
+export default function Files(props: Props) {
+  const { about, computer, transport } = props;
+  if (!about || about.state === "running") return <Folder {...props} />;
+  if (about.state === "starting") return <Loading>Starting</Loading>;
+  return (
+    <Empty icon="power" title={`${computer} is not running`}>
+      <Button icon="play" onClick={() => transport.call("list_files", { computer, path: "/workspace" })}>
+        Start it and show its files
+      </Button>
+    </Empty>
   );
-  const [sending, setSending] = useState<{ name: string; done: number }>();
+}
+
+function Folder({ transport, computer, can, onOpen }: Props) {
+  const [path, setPath] = useState("/workspace");
+  const list = useLoad(async () => (await transport.call("list_files", { computer, path })).result, [computer, path]);
+  useEvents(
+    transport,
+    { computer, screen_only: !can.list, work: !can.list },
+    { onEvent: ({ entry }) => entry && mayWrite.has(entry.verb) && entry.outcome === "ok" && list.reload() },
+  );
+  const { sending, upload: send } = useUpload({ transport, computer });
   const [clash, setClash] = useState<{ files: File[]; taken: string[] }>();
+  const [rows, setRows] = useState(pageRows);
   const [over, setOver] = useState(false);
   const picker = useRef<HTMLInputElement>(null);
   // Until the next folder has come, the rows are still those of the last.
   const folder = list.failure ? undefined : list.value;
   const inside = (name: string) => `${(folder?.path ?? path).replace(/\/$/, "")}/${name}`;
 
-  const upload = async (files: File[]) => {
-    try {
-      for (const file of files) {
-        setSending({ name: file.name, done: 0 });
-        await transport.upload(computer, inside(file.name), file, (done) => setSending({ name: file.name, done }));
-      }
-      toast(`Uploaded ${files.length === 1 ? files[0]?.name : plural(files.length, "file")}.`);
-    } catch (thrown) {
-      report(thrown);
-    }
-    setSending(undefined);
-    await list.reload();
-  };
+  const upload = (files: File[]) => send(files, inside).then(list.reload);
   const exists = (name: string) =>
     transport.call("read_file", { computer, path: inside(name), encoding: "base64", limit: 1 }).then(
       () => true,
@@ -110,10 +122,11 @@ export default function Files({ transport, computer, can, onOpen, changes }: Pro
         />
       </div>
       {sending && (
-        <label class="files-sending faint">
+        <div class="files-sending faint">
           <span class="clip">Uploading {sending.name}</span>
-          <progress value={sending.done} />
-        </label>
+          <progress aria-label="Upload" value={sending.done} />
+          <Button kind="quiet" icon="close" label="Cancel the upload" onClick={sending.cancel} />
+        </div>
       )}
       {list.failure ? (
         <Failed title="This folder did not open" failure={list.failure} retry={list.reload} />
@@ -125,7 +138,7 @@ export default function Files({ transport, computer, can, onOpen, changes }: Pro
         </Empty>
       ) : (
         <ul key={folder.path}>
-          {folder.entries.map((entry) => (
+          {folder.entries.slice(0, rows).map((entry) => (
             <li key={entry.name}>
               <button
                 type="button"
@@ -148,6 +161,11 @@ export default function Files({ transport, computer, can, onOpen, changes }: Pro
               />
             </li>
           ))}
+          {folder.entries.length > rows && (
+            <li>
+              <Button onClick={() => setRows(rows + pageRows)}>Show more</Button>
+            </li>
+          )}
           {folder.omitted && <li class="faint">{folder.omitted} more are not listed.</li>}
         </ul>
       )}
@@ -155,7 +173,7 @@ export default function Files({ transport, computer, can, onOpen, changes }: Pro
         <Confirm
           title={`Replace ${plural(clash.taken.length, "file")}?`}
           verb="Replace"
-          onConfirm={() => upload(clash.files)}
+          onConfirm={async () => void upload(clash.files)}
           onClose={() => setClash(undefined)}
         >
           This folder already has {clash.taken.join(", ")}.

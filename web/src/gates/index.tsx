@@ -1,9 +1,8 @@
 // The questions that wait for the owner, and how the gates stand. It is at the top of every page of theirs.
 import { useEffect } from "preact/hooks";
-import { follow } from "../events";
-import { haltChanged } from "../manage/halt";
+import { useEvents } from "../events";
 import type { Transport } from "../transport";
-import { Icon, useLoad } from "../ui";
+import { Icon, useLoad, useTitleAlert } from "../ui";
 import { Prompt } from "./prompt";
 import { Row } from "./row";
 import "./gates.css";
@@ -11,14 +10,10 @@ import "./gates.css";
 /** With `only`, it leaves out how other computers stand, but not their questions. */
 export function Gates({ transport, only }: { transport: Transport; only?: string }) {
   const { value, reload } = useLoad(async () => (await transport.call("approve", { action: "status" })).result, []);
-  useEffect(
-    () =>
-      follow(
-        transport,
-        { screen_only: true },
-        { onOpen: reload, onEvent: ({ kind }) => void ((kind === "safety" || kind === "computer") && reload()) },
-      ),
-    [],
+  useEvents(
+    transport,
+    { screen_only: true },
+    { onOpen: reload, onEvent: ({ kind }) => void ((kind === "safety" || kind === "computer") && reload()) },
   );
   const all = value?.computers ?? [];
   // No event tells of the time left, or of the count.
@@ -26,18 +21,10 @@ export function Gates({ transport, only }: { transport: Transport; only?: string
     const timer = all.length ? setInterval(reload, 1000) : 0;
     return () => clearInterval(timer);
   }, [all.length]);
-  useEffect(() => void (all.length && dispatchEvent(new Event(haltChanged))), [value?.halted]);
 
   const questions = all.flatMap(({ questions }) => questions ?? []);
   const asking = questions.length > 0;
-  useEffect(() => {
-    if (!asking) return;
-    const mark = "Approval needed · ";
-    document.title = mark + document.title;
-    return () => {
-      document.title = document.title.replace(mark, "");
-    };
-  }, [asking]);
+  useTitleAlert("Approval needed", asking);
 
   const shown = all.filter(({ computer }) => !only || computer === only);
   if (!asking && !shown.length && !value?.bypass) return null;

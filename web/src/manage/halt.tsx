@@ -1,32 +1,26 @@
 // The stop switch.
-import { useEffect } from "preact/hooks";
+import { useState } from "preact/hooks";
+import { useEvents } from "../events";
 import type { Powers } from "../powers";
 import type { Transport } from "../transport";
-import { Button, Icon, useLoad } from "../ui";
+import { Button, Icon } from "../ui";
 
-/** An event of the window, from whatever learns that the switch has moved. */
-export const haltChanged = "cubicle-halt";
-
-export function useHalt(transport: Transport, can: Powers) {
-  const { value, reload } = useLoad(
-    async () => can.operate && (await transport.call("daemon", { action: "status" })).result?.halted,
-    [transport],
+/** A guest may follow only the events of one computer, and so names it. */
+export function useHalt(transport: Transport, can: Powers, computer?: string) {
+  const [halted, setHalted] = useState(false);
+  useEvents(
+    transport,
+    { computer, screen_only: true },
+    { onEvent: (event) => event.kind === "halt" && setHalted(Boolean(event.halted)) },
   );
-  useEffect(() => {
-    const causes = ["focus", haltChanged];
-    for (const cause of causes) addEventListener(cause, reload);
-    return () => {
-      for (const cause of causes) removeEventListener(cause, reload);
-    };
-  }, [reload]);
-  const flip = () => transport.call(value ? "resume_all" : "stop_all").finally(reload);
-  return { offered: can.operate && !value, halted: Boolean(value), flip, reload };
+  const flip = () => transport.call(halted ? "resume_all" : "stop_all");
+  return { halted, flip: can.operate ? flip : undefined };
 }
 
 type Halt = ReturnType<typeof useHalt>;
 
 export function HaltButton({ halt }: { halt: Halt }) {
-  return halt.offered ? (
+  return halt.flip && !halt.halted ? (
     <Button kind="danger" icon="stop" class="brief" label="Stop all agents" onClick={halt.flip}>
       <span>Stop all agents</span>
     </Button>
@@ -43,9 +37,11 @@ export function HaltBanner({ halt }: { halt: Halt }) {
         <h2>All agents are stopped</h2>
         <p>Jobs are paused, and every change is refused. You can still use the screens.</p>
       </div>
-      <Button kind="primary" onClick={halt.flip}>
-        Resume
-      </Button>
+      {halt.flip && (
+        <Button kind="primary" onClick={halt.flip}>
+          Resume
+        </Button>
+      )}
     </section>
   ) : null;
 }

@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import type { Computer } from "../api";
 import type { PartProps } from "../computer/view";
-import { Button, Confirm, MenuItem, Popover } from "../ui";
+import { Snapshots } from "../snapshots/dialog";
+import { Button, Confirm, MenuItem, Popover, toast } from "../ui";
 import { change } from "./change";
 import { Network } from "./network";
 import { Share } from "./share";
-import { Snapshots } from "./snapshots";
 
 interface Props extends PartProps {
   about: Computer;
@@ -18,7 +18,7 @@ interface Props extends PartProps {
 /** All that this session can do to a computer as a whole. */
 export function ComputerMenu({ about, shareButton, onChange, onDestroyed, ...part }: Props) {
   const { transport, computer, can } = part;
-  const [dialog, setDialog] = useState<"share" | "snapshots" | "network" | "destroy">();
+  const [dialog, setDialog] = useState<"share" | "snapshots" | "network" | "stop" | "destroy">();
   const [busy, setBusy] = useState(false);
   const onClose = () => {
     setDialog(undefined);
@@ -26,10 +26,17 @@ export function ComputerMenu({ about, shareButton, onChange, onDestroyed, ...par
   };
   const act = async (action: string) => {
     setBusy(true);
-    await change(transport, "computer", { action, computer }).finally(() => {
+    return change(transport, "computer", { action, computer }).finally(() => {
       setBusy(false);
       onChange();
     });
+  };
+  const destroy = async () => {
+    const { computers } = await act("destroy");
+    toast(
+      computers?.[0]?.kept ? `${computer} is destroyed, and kept under Snapshots.` : `${computer} is gone for good.`,
+    );
+    onDestroyed?.();
   };
   const running = about.state === "running";
   if (!can.control) return null;
@@ -57,8 +64,8 @@ export function ComputerMenu({ about, shareButton, onChange, onDestroyed, ...par
               {running ? "Suspend" : "Start"}
             </MenuItem>
             {about.state !== "stopped" && (
-              <MenuItem icon="power" onClick={() => act("stop")}>
-                Stop
+              <MenuItem icon="power" onClick={() => setDialog("stop")}>
+                Stop…
               </MenuItem>
             )}
             <MenuItem icon="trash" tone="danger" onClick={() => setDialog("destroy")}>
@@ -70,14 +77,15 @@ export function ComputerMenu({ about, shareButton, onChange, onDestroyed, ...par
       {dialog === "share" && <Share {...part} onClose={onClose} />}
       {dialog === "snapshots" && <Snapshots {...part} onClose={onClose} />}
       {dialog === "network" && <Network {...part} policy={about.network} onClose={onClose} />}
+      {dialog === "stop" && (
+        <Confirm title={`Stop ${computer}?`} verb="Stop" onConfirm={() => act("stop")} onClose={onClose}>
+          Its programs end, and their unsaved work is lost. Suspend keeps them where they are.
+        </Confirm>
+      )}
       {dialog === "destroy" && (
-        <Confirm
-          title={`Destroy ${computer}?`}
-          verb="Destroy"
-          onConfirm={() => act("destroy").then(onDestroyed)}
-          onClose={onClose}
-        >
-          Its files are deleted, and that cannot be undone. Its snapshots stay.
+        <Confirm title={`Destroy ${computer}?`} verb="Destroy" onConfirm={destroy} onClose={onClose}>
+          Its programs end. Where its backend can keep it, the owner can bring it back from the Snapshots page for 7
+          days. Its snapshots stay.
         </Confirm>
       )}
     </>

@@ -20,7 +20,9 @@ export function Network({
     async () => (can.operate ? (await transport.call("network", { action: "status", computer })).result : undefined),
     [],
   );
-  const present = effective(status.value?.policy ?? policy);
+  const now = status.value?.policy ?? policy;
+  // The operator edits their own policy, whatever has narrowed it since.
+  const present = can.operate ? (now?.ceiling ?? "on") : effective(now);
   const listed = present !== "on" && present !== "off";
   const [edit, setEdit] = useState<{ kind?: string; hosts?: string }>({});
   const { kind = listed ? "list" : present, hosts = listed ? present.replaceAll(",", ", ") : "" } = edit;
@@ -36,6 +38,10 @@ export function Network({
     const { computers } = await change(transport, "computer", { action: "network", computer, network });
     toast(`${computer}: ${networkInWords(computers?.[0]?.network).toLowerCase()}.`);
     onClose();
+  };
+  const lift = async () => {
+    await change(transport, "computer", { action: "network", computer, network: "on", narrow: true });
+    await status.reload();
   };
   const allow = async (rules?: string) => {
     await change(transport, "network", { action: "allow", computer, rules });
@@ -65,6 +71,19 @@ export function Network({
             value={hosts}
             onChange={(hosts) => setEdit({ ...edit, hosts })}
           />
+        )}
+        {can.operate && now?.limit && (
+          <div class="row">
+            <p class="soft grow">
+              {now.by_person ? "A person" : "An agent"} has narrowed your policy to <code>{now.limit}</code>.
+            </p>
+            <Button onClick={lift}>Lift that</Button>
+          </div>
+        )}
+        {now?.inherited && (
+          <p class="soft">
+            It has other computers' data, so their policies hold too: <code>{now.inherited}</code>
+          </p>
         )}
         {asked.length > 0 && (
           <div class="field">

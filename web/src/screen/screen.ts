@@ -149,9 +149,10 @@ export class Screen {
     turn("y", deltaY, Buttons.up, Buttons.down);
   }
 
-  /** Puts text on the computer's clipboard. */
+  /** Puts text on the computer's clipboard, for the next paste there. */
   setClipboard(text: string): void {
     if (!this.admit()) return;
+    this.copiedInside = true;
     this.clipboard = text;
     this.connection?.clipboard(text);
     this.emit("change");
@@ -267,6 +268,8 @@ export class Screen {
   }
 
   private pasted(text: string): void {
-    if (text && !this.copiedInside) this.setClipboard(text);
+    if (!text || this.copiedInside) return;
+    this.setClipboard(text);
+    this.copiedInside = false;
   }
 }

@@ -28,6 +28,7 @@ export interface Page {
 /** The pages in the top bar. */
 export const pages: Page[] = [
   { id: "computers", title: "Computers", needs: "list", component: Computers },
+  { id: "snapshots", title: "Snapshots", needs: "list", component: onDemand(() => import("../snapshots")) },
   { id: "skills", title: "Skills", needs: "list", component: onDemand(() => import("../skills")) },
   { id: "lessons", title: "Lessons", needs: "list", component: onDemand(() => import("../lessons")) },
   { id: "runs", title: "Runs", needs: "list", component: onDemand(() => import("../skills/runs")) },

@@ -4,10 +4,12 @@ import type { Session } from "../api";
 import { ComputerPage } from "../computer";
 import { Gates } from "../gates";
 import { HttpTransport } from "../http";
+import { HaltBanner, HaltButton, useHalt } from "../manage/halt";
+import { HandoffsElsewhere } from "../manage/handoffs";
 import { powersOf } from "../powers";
 import { AskedElsewhere } from "../presence/asked";
 import { Failure } from "../transport";
-import { Failed, Loading, Logo } from "../ui";
+import { Failed, Loading, Logo, useTitle } from "../ui";
 import { Account } from "./account";
 import { type PageProps, pages } from "./pages";
 import { Go, useRoute } from "./router";
@@ -54,9 +56,8 @@ function SignedIn({ session, onSignedOut }: { session: Session; onSignedOut(): v
 function Pages(props: PageProps) {
   const allowed = pages.filter((page) => props.can[page.needs]);
   const page = allowed.find(({ id }) => id === props.route.query.get("page")) ?? allowed[0];
-  useEffect(() => {
-    document.title = `${page?.title} · Cubicle`;
-  }, [page]);
+  useTitle(page?.title ?? "");
+  const halt = useHalt(props.transport, props.can);
   return (
     <>
       <header class="bar">
@@ -73,9 +74,12 @@ function Pages(props: PageProps) {
               </Go>
             ))}
         </nav>
+        <HaltButton halt={halt} />
         <Account session={props.session} />
       </header>
       <main class="page">
+        <HaltBanner halt={halt} />
+        <HandoffsElsewhere transport={props.transport} />
         {props.can.operate && <Gates transport={props.transport} />}
         {props.can.presence && page?.id !== "presence" && <AskedElsewhere transport={props.transport} />}
         {page && <page.component key={page.id} {...props} />}

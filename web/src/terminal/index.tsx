@@ -57,7 +57,9 @@ export default function Terminal({ transport, computer }: Pick<PartProps, "trans
     terminal.onBinary((text) => send(Uint8Array.from(text, (character) => character.charCodeAt(0))));
     terminal.onResize(() => send(JSON.stringify({ resize: size() })));
     // The shell wants Tab, so the way out is the screen's.
-    terminal.attachCustomKeyEventHandler(({ key, shiftKey }) => {
+    terminal.attachCustomKeyEventHandler(({ key, shiftKey, ctrlKey, altKey }) => {
+      // Left to the browser, Ctrl+V pastes.
+      if (ctrlKey && !altKey && key.toLowerCase() === "v") return false;
       if (key === "Escape" && shiftKey) element.parentElement?.focus();
       return key !== "Escape" || !shiftKey;
     });

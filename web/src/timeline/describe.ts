@@ -56,7 +56,8 @@ export function describe({ verb, arguments: args, target }: Moment): { icon: Ico
   };
 }
 
-export const failed = ({ outcome }: Moment): boolean => !["ok", "dry_run", "started", "cancelled"].includes(outcome);
+export const failed = ({ outcome, failed }: Moment): boolean =>
+  Boolean(failed) || !["ok", "dry_run", "started", "cancelled"].includes(outcome);
 
 /** The part of the screen that an action was aimed at. */
 export function aim({ verb, target, arguments: args }: Moment) {

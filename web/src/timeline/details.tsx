@@ -23,7 +23,8 @@ export function Details({ moment }: { moment: Moment }) {
       <dt>Outcome</dt>
       <dd class="row">
         <Badge tone={failed(moment) ? "danger" : outcome === "ok" ? "agent" : "plain"}>
-          {{ ok: "Done", started: "Under way" }[outcome] ?? capital(outcome.replaceAll("_", " "))}
+          {{ ok: failed(moment) ? "Failed" : "Done", started: "Under way" }[outcome] ??
+            capital(outcome.replaceAll("_", " "))}
         </Badge>
         <span class="faint clip">
           {outcome !== "started" && `${duration(moment.duration_ms)} · `}

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Moment } from "../api";
-import { Button, clock, Icon, Segments } from "../ui";
+import { Button, clock, Icon, plural, Segments } from "../ui";
 import { aim, describe, failed } from "./describe";
 import { Details } from "./details";
 import { Frame, type Pictures } from "./frame";
@@ -32,9 +32,13 @@ export function Player({ moments, picture, live, tools, earlier }: Props) {
   const found = moments.findIndex(({ id }) => id === place.id);
   const index = found >= 0 ? found : live ? last : 0;
   const moment = moments[index] as Moment;
-  const frameUpTo = (end: number) => moments.findLast(({ frame }, i) => i <= end && frame)?.frame;
-  const before = frameUpTo(index - 1);
+  const picturedUpTo = (end: number) => moments.findLast(({ frame }, i) => i <= end && frame);
+  const before = picturedUpTo(index - 1)?.frame;
   const side = before ? place.side : "after";
+  const pictured = picturedUpTo(side === "before" ? index - 1 : index);
+  const failures = moments.flatMap((each, i) => (failed(each) ? [i] : []));
+  const nextFailure = failures.find((i) => i > index) ?? failures[0];
+  const previousFailure = failures.findLast((i) => i < index) ?? failures.at(-1);
 
   const show = (wanted: number, side: "before" | "after" = "after") => {
     const at = Math.max(0, Math.min(last, wanted));
@@ -81,10 +85,15 @@ export function Player({ moments, picture, live, tools, earlier }: Props) {
       <div class="player-view">
         <div class="fitting">
           <Frame
-            id={side === "before" ? before : frameUpTo(index)}
+            id={pictured?.frame}
             picture={picture}
-            box={side === "before" || !before || frameUpTo(index) === before ? aim(moment) : undefined}
+            box={!before || pictured?.frame === before ? aim(moment) : undefined}
           />
+          {side === "after" && pictured && pictured !== moment && (
+            <p class="earlier-frame">
+              This action stored no picture. This one is from {clock(pictured.time)}, before it.
+            </p>
+          )}
         </div>
         <div class="dock card">
           <Button kind="primary" icon={playing ? "pause" : "play"} label={playing ? "Pause" : "Play"} onClick={play} />
@@ -111,6 +120,13 @@ export function Player({ moments, picture, live, tools, earlier }: Props) {
           <h2 class="grow">Actions</h2>
           {tools}
         </header>
+        {failures.length > 0 && (
+          <div class="row failures">
+            <span class="grow">{plural(failures.length, "failure")}</span>
+            <Button kind="quiet" icon="back" label="Previous failure" onClick={() => pick(previousFailure ?? index)} />
+            <Button kind="quiet" icon="forward" label="Next failure" onClick={() => pick(nextFailure ?? index)} />
+          </div>
+        )}
         <ol ref={list} onKeyDown={onKeyDown}>
           {earlier && <li class="earlier">{earlier}</li>}
           {moments.map((each, i) => (

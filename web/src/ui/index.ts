@@ -10,4 +10,5 @@ export * from "./icon";
 export * from "./load";
 export * from "./overlays";
 export * from "./states";
+export * from "./title";
 export * from "./toast";

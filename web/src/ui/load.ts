@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import { Failure } from "../transport";
+import { report } from "./toast";
 
 export interface Loaded<Value> {
   /** It stays through a reload, and through its failure. */
@@ -25,9 +26,16 @@ export function useLoad<Value>(fetch: () => Promise<Value>, inputs: unknown[]): 
   return { ...state, reload };
 }
 
-/** Runs a form's work, one at a time, and keeps its failure. */
+/** Runs a form's work, one at a time, and keeps its failure. If the form has gone by then, a toast tells of it. */
 export function useWork() {
   const [state, setState] = useState<{ busy?: boolean; failure?: Failure }>({});
+  const gone = useRef(false);
+  useEffect(
+    () => () => {
+      gone.current = true;
+    },
+    [],
+  );
   const run = async (work: () => Promise<unknown>) => {
     if (state.busy) return;
     setState({ busy: true });
@@ -35,7 +43,8 @@ export function useWork() {
       await work();
       setState({});
     } catch (thrown) {
-      setState({ failure: Failure.from(thrown) });
+      if (gone.current) report(thrown);
+      else setState({ failure: Failure.from(thrown) });
     }
   };
   const submit = (work: () => Promise<unknown>) => (event: Event) => {

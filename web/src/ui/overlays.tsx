@@ -24,7 +24,7 @@ export function Dialog({ title, onClose, children }: { title: string; onClose():
   );
 }
 
-/** Asks before something that cannot be undone. */
+/** Asks before something that ends programs or loses data. */
 export function Confirm(props: {
   title: string;
   verb: string;
@@ -38,7 +38,7 @@ export function Confirm(props: {
       <p class="soft">{props.children}</p>
       <Problem failure={work.failure} />
       <footer>
-        <Button onClick={props.onClose}>Cancel</Button>
+        <Button onClick={props.onClose}>{work.busy ? "Go on in the background" : "Cancel"}</Button>
         <Button kind="danger" onClick={() => work.run(() => props.onConfirm().then(props.onClose))}>
           {props.verb}
         </Button>

@@ -1,8 +1,8 @@
 // The commands and file writes of agents, as the journal takes them.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Entry } from "../../api";
 import type { PartProps } from "../../computer/view";
-import { follow } from "../../events";
+import { useEvents } from "../../events";
 
 export interface Deed {
   id: number;
@@ -24,23 +24,17 @@ function deedOf({ id, verb, arguments: args, outcome }: Entry): Deed {
 
 export function useActivity({ transport, computer }: PartProps, onDeed: (deed: Deed) => void): Deed[] {
   const [deeds, setDeeds] = useState<Deed[]>([]);
-  const tell = useRef(onDeed);
-  tell.current = onDeed;
-  useEffect(
-    () =>
-      follow(
-        transport,
-        { computer, screen_only: true, work: true },
-        {
-          onEvent: ({ entry }) => {
-            if (!entry || /^(owner$|cli$|link:)/.test(entry.actor)) return;
-            const deed = deedOf(entry);
-            setDeeds((before) => [...before.slice(1 - kept), deed]);
-            tell.current(deed);
-          },
-        },
-      ),
-    [transport, computer],
+  useEvents(
+    transport,
+    { computer, screen_only: true, work: true },
+    {
+      onEvent: ({ entry }) => {
+        if (!entry || entry.verb === "upload" || /^(owner$|cli$|link:)/.test(entry.actor)) return;
+        const deed = deedOf(entry);
+        setDeeds((before) => [...before.slice(1 - kept), deed]);
+        onDeed(deed);
+      },
+    },
   );
   return deeds;
 }

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { PartProps } from "../../computer/view";
 import { Failure, fromBase64 } from "../../transport";
 import { Button, Confirm, report, toast } from "../../ui";
+import { shown, withLineEnds } from "./lineends";
 
 /** Each request to open a file is a new object. */
 export interface Wanted {
@@ -23,15 +24,21 @@ interface Original {
 
 const maxBytes = 512 << 10;
 
-// A text area knows only one kind of line end.
-const shown = (content = "") => content.replace(/\r\n?/g, "\n");
+/** Each computer's unsaved text, which outlasts a change of view or of page. */
+const drafts = new Map<string, { file: Original; path: string; text: string }>();
+addEventListener("beforeunload", (event) => drafts.size > 0 && event.preventDefault());
+
+export const hasDraft = (computer: string): boolean => drafts.has(computer);
 
 export function Editor({ transport, computer, wanted, changes, onSaved }: Props) {
-  const [file, setFile] = useState<Original>({ path: "" });
-  const [path, setPath] = useState("");
-  const [text, setText] = useState("");
+  const draft = drafts.get(computer);
+  const [file, setFile] = useState<Original>(draft?.file ?? { path: "" });
+  const [path, setPath] = useState(draft?.path ?? "");
+  const [text, setText] = useState(draft?.text ?? "");
   const [question, setQuestion] = useState<{ title: string; verb: string; detail: string; act(): Promise<void> }>();
   const dirty = text !== shown(file.content);
+  if (dirty) drafts.set(computer, { file, path, text });
+  else drafts.delete(computer);
   const untouched = useRef(file);
   untouched.current = dirty ? { path: "" } : file;
 
@@ -71,7 +78,7 @@ export function Editor({ transport, computer, wanted, changes, onSaved }: Props)
     const name = path.trim();
     if (!name) throw new Failure("invalid_argument", "the file has no name", "give one above the text");
     const act = async () => {
-      const content = text.replaceAll("\n", /\r\n?|\n/.exec(file.content ?? "")?.[0] ?? "\n");
+      const content = withLineEnds(text, file.content);
       const reply = await transport.call("write_file", { computer, path: name, content });
       toast(reply.text);
       if (reply.dry_run) return;

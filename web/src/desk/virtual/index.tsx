@@ -1,10 +1,11 @@
 // A light desktop that the page draws itself. All that is done in it is done to the real computer.
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { Computer } from "../../api";
 import type { PartProps } from "../../computer/view";
 import { Button, Icon, type IconName, onDemand } from "../../ui";
 import type { DeskScene } from "../scene";
 import { Activity, useActivity } from "./activity";
-import { Editor, type Wanted } from "./editor";
+import { Editor, hasDraft, type Wanted } from "./editor";
 import "./virtual.css";
 
 const Files = onDemand(() => import("../../files"));
@@ -22,10 +23,12 @@ function Clock() {
   return <time>{now.toLocaleTimeString([], { hour: "numeric", minute: "2-digit" })}</time>;
 }
 
-export function VirtualDesktop(props: PartProps & { scene: DeskScene; shown: boolean; online: boolean }) {
+export function VirtualDesktop(
+  props: PartProps & { about?: Computer; scene: DeskScene; shown: boolean; online: boolean },
+) {
   const { transport, computer, can, scene, shown } = props;
   const part = { transport, computer, can };
-  const [front, setFront] = useState<App | undefined>("Files");
+  const [front, setFront] = useState<App | undefined>(hasDraft(computer) ? "Editor" : "Files");
   // An app lives on behind the others, so a shell keeps running and an edit is kept.
   const started = useRef(new Set<App>()).current;
   if (front) started.add(front);
@@ -71,7 +74,7 @@ export function VirtualDesktop(props: PartProps & { scene: DeskScene; shown: boo
               <h2 class="grow">{app}</h2>
               <Button kind="quiet" icon="close" label={`Put ${app} away`} onClick={() => setFront(undefined)} />
             </header>
-            {app === "Files" && <Files {...part} onOpen={edit} changes={changes} />}
+            {app === "Files" && <Files {...part} about={props.about} onOpen={edit} />}
             {app === "Editor" && <Editor {...part} {...{ wanted, changes }} onSaved={() => setSaves(saves + 1)} />}
             {app === "Terminal" && <Terminal {...part} />}
           </section>
