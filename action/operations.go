@@ -116,6 +116,8 @@ var Operations = []*Op{
 	{"kept.list", Read, ScopeOperator, Blind | Global | Quiet},
 	{"kept.undo", Lifecycle, ScopeOperator, Preserves},
 	{"kept.purge", Lifecycle, ScopeOperator, Blind | Global | Stops},
+	{"pool.list", Read, ScopeOperator, Quiet},
+	{"pool.set", Lifecycle, ScopeOperator, 0},
 	{"build_image", Lifecycle, ScopeOperator, 0},
 	{"storage.usage", Read, ScopeOperator, Quiet},
 	{"storage.prune", Lifecycle, ScopeOperator, 0},

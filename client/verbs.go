@@ -288,6 +288,12 @@ func (c verbs) Kept(ctx context.Context, args action.KeptRequest, opts ...Option
 	return call[action.KeptResult](ctx, c.link, "kept", &args, opts)
 }
 
+// Pool calls the verb pool. List the pools; or keep some computers of a snapshot or a template started, for forks
+// and launches to take. Needs a token with the scope operator.
+func (c *Client) Pool(ctx context.Context, args action.PoolRequest, opts ...Option) (*Reply[action.PoolResult], error) {
+	return call[action.PoolResult](ctx, c.link, "pool", &args, opts)
+}
+
 // SaveTemplate calls the verb save_template. Make a snapshot a template of the same name, which only the operator
 // can delete. If there is no such snapshot, save the computer as one first. Needs a token with the scope operator.
 func (c verbs) SaveTemplate(ctx context.Context, args action.SaveTemplateRequest, opts ...Option) (*Reply[action.SnapshotResult], error) {

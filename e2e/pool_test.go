@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/testbed"
@@ -62,4 +63,21 @@ func TestWarmPool(t *testing.T) {
 	awaitWarm(t, b)
 	b.Must("down")
 	wantText(t, strconv.Itoa(len(disks(b.With(t, "CUBICLE_POOL=0"), "computer"))), "2")
+}
+
+func TestForksDrawOnASnapshotsPool(t *testing.T) {
+	t.Parallel()
+	b := testbed.New(t, headlessDefault)
+	b.Start()
+	inComputer(b, "default", "echo saved >note")
+	b.Must("snapshot", "save", "ready")
+	b.Must("pool", "ready", "1")
+	testbed.Soon(t, "a full pool", func() bool { return strings.Contains(b.Must("pool"), "ready: 1 of 1") })
+	asked := time.Now()
+	b.Must("snapshot", "fork", "ready", "--as", "twin")
+	wantText(t, inComputer(b, "twin", "echo $(hostname) $(cat note)"), "twin saved")
+	// The agent makes this folder as it starts.
+	if booted, _ := strconv.ParseFloat(inComputer(b, "twin", "stat -c %.3W /run/cubicle"), 64); booted == 0 || booted > float64(asked.UnixMilli())/1000 {
+		t.Errorf("it booted at %.3f, and was asked for at %v", booted, asked)
+	}
 }

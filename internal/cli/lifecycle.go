@@ -79,7 +79,7 @@ func (a *app) lifecycleCommands() (commands []*cobra.Command) {
 		}
 		commands = append(commands, cmd)
 	}
-	return append(commands, a.undoCommand(), a.purgeCommand(), a.installCommand(), a.catalogCommand(), a.volumeCommand(), a.pruneCommand())
+	return append(commands, a.undoCommand(), a.purgeCommand(), a.poolCommand(), a.installCommand(), a.catalogCommand(), a.volumeCommand(), a.pruneCommand())
 }
 
 func (a *app) installCommand() *cobra.Command {

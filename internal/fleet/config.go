@@ -88,8 +88,8 @@ func (cfg *Config) permit(on string, call *action.Call) error {
 	return nil
 }
 
-// defaults returns the spec that a new computer on a backend starts from.
-func (cfg *Config) defaults(on string) backend.Spec {
+// DefaultSpec returns the spec that a new computer on a backend starts from.
+func (cfg *Config) DefaultSpec(on string) backend.Spec {
 	spec := cfg.Defaults
 	if sizer, ok := cfg.Backends[on].(backend.Sizer); ok {
 		spec.CPUs, spec.MemoryBytes = sizer.DefaultSize()

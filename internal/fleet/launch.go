@@ -75,7 +75,7 @@ func (f *Fleet) Plan(ctx context.Context, call *action.Call, r *action.ComputerR
 		return record, err
 	}
 
-	record.Spec = f.defaults(record.Backend)
+	record.Spec = f.DefaultSpec(record.Backend)
 	record.Spec.Template = f.templateName(r.Template)
 	if saved != nil {
 		saved.ApplyTo(&record.Spec)

@@ -131,7 +131,7 @@ func (f *Fleet) catalog(ctx context.Context, call *action.Call, _ *action.Comput
 		rows[i].Warm = f.Capacity.WarmCount(t.Name)
 	}
 
-	catalog := &action.Catalog{Templates: rows, Bundles: action.Bundles, DefaultSize: sizeOf(f.defaults(f.Backend)).String()}
+	catalog := &action.Catalog{Templates: rows, Bundles: action.Bundles, DefaultSize: sizeOf(f.DefaultSpec(f.Backend)).String()}
 	if limit := f.maxSize(); limit.CPUs > 0 {
 		catalog.MaxSize = limit.String()
 	}

@@ -19,6 +19,7 @@ var schema = Schema{Durable: true, Migrations: []string{`
 	CREATE TABLE switches (name TEXT PRIMARY KEY) STRICT`,
 	snapshotTables,
 	ownerTables,
+	poolTable,
 }}
 
 // Store holds the computers' records and the stop switch.

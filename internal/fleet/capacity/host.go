@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -25,7 +26,7 @@ const (
 // Options say how much of the host computers may take.
 type Options struct {
 	*fleet.Config
-	// Pool is how many computers are kept warm, and DiskReserve the bytes that computers leave free. Zero turns each off.
+	// Pool is how many computers of the default template are kept warm, and DiskReserve the bytes that computers leave free.
 	Pool        int
 	DiskReserve int64
 	// Packages are added to every recipe, and so decide which cached images are of use.
@@ -37,13 +38,13 @@ type Options struct {
 // Host implements [fleet.Capacity].
 type Host struct {
 	Options
+	// poolsChanged has the pools looked at now.
+	poolsChanged atomic.Bool
 
 	mu sync.Mutex
 	// reserved is the memory set aside for the computers that are booting.
 	reserved int64
-	// warm holds the pool's machines. Their records stay partial, so the next daemon removes
-	// them. They have no link while they wait, and so no network.
-	warm []store.Computer
+	warm     []warm
 	// abandonRefill ends the refill that is under way, and returns once its machine is gone.
 	abandonRefill func()
 }
@@ -61,10 +62,8 @@ func New(opts Options) *Host {
 
 // Watch keeps the pool full and the reserve free, until the fleet closes.
 func (h *Host) Watch(f *fleet.Fleet) {
-	if h.Pool > 0 {
-		// The call that started the daemon goes first.
-		f.Every((&poolKeeper{Host: h, fleet: f, next: time.Now().Add(lull), full: time.Now()}).tend)
-	}
+	// The call that started the daemon goes first.
+	f.Every((&poolKeeper{Host: h, fleet: f, next: time.Now().Add(lull), full: time.Now()}).tend)
 	if h.DiskReserve > 0 {
 		f.Every((&diskWatch{Host: h, fleet: f}).check)
 		// Kept computers give way a little before any that runs would be suspended.
@@ -74,7 +73,7 @@ func (h *Host) Watch(f *fleet.Fleet) {
 
 // Close removes the warm machines. The fleet must be closed first.
 func (h *Host) Close() {
-	h.dropWarm(context.Background(), func(store.Computer) bool { return true })
+	h.dropWarm(context.Background(), func(warm) bool { return true })
 }
 
 // ReserveMemory implements [fleet.Capacity]. Launches at the same moment count each other, and warm computers give way first.

@@ -17,16 +17,18 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
-// storage serves the operator's verb of that name.
+// storage serves the operator's verbs storage and pool.
 type storage struct {
 	*Host
 	fleet     *fleet.Fleet
 	snapshots *snapshot.Snapshots
 }
 
-// Register adds the handlers that show and free the room on the disk.
+// Register adds the handlers that set the pools, and that show and free the room on the disk.
 func (h *Host) Register(mux *dispatch.Mux, f *fleet.Fleet, snapshots *snapshot.Snapshots) {
 	s := storage{h, f, snapshots}
+	dispatch.Handle(mux, s.listPools, "pool.list")
+	dispatch.Handle(mux, s.setPool, "pool.set")
 	dispatch.Handle(mux, s.usage, "storage.usage")
 	dispatch.Handle(mux, s.prune, "storage.prune")
 	dispatch.Handle(mux, s.deleteVolume, "storage.delete_volume")
@@ -81,7 +83,9 @@ func (s storage) prune(ctx context.Context, call *action.Call, r *action.Storage
 			return nil, err
 		}
 	}
-	s.dropOutdated(ctx)
+	if _, err := s.dropOutdated(ctx); err != nil {
+		return nil, err
+	}
 	err = eachBackend(s.fleet, func(p backend.Pruner) error { return p.Prune(ctx) })
 	if err == nil && r.Cache {
 		err = s.Mirror.Cache.Prune(image.Recipes(s.Home, s.Packages))
@@ -204,7 +208,7 @@ func (s storage) row(use backend.Use, computers []*fleet.Computer, snapshots []s
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if use.Kind == backend.UseMachine && slices.ContainsFunc(s.warm, func(w store.Computer) bool { return w.Spec.ID == use.ID }) {
+	if use.Kind == backend.UseMachine && slices.ContainsFunc(s.warm, func(w warm) bool { return w.Spec.ID == use.ID }) {
 		row.Kind = "warm computer"
 	}
 	return row

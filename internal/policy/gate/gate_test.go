@@ -171,6 +171,7 @@ var samples = map[string]map[string]kind{
 	"attach": {`{}`: change}, "upload": {`{"path":"a"}`: change}, "download": {`{"path":"a"}`: read},
 	"stop_all": {`{}`: control}, "resume_all": {`{}`: resume}, "build_image": {`{}`: change}, "journal": {`{}`: read},
 	"storage": {`{"action":"usage"}`: read, `{"action":"prune"}`: change, `{"action":"delete_volume","volume":"a"}`: change},
+	"pool":    {`{"action":"list"}`: read, `{"action":"set","name":"a","count":1}`: change},
 	"kept":    {`{"action":"list"}`: read, `{"action":"undo","computer":"a"}`: backup, `{"action":"purge","all":true}`: control},
 	"serve":   {`{"action":"status"}`: read, `{"action":"start"}`: change, `{"action":"reset"}`: control},
 	"token":   {`{"action":"list"}`: read, `{"action":"create","name":"a"}`: change, `{"action":"revoke","name":"a"}`: control},

@@ -1729,6 +1729,29 @@ class Verbs(ComputerVerbs):
         }
         return self._link.verb("storage", t.StorageResult, given, patience_s)
 
+    def pool(
+        self,
+        *,
+        action: Literal["list", "set"],
+        name: str | None = None,
+        count: int | None = None,
+        patience_s: float | None = None,
+    ) -> t.Reply[t.PoolResult]:
+        """
+        List the pools; or keep some computers of a snapshot or a template started, for forks and launches to take.
+        Needs a token with the scope operator.
+
+        :param name: A snapshot or a template
+        :param count: 0 ends the pool
+        :param patience_s: After this long, work goes on as a job. Default: wait for its end
+        """
+        given: dict[str, Any] = {
+            "action": action,
+            "name": name,
+            "count": count,
+        }
+        return self._link.verb("pool", t.PoolResult, given, patience_s)
+
     def journal(
         self,
         *,

@@ -1074,6 +1074,19 @@ class KeptResult:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Pool:
+    name: str
+    count: int
+    ready: int
+    problem: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PoolResult:
+    pools: list[Pool] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Entry:
     id: int
     time: datetime

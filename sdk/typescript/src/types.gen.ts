@@ -947,6 +947,17 @@ export interface KeptResult {
   computer?: ComputerInfo;
 }
 
+export interface Pool {
+  name: string;
+  count: number;
+  ready: number;
+  problem?: string;
+}
+
+export interface PoolResult {
+  pools: Pool[];
+}
+
 export interface Entry {
   id: number;
   time: Date;
@@ -1786,6 +1797,14 @@ export interface KeptArgs {
   id?: string;
   /** For purge: those of every computer */
   all?: boolean;
+}
+
+export interface PoolArgs {
+  action: "list" | "set";
+  /** A snapshot or a template */
+  name?: string;
+  /** 0 ends the pool */
+  count?: number;
 }
 
 export interface SaveTemplateArgs {

@@ -357,6 +357,14 @@ export class Verbs extends ComputerVerbs {
     return this.link.verb("storage", "StorageResult", args, options);
   }
 
+  /**
+   * List the pools; or keep some computers of a snapshot or a template started, for forks and launches to take.
+   * Needs a token with the scope operator.
+   */
+  pool(args: t.PoolArgs, options?: CallOptions): Promise<t.Reply<t.PoolResult>> {
+    return this.link.verb("pool", "PoolResult", args, options);
+  }
+
   /** List the latest entries of the journal, oldest first. Needs a token with the scope operator. */
   journal(args: t.JournalArgs = {}, options?: CallOptions): Promise<t.Reply<t.JournalResult>> {
     return this.link.verb("journal", "JournalResult", args, options);
@@ -457,6 +465,7 @@ export const revivals: { [type: string]: { [field: string]: string } } = {
   DiskUse: { replaced: "date" },
   StorageResult: { removed: "[]DiskUse", kept: "![]DiskUse" },
   KeptResult: { kept: "![]Kept", computer: "ComputerInfo" },
+  PoolResult: { pools: "![]" },
   Entry: { time: "date", effect: "Effect", network: "[]Host" },
   JournalResult: { entries: "![]Entry" },
   Credential: { created: "date", expires: "date" },
