@@ -32,7 +32,7 @@ type SkillRequest struct {
 	Inputs       Values            `json:"inputs,omitempty" doc:"Or a run's answers"`
 	Run          string            `json:"run,omitempty"`
 	Rows         string            `json:"rows,omitempty" arg:"extra" doc:"For run: CSV text whose headers name the inputs. The skill is run for each row"`
-	Forks        int               `json:"forks,omitempty" arg:"extra" doc:"With rows: work on this many copies of the computer, or with launch on this many new ones"`
+	Forks        int               `json:"forks,omitempty" arg:"extra" doc:"With rows: how many copies of the computer, or with launch new ones"`
 	Row          int               `json:"row,omitempty" arg:"extra" doc:"For retry and skip of a batch: which row"`
 	At           string            `json:"at,omitempty" arg:"extra" doc:"For continue, retry and skip: refuse unless the run still waits at this step"`
 	Remove       bool              `json:"remove,omitempty" arg:"extra" doc:"For skip: also propose a version without the step"`
@@ -108,7 +108,8 @@ func (r *SkillRequest) UsesComputer() bool {
 func (r *SkillRequest) Validate() error {
 	r.Run = strings.ToLower(strings.TrimSpace(r.Run))
 	if err := cmp.Or(FoldSkillName(&r.Name), r.checkArguments(), between("version", r.Version, 0, 1<<30), between("offset", r.Offset, 0, 1<<30),
-		between("forks", r.Forks, 0, MaxForks), between("row", r.Row, 0, MaxRows), between("the length of note", len([]rune(r.Note)), 0, maxNoteCharacters)); err != nil {
+		between("forks", r.Forks, 0, MaxForks), between("row", r.Row, 0, MaxRows),
+		between("the length of note", len([]rune(r.Note)), 0, maxNoteCharacters)); err != nil {
 		return err
 	}
 	switch {

@@ -179,8 +179,8 @@ func (r *SkillRun) Next() string {
 	case r.Waiting.Reason == WaitHuman:
 		return fmt.Sprintf("once the person has handed the screen back, retry %s", r.ID)
 	case r.Waiting.Reason == WaitRows:
-		return fmt.Sprintf("see how far each of those rows got; then retry %s with row, and any corrected inputs, to run it from its first step, or skip it with row. "+
-			"For a row that keeps its computer, steer its own run", r.ID)
+		return fmt.Sprintf("see how far each of those rows got; then retry %s with row, and any corrected inputs, "+
+			"to run it from its first step, or skip it with row. For a row that keeps its computer, steer its own run", r.ID)
 	case r.Kind == KindRehearsal:
 		return fmt.Sprintf("retry or cancel %s", r.ID)
 	case r.Waiting.Reason == WaitInterrupted:

@@ -3,7 +3,6 @@ package action
 import (
 	"bytes"
 	"encoding/json"
-	"strings"
 )
 
 // SpecSchema is the version of the format of a [Spec].
@@ -112,9 +111,7 @@ func ParseSpec(written Values) (*Spec, error) {
 		return nil, Errorf(Unsupported, "spec.schema is %d, and this release reads up to %d", head.Schema, SpecSchema).Then("use a newer Cubicle")
 	}
 	if err := DecodeValue(Values{"spec": written}, &wrapped); err != nil {
-		e := AsError(err)
-		message := strings.Replace(e.Message, "unknown argument", "unknown field", 1)
-		return nil, &Error{Code: e.Code, Message: message, Next: strings.Replace(e.Next, "The arguments", "The fields", 1)}
+		return nil, err
 	}
 	return &wrapped.Spec, nil
 }

@@ -67,7 +67,8 @@ func (s Step) Words() string {
 	case "use":
 		return sentence("Do the procedure", cmp.Or(s.text("procedure"), MainProcedure), prefixed("of", s.text("skill")))
 	case "check":
-		subject := cmp.Or(prefixed("the file", s.quoted("file")), prefixed("the command", s.quoted("exec")), prefixed("the window", s.quoted("window")), "the screen")
+		subject := cmp.Or(prefixed("the file", s.quoted("file")), prefixed("the command", s.quoted("exec")),
+			prefixed("the window", s.quoted("window")), "the screen")
 		return sentence("Check", subject, prefixed("for", s.quoted("contains")))
 	}
 	return sentence(strings.ReplaceAll(cmp.Or(do, "step"), "_", " "), cmp.Or(at, s.Gist()))

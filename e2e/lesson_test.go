@@ -239,7 +239,8 @@ func personTeaches(d desk) {
 	d.lacks(d.do("skill", "action", "inbox"), "lesson_ready")
 	ana.call(&action.ConsoleRequest{Action: "release"})
 	d.bed.Feed(strings.NewReader("s3cr3t-value"), "secret", "set", "shop", "--anywhere")
-	d.has(d.do("skill", "action", "run", "name", "order-a-thing", "version", 1, "inputs", map[string]any{"user": "Ken", "key_secret": "shop"}), "succeeded")
+	inputs := map[string]any{"user": "Ken", "key_secret": "shop", "note": "from outside", "size": "Large"}
+	d.has(d.do("skill", "action", "run", "name", "order-a-thing", "version", 1, "inputs", inputs), "succeeded")
 	d.evaluates(`[user.value, key.value.length, note.value, size.value, level.value, pressed].join()`, `"Ken,12,from outside,Large,100,twicetwice!"`)
 
 	// A terminal that does not echo, and a hand-off.

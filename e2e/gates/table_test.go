@@ -154,7 +154,9 @@ func everyChange(r rig) {
 	r.bed.Must("approve", "revoke")
 	r.refused("without approval", unapproved, slices.Concat(tb.changes, models))
 	// The runs were started under the approval, and each of their steps now finds it gone.
-	for d, run := range runs {
+	for _, d := range tb.dialects { // They take turns on the computer.
+		run := runs[d]
+		r.agent.Must("skill", args{"action": "status", "run": run, "wait_s": 40})
 		next := args{"action": "continue", "run": run, "inputs": args{"answer": "yes"}}
 		for _, row := range d.rows {
 			if answer := r.agent.Call("skill", next); !strings.Contains(answer.Text, unapproved) || !strings.Contains(answer.Text, action.WaitInterrupted) {

@@ -70,7 +70,7 @@ async function empty(): Promise<void> {
 await test("the lesson is replayed", async () => {
   await agent.call("skill", { action: "lesson_draft" });
   await empty();
-  await cubicle("run", "write-a-note", "--version", "1");
+  await cubicle("skill", "rehearse", "write-a-note", "1", "-c", "default");
   await holds("Dear <Ana> é美 Привет");
 });
 

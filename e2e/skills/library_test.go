@@ -146,29 +146,29 @@ func badSpecs(r rig) {
 		return `{"procedures": {` + strings.Join(procedures, ",") + `}}`
 	}
 	for spec, want := range map[string]string{
-		`{"procedures": {"main": {"stepz": []}}}`:                       `"spec.procedures.main.stepz"`,
-		`{"inputs": {"n": {"type": "text"}}}`:                           "spec.inputs.n.type",
-		`{"inputs": {"n": {"type": "integer", "default": "many"}}}`:     "spec.inputs.n.default",
-		`{"inputs": {"n": {"pattern": "("}}}`:                           "spec.inputs.n.pattern",
-		`{"environment": {"setup": "prepare"}}`:                         "spec.environment.setup",
-		`{"environment": {"fingerprint": [{"contains": "1"}]}}`:         "spec.environment.fingerprint[0].exec",
-		`{"frames": {"paper": {"origin": [0, 0], "scale": 0}}}`:         "spec.frames.paper",
-		`{"checks": [{"name": "a", "steps": [{"do": "check"}]}]}`:       "spec.checks[0].steps[0]",
-		`{"traps": [{"title": "a"}, {"detail": "b"}]}`:                  "spec.traps[1].title",
-		`{"schema": 2, "novelty": 1}`:                                   "spec.schema is 2",
-		main(``):                                                        "spec.procedures.main.steps",
-		main(`{"do": "look"}, {"do": "click", "x": 1, "y": 1, "n": 2}`): `spec.procedures.main.steps[1]: unknown argument "n"`,
-		main(`{"do": "use", "procedure": "other"}`):                     "has no procedure",
-		main(`{"do": "use"}`):                                           "uses itself",
-		main(`{"do": "ask"}`):                                           `"question" is missing`,
-		main(`{"do": "exec", "command": "cat <<E\n{{skill_dir}}\nE"}`):  "here-document",
+		`{"procedures": {"main": {"stepz": []}}}`:                                `"spec.procedures.main.stepz"`,
+		`{"inputs": {"n": {"type": "text"}}}`:                                    "spec.inputs.n.type",
+		`{"inputs": {"n": {"type": "integer", "default": "many"}}}`:              "spec.inputs.n.default",
+		`{"inputs": {"n": {"pattern": "("}}}`:                                    "spec.inputs.n.pattern",
+		`{"environment": {"setup": "prepare"}}`:                                  "spec.environment.setup",
+		`{"environment": {"fingerprint": [{"contains": "1"}]}}`:                  "spec.environment.fingerprint[0].exec",
+		`{"frames": {"paper": {"origin": [0, 0], "scale": 0}}}`:                  "spec.frames.paper",
+		`{"checks": [{"name": "a", "steps": [{"do": "check"}]}]}`:                "spec.checks[0].steps[0]",
+		`{"traps": [{"title": "a"}, {"detail": "b"}]}`:                           "spec.traps[1].title",
+		`{"schema": 2, "novelty": 1}`:                                            "spec.schema is 2",
+		main(``):                                                                 "spec.procedures.main.steps",
+		main(`{"do": "look"}, {"do": "click", "x": 1, "y": 1, "n": 2}`):          `spec.procedures.main.steps[1]: unknown argument "n"`,
+		main(`{"do": "use", "procedure": "other"}`):                              "has no procedure",
+		main(`{"do": "use"}`):                                                    "uses itself",
+		main(`{"do": "ask"}`):                                                    `"question" is missing`,
+		main(`{"do": "exec", "language": "python", "code": "r'{{skill_dir}}'"}`): "raw or a bytes literal",
 		chain(9): "nested more than 8",
 	} {
 		r.refused(want, `{"action": "save", "name": "bad", "description": "Bad.", "spec": %s}`, spec)
 	}
 	r.refused("there is no skill bad", `{"action": "get", "name": "bad"}`)
 	r.save("deep", chain(8))
-	r.settled(r.skill(`{"action": "run", "name": "deep", "procedure": "p0"}`), "succeeded", "p8, step 1 of 1: say, ok")
+	r.settled(r.skill(`{"action": "run", "name": "deep", "procedure": "p0"}`), "succeeded", "p8, step 1 of 1: Say bottom, ok")
 }
 
 func zipped(r rig, files ...string) string {

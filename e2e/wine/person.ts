@@ -63,7 +63,8 @@ await test("a person's lesson is replayed in a window that has moved", async () 
   await agent.call("type", { role: "textbox", clear: true, text: "Something else" });
   await agent.call("key", { keys: "ctrl+s" });
   await holds("Something else");
-  assert.match(await agent.call("skill", { action: "run", name: "write-a-note", version: 1 }), /succeeded/);
+  const replay = { action: "rehearse", name: "write-a-note", version: 1, computer: "default" };
+  assert.match(await agent.call("skill", replay), /succeeded/);
   await holds("Dear <Ana> é美");
 });
 

@@ -50,7 +50,14 @@ type Automation struct {
 // Open opens them all. If a database is damaged, only the calls that need it fail.
 func Open(ctx context.Context, o Options) *Automation {
 	a := &Automation{}
-	a.skills = skill.Open(ctx, skill.Options{Home: o.Home, Do: o.Do, Events: o.Events, Limits: o.Limits, OperatorForces: o.OperatorForces, Scrub: o.Vault.Scrub})
+	a.skills = skill.Open(ctx, skill.Options{
+		Home:           o.Home,
+		Do:             o.Do,
+		Events:         o.Events,
+		Limits:         o.Limits,
+		OperatorForces: o.OperatorForces,
+		Scrub:          o.Vault.Scrub,
+	})
 	a.steps = steps.New(steps.Options{Do: o.Do, Jobs: o.Jobs, LetGo: o.Computers.LetGo, Limits: o.Limits, Skills: a.skills.Find})
 	a.lessons = lesson.Open(ctx, lesson.Options{
 		Home:      o.Home,

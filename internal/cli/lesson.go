@@ -68,7 +68,7 @@ func (a *app) lessonCommand() *cobra.Command {
 	save.Flags().IntVarP(&r.Last, "last", "n", 0, "how many actions")
 	for _, sub := range []*cobra.Command{draft, save} {
 		sub.Flags().StringVar(&r.Description, "description", "", "what the skill does, and when to use it")
-		sub.Flags().StringArrayVar(&inputs, "input", nil, "NAME=VALUE: a value that was used, to become an input (default: each field, list and check box that was set)")
+		sub.Flags().StringArrayVar(&inputs, "input", nil, "NAME=VALUE: a value that was used, to become an input (default: each field that was set)")
 		sub.Flags().StringSliceVar(&r.Fixed, "fixed", nil, "of the inputs that the digest offers, those to keep as they were typed")
 		sub.Flags().StringToStringVar(&r.Rename, "rename", nil, "OLD=NEW: another name for an input that the digest offers")
 		sub.Flags().BoolVar(&r.NoInputs, "no-inputs", false, "keep every value as it was typed")

@@ -43,7 +43,7 @@ func TestAStuckRunKeepsItsComputer(t *testing.T) {
 	r := newRig(t)
 	r.saveSkill("note", noteSkill)
 	first := r.runs(action.RunNeedsHelp, args{"action": "run", "name": "note", "inputs": args{"who": "Ada"}})
-	second := r.runs(action.RunQueued, args{"action": "run", "name": "note", "inputs": args{"who": "Bob"}, "wait_s": 0.05})
+	second := r.runs(action.RunQueued, args{"action": "run", "name": "note", "inputs": args{"who": "Bob"}})
 	r.restart()
 	r.runs(action.RunQueued, args{"action": "status", "run": second.ID, "wait_s": 0.05})
 

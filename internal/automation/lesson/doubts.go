@@ -45,12 +45,14 @@ func doubts(steps []action.Step, inputs []*input) (warnings []string) {
 		at, _ := step["locator"].(map[string]any)
 		name, _ := at["name"].(string)
 		if strings.Contains(name, action.AnyText) && placeholders.MatchString(name) {
-			warnings = append(warnings, fmt.Sprintf("Step %d takes the one %v whose name fits %s. The rest of the recorded name seemed incidental.", i+1, at["role"], action.Quote(name)))
+			warnings = append(warnings, fmt.Sprintf("Step %d takes the one %v whose name fits %s. The rest of the recorded name seemed incidental.",
+				i+1, at["role"], action.Quote(name)))
 		}
 		literal := strings.ToLower(placeholders.ReplaceAllString(fmt.Sprint(name, at["label"], step["effect"], step["url"], step["command"], step["text"]), ""))
 		for _, in := range inputs {
 			if !short(in) && !in.isBox() && strings.Contains(literal, strings.ToLower(in.value)) {
-				warnings = append(warnings, fmt.Sprintf("Step %d keeps %s as it was recorded, though that is also the value of the input %s.", i+1, action.Quote(action.Shorten(in.value, 60)), in.name))
+				warnings = append(warnings, fmt.Sprintf("Step %d keeps %s as it was recorded, though that is also the value of the input %s.",
+					i+1, action.Quote(action.Shorten(in.value, 60)), in.name))
 			}
 		}
 	}

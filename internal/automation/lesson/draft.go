@@ -26,7 +26,8 @@ var notInASkillName = regexp.MustCompile(`[^a-z0-9]+`)
 // draft makes a version of a skill from a lesson, with no judgement of its own.
 func (l *Lessons) draft(ctx context.Context, call *action.Call, r *record, request *action.LessonRequest) (*action.LessonResult, error) {
 	if r.Status != action.LessonReady {
-		return nil, action.Errorf(action.NotReady, "lesson %s is %s. %s", r.ID, r.Status, r.Problem).Then("only a lesson that was finished, and is ready, can be drafted")
+		return nil, action.Errorf(action.NotReady, "lesson %s is %s. %s", r.ID, r.Status, r.Problem).
+			Then("only a lesson that was finished, and is ready, can be drafted")
 	}
 	moments, err := l.moments(ctx, r.ID)
 	if err != nil {
@@ -53,7 +54,8 @@ func (l *Lessons) makeSkill(ctx context.Context, call *action.Call, r *record, m
 	for _, name := range request.Fixed {
 		i := slices.IndexFunc(inputs, func(in *input) bool { return in.name == name })
 		if i < 0 {
-			return nil, action.Errorf(action.NotFound, "there is no input %s to keep fixed", action.Quote(action.Shorten(name, 40))).Then("name one that the digest offers")
+			return nil, action.Errorf(action.NotFound, "there is no input %s to keep fixed", action.Quote(action.Shorten(name, 40))).
+				Then("name one that the digest offers")
 		}
 		inputs = slices.Delete(inputs, i, i+1)
 	}
@@ -62,7 +64,8 @@ func (l *Lessons) makeSkill(ctx context.Context, call *action.Call, r *record, m
 		return nil, err
 	}
 	if len(c.steps) == 0 {
-		return nil, action.Errorf(action.Invalid, "lesson %s has notes, but no actions", r.ID).Then("write the skill's instructions yourself, and save them with this lesson's id")
+		return nil, action.Errorf(action.Invalid, "lesson %s has notes, but no actions", r.ID).
+			Then("write the skill's instructions yourself, and save them with this lesson's id")
 	}
 	spec := action.Spec{Schema: action.SpecSchema, Kind: "tool", Dialect: "core", Environment: r.Environment, Inputs: maps.Clone(c.masks),
 		Procedures: procedures(slices.Concat(c.steps, fileChecks(r, inputs)), l.opts.Limits.Steps)}
@@ -127,7 +130,8 @@ func (l *Lessons) StepsOf(ctx context.Context, actor action.Actor, id, computer 
 	case len(c.steps) == 0:
 		return nil, action.Errorf(action.Invalid, "lesson %s has no actions", r.ID).Then("start another and do the step, or skip it")
 	case len(c.masks) > 0:
-		return nil, action.Errorf(action.Unsupported, "lesson %s typed something that was not recorded, in case it was a password", r.ID).Then("skip the step, which is done now")
+		return nil, action.Errorf(action.Unsupported, "lesson %s typed something that was not recorded, in case it was a password", r.ID).
+			Then("skip the step, which is done now")
 	}
 	return c.steps, c.problem
 }

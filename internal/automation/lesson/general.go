@@ -138,7 +138,8 @@ func (g generaliser) locator(at *action.Locator) *action.Locator {
 			l.Label = row(l.Label)
 		}
 		// The rest of a name, such as a count or a description, goes with the recorded value, unless it tells the element from a peer.
-		if len(used) > 0 && text == &l.Name && !fixed && !slices.ContainsFunc(at.Peers, func(peer string) bool { return strings.Contains(peer, used[0].value) }) {
+		sharesValue := func(peer string) bool { return strings.Contains(peer, used[0].value) }
+		if len(used) > 0 && text == &l.Name && !fixed && !slices.ContainsFunc(at.Peers, sharesValue) {
 			l.Name = withoutTail(l.Name)
 		}
 	}

@@ -84,7 +84,8 @@ func typedInputs(moments []*moment) (inputs []*input) {
 		}
 		// A text that repeats an earlier one, as a confirmation does, is the same input.
 		if m.toggles() {
-			inputs = append(inputs, &input{name: freeName(taken, m.Locator, "box"), value: value, source: m, description: "Whether " + m.Locator.String() + " is ticked"})
+			description := "Whether " + m.Locator.String() + " is ticked"
+			inputs = append(inputs, &input{name: freeName(taken, m.Locator, "box"), value: value, source: m, description: description})
 			continue
 		}
 		if slices.ContainsFunc(inputs, func(in *input) bool {
@@ -119,7 +120,7 @@ func namedInputs(moments []*moment, values action.Values) (inputs []*input, _ er
 		case in.value == "":
 			return nil, action.Errorf(action.Invalid, "the input %s has no value to be known by", name).Then("give the text as it was used")
 		case twin >= 0:
-			return nil, action.Errorf(action.Ambiguous, "the inputs %s and %s have the same value, so their steps cannot be described apart", inputs[twin].name, name).
+			return nil, action.Errorf(action.Ambiguous, "the inputs %s and %s have the same value, so their steps cannot be told apart", inputs[twin].name, name).
 				Then("leave inputs out, for one input a field; or do the job with different values")
 		}
 		inputs = append(inputs, in)

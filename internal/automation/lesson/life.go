@@ -20,7 +20,8 @@ func (l *Lessons) environment(ctx context.Context, call *action.Call, computer, 
 	}
 	found := reply.Result.(*action.ComputerResult).Computers
 	if len(found) != 1 || !l.opts.Computers.Runs(computer) {
-		return action.Environment{}, action.Errorf(action.NotReady, "computer %s is not running yet: %s", computer, reply.Text()).Then("wait for it, then call again")
+		return action.Environment{}, action.Errorf(action.NotReady, "computer %s is not running yet: %s", computer, reply.Text()).
+			Then("wait for it, then call again")
 	}
 	return action.Environment{Image: found[0].Template, Screen: found[0].Screen}, nil
 }
@@ -44,7 +45,8 @@ func (l *Lessons) start(ctx context.Context, call *action.Call, r *action.Lesson
 		return nil, err
 	}
 	if lesson.Environment.Screen == "" && (r.Video || r.Mode == "human") {
-		return nil, action.Errorf(action.Unsupported, "computer %s has no screen to film, or for a person to teach on", computer).Then("use a computer with template=desktop")
+		return nil, action.Errorf(action.Unsupported, "computer %s has no screen to film, or for a person to teach on", computer).
+			Then("use a computer with template=desktop")
 	}
 	if lesson.Born, err = l.opts.Computers.Born(computer); err != nil {
 		return nil, err

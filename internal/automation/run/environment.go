@@ -55,7 +55,8 @@ func (rs *Runs) launch(ctx context.Context, o *openRun) error {
 			run.Notes = append(run.Notes, reply.Notes...)
 		case action.Is(err, action.Exists) && run.Kind != action.KindLaunch: // An interrupted try made it.
 		case i == 0 && env.Snapshot != "" && (action.Is(err, action.NotFound) || action.Is(err, action.Invalid)):
-			return action.Errorf(action.NotFound, "the skill's environment is the snapshot %s, which is not here", action.Quote(action.Shorten(env.Snapshot, 60))).
+			return action.Errorf(action.NotFound, "the skill's environment is the snapshot %s, which is not here",
+				action.Quote(action.Shorten(env.Snapshot, 60))).
 				Then("set a computer up, and save it with the action environment")
 		case i > 0: // It must not stay without the limits that were asked for.
 			run.Keep = false
@@ -115,7 +116,8 @@ func (rs *Runs) launchWith(ctx context.Context, call *action.Call, r *action.Com
 		return nil, err
 	}
 	if p.skill.Spec.Environment.Snapshot != "" && (r.Template+r.Bundle != "" || r.Reshapes() || r.TTL != 0) {
-		return nil, action.Errorf(action.Invalid, "%s has a saved environment, which decides all but the name, env and network", r.Skill).Then("leave the other arguments out")
+		return nil, action.Errorf(action.Invalid, "%s has a saved environment, which decides all but the name, env and network", r.Skill).
+			Then("leave the other arguments out")
 	}
 	p.Run.Keep = true
 	if err := p.launch(ctx, nil); err != nil {

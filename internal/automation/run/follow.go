@@ -46,18 +46,26 @@ func (rs *Runs) follow(ctx context.Context, call *action.Call, id string, limit 
 	}
 }
 
+// holder returns the earlier run that keeps a queued one from its computer, or nil.
+func (rs *Runs) holder(run *action.SkillRun) *record {
+	for _, o := range rs.unended() {
+		first := o.stored.Load()
+		if first.Run.ID == run.ID || run.Row > 0 || run.Status != action.RunQueued {
+			return nil
+		}
+		if first.Run.Computer == run.Computer {
+			return first
+		}
+	}
+	return nil
+}
+
 // describe returns a copy of a run, which says what it is queued behind.
 func (rs *Runs) describe(actor action.Actor, rec *record) *action.SkillRun {
 	run := skill.Clone(&rec.Run)
-	for _, o := range rs.unended() {
-		holder := o.stored.Load()
-		if holder.Run.Computer != run.Computer {
-			continue
-		}
-		if run.Status == action.RunQueued && holder.Run.ID != run.ID && run.Row == 0 && actor.Follows(holder.Actor) {
-			run.Notes = append(run.Notes, "It begins when this run has ended, or is cancelled: "+holder.Run.Line()+".")
-		}
-		break
+	holder := rs.holder(run)
+	if holder != nil && actor.Follows(holder.Actor) {
+		run.Notes = append(run.Notes, "It begins when this run has ended, or is cancelled: "+holder.Run.Line()+".")
 	}
 	return run
 }

@@ -81,10 +81,13 @@ func (rs *Runs) clearScreen(ctx context.Context, rec *record, isCutShort bool) b
 		_, err := rs.patiently(ctx, &action.Call{Request: request, Actor: rec.Actor})
 		ok = ok && err == nil
 	}
+	answer := func(accept bool) { // Most often there is no dialog.
+		_, _ = rs.call(ctx, rec.Actor, &action.BrowserRequest{Action: "dialog", Accept: &accept, On: action.On{Computer: rec.Run.Computer}})
+	}
 	leave := func(request *action.BrowserRequest) {
-		_, _ = rs.call(ctx, rec.Actor, &action.BrowserRequest{Action: "dialog", Accept: new(false), On: action.On{Computer: rec.Run.Computer}}) // Most often there is none.
+		answer(false)
 		send(request)
-		_, _ = rs.call(ctx, rec.Actor, &action.BrowserRequest{Action: "dialog", On: action.On{Computer: rec.Run.Computer}}) // The page may ask whether to leave.
+		answer(true) // The page may ask whether to leave.
 	}
 
 	for _, tab := range now.Tabs {

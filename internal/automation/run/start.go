@@ -176,7 +176,12 @@ func (rs *Runs) starts(makePlan func(context.Context, action.Actor, *action.Skil
 		if err != nil {
 			return nil, err
 		}
-		return rs.report(ctx, call, r, p.Run.ID, usualWait)
+		id, computer := p.Run.ID, p.Run.Computer
+		holder := rs.holder(&action.SkillRun{ID: id, Computer: computer, Status: action.RunQueued})
+		if holder != nil && holder.Run.Waiting != nil { // The caller may be the one that it waits for.
+			return rs.report(ctx, call, r, id, 0)
+		}
+		return rs.report(ctx, call, r, id, usualWait)
 	}
 }
 

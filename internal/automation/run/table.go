@@ -40,11 +40,13 @@ func foldHeader(text string) string {
 func readRows(text string, inputs []string) (rows []action.RunRow, ignored []string, _ error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\uFEFF"))
 	if bad := strings.IndexAny(text, "\x00\uFFFD"); bad >= 0 {
-		return nil, nil, action.Errorf(action.Invalid, "line %d of the rows is not UTF-8 text", 1+strings.Count(text[:bad], "\n")).Then(`save the file as "CSV UTF-8"`)
+		return nil, nil, action.Errorf(action.Invalid, "line %d of the rows is not UTF-8 text", 1+strings.Count(text[:bad], "\n")).
+			Then(`save the file as "CSV UTF-8"`)
 	}
 	t := findHeader(text, inputs)
 	if t == nil {
-		return nil, nil, action.Errorf(action.Invalid, "no line of the rows is a header that names an input").Then("head the columns with: %s", strings.Join(inputs, ", "))
+		return nil, nil, action.Errorf(action.Invalid, "no line of the rows is a header that names an input").
+			Then("head the columns with: %s", strings.Join(inputs, ", "))
 	}
 	for i, name := range t.inputs {
 		if name == "" && t.header[i] != "" {
@@ -62,7 +64,8 @@ func readRows(text string, inputs []string) (rows []action.RunRow, ignored []str
 		case errors.Is(err, io.EOF):
 			return rows, ignored, nil
 		case err != nil:
-			return nil, nil, action.Errorf(action.Invalid, "the rows cannot be read: %v", err).Then(`put a cell that holds a quote into quotes, and write that quote twice`)
+			return nil, nil, action.Errorf(action.Invalid, "the rows cannot be read: %v", err).
+				Then(`put a cell that holds a quote into quotes, and write that quote twice`)
 		case len(rows) == action.MaxRows:
 			return nil, nil, action.Errorf(action.LimitExceeded, "there are over %d rows", action.MaxRows).Then("split the file")
 		case strings.Join(cells, "") == "", slices.Equal(cells, t.header):

@@ -67,7 +67,8 @@ func (rs *Runs) rehearseDue(ctx context.Context, s *skill.Record) error {
 			s.Weekly.Due = skill.Now().Add(week)
 		}
 		if failure != nil {
-			s.Versions[version-1].Rehearsal = &action.Rehearsal{Time: skill.Now(), Problem: "the weekly rehearsal did not start: " + action.AsError(failure).Message}
+			problem := "the weekly rehearsal did not start: " + action.AsError(failure).Message
+			s.Versions[version-1].Rehearsal = &action.Rehearsal{Time: skill.Now(), Problem: problem}
 		}
 	})
 	if err == nil && failure == nil {

@@ -14,7 +14,8 @@ func checkEnvironment(spec *action.Spec) error {
 		return action.Errorf(e.Code, "spec.environment.%s: %s", name, e.Message).Then("%s", e.Next)
 	}
 	if _, ok := spec.Procedures[env.Setup]; env.Setup != "" && !ok {
-		return field("setup", action.Errorf(action.Invalid, "there is no procedure %s", action.Quote(action.Shorten(env.Setup, 60))).Then("name one of spec.procedures"))
+		return field("setup", action.Errorf(action.Invalid, "there is no procedure %s", action.Quote(action.Shorten(env.Setup, 60))).
+			Then("name one of spec.procedures"))
 	}
 	if _, err := action.ParseSize(env.Size); env.Size != "" && err != nil {
 		return field("size", err)

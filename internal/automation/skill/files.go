@@ -62,7 +62,8 @@ func mergeFiles(base, changes []action.SkillFile) (listing []action.SkillFile, a
 		case err != nil:
 			return nil, nil, err
 		case key == pageFile || key == ownSpec || key == foreignSpec || key == path.Dir(ownSpec) || key == path.Dir(foreignSpec):
-			return nil, nil, action.Errorf(action.Invalid, "%s cannot be one of the other files", f.Path).Then("give the instructions and the spec as such, or import the whole folder")
+			return nil, nil, action.Errorf(action.Invalid, "%s cannot be one of the other files", f.Path).
+				Then("give the instructions and the spec as such, or import the whole folder")
 		case changed[key]:
 			return nil, nil, action.Errorf(action.Invalid, "there are two files %s, whatever their letter case", action.Quote(f.Path)).Then("rename one")
 		}

@@ -11,7 +11,8 @@ import (
 var actionHelp = [][2]string{
 	{"list", "finds skills"},
 	{"get", "reads one; part is instructions or spec, and path one of its files"},
-	{"save", "makes a skill, or a proposed version. Whatever it leaves out, each key of spec included, is kept from version or else from the latest. files: [{path, content | content_b64 | delete}]. rename: {OLD: NEW} inputs"},
+	{"save", "makes a skill, or a proposed version. Whatever it leaves out, each key of spec included, is kept from version or else from the latest. " +
+		"files: [{path, content | content_b64 | delete}]. rename: {OLD: NEW} inputs"},
 	{"versions", ""},
 	{"rehearse", "tries a version on a new computer, or on computer: its setup, fingerprint and checks, or without checks its main"},
 	{"approve", "makes a version current, after a passed rehearsal or with force"},
@@ -20,11 +21,14 @@ var actionHelp = [][2]string{
 	{"weekly", "rehearses the current version every week"},
 	{"import", "path is a folder or a .zip in the computer"}, {"export", "likewise"},
 	{"run", "replays procedure (default main), or steps, in the background on computer, or with launch on a new one. " +
-		"It waits 40 s; after that use wait with until=job. With rows (CSV text whose headers name the inputs) or path (such a file in the computer) it runs once for each row, " +
+		"It waits 40 s; after that use wait with until=job. With rows (CSV text whose headers name the inputs) or path (such a file in the computer) " +
+		"it runs once for each row, " +
 		"on that many copies of computer if forks is given"},
 	{"runs", ""}, {"status", "part=table gives a batch's results as CSV"},
-	{"continue", "answers a run's question with inputs, or gives steps in place of a stuck one, or a lesson in which it was done; either is then proposed as a fix"},
-	{"retry", "inputs sets variables first. For a batch, row is run again from its first step"}, {"skip", "remove proposes a version without the step"}, {"cancel", ""},
+	{"continue", "answers a run's question with inputs, or gives steps in place of a stuck one, " +
+		"or a lesson in which it was done; either is then proposed as a fix"},
+	{"retry", "inputs sets variables first. For a batch, row is run again from its first step"},
+	{"skip", "remove proposes a version without the step"}, {"cancel", ""},
 	{"inbox", "lists what waits for someone"},
 }
 

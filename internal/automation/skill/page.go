@@ -93,9 +93,11 @@ func writePage(from, name, description, instructions string) (string, error) {
 	}
 	switch length := utf8.RuneCountInString(p.get("description")); {
 	case length == 0:
-		return "", action.Errorf(action.Invalid, "the skill has no description").Then("say what it does and when to use it, in description or in the front matter of SKILL.md")
+		return "", action.Errorf(action.Invalid, "the skill has no description").
+			Then("say what it does and when to use it, in description or in the front matter of SKILL.md")
 	case length > maxDescription:
-		return "", action.Errorf(action.LimitExceeded, "the description has %d characters, over the limit of %d", length, maxDescription).Then("move some into the instructions")
+		return "", action.Errorf(action.LimitExceeded, "the description has %d characters, over the limit of %d", length, maxDescription).
+			Then("move some into the instructions")
 	}
 	var out strings.Builder
 	e := yaml.NewEncoder(&out)
@@ -105,7 +107,8 @@ func writePage(from, name, description, instructions string) (string, error) {
 	}
 	text := strings.TrimRight("---\n"+out.String()+"---\n\n"+p.body, "\n") + "\n"
 	if len(text) > maxPageBytes {
-		return "", action.Errorf(action.LimitExceeded, "SKILL.md takes %d bytes, over the limit of %d", len(text), maxPageBytes).Then("move some into other files")
+		return "", action.Errorf(action.LimitExceeded, "SKILL.md takes %d bytes, over the limit of %d", len(text), maxPageBytes).
+			Then("move some into other files")
 	}
 	return text, nil
 }

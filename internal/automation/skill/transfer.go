@@ -78,7 +78,8 @@ func (f *Folder) root() (string, error) {
 	case 1:
 		return tops[0], nil
 	}
-	return "", action.Errorf(action.Ambiguous, "there are %d skills here: %s", len(tops), action.Shorten(strings.Join(tops, "SKILL.md, ")+"SKILL.md", 300)).Then("import one at a time")
+	return "", action.Errorf(action.Ambiguous, "there are %d skills here: %s", len(tops), action.Shorten(strings.Join(tops, "SKILL.md, ")+"SKILL.md", 300)).
+		Then("import one at a time")
 }
 
 // draft reads a folder as a whole version. It also counts the files that lie outside the skill.
@@ -194,7 +195,8 @@ func (l *Library) export(ctx context.Context, call *action.Call, r *action.Skill
 		files, place = []File{{"", data}}, r.Path
 	}
 	for _, file := range files {
-		write := &action.WriteFileRequest{Path: path.Join(r.Path, file.Path), Content: base64.StdEncoding.EncodeToString(file.Data), Encoding: "base64", On: r.On}
+		content := base64.StdEncoding.EncodeToString(file.Data)
+		write := &action.WriteFileRequest{Path: path.Join(r.Path, file.Path), Content: content, Encoding: "base64", On: r.On}
 		_, err := l.Call(ctx, &action.Call{Request: write, Actor: call.Actor})
 		if err != nil {
 			return nil, err

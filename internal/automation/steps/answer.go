@@ -100,7 +100,8 @@ func (m *Machine) Answer(asked *action.Waiting, values action.Values) error {
 				i = slices.IndexFunc(asked.Options, func(o string) bool { return strings.EqualFold(o, strings.TrimSpace(AsText(value))) })
 			}
 			if i < 0 {
-				return action.Errorf(action.Invalid, "%s cannot be %s", name, action.Shorten(string(encode(value)), 60)).Then("give one of %s", encode(asked.Options))
+				return action.Errorf(action.Invalid, "%s cannot be %s", name, action.Shorten(string(encode(value)), 60)).
+					Then("give one of %s", encode(asked.Options))
 			}
 			value = asked.Options[i]
 		}

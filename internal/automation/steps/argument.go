@@ -13,7 +13,8 @@ import (
 // happen: with a program that takes nothing but text, or as an argument of its own. Elsewhere it must
 // be too plain to end a quote or to begin a statement.
 
-const formThatWorks = `pass it as an argument of its own, or through env or stdin, as in {"argv": ["python3", "-c", "import sys; print(sys.argv[1])", "{{NAME}}"]}`
+const formThatWorks = `pass it as an argument of its own, or through env or stdin, ` +
+	`as in {"argv": ["python3", "-c", "import sys; print(sys.argv[1])", "{{NAME}}"]}`
 
 // limit is what a value may hold in some place. The nil limit allows any text.
 type limit struct {
@@ -38,7 +39,7 @@ func (l *limit) check(at *slot, around string) error {
 	} else if !strings.Contains(around, "'") {
 		text = strings.ReplaceAll(text, "'", "")
 	}
-	if l == nil || l.allowed.MatchString(text) {
+	if l == nil || at.unknown || l.allowed.MatchString(text) {
 		return nil
 	}
 	return action.Errorf(action.Invalid, "%s stands %s, so it can hold only %s, and not %s", at.written, l.place, l.holds,
@@ -47,8 +48,8 @@ func (l *limit) check(at *slot, around string) error {
 
 var (
 	// textPrograms run none of their arguments, and none of their input.
-	textPrograms = regexp.MustCompile(`^(echo|printf|cat|tee|cp|mv|rm|ls|ln|cd|mkdir|rmdir|touch|chmod|chown|stat|du|test|\[|cmp|diff|[ef]?grep|head|tail|wc|cut|tr|` +
-		`sort|uniq|rev|basename|dirname|realpath|readlink|date|base64|(md5|sha\d+)sum|true|false|:|notify-send|logger|xclip|xsel)$`)
+	textPrograms = regexp.MustCompile(`^(echo|printf|cat|tee|cp|mv|rm|ls|ln|cd|mkdir|rmdir|touch|chmod|chown|stat|du|test|\[|cmp|diff|[ef]?grep|` +
+		`head|tail|wc|cut|tr|sort|uniq|rev|basename|dirname|realpath|readlink|date|base64|(md5|sha\d+)sum|true|false|:|notify-send|logger|xclip|xsel)$`)
 	// commandPrograms join their arguments into a command.
 	commandPrograms = regexp.MustCompile(`^(eval|trap|alias|ssh|watch|parallel|cmd|pwsh|powershell)$`)
 	// commandReaders run what they read.

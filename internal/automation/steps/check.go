@@ -186,7 +186,8 @@ func CheckSpec(ctx context.Context, limits action.Limits, find Skills, name stri
 	procedures, all := slices.Sorted(maps.Keys(spec.Procedures)), unknowns(spec.Inputs)
 	for _, name := range procedures {
 		if !variableName.MatchString(name) {
-			return action.Errorf(action.Invalid, "spec.procedures: %s cannot name one", action.Quote(action.Shorten(name, 60))).Then("use letters, digits, - and _")
+			return action.Errorf(action.Invalid, "spec.procedures: %s cannot name one", action.Quote(action.Shorten(name, 60))).
+				Then("use letters, digits, - and _")
 		}
 		if err := checkParams("spec.procedures."+name+".params", spec.Procedures[name].Params); err != nil {
 			return err

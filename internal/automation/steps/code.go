@@ -21,6 +21,8 @@ type slot struct {
 	written string
 	// text is the variable's value, as it was given.
 	text string
+	// unknown says that it has no value yet, so that only its place can be checked.
+	unknown bool
 	// placed says that a shell's parser has found it.
 	placed bool
 	// value starts as the variable's. Each language that the slot is nested in rewrites it as code of its own.
@@ -124,7 +126,7 @@ func (v variables) fillCommandLine(written []any) (_ any, err error) {
 
 // add makes a slot, and returns its marker.
 func (s *slots) add(written string, value any) string {
-	s.all = append(s.all, &slot{written: written, text: AsText(value), value: value})
+	s.all = append(s.all, &slot{written: written, text: AsText(value), unknown: hasUnknown(value), value: value})
 	return fmt.Sprintf("cubicle_slot_%d_", len(s.all)-1)
 }
 
@@ -146,11 +148,11 @@ func (s *slots) mark(v variables, text string) (_ string, failure error) {
 	return text, failure
 }
 
-// each visits the slots of a text that have a value, with the text that comes before each.
+// each visits the slots of a text, with the text that comes before each.
 func (s *slots) each(text string, visit func(at *slot, before string) error) error {
 	for _, found := range marker.FindAllStringSubmatchIndex(text, -1) {
 		at := s.named(text[found[0]:found[1]])
-		if at == nil || hasUnknown(at.value) {
+		if at == nil {
 			continue
 		}
 		err := visit(at, text[:found[0]])
@@ -174,11 +176,11 @@ func (s *slots) named(name string) *slot {
 func (s *slots) fill(text string) (any, error) {
 	size := len(text)
 	for _, name := range marker.FindAllString(text, -1) {
-		value := s.named(name).value
-		if hasUnknown(value) {
+		at := s.named(name)
+		if at.unknown {
 			return unknown{}, nil
 		}
-		size += len(AsText(value))
+		size += len(AsText(at.value))
 	}
 	if size > longestText {
 		return nil, action.Errorf(action.LimitExceeded, "with its variables filled in, it is over %d bytes", longestText).Then("pass them through a file")

@@ -266,7 +266,8 @@ func (sc *script) place(text, form string) error {
 func checkDocumentLine(at *slot, delimiter string) error {
 	text := strings.TrimLeft(at.text, "\t")
 	if strings.Contains(text, "\n") || len(text) > 0 && (strings.HasPrefix(delimiter, text) || strings.HasSuffix(delimiter, text)) {
-		return action.Errorf(action.Invalid, "%s could end the here-document that it stands in", at.written).Then("take the quotes off %s, or use stdin", delimiter)
+		return action.Errorf(action.Invalid, "%s could end the here-document that it stands in", at.written).
+			Then("take the quotes off %s, or use stdin", delimiter)
 	}
 	return nil
 }
@@ -286,7 +287,7 @@ func (sc *script) checkKept(at *slot) error {
 		if !isKept || r.isInput && plainName.MatchString(around) {
 			continue
 		}
-		err := r.check(&slot{written: at.written, text: at.text}, around+r.around)
+		err := r.check(&slot{written: at.written, text: at.text, unknown: at.unknown}, around+r.around)
 		if err != nil {
 			return err
 		}

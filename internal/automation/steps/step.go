@@ -101,7 +101,8 @@ func checkVerb(name string) error {
 			names = append(names, verb.Name)
 		}
 	}
-	return action.Errorf(action.Invalid, "do: there is no verb %q", action.Shorten(name, 40)).Then(`did you mean %q? {"do": "help"} lists them`, action.Nearest(name, names))
+	return action.Errorf(action.Invalid, "do: there is no verb %q", action.Shorten(name, 40)).
+		Then(`did you mean %q? {"do": "help"} lists them`, action.Nearest(name, names))
 }
 
 // expectation returns the wait that a step's expect stands for, which its fields tell.

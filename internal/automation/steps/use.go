@@ -61,7 +61,8 @@ func readAsk(args object) (*action.Waiting, error) {
 		}
 	}
 	if len(a.Options) > 0 && len(a.Gives) > 1 {
-		return nil, action.Errorf(action.Invalid, "options go with one value, and gives names %d", len(a.Gives)).Then("ask for the others in a step of their own")
+		return nil, action.Errorf(action.Invalid, "options go with one value, and gives names %d", len(a.Gives)).
+			Then("ask for the others in a step of their own")
 	}
 	return &action.Waiting{Reason: action.WaitAsk, Question: a.Question, Gives: a.Gives, Options: a.Options, Context: a.Context}, nil
 }

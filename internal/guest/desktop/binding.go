@@ -2,6 +2,8 @@ package desktop
 
 import (
 	"net"
+	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -29,6 +31,9 @@ func (t *turn) checkBinding(r *action.TypeRequest) error {
 				where, fits = action.Quote(host), siteMatches(r.OnlySite, host)
 			}
 		}
+		if host := v.signInHost(focus); host != "" {
+			where, fits = action.Quote(host), siteMatches(r.OnlySite, host)
+		}
 		return fits
 	})
 	if err != nil || fits {
@@ -36,6 +41,27 @@ func (t *turn) checkBinding(r *action.TypeRequest) error {
 	}
 	return action.Errorf(action.Denied, "this text may be typed only into a field of %s, but the focus is in %s", action.Quote(strings.Trim(r.OnlySite+", "+r.OnlyApp, ", ")), where).
 		Then("nothing was typed; go to that place first")
+}
+
+// signInHost returns the host that the browser names in its own prompt for a user name and a password, if a field is in that.
+// No page can draw there, and the dialogs whose text a page chooses have no password field.
+func (v *view) signInHost(field *item) string {
+	if field.window == nil || field.window.reading.Page == nil || field.is(InPage) || !field.is(Editable) {
+		return ""
+	}
+	for _, bubble := range v.bubbles(field.window) {
+		inside := keep(v.items, func(it *item) bool { return it.within(bubble) && !it.is(InPage) })
+		if !field.within(bubble) || !slices.ContainsFunc(inside, func(it *item) bool { return it.Role == "password" }) {
+			continue
+		}
+		for _, it := range inside {
+			origin, err := url.Parse(it.Name)
+			if it.Role == "text" && err == nil && (origin.Scheme == "http" || origin.Scheme == "https") && origin.Path == "" {
+				return origin.Host
+			}
+		}
+	}
+	return ""
 }
 
 // siteMatches compares a page's host, which may have a port, with a site such as example.com, *.example.com or example.com:8443.
