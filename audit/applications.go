@@ -17,8 +17,6 @@ type application struct {
 	url, ready string
 	// A desktop application has a command, and its main window's title holds window.
 	command, window string
-	// cells says that its cells take text.
-	cells bool
 	// small says that it runs on the plain desktop image, with npm's packages alone.
 	small bool
 	// unseen says that the product was first tried on it after its faults on the others had been fixed.
@@ -41,7 +39,7 @@ var applications = []*application{
 	{name: "gimp", prepare: "gimp", command: "gimp photo.ppm", window: "photo"},
 	{name: "thunderbird", prepare: "thunderbird", command: "thunderbird --profile ~/.thunderbird/audit", window: "Thunderbird"},
 	{name: "writer", prepare: "office", command: "libreoffice letter.fodt", window: "letter.fodt"},
-	{name: "calc", prepare: "office", command: "libreoffice stock.fods", window: "stock.fods", cells: true},
+	{name: "calc", prepare: "office", command: "libreoffice stock.fods", window: "stock.fods"},
 	{name: "impress", prepare: "office", command: "libreoffice talk.fodp", window: "talk.fodp"},
 	{name: "jupyterlab", prepare: "jupyterlab", url: "http://localhost:8888/lab",
 		ready: `!!document.querySelector(".jp-LauncherCard") && !document.querySelector("#jupyterlab-splash")`},

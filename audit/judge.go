@@ -24,6 +24,13 @@ type step struct {
 	screenMoved bool
 }
 
+func (s *step) String() string {
+	if s.target == nil {
+		return s.reply.String()
+	}
+	return fmt.Sprintf("On %s, %s", s.target, s.reply)
+}
+
 // verdicts asks every judge. One that cannot tell gives no verdict, and so counts neither way.
 func (s *step) verdicts() []verdict {
 	var all []verdict
@@ -38,7 +45,7 @@ func (s *step) verdicts() []verdict {
 		}
 		fault, judged := judge()
 		if fault != "" {
-			fault = fmt.Sprintf("%s. On %s, %s", fault, s.target, s.reply)
+			fault += ". " + s.String()
 		}
 		if judged {
 			all = append(all, verdict{measure(m), fault})

@@ -38,6 +38,9 @@ var (
 	pressable = []string{"button", "togglebutton", "link", "menu", "menuitem", "menuitemcheckbox", "menuitemradio", "combobox", "clickable"}
 )
 
+// cellAddress matches the name of a spreadsheet's cell, which takes text.
+var cellAddress = regexp.MustCompile(`^[A-Z]+\d+$`)
+
 // longestAway is how many actions the walker spends in a dialog or on other pages before it goes back.
 const longestAway = 8
 
@@ -161,7 +164,7 @@ func (w *walker) plan(s *step) (tool string, a args) {
 
 	ref := s.target.ref
 	switch {
-	case s.target.is(writable...) || (w.app.cells && s.target.is("cell") && dice%2 == 0):
+	case s.target.is(writable...) || (s.target.is("cell") && cellAddress.MatchString(s.target.name) && dice%3 > 0):
 		s.text = w.textFor(s.target, s.before.page)
 		if dice%4 < 2 {
 			return "element", args{"action": "set_value", "ref": ref, "value": s.text}

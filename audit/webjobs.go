@@ -106,13 +106,13 @@ var webJobs = []job{
 		j.holds(strayInput, missing, want+",Order 1499")
 	}},
 	{name: "fullcalendar/plan", inputs: inputs{"title": "Review"}, run: func(j *jobRun, in inputs) {
-		j.do("drag", args{"from_name": "Dentist", "to_name": "19"})
+		j.do("drag", args{"from_name": "Dentist", "to_name": "March 19, 2027"})
 		j.toldChange("the event's new day")
 		j.holds(strayInput, j.script("state().events.Dentist"), "2027-03-19")
 		j.click("button", "Next month")
 		j.told("April 2027")
 		j.replace("textbox", "Event title", in["title"])
-		j.click("", "22")
+		j.click("", "April 22, 2027")
 		j.holds(strayInput, j.script(fmt.Sprintf("state().events[%q]", in["title"])), "2027-04-22")
 		j.click("button", "list")
 		j.sees("Payroll")

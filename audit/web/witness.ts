@@ -25,16 +25,25 @@ function labels(element: Element): string[] {
   return texts.filter((text): text is string => !!text?.trim() && text.length < 200);
 }
 
-for (const type of ["pointerdown", "click", "focusin"]) {
-  const report = (event: Event) => {
-    const elements = event.composedPath().filter((node) => node instanceof Element);
-    const path = elements
-      .slice(0, 12)
-      .map((e) => ({ tag: e.localName, labels: labels(e), control: e.matches(controls) }));
-    auditReport(JSON.stringify({ type, at: Date.now(), path }));
-  };
-  addEventListener(type, report, true);
+function report(type: string, targets: EventTarget[]): void {
+  const elements = targets.filter((target) => target instanceof Element).slice(0, 12);
+  const path = elements.map((e) => ({ tag: e.localName, labels: labels(e), control: e.matches(controls) }));
+  auditReport(JSON.stringify({ type, at: Date.now(), path }));
 }
+
+for (const type of ["pointerdown", "click", "focusin"]) {
+  addEventListener(type, (event) => report(type, event.composedPath()), true);
+}
+
+// A field may be drawn by the box around it, which then takes its clicks.
+function reportField(event: Event): void {
+  const field = document.activeElement;
+  const box = (event.target as Element).parentElement?.parentElement;
+  if (field?.matches("input, textarea") && box?.contains(field) && !(event.target as Element).closest(controls)) {
+    report("focusin", [field]);
+  }
+}
+addEventListener("click", reportField, true);
 
 const changes: number[] = [];
 const noteChange = () => changes.push(Date.now()) > 2000 && changes.shift();
