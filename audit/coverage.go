@@ -10,7 +10,7 @@ import (
 // measureCoverage compares the outline of an application's first screen with OCR of it, and with a list of its controls that Cubicle did not make.
 func (c *computer) measureCoverage() {
 	now := c.look().outline
-	area := "--focused"
+	area := `--window "$(xdotool getactivewindow)"`
 	var controls []string
 	if c.page != nil {
 		const viewport = `"--autoselect " + [screenX, screenY + outerHeight - innerHeight, innerWidth, innerHeight]`

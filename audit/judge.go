@@ -22,6 +22,8 @@ type step struct {
 	inputs        []received
 	// screenMoved says that pixels changed after a reply that said that they would.
 	screenMoved bool
+	// grabbed says that a menu held the pointer after a reply that said that the target was covered.
+	grabbed bool
 }
 
 func (s *step) String() string {
@@ -170,6 +172,12 @@ func (s *step) collateralWrite() (string, bool) {
 	return "", true
 }
 
+// holds reports whether a field holds the step's text. It may space or punctuate one line in its own way, if the reply says so.
+func (s *step) holds(field string) bool {
+	noted := strings.Contains(s.reply.text, fmt.Sprintf("shows it as %q", field)) && !strings.Contains(s.text, "\n")
+	return holdsText(field, s.text) || (noted && letters(field) == letters(s.text))
+}
+
 // holdsText reports whether a field holds what was written. A field may change the letters' case, and give a number decimals and a unit.
 func holdsText(field, written string) bool {
 	field, written = strings.TrimRight(field, "\n"), strings.TrimRight(written, "\n")
@@ -185,7 +193,7 @@ func (s *step) targetHolds() bool {
 	if page := s.later.page; page != nil {
 		named := func(f pageField) bool { return bears(f.Labels, s.target.name) }
 		known := slices.ContainsFunc(page.Fields, named)
-		holds := func(f pageField) bool { return holdsText(f.Text, s.text) && (named(f) || !known) }
+		holds := func(f pageField) bool { return s.holds(f.Text) && (named(f) || !known) }
 		if page.Editor != "" {
 			return holdsText(page.Editor, s.text)
 		}
@@ -196,7 +204,7 @@ func (s *step) targetHolds() bool {
 		if e.is("paragraph") {
 			return holdsText(listMark.ReplaceAllString(e.value, ""), s.text)
 		}
-		return e.ref == s.target.ref && holdsText(e.value, s.text)
+		return e.ref == s.target.ref && s.holds(e.value)
 	}
 	return slices.ContainsFunc(s.later.outline, same)
 }
@@ -349,10 +357,8 @@ func (s *step) rightlyRefused() bool {
 		if s.before.page != nil {
 			return !s.inSight() || s.before.outline[0].root() != s.target.root()
 		}
-		return slices.ContainsFunc(s.before.outline, func(e *element) bool {
-			open := e.is("menu", "menuitem", "combobox", "togglebutton") && (e.has("expanded") || e.has("selected"))
-			return open || e.is("alert", "dialog") || e.root() != s.target.root()
-		})
+		over := func(e *element) bool { return e.is("alert", "dialog") || e.root() != s.target.root() }
+		return s.grabbed || slices.ContainsFunc(s.before.outline, over)
 	}
 	return false
 }

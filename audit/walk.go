@@ -197,6 +197,9 @@ func (w *walker) act(before reading) reading {
 	if picture != "" {
 		s.screenMoved = picture != w.screenHash()
 	}
+	if s.reply.code() == "covered" {
+		s.grabbed = w.sh("python3 /mnt/audit/grabbed.py") == "True"
+	}
 	if w.page != nil {
 		s.inputs = w.page.takeInputs()
 	}
