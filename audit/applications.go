@@ -89,12 +89,15 @@ func (c *computer) start() {
 		return
 	}
 
+	// A window that opens before the window manager runs gets no focus.
+	c.sh("until xdotool get_desktop >/dev/null 2>&1; do sleep 0.2; done")
 	c.sh("setsid " + c.app.command + " >/tmp/application.log 2>&1 </dev/null &")
 	var last int
 	shown := eventually(startTime, func() bool {
 		if c.call("wait", args{"until": "window", "value": c.app.window}).failed {
 			return false
 		}
+		c.call("window", args{"action": "focus", "window": c.app.window})
 		c.call("wait", args{"until": "stable"})
 		now := c.look()
 		settled := now.whole && len(now.outline) > 5 && len(now.outline) == last

@@ -92,6 +92,7 @@ func (r *rig) launch(t testbed.TB, app *application, record *record) *computer {
 
 	if app.url != "" {
 		c.sh(`echo 'CHROMIUM_FLAGS="$CHROMIUM_FLAGS --remote-debugging-port=` + debugPort + `"' | sudo tee /etc/chromium.d/witness`)
+		c.sh(`echo '{"DefaultSearchProviderEnabled": false}' | sudo tee /etc/chromium/policies/managed/no-search.json`)
 		c.must("browser", args{"action": "navigate", "url": "about:blank"})
 		c.page = attachWitness(c)
 	}
@@ -172,6 +173,8 @@ func (c *computer) look() reading {
 	now.at = time.Now()
 	now.outline = parseOutline(text)
 	if c.page != nil {
+		// The browser's own toolbar and tabs are no part of the application, and the witness cannot see them.
+		now.outline = now.outline.filter(func(e *element) bool { return e.parent == nil || e.is("document", "dialog") || e.within("document") })
 		now.page = c.page.read()
 	}
 	return now

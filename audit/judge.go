@@ -355,7 +355,8 @@ func (s *step) rightlyRefused() bool {
 		return s.text == "" || !s.targetHolds()
 	case "covered":
 		if s.before.page != nil {
-			return !s.inSight() || s.before.outline[0].root() != s.target.root()
+			prompt := func(e *element) bool { return e.is("dialog") && !e.within("document") }
+			return !s.inSight() || slices.ContainsFunc(s.before.outline, prompt)
 		}
 		over := func(e *element) bool { return e.is("alert", "dialog") || e.root() != s.target.root() }
 		return s.grabbed || slices.ContainsFunc(s.before.outline, over)

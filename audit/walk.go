@@ -118,6 +118,7 @@ func (w *walker) comeBack(home *element) bool {
 func (w *walker) pick(now outline) *element {
 	usable := now.filter(func(e *element) bool {
 		barred := slices.ContainsFunc(e.states, func(s string) bool { return s == "disabled" || s == "covered" || strings.HasPrefix(s, "read") })
+		barred = barred || (e.is("paragraph") && w.app.prepare != "office") // Elsewhere a paragraph is only to be read.
 		return e.root() == now[0] && e != now[0] && !barred && !avoided.MatchString(e.name)
 	})
 	if items := usable.filter(func(e *element) bool { return e.within("menu") && e.is(pressable...) }); len(items) > 0 {

@@ -11,9 +11,10 @@ const program = "def mean(values):\n    if not values:\n        return {\"mean\"
 // rewriteSource replaces an editor's text in both ways, and adds to it.
 func rewriteSource(j *jobRun, in inputs) {
 	j.sees("LIMIT")
-	j.element("set_value", "textbox", "Source", in["program"])
+	editor := j.ref("textbox", "")
+	j.element("set_value", "", editor, in["program"])
 	j.holds(unreadWrite, j.script("state()"), in["program"])
-	j.replace("textbox", "Source", in["second"])
+	j.replace("", editor, in["second"])
 	j.holds(unreadWrite, j.script("state()"), in["second"])
 	j.key("ctrl+End")
 	j.typeText(in["ending"])
