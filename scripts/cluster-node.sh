@@ -93,7 +93,7 @@ tar --create --file pause.tar --directory pause manifest.json config.json layer.
 await ctr --namespace k8s.io images import pause.tar
 
 mkdir -p kubelet/seccomp
-cp "$root/internal/backend/docker/seccomp.json" kubelet/seccomp/cubicle.json
+cp "$root/internal/backend/syscalls/seccomp.json" kubelet/seccomp/cubicle.json
 cat >kubelet.yaml <<END
 apiVersion: kubelet.config.k8s.io/v1beta1
 kind: KubeletConfiguration

@@ -33,6 +33,13 @@ func hostWith(address string) engine.Host {
 	return engine.Host{OS: "linux", Root: "/nowhere", Home: "/nowhere", Getenv: func(name string) string { return map[string]string{"DOCKER_HOST": address}[name] }}
 }
 
+func reopen(t *testing.T, opts Options) *Backend {
+	t.Helper()
+	b, err := New(opts)
+	must(t, err)
+	return b
+}
+
 // newBackend has a home of its own, which must leave nothing in the engine.
 func newBackend(t *testing.T, change func(*Options)) (*Backend, session) {
 	t.Helper()
@@ -41,14 +48,15 @@ func newBackend(t *testing.T, change func(*Options)) (*Backend, session) {
 	}
 	self, _ := os.Executable()
 	shared, _ := os.UserCacheDir()
-	b := &Backend{opts: Options{Home: t.TempDir(), Agent: self, Host: hostWith(testbed.Engine(t)),
-		Cache: cmp.Or(os.Getenv("CUBICLE_CACHE"), filepath.Join(shared, "cubicle"))}}
+	b := reopen(t, Options{Home: t.TempDir(), Agent: self, Host: hostWith(testbed.Engine(t)),
+		Cache: cmp.Or(os.Getenv("CUBICLE_CACHE"), filepath.Join(shared, "cubicle"))})
 	if change != nil {
 		change(&b.opts)
 	}
 	s, err := b.find(t.Context())
 	must(t, err)
 	t.Cleanup(func() {
+		must(t, b.Close())
 		var containers, images []struct{ Names, RepoTags []string }
 		var volumes struct{ Volumes []volume }
 		for request, into := range map[string]any{"containers/json?all=1&": &containers, "images/json?": &images, "volumes?": &volumes} {
@@ -91,7 +99,7 @@ func wantError(t *testing.T, err error, code action.Code, part string) {
 
 func TestConformance(t *testing.T) {
 	b, _ := newBackend(t, nil)
-	backendtest.Run(t, "headless", func() backend.Backend { return &Backend{opts: b.opts} })
+	backendtest.Run(t, "headless", func() backend.Backend { return reopen(t, b.opts) })
 }
 
 func TestDesktop(t *testing.T) {
@@ -146,7 +154,7 @@ func TestWhatAnEngineCannotDoIsRefused(t *testing.T) {
 		backendtest.Expect(t, b, spec.ID, 0, "hostname; stat -c '%s %b' /sparse", step.gets+"\n1099511627776 0")
 	}
 
-	away := &Backend{opts: b.opts}
+	away := reopen(t, b.opts)
 	away.opts.Host = hostWith("unix://" + private + "/sock")
 	if list, err := away.List(ctx); err != nil || len(list) != 1 || list[0].Running {
 		t.Errorf("with the engine stopped, the list is %v (%v)", list, err)

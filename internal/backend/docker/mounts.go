@@ -104,6 +104,9 @@ func (b *Backend) DeleteVolume(ctx context.Context, name string) error {
 	}
 	for _, c := range holders {
 		id := c.Labels[machineLabel]
+		if _, going := b.destroying.Load(id); going {
+			_ = s.remove(ctx, c.name()) // This waits for it. If it stays, so does the volume.
+		}
 		m, err := b.machine(id)
 		if err != nil || m.Container != c.name() || c.State == "running" || c.State == "paused" {
 			continue
