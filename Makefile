@@ -42,7 +42,7 @@ race:
 test:
 	@$(MAKE) $(TOGETHER) compile $(MODULES)
 	@$(MAKE) $(TOGETHER) images lint race
-	@$(MAKE) $(LANES) test-packages test-e2e
+	@$(MAKE) $(LANES) test-packages test-e2e audit-short
 
 # lint-go does the vetting.
 GO_TEST := go test -vet=off -count=1 -timeout=25m -parallel=2
