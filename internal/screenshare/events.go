@@ -59,6 +59,17 @@ func (r *reader) send(e action.Event) {
 	}
 }
 
+// sendHalt sends how the stop switch stands. It sends again if the switch has moved meanwhile, since that event may have come first.
+func (r *reader) sendHalt(halted func() bool) {
+	for {
+		state := halted()
+		r.send(action.Event{Kind: action.EventHalt, Halted: &state})
+		if halted() == state {
+			return
+		}
+	}
+}
+
 func (r *reader) sendScreen(sc *screen) {
 	r.send(action.Event{Kind: action.EventScreen, Computer: sc.name, Screen: sc.state(r.actor.Person)})
 }
@@ -86,7 +97,7 @@ func (s *Screens) follow(ctx context.Context, call *action.Call, request *action
 			})
 		}
 	}
-	r.send(action.Event{Kind: action.EventHalt, Halted: new(s.opts.Halted())})
+	r.sendHalt(s.opts.Halted)
 	for out := json.NewEncoder(call.Streams.Out); ; {
 		select {
 		case e := <-r.queue:
