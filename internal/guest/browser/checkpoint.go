@@ -137,7 +137,7 @@ func (t *tab) writeStorage(ctx context.Context, s *storage) error {
 	send := func(method string, args params) { t.pipe.send(t.session, method, args, nil) }
 	send("Network.setBypassServiceWorker", params{"bypass": true})
 	defer send("Network.setBypassServiceWorker", params{"bypass": false})
-	defer send("Fetch.disable", nil)
+	defer send("Fetch.enable", documentResponses)
 	if err := t.tell(ctx, "Fetch.enable", nil, nil); err != nil {
 		return err
 	}

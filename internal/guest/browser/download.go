@@ -26,6 +26,36 @@ type download struct {
 	insecure, held bool
 }
 
+// documentResponses has the browser show us the headers of each page that comes from the web.
+var documentResponses = params{"patterns": []params{{"urlPattern": "http*", "resourceType": "Document", "requestStage": "Response"}}}
+
+type header struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// hearResponse makes a download of a PDF that a link leads to. A PDF that is a file already, or is part of a page, is shown.
+func (t *tab) hearResponse(session string, e *event) {
+	isPDF := slices.ContainsFunc(e.ResponseHeaders, func(h header) bool {
+		return strings.EqualFold(h.Name, "Content-Type") && strings.HasPrefix(strings.ToLower(h.Value), "application/pdf")
+	})
+	if !isPDF || e.FrameID != t.target {
+		t.pipe.send(session, "Fetch.continueRequest", params{"requestId": e.RequestID}, nil)
+		return
+	}
+	disposition := header{"Content-Disposition", "attachment"}
+	var headers []header
+	for _, h := range e.ResponseHeaders {
+		if !strings.EqualFold(h.Name, disposition.Name) {
+			headers = append(headers, h)
+		} else if _, fileName, found := strings.Cut(h.Value, ";"); found {
+			disposition.Value += ";" + fileName
+		}
+	}
+	args := params{"requestId": e.RequestID, "responseCode": e.ResponseStatusCode, "responseHeaders": append(headers, disposition)}
+	t.pipe.send(session, "Fetch.continueResponse", args, nil)
+}
+
 // AllowDownloads says whether pages may save files, which at first they may.
 func (b *Browser) AllowDownloads(allowed bool) {
 	b.update(func() {

@@ -14,9 +14,9 @@ import (
 
 // event holds the fields, of all the events that we follow, that we read.
 type event struct {
-	SessionID, TargetID, FrameID, RequestID string
-	TargetInfo                              targetInfo
-	Context                                 struct {
+	SessionID, TargetID, FrameID, RequestID, LoaderID string
+	TargetInfo                                        targetInfo
+	Context                                           struct {
 		ID      int
 		Name    string
 		AuxData struct{ FrameID string }
@@ -27,11 +27,13 @@ type event struct {
 	Response                          struct{ Status int }
 	Args                              []remote
 	ExceptionDetails                  *exception
+	ResponseStatusCode                int
+	ResponseHeaders                   []header
 	Canceled                          bool
 	TotalBytes, ReceivedBytes         float64
 
-	Type, URL, Message, Payload, ErrorText, NavigationType string
-	GUID, SuggestedFilename, State, FilePath               string
+	Type, URL, Message, Payload, ErrorText, ResponseErrorReason, NavigationType string
+	GUID, SuggestedFilename, State, FilePath                                    string
 }
 
 type targetInfo struct{ TargetID, Type, Title, URL string }
@@ -58,6 +60,8 @@ func (b *Browser) hear(m *message) {
 			t.hearPage(m.Session, name, &e)
 		case domain == "Runtime":
 			t.hearRuntime(m.Session, name, &e)
+		case m.Method == "Fetch.requestPaused" && (e.ResponseStatusCode != 0 || e.ResponseErrorReason != ""):
+			t.hearResponse(m.Session, &e)
 		case m.Method == "Fetch.requestPaused": // Only while a checkpoint is put back.
 			b.pipe.send(m.Session, "Fetch.fulfillRequest", params{"requestId": e.RequestID, "responseCode": 200, "body": "",
 				"responseHeaders": []params{{"name": "Content-Type", "value": "text/html"}}}, nil)
@@ -124,6 +128,7 @@ func (b *Browser) prepare(session string) {
 	send("Runtime.addBinding", params{"name": binding, "executionContextName": world})
 	send("Page.addScriptToEvaluateOnNewDocument", params{"source": pageScript(), "worldName": world, "runImmediately": true})
 	send("Page.addScriptToEvaluateOnNewDocument", params{"source": probeScript(), "runImmediately": true})
+	send("Fetch.enable", documentResponses)
 	send("Target.setAutoAttach", autoAttach("iframe"))
 	send("Runtime.runIfWaitingForDebugger", nil)
 }
@@ -212,7 +217,9 @@ func (t *tab) hearNetwork(name string, e *event) {
 	const mostRequests = 2000
 	switch {
 	case name == "requestWillBeSent" && len(t.requests) < mostRequests && !strings.HasSuffix(e.Request.URL, "/favicon.ico"):
-		t.requests[e.RequestID] = request{e.Request.Method + " " + action.Shorten(e.Request.URL, 200), time.Now(), slices.Contains(awaitedTypes, e.Type)}
+		// A worker's script has no loader, and its end is told only to the worker.
+		awaited := slices.Contains(awaitedTypes, e.Type) && e.LoaderID != ""
+		t.requests[e.RequestID] = request{e.Request.Method + " " + action.Shorten(e.Request.URL, 200), time.Now(), awaited}
 	case name == "webSocketFrameSent":
 		t.unanswered = time.Now()
 	case name == "webSocketFrameReceived":

@@ -57,6 +57,10 @@ func (t *turn) settle(from *view) (bool, error) {
 		if err != nil {
 			return false, err
 		}
+		// The time that a large window takes to be read is ours, and no sign that it is still changing.
+		if time.Since(s.start) < takeLimit {
+			s.deadline = s.deadline.Add(time.Since(v.at))
+		}
 		if active := v.active(); active != nil && active.reading.Frozen && t.pending == "" && !still {
 			t.pending = "the application is not responding"
 		}

@@ -2,7 +2,7 @@
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 /** @typedef {[id: number, depth: number, role: string, name: string, value: string, states: string, x: number, y: number, width: number, height: number]} Line */
-/** @typedef {{depth: number, clip: Box, fixed: boolean, pointer: boolean, mute: boolean, shown: boolean, minor?: boolean, folded?: boolean, decor?: Element, svg?: {shapes: number}}} Place */
+/** @typedef {{depth: number, clip: Box, fixed: boolean, pointer: boolean, mute: boolean, shown: boolean, minor?: boolean, said?: string, folded?: boolean, decor?: Element, svg?: {shapes: number}}} Place */
 
 /** @type {WeakMap<Node, number>} */
 const ids = new WeakMap();
@@ -136,7 +136,7 @@ class Outliner {
     const run = this.run;
     const text = tidy(run?.text).replace(/^(\| ?)+|( ?\|)+$/g, "");
     this.run = null;
-    if (!run || !text) return;
+    if (!run || !text || text === run.place.said) return;
     // A block outlives its text nodes, so its ref shows a change where theirs would go stale.
     const node = this.block ?? run.first;
     this.block = null;
@@ -324,7 +324,8 @@ class Outliner {
       this.add(el, role, name, value, states, box, place);
       place.depth++;
     }
-    place.mute = (NAMED_BY_CONTENT.has(role) && !isCard) || role === "cell";
+    place.mute = NAMED_BY_CONTENT.has(role) && !isCard;
+    if (role === "cell") place.said = name;
     // The row's own line says what its cells do.
     if (role !== "cell") place.minor = role === "row" && value !== "" && value.length <= MAX_VALUE;
     if (el instanceof HTMLSelectElement && role === "combobox") {
@@ -459,8 +460,10 @@ function outline(id, clip, limit, deep, folds) {
   const root = id ? nodeOf(id) : (document.body ?? document.documentElement);
   const outliner = new Outliner(screen, limit, deep);
   outliner.folds = folds;
-  if (root instanceof Element)
-    outliner.element(root, { depth: 0, clip: screen, fixed: false, pointer: false, mute: false, shown: true });
+  const place = { depth: 0, clip: screen, fixed: false, pointer: false, mute: false, shown: true };
+  // The browser's viewer draws a PDF where no script can read it.
+  if (document.contentType === "application/pdf") outliner.add(root, "canvas", "PDF", "", [], screen, place);
+  else if (root instanceof Element) outliner.element(root, place);
   let lines = outliner.lines;
   if (modal && !id) {
     // A modal dialog's own lists and menus are often drawn outside it, and over it.
