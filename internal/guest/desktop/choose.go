@@ -202,8 +202,8 @@ func (t *turn) leafFor(list *item, name string) (found []*item, err error) {
 // putBack undoes the search and closes the list. It returns a sentence on what it could not undo.
 func (d *openList) putBack() (left string, err error) {
 	if d.field != nil {
-		if err := d.ask(d.field, SetValue, d.field.Value); err != nil {
-			return "", err
+		if d.ask(d.field, SetValue, d.field.Value) != nil {
+			return "\nThe name was put into its search field, and may still be there.", nil
 		}
 		if _, err := d.settle(d.latest); err != nil {
 			return "", err

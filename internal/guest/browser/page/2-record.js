@@ -76,12 +76,18 @@ function onlyCounted(row, label, texts) {
   return neighboursOf(row).every((other) => wording(other) !== wording(label));
 }
 
-let lastScroll = 0;
-addEventListener("scroll", () => (lastScroll = performance.now()), { capture: true, passive: true });
+/** When each pane was last scrolled. @type {WeakMap<EventTarget, number>} */
+const scrolledAt = new WeakMap();
+addEventListener("scroll", ({ target }) => target && scrolledAt.set(target, performance.now()), true);
 
 /** Whether what looks like a row is a form's field that is being filled in, and shows its value. @param {Element} row @param {RowRecord} known */
-const isBeingFilled = (row, known) =>
-  !row.matches(ROWS) && lastScroll < known.seen && row.querySelector(`:focus:is(${FIELDS})`) !== null;
+function isBeingFilled(row, known) {
+  if (row.matches(ROWS) || !row.querySelector(`:focus:is(${FIELDS})`)) return false;
+  for (let up = /** @type {Node | null} */ (row.parentNode); up; up = up.parentNode) {
+    if ((scrolledAt.get(up) ?? 0) >= known.seen) return false;
+  }
+  return true;
+}
 
 /** A number that lasts for as long as a row shows the same record, or 0 if it shows none. @param {Element} row */
 function recordOf(row) {
