@@ -91,19 +91,6 @@ var skillArguments = map[string]string{
 // SkillArguments lists the arguments that an action takes besides computer. Those that it needs end in *.
 func SkillArguments(action string) []string { return strings.Fields(skillArguments[action]) }
 
-// UsesComputer reports whether the call itself works on the computer that it names, or on the default one.
-func (r *SkillRequest) UsesComputer() bool {
-	switch r.Action {
-	case "run":
-		return !r.Launch
-	case "rehearse":
-		return r.Computer != ""
-	case "import", "export":
-		return r.Path != ""
-	}
-	return r.Action == "environment"
-}
-
 // Validate implements [Request]. It puts the names in their usual form.
 func (r *SkillRequest) Validate() error {
 	r.Run = strings.ToLower(strings.TrimSpace(r.Run))
