@@ -152,7 +152,8 @@ func qtFields(d desk) {
 	d.do("type", "name", "Code", "text", indented)
 	d.do("element", "action", "select_text", "name", "Code", "value", "d")
 	d.do("type", "text", "end")
-	d.do("fill", "fields", []testbed.Args{{"name": "Short", "value": "ab"}, {"name": "Password", "value": "right"}, {"name": "Count", "value": 7}, {"name": "Agree", "value": true}})
+	d.do("fill", "fields", []testbed.Args{{"name": "Short", "value": "ab"}, {"name": "Password", "value": "right"},
+		{"name": "Count", "value": 7}, {"name": "Agree", "value": true}})
 	d.do("click", "name", "Save")
 	d.wantEvents(`ab right 'if a:\n    b("é", [1,\n        2])\n\n    - c 😀\nend' 7 True`)
 }

@@ -190,7 +190,8 @@ func (t *turn) caretToEnd(field *item) error {
 		}
 	}
 	if field.Role == "paragraph" {
-		return action.Errorf(action.Unsupported, "the caret cannot be put at the end of %s", field.Label()).Then("nothing was typed; click there, and type with no target")
+		return action.Errorf(action.Unsupported, "the caret cannot be put at the end of %s", field.Label()).
+			Then("nothing was typed; click there, and type with no target")
 	}
 	if err := t.press("ctrl+End"); err != nil {
 		return err

@@ -90,7 +90,8 @@ func (t *turn) setCells(c cells, text string) error {
 	for i, e := range entries {
 		// The call must not end in the middle of a cell.
 		if deadline, bounded := t.ctx.Deadline(); bounded && i > 0 && time.Until(deadline) < takeLimit+4*time.Since(began)/time.Duration(i) {
-			return action.Errorf(action.Timeout, "the time ran out: the %s before %s were set", action.Plural(i, "cell"), cellName(e.at)).Then("set the rest in another call")
+			return action.Errorf(action.Timeout, "the time ran out: the %s before %s were set", action.Plural(i, "cell"), cellName(e.at)).
+				Then("set the rest in another call")
 		}
 		result, err := t.setCell(c, e)
 		if err != nil && i > 0 {
@@ -157,7 +158,11 @@ func (t *turn) setCell(c cells, e entry) (shows string, _ error) {
 	if _, err := t.Input.Type(t.ctx, " "); err != nil {
 		return "", err
 	}
-	if err := t.awaitCell(c, e.at, func(_ Cell, now *Node) bool { editor = now; return now != nil }); err != nil {
+	opened := func(_ Cell, now *Node) bool {
+		editor = now
+		return now != nil
+	}
+	if err := t.awaitCell(c, e.at, opened); err != nil {
 		return "", err
 	}
 	// A sheet corrects no word while there is a selection.
@@ -171,7 +176,11 @@ func (t *turn) setCell(c cells, e entry) (shows string, _ error) {
 	if err := t.press("Return"); err != nil {
 		return "", err
 	}
-	if err := t.awaitCell(c, e.at, func(now Cell, editor *Node) bool { cell = now; return editor == nil && e.judge(now) != differs }); err != nil {
+	entered := func(now Cell, editor *Node) bool {
+		cell = now
+		return editor == nil && e.judge(now) != differs
+	}
+	if err := t.awaitCell(c, e.at, entered); err != nil {
 		if action.Is(err, action.Failed) && e.judge(cell) == differs {
 			return "", t.cellMismatch(c, e, cell)
 		}
@@ -203,7 +212,8 @@ func (t *turn) awaitCell(c cells, at image.Point, holds func(Cell, *Node) bool) 
 			return err
 		}
 	}
-	return action.Errorf(action.Failed, "the sheet did not let %s be edited", cellName(at)).Then("look: it may be merged with another cell, or a dialog may be open")
+	return action.Errorf(action.Failed, "the sheet did not let %s be edited", cellName(at)).
+		Then("look: it may be merged with another cell, or a dialog may be open")
 }
 
 func (t *turn) cellMismatch(c cells, e entry, now Cell) error {

@@ -202,7 +202,8 @@ func (t *turn) checkBlank(f action.FillField, window string) (blank, error) {
 	case it.is(Checkable):
 		b.action = "toggle"
 		on, err := parseSwitch(f.Value)
-		if b.value = strconv.FormatBool(on); err == nil && it.Role == "radio" && !on {
+		b.value = strconv.FormatBool(on)
+		if err == nil && it.Role == "radio" && !on {
 			err = action.Errorf(action.Invalid, "%s cannot be switched off", it.Label()).Then("give true to another of its group")
 		}
 		return b, err
@@ -213,7 +214,8 @@ func (t *turn) checkBlank(f action.FillField, window string) (blank, error) {
 		b.action = "select"
 		return b, t.checkOption(it, f.Value)
 	case !it.isField():
-		return b, action.Errorf(action.Unsupported, "%s is not a field", it.Label()).Then("give a text field, a list, a slider or a check box; set cells with element")
+		return b, action.Errorf(action.Unsupported, "%s is not a field", it.Label()).
+			Then("give a text field, a list, a slider or a check box; set cells with element")
 	}
 	return b, t.checkText(it, f.Value)
 }

@@ -75,7 +75,8 @@ func (t *turn) dropSelection(w write) (write, error) {
 		return err == nil && now.Start == now.End
 	})
 	if err == nil && !found {
-		err = action.Errorf(action.Failed, "the selection was deleted, but no paragraph has the caret now").Then("nothing was typed; click into the text, or undo with ctrl+z")
+		err = action.Errorf(action.Failed, "the selection was deleted, but no paragraph has the caret now").
+			Then("nothing was typed; click into the text, or undo with ctrl+z")
 	}
 	return w, err
 }

@@ -20,9 +20,11 @@ func (t *turn) selectWords(target *item, words string) error {
 	quoted := action.Quote(action.Shorten(words, 80))
 	switch {
 	case len(places) == 0:
-		return action.Errorf(action.NotFound, "%s shows no text %s that can be selected", target.Label(), quoted).Then("see its text with look show=text; scroll, if it is a long document")
+		return action.Errorf(action.NotFound, "%s shows no text %s that can be selected", target.Label(), quoted).
+			Then("see its text with look show=text; scroll, if it is a long document")
 	case len(places) > 1:
-		return action.Errorf(action.Ambiguous, "%s holds %s %d times", target.Label(), quoted, len(places)).Then("give more of the words, or the ref of one paragraph")
+		return action.Errorf(action.Ambiguous, "%s holds %s %d times", target.Label(), quoted, len(places)).
+			Then("give more of the words, or the ref of one paragraph")
 	}
 	var err error
 	if holder.isField() {

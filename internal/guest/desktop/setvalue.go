@@ -55,7 +55,8 @@ func (t *turn) retype(it *item, value string) error {
 		return err
 	}
 	if !w.before.Multiline && strings.ContainsAny(value, "\t\n") {
-		return action.Errorf(action.Invalid, "%s takes only keys, and a tab or a line end would leave it", it.Label()).Then("nothing was changed; give a value without them")
+		return action.Errorf(action.Invalid, "%s takes only keys, and a tab or a line end would leave it", it.Label()).
+			Then("nothing was changed; give a value without them")
 	}
 	w.text = value
 	return t.put(w, how)
@@ -93,7 +94,8 @@ func (t *turn) checkText(it *item, value string) error {
 func parseNumber(it *item, value string) (float64, error) {
 	number, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-		return 0, action.Errorf(action.Invalid, "%s takes a number, not %s", it.Label(), action.Quote(action.Shorten(value, 40))).Then("give one such as 12 or 0.5")
+		return 0, action.Errorf(action.Invalid, "%s takes a number, not %s", it.Label(), action.Quote(action.Shorten(value, 40))).
+			Then("give one such as 12 or 0.5")
 	}
 	return number, nil
 }

@@ -196,7 +196,8 @@ func (t *turn) selectCells(c cells) (*item, error) {
 	boxes := keep(t.latest.under(t.latest.byKey[c.table.window.item.key]), func(it *item) bool { return it.isField() && fields[it.Role] })
 	boxes = keep(boxes, func(it *item) bool { return cellAddress.MatchString(it.Value) && !it.within(c.table) })
 	if len(boxes) == 0 {
-		return nil, action.Errorf(action.Unsupported, "the window shows no box with the current cell's address").Then("show the formula bar, or click on a cell and use the arrow keys")
+		return nil, action.Errorf(action.Unsupported, "the window shows no box with the current cell's address").
+			Then("show the formula bar, or click on a cell and use the arrow keys")
 	}
 	box, err := t.focusItem(boxes[0])
 	if err != nil {

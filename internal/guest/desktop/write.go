@@ -79,7 +79,8 @@ func (t *turn) leaveField(key action.Keys) error {
 // on, so each part of the text is read back from its own field before that key is pressed.
 func (t *turn) enter(field *item, text string, how typing) error {
 	for first := true; ; first = false {
-		if t.notePassword(field); field == nil || !field.isField() && grids[field.Role] {
+		t.notePassword(field)
+		if field == nil || !field.isField() && grids[field.Role] {
 			return t.enterBlind(field, text, how)
 		}
 		w, err := t.prepare(field, how)
@@ -178,7 +179,8 @@ func (t *turn) prepare(field *item, how typing) (write, error) {
 	}
 	// In a paragraph of a document, the key would select all the others too.
 	if field.Role == "paragraph" {
-		return w, action.Errorf(action.Unsupported, "the text of %s cannot be selected", field.Label()).Then("nothing was typed; select it with the pointer, and type without clear")
+		return w, action.Errorf(action.Unsupported, "the text of %s cannot be selected", field.Label()).
+			Then("nothing was typed; select it with the pointer, and type without clear")
 	}
 	return w, t.press("ctrl+a")
 }
