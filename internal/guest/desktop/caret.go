@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -182,6 +183,9 @@ func (t *turn) caretToEnd(field *item) error {
 		return nil
 	case err == nil:
 		end := now.length()
+		if field.Role == "document" && strings.HasSuffix(now.Text, "\n") { // That line end only holds its last line open.
+			end--
+		}
 		if blanks := maskBlanks.FindStringIndex(now.Text); blanks != nil && !now.Multiline {
 			end = utf8.RuneCountInString(now.Text[:blanks[0]])
 		}

@@ -83,6 +83,12 @@ func (t *turn) dropSelection(w write) (write, error) {
 
 // readBackParagraphs checks those of a write's lines that are in view. They end with the paragraph that has the caret.
 func (t *turn) readBackParagraphs(w write) error {
+	// A text frame describes its new paragraphs only once its caret has moved.
+	if w.field.parent != nil && w.field.parent.Role != "document" {
+		if err := t.press("Left Right"); err != nil {
+			return err
+		}
+	}
 	want := strings.Split(w.want(), "\n")
 	var held []string
 	holds := func(v *view) bool {
