@@ -39,10 +39,10 @@ func TestASavedJobTakesOtherInputsAndRows(t *testing.T) {
 	d.do("click", "name", "Urgent", "role", "checkbox")
 	d.do("click", "name", "idea", "role", "link")
 	d.do("click", "name", "Send")
-	stored("Printer,Second floor,Support,true,idea;")
 	d.do("skill", "action", "lesson_save", "name", "ticket", "last", 7)
 	d.do("skill", "action", "lesson_save", "name", "tagged", "last", 7, "inputs", map[string]any{"tag": "idea", "subject": "Printer"})
 	d.do("skill", "action", "lesson_save", "name", "in-place", "last", 6)
+	stored("Printer,Second floor,Support,true,idea;")
 
 	if options := d.spec("ticket").Inputs["queue"].Options; strings.Join(options, " ") != "Sales Support Billing" {
 		t.Errorf("the list offers %q", options)

@@ -137,6 +137,9 @@ func (g generaliser) locator(at *action.Locator) *action.Locator {
 		if len(used) > 0 && text == &l.Label {
 			l.Label = row(l.Label)
 		}
+		if len(used) > 0 && text == &l.Name && l.Twins == 0 { // What stood beside the recorded one says nothing of another.
+			l.Label = ""
+		}
 		// The rest of a name, such as a count or a description, goes with the recorded value, unless it tells the element from a peer.
 		sharesValue := func(peer string) bool { return strings.Contains(peer, used[0].value) }
 		if len(used) > 0 && text == &l.Name && !fixed && !slices.ContainsFunc(at.Peers, sharesValue) {

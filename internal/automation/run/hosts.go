@@ -27,8 +27,12 @@ func (rs *Runs) checkComputer(ctx context.Context, rec *record, hosts []string) 
 	if len(refused) == 0 {
 		return nil
 	}
+	widen := name
+	if rec.Run.Launched { // What a run makes gets no more than that one has.
+		widen = action.DefaultComputer
+	}
 	return action.Errorf(action.Denied, "no step was run: %s needs %s, and the network of %s is %s", rec.Run.Skill, strings.Join(refused, ", "), name, network).
-		Then("the operator can allow that with `cubicle network %s allow %s`; or take it out of spec.hosts", name, strings.Join(refused, ","))
+		Then("the operator can allow that with `cubicle network %s allow %s`; or take it out of spec.hosts", widen, strings.Join(refused, ","))
 }
 
 // allows reports whether a policy, which may be empty, lets a computer reach a host.

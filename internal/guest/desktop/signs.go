@@ -144,6 +144,9 @@ func (d *deed) appeared(after *view) []*item {
 			!it.is(InPage) && (d.before.byKey[it.key] != nil || it.window.Kind == Application && d.before.byKey[it.window.item.key] == nil) {
 			continue
 		}
+		if it.Role == "text" && !it.is(InPage) && after.pageIsActive() { // The browser shows a link's address while the pointer is on it.
+			continue
+		}
 		found = append(found, it)
 	}
 	if len(found) == 0 {
