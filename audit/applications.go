@@ -19,7 +19,7 @@ type application struct {
 	command, window string
 	// small says that it runs on the plain desktop image, with npm's packages alone.
 	small bool
-	// unseen says that the product was first tried on it after its faults on the others had been fixed.
+	// unseen says that no fix was written against it, so it shows whether fixes carry over.
 	unseen bool
 	// noWalk keeps the walker out.
 	noWalk bool

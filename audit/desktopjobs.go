@@ -8,6 +8,8 @@ import (
 // office prints the open document by LibreOffice's own API.
 const office = "python3 /mnt/audit/office.py"
 
+const photoSize = `file photo.ppm | grep -o 'size = [0-9]* x [0-9]*'`
+
 // editNotes rewrites notes.txt in a text editor, adds to it, and saves it.
 func editNotes(j *jobRun, in inputs) {
 	editor := j.ref("", "Shopping list")
@@ -28,7 +30,7 @@ func editNotes(j *jobRun, in inputs) {
 var notesInputs = inputs{"text": program, "second": "Plan:\n    - dig\n    - plant (beans)\nПривет", "ending": " and Zoë"}
 
 var desktopJobs = []job{
-	{name: "writer/paragraphs", inputs: inputs{"greeting": "Dear Zoë", "day": "It should arrive on Friday.", "name": "The depot"}, run: func(j *jobRun, in inputs) {
+	{name: "writer/paragraphs", inputs: inputs{"greeting": "Dear Zoë", "day": "It comes on Friday.", "name": "Ada"}, run: func(j *jobRun, in inputs) {
 		const second = "\nYour parcel left the depot today.\n"
 		j.replace("", j.ref("paragraph", "Monday"), in["day"])
 		j.holds(strayInput, j.shell(office), "Dear customer"+second+in["day"]+"\nKind regards")
@@ -101,7 +103,7 @@ var desktopJobs = []job{
 		j.click("button", "Scale")
 		j.await("window", in["width"]+"x100")
 		j.click("", "File > Overwrite photo.ppm")
-		j.holds(unreadWrite, j.shell(`file photo.ppm | grep -o 'size = [0-9]* x [0-9]*'`), "size = "+in["width"]+" x 100")
+		j.holds(unreadWrite, j.shell(photoSize), "size = "+in["width"]+" x 100")
 	}},
 	{name: "gimp/rotate", run: func(j *jobRun, _ inputs) {
 		j.click("", "Image > Transform > Rotate 90° clockwise")
@@ -111,7 +113,8 @@ var desktopJobs = []job{
 		j.click("", "Image > Mode > RGB")
 		j.await("window", "RGB color")
 		j.click("", "File > Overwrite photo.ppm")
-		j.holds(strayInput, j.shell(`file photo.ppm | grep -o 'size = [0-9]* x [0-9]*'; tail -c 3 photo.ppm | od -An -tu1 -w1 -v | uniq | wc -l`), "size = 200 x 320\n1")
+		j.holds(strayInput, j.shell(photoSize), "size = 200 x 320")
+		j.holds(strayInput, j.shell("tail -c 3 photo.ppm | od -An -tu1 -w1 -v | uniq | wc -l"), "1") // Grey has three equal channels.
 	}},
 	{name: "vlc/preferences", inputs: inputs{"filter": "*.tmp"}, run: func(j *jobRun, in inputs) {
 		j.click("", "Tools > Preferences")

@@ -25,7 +25,8 @@ func edited(pairs ...string) reading {
 }
 
 func TestParseOutline(t *testing.T) {
-	got := parseOutline("Before this call:\n  New:\n    [e90] button \"Old\"\n" + form + "[e20] panel\n [e21] button \"Clock\"\nOut of view, but usable:\n[e30] link \"Imprint\"")
+	got := parseOutline("Before this call:\n  New:\n    [e90] button \"Old\"\n" + form +
+		"[e20] panel\n [e21] button \"Clock\"\nOut of view, but usable:\n[e30] link \"Imprint\"")
 	refs := got.byRef()
 	if len(got) != 10 || refs["e90"] != nil || refs["e21"] != nil {
 		t.Errorf("it should hold the window's elements and the link alone: %v", got)

@@ -14,7 +14,8 @@ import (
 // condaPackages are the web applications that have a server. Each runs in the computer that shows it.
 var condaPackages = []string{"gitea=1.25.5", "jupyterlab=4.6.4"}
 
-const pageHTML = `<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="%[1]s.css"><body style="font-family: sans-serif"><script src="%[1]s.js"></script>`
+const pageHTML = `<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="%[1]s.css">
+<body style="font-family: sans-serif"><script src="%[1]s.js"></script>`
 
 // buildSite fills a folder with audit/guest and the pages of audit/web, and returns the flag of `cubicle launch` that mounts it.
 func buildSite(t testbed.TB, dir string) string {

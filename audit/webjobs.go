@@ -6,7 +6,12 @@ import (
 )
 
 // program has the indents and brackets that editors like to add to.
-const program = "def mean(values):\n    if not values:\n        return {\"mean\": None}\n    return {\"mean\": sum(values) / len(values)}\n\nprint(mean([2, 4]))"
+const program = `def mean(values):
+    if not values:
+        return {"mean": None}
+    return {"mean": sum(values) / len(values)}
+
+print(mean([2, 4]))`
 
 // rewriteSource replaces an editor's text in both ways, and adds to it.
 func rewriteSource(j *jobRun, in inputs) {
@@ -142,7 +147,7 @@ var webJobs = []job{
 		j.told(in["size"])
 		j.holds(unreadWrite, j.script("state()"), fmt.Sprintf("city=%s&size=%s&extras=Tracking&extras=Gift wrap&count=%s", in["city"], in["size"], in["count"]))
 	}},
-	{name: "gitea/issue", inputs: inputs{"title": "Basket forgets items", "body": "Steps:\n- add tiles\n- reload\n    - twice\nDone"}, run: func(j *jobRun, in inputs) {
+	{name: "gitea/issue", inputs: inputs{"title": "Lost items", "body": "Steps:\n- add tiles\n- reload\n    - twice\nDone"}, run: func(j *jobRun, in inputs) {
 		j.signIn()
 		j.click("link", "Issues 1")
 		j.click("", "New Issue")

@@ -151,6 +151,10 @@ func (b *Bed) remove() {
 		}
 		removed := last.Run("rm", "--all", "--yes", "--purge")
 		purged := last.Run("purge", "--all", "--yes")
+		if purged.Code != 0 && last.Run("purge", "--help").Code != 0 {
+			// The audit also runs releases that keep nothing of a destroyed computer.
+			removed, purged = last.Run("rm", "--all", "--yes"), Result{}
+		}
 		down := last.Run("down")
 		if removed.Code != 0 || purged.Code != 0 || down.Code != 0 {
 			b.t.Fatalf("cleaning up %s: %s%s%s", b.Home, removed.Stderr, purged.Stderr, down.Stderr)
