@@ -114,7 +114,7 @@ audit: images $(MODULES) $(AUDIT_MODULES)
 
 audit-short: $(MODULES) $(AUDIT_MODULES)
 	node_modules/.bin/tsc --project audit/web
-	go run ./audit -apps hazards,codemirror,quill,react-select,sortable,xterm -actions 90 -load idle -coverage=false
+	go run ./audit -apps hazards,codemirror,quill,react-select,sortable,xterm -actions 45 -load idle -lanes 2 -coverage=false
 
 $(AUDIT_MODULES): audit/web/package-lock.json | packages
 	npm ci --prefix audit/web

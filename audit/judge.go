@@ -189,12 +189,17 @@ func holdsText(field, written string) bool {
 // listMark matches the bullet or number that a word processor puts before a paragraph.
 var listMark = regexp.MustCompile(`^([^\pL\d\s]|[\da-zA-Z.]{1,5}[.)])\s`)
 
+// isEditor reports whether a field is the page's editor, and not a box of one line beside it, such as its search.
+func (p *pageReading) isEditor(field *element) bool {
+	return p.Editor != "" && !slices.ContainsFunc(p.Fields, func(f pageField) bool { return !f.Multiline && bears(f.Labels, field.name) })
+}
+
 func (s *step) targetHolds() bool {
 	if page := s.later.page; page != nil {
 		named := func(f pageField) bool { return bears(f.Labels, s.target.name) }
 		known := slices.ContainsFunc(page.Fields, named)
 		holds := func(f pageField) bool { return s.holds(f.Text) && (named(f) || !known) }
-		if page.Editor != "" {
+		if page.isEditor(s.target) {
 			return holdsText(page.Editor, s.text)
 		}
 		return slices.ContainsFunc(page.Fields, holds)
@@ -224,7 +229,7 @@ func (s *step) unreadWrite() (string, bool) {
 	if s.targetHolds() {
 		return "", true
 	}
-	if s.later.page != nil && s.later.page.Editor != "" {
+	if s.later.page != nil && s.later.page.isEditor(s.target) {
 		return "the editor holds " + brief(s.later.page.Editor), true
 	}
 	return fmt.Sprintf("it is now %v", s.later.outline.byRef()[s.target.ref]), true

@@ -142,7 +142,7 @@ func (w *walker) pick(now outline) *element {
 
 // textFor invents a text that suits a field. One for an editor has the indents, brackets and list marks that editors like to add to.
 func (w *walker) textFor(field *element, page *pageReading) string {
-	multiline := page != nil && (page.Editor != "" ||
+	multiline := page != nil && (page.isEditor(field) ||
 		slices.ContainsFunc(page.Fields, func(f pageField) bool { return f.Multiline && bears(f.Labels, field.name) }))
 	n := w.random.IntN(900) + 100
 	switch {

@@ -88,7 +88,7 @@ var webJobs = []job{
 		j.toldChange("the selection")
 		j.click("button", "bold")
 		want := fmt.Sprintf("<p><strong>%s</strong></p><ul><li>%s</li><li>%s</li></ul>", in["greeting"], in["first"], in["second"])
-		j.holds(unreadWrite, j.script("state().html"), want)
+		j.holds(unreadWrite, j.script("html()"), want)
 	}},
 	{name: "ag-grid/edit", inputs: gridInputs, run: filterAndEdit(func(j *jobRun) string { return j.ref("textbox", "Order Filter") })},
 	{name: "tabulator/edit", inputs: gridInputs, run: filterAndEdit(func(j *jobRun) string { return j.ref("textbox", "") })},
