@@ -73,7 +73,8 @@ func (b *Browser) tellDownloads() {
 
 func (b *Browser) hearDownload(name string, e *event) {
 	if name == "downloadWillBegin" {
-		b.downloads = append(b.downloads[max(0, len(b.downloads)-keptDownloads+1):], &download{guid: e.GUID, name: e.SuggestedFilename, started: time.Now(), insecure: isInsecure(e.URL)})
+		d := &download{guid: e.GUID, name: e.SuggestedFilename, started: time.Now(), insecure: isInsecure(e.URL)}
+		b.downloads = append(b.downloads[max(0, len(b.downloads)-keptDownloads+1):], d)
 		b.announce("%s", started(e.SuggestedFilename))
 		return
 	}

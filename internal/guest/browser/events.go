@@ -175,7 +175,8 @@ func (t *tab) hearRuntime(session, name string, e *event) {
 	case "executionContextCreated":
 		if e.Context.Name == world {
 			b.lastFrame++
-			t.frames[e.Context.AuxData.FrameID] = &frame{tab: t, serial: b.lastFrame, session: session, context: e.Context.ID, born: time.Now(), children: map[int]string{}}
+			f := &frame{tab: t, serial: b.lastFrame, session: session, context: e.Context.ID, born: time.Now(), children: map[int]string{}}
+			t.frames[e.Context.AuxData.FrameID] = f
 			t.changes++
 		}
 	case "executionContextDestroyed", "executionContextsCleared":

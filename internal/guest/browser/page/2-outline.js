@@ -2,7 +2,21 @@
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 /** @typedef {[id: number, depth: number, role: string, name: string, value: string, states: string, x: number, y: number, width: number, height: number]} Line */
-/** @typedef {{depth: number, clip: Box, fixed: boolean, pointer: boolean, mute: boolean, shown: boolean, minor?: boolean, said?: string, folded?: boolean, decor?: Element, svg?: {shapes: number}}} Place */
+/**
+ * What an element inherits from those around it.
+ * @typedef {object} Place
+ * @property {number} depth
+ * @property {Box} clip
+ * @property {boolean} fixed
+ * @property {boolean} pointer whether the cursor is a pointer
+ * @property {boolean} mute whether its text is another line's name
+ * @property {boolean} shown
+ * @property {boolean} [minor] whether its row's line has its text
+ * @property {string} [said] the name of its cell
+ * @property {boolean} [folded] whether it lies in a long list
+ * @property {Element} [decor] the ancestor that is inert, or hidden from screen readers
+ * @property {{shapes: number}} [svg] how many more shapes its drawing may list
+ */
 
 /** @type {WeakMap<Node, number>} */
 const ids = new WeakMap();
