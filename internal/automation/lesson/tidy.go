@@ -71,7 +71,7 @@ func join(out []*moment, m *moment) []*moment {
 		return append(out, m)
 	}
 	if page := m.sign(action.SignPage); page != nil && m.By == byPerson && m.Outside && m.text("keys") == "Return" && out[n-1].Outside && out[n-1].Masked != "" {
-		// The browser does not describe its address bar, but the page says where it led.
+		// What was typed in the address bar is not recorded, but the page says where it led.
 		for n > 0 && out[n-1].Outside && (out[n-1].Masked != "" || out[n-1].text("keys") == "ctrl+l" || out[n-1].Verb == action.Click.Name && out[n-1].sign(action.SignPage) == nil) {
 			n--
 		}

@@ -168,17 +168,24 @@ func (d *Desktop) inspect(ctx context.Context, r *action.InspectRequest) (*actio
 		return nil, err
 	}
 	result.Earlier = d.earlier(v)
-	if focus := v.focus(); focus != nil {
+	// What is typed in a browser's address bar is known by the page that it leads to, since the bar completes it.
+	focus := v.focus()
+	inAddressBar := focus.inBrowserBar() && focus.is(Editable)
+	if focus != nil && !inAddressBar {
 		result.Focus = &focus.Element
 	}
 	var target *item
 	if r.At != nil {
 		result.Locator, target = d.describeAt(v, image.Pt(r.At.X, r.At.Y), r.For == "scroll")
+	} else if inAddressBar {
+		target = focus.window.item
+		result.Locator = v.locator(target, nil)
 	} else if target = v.keyTarget(); target != nil {
 		result.Locator = v.locator(target, nil)
 	}
 	d.noteOptions(ctx, result.Locator, target)
-	result.Outside = target != nil && target.isWindow() && target.window.reading.Page != nil && (r.At != nil || v.focus() == nil)
+	onBrowser := target != nil && target.isWindow() && target.window.reading.Page != nil
+	result.Outside = target.inBrowserBar() || onBrowser && (r.At != nil || result.Focus == nil)
 	if r.For != "" {
 		d.last = &deed{before: v, target: target}
 		d.activity.provoke()
