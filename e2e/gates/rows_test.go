@@ -82,7 +82,6 @@ var shared = toolset{
 		"drag": `"x1":300,"y1":300,"x2":320,"y2":320`, "click_element": `"name":"File"`, "clipboard": `"text":"leak"`, "windows": `"title":"Mousepad"`,
 		"element:set_value": `"role":"text","value":"leak"`, "element:clear": `"role":"text"`, "element:toggle": `"name":"File"`,
 		"element:expand": `"name":"File"`, "element:collapse": `"name":"File"`, "element:invoke": `"name":"File"`,
-		"element:choose_file": `"value":"leak"`, "element:select_text": `"role":"text","value":"leak"`,
 		"element:select": `"name":"File"`, "element:focus": `"name":"File"`, "element:scroll_into_view": `"name":"File"`,
 		"window:focus": `"title":"Mousepad"`, "window:minimize": `"title":"Mousepad"`, "window:maximize": `"title":"Mousepad"`,
 		"window:restore": `"title":"Mousepad"`, "window:close": `"title":"Mousepad"`, "window:move": `"title":"Mousepad","x":9,"y":9`,

@@ -163,8 +163,9 @@ func TestLineEndsOfSeveralKindsInOneFile(t *testing.T) {
 	goose, _ := Find("goose")
 	for _, end := range []string{"\r", "\r\n", "\u0085", "\u2028"} {
 		text := "a: 1" + end + "b: 2" + end + "c: 3" + end + "extensions:\n  other:\n    cmd: x\n"
+		head, _, _ := strings.Cut(text, "  other")
 		got, err := goose.Add(text, "cubicle", entry)
-		if err != nil || !strings.HasPrefix(got, text[:strings.Index(text, "  other")]+"  cubicle:") {
+		if err != nil || !strings.HasPrefix(got, head+"  cubicle:") {
 			t.Errorf("%q: %v\n%q", end, err, got)
 		}
 	}
