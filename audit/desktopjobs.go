@@ -59,6 +59,8 @@ var desktopJobs = []job{
 		j.click("", "File > Properties")
 		j.await("window", "Properties")
 		j.click("tab", "Description")
+		tab := j.find("the tab", func(e *element) bool { return e.is("tab") && e.name == "Description" })[0]
+		j.require(strayInput, tab.has("selected"), "another tab is selected")
 		j.replace("textbox", "Title", in["title"])
 		j.element("set_value", "textbox", "Subject", in["subject"])
 		j.click("button", "OK")
@@ -134,7 +136,8 @@ var desktopJobs = []job{
 		j.await("element", "Main interfaces")
 		j.do("element", args{"action": "expand", "name": "Main interfaces"}) // Only its top edge is in view.
 		j.do("scroll", args{"name": "Hotkeys settings", "direction": "down", "amount": 2})
-		j.require(strayInput, j.find("the row", func(e *element) bool { return e.name == "Main interfaces" })[0].has("expanded"), "the row is not expanded")
+		row := j.find("the row", func(e *element) bool { return e.is("cell", "treeitem") && e.name == "Main interfaces" })[0]
+		j.require(strayInput, row.has("expanded"), "the row is not expanded")
 		j.click("", "Qt")
 		j.element("toggle", "checkbox", "Show playing item name in window title", "false")
 		j.click("button", "Save")
