@@ -82,8 +82,6 @@ type Error struct {
 	Next string `json:"next,omitempty"`
 	// Frame identifies the screen's pixels when an input verb failed.
 	Frame string `json:"frame,omitempty"`
-	// Password is as [Reply.Password].
-	Password bool `json:"password,omitempty"`
 }
 
 // Errorf makes an Error. Add the next step with [Error.Then].

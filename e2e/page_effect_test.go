@@ -132,4 +132,9 @@ func pageStuck(d desk) {
 	d.do("browser", "action", "close_tab")
 	d.do("browser", "action", "dialog")
 	d.holds(`draft.value == ""`)
+
+	d.do("open", "target", "page.pdf")
+	d.has(d.do("browser", "action", "tabs"), "file:///workspace/page.pdf")
+	d.lacks(d.sh("ls"), "page (1).pdf")
+	d.do("browser", "action", "close_tab")
 }

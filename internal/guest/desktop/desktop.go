@@ -97,16 +97,16 @@ func (d *Desktop) dispatch(ctx context.Context, call *action.Call) (*action.Repl
 		return d.act(ctx, call, r.After, func(t *turn) error { return t.click(r) })
 	case *action.TypeRequest:
 		byAddress(&r.Target)
-		return d.actWithText(ctx, call, r.After, func(t *turn) error { return t.typeText(r) })
+		return d.act(ctx, call, r.After, func(t *turn) error { return t.typeText(r) })
 	case *action.KeyRequest:
-		return d.actWithText(ctx, call, r.After, func(t *turn) error { return t.key(r) })
+		return d.act(ctx, call, r.After, func(t *turn) error { return t.key(r) })
 	case *action.ScrollRequest:
 		return d.act(ctx, call, r.After, func(t *turn) error { return t.scroll(r) })
 	case *action.DragRequest:
 		return d.act(ctx, call, r.After, func(t *turn) error { return t.drag(r) })
 	case *action.ElementRequest:
 		byAddress(&r.Target)
-		return d.actWithText(ctx, call, r.After, func(t *turn) error { return t.element(r) })
+		return d.act(ctx, call, r.After, func(t *turn) error { return t.element(r) })
 	case *action.FillRequest:
 		return d.fill(ctx, call, r)
 	case *action.OpenRequest:

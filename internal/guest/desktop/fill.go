@@ -22,7 +22,7 @@ type blank struct {
 // fill checks every field before it sets any, and reads them all back before it submits.
 func (d *Desktop) fill(ctx context.Context, call *action.Call, r *action.FillRequest) (*action.Reply, error) {
 	var seen []action.SeenField
-	reply, err := d.actWithText(ctx, call, r.After, func(t *turn) error {
+	reply, err := d.act(ctx, call, r.After, func(t *turn) error {
 		if err := t.awaitEarlierInput(); err != nil {
 			return err
 		}

@@ -1,11 +1,6 @@
 package desktop
 
-import (
-	"context"
-	"regexp"
-
-	"github.com/cubicle-computer/cubicle/action"
-)
+import "regexp"
 
 // passwordPrompt is the end of a terminal's text while sudo, ssh or gpg asks for what it will not echo.
 var passwordPrompt = regexp.MustCompile(`(?i)(password|passphrase|passwort|mot de passe|contraseña|\bpin\b)[^\n]*:\s*$`)
@@ -29,19 +24,4 @@ func (t *turn) findPassword(afterKeys bool) error {
 	}
 	t.notePassword(t.latest.focus())
 	return nil
-}
-
-// actWithText is act for a call that carries text or keys. Its failure says, as its reply would, that they were a password's.
-func (d *Desktop) actWithText(ctx context.Context, call *action.Call, after action.After, do func(*turn) error) (*action.Reply, error) {
-	draft := &action.Reply{}
-	reply, err := d.act(ctx, call, after, func(t *turn) error {
-		draft = t.reply
-		return do(t)
-	})
-	if err == nil || !draft.Password {
-		return reply, err
-	}
-	marked := *action.AsError(explain(err))
-	marked.Password = true
-	return nil, &marked
 }

@@ -1044,7 +1044,7 @@ class ComputerVerbs:
 
         :param inputs: Or a run's answers
         :param rows: For run: CSV text whose headers name the inputs. The skill is run for each row
-        :param forks: With rows: work on this many copies of the computer, or with launch on this many new ones
+        :param forks: With rows: how many copies of the computer, or with launch new ones
         :param row: For retry and skip of a batch: which row
         :param at: For continue, retry and skip: refuse unless the run still waits at this step
         :param remove: For skip: also propose a version without the step

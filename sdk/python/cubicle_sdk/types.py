@@ -307,7 +307,6 @@ class Failure:
     message: str
     next: str = ""
     frame: str = ""
-    password: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

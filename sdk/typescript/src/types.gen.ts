@@ -256,7 +256,6 @@ export interface Failure {
   message: string;
   next?: string;
   frame?: string;
-  password?: boolean;
 }
 
 export interface StepResult {
@@ -1509,7 +1508,7 @@ export interface SkillArgs {
   run?: string;
   /** For run: CSV text whose headers name the inputs. The skill is run for each row */
   rows?: string;
-  /** With rows: work on this many copies of the computer, or with launch on this many new ones */
+  /** With rows: how many copies of the computer, or with launch new ones */
   forks?: number;
   /** For retry and skip of a batch: which row */
   row?: number;
