@@ -51,7 +51,9 @@ func TestWireJoinsWritesAndHoldsNoData(t *testing.T) {
 					t.Fatalf("%s: wrote %d of %d: %v", name, n, len(p), err)
 				}
 			}
+			w.mu.Lock() // The late write takes it too.
 			atOnce := len(log.writes)
+			w.mu.Unlock()
 			time.Sleep(afterthought)
 			synctest.Wait()
 			if late := len(log.writes) - atOnce; atOnce != c.atOnce || late != c.late || !bytes.Equal(slices.Concat(log.writes...), slices.Concat(c.sent...)) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -22,6 +23,8 @@ type room struct {
 	// broken is what a write to the clipboard gives.
 	clipboard string
 	broken    error
+	// copying orders a write to the clipboard before that of a timer.
+	copying sync.Mutex
 }
 
 func (r *room) Born(string) (time.Time, error) { return r.born, nil }
@@ -30,6 +33,8 @@ func (r *room) Names() []string                { return []string{"default"} }
 func (r *room) LetGo(context.Context, string)  {}
 func (r *room) Running(ctx context.Context, call *action.Call) (*action.Reply, error) {
 	if write, ok := call.Request.(*action.ClipboardRequest); ok {
+		r.copying.Lock()
+		defer r.copying.Unlock()
 		if r.broken == nil {
 			r.clipboard = *write.Text
 		}
@@ -280,7 +285,9 @@ func TestAPrivateHandoffLeavesNothingOnTheClipboard(t *testing.T) {
 			"run out": func() { time.Sleep(2 * time.Hour) },
 		} {
 			r.want(agent, "console", private, "handed off")
+			r.copying.Lock()
 			r.clipboard = "hunter2"
+			r.copying.Unlock()
 			end()
 			synctest.Wait()
 			if r.clipboard != "" {

@@ -34,7 +34,7 @@ func opens(t *testing.T, verb *action.Verb, r action.Request) string {
 // A new verb of the guest's is taken to need commands until it is named here.
 func TestEveryGuestVerbIsOpenOnPurpose(t *testing.T) {
 	named := map[string]string{
-		"always": "look click type key scroll drag element window clipboard browser find catch_up inspect sound hud",
+		"always": "look click type key scroll drag element fill window clipboard browser find catch_up inspect sound hud",
 		"files":  "read_file write_file edit_file list_files upload download",
 	}
 	for _, verb := range action.Verbs {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -37,6 +38,8 @@ type world struct {
 	during             func(context.Context) error
 	// answers has safety and approve carried out.
 	answers bool
+	// finishing guards entries against calls that end at once.
+	finishing sync.Mutex
 }
 
 func (w *world) Begin(e *action.Entry) error {
@@ -44,7 +47,13 @@ func (w *world) Begin(e *action.Entry) error {
 	w.events = append(w.events, "begin")
 	return w.noJournal
 }
-func (w *world) Finish(e *action.Entry)               { w.entries = append(w.entries, *e) }
+
+func (w *world) Finish(e *action.Entry) {
+	w.finishing.Lock()
+	defer w.finishing.Unlock()
+	w.entries = append(w.entries, *e)
+}
+
 func (w *world) Halted(context.Context) (bool, error) { return w.halted, nil }
 func (w *world) SetHalted(_ context.Context, halted bool) error {
 	if w.noLatch == nil {

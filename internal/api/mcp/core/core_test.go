@@ -40,13 +40,13 @@ func TestTheToolList(t *testing.T) {
 			t.Errorf("%s: %+v", tool.Name, tool)
 		}
 	}
-	const want = "look click type key scroll drag element open window clipboard browser wait exec process read_file write_file edit_file run_steps computer snapshot console skill"
+	const want = "look click type key scroll drag element fill open window clipboard browser wait exec process read_file write_file edit_file run_steps computer snapshot console skill"
 	if got := strings.Join(names, " "); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 	wire, _ := json.Marshal(list)
 	t.Logf("tools/list takes %d bytes", len(wire))
-	if len(wire) > 18_000 || len(names) > 22 || len(session.InitializeResult().Instructions) > 2000 {
+	if len(wire) > 20_000 || len(names) > 23 || len(session.InitializeResult().Instructions) > 2000 {
 		t.Errorf("%d tools take %d bytes", len(names), len(wire))
 	}
 }
