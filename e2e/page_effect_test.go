@@ -123,6 +123,7 @@ func pageStuck(d desk) {
 
 	d.do("click", "name", "Spin", "no_wait", true)
 	d.has(d.do("browser", "action", "reload"), `button "Spin"`)
+	d.holds(`performance.getEntriesByType("navigation")[0].type == "reload"`)
 
 	d.do("browser", "action", "new_tab", "url", site+"stuck.html")
 	d.do("type", "name", "Draft", "text", "unsaved")

@@ -61,6 +61,7 @@ func (b *Browser) hear(m *message) {
 		case domain == "Runtime":
 			t.hearRuntime(m.Session, name, &e)
 		case m.Method == "Fetch.requestPaused" && (e.ResponseStatusCode != 0 || e.ResponseErrorReason != ""):
+			t.fetching = t.fetching && e.FrameID != t.target
 			t.hearResponse(m.Session, &e)
 		case m.Method == "Fetch.requestPaused": // Only while a checkpoint is put back.
 			b.pipe.send(m.Session, "Fetch.fulfillRequest", params{"requestId": e.RequestID, "responseCode": 200, "body": "",
@@ -138,6 +139,7 @@ func (t *tab) hearPage(session, name string, e *event) {
 	switch {
 	case name == "frameStartedNavigating" && main && !strings.Contains(strings.ToLower(e.NavigationType), "samedocument"):
 		t.loading, t.leaving, t.loadStarted, t.crashed = true, true, time.Now(), false
+		t.fetching = false
 		t.interrupt()
 	case name == "frameNavigated" && main:
 		t.leaving, t.url = false, e.Frame.URL
@@ -214,6 +216,9 @@ func (t *tab) hearRuntime(session, name string, e *event) {
 var awaitedTypes = []string{"XHR", "Fetch", "Script", "Stylesheet", "Document"}
 
 func (t *tab) hearNetwork(name string, e *event) {
+	if name == "requestWillBeSent" && e.Type == "Document" && e.FrameID == t.target {
+		t.fetching = true
+	}
 	r, known := t.requests[e.RequestID]
 	const mostRequests = 2000
 	switch {

@@ -138,6 +138,7 @@ func (t *tab) load(ctx context.Context, start func(context.Context) error) error
 			cancel()
 		}
 	}()
+	go t.breakLateLoop(limited)
 	err := start(limited)
 	if err == nil {
 		err = b.await(limited, func() bool { return !t.loading || t.dialog != nil || b.pipe == nil })
@@ -156,7 +157,6 @@ const hungAfter = 2 * time.Second
 
 // breakLoop ends a script that never yields, which would hold up any navigation in its process.
 func (t *tab) breakLoop(ctx context.Context) {
-	b := t.browser
 	for range 3 {
 		probe, cancel := context.WithTimeout(ctx, hungAfter)
 		err := t.ask(probe, t.session, "Runtime.evaluate", params{"expression": "0"}, nil)
@@ -164,9 +164,29 @@ func (t *tab) breakLoop(ctx context.Context) {
 		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
 			return
 		}
-		t.pipe.send(t.session, "Runtime.terminateExecution", nil, nil)
-		b.update(func() { b.announce("Tab %s did not respond, so its script was stopped.", t.id) })
+		t.stopScript()
 	}
+}
+
+// breakLateLoop ends a loop that began after breakLoop's test. A page that is being left cannot be asked,
+// so the sign is a navigation that stands still, and waits neither for a server nor for a dialog.
+func (t *tab) breakLateLoop(ctx context.Context) {
+	const stuckAfter = 5 * time.Second
+	b := t.browser
+	held := func() bool { return t.leaving && !t.fetching && t.dialog == nil }
+	for b.await(ctx, held) == nil && ctx.Err() == nil {
+		patience, cancel := context.WithTimeout(ctx, stuckAfter)
+		err := b.await(patience, func() bool { return !held() })
+		cancel()
+		if err != nil && ctx.Err() == nil {
+			t.stopScript()
+		}
+	}
+}
+
+func (t *tab) stopScript() {
+	t.pipe.send(t.session, "Runtime.terminateExecution", nil, nil)
+	t.browser.update(func() { t.browser.announce("Tab %s did not respond, so its script was stopped.", t.id) })
 }
 
 // travel goes back or forward in the tab's history.

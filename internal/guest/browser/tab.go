@@ -23,8 +23,10 @@ type tab struct {
 	crashed    bool
 	// loading lasts until the load event, and leaving only until the new document is there.
 	loading, leaving bool
-	loadStarted      time.Time
-	dialog           *dialog
+	// fetching says that the new document has been asked for, and that its server has yet to answer.
+	fetching    bool
+	loadStarted time.Time
+	dialog      *dialog
 	// interrupted is closed, and replaced, when the page can no longer answer the calls under way.
 	interrupted chan struct{}
 	// chooser is the file input that last asked for files.
