@@ -1,7 +1,7 @@
 // Two open consoles agree, without a reload.
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { agent, button, cubicle, eventually, link, live, ownerLink, sh, test, visit } from "./rig";
+import { agent, button, cubicle, eventually, link, live, onPage, ownerLink, sh, test, visit } from "./rig";
 
 /** The first page shows the computer `default`. */
 export async function agreement(first: Page): Promise<void> {
@@ -55,7 +55,7 @@ export async function agreement(first: Page): Promise<void> {
     await field.fill("sent on purpose");
     await button(second, "Send to the computer").click();
     await second.keyboard.press("Escape");
-    await second.locator(".flat canvas").click();
+    await second.mouse.click(...(await onPage(second, 600, 400)));
     await second.keyboard.press("Control+v");
     await button(second, "Hand back").click();
     await agent.call("wait", { until: "text", value: "sent on purpose", window: "Mousepad" });

@@ -56,8 +56,11 @@ export async function input(page: Page): Promise<void> {
     await page.keyboard.press("Control+s");
     await printed("cat note.txt", note);
     await shows(false, true);
+    // While the editor still glides to its caret, that undoes the wheel.
+    await agent.call("wait", { until: "stable" });
     await page.mouse.wheel(0, -20 * 120);
     await shows(true, false);
+    await agent.call("wait", { until: "stable" });
     await page.mouse.wheel(0, 20 * 120);
     await shows(false, true);
     await page.keyboard.press("Control+a");

@@ -60,6 +60,8 @@ export async function timeline(page: Page): Promise<void> {
   });
 
   await test("the timeline marks failures, jumps to them, and says when a picture is older", async () => {
+    await page.getByRole("radio", { name: "Screen" }).click();
+    await page.getByRole("radio", { name: "Timeline" }).click();
     await agent.try("click", { name: "No such button" });
     await eventually(async () => assert((await verb("timeline")).moments.at(-1).frame));
     await agent.call("exec", { command: "exit 41" });

@@ -123,28 +123,55 @@ func (t *tab) navigate(ctx context.Context, url string) error {
 	return err
 }
 
+// errStuck says that the old page holds a navigation up.
+var errStuck = action.Errorf(action.Unavailable, "the page does not respond, and could not be left").Then("use browser action=new_tab")
+
 // load starts a navigation and waits for its end, or for a dialog that holds it up.
 func (t *tab) load(ctx context.Context, start func(context.Context) error) error {
-	b := t.browser
 	_ = t.dismiss(ctx) // Leaving the page would dismiss it too.
+	err := t.tryLoad(ctx, start)
+	if !errors.Is(err, errStuck) {
+		return err
+	}
+
+	// A loop began after breakLoop's test. No script can be stopped while a navigation is under way.
+	if err := t.tell(ctx, "Page.stopLoading", nil, nil); err != nil {
+		return err
+	}
+	t.browser.update(func() { t.loading, t.leaving = false, false })
+	return t.tryLoad(ctx, start)
+}
+
+func (t *tab) tryLoad(ctx context.Context, start func(context.Context) error) error {
+	b := t.browser
 	t.breakLoop(ctx)
 	if err := t.activate(ctx); err != nil {
 		return err
 	}
-	limited, cancel := context.WithTimeout(ctx, loadLimit)
+	timed, cancel := context.WithTimeout(ctx, loadLimit)
 	defer cancel()
+	limited, giveUp := context.WithCancelCause(timed)
+	defer giveUp(nil)
 	go func() {
 		if b.await(limited, func() bool { return t.dialog != nil && t.dialog.kind == "beforeunload" }) == nil {
 			cancel()
 		}
 	}()
-	go t.breakLateLoop(limited)
+	go func() {
+		if t.awaitStuck(limited) {
+			giveUp(errStuck)
+		}
+	}()
+
 	err := start(limited)
 	if err == nil {
 		err = b.await(limited, func() bool { return !t.loading || t.dialog != nil || b.pipe == nil })
 	}
 	if limited.Err() == nil || ctx.Err() != nil {
 		return err
+	}
+	if errors.Is(context.Cause(limited), errStuck) {
+		return errStuck
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		b.update(func() { b.announce("Tab %s is still loading after %v: wait until=load.", t.id, loadLimit) })
@@ -157,6 +184,7 @@ const hungAfter = 2 * time.Second
 
 // breakLoop ends a script that never yields, which would hold up any navigation in its process.
 func (t *tab) breakLoop(ctx context.Context) {
+	b := t.browser
 	for range 3 {
 		probe, cancel := context.WithTimeout(ctx, hungAfter)
 		err := t.ask(probe, t.session, "Runtime.evaluate", params{"expression": "0"}, nil)
@@ -164,13 +192,13 @@ func (t *tab) breakLoop(ctx context.Context) {
 		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
 			return
 		}
-		t.stopScript()
+		t.pipe.send(t.session, "Runtime.terminateExecution", nil, nil)
+		b.update(func() { b.announce("Tab %s did not respond, so its script was stopped.", t.id) })
 	}
 }
 
-// breakLateLoop ends a loop that began after breakLoop's test. A page that is being left cannot be asked,
-// so the sign is a navigation that stands still, and waits neither for a server nor for a dialog.
-func (t *tab) breakLateLoop(ctx context.Context) {
+// awaitStuck reports whether the navigation came to stand still, with neither a server nor a dialog to wait for, before ctx ended.
+func (t *tab) awaitStuck(ctx context.Context) bool {
 	const stuckAfter = 5 * time.Second
 	b := t.browser
 	held := func() bool { return t.leaving && !t.fetching && t.dialog == nil }
@@ -178,15 +206,11 @@ func (t *tab) breakLateLoop(ctx context.Context) {
 		patience, cancel := context.WithTimeout(ctx, stuckAfter)
 		err := b.await(patience, func() bool { return !held() })
 		cancel()
-		if err != nil && ctx.Err() == nil {
-			t.stopScript()
+		if err != nil {
+			return ctx.Err() == nil
 		}
 	}
-}
-
-func (t *tab) stopScript() {
-	t.pipe.send(t.session, "Runtime.terminateExecution", nil, nil)
-	t.browser.update(func() { t.browser.announce("Tab %s did not respond, so its script was stopped.", t.id) })
+	return false
 }
 
 // travel goes back or forward in the tab's history.

@@ -72,11 +72,17 @@ func holdsDocument(n *Node) bool {
 	return n.Role == "document" || slices.ContainsFunc(n.Children, holdsDocument)
 }
 
+func holdsControl(n *Node) bool {
+	return controls[n.Role] || entries[n.Role] || n.Role == "document" || slices.ContainsFunc(n.Children, holdsControl)
+}
+
 // sort puts each node under n where it belongs. The bar is flat, and leaves out what the window verb does.
 func (p *browserPart) sort(n *Node) {
 	for _, child := range n.Children {
+		isBubble := child.Role == "alert" || child.Role == "dialog" || child.Role == "window"
 		switch {
-		case child.Role == "alert" || child.Role == "dialog" || child.Role == "window":
+		case isBubble && !holdsControl(child): // It shows a link's address or a tab's title, and takes no press.
+		case isBubble:
 			bubble := *child
 			bubble.Role = "dialog"
 			p.bubbles = append(p.bubbles, &bubble)

@@ -42,7 +42,7 @@ export function ComputerPage({ transport, can, session, route, computer }: PageP
   const [panel, setPanel] = useState<PanelName>();
   const headless = about?.state === "running" && !about.screen;
   useEffect(() => {
-    if (headless && can.work) setPanel("terminal");
+    if (headless && can.work) setPanel((open) => open ?? "terminal");
   }, [headless]);
   useTitle(computer);
   useTitleAlert("The AI needs you", Boolean(screen.state?.handoff));
