@@ -51,7 +51,7 @@ func (a *app) withFileDialog(ctx context.Context, tops []reference, windows []de
 	for _, path := range slices.Backward(append(a.senders.latest(), a.fileDialog)) {
 		for o := (object{a, path}); o.path != "" && o.path != nullPath && !tried[o.path]; {
 			tried[o.path] = true
-			parent := object{a, await[reference](o.get(ctx, "Accessible", "Parent")).Path}
+			parent := o.parent(ctx)
 			isTop := o.hasRole(ctx, roleFileChooser) && parent.hasRole(ctx, roleApplication)
 			if isTop && statesOf(o.call(ctx, "Accessible.GetState")).has(stateShowing) {
 				a.fileDialog = o.path

@@ -9,7 +9,14 @@ import (
 // places as if that pane began where the window does, above the menu bar. The GTK
 // widgets among them are reported rightly.
 
-const roleRootPane = 46
+const (
+	rolePageTab  = 37
+	roleRootPane = 46
+)
+
+func (o object) parent(ctx context.Context) object {
+	return object{o.app, await[reference](o.get(ctx, "Accessible", "Parent")).Path}
+}
 
 // drifts reports whether an object is one that LibreOffice draws itself.
 func (o object) drifts(ctx context.Context) bool {
@@ -19,7 +26,7 @@ func (o object) drifts(ctx context.Context) bool {
 // measureDrift compares the pane with the widget that it fills.
 func (o object) measureDrift(ctx context.Context) {
 	own := boundsOf(o.extents(ctx))
-	holder := boundsOf(object{o.app, await[reference](o.get(ctx, "Accessible", "Parent")).Path}.extents(ctx))
+	holder := boundsOf(o.parent(ctx).extents(ctx))
 	if !own.Empty() && own.Size() == holder.Size() {
 		o.app.drift.Store(int64(holder.Min.Y - own.Min.Y))
 	}

@@ -58,7 +58,7 @@ func (h handle) CellEditor(ctx context.Context) (*desktop.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	document := object{h.app, await[reference](h.get(ctx, "Accessible", "Parent")).Path}
+	document := h.parent(ctx)
 	siblings := await[[]reference](document.call(ctx, "Accessible.GetChildren"))
 	if len(siblings) == 0 || siblings[len(siblings)-1].Path == h.path {
 		return nil, explain(ctx.Err())
