@@ -45,7 +45,7 @@ func TestWarmPool(t *testing.T) {
 		t.Errorf("the window manager takes the new name for another host's: %s", title)
 	}
 	testbed.Has(t, b.Must("network", "first"), "off")
-	b.Must("rm", "first")
+	b.Must("rm", "--purge", "first")
 
 	awaitWarm(t, b)
 	left := disks(b, "computer")

@@ -209,7 +209,7 @@ func TestSnapshotsSurviveAKilledDaemon(t *testing.T) {
 		}
 		if strings.Contains(b.Must("ls"), "copy") {
 			testbed.Has(t, b.Must("exec", "-c", "copy", "--", "sh", "-c", "sha256sum -c sum && cat state"), want)
-			b.Must("rm", "copy")
+			b.Must("rm", "--purge", "copy")
 		}
 		for _, kind := range []string{"machines", "snapshots"} {
 			if left, _ := os.ReadDir(filepath.Join(b.Home, "local", kind)); len(left) > 1 {

@@ -109,6 +109,7 @@ func TestOCITemplatesAndAChangeUnderAWarmPool(t *testing.T) {
 	wantText(t, inComputer(b, "a", "greet"), "old")
 	b.Must("reset", "a")
 	wantText(t, inComputer(b, "a", "greet"), "new")
+	b.Must("purge", "a") // What the reset has kept has the old image too.
 	b.Must("prune", "--all")
 	if images, cached := disks(b, "image"), disks(b, "cached"); len(images) != 1 || len(cached) > 1 {
 		t.Errorf("the home keeps %v, and the cache %v", images, cached)

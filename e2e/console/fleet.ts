@@ -95,7 +95,6 @@ export async function fleet(page: Page): Promise<void> {
     await page.getByText("scratch is back").waitFor();
     assert.equal(await sh("cat state", "scratch"), "last\n");
     await early.getByRole("button", { name: "Restore…" }).waitFor();
-    if (process.env.SHOT) await page.screenshot({ path: "/tmp/shot-snapshots.png" });
   });
 
   await test("the file panel does not start a stopped computer", async () => {

@@ -74,10 +74,8 @@ export async function timeline(page: Page): Promise<void> {
     await button(page, "Previous failure").click();
     await current(page).getByText("exit 41").first().waitFor();
     await current(page).getByText("Failed", { exact: true }).waitFor();
-    if (process.env.SHOT) await page.screenshot({ path: "/tmp/shot-timeline.png" });
     await page.setViewportSize({ width: 390, height: 780 });
     await page.getByRole("radio", { name: "Before" }).click();
-    if (process.env.SHOT) await page.screenshot({ path: "/tmp/shot-phone.png" });
     await page.setViewportSize({ width: 1360, height: 900 });
   });
 }

@@ -62,7 +62,8 @@ func TestTheOperatorsDesktop(t *testing.T) {
 			d.t.Fatal(err)
 		}
 		d.edit("open.txt")
-		d.has(d.do("computer", "action", "destroy", "computer", "default"), "as they were")
+		d.refused("permission_denied", "computer", "action", "destroy", "computer", "default")
+		d.has(d.bed.Must("rm", "default"), "as they were")
 		d.holds("documents/kept.txt", "mine")
 		if _, err := os.Stat(folders[0]); err == nil {
 			d.t.Error("the computer's folder is left")
@@ -121,7 +122,9 @@ func closed(d *desk) {
 	ports(d)
 	d.do("skill", "action", "save", "name", "tooling", "description", "Runs the tool.",
 		"spec", testbed.Args{"procedures": testbed.Args{"main": testbed.Args{"steps": []any{testbed.Args{"do": "exec", "command": "tool"}}}}})
-	d.has(d.agent.Call("skill", testbed.Args{"action": "run", "name": "tooling", "version": 1}).Text, "commands are off")
+	stuck := d.agent.Call("skill", testbed.Args{"action": "run", "name": "tooling", "version": 1}).Text
+	d.has(stuck, "commands are off")
+	d.bed.Must("runs", "cancel", regexp.MustCompile(`run-\w+`).FindString(stuck)) // It would keep the computer from later runs.
 	d.refused("has no snapshots", "snapshot", "action", "save")
 	d.refused("has no snapshots", "snapshot", "action", "fork")
 	d.refused("cannot be suspended", "computer", "action", "suspend")

@@ -124,7 +124,7 @@ func TestWindowsIsInstalledInAVirtualMachine(t *testing.T) {
 
 	p.bed.Must("snapshot", "save", "saved")
 	p.fails("cannot be read from outside", "snapshot", "diff", "saved")
-	p.bed.Must("rm", "default", "--yes")
+	p.bed.Must("rm", "--purge", "default", "--yes")
 	if said := p.bed.Must("--json", "snapshot", "fork", "saved", "--as", "default"); !regexp.MustCompile(`"memory_kept": ?true`).MatchString(said) {
 		t.Errorf("QEMU did not load the memory: %s", said)
 	}

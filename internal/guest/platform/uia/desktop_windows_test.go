@@ -20,6 +20,8 @@ type noPages struct{ desktop.Pages }
 func (noPages) Read(context.Context, []desktop.Window, action.Limits, desktop.Coverage) map[uint64]desktop.Reading {
 	return map[uint64]desktop.Reading{}
 }
+func (noPages) Dialog() *desktop.PageDialog { return nil }
+func (noPages) Owns(desktop.Window) bool    { return false }
 func (noPages) Current() uint64             { return 0 }
 func (noPages) News(bool) []string          { return nil }
 func (noPages) Busy(time.Time) (bool, bool) { return false, false }
