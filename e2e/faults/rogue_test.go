@@ -26,7 +26,7 @@ func rogueAgent(r rig) {
 
 	for path, want := range map[string]string{
 		"not json": "invalid character", "wrong types": "cannot unmarshal", "deep": "depth", "cut": "EOF", "huge frame": "over the limit",
-		"much text": "broke the rules", "long error": "failed: xxx", "false dry run": "broke the rules", "bad image": "The image was left out",
+		"much text": "broke the rules", "long error": "failed: xxx", "false dry run": "was dropped", "bad image": "The image was left out",
 	} {
 		answer := r.client.Call("read_file", testbed.Args{"path": path})
 		if r.wantIn(answer.Text, want); len(answer.Text) > 20_000 || len(answer.Images) > 0 {

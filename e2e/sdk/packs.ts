@@ -45,7 +45,7 @@ const widthOf = (png: unknown) => Buffer.from(png as string, "base64").readUInt3
 
   const { tools = [], prompt = [] } = model.doGenerateCalls[1] ?? {};
   const schemas = new Map(tools.map((tool) => [tool.name, tool.type === "function" ? tool.inputSchema : undefined]));
-  assert.deepEqual([schemas.size, schemas.has("computer"), schemas.get("key")?.required], [21, false, ["keys"]]);
+  assert.deepEqual([schemas.size, schemas.has("computer"), schemas.get("key")?.required], [22, false, ["keys"]]);
   assert.equal(schemas.get("click")?.properties?.computer, undefined);
   assert.match(JSON.stringify(prompt[0]), /"system".*computer of your own/);
   const answers = prompt.at(-1);
