@@ -8,7 +8,8 @@ import (
 // Look reads the screen.
 var Look = Define[LookRequest, LookResult](Verb{Name: "look", Core: true, Guest: true,
 	Summary: `See the desktop. Gives an outline of windows and controls, in lines like [e12] button "Save"; other tools take those refs. ` +
-		`Prefer it to a screenshot. show=text gives full text, ocr reads pixels into words with refs, menus lists a window's menus and shortcuts, pixel gives the colour at x,y, table all rows of a table or sheet.`})
+		`Prefer it to a screenshot. show=text gives full text, ocr reads pixels into words with refs, menus lists a window's menus and shortcuts, ` +
+		`pixel gives the colour at x,y, table all rows of a table or sheet.`})
 
 // LookRequest holds the arguments of [Look].
 type LookRequest struct {

@@ -68,7 +68,8 @@ var Verbs = []*Verb{
 	LessonVerb, Find, CatchUp, Inspect, Say, Safety, ListFiles, Thumbnail, Timeline, StoredFrame, Trace,
 	HUD, Monitor, Presence, FaceVerb,
 	Attach, Upload, Download, Port, Watch, Sound, Events,
-	Network, SetSecret, RemoveSecret, StopAll, ResumeAll, Approve, BuildImage, Storage, KeptVerb, PoolVerb, SaveTemplate, Export, Import, Journal, Serve, Token, Links, Daemon,
+	Network, SetSecret, RemoveSecret, StopAll, ResumeAll, Approve, BuildImage, Storage, KeptVerb, PoolVerb,
+	SaveTemplate, Export, Import, Journal, Serve, Token, Links, Daemon,
 }
 
 // Lookup finds a verb by name.

@@ -120,8 +120,15 @@ func TestTwoHomesDoNotCollideAndOneCanMove(t *testing.T) {
 	must(t, first.Destroy(t.Context(), spec.ID))
 	moved := filepath.Join(t.TempDir(), "moved")
 	must(t, os.Rename(second.opts.Home, moved))
-	defer func(home string) { second.opts.Home = home; must(t, os.Rename(moved, home)) }(second.opts.Home)
-	second.opts.Home = moved
+	openIn := func(home string) {
+		second.opts.Home = home
+		second.records = newRecords(second.path())
+	}
+	defer func(home string) {
+		openIn(home)
+		must(t, os.Rename(moved, home))
+	}(second.opts.Home)
+	openIn(moved)
 	backendtest.Expect(t, second, spec.ID, 0, "cat /f", "second")
 }
 

@@ -137,7 +137,8 @@ func (b *Backend) boot(ctx context.Context, m *machine, host Host, image string,
 	if r.Hardware.Screen != "" {
 		env = append(env, link.ScreenVariable+"="+r.Hardware.Screen)
 	}
-	reply, err := m.ask(ctx, vminit.Request{Op: vminit.OpBoot, Identity: r.Identity, Entropy: entropy(), Env: env, MaxProcesses: r.Hardware.MaxProcesses}, bootTime)
+	boot := vminit.Request{Op: vminit.OpBoot, Identity: r.Identity, Entropy: entropy(), Env: env, MaxProcesses: r.Hardware.MaxProcesses}
+	reply, err := m.ask(ctx, boot, bootTime)
 	done()
 	if text := <-printed; err != nil {
 		// The cause comes before the kernel's trace.

@@ -57,7 +57,8 @@ var reversers = set("don't do not no never undo redo cancel without stop disable
 // hasPhrase reports whether a name is a part of an element's name that stands by itself, as "Add a pet" does in
 // "POST /pets Add a pet". "Save" is no such part of "Don't Save", nor "My Account" of "Delete My Account".
 func hasPhrase(it *item, name string) bool {
-	if entries[it.Role] && !it.is(Editable) && slices.ContainsFunc(strings.Split(it.Value, " | "), func(cell string) bool { return foldName(cell) == foldName(name) }) {
+	isName := func(cell string) bool { return foldName(cell) == foldName(name) }
+	if entries[it.Role] && !it.is(Editable) && slices.ContainsFunc(strings.Split(it.Value, " | "), isName) {
 		return !it.is(InPage) // A page's cells are elements of their own.
 	}
 	if !controls[it.Role] && !entries[it.Role] {

@@ -12,7 +12,9 @@ import (
 
 // fileOperations need no desktop, and screenOperations are the desktop's own.
 var (
-	fileOperations   = append(dispatch.Operations(action.ReadFile, action.ListFiles, action.WriteFile, action.EditFile, action.Upload, action.Download), "wait.file")
+	fileOperations = append(
+		dispatch.Operations(action.ReadFile, action.ListFiles, action.WriteFile, action.EditFile, action.Upload, action.Download),
+		"wait.file")
 	screenOperations = append(
 		dispatch.Operations(action.Find, action.Inspect, action.CatchUp, action.Clipboard, action.HUD, action.Click, action.Type, action.Key,
 			action.Scroll, action.Drag, action.ElementVerb, action.Fill, action.Open, action.Browser, action.WindowVerb),

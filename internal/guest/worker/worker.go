@@ -43,7 +43,12 @@ type Worker struct {
 
 // New makes a Worker that keeps its counter in the folder state, and whose programs start from env.
 func New(state string, env []string) *Worker {
-	w := &Worker{baseEnv: env, refs: serial.Open(filepath.Join(state, "refs"), 100), ready: make(chan struct{}), rest: time.AfterFunc(restAfter, debug.FreeOSMemory)}
+	w := &Worker{
+		baseEnv: env,
+		refs:    serial.Open(filepath.Join(state, "refs"), 100),
+		ready:   make(chan struct{}),
+		rest:    time.AfterFunc(restAfter, debug.FreeOSMemory),
+	}
 	w.settings.Store(&link.Settings{Limits: action.DefaultLimits})
 	return w
 }
