@@ -98,7 +98,7 @@ func (c control) Describe(bool) (desktop.Node, error) {
 	if !w.Exists() {
 		return desktop.Node{}, desktop.ErrGone
 	}
-	const most, readOnly, defaultButton, listOnly, droppedState = 2*desktop.MaxValue + 2, 0x800, 1, 3, 0x157
+	const most, readOnly, defaultButton, droppedState = 2*desktop.MaxValue + 2, 0x800, 1, 0x157
 	n := desktop.Node{Key: fmt.Sprint("window ", w), Role: c.role(), Bounds: w.Bounds().Sub(winapi.VirtualScreen().Min)}
 	style, focus := w.Style(), winapi.Window(w.InputState().Focus)
 	facts := map[desktop.State]bool{desktop.Hidden: !w.Visible(), desktop.Disabled: style&winapi.StyleDisabled != 0, desktop.Focused: focus == w}
@@ -113,7 +113,7 @@ func (c control) Describe(bool) (desktop.Node, error) {
 			n.Value = masked
 		}
 	case "combobox":
-		n.Value, facts[desktop.Editable] = c.text(most), style&3 != listOnly
+		n.Value, facts[desktop.Editable] = c.text(most), c.field() != c
 		if wrapper := (control{window: w.Parent()}); wrapper.wrapsBox() {
 			n.Value = wrapper.text(most)
 		}

@@ -20,7 +20,22 @@ func (c control) lineEnd() int {
 	return 2
 }
 
+// field returns the edit control within a combo box that takes text, and otherwise the control itself.
+// The box's style does not tell: one with icons is a plain list, with an edit control laid over it.
+func (c control) field() control {
+	if c.role() != "combobox" {
+		return c
+	}
+	for _, w := range c.window.Children() {
+		if child := (control{window: w}); child.role() == "textbox" {
+			return child
+		}
+	}
+	return c
+}
+
 func (c control) Contents() (desktop.Contents, error) {
+	c = c.field()
 	var text string
 	switch c.role() {
 	case "textbox":
@@ -43,6 +58,7 @@ func (c control) Contents() (desktop.Contents, error) {
 }
 
 func (c control) SelectText(start, end int) error {
+	c = c.field()
 	now, err := c.Contents()
 	if err == nil {
 		c.ask(emSetSel, uintptr(unitsBefore(now.Text, start, c.lineEnd())), uintptr(unitsBefore(now.Text, end, c.lineEnd())))
