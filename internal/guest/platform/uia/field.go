@@ -2,6 +2,7 @@ package uia
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"unicode/utf16"
 
@@ -18,6 +19,9 @@ type editBox interface {
 // Contents implements [desktop.Field].
 func (h handle) Contents(ctx context.Context) (desktop.Contents, error) {
 	answer, err := h.ask(ctx, request{Verb: readContents})
+	if errors.Is(err, desktop.ErrFrozen) { // It may be the reader that hung, and that has been replaced now.
+		answer, err = h.ask(ctx, request{Verb: readContents})
+	}
 	return answer.Contents, err
 }
 
