@@ -109,7 +109,8 @@ func (b *browsers) theirOutline(links int) (float64, string) {
 	return ms, answer.Text
 }
 
-var itemLink = regexp.MustCompile(`link "Item number (\d+)"`)
+// itemLink matches an outline's own lines, and not the news that the renamed link has gone.
+var itemLink = regexp.MustCompile(`(?m)^ *(?:\[e\d+\]|-) link "Item number (\d+)"`)
 
 func (b *browsers) wantWhole(outline string, links, revision int) {
 	b.want(outline, fmt.Sprintf(`link "Revision %d\."`, revision))
