@@ -70,8 +70,12 @@ export function Editor({ transport, computer, wanted, changes, onSaved }: Props)
   useEffect(() => void (wanted && open(wanted.path)), [wanted]);
   useEffect(() => {
     if (!file.path || path !== file.path) return;
+    let latest = true;
     // Saving tells of a file that can no longer be read.
-    read(file.path).then((now) => untouched.current === file && take(now), Boolean);
+    read(file.path).then((now) => latest && untouched.current.path === file.path && take(now), Boolean);
+    return () => {
+      latest = false;
+    };
   }, [changes]);
 
   const save = async () => {
