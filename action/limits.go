@@ -90,3 +90,20 @@ func count(conditions ...bool) (n int) {
 	}
 	return n
 }
+
+// TimeAsked is how long the call's request says that it may take. It is zero for one that does not say.
+func (c *Call) TimeAsked(l Limits) time.Duration {
+	if timed, ok := c.Request.(interface {
+		timeAsked(Limits, Budget) time.Duration
+	}); ok {
+		return timed.timeAsked(l, c.Budget)
+	}
+	return 0
+}
+
+func (r *ExecRequest) timeAsked(l Limits, _ Budget) time.Duration {
+	return r.Timeout.Or(time.Duration(l.CommandSeconds) * time.Second)
+}
+func (r *WaitRequest) timeAsked(_ Limits, b Budget) time.Duration { return r.Limit(b) }
+func (r *OpenRequest) timeAsked(Limits, Budget) time.Duration     { return r.Timeout.Or(0) }
+func (r *AttachRequest) timeAsked(Limits, Budget) time.Duration   { return r.Timeout.Or(0) }

@@ -64,11 +64,17 @@ const (
 	Types
 	// Quiet reads are made all the time. The journal has only their failures.
 	Quiet
+	// Routine operations are the traffic of watching, which a timeline leaves out.
+	Routine
+	// Unscrubbed operations are answered with no search for the values of secrets.
+	Unscrubbed
 	// Lasting streams can stay open for days, so a daemon that is leaving does not wait for them.
 	Lasting
 	// NeedsFiles and NeedsCommands operations are refused where the operator has switched those off.
 	NeedsFiles
 	NeedsCommands
+	// NeedsMachine calls are refused on the operator's own desktop. Only [Call.Needs] gives it.
+	NeedsMachine
 
 	// ViewLink, ControlLink and WorkLink name the least link to the console that may call the operation.
 	ViewLink

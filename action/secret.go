@@ -3,6 +3,7 @@ package action
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -127,4 +128,48 @@ func (r *Secrets) Text() string {
 		out.addf("%s: %s, for %s", s.Name, kind, s.Uses())
 	}
 	return out.String()
+}
+
+// SecretUser is a request that can name secrets.
+type SecretUser interface {
+	// WithSecrets returns the request with values in place of names. The receiver stays free of them.
+	WithSecrets(take TakeSecret) (Request, error)
+}
+
+// TakeSecret returns a secret and its value, if it is allowed for the use.
+type TakeSecret func(name, use string, allowed func(Secret) bool) (Secret, string, error)
+
+// WithSecrets implements [SecretUser].
+func (r *TypeRequest) WithSecrets(take TakeSecret) (Request, error) {
+	if r.Secret == "" {
+		return r, nil
+	}
+	secret, value, err := take(r.Secret, "type", Secret.ForTyping)
+	if err != nil {
+		return nil, err
+	}
+	filled := *r
+	filled.Secret, filled.Text, filled.Hide = "", value, true
+	if secret.Site+secret.App != "" {
+		// Either place will do for the guest, so the caller may add neither.
+		filled.OnlySite, filled.OnlyApp = secret.Site, secret.App
+	}
+	if filled.Validate() != nil {
+		return nil, Errorf(Unsupported, "the secret %s holds a character that cannot be typed", secret.Name).Then("use it with exec")
+	}
+	return &filled, nil
+}
+
+// WithSecrets implements [SecretUser].
+func (r *ExecRequest) WithSecrets(take TakeSecret) (Request, error) {
+	filled := *r
+	for _, item := range r.Secrets {
+		variable, name := SecretVariable(item)
+		_, value, err := take(name, "exec", Secret.ForExec)
+		if err != nil {
+			return nil, err
+		}
+		filled.Env = append(slices.Clip(filled.Env), variable+"="+value)
+	}
+	return &filled, nil
 }

@@ -53,14 +53,17 @@ func (c *Calls) Enter(ctx context.Context, r Running) (_ context.Context, leave 
 	}
 }
 
+// All returns the calls that are under way now.
+func (c *Calls) All() []*Running {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Collect(maps.Keys(c.running))
+}
+
 // Cancel ends each call for which why returns a cause. It returns a function that waits until those have left, or its context ends.
 func (c *Calls) Cancel(why func(*Running) error) (wait func(context.Context)) {
-	c.mu.Lock()
-	all := slices.Collect(maps.Keys(c.running))
-	c.mu.Unlock()
-
 	var cancelled []*Running
-	for _, r := range all {
+	for _, r := range c.All() {
 		if cause := why(r); cause != nil {
 			r.cancel(cause)
 			cancelled = append(cancelled, r)

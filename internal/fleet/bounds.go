@@ -116,25 +116,14 @@ func timeLimit(call *action.Call, limits action.Limits) time.Duration {
 	if call.Budget.Patience > 0 {
 		return call.Budget.Patience + patienceGrace
 	}
-	switch r := call.Request.(type) {
-	case *action.ExecRequest:
-		return r.Timeout.Or(time.Duration(limits.CommandSeconds)*time.Second) + answerTime
-	case *action.WaitRequest:
-		return r.Limit(call.Budget) + answerTime
-	case *action.OpenRequest:
-		return r.Timeout.Or(0) + inputTime
-	case *action.AttachRequest:
-		if r.Timeout > 0 {
-			return r.Timeout.Or(0) + answerTime
-		}
-	}
+	asked := call.TimeAsked(limits)
 	switch {
-	case call.Verb.Streams:
+	case call.Verb.Streams && asked == 0:
 		return 0
 	case call.Op().Class == action.Input:
-		return inputTime
+		return asked + inputTime
 	}
-	return answerTime
+	return asked + answerTime
 }
 
 // checkImage reads an image's header, and trusts that over what the guest said of it.

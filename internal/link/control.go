@@ -111,6 +111,9 @@ type FilmRequest struct {
 	Path string `json:"path"`
 }
 
+// Needs serves [action.Call.Needs].
+func (r *FilmRequest) Needs() (action.Flags, string) { return action.NeedsFiles, "recording a video" }
+
 // The bytes of a [Film]'s input.
 const (
 	FilmPause  = 'p'

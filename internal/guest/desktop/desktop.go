@@ -8,12 +8,14 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/guest/picture"
 )
 
 // Desktop answers the verbs that concern the screen.
 type Desktop struct {
 	Platform
+	mux      *dispatch.Mux
 	activity *Activity
 	refs     refs
 	encoder  picture.Encoder
@@ -39,6 +41,8 @@ type Desktop struct {
 // New makes a Desktop over a platform that reports to activity. nextRef gives numbers that never repeat.
 func New(p Platform, activity *Activity, nextRef func() int) *Desktop {
 	d := &Desktop{Platform: p, activity: activity, refs: refs{next: nextRef}, turn: make(chan struct{}, 1), hud: noHUD{}}
+	d.mux = d.routes()
+	d.mux.Start()
 	d.SetLimits(action.DefaultLimits)
 	return d
 }
@@ -51,7 +55,7 @@ func (d *Desktop) limits() action.Limits { return *d.limit.Load() }
 // Handle implements [action.Handler] for the desktop's verbs.
 func (d *Desktop) Handle(ctx context.Context, call *action.Call) (*action.Reply, error) {
 	looked := d.looking(call)
-	reply, err := d.dispatch(ctx, call)
+	reply, err := d.mux.Do(ctx, call)
 	if err != nil && call.Op().Class == action.Input {
 		return nil, d.withFrame(explain(err))
 	}
@@ -71,55 +75,6 @@ func explain(err error) error {
 		return action.Errorf(action.StaleRef, "%v", err).Then("look again for fresh refs")
 	}
 	return err
-}
-
-func (d *Desktop) dispatch(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	switch r := call.Request.(type) {
-	case *action.LookRequest:
-		if r.Show == "table" {
-			return d.lookAtTable(ctx, r, call.Budget)
-		}
-		return d.look(ctx, r, d.limits().TextBytes(call.Budget))
-	case *action.WaitRequest:
-		return d.wait(ctx, r, call.Budget)
-	case *action.FindRequest:
-		return d.selectElements(ctx, r, call.Budget)
-	case *action.ThumbnailRequest:
-		return d.thumbnail(r)
-	case *action.InspectRequest:
-		return d.inspect(ctx, r)
-	case *action.CatchUpRequest:
-		return d.catchUp(ctx)
-	case *action.ClipboardRequest:
-		return d.clipboard(ctx, r, d.limits().TextBytes(call.Budget))
-	case *action.ClickRequest:
-		byAddress(&r.Target)
-		return d.act(ctx, call, r.After, func(t *turn) error { return t.click(r) })
-	case *action.TypeRequest:
-		byAddress(&r.Target)
-		return d.act(ctx, call, r.After, func(t *turn) error { return t.typeText(r) })
-	case *action.KeyRequest:
-		return d.act(ctx, call, r.After, func(t *turn) error { return t.key(r) })
-	case *action.ScrollRequest:
-		return d.act(ctx, call, r.After, func(t *turn) error { return t.scroll(r) })
-	case *action.DragRequest:
-		return d.act(ctx, call, r.After, func(t *turn) error { return t.drag(r) })
-	case *action.ElementRequest:
-		byAddress(&r.Target)
-		return d.act(ctx, call, r.After, func(t *turn) error { return t.element(r) })
-	case *action.FillRequest:
-		return d.fill(ctx, call, r)
-	case *action.OpenRequest:
-		return d.act(ctx, call, r.After, func(t *turn) error { return t.open(r) })
-	case *action.BrowserRequest:
-		return d.browse(ctx, call, r)
-	case *action.WindowRequest:
-		if r.Action == "list" {
-			return d.listWindows(ctx)
-		}
-		return d.act(ctx, call, r.After, func(t *turn) error { return t.arrange(r) })
-	}
-	return nil, action.Errorf(action.Unsupported, "%s is not a verb of the desktop", call.Verb.Name)
 }
 
 // LetGo releases every key and button, once the input verb under way has ended.

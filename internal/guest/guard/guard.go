@@ -4,10 +4,12 @@ package guard
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
@@ -20,19 +22,20 @@ type Guard struct {
 	bare     desktop.Platform
 	failsafe *failsafe
 	hud      *hud
+	// calls are those that may be sending input.
+	calls dispatch.Calls
 
 	mu       sync.Mutex
 	settings *link.Settings
-	// calls are those that may be sending input, and endMonitor is set while the monitor runs.
-	calls      map[*action.Call]context.CancelCauseFunc
+	// endMonitor is set while the monitor runs.
 	endMonitor context.CancelCauseFunc
-	// worked is when the latest such call ended, and hid the latest that typed a secret.
+	// worked is when the latest of the calls ended, and hid the latest that typed a secret.
 	worked, hid time.Time
 }
 
 // New makes a desktop as [desktop.New] does, with a guard that watches for nothing yet.
 func New(p desktop.Platform, activity *desktop.Activity, nextRef func() int) *Guard {
-	g := &Guard{bare: p, settings: &link.Settings{}, calls: map[*action.Call]context.CancelCauseFunc{}}
+	g := &Guard{bare: p, settings: &link.Settings{}}
 	g.hud = &hud{Screen: p.Screen, platform: p, activity: activity}
 	g.failsafe = &failsafe{input: p.Input, primary: g.hud.primary, stop: g.stop}
 	p.Screen, p.Input = g.hud, &input{Input: p.Input, failsafe: g.failsafe, hud: g.hud}
@@ -97,22 +100,18 @@ func (g *Guard) Handle(ctx context.Context, call *action.Call) (*action.Reply, e
 	return reply, err
 }
 
-func (g *Guard) enter(ctx context.Context, call *action.Call) (_ context.Context, leave func()) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.calls[call] = cancel
+func (g *Guard) enter(ctx context.Context, call *action.Call) (context.Context, func()) {
+	ctx, leave := g.calls.Enter(ctx, dispatch.Running{Call: call})
 	return ctx, func() {
+		defer leave() // Last, so that activeSince finds either the call or its end.
 		g.mu.Lock()
 		defer g.mu.Unlock()
-		delete(g.calls, call)
-		if g.worked = time.Now(); hides(call) {
+		g.worked = time.Now()
+		if hides(call) {
 			g.hid = g.worked
 		}
-		cancel(nil)
 	}
 }
-
 func hides(call *action.Call) bool {
 	r, ok := call.Request.(*action.TypeRequest)
 	return ok && r.Hide
@@ -120,21 +119,19 @@ func hides(call *action.Call) bool {
 
 // activeSince reports whether the agent has had an input call under way since a time, and whether one that typed a secret.
 func (g *Guard) activeSince(since time.Time) (active, hiding bool) {
+	running := g.calls.All()
+	hiding = slices.ContainsFunc(running, func(r *dispatch.Running) bool { return hides(r.Call) })
+
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	hiding = g.hid.After(since)
-	for call := range g.calls {
-		hiding = hiding || hides(call)
-	}
-	return len(g.calls) > 0 || g.worked.After(since), hiding
+	return len(running) > 0 || g.worked.After(since), hiding || g.hid.After(since)
 }
 
 // stop is what the failsafe does when it trips.
 func (g *Guard) stop() {
+	g.calls.Cancel(func(*dispatch.Running) error { return errFailsafe("the call was cut short") })
+
 	g.mu.Lock()
-	for _, cancel := range g.calls {
-		cancel(errFailsafe("the call was cut short"))
-	}
 	if g.endMonitor != nil {
 		g.endMonitor(errCorner)
 	}

@@ -2,35 +2,42 @@ package worker
 
 import (
 	"context"
+	"slices"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/dispatch"
+	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/guest/files"
 	"github.com/cubicle-computer/cubicle/internal/guest/media"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
-// fileOperations need no desktop, and screenOperations are the desktop's own.
-var (
-	fileOperations = append(
-		dispatch.Operations(action.ReadFile, action.ListFiles, action.WriteFile, action.EditFile, action.Upload, action.Download),
-		"wait.file")
-	screenOperations = append(
-		dispatch.Operations(action.Find, action.Inspect, action.CatchUp, action.Clipboard, action.HUD, action.Click, action.Type, action.Key,
-			action.Scroll, action.Drag, action.ElementVerb, action.Fill, action.Open, action.Browser, action.WindowVerb),
-		"look.read", "look.menus", "wait.text", "wait.element", "wait.gone", "wait.enabled", "wait.window", "wait.stable", "wait.load", "wait.download")
-)
+// screenOperations are the guard's and the desktop's, but for two that the worker wraps otherwise.
+var screenOperations = slices.DeleteFunc(append(desktop.Operations(), "hud"), func(name string) bool {
+	return name == "look.save" || name == "thumbnail"
+})
 
 // Register serves all that runs as the desktop's user, but for [link.Configure], which every part of the agent takes.
 func (w *Worker) Register(mux *dispatch.Mux) {
 	// An agent's calls also report what an earlier input has changed since.
-	mux.Handle(w.withLateEffects(w.serveFiles), fileOperations...)
+	w.registerFiles(mux)
 	mux.Handle(w.withLateEffects(w.serveScreen), screenOperations...)
 	mux.Handle(w.withLateEffects(dispatch.Typed(w.saveLook)), "look.save")
 	mux.Handle(w.withLateEffects(func(context.Context, *action.Call) (*action.Reply, error) { return done(nil) }), link.Earlier.Name)
 
 	// An agent notices nothing of those who watch.
-	mux.Handle(w.serveWatcher, dispatch.Operations(link.Film, link.Monitor, action.Sound, action.Thumbnail)...)
+	mux.Handle(onScreen(w, func(ctx context.Context, call *action.Call, r *link.FilmRequest) (*action.Reply, error) {
+		return dispatch.Reply(media.Film(ctx, call, files.Resolve(r.Path), w.desktop.Glimpse))
+	}), link.Film.Name)
+	mux.Handle(onScreen(w, func(ctx context.Context, call *action.Call, r *link.MonitorRequest) (*action.Reply, error) {
+		return dispatch.Reply(w.guard.Monitor(ctx, r, call.Streams.Out))
+	}), link.Monitor.Name)
+	mux.Handle(onScreen(w, func(ctx context.Context, call *action.Call, _ *action.SoundRequest) (*action.Reply, error) {
+		return dispatch.Reply(media.Listen(ctx, w.Env(), call.Streams.Out))
+	}), "sound")
+	mux.Handle(onScreen(w, func(ctx context.Context, call *action.Call, _ *action.ThumbnailRequest) (*action.Reply, error) {
+		return w.desktop.Handle(ctx, call)
+	}), "thumbnail")
 
 	// Without a desktop there is nothing for these to do.
 	ifReady := func(verb *action.Verb, do func(context.Context) error) {
@@ -95,25 +102,33 @@ func (w *Worker) withLateEffects(next action.Handler) action.Handler {
 	}
 }
 
-func (w *Worker) serveFiles(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	limits := w.settings.Load().Limits
-	switch r := call.Request.(type) {
-	case *action.ReadFileRequest:
-		return files.Read(ctx, r, limits.TextBytes(call.Budget), limits)
-	case *action.ListFilesRequest:
-		return dispatch.Reply(files.List(r, limits.TextBytes(call.Budget), files.SharedWith(call.Actor)))
-	case *action.WriteFileRequest:
-		return dispatch.Reply(files.Write(r))
-	case *action.EditFileRequest:
-		return dispatch.Reply(files.Edit(r, limits))
-	case *action.UploadRequest:
-		return dispatch.Reply(files.Upload(r, call.Streams))
-	case *action.DownloadRequest:
-		return dispatch.Reply(files.SharedWith(call.Actor).Download(r, call.Streams))
-	}
-	return dispatch.Reply(files.Wait(ctx, call.Request.(*action.WaitRequest), call.Budget))
-}
+// registerFiles serves the operations on files, which need no desktop.
+func (w *Worker) registerFiles(mux *dispatch.Mux) {
+	handle := func(name string, handler action.Handler) { mux.Handle(w.withLateEffects(handler), name) }
+	limits := func() action.Limits { return w.settings.Load().Limits }
 
+	handle("read_file", dispatch.Typed(func(ctx context.Context, call *action.Call, r *action.ReadFileRequest) (*action.Reply, error) {
+		return files.Read(ctx, r, limits().TextBytes(call.Budget), limits())
+	}))
+	handle("list_files", dispatch.Typed(func(_ context.Context, call *action.Call, r *action.ListFilesRequest) (*action.Reply, error) {
+		return dispatch.Reply(files.List(r, limits().TextBytes(call.Budget), files.SharedWith(call.Actor)))
+	}))
+	handle("write_file", dispatch.Typed(func(_ context.Context, _ *action.Call, r *action.WriteFileRequest) (*action.Reply, error) {
+		return dispatch.Reply(files.Write(r))
+	}))
+	handle("edit_file", dispatch.Typed(func(_ context.Context, _ *action.Call, r *action.EditFileRequest) (*action.Reply, error) {
+		return dispatch.Reply(files.Edit(r, limits()))
+	}))
+	handle("upload", dispatch.Typed(func(_ context.Context, call *action.Call, r *action.UploadRequest) (*action.Reply, error) {
+		return dispatch.Reply(files.Upload(r, call.Streams))
+	}))
+	handle("download", dispatch.Typed(func(_ context.Context, call *action.Call, r *action.DownloadRequest) (*action.Reply, error) {
+		return dispatch.Reply(files.SharedWith(call.Actor).Download(r, call.Streams))
+	}))
+	handle("wait.file", dispatch.Typed(func(ctx context.Context, call *action.Call, r *action.WaitRequest) (*action.Reply, error) {
+		return dispatch.Reply(files.Wait(ctx, r, call.Budget))
+	}))
+}
 func (w *Worker) serveScreen(ctx context.Context, call *action.Call) (*action.Reply, error) {
 	if _, err := w.screen(ctx); err != nil {
 		return nil, err
@@ -134,22 +149,15 @@ func (w *Worker) saveLook(ctx context.Context, call *action.Call, r *action.Look
 	return reply, nil
 }
 
-func (w *Worker) serveWatcher(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	d, err := w.screen(ctx)
-	if err != nil {
-		return nil, err
+// onScreen makes a handler that runs once the desktop is connected.
+func onScreen[R action.Request](w *Worker, serve func(context.Context, *action.Call, R) (*action.Reply, error)) action.Handler {
+	return func(ctx context.Context, call *action.Call) (*action.Reply, error) {
+		if _, err := w.screen(ctx); err != nil {
+			return nil, err
+		}
+		return serve(ctx, call, call.Request.(R))
 	}
-	switch r := call.Request.(type) {
-	case *link.FilmRequest:
-		return dispatch.Reply(media.Film(ctx, call, files.Resolve(r.Path), d.Glimpse))
-	case *link.MonitorRequest:
-		return dispatch.Reply(w.guard.Monitor(ctx, r, call.Streams.Out))
-	case *action.SoundRequest:
-		return dispatch.Reply(media.Listen(ctx, w.Env(), call.Streams.Out))
-	}
-	return d.Handle(ctx, call)
 }
-
 func (w *Worker) frame(_ context.Context, _ *action.Call, r *link.FrameRequest) (reply *action.Reply, err error) {
 	reply = &action.Reply{Result: &action.Done{}}
 	if d := w.screenIfReady(); d != nil {

@@ -69,19 +69,13 @@ func timeline(ctx context.Context, journal Journal, call *action.Call, before in
 
 // shown leaves out the traffic of watching, and from others what only the operator may do.
 func shown(e action.Entry, reader action.Actor) bool {
-	i := slices.IndexFunc(action.Verbs, func(v *action.Verb) bool { return v.Name == e.Verb })
-	if i < 0 {
+	verb, err := action.Lookup(e.Verb)
+	if err != nil {
 		return true // A refused connection, or a verb of a later release.
 	}
-	switch verb := action.Verbs[i]; verb {
-	case action.Watch, action.Sound, action.Trace, action.ListFiles:
-		return false
-	case action.ComputerVerb, action.Console, action.SnapshotVerb:
-		var asked struct{ Action string }
-		return json.Unmarshal(e.Arguments, &asked) != nil || asked.Action != "status" && asked.Action != "list"
-	default:
-		return !verb.Quiet() && (reader.Operator || !verb.Operator)
-	}
+	request := verb.NewRequest()
+	_ = json.Unmarshal(e.Arguments, request) // Arguments that were cut still name the action.
+	return !verb.Op(request).Is(action.Routine) && !verb.Quiet() && (reader.Operator || !verb.Operator)
 }
 
 func momentOf(e action.Entry) action.Moment {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"reflect"
-	"slices"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/dispatch"
@@ -16,7 +15,7 @@ import (
 func (v *Vault) Around(next action.Handler) action.Handler {
 	return func(ctx context.Context, call *action.Call) (*action.Reply, error) {
 		unread := v.load()
-		if call.Verb == action.Daemon || call.Verb == action.SetSecret || call.Verb == action.RemoveSecret || call.Verb == action.ComputerVerb {
+		if call.Op().Is(action.Unscrubbed) {
 			return next(ctx, call)
 		}
 		filled := call
@@ -57,15 +56,8 @@ func (v *Vault) Register(mux *dispatch.Mux) {
 func (v *Vault) fill(call *action.Call) (*action.Call, error) {
 	filled := *call
 	var err error
-	switch r := call.Request.(type) {
-	case *action.TypeRequest:
-		if r.Secret != "" {
-			filled.Request, err = v.fillType(*r)
-		}
-	case *action.ExecRequest:
-		if len(r.Secrets) > 0 {
-			filled.Request, err = v.fillExec(*r)
-		}
+	if r, ok := call.Request.(action.SecretUser); ok {
+		filled.Request, err = r.WithSecrets(v.take)
 	}
 	s := v.scrubber.Load()
 	if err != nil || s == nil {
@@ -91,35 +83,6 @@ func (v *Vault) fill(call *action.Call) (*action.Call, error) {
 		}
 	}
 	return &filled, nil
-}
-
-func (v *Vault) fillType(r action.TypeRequest) (action.Request, error) {
-	secret, value, err := v.take(r.Secret, "type", action.Secret.ForTyping)
-	if err != nil {
-		return nil, err
-	}
-	r.Secret, r.Text, r.Hide = "", value, true
-	if secret.Site+secret.App != "" {
-		// Either place will do for the guest, so the caller may add neither.
-		r.OnlySite, r.OnlyApp = secret.Site, secret.App
-	}
-	if r.Validate() != nil {
-		return nil, action.Errorf(action.Unsupported, "the secret %s holds a character that cannot be typed", secret.Name).Then("use it with exec")
-	}
-	return &r, nil
-}
-
-func (v *Vault) fillExec(r action.ExecRequest) (action.Request, error) {
-	r.Env = slices.Clone(r.Env)
-	for _, item := range r.Secrets {
-		variable, name := action.SecretVariable(item)
-		_, value, err := v.take(name, "exec", action.Secret.ForExec)
-		if err != nil {
-			return nil, err
-		}
-		r.Env = append(r.Env, variable+"="+value)
-	}
-	return &r, nil
 }
 
 // markerInRequest returns the name of a secret whose marker a request would write somewhere.
