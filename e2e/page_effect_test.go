@@ -112,8 +112,8 @@ func pageStuck(d desk) {
 	d.do("write_file", "path", "~/site/spin.html", "content",
 		`<button>Inside</button><script>onmessage = () => { for (const end = Date.now() + 4000; Date.now() < end; ); }</script>`)
 	d.showHTML("stuck", `<iframe src="http://127.0.0.1:8000/spin.html"></iframe><button onclick="frames[0].postMessage(0, '*')">Stall</button>
-		<button onclick="print()">Print</button><button onclick="setTimeout(() => { for (;;); }, 50)">Spin</button>
-		<input aria-label=Draft id=draft><script>onbeforeunload = event => { if (draft.value) event.preventDefault() }</script>`)
+		<button onclick="print()">Print</button><button onclick="window.old = true; setTimeout(spin, 50)">Spin</button><input aria-label=Draft id=draft>
+		<script>spin = () => { for (;;); }; onbeforeunload = event => { if (draft.value) event.preventDefault() }</script>`)
 	d.do("wait", "until", "element", "value", "Inside")
 	d.lacks(d.do("click", "name", "Stall")+d.do("look", "find", "Stall")+d.do("key", "keys", "shift"), "Gone", "Inside")
 
@@ -123,7 +123,10 @@ func pageStuck(d desk) {
 
 	d.do("click", "name", "Spin", "no_wait", true)
 	d.has(d.do("browser", "action", "reload"), `button "Spin"`)
-	d.holds(`performance.getEntriesByType("navigation")[0].type == "reload"`)
+	d.holds(`!window.old`)
+	d.holds(`window.old = true, !!(onbeforeunload = () => { setTimeout(spin) })`)
+	d.has(d.do("browser", "action", "reload"), `button "Spin"`)
+	d.holds(`!window.old`)
 
 	d.do("browser", "action", "new_tab", "url", site+"stuck.html")
 	d.do("type", "name", "Draft", "text", "unsaved")

@@ -46,7 +46,7 @@ func (b *Browser) Do(ctx context.Context, r *action.BrowserRequest, target deskt
 	case "forward":
 		err = t.travel(ctx, 1)
 	case "reload":
-		err = t.load(ctx, t.starting("Page.reload", nil))
+		err = t.reload(ctx)
 	case "select_tab":
 		err = t.activate(ctx)
 	case "close_tab":

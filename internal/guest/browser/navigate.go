@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -105,7 +106,7 @@ func (t *tab) navigate(ctx context.Context, url string) error {
 		ErrorText  string
 		IsDownload bool
 	}
-	err := t.load(ctx, func(ctx context.Context) error { return t.tell(ctx, "Page.navigate", params{"url": url}, &result) })
+	err := t.load(ctx, url, func(ctx context.Context) error { return t.tell(ctx, "Page.navigate", params{"url": url}, &result) })
 	if _, refused := errors.AsType[*refusal](err); refused {
 		return action.Errorf(action.Invalid, "%s is not a URL", action.Quote(action.Shorten(url, 200))).Then("give one such as https://example.com/")
 	}
@@ -126,8 +127,11 @@ func (t *tab) navigate(ctx context.Context, url string) error {
 // errStuck says that the old page holds a navigation up.
 var errStuck = action.Errorf(action.Unavailable, "the page does not respond, and could not be left").Then("use browser action=new_tab")
 
-// load starts a navigation and waits for its end, or for a dialog that holds it up.
-func (t *tab) load(ctx context.Context, start func(context.Context) error) error {
+// stuckAfter is how long a navigation may stand still before the old page is taken to hold it up.
+const stuckAfter = 5 * time.Second
+
+// load starts a navigation to url and waits for its end, or for a dialog that holds it up.
+func (t *tab) load(ctx context.Context, url string, start func(context.Context) error) error {
 	_ = t.dismiss(ctx) // Leaving the page would dismiss it too.
 	err := t.tryLoad(ctx, start)
 	if !errors.Is(err, errStuck) {
@@ -135,11 +139,44 @@ func (t *tab) load(ctx context.Context, start func(context.Context) error) error
 	}
 
 	// A loop began after breakLoop's test. No script can be stopped while a navigation is under way.
-	if err := t.tell(ctx, "Page.stopLoading", nil, nil); err != nil {
+	err = t.tell(ctx, "Page.stopLoading", nil, nil)
+	if errors.Is(err, errStuck) {
+		return t.replace(ctx, url)
+	}
+	if err != nil {
 		return err
 	}
 	t.browser.update(func() { t.loading, t.leaving = false, false })
 	return t.tryLoad(ctx, start)
+}
+
+// replace opens url in a new tab, and closes this one. That is the only way out once the browser has
+// handed the next document to a process that is caught in a loop: no call reaches the old page any more.
+func (t *tab) replace(ctx context.Context, url string) error {
+	b := t.browser
+	next, err := b.blankTab(ctx, t.pipe)
+	if err != nil {
+		return err
+	}
+	err = t.pipe.call(ctx, "", "Target.closeTarget", params{"targetId": t.target}, nil)
+	if err != nil {
+		return err
+	}
+	err = b.await(ctx, func() bool { return !slices.Contains(b.tabs, t) })
+	if err != nil {
+		return err
+	}
+	b.update(func() {
+		b.announce("Tab %s did not respond, so tab %s took its place, without its history.", t.id, next.id)
+	})
+	return next.navigate(ctx, url)
+}
+
+func (t *tab) reload(ctx context.Context) error {
+	t.browser.mu.Lock()
+	url := t.url
+	t.browser.mu.Unlock()
+	return t.load(ctx, url, t.starting("Page.reload", nil))
 }
 
 func (t *tab) tryLoad(ctx context.Context, start func(context.Context) error) error {
@@ -199,7 +236,6 @@ func (t *tab) breakLoop(ctx context.Context) {
 
 // awaitStuck reports whether the navigation came to stand still, with neither a server nor a dialog to wait for, before ctx ended.
 func (t *tab) awaitStuck(ctx context.Context) bool {
-	const stuckAfter = 5 * time.Second
 	b := t.browser
 	held := func() bool { return t.leaving && !t.fetching && t.dialog == nil }
 	for b.await(ctx, held) == nil && ctx.Err() == nil {
@@ -217,7 +253,10 @@ func (t *tab) awaitStuck(ctx context.Context) bool {
 func (t *tab) travel(ctx context.Context, step int) error {
 	var history struct {
 		CurrentIndex int
-		Entries      []struct{ ID int }
+		Entries      []struct {
+			ID  int
+			URL string
+		}
 	}
 	if err := t.tell(ctx, "Page.getNavigationHistory", nil, &history); err != nil {
 		return err
@@ -226,7 +265,8 @@ func (t *tab) travel(ctx context.Context, step int) error {
 	if to < 0 || to >= len(history.Entries) {
 		return action.Errorf(action.NotFound, "the tab's history has no page in that direction").Then("use browser action=navigate")
 	}
-	return t.load(ctx, t.starting("Page.navigateToHistoryEntry", params{"entryId": history.Entries[to].ID}))
+	entry := history.Entries[to]
+	return t.load(ctx, entry.URL, t.starting("Page.navigateToHistoryEntry", params{"entryId": entry.ID}))
 }
 
 // starting makes a call that is answered before the navigation that it asks for has begun, and waits for that.

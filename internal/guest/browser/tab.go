@@ -116,7 +116,25 @@ func (t *tab) ask(ctx context.Context, session, method string, args params, resu
 	return t.pipe.call(ctx, session, method, args, result)
 }
 
-// tell makes a call about the tab that the browser answers.
+// tell makes a call about the tab that the browser answers. Between two pages, it waits for the next.
 func (t *tab) tell(ctx context.Context, method string, args params, result any) error {
-	return t.pipe.call(ctx, t.session, method, args, result)
+	err := t.pipe.call(ctx, t.session, method, args, result)
+	if !betweenPages(err) {
+		return err
+	}
+
+	patience, cancel := context.WithTimeout(ctx, stuckAfter)
+	defer cancel()
+	_ = t.browser.await(patience, func() bool { return !t.leaving })
+	err = t.pipe.call(ctx, t.session, method, args, result)
+	if betweenPages(err) {
+		return errStuck
+	}
+	return err
+}
+
+// betweenPages reports whether Chromium refused a call because the tab's next document has come, and its process has yet to take it.
+func betweenPages(err error) bool {
+	refused, ok := errors.AsType[*refusal](err)
+	return ok && refused.Message == "Not attached to an active page"
 }
