@@ -57,7 +57,8 @@ export async function agreement(first: Page): Promise<void> {
     await second.keyboard.press("Escape");
     await second.mouse.click(...(await onPage(second, 600, 400)));
     await second.keyboard.press("Control+v");
+    await agent.call("wait", { until: "text", value: "sent on purpose", window: "Mousepad", timeout_s: 40 });
     await button(second, "Hand back").click();
-    await agent.call("wait", { until: "text", value: "sent on purpose", window: "Mousepad" });
+    await first.getByText("The screen is free").waitFor();
   });
 }

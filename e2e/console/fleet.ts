@@ -1,6 +1,5 @@
 // The list of computers, and what is done to them from it.
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
 import { agent, button, cubicle, eventually, ownerLink, printed, sh, test, verb, visit } from "./rig";
 
@@ -14,8 +13,7 @@ export async function fleet(page: Page): Promise<void> {
     await eventually(async () => assert.notEqual(await image.getAttribute("src"), before));
 
     await page.setViewportSize({ width: 1360, height: 100 });
-    await sleep(500);
-    await assert.rejects(page.waitForRequest(/thumbnail/, { timeout: 2000 }));
+    await eventually(() => assert.rejects(page.waitForRequest(/thumbnail/, { timeout: 2000 })));
     await Promise.all([page.waitForRequest(/thumbnail/), page.setViewportSize({ width: 1360, height: 900 })]);
   });
 

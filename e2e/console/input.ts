@@ -83,6 +83,7 @@ export async function input(page: Page): Promise<void> {
     await press("S", 2);
     await page.keyboard.up("Control");
     await printed("cat note.txt", "AbC");
+    await printed(keysDown, "0\n");
     await sh("xdotool key d ctrl+s");
     await printed("cat note.txt", "AbCd");
     await page.keyboard.press("Control+a");
@@ -100,7 +101,7 @@ export async function input(page: Page): Promise<void> {
   await test("the clipboard goes both ways", async () => {
     await page.evaluate(() => navigator.clipboard.writeText("from here: Привет 😀"));
     await page.keyboard.press("Control+v");
-    await printed("xdotool key ctrl+s; cat note.txt", "from here: Привет 😀");
+    await agent.call("wait", { until: "text", value: "from here: Привет 😀", window: "Mousepad", timeout_s: 40 });
     await page.keyboard.type(" and back");
     await page.keyboard.press("Control+a");
     await page.keyboard.press("Control+c");

@@ -53,6 +53,7 @@ export async function panels(page: Page): Promise<void> {
     await upload(Buffer.from("newer"));
     await button(page, "Replace").click();
     await printed("cat real; stat -c ' %a' real", "newer 750\n");
+    await button(page, "Cancel the upload").waitFor({ state: "hidden" });
 
     await page.route("**/files?*", () => {}, { times: 1 });
     await upload(Buffer.from("never"));
@@ -89,7 +90,7 @@ export async function panels(page: Page): Promise<void> {
     await page.getByText("a folder here is called zz").waitFor();
     await sh("rmdir many/zz");
     await drop(file);
-    await page.locator(".file", { hasText: "zz" }).waitFor();
+    await page.locator(".file[data-kind=file]", { hasText: "zz" }).waitFor();
     assert.equal(await sh("ls many; cat many/zz"), "zz\ndropped");
 
     await sh("cd many; echo -n kept > zz; seq -f %0250g 7500 | xargs touch");
