@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -21,25 +22,37 @@ type limit struct {
 	allowed *regexp.Regexp
 	// place and holds complete the refusal.
 	place, holds string
+	// noOption says that the value begins an argument, so that the program could take it for an option.
+	noOption bool
 }
 
 var (
-	inArgument = &limit{regexp.MustCompile(`^[\pL\pM\pN _.,:@%+=/-]*$`), "inside what another program reads", "letters, digits, spaces and _.,:@%+=/-"}
-	inQuotes   = &limit{regexp.MustCompile(`^[\pL\pM\pN _.-]*$`), "inside another program's code", "letters, digits, spaces and _.-"}
-	inCommand  = &limit{regexp.MustCompile(`^[\pL\pM\pN_.@/-]*$`), "where it would be run", "one plain word"}
-	inFormula  = &limit{regexp.MustCompile(`^-?\d+(\.\d+)?$`), "in arithmetic or other code, outside quotes", "a number"}
+	inArgument = &limit{
+		allowed: regexp.MustCompile(`^[\pL\pM\pN _.,:@%+=/-]*$`),
+		place:   "inside what another program reads",
+		holds:   "letters, digits, spaces and _.,:@%+=/-",
+	}
+	inQuotes  = &limit{allowed: regexp.MustCompile(`^[\pL\pM\pN _.-]*$`), place: "inside another program's code", holds: "letters, digits, spaces and _.-"}
+	inCommand = &limit{allowed: regexp.MustCompile(`^[\pL\pM\pN_.@/-]*$`), place: "where it would be run", holds: "one plain word"}
+	inFormula = &limit{allowed: regexp.MustCompile(`^-?\d+(\.\d+)?$`), place: "in arithmetic or other code, outside quotes", holds: "a number"}
+
+	startsOption = regexp.MustCompile(`^--?\pL`)
 )
 
 // check refuses a value that is over the limit. An apostrophe passes in a text that has no other, where it can end nothing.
 func (l *limit) check(at *slot, around string) error {
 	text := at.text
+	if l != nil && l.noOption && startsOption.MatchString(text) {
+		return action.Errorf(action.Invalid, "%s begins an argument, so %s would be read as an option", at.written, action.Quote(action.Shorten(text, 60))).
+			Then("put -- before that argument, or write it as ./%[1]s or --option=%[1]s", at.written)
+	}
 	if l == inFormula || l == inCommand {
 		text = strings.TrimSuffix(text, "\n") // As a command prints it.
 		at.value = text
 	} else if !strings.Contains(around, "'") {
 		text = strings.ReplaceAll(text, "'", "")
 	}
-	if l == nil || at.unknown || l.allowed.MatchString(text) {
+	if l == nil || l.allowed == nil || at.unknown || l.allowed.MatchString(text) {
 		return nil
 	}
 	return action.Errorf(action.Invalid, "%s stands %s, so it can hold only %s, and not %s", at.written, l.place, l.holds,
@@ -175,7 +188,7 @@ func limitAt(words []string, i int, before string) *limit {
 	case i == 0:
 		return nil
 	case takesOnlyText(words):
-		return nil
+		return asOperand(nil, earlier, before)
 	case languageAt(words, i) != "":
 		return inCode(inCommand)
 	case filter >= 0 && (afterFlag || onlyOptions(earlier[filter+1:], "vF")):
@@ -189,10 +202,35 @@ func limitAt(words []string, i int, before string) *limit {
 		return inCode(inFormula)
 	case afterFlag && !hasScript:
 		return inCode(inCommand)
-	case plainName.MatchString(word):
+	case hasScript && plainName.MatchString(word):
 		return nil
+	case plainName.MatchString(word):
+		return asOperand(nil, earlier, before)
 	}
-	return inArgument
+	return asOperand(inArgument, earlier, before)
+}
+
+// asOperand adds to a limit that the value is no option, as git's --upload-pack and perl's -e are, which run their text.
+func asOperand(l *limit, earlier []string, before string) *limit {
+	program := programName(earlier[0])
+	prints := program == "echo" || program == "[" || program == "test" || program == "printf" && len(earlier) > 1
+	if before != "" || prints || slices.Contains(earlier, "--") || followsCode(earlier) {
+		return l
+	}
+	operand := *cmp.Or(l, &limit{})
+	operand.noOption = true
+	return &operand
+}
+
+// followsCode reports whether the words hold a script for a shell or for Python, which read no options after that.
+func followsCode(words []string) bool {
+	for i := range words {
+		language := languageAt(words, i)
+		if language == shell || language == python {
+			return true
+		}
+	}
+	return false
 }
 
 // runsScriptFile reports whether PowerShell gives the words that follow to a script.

@@ -125,6 +125,23 @@ func TestAValueInOtherCodeIsPlainOrRefused(t *testing.T) {
 	}
 }
 
+func TestAValueIsNoOption(t *testing.T) {
+	needPrograms(t)
+	for command, value := range map[string]string{
+		`perl -e 'print 1;' {{v}}`:        `-esystem("touch owned")`,
+		`a={{v}}; perl -e '1;' "$a"`:      `-esystem("touch owned")`,
+		`printf {{v}} x`:                  `-va[$(touch owned)]`,
+		`git ls-remote "{{v}}" .`:         `--upload-pack=touch owned`,
+		`git ls-remote "{{v}} owned" .`:   `--upload-pack=touch`,
+		`touch kept; rm {{v}} kept other`: `-f`,
+	} {
+		_, err := runStep(t, object{"command": command}, value)
+		if !action.Is(err, action.Invalid) {
+			t.Errorf("%s gave %v for %q", command, err, value)
+		}
+	}
+}
+
 func TestOrdinaryCommandsKeepWorking(t *testing.T) {
 	needPrograms(t)
 	for _, c := range []struct{ command, value, want string }{
@@ -134,6 +151,8 @@ func TestOrdinaryCommandsKeepWorking(t *testing.T) {
 		{`echo {{v}} done $(({{v}} + 1))`, "41\n", "41 done 42\n"},
 		{`touch {{v}}.txt; find . -name {{v}}.txt`, "O'Brien & Co", "./O'Brien & Co.txt\n"},
 		{`echo a | awk -v name={{v}} '{ print name }'`, "O'Brien & Co", "O'Brien & Co\n"},
+		{`touch ./{{v}}; ls -- {{v}}; echo {{v}}; sh -c 'echo "$1"' sh {{v}}`, "--all", "--all\n--all\n--all\n"},
+		{`seq {{v}} -4`, "-5", "-5\n-4\n"},
 		{`env printf %s "Dear {{v}}"`, "O'Brien", "Dear O'Brien"},
 	} {
 		got, err := runStep(t, object{"command": c.command}, c.value)
