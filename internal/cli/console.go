@@ -3,9 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
-	"os/exec"
-	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -55,25 +52,6 @@ func (a *app) ownerLink(ctx context.Context, computer string) (action.Credential
 		return action.Credentials{}, err
 	}
 	return *reply.Result.(*action.Credentials), nil
-}
-
-// browse opens the owner's link, if a person sits at a machine with a browser. If that fails, the link was printed.
-func (a *app) browse(ctx context.Context, link string) {
-	opener := []string{"xdg-open"}
-	switch {
-	case a.json || !isTerminal(a.in) || !isTerminal(a.out) || os.Getenv("BROWSER") == "none" || os.Getenv("SSH_CONNECTION") != "":
-		return
-	case runtime.GOOS == "darwin":
-		opener = []string{"open"}
-	case runtime.GOOS == "windows":
-		opener = []string{"rundll32", "url.dll,FileProtocolHandler"}
-	case os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "":
-		return
-	}
-	cmd := exec.CommandContext(context.WithoutCancel(ctx), opener[0], append(opener[1:], link)...)
-	if cmd.Start() == nil {
-		_ = cmd.Process.Release()
-	}
 }
 
 func (a *app) shareCommand() *cobra.Command {
