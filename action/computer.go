@@ -23,7 +23,7 @@ type ComputerRequest struct {
 	Narrow   bool   `json:"narrow,omitempty" arg:"extra" doc:"For network, by the operator: only narrow the policy, or undo that, as a tool does"`
 	Bundle   string `json:"bundle,omitempty" doc:"To install: office, dev, graphics"`
 	Shape
-	Purge        bool    `json:"purge,omitempty" arg:"extra" doc:"For destroy, by the operator: keep nothing for an undo"`
+	Purge        bool    `json:"purge,omitempty" arg:"extra" doc:"For destroy: keep nothing for an undo. Agents may only on computers that they launched"`
 	TTL          Seconds `json:"ttl_s,omitempty" doc:"Then destroy it"`
 	Skill        string  `json:"skill,omitempty" doc:"Launch its environment"`
 	SkillVersion int     `json:"skill_version,omitempty" arg:"extra" doc:"Default: the current one"`

@@ -34,6 +34,7 @@ type ExecRequest struct {
 	Secrets    []string `json:"secrets,omitempty" doc:"Names of secrets, to set as variables"`
 	Stdin      string   `json:"stdin,omitempty"`
 	Background bool     `json:"background,omitempty"`
+	Autostart  bool     `json:"autostart,omitempty" doc:"A job that starts again at each boot, restore and fork, until killed"`
 	Timeout    Seconds  `json:"timeout_s,omitempty" doc:"Then kill it and its children"`
 	On
 }
@@ -108,6 +109,7 @@ type ProcessRequest struct {
 	Job        string `json:"job,omitempty"`
 	Text       string `json:"text,omitempty"`
 	CloseStdin bool   `json:"close_stdin,omitempty"`
+	Follow     bool   `json:"follow,omitempty" arg:"extra" doc:"For read: wait up to 30 s for output, and give its next part, uncut. The job runs until the last"`
 	On
 }
 
@@ -118,6 +120,8 @@ func (r *ProcessRequest) Validate() error {
 		return Errorf(Invalid, "%s needs a job", r.Action).Then("give job; action=list shows them")
 	case (r.Action == "read" || r.Action == "write") && jobKind(r.Job) != "":
 		return errNoCommand(r.Job)
+	case r.Follow && r.Action != "read":
+		return Errorf(Invalid, "follow does not go with %s", r.Action).Then("leave it out, or use read")
 	case r.Action == "write" && r.Text == "" && !r.CloseStdin:
 		return Errorf(Invalid, "there is nothing to write").Then("give text or close_stdin")
 	}
@@ -131,6 +135,8 @@ type Job struct {
 	Command string `json:"command"`
 	Status  string `json:"status"`
 	Seconds int    `json:"seconds"`
+	// Autostart says that it starts again at each boot.
+	Autostart bool `json:"autostart,omitempty"`
 }
 
 // ProcessResult holds the list of jobs, or one job's output.
@@ -149,7 +155,7 @@ func (r *ProcessResult) Text() string {
 	}
 	var out lines
 	for _, j := range r.Jobs {
-		out.addf("%s (pid %d, %d s, %s): %s", j.ID, j.PID, j.Seconds, j.Status, Quote(j.Command))
+		out.addf("%s (pid %d, %d s, %s%s): %s", j.ID, j.PID, j.Seconds, j.Status, choose(j.Autostart, ", autostart", ""), Quote(j.Command))
 	}
 	return out.String()
 }

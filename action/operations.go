@@ -162,6 +162,9 @@ var Operations = []*Op{
 	{"timeline", Read, ScopeRead, Quiet},
 	{"stored_frame", Read, ScopeRead, Quiet},
 	{"trace", Read, ScopeRead, TraceLink | Routine},
+	{"trajectory", Read, ScopeRead, Routine},
+	{"episode.start", Read, ScopeUse, Blind},
+	{"episode.end", Read, ScopeUse, Blind},
 	{"journal", Read, ScopeOperator, Quiet},
 
 	// Steps, skills and lessons.

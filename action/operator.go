@@ -98,6 +98,12 @@ type Entry struct {
 	Failed bool `json:"failed,omitempty"`
 	// FrameFile is the picture of Frame, if it was stored.
 	FrameFile string `json:"frame_file,omitempty"`
+
+	// Observation is the text that an agent got, and Picture the image. The journal stores that as the
+	// frame Screenshot. Only a trajectory gives them out.
+	Observation string `json:"-"`
+	Picture     *Image `json:"-"`
+	Screenshot  string `json:"-"`
 }
 
 // JournalResult holds entries.

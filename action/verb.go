@@ -65,7 +65,7 @@ func (v *Verb) NewResult() Result { return reflect.New(v.result).Interface().(Re
 var Verbs = []*Verb{
 	Look, Click, Type, Key, Scroll, Drag, ElementVerb, Fill, Open, WindowVerb, Clipboard, Browser, Wait,
 	Exec, Process, ReadFile, WriteFile, EditFile, RunSteps, ComputerVerb, SnapshotVerb, Console, SkillVerb,
-	LessonVerb, Find, CatchUp, Inspect, Say, Safety, ListFiles, Thumbnail, Timeline, StoredFrame, Trace,
+	LessonVerb, Find, CatchUp, Inspect, Say, Safety, ListFiles, Thumbnail, Timeline, StoredFrame, Trace, Episode, Trajectory,
 	HUD, Monitor, Presence, FaceVerb,
 	Attach, Upload, Download, Port, Watch, Sound, Events,
 	Network, SetSecret, RemoveSecret, StopAll, ResumeAll, Approve, BuildImage, Storage, KeptVerb, PoolVerb,

@@ -32,6 +32,7 @@ var families = []family{
 	{"crowd", crowd},
 	{"snapshot", snapshots},
 	{"sharing", sharing},
+	{"pooled-fork", pooledFork},
 	{"rest", atRest},
 	{"console", console},
 	{"page", page},

@@ -20,7 +20,7 @@ func (r *rig) snapshotRows(megabytes, samples int) {
 	const computer, base = "changed", "base"
 	marker := fmt.Sprint("mb-", megabytes)
 	r.call("computer", args{"action": "launch", "computer": computer})
-	defer r.call("computer", args{"action": "destroy", "computer": computer})
+	defer r.destroy(computer)
 	r.call("exec", args{"computer": computer, "command": fmt.Sprintf("mkdir %s && cd $_ && head -c %dMB /dev/urandom | split -b 1MB", marker, megabytes)})
 
 	plainCopy := func(int) float64 { return r.plainCopy(marker) }
@@ -36,13 +36,13 @@ func (r *rig) snapshotRows(megabytes, samples int) {
 	restores, sums := alternate(samples, func(int) float64 {
 		forks = append(forks, r.timedClean("snapshot", args{"action": "fork", "name": base, "as": "fork"}))
 		r.want(r.call("exec", args{"computer": "fork", "command": "ls " + marker + " | wc -l"}), fmt.Sprint("^", megabytes, "\n"))
-		r.call("computer", args{"action": "destroy", "computer": "fork"})
+		r.destroy("fork")
 		r.call("exec", args{"computer": computer, "command": "rm -r " + marker})
 		defer r.call("snapshot", args{"action": "delete", "name": "before-restore-1"})
 		return r.timedClean("snapshot", args{"action": "restore", "computer": computer, "name": base})
 	}, func(n int) float64 {
 		start := r.timedClean("computer", args{"action": "launch", "computer": "cold"})
-		r.call("computer", args{"action": "destroy", "computer": "cold"})
+		r.destroy("cold")
 		return start + plainCopy(n)
 	})
 	const rival = "a cold start, `cp -a` and `sync`"
@@ -68,7 +68,7 @@ func sharing(r *rig) {
 		return ms
 	}
 	r.call("computer", args{"action": "launch", "computer": computer})
-	defer r.call("computer", args{"action": "destroy", "computer": computer})
+	defer r.destroy(computer)
 
 	shell("mkdir " + marker + " && cd $_ && head -c 1000MB /dev/urandom | split -b 1MB")
 	r.call("snapshot", snapshot("save", "base"))
@@ -83,7 +83,7 @@ func sharing(r *rig) {
 		defer remove("before-restore-1")
 		return r.timedClean("snapshot", snapshot("restore", "base"))
 	}, func(int) float64 {
-		defer r.call("computer", args{"action": "destroy", "computer": "cold"})
+		defer r.destroy("cold")
 		return r.timedClean("computer", args{"action": "launch", "computer": "cold"})
 	})
 	r.add(compare("Restore after one file changed, 1 GB in all", restores, "a cold start", starts, within(1.2, "as long")))

@@ -22,7 +22,7 @@ func coldStart(r *rig) {
 	image := r.inHome("local/bases/" + r.image() + "/root")
 	ours, theirs := alternate(max(r.samples/2, 1),
 		func(int) float64 {
-			defer r.call("computer", args{"action": "destroy", "computer": "cold"})
+			defer r.destroy("cold")
 			start := time.Now()
 			r.call("computer", args{"action": "launch", "computer": "cold"})
 			// A look is of use once it shows the panel's controls.

@@ -20,7 +20,13 @@ func (c *Computer) Info(ctx context.Context) (*action.Computer, error) {
 	return theComputer(c.Manage(ctx, action.ComputerRequest{Action: "status"}))
 }
 
-// Destroy deletes the computer, with its files.
+// Purge deletes the computer for good. A token may do that only to a computer that an agent made, unless it is the operator's.
+func (c *Computer) Purge(ctx context.Context) error {
+	_, err := c.Manage(ctx, action.ComputerRequest{Action: "destroy", Purge: true})
+	return err
+}
+
+// Destroy deletes the computer. Unless it has a time to live, its files are kept for the operator's undo.
 func (c *Computer) Destroy(ctx context.Context) error {
 	_, err := c.Manage(ctx, action.ComputerRequest{Action: "destroy"})
 	return err
@@ -54,7 +60,7 @@ func (c *Computer) file(path string) string {
 	return "computers/" + url.PathEscape(c.Name()) + "/files?path=" + url.QueryEscape(path)
 }
 
-// Upload writes a file of any size into a folder that exists.
+// Upload writes a file of any size, and makes its folders.
 func (c *Computer) Upload(ctx context.Context, path string, data io.Reader, size int64) error {
 	var reply struct {
 		DryRun bool `json:"dry_run"`

@@ -2,6 +2,8 @@ package client
 
 import (
 	"context"
+	"iter"
+	"sync/atomic"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -13,10 +15,12 @@ const forever action.Seconds = 365 * 24 * 3600
 type Job struct {
 	ID string
 	on *Computer
+	// first is what came with the reply to Spawn, until Output has yielded it.
+	first atomic.Pointer[action.Output]
 }
 
 // Job returns a handle on a job that a result has named.
-func (c *Computer) Job(id string) *Job { return &Job{id, c} }
+func (c *Computer) Job(id string) *Job { return &Job{ID: id, on: c} }
 
 // Spawn starts a command in the background. It has no time limit unless args gives one.
 func (c *Computer) Spawn(ctx context.Context, args action.ExecRequest) (*Job, error) {
@@ -26,7 +30,9 @@ func (c *Computer) Spawn(ctx context.Context, args action.ExecRequest) (*Job, er
 	if err != nil {
 		return nil, err
 	}
-	return c.Job(reply.Result.Job), nil
+	job := c.Job(reply.Result.Job)
+	job.first.Store(&reply.Result)
+	return job, nil
 }
 
 // Wait returns when the job ends, or when a skill's run needs someone. If ctx ends first, the job goes on.
@@ -35,19 +41,43 @@ func (j *Job) Wait(ctx context.Context) (*Reply[action.WaitResult], error) {
 	return j.on.Wait(ctx, action.WaitRequest{Until: "job", Job: j.ID, Timeout: forever})
 }
 
+// Output yields a command's output as it is printed. The last part is the only one that is not running, and has the exit code.
+func (j *Job) Output(ctx context.Context) iter.Seq2[*action.Output, error] {
+	return func(yield func(*action.Output, error) bool) {
+		for {
+			var err error
+			part := j.first.Swap(nil)
+			if part == nil {
+				part, err = j.process(ctx, action.ProcessRequest{Action: "read", Follow: true})
+			}
+			if err == nil && part.Running && part.Stdout == "" && part.Stderr == "" {
+				continue
+			}
+			if !yield(part, err) || err != nil || !part.Running {
+				return
+			}
+		}
+	}
+}
+
 // Read returns how a command stands, and what it has printed since it was last read.
-func (j *Job) Read(ctx context.Context) (*action.Output, error) { return j.process(ctx, "read", "") }
+func (j *Job) Read(ctx context.Context) (*action.Output, error) {
+	return j.process(ctx, action.ProcessRequest{Action: "read"})
+}
 
 // Write sends text to a command's input, and then reads.
 func (j *Job) Write(ctx context.Context, text string) (*action.Output, error) {
-	return j.process(ctx, "write", text)
+	return j.process(ctx, action.ProcessRequest{Action: "write", Text: text})
 }
 
 // Kill ends a command with its children, or a run.
-func (j *Job) Kill(ctx context.Context) (*action.Output, error) { return j.process(ctx, "kill", "") }
+func (j *Job) Kill(ctx context.Context) (*action.Output, error) {
+	return j.process(ctx, action.ProcessRequest{Action: "kill"})
+}
 
-func (j *Job) process(ctx context.Context, what, text string) (*action.Output, error) {
-	reply, err := j.on.Process(ctx, action.ProcessRequest{Action: what, Job: j.ID, Text: text})
+func (j *Job) process(ctx context.Context, args action.ProcessRequest) (*action.Output, error) {
+	args.Job = j.ID
+	reply, err := j.on.Process(ctx, args)
 	if err != nil {
 		return nil, err
 	}

@@ -213,6 +213,12 @@ func (c verbs) StoredFrame(ctx context.Context, args action.StoredFrameRequest, 
 	return call[action.Done](ctx, c.link, "stored_frame", &args, opts)
 }
 
+// Episode calls the verb episode. Mark the start or the end of an episode in a computer's journal. In a trajectory,
+// the calls between the two carry its name.
+func (c verbs) Episode(ctx context.Context, args action.EpisodeRequest, opts ...Option) (*Reply[action.Done], error) {
+	return call[action.Done](ctx, c.link, "episode", &args, opts)
+}
+
 // Hud calls the verb hud. Show a small display of the pointer's place and your own input on the screen, for a
 // person who watches. It returns at once, never shows a person's keys, and is left out of screenshots.
 func (c verbs) Hud(ctx context.Context, args action.HUDRequest, opts ...Option) (*Reply[action.Done], error) {

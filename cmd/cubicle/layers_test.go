@@ -44,7 +44,10 @@ var layers = [][]string{
 }
 
 // guestMay is all that the guest agent shares with the host.
-var guestMay = []string{"internal/guest", "internal/sys/archive", "internal/sys/poll", "internal/sys/ctxlock", "internal/sys/filelock", "internal/link", "internal/dispatch", "action"}
+var guestMay = []string{
+	"internal/guest", "internal/link", "internal/dispatch", "action",
+	"internal/sys/archive", "internal/sys/atomicfile", "internal/sys/poll", "internal/sys/ctxlock", "internal/sys/filelock",
+}
 
 func place(pkg string) (entry string, layer int) {
 	for i, entries := range layers {

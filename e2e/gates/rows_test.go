@@ -68,7 +68,7 @@ var verbs = toolset{
 		"monitor:start": ``,
 	},
 	reads: `find catch_up inspect say list_files thumbnail timeline stored_frame hud safety:status monitor:status monitor:read
-		lesson:get lesson:on lesson:list lesson:frame presence:status`,
+		episode:start episode:end lesson:get lesson:on lesson:list lesson:frame presence:status`,
 	brakes: `safety:revoke monitor:stop monitor:clear lesson:pause lesson:finish`,
 	elsewhere: map[string]string{
 		"safety:request": ``, "safety:reset_counters": ``, "presence:check": ``, "presence:enrol": `"name":"leak"`, "presence:delete": `"name":"leak"`,

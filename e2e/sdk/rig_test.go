@@ -57,6 +57,13 @@ func TestTheSDKs(t *testing.T) {
 		})
 		r.with(t).run("tours", tours)
 	})
+	r.run("programs", func(r rig) {
+		r.run("go", leavesNothing(goStreams))
+		r.run("python", leavesNothing(pythonStreams))
+		r.run("typescript", leavesNothing(typeScriptStreams))
+		r.run("evaluation", leavesNothing(evaluation))
+		r.run("skill", leavesNothing(skillForCodingAgents))
+	})
 	r.run("dry run", dryRun)
 }
 

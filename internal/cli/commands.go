@@ -15,7 +15,7 @@ func (a *app) addCommands(root *cobra.Command) {
 		{"Learning:", []*cobra.Command{a.lessonCommand()}},
 		{"Their life and storage:", a.lifecycleCommands()},
 		{"Skills:", a.skillCommands()},
-		{"Oversight:", []*cobra.Command{a.networkCommand(), a.secretCommand(), a.approveCommand(), a.presenceCommand(), a.stopAllCommand(), a.resumeAllCommand(), a.journalCommand(), a.traceCommand()}},
+		{"Oversight:", []*cobra.Command{a.networkCommand(), a.secretCommand(), a.approveCommand(), a.presenceCommand(), a.stopAllCommand(), a.resumeAllCommand(), a.journalCommand(), a.traceCommand(), a.trajectoryCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

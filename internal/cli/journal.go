@@ -36,6 +36,33 @@ func (a *app) traceCommand() *cobra.Command {
 	return cmd
 }
 
+func (a *app) trajectoryCommand() *cobra.Command {
+	r, file := &action.TrajectoryRequest{}, ""
+	cmd := &cobra.Command{
+		Use:   "trajectory [NAME]",
+		Short: "Write the calls on a computer as JSON Lines, with what the agent saw",
+		Example: `  cubicle do episode action=start name=task-1
+  cubicle trajectory --episode task-1 -o task-1.jsonl`,
+		Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeComputers,
+		RunE: a.runs(func(ctx context.Context, args []string) error {
+			r.Computer = strings.Join(args, "")
+			if file == "" {
+				_, err := a.call(ctx, action.Trajectory, r, &action.Streams{Out: a.out})
+				return err
+			}
+			reply, err := a.callIntoFile(ctx, action.Trajectory, r, file)
+			if err != nil {
+				return err
+			}
+			return a.printReply(reply)
+		}),
+	}
+	cmd.Flags().StringVarP(&file, "output", "o", "", "the new file (default: standard output)")
+	cmd.Flags().StringVar(&r.Episode, "episode", "", "only the episodes of this name")
+	cmd.Flags().BoolVar(&r.NoImages, "no-images", false, "leave out screenshots and frames")
+	return cmd
+}
+
 func (a *app) journalCommand() *cobra.Command {
 	request := &action.JournalRequest{}
 	cmd := &cobra.Command{

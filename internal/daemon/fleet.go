@@ -16,7 +16,15 @@ func (d *daemon) openFleet(ctx context.Context, machines Machines) error {
 	d.closers = append(d.closers, func() error { return closeAll(backends) })
 
 	d.fleet, err = openComputers(ctx, d.cfg, d.mux, fleet.Options{
-		Config:    &fleet.Config{Store: d.state, Jobs: &d.jobs, Events: &d.events, Backends: backends, Templates: machines.Templates, Agent: d.agent},
+		Config: &fleet.Config{
+			Store:     d.state,
+			Jobs:      &d.jobs,
+			Events:    &d.events,
+			Backends:  backends,
+			Templates: machines.Templates,
+			Agent:     d.agent,
+			Unseal:    d.vault.Unseal,
+		},
 		Frames:    d.journal,
 		Network:   fleet.NetworkOptions{Record: d.record.Finish},
 		Destroyed: d.forget,

@@ -37,6 +37,8 @@ type Config struct {
 	// Home holds the operator's own templates. Its disk is the one with a reserve.
 	Home   string
 	Mirror image.Mirror
+	// Unseal opens the variables of an autostart job.
+	Unseal func(sealed string) (action.Env, error)
 
 	// keptLocks holds a *ctxlock.Mutex by the id of each kept machine that has been purged or brought back.
 	keptLocks sync.Map

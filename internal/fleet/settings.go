@@ -55,9 +55,31 @@ func (c *Computer) pushSettings(ctx context.Context) error {
 	})
 }
 
+// Configure sends a guest its settings. If its autostart jobs wait for their variables, it sends those too.
+func (cfg *Config) Configure(ctx context.Context, session *link.Session, s link.Settings, limit time.Duration) error {
+	reply, err := Control(ctx, session, link.Configure, &s, limit)
+	if err != nil {
+		return err
+	}
+	waiting, _ := reply.Result.(*link.Configured)
+	if waiting == nil || len(waiting.Sealed) == 0 {
+		return nil
+	}
+	s.Unsealed = map[string]link.Unsealed{}
+	for _, sealed := range waiting.Sealed {
+		env, err := cfg.Unseal(sealed)
+		s.Unsealed[sealed] = link.Unsealed{Env: env}
+		if err != nil {
+			s.Unsealed[sealed] = link.Unsealed{Problem: err.Error()}
+		}
+	}
+	_, err = Control(ctx, session, link.Configure, &s, limit)
+	return err
+}
+
 // configure sends settings, and waits in the background for the failsafe if they switch it on.
 func (c *Computer) configure(ctx context.Context, session *link.Session, s *link.Settings, limit time.Duration) error {
-	_, err := Control(ctx, session, link.Configure, s, limit)
+	err := c.fleet.Configure(ctx, session, *s, limit)
 	if err == nil && s.Guard.Failsafe && !s.Halted {
 		go func() {
 			// If the wait fails otherwise, the agent's next input learns of a trip.

@@ -70,8 +70,8 @@ func (f *Fleet) destroy(ctx context.Context, call *action.Call, r *action.Comput
 	}
 	k := c.toKeep(call.Actor, reasonDestroy)
 	if r.Purge {
-		if !call.Actor.Operator {
-			return nil, action.Errorf(action.Denied, "only the operator may purge a computer").Then("leave purge out")
+		if !call.Actor.Operator && c.Record().IsOperators() {
+			return nil, action.Errorf(action.Denied, "computer %s is the operator's, so only they may purge it", c.Name).Then("leave purge out")
 		}
 		k.Until = time.Time{}
 	}

@@ -51,6 +51,8 @@ func TestWhatKeepsNothing(t *testing.T) {
 	h.do(operator, "launch", "purged", "")
 	h.refused(action.Denied, agent, "computer", `{"action":"destroy","computer":"purged","purge":true}`)
 	h.do(operator, "destroy", "purged", `,"purge":true`)
+	h.do(agent, "launch", "own", "")
+	h.do(agent, "destroy", "own", `,"purge":true`)
 	h.do(agent, "launch", "brief", `,"ttl_s":3600`)
 	h.do(agent, "reset", "brief", "")
 	h.do(agent, "destroy", "brief", "")

@@ -14,6 +14,8 @@ const (
 	maxListItems       = 200
 	maxArgumentBytes   = 16 << 10
 	maxEffectBytes     = 32 << 10
+	// maxObservationBytes is well over what a model gets of one call.
+	maxObservationBytes = 32 << 10
 )
 
 // indirect names the arguments that hold steps, or values for steps. Any part of them may turn out to be a
@@ -85,6 +87,9 @@ func shorten(value any) any {
 // boundOutcome cuts the parts of an entry that came from a guest.
 func boundOutcome(e *action.Entry) {
 	e.Message = action.Shorten(e.Message, maxValueCharacters)
+	if extra := len(e.Observation) - maxObservationBytes; extra > 0 {
+		e.Observation = fmt.Sprintf("%s\n[The journal left out %d bytes.]", strings.ToValidUTF8(e.Observation[:maxObservationBytes], ""), extra)
+	}
 	if !frameID.MatchString(e.Frame) {
 		e.Frame = ""
 	}

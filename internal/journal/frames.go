@@ -1,6 +1,8 @@
 package journal
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -26,6 +28,18 @@ func (j *Journal) FrameFile(computer, id string) string {
 		}
 	}
 	return ""
+}
+
+// keepPicture stores the image that an agent got as a frame, named by its content.
+func (j *Journal) keepPicture(e *action.Entry) {
+	if e.Picture == nil {
+		return
+	}
+	id := fmt.Sprintf("seen-%.16x", sha256.Sum256(e.Picture.Data))
+	if j.KeepFrame(e.Computer, id, func() (*action.Image, error) { return e.Picture, nil }) == nil {
+		e.Screenshot = id
+	}
+	e.Picture = nil
 }
 
 // KeepFrame stores the picture behind a frame's id, calling fetch only if it is not stored yet.

@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"iter"
 	"log/slog"
 	"math"
 	"path/filepath"
@@ -147,6 +148,7 @@ func (j *Journal) Finish(e *action.Entry) {
 	j.later(func() {
 		e.Arguments = boundArguments(e.Arguments)
 		boundOutcome(e)
+		j.keepPicture(e)
 		if err := j.write(e); err != nil {
 			slog.Error("an entry was not written to the journal", "verb", e.Verb, "error", err)
 		}
@@ -164,8 +166,15 @@ func (j *Journal) Follow(tell func(*action.Entry)) {
 	}
 }
 
+// storedEntry adds what an entry's own JSON leaves out.
+type storedEntry struct {
+	action.Entry
+	Text  string `json:"observation,omitempty"`
+	Image string `json:"screenshot,omitempty"`
+}
+
 func (j *Journal) write(e *action.Entry) error {
-	text, err := json.Marshal(e)
+	text, err := json.Marshal(storedEntry{*e, e.Observation, e.Screenshot})
 	if err != nil {
 		return err
 	}
@@ -186,14 +195,41 @@ func (j *Journal) Register(mux *dispatch.Mux) {
 // List returns the latest entries before an id, oldest first. An empty computer
 // means all, and a before of zero means no bound.
 func (j *Journal) List(ctx context.Context, computer string, before int64, limit int) ([]action.Entry, error) {
+	const latest = "SELECT entry FROM entries WHERE id < ?1 AND ?2 IN ('', computer) ORDER BY id DESC LIMIT ?3"
+	entries, err := j.query(ctx, latest, cmp.Or(before, math.MaxInt64), computer, limit)
+	slices.Reverse(entries)
+	return entries, err
+}
+
+// All gives the entries that a computer has now, oldest first. It reads a page at a time, so a slow reader holds up no write.
+func (j *Journal) All(ctx context.Context, computer string) iter.Seq2[action.Entry, error] {
+	const page = "SELECT entry FROM entries WHERE id > ?1 AND id <= ?2 AND computer = ?3 ORDER BY id LIMIT 200"
+	return func(yield func(action.Entry, error) bool) {
+		after, last := int64(0), j.lastID.Load()
+		for {
+			entries, err := j.query(ctx, page, after, last, computer)
+			if err != nil {
+				yield(action.Entry{}, err)
+			}
+			if err != nil || len(entries) == 0 {
+				return
+			}
+			for _, e := range entries {
+				if !yield(e, nil) {
+					return
+				}
+				after = e.ID
+			}
+		}
+	}
+}
+
+func (j *Journal) query(ctx context.Context, statement string, args ...any) ([]action.Entry, error) {
 	if j.broken != nil {
 		return nil, j.broken
 	}
 	j.flush()
-	if before == 0 {
-		before = math.MaxInt64
-	}
-	rows, err := j.db.QueryContext(ctx, "SELECT entry FROM entries WHERE id < ?1 AND ?2 IN ('', computer) ORDER BY id DESC LIMIT ?3", before, computer, limit)
+	rows, err := j.db.QueryContext(ctx, statement, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -201,16 +237,17 @@ func (j *Journal) List(ctx context.Context, computer string, before int64, limit
 	entries := []action.Entry{}
 	for rows.Next() {
 		var text []byte
-		var e action.Entry
-		if err := errors.Join(rows.Scan(&text), json.Unmarshal(text, &e)); err != nil {
+		var stored storedEntry
+		if err := errors.Join(rows.Scan(&text), json.Unmarshal(text, &stored)); err != nil {
 			return nil, err
 		}
+		e := stored.Entry
+		e.Observation, e.Screenshot = stored.Text, stored.Image
 		if e.Outcome == action.OutcomeStarted && e.ID < j.firstID {
 			e.Outcome, e.Message = string(action.OutcomeUnknown), "the daemon ended during the call"
 		}
 		e.FrameFile = j.FrameFile(e.Computer, e.Frame)
 		entries = append(entries, e)
 	}
-	slices.Reverse(entries)
 	return entries, rows.Err()
 }

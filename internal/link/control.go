@@ -12,7 +12,7 @@ import (
 var (
 	// Configure is the first call on every session, and is made again when the
 	// settings change. It returns once the computer is ready for use.
-	Configure = action.Define[Settings, action.Done](action.Verb{Name: "_configure", Internal: true})
+	Configure = action.Define[Settings, Configured](action.Verb{Name: "_configure", Internal: true})
 	// Frame returns, as an image, the pixels behind the latest [action.Reply.Frame].
 	Frame = action.Define[FrameRequest, action.Done](action.Verb{Name: "_frame", Internal: true})
 	// Shutdown lets programs save their state before the machine stops.
@@ -79,6 +79,10 @@ type Settings struct {
 	// Halted pauses every job and lets go of held keys and buttons.
 	Halted bool  `json:"halted,omitempty"`
 	Guard  Guard `json:"guard,omitzero"`
+	// Warm is set while the machine waits in a pool, where it has no network.
+	Warm bool `json:"warm,omitempty"`
+	// Unsealed answers [Configured.Sealed].
+	Unsealed map[string]Unsealed `json:"unsealed,omitempty"`
 }
 
 // Guard says what a guest is to watch for while an agent gives input.

@@ -17,7 +17,7 @@ import (
 
 func (r release) archive(p platform) error {
 	name := fmt.Sprintf("cubicle-%s-%s", r.version, p)
-	files := slices.Concat(r.programs(p, name+"/"), r.licences(name+"/"), []file{r.readme(name + "/")})
+	files := slices.Concat(r.programs(p, name+"/"), r.licences(name+"/"), []file{r.readme(name + "/"), r.skill(name + "/")})
 	if p.os == "windows" {
 		return r.writeZip(name+".zip", files)
 	}
@@ -26,6 +26,10 @@ func (r release) archive(p platform) error {
 
 func (r release) readme(folder string) file {
 	return file{name: folder + "README.md", from: filepath.Join(r.source, "packaging", "README.md")}
+}
+
+func (r release) skill(folder string) file {
+	return file{name: folder + "skills/cubicle/SKILL.md", from: filepath.Join(r.source, "skills", "cubicle", "SKILL.md")}
 }
 
 func (r release) deb(p platform) error {

@@ -40,6 +40,7 @@ func OpenAPI(release string) map[string]any {
 
 const (
 	jsonType  = "application/json"
+	linesType = "application/jsonl"
 	bytesType = "application/octet-stream"
 )
 
@@ -106,6 +107,14 @@ func (all schemas) otherPaths() object {
 			"put": operation("put_file", "Write a file of any size. It needs Content-Length.", "200",
 				response("It is written.", jsonType, all.reply(action.Upload.NewResult())), object{"requestBody": body(bytesType, data)}),
 		},
+		"/api/v1/computers/{computer}/trajectory": object{"get": operation("get_trajectory", action.Trajectory.Summary, "200",
+			response("Each line is a TrajectoryStep.", linesType, text), object{
+				"x-cubicle-line": all.of(reflect.TypeFor[action.TrajectoryStep](), false),
+				"parameters": []object{
+					{"name": "computer", "in": "path", "required": true, "schema": text},
+					query("episode", "string", "Only the episodes of this name"),
+					query("no_images", "boolean", "Leave out screenshots and frames"),
+				}})},
 		"/healthz": object{"get": operation("health", "See that the daemon answers.", "200",
 			response("It does.", jsonType, all.of(reflect.TypeFor[health](), false)), object{"security": open})},
 		"/metrics": object{"get": operation("metrics", "Get figures for Prometheus.", "200", response("The text format.", "text/plain", text), nil)},

@@ -42,6 +42,7 @@ func (s *Server) routes() []route {
 		{"GET /api/v1/events", signedIn, s.events},
 		{"GET /api/v1/computers/{computer}/files", signedIn, s.download},
 		{"PUT /api/v1/computers/{computer}/files", signedIn, s.upload},
+		{"GET /api/v1/computers/{computer}/trajectory", signedIn, s.trajectory},
 		{"GET /api/v1/tools", tokenHolder, s.tools},
 		{"POST /api/v1/tools/{tool}", tokenHolder, s.tool},
 		{"POST /api/v1/adapters/anthropic/tool", tokenHolder, adapt(s, models.AnthropicTool)},

@@ -32,6 +32,7 @@ var admitted = map[string]string{
 	"GET /api/v1/session":  console, "DELETE /api/v1/session": console,
 	"POST /api/v1/verbs/{verb}": console, "GET /api/v1/streams/{verb}": console, "GET /api/v1/events": console,
 	"GET /api/v1/computers/{computer}/files": console, "PUT /api/v1/computers/{computer}/files": console, "GET /api/v1/openapi.json": console,
+	"GET /api/v1/computers/{computer}/trajectory": console,
 	"GET /metrics": "session token", "/mcp": "limited token", "GET /s/{key}/{rest...}": "share",
 	"GET /api/v1/tools": tokens, "POST /api/v1/tools/{tool}": tokens,
 	"POST /api/v1/adapters/anthropic/tool": tokens, "POST /api/v1/adapters/anthropic/run": tokens,

@@ -5,6 +5,7 @@ package sdkgen
 
 import (
 	"cmp"
+	"io/fs"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,16 +16,20 @@ import (
 const notice = "Code generated from the verb table by `go test ./internal/api/sdkgen -update`. DO NOT EDIT."
 
 // Files returns each generated file by its path in the repository.
-func Files() (map[string]string, error) {
+func Files(repository fs.FS) (map[string]string, error) {
 	a := describe()
 	source, err := a.goVerbs()
-	return map[string]string{
-		"client/verbs.go":                  source,
-		"sdk/typescript/src/types.gen.ts":  a.typeScriptTypes(),
-		"sdk/typescript/src/verbs.gen.ts":  a.typeScriptVerbs(),
-		"sdk/python/cubicle_sdk/types.py":  a.pythonTypes(),
-		"sdk/python/cubicle_sdk/_verbs.py": a.pythonVerbs(),
-	}, err
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]string{
+		"client/verbs.go":                 source,
+		"sdk/typescript/src/types.gen.ts": a.typeScriptTypes(),
+		"sdk/typescript/src/verbs.gen.ts": a.typeScriptVerbs(),
+		pythonPackage + "types.py":        a.pythonTypes(),
+		pythonPackage + "_async_verbs.py": a.pythonVerbs(),
+	}
+	return files, addBlockingClient(repository, files)
 }
 
 // shape is a type as JSON carries it.
@@ -83,7 +88,9 @@ func describe() *api {
 				a.shapeOf(reflect.TypeOf(v.NewResult()), false).name, action.ComputerOf(request) != ""})
 		}
 	}
-	a.shapeOf(reflect.TypeOf(action.Upload.NewResult()), false)
+	for _, streamed := range []any{action.Upload.NewResult(), action.Event{}, action.TrajectoryStep{}} {
+		a.shapeOf(reflect.TypeOf(streamed), false)
+	}
 	return a
 }
 

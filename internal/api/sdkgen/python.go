@@ -155,7 +155,7 @@ func (v verb) python() string {
 		fmt.Fprintf(&args, "            %q: %s,\n", f.name, name)
 	}
 	return fmt.Sprintf(`
-    def %s(
+    async def %s(
         self,
         *,
 %s        patience_s: float | None = None,
@@ -166,7 +166,7 @@ func (v verb) python() string {
         """
         given: dict[str, Any] = {
 %s        }
-        return self._link.verb(%q, t.%[3]s, given, patience_s)
+        return await self._link.verb(%q, t.%[3]s, given, patience_s)
 `, pythonName(v.method()), &params, v.result, pythonText("        ", v.doc()), &docs, &args, v.Name)
 }
 
@@ -182,16 +182,16 @@ func (a *api) pythonVerbs() string {
 from typing import Any, Literal
 
 from . import types as t
-from ._link import Link
+from ._async_link import AsyncLink
 
 
-class ComputerVerbs:
+class AsyncComputerVerbs:
     """The verbs that take a computer."""
 
-    _link: Link
+    _link: AsyncLink
 %s
 
-class Verbs(ComputerVerbs):
+class AsyncVerbs(AsyncComputerVerbs):
     """Every verb that does not stream."""
 %s`, notice, collections(methods[true]+methods[false]), methods[true], methods[false])
 }

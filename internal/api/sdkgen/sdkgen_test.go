@@ -12,7 +12,7 @@ import (
 var update = flag.Bool("update", false, "write the SDKs' generated files anew")
 
 func TestTheSDKsAreCurrent(t *testing.T) {
-	files, err := Files()
+	files, err := Files(os.DirFS("../../.."))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +31,8 @@ func TestTheSDKsAreCurrent(t *testing.T) {
 
 // A handle's own method would hide such a verb, in Go without a word.
 func TestNoVerbHasTheNameOfAHandlesMethod(t *testing.T) {
-	taken := strings.Fields("computer computers launch name link info screenshot spawn job fork destroy upload download anthropic openai tools")
+	taken := strings.Fields("computer computers launch name link info screenshot spawn job fork destroy upload download anthropic openai tools " +
+		"events trajectory save_trajectory upload_file download_file download_stream")
 	for _, v := range describe().verbs {
 		if slices.Contains(taken, v.method()) {
 			t.Errorf("%s needs another name in the SDKs", v.Name)

@@ -156,9 +156,9 @@ func (k *poolKeeper) warmUp(ctx context.Context, w store.Computer) error {
 		return err
 	}
 	return k.Connect(ctx, w, func(session *link.Session) error {
-		settings := &link.Settings{Env: w.Env, Limits: k.Limits, MaxProcesses: w.Spec.MaxProcesses}
-		_, err := fleet.Control(ctx, session, link.Configure, settings, fleet.ConnectTime)
-		// A snapshot's browser would load its tabs without a network.
+		settings := link.Settings{Env: w.Env, Limits: k.Limits, MaxProcesses: w.Spec.MaxProcesses, Warm: true}
+		err := k.Configure(ctx, session, settings, fleet.ConnectTime)
+		// A snapshot's browser opens by itself, if it had tabs.
 		if err == nil && w.Spec.Snapshot == "" && k.HasDesktop(w.Spec.Template) {
 			_, err = fleet.Control(ctx, session, action.Open, &action.OpenRequest{Target: "browser"}, fleet.ConnectTime)
 		}

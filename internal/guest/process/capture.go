@@ -5,6 +5,7 @@ package process
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -69,6 +70,34 @@ func (c *capture) spill(p []byte) {
 }
 
 func (c *capture) pending() int64 { return int64(len(c.head)+len(c.tail)) + c.skipped }
+
+// takeNext returns the start of what has not been read, and leaves the rest for later.
+// What memory has dropped comes from the file. If that lacks it, takeNext cuts as take does.
+func (c *capture) takeNext(budget int, ended bool) string {
+	n := min(budget, len(c.head)-1)
+	for back := 1; back < utf8.UTFMax && n > 0 && !utf8.RuneStart(c.head[n]); back++ {
+		n--
+	}
+	fits := c.skipped == 0 && c.pending() <= int64(budget)
+	if fits || n <= 0 {
+		return c.take(budget, ended)
+	}
+	dropped := make([]byte, min(int64(n), c.skipped))
+	if len(dropped) > 0 {
+		// A nil or closed file gives an error too.
+		if _, err := c.file.ReadAt(dropped, c.total-c.skipped-int64(len(c.tail))); err != nil {
+			return c.take(budget, ended)
+		}
+	}
+
+	// The head is filled up again, since add takes room in it to mean that nothing follows it.
+	text := strings.ToValidUTF8(string(c.head[:n]), "\uFFFD")
+	moved := min(n-len(dropped), len(c.tail))
+	c.head = slices.Concat(c.head[n:], dropped, c.tail[:moved])
+	c.tail = c.tail[moved:]
+	c.skipped -= int64(len(dropped))
+	return text
+}
 
 // take returns what has not been read, cut in the middle to about budget bytes.
 // Unless the stream has ended, it holds back a character that is not yet whole.

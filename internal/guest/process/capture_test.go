@@ -70,3 +70,28 @@ func TestKeptOutputIsBoundedAndTheNewestStays(t *testing.T) {
 		t.Errorf("there are %d files, want the running command's and two more", len(files))
 	}
 }
+
+func TestTakingTheNextPartLosesNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	whole := strings.Repeat("añ€😀\n", 20_000)
+	c := capture{keep: 2000, stream: "stdout", folder: newOutputFolder(t.TempDir())}
+	defer c.release()
+
+	var got strings.Builder
+	for rest := whole; rest != "" || c.pending() > 0; {
+		n := min(len(rest), random.IntN(1<<random.IntN(14)))
+		c.add([]byte(rest[:n]))
+		rest = rest[n:]
+		got.WriteString(c.takeNext(10+random.IntN(1990), rest == ""))
+	}
+	if got.String() != whole {
+		t.Errorf("it gave %d bytes that differ from the %d that were printed", got.Len(), len(whole))
+	}
+
+	// Without a file, what memory has dropped is said to be left out.
+	c = capture{keep: 2000}
+	c.add([]byte(whole))
+	if text := c.takeNext(2000, true); !strings.Contains(text, "bytes left out") || c.pending() > 0 {
+		t.Errorf("it gave %q", text)
+	}
+}

@@ -48,27 +48,24 @@ func Find(program string, env []string) string {
 	return ""
 }
 
-// commandOf prepares what a request asks to run, and returns it in words too.
-func commandOf(req *action.ExecRequest, env []string) (cmd *exec.Cmd, title string, err error) {
-	if len(req.Argv) > 0 {
-		cmd, err = Command(req.Argv, req.Cwd, env)
-		return cmd, strings.Join(req.Argv, " "), err
-	}
-	source, language := req.Command, cmp.Or(req.Language, shellLanguage)
-	if req.Code != "" {
-		source, language = req.Code, req.Language
-	}
+// sourceOf returns a request's command or code.
+func sourceOf(req *action.ExecRequest) string {
 	// bash would take a byte order mark or a carriage return for part of a word.
-	source = strings.ReplaceAll(strings.TrimPrefix(source, "\uFEFF"), "\r\n", "\n")
+	return strings.ReplaceAll(strings.TrimPrefix(cmp.Or(req.Code, req.Command), "\uFEFF"), "\r\n", "\n")
+}
+
+// commandOf prepares what a request asks to run.
+func commandOf(req *action.ExecRequest, env []string) (*exec.Cmd, error) {
+	source, language := sourceOf(req), cmp.Or(req.Language, shellLanguage)
 	switch {
+	case len(req.Argv) > 0:
+		return Command(req.Argv, req.Cwd, env)
 	case language == "powershell":
-		cmd, err = PowerShell(source, req.Cwd, env)
+		return PowerShell(source, req.Cwd, env)
 	case language == "bash" && shellLanguage != language && Find(language, env) == "":
-		err = action.Errorf(action.Unsupported, "this computer runs Windows, and has no bash").Then("write it for PowerShell, with powershell as the language")
-	default:
-		cmd, err = Command(append(slices.Clone(interpreters[language]), source), req.Cwd, env)
+		return nil, action.Errorf(action.Unsupported, "this computer runs Windows, and has no bash").Then("write it for PowerShell, with powershell as the language")
 	}
-	return cmd, source, err
+	return Command(append(slices.Clone(interpreters[language]), source), req.Cwd, env)
 }
 
 var interpreters = map[string][]string{"python": {python, "-c"}, "node": {"node", "-e"}, "bash": {"bash", "-c"}}

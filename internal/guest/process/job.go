@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -28,6 +29,8 @@ type job struct {
 	done    chan struct{}
 	// oomKills is the kernel's count when the command began.
 	oomKills int
+	// autostart is set while the job is on the list of those that start at each boot.
+	autostart atomic.Bool
 
 	mu sync.Mutex
 	// id is set once the command outlives its call.
@@ -100,6 +103,40 @@ func (j *job) running() bool {
 	}
 }
 
+func (j *job) failed() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return !j.status.Running && j.status.ExitCode != 0
+}
+
+// follow waits until there is output or the job has ended, and returns the next part of it.
+// The job counts as running until its last part.
+func (j *job) follow(ctx context.Context, budget int) *action.Output {
+	for {
+		j.mu.Lock()
+		out, printed := j.status, j.printed
+		out.Job = j.id
+		out.Stdout = j.stdout.takeNext(budget/2, !out.Running)
+		out.Stderr = j.stderr.takeNext(budget/2, !out.Running)
+		if j.stdout.pending()+j.stderr.pending() > 0 {
+			out = action.Output{Job: out.Job, Running: true, Stdout: out.Stdout, Stderr: out.Stderr}
+		}
+		j.mu.Unlock()
+		if !out.Running {
+			j.release()
+		}
+		if !out.Running || out.Stdout != "" || out.Stderr != "" {
+			return &out
+		}
+		select {
+		case <-printed:
+		case <-j.done:
+		case <-ctx.Done():
+			return &out
+		}
+	}
+}
+
 // read returns the job's state and its new output, in about budget bytes.
 func (j *job) read(budget int) *action.Output {
 	j.mu.Lock()
@@ -161,7 +198,14 @@ func (j *job) row() action.Job {
 	if j.status.Running {
 		end = time.Now()
 	}
-	return action.Job{ID: j.id, PID: j.family.PID, Command: j.title, Status: j.status.Status(), Seconds: int(end.Sub(j.started).Seconds())}
+	return action.Job{
+		ID:        j.id,
+		PID:       j.family.PID,
+		Command:   j.title,
+		Status:    j.status.Status(),
+		Seconds:   int(end.Sub(j.started).Seconds()),
+		Autostart: j.autostart.Load(),
+	}
 }
 
 // release gives up the files of a job that will not be read again.

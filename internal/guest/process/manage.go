@@ -3,6 +3,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,8 @@ const (
 	answerTime = 250 * time.Millisecond
 	// graceTime is how long a killed job gets to end by itself.
 	graceTime = 2 * time.Second
+	// followTime is the longest that a read waits for output. It is under the idle time-outs of common proxies.
+	followTime = 30 * time.Second
 )
 
 // Process lists, reads, writes to or kills jobs.
@@ -38,18 +41,22 @@ func (r *Runner) Process(ctx context.Context, req *action.ProcessRequest, budget
 	if err != nil {
 		return nil, err
 	}
-	switch req.Action {
-	case "write":
+	_, limits := r.prepare(nil)
+	switch {
+	case req.Follow:
+		waiting, cancel := context.WithTimeout(ctx, min(followTime, cmp.Or(budget.Patience, followTime)))
+		defer cancel()
+		return &action.ProcessResult{Output: j.follow(waiting, limits.TextBytes(budget))}, nil
+	case req.Action == "write":
 		if err := j.write(ctx, req.Text, req.CloseStdin); err != nil {
 			return nil, err
 		}
-	case "kill":
+	case req.Action == "kill" && j.family.PID != 0: // An autostart job that did not start has no process.
 		j.family.askToEnd()
 		j.await(ctx, graceTime)
 		j.family.Kill()
 		j.await(ctx, graceTime)
 	}
-	_, limits := r.prepare(nil)
 	return &action.ProcessResult{Output: j.read(limits.TextBytes(budget))}, nil
 }
 

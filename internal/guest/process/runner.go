@@ -3,6 +3,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -89,17 +90,36 @@ func (r *Runner) track(family Family) (forget func()) {
 
 // Exec runs a command. One that outlasts the call's patience, or its caller, goes on as a job.
 func (r *Runner) Exec(ctx context.Context, req *action.ExecRequest, budget action.Budget) (*action.Output, error) {
-	env, limits := r.prepare(req.Env)
-	cmd, title, err := commandOf(req, env)
+	if req.Autostart {
+		return nil, action.Errorf(action.Unsupported, "only the Linux computers that Cubicle boots have autostart").Then("use background")
+	}
+	j, err := r.start(req, budget)
 	if err != nil {
 		return nil, err
 	}
+	if !req.Background {
+		j.await(ctx, budget.Patience)
+	}
+	if req.Background || j.running() {
+		r.register(j, r.nextID())
+	}
+	if err := ctx.Err(); err != nil && j.running() {
+		return nil, err
+	}
+	_, limits := r.prepare(nil)
+	return j.read(limits.TextBytes(budget)), nil
+}
+
+func (r *Runner) newJob(req *action.ExecRequest) *job {
+	r.mu.Lock()
+	limits := r.settings.Limits
+	r.mu.Unlock()
 	folder := r.outputs
 	if len(req.Secrets) > 0 {
 		folder = nil // Only a reply is scrubbed.
 	}
-	j := &job{
-		title:    action.Shorten(title, 120),
+	return &job{
+		title:    action.Shorten(cmp.Or(strings.Join(req.Argv, " "), sourceOf(req)), 120),
 		started:  time.Now(),
 		oomKills: oomKills(),
 		done:     make(chan struct{}),
@@ -108,6 +128,15 @@ func (r *Runner) Exec(ctx context.Context, req *action.ExecRequest, budget actio
 		stderr:   capture{keep: limits.OutputBytes / 2, stream: "stderr", folder: folder},
 		status:   action.Output{Running: true},
 	}
+}
+
+func (r *Runner) start(req *action.ExecRequest, budget action.Budget) (*job, error) {
+	env, limits := r.prepare(req.Env)
+	cmd, err := commandOf(req, env)
+	if err != nil {
+		return nil, err
+	}
+	j := r.newJob(req)
 	family, p, err := startPiped(cmd, req.Background || req.Stdin != "", jobWriter{j, &j.stdout}, jobWriter{j, &j.stderr})
 	if err != nil {
 		return nil, err
@@ -130,26 +159,21 @@ func (r *Runner) Exec(ctx context.Context, req *action.ExecRequest, budget actio
 			}
 		}()
 	}
-	if !req.Background {
-		j.await(ctx, budget.Patience)
-	}
-	if req.Background || j.running() {
-		r.register(j)
-	}
-	if err := ctx.Err(); err != nil && j.running() {
-		return nil, err
-	}
-	return j.read(limits.TextBytes(budget)), nil
+	return j, nil
 }
 
-func (r *Runner) register(j *job) {
+func (r *Runner) nextID() string { return fmt.Sprint("j", r.ids.Next()) }
+
+// register lists a job, in place of any other with that id.
+func (r *Runner) register(j *job, id string) {
 	j.mu.Lock()
-	j.id = fmt.Sprint("j", r.ids.Next())
+	j.id = id
 	j.mu.Unlock()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.jobs = append(r.jobs, j)
-	if oldest := slices.IndexFunc(r.jobs, func(j *job) bool { return !j.running() }); oldest >= 0 && len(r.jobs) > keptJobs {
+	r.jobs = append(slices.DeleteFunc(r.jobs, func(old *job) bool { return old.id == id }), j)
+	oldest := slices.IndexFunc(r.jobs, func(j *job) bool { return !j.running() && !j.autostart.Load() })
+	if oldest >= 0 && len(r.jobs) > keptJobs {
 		r.jobs[oldest].release()
 		r.jobs = slices.Delete(r.jobs, oldest, oldest+1)
 	}
@@ -163,5 +187,6 @@ func (r *Runner) find(id string) (*job, error) {
 			return j, nil
 		}
 	}
-	return nil, action.Errorf(action.NotFound, "there is no job %s; jobs do not outlast a restart", action.Quote(id)).Then("process action=list shows the jobs")
+	return nil, action.Errorf(action.NotFound, "there is no job %s; only those with autostart outlast a restart", action.Quote(id)).
+		Then("process action=list shows the jobs")
 }

@@ -28,7 +28,7 @@ const redial = 100 * time.Millisecond
 const outputDir = "/tmp/cubicle-output"
 
 type supervisor struct {
-	runner  *process.Runner
+	runner  *process.Autostart
 	worker  *workerKeeper
 	network *network.Network
 	halted  atomic.Bool
@@ -51,7 +51,8 @@ func Run() error {
 	if session.HasDesktop() {
 		startDesktop()
 	}
-	s := &supervisor{network: network.Start(), runner: process.NewRunner(session.Env(), outputDir, serial.Open(link.StateDir+"/jobs", 1)), worker: keepWorker()}
+	runner := process.NewRunner(session.Env(), outputDir, serial.Open(link.StateDir+"/jobs", 1))
+	s := &supervisor{network: network.Start(), runner: process.OpenAutostart(runner, link.StateDir, link.RunDir), worker: keepWorker()}
 	mux := s.newMux()
 	for {
 		conn, err := net.Dial("unix", link.ListenerPath())
@@ -88,5 +89,11 @@ func (s *supervisor) configure(ctx context.Context, call *action.Call, settings 
 	settings.Env = slices.Concat(s.network.Variables(), settings.Env)
 	s.halted.Store(settings.Halted)
 	s.runner.Configure(*settings)
+
+	// The jobs come before the worker, whose browser may open their pages.
+	if sealed := s.runner.Start(ctx, settings); len(sealed) > 0 {
+		return &action.Reply{Result: &link.Configured{Sealed: sealed}}, nil
+	}
+	settings.Unsealed = nil
 	return s.worker.configure(ctx, call)
 }

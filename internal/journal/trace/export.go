@@ -36,7 +36,7 @@ func export(ctx context.Context, journal Journal, call *action.Call, limit int) 
 	}
 	doc := document{Version: formatVersion, Computer: action.ComputerOf(call.Request), Exported: time.Now(), TimelineResult: result}
 	if len(result.Moments) == 0 {
-		return nil, action.Errorf(action.NotFound, "the journal holds no action on computer %s", doc.Computer).Then("check the name, or use the computer first")
+		return nil, errNoAction(doc.Computer)
 	}
 	head, tail, _ := bytes.Cut(web.Trace(), []byte("<!-- data -->"))
 	out := bufio.NewWriter(call.Streams.Out) // Flush reports any write's error.

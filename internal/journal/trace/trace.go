@@ -1,4 +1,4 @@
-// Package trace turns the journal into a replay: a timeline for the console, or one HTML file.
+// Package trace turns the journal into a replay: a timeline for the console, one HTML file, or a trajectory for programs.
 package trace
 
 import (
@@ -9,6 +9,7 @@ import (
 	"image"
 	_ "image/jpeg" // A frame is one of these two.
 	_ "image/png"
+	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -21,11 +22,12 @@ import (
 // Journal is what a replay is made from.
 type Journal interface {
 	List(ctx context.Context, computer string, before int64, limit int) ([]action.Entry, error)
+	All(ctx context.Context, computer string) iter.Seq2[action.Entry, error]
 	// FrameFile returns the file that holds a frame, or "".
 	FrameFile(computer, id string) string
 }
 
-// Register serves timeline, stored_frame and trace.
+// Register serves timeline, stored_frame, trace, trajectory and episode.
 func Register(mux *dispatch.Mux, journal Journal) {
 	dispatch.Result(mux, func(ctx context.Context, call *action.Call, r *action.TimelineRequest) (*action.TimelineResult, error) {
 		return timeline(ctx, journal, call, r.Before, cmp.Or(r.Limit, 200))
@@ -39,6 +41,13 @@ func Register(mux *dispatch.Mux, journal Journal) {
 	})
 	dispatch.Handle(mux, func(ctx context.Context, call *action.Call, r *action.TraceRequest) (*action.Reply, error) {
 		return export(ctx, journal, call, cmp.Or(r.Limit, 1000))
+	})
+	dispatch.Result(mux, func(ctx context.Context, call *action.Call, r *action.TrajectoryRequest) (*action.Done, error) {
+		return trajectory(ctx, journal, call, r)
+	})
+	// The mark is the call's own entry, which the gate writes.
+	dispatch.Result(mux, func(_ context.Context, call *action.Call, r *action.EpisodeRequest) (*action.Done, error) {
+		return action.Donef("Marked the %s of an episode on %s.", r.Action, call.Computer()), nil
 	})
 }
 
@@ -113,6 +122,10 @@ func foldRefusals(moments []action.Moment) []action.Moment {
 			return since >= 0 && since <= time.Duration(during.DurationMS*float64(time.Millisecond))
 		})
 	})
+}
+
+func errNoAction(computer string) error {
+	return action.Errorf(action.NotFound, "the journal holds no action on computer %s", computer).Then("check the name, or use the computer first")
 }
 
 func frame(journal Journal, computer, id string) (*action.Image, error) {

@@ -1,12 +1,16 @@
 package gate
 
 import (
+	"bytes"
 	"log/slog"
 	"strings"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
+
+// minHiddenValue is the shortest value of a command's variable that is taken out of its output. Shorter ones are settings, such as 1 or true.
+const minHiddenValue = 6
 
 func newEntry(call *action.Call) *action.Entry {
 	return &action.Entry{Time: time.Now(), Actor: action.Shorten(call.Actor.Name, 80), Verb: call.Verb.Name}
@@ -51,7 +55,37 @@ func (g *Gate) finishEntry(a *admission, reply *action.Reply, err error) {
 	default:
 		recordReply(e, reply)
 	}
+	if a.observed() && bytes.Equal(e.Arguments, a.arguments) { // A reply may quote the text that was hidden.
+		recordObservation(e, a.call.Request, reply, err)
+	}
 	g.opts.Journal.Finish(e)
+}
+
+// observed reports whether the call shows an agent its computer: the screen, a file or a command's output.
+// Other replies can hold keys and links, and the clipboard a password.
+func (a *admission) observed() bool {
+	verb := a.call.Verb
+	isTool := verb.Core && verb != action.Clipboard || verb == action.Find || verb == action.CatchUp
+	return isTool && a.op.Is(action.Guest) && a.call.Actor.Person == ""
+}
+
+func recordObservation(e *action.Entry, request action.Request, reply *action.Reply, err error) {
+	if err != nil {
+		e.Observation = action.AsError(err).Error()
+		return
+	}
+	e.Observation = reply.Text()
+	if reply.Image != nil {
+		e.Picture = new(*reply.Image)
+	}
+	if r, ok := request.(*action.ExecRequest); ok {
+		for _, pair := range r.Env {
+			_, value, _ := strings.Cut(pair, "=")
+			if len(value) >= minHiddenValue {
+				e.Observation = strings.ReplaceAll(e.Observation, value, action.NotKept)
+			}
+		}
+	}
 }
 
 func recordReply(e *action.Entry, reply *action.Reply) {

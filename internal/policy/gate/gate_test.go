@@ -175,6 +175,7 @@ var samples = map[string]map[string]kind{
 	"presence": {`{"action":"status"}`: read, `{"action":"check"}`: change, `{"action":"delete","name":"a"}`: change},
 	"face":     {`{"action":"status"}`: read, `{"action":"check"}`: read, `{"action":"delete","name":"a"}`: control},
 	"timeline": {`{}`: read}, "stored_frame": {`{"id":"f"}`: read}, "trace": {`{}`: read},
+	"trajectory": {`{}`: read}, "episode": {`{"action":"start","name":"a"}`: read, `{"action":"end"}`: read},
 	"list_files": {`{}`: read}, "thumbnail": {`{}`: read}, "watch": {`{"input":true}`: read}, "sound": {`{}`: read}, "events": {`{}`: read},
 	"save_template": {`{"name":"a"}`: change}, "export": {`{"name":"a"}`: change}, "import": {`{}`: change},
 	"attach": {`{}`: change}, "upload": {`{"path":"a"}`: change}, "download": {`{"path":"a"}`: read},

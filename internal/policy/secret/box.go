@@ -47,14 +47,7 @@ func (b Box) Read(into any) error {
 
 // Write replaces the value.
 func (b Box) Write(value any) error {
-	key, err := b.key()
-	if errors.Is(err, fs.ErrNotExist) {
-		fresh := make([]byte, 32)
-		_, _ = rand.Read(fresh) // It never fails.
-		if err = atomicfile.WritePrivate(b.KeyPath, append([]byte(keyFormat), fresh...)); err == nil {
-			key, err = b.key()
-		}
-	}
+	key, err := b.ensureKey()
 	if err != nil {
 		return err
 	}
@@ -63,6 +56,20 @@ func (b Box) Write(value any) error {
 		return err
 	}
 	return atomicfile.WritePrivate(b.Path, key.Seal([]byte(b.Format), nil, text, []byte(b.Format)))
+}
+
+// ensureKey makes the key if there is none.
+func (b Box) ensureKey() (cipher.AEAD, error) {
+	key, err := b.key()
+	if !errors.Is(err, fs.ErrNotExist) {
+		return key, err
+	}
+	fresh := make([]byte, 32)
+	_, _ = rand.Read(fresh) // It never fails.
+	if err := atomicfile.WritePrivate(b.KeyPath, append([]byte(keyFormat), fresh...)); err != nil {
+		return nil, err
+	}
+	return b.key()
 }
 
 func (b Box) key() (cipher.AEAD, error) {

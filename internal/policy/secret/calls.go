@@ -59,9 +59,12 @@ func (v *Vault) fill(call *action.Call) (*action.Call, error) {
 	if r, ok := call.Request.(action.SecretUser); ok {
 		filled.Request, err = r.WithSecrets(v.take)
 	}
+	if r, ok := call.Request.(*action.ExecRequest); ok && r.Autostart && err == nil {
+		filled.Request, err = v.withSeal(r, *filled.Request.(*action.ExecRequest))
+	}
 	s := v.scrubber.Load()
 	if err != nil || s == nil {
-		return call, err
+		return &filled, err
 	}
 	if name := s.markerInRequest(call.Request); name != "" {
 		return nil, action.Errorf(action.Invalid, "nothing was done: %s only stands for a value that was scrubbed, and would be written as it is", marker(name)).

@@ -1,52 +1,11 @@
-"""Carries out the computer calls of Anthropic's and OpenAI's models. The daemon does the work.
-
-What goes back to a vendor is plain JSON, typed Any so that it fits the parameters of the vendor's own SDK.
-"""
+# Code generated from _async_adapters.py by `go test ./internal/api/sdkgen -update`. DO NOT EDIT.
+"""Carries out the computer calls of Anthropic's and OpenAI's models. The daemon does the work."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, Literal
 
 from ._link import Link
+from ._turns import AnthropicTurn, AnthropicVersion, Definition, OpenAIEnvironment, OpenAITurn, OpenAIVersion
 from ._wire import decode
-from .types import Failure
-
-AnthropicVersion = Literal["computer_toolset_20260801", "computer_20251124", "computer_20250124", "computer_20241022"]
-OpenAIVersion = Literal["computer", "computer_use_preview"]
-OpenAIEnvironment = Literal["linux", "ubuntu", "windows", "mac", "browser"]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Definition:
-    """Declares a computer to a model."""
-
-    tool: Any
-    """For the request's tools."""
-    betas: list[str]
-    """For Anthropic's betas."""
-    width: int
-    """Of the screenshots that the model gets."""
-    height: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class AnthropicTurn:
-    """Answers one message of Claude's."""
-
-    results: list[Any]
-    """The content of the next user message. It is empty if the model did not call the computer."""
-    error: Failure | None = None
-    """Why the actions stopped early. The model is told too, and mostly can go on."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class OpenAITurn:
-    """Answers one response."""
-
-    input: list[Any]
-    """The input of the next request. It is empty if the model did not call the computer."""
-    error: Failure | None = None
-    """Why the actions stopped early. The model is told too, and mostly can go on."""
 
 
 class AnthropicAdapter:
@@ -58,11 +17,13 @@ class AnthropicAdapter:
 
     def tool(self) -> Definition:
         """Declares the computer, and starts it if need be."""
-        return decode(Definition, self._link.post("adapters/anthropic/tool", {**self._display, "version": self._version}))
+        answer = self._link.post("adapters/anthropic/tool", {**self._display, "version": self._version})
+        return decode(Definition, answer)
 
     def run(self, content: Iterable[object]) -> AnthropicTurn:
         """Carries out the computer's calls among a message's blocks, and none after one that fails."""
-        return decode(AnthropicTurn, self._link.post("adapters/anthropic/run", {**self._display, "content": list(content)}))
+        answer = self._link.post("adapters/anthropic/run", {**self._display, "content": list(content)})
+        return decode(AnthropicTurn, answer)
 
 
 class OpenAIAdapter:
@@ -76,7 +37,8 @@ class OpenAIAdapter:
 
     def tool(self) -> Definition:
         """Declares the computer, and starts it if need be."""
-        return decode(Definition, self._link.post("adapters/openai/tool", {**self._display, **self._tool}))
+        answer = self._link.post("adapters/openai/tool", {**self._display, **self._tool})
+        return decode(Definition, answer)
 
     def run(self, output: Iterable[object], *, acknowledged: list[str] | None = None) -> OpenAITurn:
         """Carries out the computer calls among a response's items, and no action after one that fails.
@@ -84,4 +46,5 @@ class OpenAIAdapter:
         Unless acknowledged holds the id of each pending safety check, it does nothing and fails with permission_denied.
         """
         args = {**self._display, "output": list(output), "acknowledged": acknowledged}
-        return decode(OpenAITurn, self._link.post("adapters/openai/run", args))
+        answer = self._link.post("adapters/openai/run", args)
+        return decode(OpenAITurn, answer)

@@ -1,41 +1,64 @@
+# Code generated from _async_computer.py by `go test ./internal/api/sdkgen -update`. DO NOT EDIT.
 """Handles on a computer, and on its jobs."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import Literal
-from urllib.parse import quote
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import IO, Literal, Self
+from urllib.parse import quote, urlencode
 
-from ._adapters import AnthropicAdapter, AnthropicVersion, OpenAIAdapter, OpenAIEnvironment, OpenAIVersion
-from ._link import Link, expect
+from ._adapters import AnthropicAdapter, OpenAIAdapter
+from ._link import Link
 from ._verbs import ComputerVerbs
-from .types import ComputerInfo, Image, Output, Reply, WaitResult
+from ._errors import expect, unless_gone
+from ._files import LocalPath, body_of, reading
+from ._turns import AnthropicVersion, OpenAIEnvironment, OpenAIVersion
+from ._wire import decode, parse
+from .types import ComputerInfo, Event, Image, Output, Reply, TrajectoryStep, WaitResult
 
 # The longest time-out that the daemon takes.
 _FOREVER = 365 * 24 * 3600
 
 
 class Computer(ComputerVerbs):
-    """A handle on one computer. Its verbs go there, unless their arguments name another."""
+    """A handle on one computer. Its verbs go there, unless their arguments name another.
+
+    As a context manager, it deletes for good what launch or fork made for it. A computer that was only named stays.
+    """
 
     name: str
 
-    def __init__(self, link: Link) -> None:
-        """Get one from Cubicle.launch or Cubicle.computer."""
-        self._link = link
+    def __init__(self, link: Link, made: ComputerInfo | None = None, saved: str | None = None) -> None:
+        """Get one from launch, fork or computer. saved is a snapshot that was taken only to make this fork."""
+        self._link, self._made, self._saved = link, made, saved
         self.name = link.computer or "default"
 
     def __repr__(self) -> str:
         return f"<Computer {self.name}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with unless_gone():
+            # It may have expired or been destroyed, and another may have its name.
+            if self._made and self._made.created == (self.info()).created:
+                self.destroy(purge=self._made.name != "default")
+        with unless_gone():
+            if self._saved:
+                self.snapshot(action="delete", name=self._saved)
+        self._made = self._saved = None
 
     def info(self) -> ComputerInfo:
         """Describes the computer, without starting it."""
         reply = self.manage(action="status")
         return expect(reply.result.computers, "computer", reply)[0]
 
-    def destroy(self) -> None:
-        """Deletes the computer, with its files."""
-        self.manage(action="destroy")
+    def destroy(self, *, purge: bool = False) -> None:
+        """Deletes the computer. Its files are kept for the operator's undo, unless it has a time to live or purge is set."""
+        self.manage(action="destroy", purge=purge or None)
 
     def screenshot(self) -> Image:
         """Returns a picture of the screen. look has more options."""
@@ -45,7 +68,9 @@ class Computer(ComputerVerbs):
     def fork(self, snapshot: str | None = None) -> Computer:
         """Makes a new computer from a snapshot, or else from this one as it is now."""
         reply = self.snapshot(action="fork", name=snapshot)
-        return Computer(replace(self._link, computer=expect(reply.result.computers, "fork", reply)[0].name))
+        made = expect(reply.result.computers, "fork", reply)[0]
+        saved = None if snapshot and snapshot.strip() else reply.result.snapshots[0].name
+        return Computer(replace(self._link, computer=made.name), made, saved)
 
     def spawn(
         self,
@@ -56,25 +81,55 @@ class Computer(ComputerVerbs):
         env: list[str] | None = None,
         secrets: list[str] | None = None,
         timeout_s: float | None = None,
+        autostart: bool | None = None,
     ) -> Job:
         """Starts a command in the background. It has no time limit unless timeout_s is given."""
-        reply = self.exec(command=command, argv=argv, cwd=cwd, env=env, secrets=secrets, timeout_s=timeout_s, background=True)
-        return self.job(expect(reply.result.job, "job", reply))
+        reply = self.exec(
+            command=command, argv=argv, cwd=cwd, env=env, secrets=secrets, timeout_s=timeout_s, autostart=autostart, background=True
+        )
+        return Job(self, expect(reply.result.job, "job", reply), [reply.result])
 
     def job(self, id: str) -> Job:
         """Returns a handle on a job that a result has named."""
         return Job(self, id)
 
-    def upload(self, path: str, data: bytes | str) -> None:
-        """Writes a file of any size into a folder that exists."""
-        self._link.exchange("PUT", self._file(path), data.encode() if isinstance(data, str) else data)
+    def upload(self, path: str, data: bytes | str | IO[bytes], *, size: int | None = None) -> None:
+        """Writes a file of any size, and makes its folders. An open file is streamed, and needs size only if it cannot seek."""
+        self._link.exchange("PUT", self._route("files", path=path), body_of(data, size))
+
+    def upload_file(self, path: str, local: LocalPath) -> None:
+        """Streams a local file to path, and makes its folders."""
+        with reading(local) as file:
+            self.upload(path, file)
 
     def download(self, path: str) -> bytes:
-        """Reads a file of any size, or a folder as a zip."""
-        return self._link.send("GET", self._file(path))
+        """Reads a file into memory, or a folder as a zip."""
+        return self._link.send("GET", self._route("files", path=path))
 
-    def _file(self, path: str) -> str:
-        return f"computers/{quote(self.name, safe='')}/files?path={quote(path)}"
+    def download_stream(self, path: str) -> Generator[bytes, None, None]:
+        """Yields a file of any size in parts, or a folder as a zip."""
+        return self._link.chunks(self._route("files", path=path))
+
+    def download_file(self, path: str, local: LocalPath) -> None:
+        """Streams a file, or a folder as a zip, to a local file. That is replaced only once the whole has come."""
+        self._link.save(self._route("files", path=path), local)
+
+    def events(self) -> Generator[Event, None, None]:
+        """Yields what happens on this computer, from the first read on."""
+        return self._link.events()
+
+    def trajectory(self, episode: str = "", *, images: bool = True) -> Generator[TrajectoryStep, None, None]:
+        """Yields the calls on this computer, or those of one episode, oldest first. The computer may have been destroyed."""
+        with closing(self._link.lines(self._route("trajectory", episode=episode, no_images=not images))) as lines:
+            for line in lines:
+                yield decode(TrajectoryStep, parse(line))
+
+    def save_trajectory(self, local: LocalPath, episode: str = "", *, images: bool = True) -> None:
+        """Writes the trajectory to a local file, as JSON Lines."""
+        self._link.save(self._route("trajectory", episode=episode, no_images=not images), local)
+
+    def _route(self, part: str, **query: str | bool) -> str:
+        return f"computers/{quote(self.name, safe='')}/{part}?{urlencode(query)}"
 
     def anthropic(self, version: AnthropicVersion | None = None, *, max_edge: int | None = None) -> AnthropicAdapter:
         """Returns an adapter for Claude's computer tool. max_edge shrinks screenshots to that many pixels a side."""
@@ -93,10 +148,22 @@ class Computer(ComputerVerbs):
 
 @dataclass(frozen=True)
 class Job:
-    """Work that outlasts its call: a command, a run of steps or of a skill, or a computer's preparation."""
+    """Work that outlasts its call: a command, a run of steps or of a skill, or a computer's preparation.
+
+    As a context manager, it kills the job.
+    """
 
     computer: Computer
     id: str
+    _first: list[Output] = field(default_factory=list, repr=False, compare=False)
+    """Holds what came with the reply to spawn, until output has yielded it."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with unless_gone():
+            self.kill()
 
     def wait(self, timeout_s: float = _FOREVER) -> Reply[WaitResult]:
         """Returns when the job ends, or when a skill's run needs someone. After a time-out, the job goes on.
@@ -104,6 +171,15 @@ class Job:
         A command's exit code and unread output are in result.job.
         """
         return self.computer.wait(until="job", job=self.id, timeout_s=timeout_s)
+
+    def output(self) -> Generator[Output, None, None]:
+        """Yields a command's output as it is printed. The last part is the only one that is not running, and has the exit code."""
+        while True:
+            part = self._first.pop() if self._first else self._process("read", follow=True)
+            if part.stdout or part.stderr or not part.running:
+                yield part
+            if not part.running:
+                return
 
     def read(self) -> Output:
         """Returns how a command stands, and what it has printed since it was last read."""
@@ -114,9 +190,11 @@ class Job:
         return self._process("write", text)
 
     def kill(self) -> Output:
-        """Ends a command with its children, or a run."""
+        """Ends a command with its children, or a run. An autostart job ends for good."""
         return self._process("kill")
 
-    def _process(self, action: Literal["read", "write", "kill"], text: str | None = None) -> Output:
-        reply = self.computer.process(action=action, job=self.id, text=text)
+    def _process(
+        self, action: Literal["read", "write", "kill"], text: str | None = None, follow: bool | None = None
+    ) -> Output:
+        reply = self.computer.process(action=action, job=self.id, text=text, follow=follow)
         return expect(reply.result.output, "word of the job", reply)

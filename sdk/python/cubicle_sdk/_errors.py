@@ -1,8 +1,12 @@
 """How calls fail."""
 
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
-from .types import Code, Failure, StepsResult
+from .types import Code, Failure, Reply, StepsResult
+
+T = TypeVar("T")
 
 
 class CubicleError(Exception):
@@ -44,3 +48,25 @@ class StepsError(CubicleError):
         cause = (run.steps[-1].error if run.steps else None) or Failure(code="failed", message=run.stop_reason)
         super().__init__(cause.code, f"stopped at step {run.completed + 1} of {run.total}: {cause.message}", cause.next)
         self.run = run
+
+
+def broken(cause: Exception | str) -> CubicleError:
+    reason = f"no whole answer came from the daemon: {cause}"
+    return CubicleError("outcome_unknown", reason, "check the computer's state before you repeat the call")
+
+
+def expect(part: T | None, what: str, reply: Reply[object]) -> T:
+    """Returns a part of a reply that the daemon always sends for such a call."""
+    if not part:
+        raise CubicleError("failed", f"there is no {what}: {reply.text}")
+    return part
+
+
+@contextmanager
+def unless_gone() -> Iterator[None]:
+    """Lets a clean-up pass over what is not there any more."""
+    try:
+        yield
+    except CubicleError as error:
+        if error.code != "not_found":
+            raise

@@ -1,81 +1,82 @@
+# Code generated from _async_link.py by `go test ./internal/api/sdkgen -update`. DO NOT EDIT.
 """The way to a daemon."""
 
-import json
-import os
-import re
-from collections.abc import Mapping
-from contextlib import closing, suppress
-from dataclasses import dataclass, field
-from http import HTTPStatus
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from collections.abc import Generator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
 from typing import Any, TypeVar, cast
-from urllib.parse import urlsplit
+from urllib.parse import urlencode
 
-from ._errors import CubicleError, DryRunError, StepsError
-from ._wire import decode, encode
-from .types import Reply, StepsResult, WaitResult
+from ._errors import CubicleError, DryRunError, StepsError, broken
+from ._files import LocalPath, replacing
+from ._http import Address, Body
+from ._http import Exchange
+from ._wire import decode, encode, parse
+from .types import Event, Reply, StepsResult, WaitResult
 
 T = TypeVar("T")
-
-_CONNECT_SECONDS = 30
 
 
 @dataclass(frozen=True)
 class Link:
     """Leads to a daemon, and perhaps to one of its computers. Each call has a connection of its own."""
 
-    scheme: str
-    host: str
-    token: str = field(repr=False)
+    address: Address
     computer: str | None = None
 
-    def send(self, method: str, path: str, body: bytes | None = None) -> bytes:
+    def send(self, method: str, path: str, body: Body | None = None) -> bytes:
         """Returns the body of an answer that is no failure."""
-        origin = f"{self.scheme}://{self.host}"
-        headers = {"Authorization": f"Bearer {self.token}"}
-        if method == "POST":
-            headers["Content-Type"] = "application/json"
-        kind = HTTPSConnection if self.scheme == "https" else HTTPConnection
-        with closing(kind(self.host, timeout=_CONNECT_SECONDS)) as connection:
-            try:
-                connection.connect()
-            except OSError as error:
-                reason = f"the daemon at {origin} does not answer: {error}"
-                raise CubicleError("unavailable", reason, "check CUBICLE_URL against `cubicle serve --status`") from error
-            connection.sock.settimeout(None)
-            try:
-                # The daemon may refuse a call before it has read the body, and its answer says why.
-                with suppress(ConnectionError):
-                    connection.request(method, f"/api/v1/{path}", body, headers)
-                response = connection.getresponse()
-                answer = response.read()
-            except (OSError, HTTPException) as error:
-                raise _broken(error) from error
-        if response.status == HTTPStatus.OK:
-            return answer
-        with suppress(ValueError, KeyError, TypeError):
-            failure = json.loads(answer)
-            raise CubicleError(failure["code"], failure["message"], failure.get("next", ""))
-        raise CubicleError(
-            # A proxy may have passed the call on.
-            "outcome_unknown" if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR else "failed",
-            f"{origin} answered with the status {response.status}, and not as Cubicle does",
-            "check CUBICLE_URL, the daemon's release, and any proxy before it",
-        )
+        with Exchange(self.address) as exchange:
+            exchange.send(method, path, body)
+            return exchange.read()
 
-    def exchange(self, method: str, path: str, body: bytes) -> dict[str, Any]:
+    def chunks(self, path: str) -> Generator[bytes, None, None]:
+        """Yields the body of an answer as it comes."""
+        with Exchange(self.address) as exchange:
+            exchange.send("GET", path)
+            while chunk := exchange.read_chunk():
+                yield chunk
+
+    def save(self, path: str, local: LocalPath) -> None:
+        with replacing(local) as file:
+            with closing(self.chunks(path)) as chunks:
+                for chunk in chunks:
+                    file.write(chunk)
+
+    def lines(self, path: str) -> Generator[bytes, None, None]:
+        begun = bytearray()
+        with closing(self.chunks(path)) as chunks:
+            for chunk in chunks:
+                *ends, rest = chunk.split(b"\n")
+                for end in ends:
+                    yield bytes(begun + end)
+                    begun.clear()
+                begun += rest
+        if begun:
+            raise broken("its last line is cut off")
+
+    def events(self) -> Generator[Event, None, None]:
+        failed = False
+        with closing(self.lines("events?" + urlencode({"computer": self.computer or ""}))) as lines:
+            for line in lines:
+                failed = failed or line == b"event: failure"
+                if not line.startswith(b"data:"):
+                    continue
+                fields = parse(line.removeprefix(b"data:"))
+                if failed:
+                    raise CubicleError(fields["code"], fields["message"], fields.get("next", ""))
+                yield decode(Event, fields)
+
+    def exchange(self, method: str, path: str, body: Body) -> dict[str, Any]:
         """Returns an answer's JSON, unless that tells of a dry run."""
-        data = self.send(method, path, body)
-        try:
-            answer: dict[str, Any] = json.loads(data)
-        except ValueError as error:
-            raise _broken(error) from error
+        answer = parse(self.send(method, path, body))
         if answer.get("dry_run"):
             raise DryRunError
         return answer
 
     def post(self, path: str, args: Mapping[str, Any]) -> dict[str, Any]:
-        return self.exchange("POST", path, encode(args))
+        data = encode(args)
+        return self.exchange("POST", path, Body(data, len(data)))
 
     def verb(self, name: str, kind: type[T], args: Mapping[str, Any], patience_s: float | None) -> Reply[T]:
         answer = self.post(f"verbs/{name}" + ("" if patience_s is None else f"?patience_s={patience_s:f}"), args)
@@ -86,39 +87,3 @@ class Link:
         if isinstance(run, StepsResult) and run.stop_reason:
             raise StepsError(run)
         return cast("Reply[T]", decode(Reply, answer, result=result))
-
-
-def connect(url: str | None, token: str | None) -> Link:
-    """Checks where a daemon is said to be. It sends nothing."""
-    url = (url or os.environ.get("CUBICLE_URL", "")).strip()
-    token = (token or os.environ.get("CUBICLE_TOKEN", "")).strip()
-    try:
-        address = urlsplit(url)
-        sound = address.scheme in ("http", "https") and address.hostname and address.port != 0 and " " not in url
-    except ValueError:
-        sound = False
-    if not sound:
-        raise CubicleError(
-            "invalid_argument",
-            "the daemon's URL is missing, or does not start with http:// or https://",
-            "set CUBICLE_URL to the address that `cubicle serve --status` prints",
-        )
-    if not re.fullmatch("[!-~]+", token):
-        raise CubicleError(
-            "invalid_argument",
-            "the token is missing, or is not one word",
-            "set CUBICLE_TOKEN to the key that `cubicle token create NAME` prints",
-        )
-    return Link(address.scheme, address.netloc.rpartition("@")[2], token)
-
-
-def _broken(error: Exception) -> CubicleError:
-    reason = f"no whole answer came from the daemon: {error}"
-    return CubicleError("outcome_unknown", reason, "check the computer's state before you repeat the call")
-
-
-def expect(part: T | None, what: str, reply: Reply[object]) -> T:
-    """Returns a part of a reply that the daemon always sends for such a call."""
-    if not part:
-        raise CubicleError("failed", f"there is no {what}: {reply.text}")
-    return part

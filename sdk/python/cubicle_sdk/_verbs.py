@@ -678,6 +678,7 @@ class ComputerVerbs:
         secrets: list[str] | None = None,
         stdin: str | None = None,
         background: bool | None = None,
+        autostart: bool | None = None,
         timeout_s: float | None = None,
         computer: str | None = None,
         patience_s: float | None = None,
@@ -690,6 +691,7 @@ class ComputerVerbs:
         :param language: Of code
         :param env: NAME=value
         :param secrets: Names of secrets, to set as variables
+        :param autostart: A job that starts again at each boot, restore and fork, until killed
         :param timeout_s: Then kill it and its children
         :param computer: Default: the handle's computer, or else "default"
         :param patience_s: After this long, work goes on as a job. Default: wait for its end
@@ -704,6 +706,7 @@ class ComputerVerbs:
             "secrets": secrets,
             "stdin": stdin,
             "background": background,
+            "autostart": autostart,
             "timeout_s": timeout_s,
             "computer": computer or self._link.computer,
         }
@@ -716,6 +719,7 @@ class ComputerVerbs:
         job: str | None = None,
         text: str | None = None,
         close_stdin: bool | None = None,
+        follow: bool | None = None,
         computer: str | None = None,
         patience_s: float | None = None,
     ) -> t.Reply[t.ProcessResult]:
@@ -723,6 +727,8 @@ class ComputerVerbs:
         Manage the jobs that exec started: list them, read new output, write text to stdin, or kill one with its
         children.
 
+        :param follow: For read: wait up to 30 s for output, and give its next part, uncut. The job runs until the
+        last
         :param computer: Default: the handle's computer, or else "default"
         :param patience_s: After this long, work goes on as a job. Default: wait for its end
         """
@@ -731,6 +737,7 @@ class ComputerVerbs:
             "job": job,
             "text": text,
             "close_stdin": close_stdin,
+            "follow": follow,
             "computer": computer or self._link.computer,
         }
         return self._link.verb("process", t.ProcessResult, given, patience_s)
@@ -887,7 +894,7 @@ class ComputerVerbs:
         :param volumes: NAME:/path; outlives computers
         :param folders: The operator's alone: HOSTPATH:/path, read-only unless it ends in :rw
         :param idle_s: Suspend it after this long unused. Default: the idle_suspend setting
-        :param purge: For destroy, by the operator: keep nothing for an undo
+        :param purge: For destroy: keep nothing for an undo. Agents may only on computers that they launched
         :param ttl_s: Then destroy it
         :param skill: Launch its environment
         :param skill_version: Default: the current one
@@ -1424,6 +1431,32 @@ class ComputerVerbs:
             "computer": computer or self._link.computer,
         }
         return self._link.verb("stored_frame", t.Done, given, patience_s)
+
+    def episode(
+        self,
+        *,
+        action: Literal["start", "end"],
+        name: str | None = None,
+        data: Mapping[str, Any] | None = None,
+        computer: str | None = None,
+        patience_s: float | None = None,
+    ) -> t.Reply[t.Done]:
+        """
+        Mark the start or the end of an episode in a computer's journal. In a trajectory, the calls between the two
+        carry its name.
+
+        :param name: For start. It ends the episode before it
+        :param data: Your own, such as the task or a score: up to 1,800 bytes of JSON
+        :param computer: Default: the handle's computer, or else "default"
+        :param patience_s: After this long, work goes on as a job. Default: wait for its end
+        """
+        given: dict[str, Any] = {
+            "action": action,
+            "name": name,
+            "data": data,
+            "computer": computer or self._link.computer,
+        }
+        return self._link.verb("episode", t.Done, given, patience_s)
 
     def hud(
         self,

@@ -10,6 +10,8 @@ from functools import cache
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
+from ._errors import broken
+
 T = TypeVar("T")
 
 
@@ -28,6 +30,15 @@ def _plain(value: object) -> object:
     if isinstance(value, Sequence) and not isinstance(value, bytes | bytearray | memoryview):
         return list(value)
     raise TypeError(f"an argument of the type {type(value).__name__} cannot be written as JSON")
+
+
+def parse(data: bytes) -> dict[str, Any]:
+    """Reads an object that the daemon has sent."""
+    try:
+        fields: dict[str, Any] = json.loads(data)
+    except ValueError as error:
+        raise broken(error) from error
+    return fields
 
 
 def decode(cls: type[T], fields: Mapping[str, Any], **ready: object) -> T:

@@ -459,6 +459,7 @@ class JobInfo:
     command: str
     status: str
     seconds: int
+    autostart: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -1147,6 +1148,63 @@ class DaemonStatus:
     build: str
     halted: bool
     settings: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gesture:
+    kind: str
+    x: int
+    y: int
+    glide_ms: int = 0
+    text: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    kind: str
+    time: datetime
+    computer: str = ""
+    screen: ScreenState | None = None
+    gesture: Gesture | None = None
+    entry: Entry | None = None
+    text: str = ""
+    halted: bool | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrajectoryStep:
+    version: int
+    id: int
+    time: datetime
+    computer: str
+    episode: str = ""
+    actor: str
+    verb: str
+    arguments: Any = None
+    outcome: str
+    """
+    ok, dry_run, started, or an error's code
+    """
+    failed: bool = False
+    """
+    The command ran, and ended with an error
+    """
+    duration_ms: float
+    observation: str = ""
+    """
+    The text that the caller got
+    """
+    target: Element | None = None
+    effect: Effect | None = None
+    network: list[Host] = field(default_factory=list)
+    screenshot: Image | None = None
+    """
+    The picture that the caller got
+    """
+    frame: Image | None = None
+    """
+    The screen after an input
+    """
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,3 +1,6 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
+import { open } from "node:fs/promises";
 import {
   AnthropicAdapter,
   type AnthropicOptions,
@@ -5,21 +8,49 @@ import {
   OpenAIAdapter,
   type OpenAIOptions,
 } from "./adapters.js";
-import { type CallOptions, expect, type Link } from "./link.js";
+import { unlessGone } from "./errors.js";
+import { bodyOf, replaceFile, type UploadData } from "./files.js";
+import { Job } from "./job.js";
+import { type Abortable, expect, gather, type Link } from "./link.js";
+import { revive } from "./revive.js";
 import { loadTools, type Tools } from "./tools.js";
-import type { ComputerInfo, ExecArgs, Image, LookArgs, Output, Reply, WaitResult } from "./types.gen.js";
+import type { ComputerInfo, Event, ExecArgs, Image, LookArgs, TrajectoryStep } from "./types.gen.js";
 import { ComputerVerbs } from "./verbs.gen.js";
 
-type Abortable = Pick<CallOptions, "signal">;
+export interface TrajectoryOptions extends Abortable {
+  /** Only the episodes of this name. */
+  episode?: string | undefined;
+  /** False leaves out screenshots and frames. */
+  images?: boolean | undefined;
+}
 
-/** A handle on one computer. Its verbs go there, unless their arguments name another. */
-export class Computer extends ComputerVerbs {
+/**
+ * A handle on one computer. Its verbs go there, unless their arguments name another.
+ * `await using` deletes for good what `launch` or `fork` made for it. A computer that was only named stays.
+ */
+export class Computer extends ComputerVerbs implements AsyncDisposable {
   readonly name: string;
+  #made: ComputerInfo | undefined;
+  /** A snapshot that was taken only to make this fork. */
+  #saved: string | undefined;
 
-  /** Get one from `Cubicle.launch` or `Cubicle.computer`. */
-  constructor(link: Link) {
+  /** Get one from `launch`, `fork` or `Cubicle.computer`. */
+  constructor(link: Link, made?: ComputerInfo, saved?: string) {
     super(link);
     this.name = link.computer || "default";
+    this.#made = made;
+    this.#saved = saved;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    // It may have expired or been destroyed, and another may have its name.
+    const present = this.#made && (await this.info().catch(unlessGone));
+    if (present && present.created?.getTime() === this.#made?.created?.getTime()) {
+      await this.destroy({ purge: this.name !== "default" }).catch(unlessGone);
+    }
+    if (this.#saved) await this.snapshot({ action: "delete", name: this.#saved }).catch(unlessGone);
+    this.#made = undefined;
+    this.#saved = undefined;
   }
 
   /** Describes the computer, without starting it. */
@@ -28,9 +59,9 @@ export class Computer extends ComputerVerbs {
     return expect(reply.result.computers[0], "computer", reply);
   }
 
-  /** Deletes the computer, with its files. */
-  async destroy(options?: Abortable): Promise<void> {
-    await this.manage({ action: "destroy" }, options);
+  /** Deletes the computer. Its files are kept for the operator's undo, unless it has a time to live or `purge` is set. */
+  async destroy(options?: Abortable & { purge?: boolean }): Promise<void> {
+    await this.manage({ action: "destroy", purge: options?.purge }, options);
   }
 
   /** Returns a picture of the screen, or of a part of it. */
@@ -43,13 +74,15 @@ export class Computer extends ComputerVerbs {
   /** Makes a new computer from a snapshot, or else from this one as it is now. */
   async fork(snapshot?: string, options?: Abortable): Promise<Computer> {
     const reply = await this.snapshot({ action: "fork", name: snapshot }, options);
-    return new Computer(this.link.to(expect(reply.result.computers?.[0], "fork", reply).name));
+    const made = expect(reply.result.computers?.[0], "fork", reply);
+    const saved = snapshot?.trim() ? undefined : reply.result.snapshots?.[0]?.name;
+    return new Computer(this.link.to(made.name), made, saved);
   }
 
   /** Starts a command in the background. It has no time limit unless `timeout_s` is given. */
   async spawn(args: Omit<ExecArgs, "background" | "computer">, options?: Abortable): Promise<Job> {
     const reply = await this.exec({ ...args, background: true }, options);
-    return this.job(expect(reply.result.job, "job", reply));
+    return new Job(this, expect(reply.result.job, "job", reply), reply.result);
   }
 
   /** Returns a handle on a job that a result has named. */
@@ -57,19 +90,60 @@ export class Computer extends ComputerVerbs {
     return new Job(this, id);
   }
 
-  /** Writes a file of any size into a folder that exists. */
-  async upload(path: string, data: Uint8Array | string, options?: Abortable): Promise<void> {
-    const bytes = typeof data === "string" ? Buffer.from(data) : data;
-    await this.link.exchange("PUT", this.#file(path), bytes, options?.signal);
+  /** Writes a file of any size, and makes its folders. A stream needs `size`. */
+  async upload(path: string, data: UploadData, options?: Abortable & { size?: number }): Promise<void> {
+    await this.link.exchange("PUT", this.#route("files", { path }), bodyOf(data, options?.size), options?.signal);
   }
 
-  /** Reads a file of any size, or a folder as a zip. */
+  /** Streams a local file to `path`, and makes its folders. */
+  async uploadFile(path: string, local: string, options?: Abortable): Promise<void> {
+    const file = await open(local);
+    try {
+      const { size } = await file.stat();
+      await this.upload(path, file.createReadStream({ autoClose: false }), { ...options, size });
+    } finally {
+      await file.close();
+    }
+  }
+
+  /** Reads a file into memory, or a folder as a zip. */
   download(path: string, options?: Abortable): Promise<Uint8Array> {
-    return this.link.send("GET", this.#file(path), undefined, options?.signal);
+    return gather(this.downloadStream(path, options));
   }
 
-  #file(path: string): string {
-    return `computers/${encodeURIComponent(this.name)}/files?path=${encodeURIComponent(path)}`;
+  /** Yields a file of any size in parts, or a folder as a zip. */
+  downloadStream(path: string, options?: Abortable): AsyncGenerator<Uint8Array> {
+    return this.link.chunks("GET", this.#route("files", { path }), undefined, options?.signal);
+  }
+
+  /** Streams a file, or a folder as a zip, to a local file. That is replaced only once the whole has come. */
+  downloadFile(path: string, local: string, options?: Abortable): Promise<void> {
+    return replaceFile(local, this.downloadStream(path, options));
+  }
+
+  /** Yields what happens on this computer, from the first read on. */
+  events(options?: Abortable): AsyncGenerator<Event> {
+    return this.link.events(options?.signal);
+  }
+
+  /** Yields the calls on this computer, or those of one episode, oldest first. The computer may have been destroyed. */
+  async *trajectory(options: TrajectoryOptions = {}): AsyncGenerator<TrajectoryStep> {
+    for await (const line of this.link.lines(this.#trajectory(options), options.signal)) {
+      yield revive(JSON.parse(line), "TrajectoryStep") as TrajectoryStep;
+    }
+  }
+
+  /** Writes the trajectory to a local file, as JSON Lines. */
+  saveTrajectory(local: string, options: TrajectoryOptions = {}): Promise<void> {
+    return replaceFile(local, this.link.chunks("GET", this.#trajectory(options), undefined, options.signal));
+  }
+
+  #trajectory({ episode = "", images = true }: TrajectoryOptions): string {
+    return this.#route("trajectory", { episode, no_images: String(!images) });
+  }
+
+  #route(part: string, query: Record<string, string>): string {
+    return `computers/${encodeURIComponent(this.name)}/${part}?${new URLSearchParams(query)}`;
   }
 
   /** The core tools, pointed at this computer, without the one that manages computers. */
@@ -87,47 +161,5 @@ export class Computer extends ComputerVerbs {
   /** Returns an adapter for the computer tool of OpenAI's Responses API. */
   openai(options: OpenAIOptions = {}): OpenAIAdapter {
     return new OpenAIAdapter(this.link, options);
-  }
-}
-
-/** The longest time-out that the daemon takes. */
-const forever = 365 * 24 * 3600;
-
-/** Work that outlasts its call: a command, a run of steps or of a skill, or a computer's preparation. */
-export class Job {
-  readonly id: string;
-  readonly #on: Computer;
-
-  constructor(on: Computer, id: string) {
-    this.#on = on;
-    this.id = id;
-  }
-
-  /**
-   * Returns when the job ends, or when a skill's run needs someone. A command's exit code and unread output are in
-   * `result.job`. After a time-out or an abort, the job goes on.
-   */
-  wait({ timeout_s = forever, signal }: Abortable & { timeout_s?: number } = {}): Promise<Reply<WaitResult>> {
-    return this.#on.wait({ until: "job", job: this.id, timeout_s }, { signal });
-  }
-
-  /** Returns how a command stands, and what it has printed since it was last read. */
-  read(): Promise<Output> {
-    return this.#process("read");
-  }
-
-  /** Sends text to a command's input, and then reads. */
-  write(text: string): Promise<Output> {
-    return this.#process("write", text);
-  }
-
-  /** Ends a command with its children, or a run. */
-  kill(): Promise<Output> {
-    return this.#process("kill");
-  }
-
-  async #process(action: "read" | "write" | "kill", text?: string): Promise<Output> {
-    const reply = await this.#on.process({ action, job: this.id, text });
-    return expect(reply.result.output, "word of the job", reply);
   }
 }

@@ -42,3 +42,8 @@ export class StepsError extends CubicleError {
     this.run = run;
   }
 }
+
+/** Lets a clean-up pass over what is not there any more. */
+export function unlessGone(error: unknown): undefined {
+  if (!(error instanceof CubicleError) || error.code !== "not_found") throw error;
+}

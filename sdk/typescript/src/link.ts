@@ -1,9 +1,11 @@
 import http from "node:http";
 import https from "node:https";
-import { buffer } from "node:stream/consumers";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import { CubicleError, DryRunError, StepsError } from "./errors.js";
+import { type Body, bodyOf } from "./files.js";
 import { revive } from "./revive.js";
-import type { Failure, Reply, StepsResult } from "./types.gen.js";
+import type { Event, Failure, Reply, StepsResult } from "./types.gen.js";
 
 /** Where a daemon is. */
 export interface Config {
@@ -19,6 +21,8 @@ export interface CallOptions {
   /** After this long, work goes on as a job, which the result names. Default: wait for its end. */
   patience_s?: number | undefined;
 }
+
+export type Abortable = Pick<CallOptions, "signal">;
 
 /** The way to a daemon, and perhaps to one of its computers. */
 export class Link {
@@ -57,20 +61,18 @@ export class Link {
     return { ...args, computer: args.computer || this.computer };
   }
 
-  /** Returns the body of an answer that is no failure. It avoids fetch, which gives up on a call after 300 s. */
-  async send(method: string, path: string, body?: Uint8Array, signal?: AbortSignal): Promise<Uint8Array> {
+  /** Returns an answer that has begun. It avoids fetch, which gives up on a call after 300 s. */
+  async #request(method: string, path: string, body?: Body, signal?: AbortSignal): Promise<http.IncomingMessage> {
     const url = `${this.#origin}/api/v1/${path}`;
     const secure = url.startsWith("https:");
     const headers = {
       authorization: `Bearer ${this.#token}`,
       ...(method === "POST" && { "content-type": "application/json" }),
-      ...(body && { "content-length": body.byteLength }),
+      ...(body && { "content-length": body.size }),
     };
     let connected = false;
-    let status: number;
-    let answer: Uint8Array;
     try {
-      const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
+      return await new Promise<http.IncomingMessage>((resolve, reject) => {
         const request = (secure ? https : http).request(url, { method, headers, signal }, resolve);
         request.on("error", reject).on("socket", (socket) => {
           connected = request.reusedSocket;
@@ -79,18 +81,31 @@ export class Link {
             connected = true;
           });
         });
-        request.end(body);
+        if (!body || body.chunks instanceof Uint8Array) request.end(body?.chunks);
+        else pipeline(Readable.from(body.chunks, { objectMode: false }).on("error", reject), request).catch(reject);
       });
-      status = response.statusCode ?? 0;
-      answer = await buffer(response);
     } catch (cause) {
       signal?.throwIfAborted();
+      if (cause instanceof CubicleError) throw cause;
       if (connected) throw broken(cause);
       const message = `the daemon at ${this.#origin} does not answer: ${cause}`;
       const next = "check CUBICLE_URL against `cubicle serve --status`";
       throw new CubicleError({ code: "unavailable", message, next }, { cause });
     }
-    if (status === 200) return answer;
+  }
+
+  /** Yields the body of an answer that is no failure, as it comes. Leaving the loop cancels the call. */
+  async *chunks(method: string, path: string, body?: Body, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+    const response = await this.#request(method, path, body, signal);
+    const status = response.statusCode ?? 0;
+    let answer: Uint8Array;
+    try {
+      if (status === 200) return yield* response;
+      answer = await gather(response);
+    } catch (cause) {
+      signal?.throwIfAborted();
+      throw broken(cause);
+    }
     throw new CubicleError(
       failureIn(answer) ?? {
         code: status >= 500 ? "outcome_unknown" : "failed", // A proxy may have passed the call on.
@@ -100,9 +115,35 @@ export class Link {
     );
   }
 
+  async *lines(path: string, signal?: AbortSignal): AsyncGenerator<string> {
+    const decoder = new TextDecoder();
+    let begun = "";
+    for await (const chunk of this.chunks("GET", path, undefined, signal)) {
+      const ends = decoder.decode(chunk, { stream: true }).split("\n");
+      const rest = ends.pop();
+      for (const end of ends) {
+        yield begun + end;
+        begun = "";
+      }
+      begun += rest;
+    }
+    if (begun) throw broken("its last line is cut off");
+  }
+
+  async *events(signal?: AbortSignal): AsyncGenerator<Event> {
+    let failed = false;
+    for await (const line of this.lines(`events?computer=${encodeURIComponent(this.computer ?? "")}`, signal)) {
+      failed ||= line === "event: failure";
+      if (!line.startsWith("data:")) continue;
+      const fields = JSON.parse(line.slice("data:".length));
+      if (failed) throw new CubicleError(fields);
+      yield revive(fields, "Event") as Event;
+    }
+  }
+
   /** Returns an answer's JSON, unless that tells of a dry run. */
-  async exchange<T>(method: string, path: string, body?: Uint8Array, signal?: AbortSignal): Promise<T> {
-    const bytes = await this.send(method, path, body, signal);
+  async exchange<T>(method: string, path: string, body?: Body, signal?: AbortSignal): Promise<T> {
+    const bytes = await gather(this.chunks(method, path, body, signal));
     let answer: T & { dry_run?: boolean };
     try {
       answer = parse(bytes);
@@ -114,7 +155,7 @@ export class Link {
   }
 
   post<T>(path: string, args: unknown, signal?: AbortSignal): Promise<T> {
-    return this.exchange("POST", path, Buffer.from(JSON.stringify(args)), signal);
+    return this.exchange("POST", path, bodyOf(JSON.stringify(args)), signal);
   }
 
   async verb<Result>(name: string, type: string, args: object, options: CallOptions = {}): Promise<Reply<Result>> {
@@ -127,6 +168,12 @@ export class Link {
     if (run?.stop_reason) throw new StepsError(run);
     return reply;
   }
+}
+
+export async function gather(chunks: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
+  const all: Uint8Array[] = [];
+  for await (const chunk of chunks) all.push(chunk);
+  return Buffer.concat(all);
 }
 
 function parse<T>(bytes: Uint8Array): T {

@@ -396,6 +396,7 @@ export interface JobInfo {
   command: string;
   status: string;
   seconds: number;
+  autostart?: boolean;
 }
 
 export interface ProcessResult {
@@ -1015,6 +1016,50 @@ export interface DaemonStatus {
   settings: { [key: string]: string };
 }
 
+export interface Gesture {
+  kind: string;
+  x: number;
+  y: number;
+  glide_ms?: number;
+  text?: string;
+}
+
+export interface Event {
+  kind: string;
+  time: Date;
+  computer?: string;
+  screen?: ScreenState;
+  gesture?: Gesture;
+  entry?: Entry;
+  text?: string;
+  halted?: boolean;
+}
+
+export interface TrajectoryStep {
+  version: number;
+  id: number;
+  time: Date;
+  computer: string;
+  episode?: string;
+  actor: string;
+  verb: string;
+  arguments: unknown;
+  /** ok, dry_run, started, or an error's code */
+  outcome: string;
+  /** The command ran, and ended with an error */
+  failed?: boolean;
+  duration_ms: number;
+  /** The text that the caller got */
+  observation?: string;
+  target?: Element;
+  effect?: Effect;
+  network?: Host[];
+  /** The picture that the caller got */
+  screenshot?: Image;
+  /** The screen after an input */
+  frame?: Image;
+}
+
 export interface BaseReply {
   target?: Element;
   effect?: Effect;
@@ -1362,6 +1407,8 @@ export interface ExecArgs {
   secrets?: string[];
   stdin?: string;
   background?: boolean;
+  /** A job that starts again at each boot, restore and fork, until killed */
+  autostart?: boolean;
   /** Then kill it and its children */
   timeout_s?: number;
   /** Default: the handle's computer, or else "default" */
@@ -1373,6 +1420,8 @@ export interface ProcessArgs {
   job?: string;
   text?: string;
   close_stdin?: boolean;
+  /** For read: wait up to 30 s for output, and give its next part, uncut. The job runs until the last */
+  follow?: boolean;
   /** Default: the handle's computer, or else "default" */
   computer?: string;
 }
@@ -1447,7 +1496,7 @@ export interface ComputerArgs {
   folders?: string[];
   /** Suspend it after this long unused. Default: the idle_suspend setting */
   idle_s?: number;
-  /** For destroy, by the operator: keep nothing for an undo */
+  /** For destroy: keep nothing for an undo. Agents may only on computers that they launched */
   purge?: boolean;
   /** Then destroy it */
   ttl_s?: number;
@@ -1697,6 +1746,16 @@ export interface TimelineArgs {
 export interface StoredFrameArgs {
   /** A frame, as timeline names it */
   id: string;
+  /** Default: the handle's computer, or else "default" */
+  computer?: string;
+}
+
+export interface EpisodeArgs {
+  action: "start" | "end";
+  /** For start. It ends the episode before it */
+  name?: string;
+  /** Your own, such as the task or a score: up to 1,800 bytes of JSON */
+  data?: { [key: string]: unknown };
   /** Default: the handle's computer, or else "default" */
   computer?: string;
 }

@@ -255,6 +255,14 @@ export class ComputerVerbs {
   }
 
   /**
+   * Mark the start or the end of an episode in a computer's journal. In a trajectory, the calls between the two
+   * carry its name.
+   */
+  episode(args: t.EpisodeArgs, options?: CallOptions): Promise<t.Reply<t.Done>> {
+    return this.link.verb("episode", "Done", this.link.aim(args), options);
+  }
+
+  /**
    * Show a small display of the pointer's place and your own input on the screen, for a person who watches. It
    * returns at once, never shows a person's keys, and is left out of screenshots.
    */
@@ -471,5 +479,7 @@ export const revivals: { [type: string]: { [field: string]: string } } = {
   Credential: { created: "date", expires: "date" },
   Credentials: { credentials: "![]Credential", link: "Link" },
   DaemonStatus: { settings: "!{}" },
+  Event: { time: "date", screen: "ScreenState", entry: "Entry" },
+  TrajectoryStep: { time: "date", effect: "Effect", network: "[]Host", screenshot: "Image", frame: "Image" },
   BaseReply: { effect: "Effect", earlier: "Effect", image: "Image", repairs: "[]Repair", network: "[]Host" },
 };

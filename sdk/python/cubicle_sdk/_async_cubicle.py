@@ -1,0 +1,75 @@
+"""The client."""
+
+from collections.abc import AsyncGenerator
+from dataclasses import replace
+from typing import Self
+
+from ._async_computer import AsyncComputer
+from ._async_link import AsyncLink
+from ._async_verbs import AsyncVerbs
+from ._errors import expect
+from ._http import address_of
+from ._threads import enterable
+from .types import ComputerInfo, Event
+
+
+class AsyncCubicle(AsyncVerbs):
+    """A daemon. Each verb that does not stream is a method, and manage is the verb computer.
+
+    Any number of calls may be under way at once.
+    """
+
+    def __init__(self, url: str | None = None, token: str | None = None) -> None:
+        """Checks the address and the key, by default CUBICLE_URL and CUBICLE_TOKEN. It sends nothing."""
+        self._link = AsyncLink(address_of(url, token))
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        """There is nothing to close, since each call has a connection of its own."""
+
+    def computer(self, name: str = "default") -> AsyncComputer:
+        """Returns a handle on a computer, without a call. "default" is made on first use."""
+        return AsyncComputer(replace(self._link, computer=name))
+
+    @enterable
+    async def launch(
+        self,
+        name: str | None = None,
+        *,
+        template: str | None = None,
+        size: str | None = None,
+        screen: str | None = None,
+        network: str | None = None,
+        bundle: str | None = None,
+        env: list[str] | None = None,
+        volumes: list[str] | None = None,
+        skill: str | None = None,
+        ttl_s: float | None = None,
+    ) -> AsyncComputer:
+        """Makes a computer, and returns once it is ready. manage describes these arguments, and has the rarer ones."""
+        reply = await self.manage(
+            action="launch",
+            computer=name,
+            template=template,
+            size=size,
+            screen=screen,
+            network=network,
+            bundle=bundle,
+            env=env,
+            volumes=volumes,
+            skill=skill,
+            ttl_s=ttl_s,
+        )
+        made = expect(reply.result.computers, "computer", reply)[0]
+        return AsyncComputer(replace(self._link, computer=made.name), made)
+
+    async def computers(self) -> list[ComputerInfo]:
+        """Lists those that the token reaches."""
+        reply = await self.manage(action="list")
+        return reply.result.computers
+
+    def events(self) -> AsyncGenerator[Event, None]:
+        """Yields what happens on the computers that the token reaches, from the first read on."""
+        return self._link.events()
