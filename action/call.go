@@ -71,6 +71,14 @@ func (b Budget) After(reply *Reply) Budget {
 	return b
 }
 
+// Left takes the time since began, which was spent on starting or connecting, off the caller's patience.
+func (b Budget) Left(began time.Time) Budget {
+	if spent := time.Since(began); b.Patience > 0 && spent > 10*time.Millisecond {
+		b.Patience = max(b.Patience-spent, min(b.Patience, time.Second))
+	}
+	return b
+}
+
 // CoreBudget fits the time-outs and output caps of common MCP clients.
 var CoreBudget = Budget{Patience: 45 * time.Second, TextBytes: 9000}
 

@@ -73,6 +73,16 @@ var Codes = []struct {
 	{Failed, "Anything else. The message has the cause."},
 }
 
+// Known returns the code if it is one of [Codes], and otherwise [Failed]. A guest can answer with any.
+func (c Code) Known() Code {
+	for _, known := range Codes {
+		if c == known.Code {
+			return c
+		}
+	}
+	return Failed
+}
+
 // Error is a failure that a caller can act on.
 type Error struct {
 	Code Code `json:"code"`

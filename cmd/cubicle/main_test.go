@@ -7,10 +7,19 @@ import (
 	"testing"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/config"
 )
 
 func TestEveryLimitIsASettingAndEverySettingIsDocumented(t *testing.T) {
-	values := drivers.Defaults().Values()
+	var sections []config.Section
+	for _, d := range drivers {
+		if d.Settings != nil {
+			sections = append(sections, d.Settings())
+		}
+	}
+	defaults := config.Defaults(sections...)
+	defaults.Backend = drivers.Default().Name
+	values := defaults.Values()
 	for field := range reflect.TypeFor[action.Limits]().Fields() {
 		if values[field.Tag.Get("json")] == "" {
 			t.Errorf("the limit %s cannot be set", field.Name)

@@ -18,19 +18,32 @@ type Foreign interface {
 	GuestAgent(ctx context.Context) (string, error)
 }
 
-// Sibling is where the binary for Linux on a CPU lies, beside another build of the same source.
-func Sibling(binary, arch string) string {
-	return filepath.Join(filepath.Dir(binary), "cubicle-linux-"+arch)
+// WindowsTemplate is the template of a [WindowsMaker]. An operator's own template of that name comes first.
+const WindowsTemplate = "windows"
+
+// WindowsMaker is a backend that has the [WindowsTemplate].
+type WindowsMaker interface {
+	// WindowsAgent returns the path of the binary that a machine runs, or "" if it does not run Windows.
+	WindowsAgent(id string) (string, error)
 }
 
-// AgentFor returns the host's binary if Linux on a CPU can run it, and otherwise its [Sibling].
-func AgentFor(binary, arch string) (string, error) {
-	if runtime.GOOS == "linux" && arch == runtime.GOARCH {
+// Sibling is where the binary for a system and a CPU lies, beside another build of the same source.
+func Sibling(binary, system, arch string) string {
+	name := "cubicle-" + system + "-" + arch
+	if system == "windows" {
+		name += ".exe"
+	}
+	return filepath.Join(filepath.Dir(binary), name)
+}
+
+// AgentFor returns the host's binary if a system and a CPU can run it, and otherwise its [Sibling].
+func AgentFor(binary, system, arch string) (string, error) {
+	if runtime.GOOS == system && arch == runtime.GOARCH {
 		return binary, nil
 	}
-	sibling := Sibling(binary, arch)
+	sibling := Sibling(binary, system, arch)
 	if _, err := os.Stat(sibling); err != nil {
-		return "", action.Errorf(action.NotReady, "computers need a binary for linux/%s, and there is none", arch).
+		return "", action.Errorf(action.NotReady, "computers need a binary for %s/%s, and there is none", system, arch).
 			Then("run `cubicle up`, with Go installed or with %s from the release beside cubicle", filepath.Base(sibling))
 	}
 	return sibling, nil

@@ -93,3 +93,12 @@ func (a *app) answerAtTerminal(ctx context.Context, q action.Question, minutes f
 	}
 	return exit(exitFailed)
 }
+
+func (a *app) stopAllCommand() *cobra.Command {
+	const short = "Throw the stop switch: pause jobs, and refuse input, changes and launches"
+	return &cobra.Command{Use: "stop-all", Short: short, Args: cobra.NoArgs, RunE: a.sends(&action.StopAllRequest{})}
+}
+
+func (a *app) resumeAllCommand() *cobra.Command {
+	return &cobra.Command{Use: "resume-all", Short: "Clear the stop switch", Args: cobra.NoArgs, RunE: a.sends(&action.ResumeAllRequest{})}
+}

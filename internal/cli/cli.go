@@ -170,11 +170,17 @@ func (a *app) call(ctx context.Context, verb *action.Verb, request action.Reques
 	return a.client.Do(ctx, &action.Call{Verb: verb, Request: request, Actor: actor, Progress: meter.show, Streams: streams})
 }
 
-// callAndPrint is all that most commands do.
+// callAndPrint makes a call, and prints its reply.
 func (a *app) callAndPrint(ctx context.Context, verb *action.Verb, request action.Request) error {
-	reply, err := a.call(ctx, verb, request, nil)
-	if err != nil {
-		return err
-	}
-	return a.printReply(reply)
+	return a.printOutcome(a.call(ctx, verb, request, nil))
+}
+
+// sends is all that most commands do: it puts their words into fields of a request, in order, and calls and prints.
+func (a *app) sends(request action.Request, fields ...*string) func(*cobra.Command, []string) error {
+	return a.runs(func(ctx context.Context, words []string) error {
+		for i := range min(len(words), len(fields)) {
+			*fields[i] = words[i]
+		}
+		return a.callAndPrint(ctx, action.VerbOf(request), request)
+	})
 }

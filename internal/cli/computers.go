@@ -17,10 +17,7 @@ func (a *app) launchCommand() *cobra.Command {
 	request := &action.ComputerRequest{Action: "launch"}
 	cmd := &cobra.Command{
 		Use: "launch [NAME]", Short: "Make and start a computer", Args: cobra.MaximumNArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.runs(func(ctx context.Context, args []string) error {
-			request.Computer = strings.Join(args, "")
-			return a.callAndPrint(ctx, action.ComputerVerb, request)
-		}),
+		RunE: a.sends(request, &request.Computer),
 	}
 	a.templateFlag(cmd, &request.Template)
 	shapeFlags(cmd, &request.Shape)

@@ -58,11 +58,7 @@ func (a *app) upload(ctx context.Context, source string, request *action.UploadR
 		_, err := archive.Pack(pack, source)
 		pack.CloseWithError(err)
 	}()
-	reply, err := a.call(ctx, action.Upload, request, &action.Streams{In: packed})
-	if err != nil {
-		return err
-	}
-	return a.printReply(reply)
+	return a.printOutcome(a.call(ctx, action.Upload, request, &action.Streams{In: packed}))
 }
 
 func (a *app) download(ctx context.Context, request *action.DownloadRequest, dest string) error {

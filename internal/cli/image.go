@@ -18,10 +18,7 @@ func (a *app) imageCommand() *cobra.Command {
 	request := &action.BuildImageRequest{}
 	build := &cobra.Command{
 		Use: "build [TEMPLATE]", Short: "Build a template's image, if there is none", Args: cobra.MaximumNArgs(1), ValidArgs: a.templateNames(),
-		RunE: a.runs(func(ctx context.Context, args []string) error {
-			request.Template = strings.Join(args, "")
-			return a.callAndPrint(ctx, action.BuildImage, request)
-		}),
+		RunE: a.sends(request, &request.Template),
 	}
 	build.Flags().BoolVar(&request.Rebuild, "rebuild", false, "build it anew, with today's packages; computers that exist keep theirs")
 	cmd := &cobra.Command{Use: "image", Short: "Build the images that computers start from", Args: cobra.NoArgs, RunE: showHelp}

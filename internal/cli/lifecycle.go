@@ -66,10 +66,7 @@ func (a *app) lifecycleCommands() (commands []*cobra.Command) {
 		request := &action.ComputerRequest{Action: c.action}
 		cmd := &cobra.Command{
 			Use: c.action + " [NAME]", Short: c.short, Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeComputers,
-			RunE: a.runs(func(ctx context.Context, args []string) error {
-				request.Computer = strings.Join(args, "")
-				return a.callAndPrint(ctx, action.ComputerVerb, request)
-			}),
+			RunE: a.sends(request, &request.Computer),
 		}
 		switch c.action {
 		case "start":
@@ -101,8 +98,6 @@ func (a *app) installCommand() *cobra.Command {
 func (a *app) catalogCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "catalog", Short: "List the templates, bundles and volumes", Args: cobra.NoArgs,
-		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			return a.callAndPrint(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "catalog"})
-		}),
+		RunE: a.sends(&action.ComputerRequest{Action: "catalog"}),
 	}
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"strconv"
 
@@ -27,6 +26,6 @@ func (a *app) poolCommand() *cobra.Command {
 			*request = action.PoolRequest{Action: "set", Name: args[0], Count: count}
 			return nil
 		},
-		RunE: a.runs(func(ctx context.Context, _ []string) error { return a.callAndPrint(ctx, action.PoolVerb, request) }),
+		RunE: a.sends(request),
 	}
 }

@@ -12,17 +12,14 @@ import (
 )
 
 func (a *app) presenceCommand() *cobra.Command {
+	remove := &action.FaceRequest{Action: "delete"}
 	cmd := &cobra.Command{Use: "presence", Short: "Let agents learn whether you are at your camera", Args: cobra.NoArgs, RunE: showHelp}
 	cmd.AddCommand(a.presenceInstallCommand(), a.presenceOpenCommand(), &cobra.Command{
 		Use: "list", Aliases: []string{"ls", "status"}, Short: "List the enrolled faces, and say whether you count as present", Args: cobra.NoArgs,
-		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			return a.callAndPrint(ctx, action.FaceVerb, &action.FaceRequest{Action: "status"})
-		}),
+		RunE: a.sends(&action.FaceRequest{Action: "status"}),
 	}, &cobra.Command{
 		Use: "rm NAME", Short: "Delete an enrolled face", Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.runs(func(ctx context.Context, args []string) error {
-			return a.callAndPrint(ctx, action.FaceVerb, &action.FaceRequest{Action: "delete", Name: args[0]})
-		}),
+		RunE: a.sends(remove, &remove.Name),
 	})
 	return cmd
 }

@@ -58,6 +58,14 @@ func (a *app) printReply(reply *action.Reply) error {
 	return cmp.Or(a.print(reply, reply.Text()), exitOf(reply))
 }
 
+// printOutcome prints the reply of a call that has succeeded, and passes on the error of another.
+func (a *app) printOutcome(reply *action.Reply, err error) error {
+	if err != nil {
+		return err
+	}
+	return a.printReply(reply)
+}
+
 // exitOf keeps a dry run, or steps that stopped early, from passing for success.
 func exitOf(reply *action.Reply) error {
 	if launched, ok := reply.Result.(*action.ComputerResult); ok && launched.Run != nil && launched.Run.Status != action.RunSucceeded {

@@ -15,6 +15,7 @@ import (
 )
 
 func (a *app) secretCommand() *cobra.Command {
+	remove := &action.RemoveSecretRequest{}
 	cmd := &cobra.Command{Use: "secret", Short: "Keep passwords and keys that an agent uses by name", Args: cobra.NoArgs, RunE: showHelp}
 	cmd.AddCommand(a.secretSetCommand(), &cobra.Command{
 		Use: "list", Aliases: []string{"ls"}, Short: "List the secrets, without their values", Args: cobra.NoArgs,
@@ -27,9 +28,7 @@ func (a *app) secretCommand() *cobra.Command {
 		}),
 	}, &cobra.Command{
 		Use: "rm NAME", Short: "Delete a secret", Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.runs(func(ctx context.Context, args []string) error {
-			return a.callAndPrint(ctx, action.RemoveSecret, &action.RemoveSecretRequest{Name: args[0]})
-		}),
+		RunE: a.sends(remove, &remove.Name),
 	})
 	return cmd
 }
@@ -62,11 +61,7 @@ func (a *app) secretSetCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			reply, err := a.call(ctx, action.SetSecret, request, &action.Streams{In: value})
-			if err != nil {
-				return err
-			}
-			return a.printReply(reply)
+			return a.printOutcome(a.call(ctx, action.SetSecret, request, &action.Streams{In: value}))
 		}),
 	}
 	cmd.Flags().BoolVar(&request.TOTP, "totp", false, "the value is a seed for one-time codes; an otpauth:// link needs no flag")

@@ -20,7 +20,7 @@ func (a *app) sharingCommand(cmd *cobra.Command, read func(r *action.ConsoleRequ
 	request := &action.ConsoleRequest{}
 	cmd.Args = func(_ *cobra.Command, words []string) error { return read(request, words) }
 	cmd.ValidArgsFunction = a.completeComputers
-	cmd.RunE = a.runs(func(ctx context.Context, _ []string) error { return a.callAndPrint(ctx, action.Console, request) })
+	cmd.RunE = a.sends(request)
 	return cmd, request
 }
 

@@ -19,9 +19,7 @@ import (
 func (a *app) skillCommands() []*cobra.Command {
 	return []*cobra.Command{a.skillCommand(), a.runCommand(), a.runsCommand(), {
 		Use: "inbox", Short: "List the runs and versions that wait for someone", Args: cobra.NoArgs,
-		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			return a.callAndPrint(ctx, action.SkillVerb, &action.SkillRequest{Action: "inbox"})
-		}),
+		RunE: a.sends(&action.SkillRequest{Action: "inbox"}),
 	}}
 }
 
@@ -138,10 +136,7 @@ func zipOf(path string) ([]byte, error) {
 	}
 	if !info.IsDir() {
 		data, err := os.ReadFile(path)
-		if err != nil {
-			return nil, localError(err)
-		}
-		return data, nil
+		return data, localError(err)
 	}
 	folder, err := skill.ReadFolder(os.DirFS(path))
 	if err != nil {

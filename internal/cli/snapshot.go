@@ -74,10 +74,7 @@ func (a *app) saveTemplateCommand() *cobra.Command {
 	r := &action.SaveTemplateRequest{}
 	cmd := &cobra.Command{Use: "template NAME", Short: "Make a snapshot, or a computer as it is now, a template for launch",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeSnapshots,
-		RunE: a.runs(func(ctx context.Context, args []string) error {
-			r.Name = args[0]
-			return a.callAndPrint(ctx, action.SaveTemplate, r)
-		})}
+		RunE: a.sends(r, &r.Name)}
 	a.computerFlag(cmd, &r.Computer)
 	return cmd
 }
@@ -85,11 +82,7 @@ func (a *app) saveTemplateCommand() *cobra.Command {
 func (a *app) exportCommand() *cobra.Command {
 	return &cobra.Command{Use: "export NAME FILE", Short: "Write a snapshot's home and workspace, with their credentials, as one file", Args: cobra.ExactArgs(2),
 		RunE: a.runs(func(ctx context.Context, args []string) error {
-			reply, err := a.callIntoFile(ctx, action.Export, &action.ExportRequest{Name: args[0]}, args[1])
-			if err != nil {
-				return err
-			}
-			return a.printReply(reply)
+			return a.printOutcome(a.callIntoFile(ctx, action.Export, &action.ExportRequest{Name: args[0]}, args[1]))
 		})}
 }
 
@@ -102,11 +95,7 @@ func (a *app) importCommand() *cobra.Command {
 				return localError(err)
 			}
 			defer func() { _ = file.Close() }()
-			reply, err := a.call(ctx, action.Import, r, &action.Streams{In: file})
-			if err != nil {
-				return err
-			}
-			return a.printReply(reply)
+			return a.printOutcome(a.call(ctx, action.Import, r, &action.Streams{In: file}))
 		})}
 	cmd.Flags().StringVar(&r.As, "as", "", "the new computer's name (default: the one in the file)")
 	cmd.Flags().StringVarP(&r.Template, "template", "t", "", "its template (default: the one in the file)")

@@ -60,9 +60,6 @@ func (a *app) purgeCommand() *cobra.Command {
 		}
 		return nil
 	}
-	cmd.RunE = a.runs(func(ctx context.Context, args []string) error {
-		request.Computer = strings.Join(args, "")
-		return a.callAndPrint(ctx, action.KeptVerb, request)
-	})
+	cmd.RunE = a.sends(request, &request.Computer)
 	return cmd
 }

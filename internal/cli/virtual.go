@@ -105,11 +105,7 @@ func (a *app) adoptCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		reply, err := adopt.Plan{Engine: from, ID: id, Computer: name, Merge: *merge, Call: a.call}.Run(ctx)
-		if err != nil {
-			return err
-		}
-		return a.printReply(reply)
+		return a.printOutcome(adopt.Plan{Engine: from, ID: id, Computer: name, Merge: *merge, Call: a.call}.Run(ctx))
 	})
 	return cmd
 }

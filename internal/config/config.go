@@ -88,21 +88,18 @@ func Variable(key string) string { return "CUBICLE_" + strings.ToUpper(key) }
 // beat variables, which beat the file. An empty variable counts as not set.
 // If the home is known, a Config that holds it comes back with any other error.
 func Load(flags map[string]string, getenv func(string) string, sections ...Section) (*Config, error) {
-	override := func(key string, field value) (text, source string) {
+	override := func(key, alias string) (text, source string) {
 		if value := flags[key]; value != "" {
 			return value, "--" + strings.ReplaceAll(key, "_", "-")
 		}
-		if alias, ok := field.(aliased); ok && strings.TrimSpace(getenv(Variable(key))) == "" {
-			return strings.TrimSpace(getenv(alias.variable)), alias.variable
+		if alias != "" && strings.TrimSpace(getenv(Variable(key))) == "" {
+			return strings.TrimSpace(getenv(alias)), alias
 		}
 		return strings.TrimSpace(getenv(Variable(key))), Variable(key)
 	}
 	c := Defaults(sections...)
-	home, source := override("home", nil)
-	if home == "" {
-		home = "~/" + HomeName
-	}
-	if err := (folder{&c.Home}).set(home); err != nil {
+	home, source := override("home", "")
+	if err := Path("home", &c.Home).set(cmp.Or(home, "~/"+HomeName)); err != nil {
 		return nil, action.Errorf(action.Invalid, "there is no home for Cubicle's data: %v", err).Then("set %s to a folder", source)
 	}
 	if err := c.readFile(filepath.Join(c.Home, FileName)); err != nil {
@@ -112,11 +109,11 @@ func Load(flags map[string]string, getenv func(string) string, sections ...Secti
 		c.fileNetwork = new(c.Network)
 	}
 	for _, s := range c.settings() {
-		if text, source := override(s.key, s.value); text != "" {
+		if text, source := override(s.key, s.alias); text != "" {
 			if err := c.set(s, text, source); err != nil {
 				return c, err
 			}
-			c.Overrides[s.key] = s.value.String()
+			c.Overrides[s.key] = s.get()
 		}
 	}
 	if err := c.readWindowsVariables(getenv); err != nil {
@@ -132,7 +129,7 @@ func Load(flags map[string]string, getenv func(string) string, sections ...Secti
 }
 
 func (c *Config) set(s Setting, text, source string) error {
-	if err := s.value.set(text); err != nil {
+	if err := s.set(text); err != nil {
 		return action.Errorf(action.Invalid, "%s: %s cannot be %s", source, s.key, action.Quote(text)).Then("%v", err)
 	}
 	c.stated[s.key] = true
@@ -159,7 +156,7 @@ func (c *Config) BoundNetwork() (warning string) {
 func (c *Config) Values() map[string]string {
 	values := map[string]string{}
 	for _, s := range c.settings() {
-		values[s.key] = s.value.String()
+		values[s.key] = s.get()
 	}
 	return values
 }

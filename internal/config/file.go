@@ -58,7 +58,7 @@ func (c *Config) readFile(path string) error {
 		if text == "" {
 			continue
 		}
-		if _, isFolder := settings[at].value.(folder); isFolder && !filepath.IsAbs(text) && text[0] != '~' {
+		if settings[at].isPath && !filepath.IsAbs(text) && text[0] != '~' {
 			text = filepath.Join(c.Home, text)
 		}
 		if err := c.set(settings[at], text, place); err != nil {

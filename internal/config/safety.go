@@ -23,20 +23,18 @@ const (
 // For reports whether the gate is on for a computer, which is a real desktop or not.
 func (s Switch) For(isReal bool) bool { return s == On || s == Auto && isReal }
 
-func (s *Switch) String() string { return [...]string{"auto", "on", "off"}[*s] }
-func (s *Switch) set(text string) error {
-	var on bool
-	switch {
+func (s Switch) String() string { return [...]string{"auto", "on", "off"}[s] }
+
+func parseSwitch(text string) (Switch, error) {
+	switch on, err := parseToggle(text); {
 	case strings.EqualFold(text, "auto"):
-		*s = Auto
-	case toggle{&on}.set(text) != nil:
-		return errors.New("give auto, on or off")
+		return Auto, nil
+	case err != nil:
+		return Auto, errors.New("give auto, on or off")
 	case on:
-		*s = On
-	default:
-		*s = Off
+		return On, nil
 	}
-	return nil
+	return Off, nil
 }
 
 const (
@@ -65,33 +63,30 @@ type Safety struct {
 
 func (s *Safety) settings() []Setting {
 	return []Setting{
-		{"approval", &s.Approval},
-		{"approval_minutes", count{&s.ApprovalMinutes, 1}},
-		{"bypass_approval", toggle{&s.Bypass}},
-		{"failsafe", &s.Failsafe},
-		{"hud", &s.HUD},
-		{"kill_switch", toggle{&s.KillSwitch}},
-		{"enable_input_monitor", toggle{&s.EnableInputMonitor}},
-		{"enable_face", toggle{&s.EnableFace}},
-		{"require_presence", toggle{&s.RequirePresence}},
+		bind("approval", &s.Approval, parseSwitch),
+		Count("approval_minutes", &s.ApprovalMinutes, 1),
+		Toggle("bypass_approval", &s.Bypass),
+		bind("failsafe", &s.Failsafe, parseSwitch),
+		bind("hud", &s.HUD, parseSwitch),
+		Toggle("kill_switch", &s.KillSwitch),
+		Toggle("enable_input_monitor", &s.EnableInputMonitor),
+		Toggle("enable_face", &s.EnableFace),
+		Toggle("require_presence", &s.RequirePresence),
 	}
 }
 
-type rate struct{ p *int }
-
-func (v rate) String() string {
-	if *v.p == AutoRate {
+func (c *Config) rateText() string {
+	if c.RateLimit == AutoRate {
 		return "auto"
 	}
-	return strconv.Itoa(*v.p)
+	return strconv.Itoa(c.RateLimit)
 }
 
-func (v rate) set(text string) error {
+func parseRate(text string) (int, error) {
 	if strings.EqualFold(text, "auto") {
-		*v.p = AutoRate
-		return nil
+		return AutoRate, nil
 	}
-	return count{v.p, 0}.set(text)
+	return parseCount(text, 0)
 }
 
 // WindowsPrefix starts the variables of windows-computer-use-mcp, which its client entries set.
@@ -115,7 +110,7 @@ func (c *Config) readWindowsVariables(getenv func(string) string) error {
 			continue
 		}
 		settled := c.stated[v.key] && *v.field == v.strict
-		if err := c.set(Setting{v.key, toggle{v.field}}, text, WindowsPrefix+v.name); err != nil {
+		if err := c.set(Toggle(v.key, v.field), text, WindowsPrefix+v.name); err != nil {
 			return err
 		}
 		if settled {

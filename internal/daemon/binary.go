@@ -65,8 +65,8 @@ func installSiblings(agent string) error {
 		return nil //nolint:nilerr // A binary that is gone has nothing beside it.
 	}
 	for _, arch := range []string{"amd64", "arm64"} {
-		for _, sibling := range []func(binary, arch string) string{backend.Sibling, backend.WindowsSibling} {
-			from, to := sibling(self, arch), sibling(agent, arch)
+		for _, system := range []string{"linux", "windows"} {
+			from, to := backend.Sibling(self, system, arch), backend.Sibling(agent, system, arch)
 			_, missing := os.Stat(to)
 			if _, absent := os.Stat(from); absent == nil && missing != nil {
 				err = errors.Join(err, CopyBinary(from, to))

@@ -11,6 +11,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/link/transport/socket"
+	"github.com/cubicle-computer/cubicle/internal/sys/ctxlock"
 )
 
 // Client calls a home's daemon, and starts one whenever there is none.
@@ -19,22 +20,13 @@ type Client struct {
 	// warn hears of each setting that the running daemon does not share.
 	warn func(string)
 	// turn is held to read or replace the connection.
-	turn chan struct{}
+	turn ctxlock.Mutex
 	conn *connection
 }
 
 type connection struct {
 	*link.Session
 	status *action.DaemonStatus
-}
-
-func (c *connection) lost() bool {
-	select {
-	case <-c.Closed():
-		return true
-	default:
-		return false
-	}
 }
 
 // serves reports whether the daemon still takes calls. One that is leaving refuses them all, and the next daemon will take them.
@@ -45,13 +37,13 @@ func (c *connection) serves(ctx context.Context) bool {
 
 // NewClient makes a client. It connects at its first call.
 func NewClient(cfg *config.Config, warn func(string)) *Client {
-	return &Client{cfg: cfg, warn: warn, turn: make(chan struct{}, 1)}
+	return &Client{cfg: cfg, warn: warn}
 }
 
 // Close hangs up. The daemon stays.
 func (c *Client) Close() {
-	c.turn <- struct{}{}
-	defer func() { <-c.turn }()
+	_ = c.turn.Lock(context.Background()) // That context never ends.
+	defer c.turn.Unlock()
 	if c.conn != nil {
 		_ = c.conn.Close()
 	}
@@ -69,9 +61,7 @@ func (c *Client) Do(ctx context.Context, call *action.Call) (*action.Reply, erro
 			return nil, err
 		}
 		sent.Actor.Strict, sent.Actor.Allowed = c.cfg.Strictness(conn.status.Settings), c.cfg.Allowance()
-		if waited := time.Since(began); call.Budget.Patience > 0 && waited > 10*time.Millisecond {
-			sent.Budget.Patience = max(call.Budget.Patience-waited, min(call.Budget.Patience, time.Second))
-		}
+		sent.Budget = call.Budget.Left(began)
 		reply, err := conn.Do(ctx, &sent)
 		if !action.Is(err, action.Unavailable) || call.Streams != nil || tries == 3 || conn.serves(ctx) {
 			return reply, err
@@ -82,13 +72,11 @@ func (c *Client) Do(ctx context.Context, call *action.Call) (*action.Reply, erro
 
 // connection returns a connection that is alive, and is not spent.
 func (c *Client) connection(ctx context.Context, spent *connection, actor action.Actor) (*connection, error) {
-	select {
-	case c.turn <- struct{}{}:
-		defer func() { <-c.turn }()
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+	if err := c.turn.Lock(ctx); err != nil {
+		return nil, err
 	}
-	if c.conn != nil && c.conn != spent && !c.conn.lost() {
+	defer c.turn.Unlock()
+	if c.conn != nil && c.conn != spent && !c.conn.IsClosed() {
 		return c.conn, nil
 	}
 	// The old connection is left for its daemon to close, since other calls may still be on it.

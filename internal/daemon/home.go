@@ -11,7 +11,6 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/link/transport/socket"
 	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
-	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 const (
@@ -71,9 +70,4 @@ func lockFile(ctx context.Context, home, name string, patience time.Duration) (u
 		action.Errorf(action.Unavailable, "another Cubicle process holds %s, and does not let go", path).Then("see %s", LogPath(home)))
 	defer cancel()
 	return filelock.Lock(ctx, path)
-}
-
-// pause is one step of a wait for another process.
-func pause(ctx context.Context) error {
-	return poll.Sleep(ctx, 4*time.Millisecond)
 }

@@ -7,13 +7,13 @@ import (
 
 	"golang.org/x/sys/windows"
 
+	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link/transport/socket"
 )
 
-// detached keeps the client's console and its signals from the daemon. The daemon gets a console
-// with no window, since with none at all each program that it starts would open one.
+// detached keeps the client's console and its signals from the daemon.
 func detached() *syscall.SysProcAttr {
-	attr := &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
+	attr := backend.Detached()
 	// A terminal or an MCP client may hold its children in a job object that ends with it.
 	var job windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	err := windows.QueryInformationJobObject(0, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&job)), uint32(unsafe.Sizeof(job)), nil)

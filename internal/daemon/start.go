@@ -12,6 +12,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/config"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 const (
@@ -129,7 +130,7 @@ func (c *Client) spawn(ctx context.Context, own []string) (*connection, error) {
 				Then("`cubicle doctor` checks the host; the log is %s", log.Name())
 		default:
 		}
-		if err := pause(ctx); err != nil {
+		if err := poll.Sleep(ctx, 4*time.Millisecond); err != nil {
 			return nil, err
 		}
 	}

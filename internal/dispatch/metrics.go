@@ -57,14 +57,7 @@ func outcomeOf(reply *action.Reply, err error) string {
 	if err == nil {
 		return action.OutcomeOK
 	}
-	// A guest can answer with any code, and must not make series without end.
-	code := action.AsError(err).Code
-	for _, known := range action.Codes {
-		if code == known.Code {
-			return string(code)
-		}
-	}
-	return string(action.Failed)
+	return string(action.AsError(err).Code.Known()) // A guest must not make series without end.
 }
 
 func (t *Tally) observe(seconds float64) {

@@ -53,19 +53,17 @@ func Outcome(name, detail string, err error) Finding {
 }
 
 // LinuxAgent checks that there is a binary for Linux guests on a CPU.
-func (e Env) LinuxAgent(arch string) Finding {
-	_, err := backend.AgentFor(e.Agent, arch)
-	return e.agentFinding("guest agent", "linux", arch, backend.Sibling(e.Agent, arch), err)
-}
+func (e Env) LinuxAgent(arch string) Finding { return e.agentFinding("guest agent", "linux", arch) }
 
 // WindowsAgent checks that there is a binary for Windows guests.
 func (e Env) WindowsAgent() Finding {
-	_, err := backend.WindowsAgentFor(e.Agent)
-	return e.agentFinding("Windows agent", "windows", runtime.GOARCH, backend.WindowsSibling(e.Agent, runtime.GOARCH), err)
+	return e.agentFinding("Windows agent", "windows", runtime.GOARCH)
 }
 
 // agentFinding offers to build a binary that is missing.
-func (e Env) agentFinding(name, system, arch, path string, missing error) Finding {
+func (e Env) agentFinding(name, system, arch string) Finding {
+	_, missing := backend.AgentFor(e.Agent, system, arch)
+	path := backend.Sibling(e.Agent, system, arch)
 	found := Outcome(name, "there is a binary for "+system+"/"+arch, missing)
 	if !found.OK && e.Compile != nil {
 		found.Cure = "`cubicle up` compiles it, with Go."

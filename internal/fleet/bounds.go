@@ -147,12 +147,10 @@ func checkImage(img *action.Image, budget action.Budget) error {
 // boundError cuts an error that a guest may have written, and gives it a code that exists.
 func boundError(err error) *action.Error {
 	e := action.AsError(err)
-	bounded := &action.Error{Code: action.Failed, Message: action.Shorten(e.Message, maxErrorCharacters), Next: action.Shorten(e.Next, maxErrorCharacters/4)}
-	bounded.Frame = action.Shorten(e.Frame, 64)
-	for _, known := range action.Codes {
-		if known.Code == e.Code {
-			bounded.Code = e.Code
-		}
+	return &action.Error{
+		Code:    e.Code.Known(),
+		Message: action.Shorten(e.Message, maxErrorCharacters),
+		Next:    action.Shorten(e.Next, maxErrorCharacters/4),
+		Frame:   action.Shorten(e.Frame, 64),
 	}
-	return bounded
 }

@@ -113,7 +113,7 @@ func (c *Computer) Work() context.Context {
 
 // Session returns the link to the guest if it is alive, or nil.
 func (c *Computer) Session() *link.Session {
-	if s := c.session.Load(); s != nil && !isClosed(s) {
+	if s := c.session.Load(); s != nil && !s.IsClosed() {
 		return s
 	}
 	return nil

@@ -46,7 +46,7 @@ func (cfg *Config) Connect(ctx context.Context, record store.Computer, setUp fun
 		if err = setUp(session); err == nil {
 			return nil
 		}
-		lost := isClosed(session)
+		lost := session.IsClosed()
 		_ = session.Close()
 		if !lost {
 			return err // The guest has answered, and says why it is not ready.
@@ -140,13 +140,4 @@ func (c *Computer) reconnect(ctx context.Context) error {
 		}
 		return c.connect(ctx)
 	})
-}
-
-func isClosed(session *link.Session) bool {
-	select {
-	case <-session.Closed():
-		return true
-	default:
-		return false
-	}
 }

@@ -59,23 +59,15 @@ func (f *Fleet) forward(ctx context.Context, call *action.Call) (*action.Reply, 
 		if err != nil {
 			return nil, err
 		}
-		inner.Budget = budgetLeft(call.Budget, began)
+		inner.Budget = call.Budget.Left(began)
 		work := c.Work()
 		reply, err := c.call(ctx, session, inner)
 		// Once work has ended, the link was closed by a stop, which trying again would undo.
-		if !again || !action.Is(err, action.Unavailable) || !isClosed(session) || work.Err() != nil {
+		if !again || !action.Is(err, action.Unavailable) || !session.IsClosed() || work.Err() != nil {
 			return reply, err
 		}
-		inner.Budget = budgetLeft(call.Budget, began)
+		inner.Budget = call.Budget.Left(began)
 	}
-}
-
-// budgetLeft takes the time that was spent on starting off the caller's patience.
-func budgetLeft(budget action.Budget, began time.Time) action.Budget {
-	if spent := time.Since(began); budget.Patience > 0 && spent > 10*time.Millisecond {
-		budget.Patience = max(budget.Patience-spent, min(budget.Patience, time.Second))
-	}
-	return budget
 }
 
 // call makes one call, and adds to its answer what only the daemon knows.

@@ -24,7 +24,7 @@ func TestAnInstallerFailsWhileAClientPolls(t *testing.T) {
 	host := engine.Host{OS: "windows", Root: root, Home: root, Getenv: func(name string) string { return map[string]string{"LOCALAPPDATA": root}[name] }}
 	r := newRig(t)
 	restart := func() {
-		r.backend, _ = docker.New(docker.Options{Home: root, Agent: "unused", Install: true, Host: host})
+		r.backend = docker.New(docker.Options{Home: root, Agent: "unused", Install: true, Host: host})
 		r.restart()
 	}
 	ask := func(what string) string {

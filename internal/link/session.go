@@ -40,6 +40,9 @@ func (s *Session) Close() error { return s.mux.Close() }
 // Closed is closed once the session has ended, for any reason.
 func (s *Session) Closed() <-chan struct{} { return s.mux.CloseChan() }
 
+// IsClosed reports whether it has.
+func (s *Session) IsClosed() bool { return s.mux.IsClosed() }
+
 // retire closes a stream whose call has been answered. Nobody waits for that.
 func retire(stream net.Conn) { time.AfterFunc(afterthought, func() { abandon(stream) }) }
 

@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"context"
 	"crypto/rand"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -170,10 +171,11 @@ func asking(set Toolset, a *asker, do action.Handler) action.Handler {
 			sent.Prompt, call = a.prompt, &sent
 		}
 		reply, err := do(ctx, call)
-		if err != nil && set.HowToAsk != "" && action.AsError(err).Next == action.HowToAsk {
-			e := action.AsError(err)
-			err = &action.Error{Code: e.Code, Message: e.Message, Next: set.HowToAsk}
+		if err == nil || set.HowToAsk == "" {
+			return reply, err
 		}
-		return reply, err
+		reworded := *action.AsError(err)
+		reworded.Next = strings.Replace(reworded.Next, action.HowToAsk, set.HowToAsk, 1)
+		return reply, &reworded
 	}
 }

@@ -31,7 +31,7 @@ func (b *Backend) GuestAgent(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return backend.AgentFor(b.opts.Agent, s.Version.Arch)
+	return backend.AgentFor(b.opts.Agent, "linux", s.Version.Arch)
 }
 
 // installAgent copies the agent into the engine, once for each process. Any image will
@@ -42,7 +42,7 @@ func (b *Backend) installAgent(ctx context.Context, s session, image string) err
 	if b.installed == s.Client {
 		return nil
 	}
-	file, err := backend.AgentFor(b.opts.Agent, s.Version.Arch)
+	file, err := backend.AgentFor(b.opts.Agent, "linux", s.Version.Arch)
 	if err != nil {
 		return err
 	}

@@ -59,7 +59,7 @@ func (b *Backend) securityOptions(s session, mounts []backend.Mount) ([]string, 
 
 // makeContainer makes a container for a machine, with the files of an image.
 func (b *Backend) makeContainer(ctx context.Context, s session, spec backend.Spec, image string) (machine, error) {
-	m := machine{Container: s.name(spec.ID + "-" + randomHex(2)), HostName: backend.HostName(spec.Name), Mounts: digest(spec.Mounts)}
+	m := machine{Container: s.name(spec.ID + "-" + backend.NewID()[:4]), HostName: backend.HostName(spec.Name), Mounts: digest(spec.Mounts)}
 	mounts, err := s.mounts(spec.Mounts)
 	if err != nil {
 		return m, err

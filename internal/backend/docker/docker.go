@@ -8,7 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
 )
@@ -64,11 +63,8 @@ var (
 )
 
 // New returns a backend without examining the host.
-func New(opts Options) (*Backend, error) {
-	if opts.Home == "" || opts.Agent == "" || opts.Host.Getenv == nil {
-		return nil, action.Errorf(action.Invalid, "the docker backend needs a home, the agent's path and a host")
-	}
-	return &Backend{records: newRecords(filepath.Join(opts.Home, "docker")), opts: opts, run: randomHex(6)}, nil
+func New(opts Options) *Backend {
+	return &Backend{records: newRecords(filepath.Join(opts.Home, "docker")), opts: opts, run: backend.NewID()}
 }
 
 // Close waits a while for removals. Each link is its caller's to close.

@@ -35,8 +35,7 @@ func hostWith(address string) engine.Host {
 
 func reopen(t *testing.T, opts Options) *Backend {
 	t.Helper()
-	b, err := New(opts)
-	must(t, err)
+	b := New(opts)
 	return b
 }
 

@@ -19,8 +19,10 @@ var Driver = driver.Driver{
 	Name:     "docker",
 	Default:  runtime.GOOS != "linux",
 	Settings: func() config.Section { return &settings{install: true} },
-	Open:     func(cfg *config.Config, agent string) (backend.Backend, error) { return New(optionsFrom(cfg, agent)) },
-	Check:    check,
+	Open: func(cfg *config.Config, agent string) (backend.Backend, error) {
+		return New(optionsFrom(cfg, agent)), nil
+	},
+	Check: check,
 }
 
 type settings struct {
@@ -52,10 +54,7 @@ func optionsFrom(cfg *config.Config, agent string) Options {
 // check starts no engine.
 func check(ctx context.Context, env doctor.Env) []doctor.Finding {
 	const name = "container engine"
-	b, err := New(optionsFrom(env.Config, env.Agent))
-	if err != nil {
-		return []doctor.Finding{doctor.Outcome(name, "", err)}
-	}
+	b := New(optionsFrom(env.Config, env.Agent))
 	setup := b.Setup()
 	arch := runtime.GOARCH
 	c, err := setup.Find(ctx)

@@ -115,7 +115,7 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 		return "", err
 	}
 	// This is cheaper to learn before a build than after it.
-	if _, err := backend.AgentFor(b.opts.Agent, s.Version.Arch); err != nil {
+	if _, err := backend.AgentFor(b.opts.Agent, "linux", s.Version.Arch); err != nil {
 		return "", err
 	}
 	id, err := s.newest(ctx, key)

@@ -5,13 +5,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"path"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
@@ -81,7 +81,7 @@ func (b *Backend) tool(ctx context.Context, s session, id string, mounts []objec
 			return err
 		}
 	}
-	name := s.name("tool-" + randomHex(6))
+	name := s.name("tool-" + backend.NewID())
 	err := s.Do(context.WithoutCancel(ctx), "POST /containers/create?name="+name, object{
 		"Image": blankImage, "Entrypoint": []string{link.AgentPath}, "Cmd": append([]string{"guest", "disk"}, args...), "NetworkDisabled": true,
 		"Labels": b.passing(s, id),
@@ -130,5 +130,3 @@ func (s session) runOnce(ctx context.Context, name string, read func(io.Reader) 
 	}
 	return cmp.Or(ctx.Err(), unread)
 }
-
-func noLayer(err error) bool { return errors.Is(err, errNoLayer) }

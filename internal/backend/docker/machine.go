@@ -94,6 +94,16 @@ func (b *Backend) reach(ctx context.Context, id string) (session, machine, error
 	return s, m, err
 }
 
+// awake is reach, but starts an engine that is stopped.
+func (b *Backend) awake(ctx context.Context, id string) (session, machine, error) {
+	m, err := b.machine(id)
+	if err != nil {
+		return session{}, m, err
+	}
+	s, err := b.wake(ctx, nil)
+	return s, m, err
+}
+
 // Stop kills the machine's processes. It finds them by their label, so it needs no sound record.
 func (b *Backend) Stop(ctx context.Context, id string) error {
 	if !backend.IsID(id) || !backend.Exists(b.machines.Path(id)) {

@@ -1,8 +1,6 @@
 package docker
 
 import (
-	"crypto/rand"
-	"encoding/hex"
 	"path/filepath"
 	"slices"
 
@@ -87,18 +85,12 @@ func (b *Backend) homeID(address string) (string, error) {
 	home, err := b.home.Get(homeName)
 	switch {
 	case action.Is(err, action.NotFound):
-		home.ID = randomHex(6)
+		home.ID = backend.NewID()
 	case err != nil || home.Engine == address:
 		return home.ID, err
 	}
 	home.Engine = address
 	return home.ID, b.home.Put(homeName, home)
-}
-
-func randomHex(bytes int) string {
-	salt := make([]byte, bytes)
-	_, _ = rand.Read(salt)
-	return hex.EncodeToString(salt)
 }
 
 // used reports whether this home has ever reached an engine.

@@ -22,7 +22,7 @@ func (s session) snapshotImage(id string) string { return repository(s.name("sna
 
 // diskImage is a new name for an image under a machine's container.
 func (s session) diskImage(id string) string {
-	return repository(s.name("disk")) + ":" + id + "-" + randomHex(4)
+	return repository(s.name("disk")) + ":" + id + "-" + backend.NewID()[:8]
 }
 
 // Save copies the machine's layer, or else commits its container.
@@ -46,7 +46,7 @@ func (b *Backend) Save(ctx context.Context, id, snapshot string, copied func()) 
 	record.Bytes, err = b.copyLayer(ctx, s, snapshot, c.layer(), s.snapshotLayer(snapshot), archive.Everything, copied)
 	if record.Layer = err == nil; record.Layer {
 		err = s.tag(ctx, c.Image, s.snapshotImage(snapshot))
-	} else if noLayer(err) {
+	} else if errors.Is(err, errNoLayer) {
 		err = b.commit(ctx, s, snapshot, m, s.snapshotImage(snapshot))
 	}
 	if err != nil {

@@ -18,11 +18,7 @@ const bootPath = "/.cubicle/boot.sh"
 // Start boots the machine's container, which outlives this process.
 func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
 	found := backend.Machine{ID: spec.ID}
-	m, err := b.machine(spec.ID)
-	if err != nil {
-		return found, err
-	}
-	s, err := b.wake(ctx, nil)
+	s, m, err := b.awake(ctx, spec.ID)
 	if err != nil {
 		return found, err
 	}
@@ -92,7 +88,7 @@ func (b *Backend) reshape(ctx context.Context, s session, m machine, spec backen
 			err = b.place(ctx, s, spec, files{image, c.layer()})
 		}
 	}
-	if noLayer(err) {
+	if errors.Is(err, errNoLayer) {
 		image = s.diskImage(spec.ID)
 		if err = b.commit(ctx, s, spec.ID, m, image); err == nil {
 			err = b.place(ctx, s, spec, files{image: image})
@@ -143,7 +139,7 @@ func (b *Backend) Rename(ctx context.Context, spec backend.Spec) error {
 	if err != nil {
 		return err
 	}
-	namer := s.name("namer-" + randomHex(6))
+	namer := s.name("namer-" + backend.NewID())
 	script := `nsenter --target 1 --uts hostname "$0"; cd /proc/1/root/etc; echo "$0" >hostname; ` + hostsCommand(spec) + " >hosts"
 	err = s.Do(context.WithoutCancel(ctx), "POST /containers/create?name="+namer, object{
 		"Image": c.Image, "Entrypoint": []string{"/bin/sh"}, "Cmd": []string{"-ec", script, backend.HostName(spec.Name)}, "User": "0:0",

@@ -23,7 +23,7 @@ var listCommand = []string{link.AgentPath, "guest", "list"}
 
 // view gives use a container that is made for the purpose, from a part of some files. If it is started it runs command.
 func (b *Backend) view(ctx context.Context, s session, id string, from files, part string, command []string, use func(container string) error) error {
-	m := machine{Container: s.name("view-" + randomHex(6))}
+	m := machine{Container: s.name("view-" + backend.NewID())}
 	lasting := context.WithoutCancel(ctx)
 	err := s.Do(lasting, "POST /containers/create?name="+m.Container, object{
 		"Image": from.image, "Entrypoint": command[:1], "Cmd": command[1:], "NetworkDisabled": true, "Labels": b.passing(s, id),
@@ -83,7 +83,7 @@ func (b *Backend) Walk(ctx context.Context, disk backend.Disk, visit func(backen
 	case c.layer() != nil:
 		err := b.view(ctx, s, disk.Machine, files{c.Image, c.layer()}, archive.Hollow, listCommand,
 			func(container string) error { return s.runOnce(ctx, container, read) })
-		if !noLayer(err) {
+		if !errors.Is(err, errNoLayer) {
 			return err
 		}
 	}
@@ -93,16 +93,6 @@ func (b *Backend) Walk(ctx context.Context, disk backend.Disk, visit func(backen
 	}
 	defer export.Close()
 	return readFiles(export, false, visit)
-}
-
-// awake is reach, but starts an engine that is stopped.
-func (b *Backend) awake(ctx context.Context, id string) (session, machine, error) {
-	m, err := b.machine(id)
-	if err != nil {
-		return session{}, m, err
-	}
-	s, err := b.wake(ctx, nil)
-	return s, m, err
 }
 
 // notOnDisk matches what each boot covers or writes.

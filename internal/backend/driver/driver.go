@@ -70,25 +70,15 @@ func (s Set) Default() Driver {
 	return Driver{}
 }
 
-func (s Set) sections() (all []config.Section) {
-	for _, d := range s {
-		if d.Settings != nil {
-			all = append(all, d.Settings())
-		}
-	}
-	return all
-}
-
-// Defaults is [config.Defaults] with the drivers' settings.
-func (s Set) Defaults() *config.Config {
-	cfg := config.Defaults(s.sections()...)
-	cfg.Backend = s.Default().Name
-	return cfg
-}
-
 // Load is [config.Load] with the drivers' settings.
 func (s Set) Load(flags map[string]string, getenv func(string) string) (*config.Config, error) {
-	cfg, err := config.Load(flags, getenv, s.sections()...)
+	var sections []config.Section
+	for _, d := range s {
+		if d.Settings != nil {
+			sections = append(sections, d.Settings())
+		}
+	}
+	cfg, err := config.Load(flags, getenv, sections...)
 	if cfg == nil {
 		return nil, err
 	}

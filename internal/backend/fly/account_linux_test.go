@@ -13,8 +13,7 @@ import (
 )
 
 func open(t *testing.T, o Options) *Backend {
-	b, err := New(o)
-	must(t, err)
+	b := New(o)
 	return b
 }
 

@@ -19,8 +19,10 @@ var Driver = driver.Driver{
 	Settings:    func() config.Section { return new(defaults) },
 	Flags:       []string{"fly_cli", "fly_app", "fly_org", "fly_region", "fly_image", "fly_cpu_kind", "fly_cpus", "fly_memory", "fly_rootfs_size"},
 	SecretFlags: map[string]string{"fly-token": "FLY_API_TOKEN"},
-	Open:        func(cfg *config.Config, agent string) (backend.Backend, error) { return New(optionsFrom(cfg, agent)) },
-	Check:       check,
+	Open: func(cfg *config.Config, agent string) (backend.Backend, error) {
+		return New(optionsFrom(cfg, agent)), nil
+	},
+	Check: check,
 }
 
 // Config holds the backend's settings. The token is none, since settings are shown to clients.
@@ -86,10 +88,7 @@ func optionsFrom(cfg *config.Config, agent string) Options {
 
 // check examines flyctl, the login and the app. It installs and makes nothing.
 func check(ctx context.Context, env doctor.Env) []doctor.Finding {
-	b, err := New(optionsFrom(env.Config, env.Agent))
-	if err != nil {
-		return []doctor.Finding{doctor.Outcome("flyctl", "", err)}
-	}
+	b := New(optionsFrom(env.Config, env.Agent))
 	path, err := b.FindCLI()
 	all := []doctor.Finding{doctor.Outcome("flyctl", path, err)}
 	switch {

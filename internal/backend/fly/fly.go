@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/folders"
 )
@@ -60,17 +59,14 @@ var (
 )
 
 // New returns a backend without looking for flyctl.
-func New(opts Options) (*Backend, error) {
-	if opts.Home == "" || opts.Agent == "" {
-		return nil, action.Errorf(action.Invalid, "the fly backend needs a home and the agent's path")
-	}
+func New(opts Options) *Backend {
 	if opts.Env == nil {
 		opts.Env = os.Environ()
 	}
 	b := &Backend{opts: opts}
 	// A root has 8 GB by default, and a tar is larger than its files.
 	b.Store = &folders.Store{Dir: b.path("folders"), Run: b.run, MaxBytes: 2 * int64(max(opts.RootGB, 8)) << 30, Reserve: opts.DiskReserve}
-	return b, nil
+	return b
 }
 
 // Traits says how a Fly Machine differs from one of the host's own.
@@ -85,7 +81,7 @@ func (b *Backend) DefaultSize() (cpus float64, memoryBytes int64) {
 
 // GuestAgent returns the binary that suits Fly's hosts.
 func (b *Backend) GuestAgent(context.Context) (string, error) {
-	return backend.AgentFor(b.opts.Agent, Arch)
+	return backend.AgentFor(b.opts.Agent, "linux", Arch)
 }
 
 // Close stops the Machines that run only to have their files read.

@@ -21,6 +21,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/fleet/export"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // Store implements [backend.Snapshotter]. A backend that embeds it has the trait HomeSnapshots, and calls
@@ -142,9 +143,7 @@ func (s *Store) ApplyRestore(ctx context.Context, machine string) error {
 	}
 	// If the note came back after a power cut, it would cost the work done since.
 	_ = file.Close()
-	err = os.Remove(path)
-	syncFolder(path)
-	return err
+	return cmp.Or(os.Remove(path), atomicfile.Sync(filepath.Dir(path)))
 }
 
 // Forget drops what is queued for a machine that is destroyed.
@@ -188,15 +187,7 @@ func errNoSnapshot(id string) error {
 
 // place renames a file so that the new name outlasts a power cut.
 func place(from, to string) error {
-	err := os.Rename(from, to)
-	syncFolder(to)
-	return err
-}
-
-func syncFolder(of string) {
-	if folder, err := os.Open(filepath.Dir(of)); err == nil {
-		_, _ = folder.Sync(), folder.Close() // Windows cannot, and need not.
-	}
+	return cmp.Or(os.Rename(from, to), atomicfile.Sync(filepath.Dir(to)))
 }
 
 func unlessMissing(err error) error {

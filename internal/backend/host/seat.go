@@ -31,7 +31,7 @@ func (b *Backend) command(ctx context.Context, args ...string) (*exec.Cmd, error
 		return nil, err
 	}
 	cmd := exec.CommandContext(ctx, b.opts.Agent, append([]string{"guest", "seat"}, args...)...)
-	cmd.Env, cmd.Dir, cmd.SysProcAttr = env, b.opts.Home, detached()
+	cmd.Env, cmd.Dir, cmd.SysProcAttr = env, b.opts.Home, backend.Detached()
 	return cmd, nil
 }
 

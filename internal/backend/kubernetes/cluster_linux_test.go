@@ -63,8 +63,7 @@ func (r rig) open(t testing.TB, change func(*Options)) *Backend {
 	if r.opts.Home = t.TempDir(); change != nil {
 		change(&r.opts)
 	}
-	b, err := New(r.opts)
-	must(t, err)
+	b := New(r.opts)
 	t.Cleanup(func() { must(t, b.Close()) })
 	return b
 }
@@ -112,7 +111,7 @@ func TestCluster(t *testing.T) {
 func conformance(t *testing.T, r rig) {
 	opts := r.open(t, nil).opts
 	backendtest.RunTogether(t, "headless", func() backend.Backend {
-		b, _ := New(opts) // It has taken these options before.
+		b := New(opts)
 		return b
 	})
 }

@@ -15,8 +15,10 @@ var Driver = driver.Driver{
 	Name:     "kubernetes",
 	Settings: func() config.Section { return new(defaults) },
 	Pulls:    &driver.Registry{RepositoryKey: "kubernetes_images", ArchKey: "kubernetes_arch"},
-	Open:     func(cfg *config.Config, agent string) (backend.Backend, error) { return New(optionsFrom(cfg, agent)) },
-	Check:    check,
+	Open: func(cfg *config.Config, agent string) (backend.Backend, error) {
+		return New(optionsFrom(cfg, agent)), nil
+	},
+	Check: check,
 }
 
 // Config holds the backend's settings.
@@ -72,10 +74,7 @@ func optionsFrom(cfg *config.Config, agent string) Options {
 
 func check(ctx context.Context, env doctor.Env) []doctor.Finding {
 	cfg := env.Config
-	b, err := New(optionsFrom(cfg, env.Agent))
-	if err != nil {
-		return []doctor.Finding{doctor.Outcome("cluster", "", err)}
-	}
+	b := New(optionsFrom(cfg, env.Agent))
 	spec := backend.Spec{Template: cfg.Template, CPUs: cfg.CPUs, MemoryBytes: int64(cfg.MemoryBytes)}
 	return append(b.examine(ctx, spec), env.LinuxAgent(b.opts.Arch))
 }

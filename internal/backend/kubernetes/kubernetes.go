@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/folders"
 )
@@ -51,16 +50,13 @@ var (
 )
 
 // New returns a backend without reading a kubeconfig.
-func New(opts Options) (*Backend, error) {
-	if opts.Home == "" || opts.Agent == "" {
-		return nil, action.Errorf(action.Invalid, "the kubernetes backend needs a home and the agent's path")
-	}
+func New(opts Options) *Backend {
 	opts.Arch = cmp.Or(opts.Arch, runtime.GOARCH)
 	b := &Backend{opts: opts, images: map[string]lookup{}}
 	b.records = backend.Records[record]{Dir: b.path("machines"), Suffix: ".json", Version: formatVersion, Cure: backend.RestoreOrDestroy}
 	// A volume may be larger than its claim, and a tar is larger than its files.
 	b.Store = &folders.Store{Dir: b.path("folders"), Run: b.run, MaxBytes: 2 * int64(opts.DiskBytes), Reserve: opts.DiskReserve}
-	return b, nil
+	return b
 }
 
 // Traits says how a Pod differs from a machine of the host's own.
@@ -70,7 +66,7 @@ func (b *Backend) Traits() backend.Traits {
 
 // GuestAgent returns the binary that suits the nodes.
 func (b *Backend) GuestAgent(context.Context) (string, error) {
-	return backend.AgentFor(b.opts.Agent, b.opts.Arch)
+	return backend.AgentFor(b.opts.Agent, "linux", b.opts.Arch)
 }
 
 // Close deletes the helper Pods that still wait for work.

@@ -36,16 +36,6 @@ var _ backend.Backend = (*Backend)(nil)
 
 // New returns a backend without examining the host.
 func New(opts Options) (*Backend, error) {
-	for _, path := range []*string{&opts.Home, &opts.Cache, &opts.Agent} {
-		if *path == "" {
-			return nil, action.Errorf(action.Invalid, "the local backend needs a home, a cache and the agent's path")
-		}
-		abs, err := filepath.Abs(*path)
-		if err != nil {
-			return nil, err
-		}
-		*path = abs
-	}
 	return &Backend{opts: opts, listeners: map[string]*net.UnixListener{}}, nil
 }
 

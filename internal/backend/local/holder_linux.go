@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 type holdRequest struct {
@@ -49,7 +50,7 @@ func hold(r holdRequest) error {
 	record.Birth = birth(record.PID)
 	group := planCgroup(r, record.PID)
 	record.Cgroups = group.dirs
-	if err := writeJSON(runFile, record); err != nil {
+	if err := atomicfile.WriteJSONUnsynced(runFile, record); err != nil {
 		return err
 	}
 	console, err := openConsole()
@@ -83,7 +84,7 @@ func hold(r holdRequest) error {
 	serveRenames(first)
 	record.Booted = true
 	record.Isolation = append([]string{IsolationUserNamespace, IsolationNetworkNamespace, IsolationSeccomp}, group.enforced(r.Spec)...)
-	if err := writeJSON(runFile, record); err != nil {
+	if err := atomicfile.WriteJSONUnsynced(runFile, record); err != nil {
 		return err
 	}
 	if err := unix.Dup3(int(console.in.Fd()), 2, 0); err != nil {
@@ -111,7 +112,7 @@ func runGuest(r holdRequest, group cgroup, console *os.File) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if err := writeJSON(stage+"/config.json", config); err != nil {
+	if err := atomicfile.WriteJSONUnsynced(stage+"/config.json", config); err != nil {
 		return 0, err
 	}
 	// With --rootless, runc carries on where it may not make a cgroup.

@@ -2,7 +2,6 @@ package local
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -87,11 +86,10 @@ func (x index) write(dir string) error {
 
 func (x index) writeAs(file string) error {
 	var data bytes.Buffer
-	err := cmp.Or(gob.NewEncoder(&data).Encode(x), os.WriteFile(file+".new", data.Bytes(), 0o600))
-	if err != nil {
+	if err := gob.NewEncoder(&data).Encode(x); err != nil {
 		return err
 	}
-	return os.Rename(file+".new", file)
+	return atomicfile.WriteUnsynced(file, data.Bytes())
 }
 
 // mappedFile lists the files that a held guest's processes have mapped as shared memory. A write through such a mapping may leave the ctime as it is.
@@ -123,7 +121,7 @@ func (m machine) noteMapped() error {
 			}
 		}
 	}
-	return writeJSON(m.path(mappedFile), all)
+	return atomicfile.WriteJSONUnsynced(m.path(mappedFile), all)
 }
 
 // forgetMapped drops the mapped files or, if they are not known, all.

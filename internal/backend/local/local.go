@@ -1,7 +1,7 @@
 // Package local makes machines on this Linux host, with runc on overlayfs in a user namespace.
 package local
 
-// Options configure a [Backend].
+// Options configure a [Backend]. Its paths are absolute.
 type Options struct {
 	// Home is the operator's private folder. Disks and the images they need live under it.
 	Home string

@@ -1,9 +1,6 @@
 package local
 
 import (
-	"encoding/json"
-	"errors"
-	"os"
 	"path/filepath"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
@@ -55,23 +52,3 @@ func disks(dir string) backend.Records[disk] {
 func (m machine) disk() (disk, error) { return disks(filepath.Dir(string(m))).Get(m.id()) }
 
 func (m machine) putDisk(d disk) error { return disks(filepath.Dir(string(m))).Put(m.id(), d) }
-
-// writeJSON replaces a file in one step. It is for what a power cut makes stale, so it spares a start the wait for the disk.
-func writeJSON(path string, v any) error {
-	data, err := json.Marshal(v)
-	if err == nil {
-		err = os.WriteFile(path+".new", data, 0o600)
-	}
-	if err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
-}
-
-func syncDir(path string) error {
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
-}

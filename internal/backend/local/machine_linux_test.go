@@ -19,6 +19,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/backendtest"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
@@ -175,7 +176,7 @@ func staleRecordKillsNobody(t *testing.T, b *Backend) {
 	pid := bystander.Process.Pid
 	born := birth(pid)
 	_, ticks, _ := strings.Cut(born, "/")
-	must(t, writeJSON(b.path("machines", spec.ID, runFile), run{Version: 1, PID: pid, Birth: "earlier-boot/" + ticks, Booted: true}))
+	must(t, atomicfile.WriteJSONUnsynced(b.path("machines", spec.ID, runFile), run{Version: 1, PID: pid, Birth: "earlier-boot/" + ticks, Booted: true}))
 	start(t, b, spec)
 	expect(t, b, spec, root, "echo up", "up")
 	if !alive(pid, born) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
@@ -183,7 +184,7 @@ func (b *Backend) Restore(ctx context.Context, spec backend.Spec, replaced strin
 		if err := unix.Renameat2(unix.AT_FDCWD, string(staged), unix.AT_FDCWD, string(m), unix.RENAME_EXCHANGE); err != nil {
 			return os.NewSyscallError("swap the disks", err)
 		}
-		if err := errors.Join(syncDir(b.path("machines")), syncDir(b.path("snapshots")), b.adoptSaved(staged)); err != nil {
+		if err := errors.Join(atomicfile.Sync(b.path("machines")), atomicfile.Sync(b.path("snapshots")), b.adoptSaved(staged)); err != nil {
 			return err
 		}
 		if _, err := b.onLayer(context.WithoutCancel(ctx), "seal", copyRequest{Machine: m, Staged: staged}); err != nil {

@@ -11,36 +11,27 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
-	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
 )
 
 // Start boots the machine under a holder, a process that outlives this one.
 func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
-	none := backend.Machine{ID: spec.ID}
-	m, err := b.machine(spec.ID)
-	if err != nil {
-		return none, err
-	}
+	found := backend.Machine{ID: spec.ID}
+	err := b.whileRunning(ctx, spec.ID, func(m machine, r *run) (err error) {
+		if r == nil {
+			r, err = b.boot(ctx, m, spec)
+		}
+		if err == nil {
+			found = m.running(r)
+		}
+		return err
+	})
+	return found, err
+}
+func (b *Backend) boot(ctx context.Context, m machine, spec backend.Spec) (*run, error) {
 	d, err := m.disk()
 	if err != nil {
-		return none, err
+		return nil, err
 	}
-	unlock, err := filelock.Lock(ctx, m.path(changeLock))
-	if err != nil {
-		return none, err
-	}
-	defer unlock()
-	run, err := m.booted(ctx)
-	if err == nil && run == nil {
-		run, err = b.boot(ctx, m, d, spec)
-	}
-	if err != nil {
-		return none, err
-	}
-	return m.running(run), nil
-}
-
-func (b *Backend) boot(ctx context.Context, m machine, d disk, spec backend.Spec) (*run, error) {
 	if err := b.canBoot(d); err != nil {
 		return nil, err
 	}
@@ -67,7 +58,6 @@ func (b *Backend) boot(ctx context.Context, m machine, d disk, spec backend.Spec
 	var complaint string
 	for _, scope := range scopeChoices() {
 		request.Scoped = scope != nil
-		var err error
 		if complaint, err = b.launchHolder(ctx, m, scope, request); err != nil {
 			return nil, err
 		}

@@ -45,7 +45,7 @@ func (b *Backend) Suspend(ctx context.Context, id string) error {
 					s.Stopped = append(s.Stopped, pid)
 				}
 			}
-			if writeJSON(m.path(suspendFile), s) != nil {
+			if atomicfile.WriteJSONUnsynced(m.path(suspendFile), s) != nil {
 				// A full disk is a reason to suspend, and has room for an empty file.
 				if err := os.WriteFile(m.path(suspendFile), nil, 0o600); err != nil {
 					return err

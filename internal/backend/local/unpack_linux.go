@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
 )
 
@@ -76,7 +77,7 @@ func unpack(r unpackRequest) error {
 	if err := os.Rename(partial, r.Target); err != nil {
 		return err
 	}
-	return syncDir(filepath.Dir(r.Target))
+	return atomicfile.Sync(filepath.Dir(r.Target))
 }
 
 // newPool returns an empty folder to fill, or nil. The folder is private, for it holds setuid programs.

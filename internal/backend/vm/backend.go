@@ -12,6 +12,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 	"github.com/cubicle-computer/cubicle/internal/sys/ctxlock"
 )
 
@@ -41,18 +42,7 @@ var (
 
 // New returns a backend without examining the host.
 func New(opts Options) (*Backend, error) {
-	for _, path := range []*string{&opts.Home, &opts.Cache, &opts.Agent} {
-		if *path == "" {
-			return nil, action.Errorf(action.Invalid, "the vm backend needs a home, a cache and the agent's path")
-		}
-		abs, err := filepath.Abs(*path)
-		if err != nil {
-			return nil, err
-		}
-		*path = abs
-	}
-	return &Backend{opts: opts, freeDisk: backend.FreeDisk,
-		machines: map[string]*machine{}}, nil
+	return &Backend{opts: opts, freeDisk: backend.FreeDisk, machines: map[string]*machine{}}, nil
 }
 
 func (b *Backend) path(elem ...string) string {
@@ -64,7 +54,7 @@ func (*Backend) Traits() backend.Traits { return backend.Traits{OwnKernel: true}
 
 // GuestAgent returns the Linux build of the agent.
 func (b *Backend) GuestAgent(context.Context) (string, error) {
-	return backend.AgentFor(b.opts.Agent, runtime.GOARCH)
+	return backend.AgentFor(b.opts.Agent, "linux", runtime.GOARCH)
 }
 
 // examined returns the host as it was when it first passed.
@@ -98,7 +88,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 			return err
 		}
 		fill := func(d disk) error {
-			return writeJSON(d.path(diskRecordFile), diskRecord{Version: formatVersion, Image: spec.Image})
+			return atomicfile.WriteJSONUnsynced(d.path(diskRecordFile), diskRecord{Version: formatVersion, Image: spec.Image})
 		}
 		if spec.Snapshot != "" {
 			from, err := b.snapshot(spec.Snapshot)

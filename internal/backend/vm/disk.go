@@ -4,7 +4,6 @@ package vm
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
@@ -12,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // formatVersion covers every record, the layout of the folders, and the devices that QEMU is given.
@@ -52,7 +52,7 @@ func (d disk) forgetMemory() error {
 	if _ = os.Remove(d.path(memoryFile)); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return errors.Join(err, syncFile(string(d)))
+	return errors.Join(err, atomicfile.Sync(string(d)))
 }
 
 // make has fill write the folder under another name, so that it is whole or absent even after a power cut.
@@ -71,7 +71,7 @@ func (d disk) make(fill func(disk) error) error {
 	if err != nil {
 		return errors.Join(err, os.RemoveAll(string(part)))
 	}
-	return syncFile(filepath.Dir(string(d)))
+	return atomicfile.Sync(filepath.Dir(string(d)))
 }
 
 func (d disk) part() disk { return d + ".part" }
@@ -91,9 +91,9 @@ func (d disk) remove() error {
 func (d disk) sync() error {
 	entries, err := os.ReadDir(string(d))
 	for _, e := range entries {
-		err = errors.Join(err, syncFile(d.path(e.Name())))
+		err = errors.Join(err, atomicfile.Sync(d.path(e.Name())))
 	}
-	return errors.Join(err, syncFile(string(d)))
+	return errors.Join(err, atomicfile.Sync(string(d)))
 }
 
 func (d disk) copyTo(ctx context.Context, to disk) error {
@@ -145,24 +145,4 @@ func copyFile(ctx context.Context, from, to string) error {
 		err = nil
 	}
 	return errors.Join(err, target.Close())
-}
-
-// writeJSON replaces a file in one step.
-func writeJSON(path string, v any) error {
-	data, err := json.Marshal(v)
-	if err == nil {
-		err = os.WriteFile(path+".new", data, 0o600)
-	}
-	if err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
-}
-
-func syncFile(path string) error {
-	f, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(f.Sync(), f.Close())
 }

@@ -120,7 +120,7 @@ func (m *machine) replaceDisk(fill func(disk) error, keep string) error {
 	if err != nil && backend.Exists(m.path(ownDisk)) {
 		return errors.Join(err, next.remove())
 	}
-	return errors.Join(os.Rename(string(next), m.path(ownDisk)), syncFile(m.dir))
+	return errors.Join(os.Rename(string(next), m.path(ownDisk)), atomicfile.Sync(m.dir))
 }
 
 // status goes by the files alone. A machine whose start has not ended counts as stopped.

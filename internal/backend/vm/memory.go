@@ -90,7 +90,7 @@ func (m *machine) dump(ctx context.Context, h hardware) (err error) {
 	if err := <-received; err != nil {
 		return err
 	}
-	return writeJSON(d.path(memoryRecordFile), record)
+	return atomicfile.WriteJSONUnsynced(d.path(memoryRecordFile), record)
 }
 
 func (mon *qmp) awaitMigration(ctx context.Context) error {

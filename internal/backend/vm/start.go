@@ -17,6 +17,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // Start goes on from the disk's memory if it has any, and boots it otherwise. A new disk first gets its template's state.
@@ -47,7 +48,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 		if state != "" && r.Notice != "" {
 			err = b.booting.Do(ctx, state.remove) // The next computer makes a new one.
 		}
-		return cmp.Or(writeJSON(m.path(runningFile), r), err)
+		return cmp.Or(atomicfile.WriteJSONUnsynced(m.path(runningFile), r), err)
 	})
 	return m.status(), err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // A state is a template that was booted once and saved. New machines start as copies of it.
@@ -78,7 +79,7 @@ func (b *Backend) makeState(ctx context.Context, state disk, host Host, record d
 	}
 	err = m.replaceDisk(func(d disk) error {
 		_, err := output(ctx, "qemu-img", "create", "-q", "-f", "qcow2", d.path(changesFile), fmt.Sprint(image.Size()))
-		return cmp.Or(err, writeJSON(d.path(diskRecordFile), record))
+		return cmp.Or(err, atomicfile.WriteJSONUnsynced(d.path(diskRecordFile), record))
 	}, "")
 	if err != nil {
 		return err

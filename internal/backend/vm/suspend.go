@@ -12,6 +12,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // withMachine runs work on a machine that has a disk, holding its change lock.
@@ -87,7 +88,7 @@ func (b *Backend) Hibernate(ctx context.Context, id string) error {
 		if err := m.dump(ctx, r.Hardware); err != nil {
 			return err
 		}
-		if err := errors.Join(m.disk().sync(), syncFile(m.path(pausedFile)), syncFile(m.dir)); err != nil {
+		if err := errors.Join(m.disk().sync(), atomicfile.Sync(m.path(pausedFile)), atomicfile.Sync(m.dir)); err != nil {
 			return err
 		}
 		return m.endQEMU(ctx)
@@ -114,7 +115,7 @@ func (b *Backend) Resume(ctx context.Context, id string) error {
 		if r, err = b.bringUp(ctx, m, record.Image, r); err != nil {
 			return err
 		}
-		_ = writeJSON(m.path(pausedFile), r) // On a full disk the old record must do.
+		_ = atomicfile.WriteJSONUnsynced(m.path(pausedFile), r) // On a full disk the old record must do.
 		return os.Rename(m.path(pausedFile), m.path(runningFile))
 	})
 }

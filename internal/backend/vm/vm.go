@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Options configure a [Backend].
+// Options configure a [Backend]. Its paths are absolute.
 type Options struct {
 	// Home is the operator's private folder. Disks, saved memory and the images they need live under it.
 	Home string

@@ -90,7 +90,7 @@ func fallBack(t *testing.T, b *Backend) {
 	} {
 		changed := saved
 		change(&changed)
-		must(t, writeJSON(m.disk().path(memoryRecordFile), changed))
+		must(t, atomicfile.WriteJSONUnsynced(m.disk().path(memoryRecordFile), changed))
 		_, err := m.disk().fits(host, saved.Hardware.shape)
 		if err == nil {
 			err = m.load(ctx, host, fork.Image, changed)
@@ -101,7 +101,7 @@ func fallBack(t *testing.T, b *Backend) {
 		}
 	}
 	saved.Hardware.Machine += "999"
-	must(t, writeJSON(m.disk().path(memoryRecordFile), saved))
+	must(t, atomicfile.WriteJSONUnsynced(m.disk().path(memoryRecordFile), saved))
 	if got := start(t, b, fork); !strings.Contains(got.Notice, "disk was booted") || !strings.Contains(got.Notice, saved.Hardware.Machine) {
 		t.Errorf("the fork is %+v", got)
 	}

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"runtime"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -48,7 +49,7 @@ type linkKeys struct {
 // newLinkKeys stores the daemon's keys beside a disk, and returns the machine's.
 func (d disk) newLinkKeys() (wstls.Secret, error) {
 	daemon, machine := wstls.NewKey(), wstls.NewKey()
-	return wstls.Secret{Key: machine, Peer: daemon.Public()}, writeJSON(d.path(keysFile), linkKeys{daemon, machine.Public()})
+	return wstls.Secret{Key: machine, Peer: daemon.Public()}, atomicfile.WriteJSONUnsynced(d.path(keysFile), linkKeys{daemon, machine.Public()})
 }
 
 func (m *machine) isWindows() bool { return backend.Exists(m.disk().path(keysFile)) }
@@ -58,7 +59,7 @@ func (b *Backend) WindowsAgent(id string) (string, error) {
 	if m, err := b.machine(id); err != nil || !m.isWindows() {
 		return "", err
 	}
-	return backend.WindowsAgentFor(b.opts.Agent)
+	return backend.AgentFor(b.opts.Agent, "windows", runtime.GOARCH)
 }
 
 // fillWindows makes a new machine's disk, over an installed image.
@@ -70,7 +71,7 @@ func (b *Backend) fillWindows(ctx context.Context, d disk, image string) error {
 	_, err = output(ctx, "qemu-img", "create", "-q", "-f", "qcow2", d.path(changesFile), windowsDiskSize)
 	return errors.Join(err, unattend.WriteDisc(d.path(discFile), unattend.DoorFiles(secret)),
 		copyFile(ctx, b.path("images", image, variablesFile), d.path(variablesFile)),
-		writeJSON(d.path(diskRecordFile), diskRecord{Version: formatVersion, Image: image}))
+		atomicfile.WriteJSONUnsynced(d.path(diskRecordFile), diskRecord{Version: formatVersion, Image: image}))
 }
 
 // bootWindows returns once the agent answers.

@@ -34,7 +34,7 @@ func TestAWindowsInstallationThatFailsSaysWhyAndLeavesNothing(t *testing.T) {
 	b.opts.Windows.ISO = testbed.WindowsISO(t, dir, testbed.Edition{Name: "Windows 11 Pro", ID: "Professional"})
 	fails(action.NotReady, "cubicle-windows-amd64.exe", nil)
 	self, _ := os.Executable()
-	must(t, os.Symlink(self, backend.WindowsSibling(b.opts.Agent, "amd64")))
+	must(t, os.Symlink(self, backend.Sibling(b.opts.Agent, "windows", "amd64")))
 	b.freeDisk = func(string) (int64, bool) { return 3 << 30, true }
 	fails(action.LimitExceeded, "has 3 free", nil)
 	b.freeDisk = func(string) (int64, bool) { return 0, false }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
@@ -116,7 +117,7 @@ func (b *Backend) install(ctx context.Context, m *machine, progress backend.Prog
 	if err != nil {
 		return err
 	}
-	agent, err := backend.WindowsAgentFor(b.opts.Agent)
+	agent, err := backend.AgentFor(b.opts.Agent, "windows", runtime.GOARCH)
 	if err != nil {
 		return err
 	}

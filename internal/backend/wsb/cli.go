@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
 )
 
 const (
@@ -57,7 +58,7 @@ func command(ctx context.Context, args ...string) ([]byte, error) {
 	var out, said bytes.Buffer
 	cmd := exec.CommandContext(bounded, path, append(args, "--raw")...)
 	// A server that wsb starts may keep its output open.
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay, cmd.SysProcAttr = &out, &said, time.Second, apart()
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay, cmd.SysProcAttr = &out, &said, time.Second, backend.Detached()
 	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		cause := cmp.Or(strings.TrimSpace(said.String()), strings.TrimSpace(out.String()), cmp.Or(bounded.Err(), err).Error())
 		return nil, cmp.Or(ctx.Err(), error(action.Errorf(action.Failed, "wsb %s failed: %s", args[0], action.Quote(action.Shorten(cause, 600))).
@@ -89,7 +90,7 @@ func Sandboxes(ctx context.Context) (ids []string, _ error) {
 func openWindow(id string) <-chan error {
 	failed := make(chan error, 1)
 	cmd := exec.Command(program, "connect", "--id", id)
-	cmd.SysProcAttr = apart()
+	cmd.SysProcAttr = backend.Detached()
 	go func() {
 		if err := cmd.Run(); err != nil {
 			failed <- action.Errorf(action.Failed, "the Sandbox's window did not open: wsb connect: %v", err).

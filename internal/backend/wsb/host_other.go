@@ -2,8 +2,4 @@
 
 package wsb
 
-import "syscall"
-
 func thisWindows() windows { return windows{} }
-
-func apart() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

@@ -3,7 +3,6 @@ package wsb
 import (
 	"os"
 	"path/filepath"
-	"syscall"
 
 	system "golang.org/x/sys/windows"
 	"golang.org/x/sys/windows/registry"
@@ -19,9 +18,4 @@ func thisWindows() windows {
 	_, err := os.Stat(filepath.Join(os.Getenv("SystemRoot"), "System32", "WindowsSandbox.exe"))
 	w.feature = err == nil
 	return w
-}
-
-// apart keeps a program out of this one's console, and gives it no window of its own.
-func apart() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: system.CREATE_NO_WINDOW | system.CREATE_NEW_PROCESS_GROUP}
 }

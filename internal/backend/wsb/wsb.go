@@ -8,6 +8,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -53,7 +54,9 @@ func (b *Backend) Traits() backend.Traits {
 }
 
 // WindowsAgent implements [backend.WindowsMaker].
-func (b *Backend) WindowsAgent(string) (string, error) { return backend.WindowsAgentFor(b.opts.Agent) }
+func (b *Backend) WindowsAgent(string) (string, error) {
+	return backend.AgentFor(b.opts.Agent, "windows", runtime.GOARCH)
+}
 
 // Prepare builds nothing. The template desktop, which is the default, means Windows here too.
 func (b *Backend) Prepare(ctx context.Context, template string, _ bool, _ backend.Progress) (string, error) {

@@ -82,13 +82,7 @@ func (o *launch) plan(shape func(*action.ComputerResult) any) *alias.Plan {
 type list struct{}
 
 func (*list) Plan(action.After) (*alias.Plan, error) {
-	return alias.Single(&action.ComputerRequest{Action: "list"}, func(r *action.ComputerResult) any {
-		capsules := []capsule{}
-		for _, c := range r.Computers {
-			capsules = append(capsules, capsuleOf(c))
-		}
-		return capsules
-	})
+	return alias.Single(&action.ComputerRequest{Action: "list"}, func(r *action.ComputerResult) any { return alias.Each(r.Computers, capsuleOf) })
 }
 
 type get struct{}

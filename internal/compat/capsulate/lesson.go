@@ -42,11 +42,7 @@ func (o *lesson) Plan(action.After) (*alias.Plan, error) {
 	return alias.Single(r, func(result *action.LessonResult) any {
 		switch {
 		case o.Action == "list":
-			all := []alias.Object{}
-			for _, l := range result.Lessons {
-				all = append(all, lessonOf(l))
-			}
-			return all
+			return alias.Each(result.Lessons, lessonOf)
 		case result.Lesson == nil:
 			return alias.Object{"lesson": nil}
 		case result.Version != nil:

@@ -40,7 +40,7 @@ func (o *skillRun) Plan(action.After) (*alias.Plan, error) {
 	r := &action.SkillRequest{Action: o.Action, Run: o.RunID, Wait: new(action.Seconds(wait) / 1000), Note: o.Note}
 	switch {
 	case o.Action == "list":
-		return alias.Single(&action.SkillRequest{Action: "runs", Name: o.Skill, Status: o.Status}, func(r *action.SkillResult) any { return each(r.Runs, runOf) })
+		return alias.Single(&action.SkillRequest{Action: "runs", Name: o.Skill, Status: o.Status}, func(r *action.SkillResult) any { return alias.Each(r.Runs, runOf) })
 	case o.Action == "start" && o.SessionID == "" && !o.Launch:
 		return nil, action.Errorf(action.Invalid, "start does not say where to run").Then("give %s, or launch: true", sessionID)
 	case o.Action == "start":
@@ -89,7 +89,7 @@ func runOf(r action.SkillRun) run {
 	const logged = 10
 	out := run{RunID: r.ID, Kind: r.Kind, Status: r.Status, SessionID: r.Computer, Skill: r.Skill, Version: r.Version, Procedure: r.Procedure, Inputs: r.Inputs,
 		Completed: r.Done, At: r.At, Variables: r.Outputs, Log: r.Log[max(len(r.Log)-logged, 0):], Notes: r.Notes, CreatedAt: r.Created, UpdatedAt: r.Updated,
-		Fixes: each(r.Fixes, func(v action.SkillVersion) alias.Object { return alias.Object{"skill": v.Skill, "version": v.Version} })}
+		Fixes: alias.Each(r.Fixes, func(v action.SkillVersion) alias.Object { return alias.Object{"skill": v.Skill, "version": v.Version} })}
 	if r.Error != nil {
 		out.Error = explain(r.Error)
 	}
@@ -121,7 +121,7 @@ type inboxItem struct {
 
 func (*inbox) Plan(action.After) (*alias.Plan, error) {
 	return alias.Single(&action.SkillRequest{Action: "inbox"}, func(r *action.SkillResult) any {
-		return each(r.Inbox, func(i action.InboxItem) inboxItem {
+		return alias.Each(r.Inbox, func(i action.InboxItem) inboxItem {
 			return inboxItem{i.Kind, i.Title, i.Skill, i.Version, i.Run, i.Lesson, i.Computer, i.Next, i.Time}
 		})
 	})

@@ -67,9 +67,9 @@ func (o *skills) Plan(action.After) (*alias.Plan, error) {
 func (o *skills) shape(r *action.SkillResult) any {
 	switch o.Action {
 	case "list":
-		return each(r.Skills, skillOf)
+		return alias.Each(r.Skills, skillOf)
 	case "versions":
-		return each(r.Versions, versionOf)
+		return alias.Each(r.Versions, versionOf)
 	case "rehearse":
 		return runOf(*r.Run)
 	}
@@ -85,21 +85,12 @@ func (o *skills) shape(r *action.SkillResult) any {
 		out["message"] = r.Summary
 	}
 	if c := r.Content; c != nil {
-		if out["files"] = each(c.Files, func(f action.SkillFile) alias.Object { return alias.Object{"path": f.Path, "size": f.Bytes} }); c.SkillMD != "" {
+		if out["files"] = alias.Each(c.Files, func(f action.SkillFile) alias.Object { return alias.Object{"path": f.Path, "size": f.Bytes} }); c.SkillMD != "" {
 			out["instructions"] = c.Instructions
 		}
 		if c.Spec != nil {
 			out["spec"] = c.Spec
 		}
-	}
-	return out
-}
-
-// each never gives nil, which JSON would write as null.
-func each[From, To any](items []From, convert func(From) To) []To {
-	out := make([]To, len(items))
-	for i, item := range items {
-		out[i] = convert(item)
 	}
 	return out
 }

@@ -26,18 +26,15 @@ func (o *launch) fork() (*alias.Plan, error) {
 		return nil, action.Errorf(action.Invalid, "a snapshot has the software that it was taken with").Then("leave bundle out")
 	}
 	r := &action.SnapshotRequest{Action: "fork", Name: o.Snapshot, Count: 1}
-	return &alias.Plan{Request: r, Run: func(ctx context.Context, c *alias.Caller) (*alias.Outcome, error) {
-		reply, err := c.Call(ctx, r)
-		if err != nil {
-			return nil, err
-		}
+	return alias.Then(r, func(ctx context.Context, c *alias.Caller, reply *action.Reply) (*alias.Outcome, error) {
 		forked := reply.Result.(*action.SnapshotResult)
 		if len(forked.Computers) == 0 {
 			return nil, action.Errorf(action.NotReady, "the capsule is still being made").Then("find it with capsulate_list")
 		}
+		var err error
 		if env := o.Env.Env(); len(env) > 0 {
 			_, err = c.Call(ctx, &action.ComputerRequest{Action: "set_env", Env: env, On: action.On{Computer: forked.Computers[0].Name}})
 		}
 		return &alias.Outcome{Value: capsuleOf(forked.Computers[0])}, err
-	}}, nil
+	}), nil
 }

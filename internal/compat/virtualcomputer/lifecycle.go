@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
 )
 
 // reportTime is how long a tool that reports progress waits for the computer.
@@ -30,7 +31,7 @@ func (c *call) addRuntime(err error) {
 	}
 	c.addLife()
 	c.add(object{"runtime_state": state, "runtime_phase": state, "runtime_message": message, "runtime_progress": done, "runtime_total": steps,
-		"downloaded_bytes": nil, "download_total_bytes": nil, "runtime_error": orNull(problem), "computer_attached": state == "ready"})
+		"downloaded_bytes": nil, "download_total_bytes": nil, "runtime_error": alias.OrNull(problem), "computer_attached": state == "ready"})
 }
 
 type runtimeStatus struct{}

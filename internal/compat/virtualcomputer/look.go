@@ -53,14 +53,7 @@ func (o *look) run(ctx context.Context, c *call) error {
 }
 
 func (c *call) screenshot(ctx context.Context) (*action.Image, error) {
-	reply, err := c.caller.Call(ctx, &action.LookRequest{Show: "screenshot", Format: "png"})
-	if err != nil {
-		return nil, err
-	}
-	if reply.Image == nil {
-		return nil, action.Errorf(action.Failed, "the computer sent no image")
-	}
-	return reply.Image, nil
+	return c.caller.Picture(ctx, &action.LookRequest{Show: "screenshot", Format: "png"})
 }
 
 type snapshot struct {

@@ -132,14 +132,6 @@ func explain(err error) string {
 	return action.AsError(err).Error()
 }
 
-// orNull gives JSON's null for an empty text.
-func orNull(text string) any {
-	if text == "" {
-		return nil
-	}
-	return text
-}
-
 func inRange(name string, n *int, low, high int) error {
 	if n != nil && (*n < low || *n > high) {
 		return action.Errorf(action.Invalid, "%s is %d", name, *n).Then("give a value from %d to %d", low, high)

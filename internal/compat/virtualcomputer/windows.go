@@ -36,11 +36,7 @@ func (*listWindows) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	records := []object{}
-	for _, w := range list.Windows {
-		records = append(records, record(w))
-	}
-	c.out["windows"] = records
+	c.out["windows"] = alias.Each(list.Windows, record)
 	return nil
 }
 

@@ -28,7 +28,7 @@ type windows struct {
 func has(w action.Window, state string) bool { return slices.Contains(w.States, state) }
 
 func windowRecord(w action.Window) object {
-	return object{"handle": handleOf(w.Ref), "title": w.Title, "class_name": w.App, "process_id": orNull(w.PID),
+	return object{"handle": handleOf(w.Ref), "title": w.Title, "class_name": w.App, "process_id": alias.OrNull(w.PID),
 		"is_visible": !has(w, "minimized"), "is_enabled": !has(w, "not responding"), "rect": edges(w.Bounds)}
 }
 

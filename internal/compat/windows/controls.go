@@ -156,7 +156,7 @@ func (o *windowState) run(ctx context.Context, c *call) (*result, error) {
 	r := success(object{"snapshot_id": id, "window_handle": o.Handle, "capture_mode": mode, "elements": records, "element_count": len(records), "timestamp": epoch(time.Now())},
 		"%s has %s, in snapshot %s.", action.Quote(w.Title), action.Plural(len(records), "element"), id)
 	if mode != "ax" {
-		r.image, err = c.picture(ctx, &action.LookRequest{Show: "screenshot", Window: w.Ref})
+		r.image, err = c.caller.Picture(ctx, &action.LookRequest{Show: "screenshot", Window: w.Ref})
 	}
 	return r, err
 }

@@ -23,11 +23,7 @@ func (o *monitor) run(ctx context.Context, c *call) (*result, error) {
 	}
 	data := object{"running": m.Running, "hud_active": m.Running, "events_in_buffer": m.Buffered, "max_buffer": m.MaxBuffer, "dropped": m.Dropped}
 	if o.Operation == "read" {
-		events := []object{}
-		for _, e := range m.Events {
-			events = append(events, eventRecord(e))
-		}
-		data["events"], data["count"], data["buffer_remaining"] = events, len(events), m.Buffered
+		data["events"], data["count"], data["buffer_remaining"] = alias.Each(m.Events, eventRecord), len(m.Events), m.Buffered
 	}
 	m.Events = nil
 	return success(data, "%s", m.Text()), nil
@@ -35,7 +31,7 @@ func (o *monitor) run(ctx context.Context, c *call) (*result, error) {
 
 // eventRecord gives a key as the upstream does, and the buttons and changes of focus, which that lacks, in like form.
 func eventRecord(e action.InputEvent) object {
-	record := object{"t": epoch(e.Time), "event": "press", "kind": e.Kind, "char": nil, "key": orNull(e.Key), "masked": e.Masked, "agent": e.Agent}
+	record := object{"t": epoch(e.Time), "event": "press", "kind": e.Kind, "char": nil, "key": alias.OrNull(e.Key), "masked": e.Masked, "agent": e.Agent}
 	if e.Released {
 		record["event"] = "release"
 	}
@@ -85,10 +81,7 @@ func (o *face) run(ctx context.Context, c *call) (*result, error) {
 	case "check":
 		data = object{"present": p.Present}
 	case "status":
-		names := []object{}
-		for _, f := range p.Faces {
-			names = append(names, object{"name": f.Name, "created_at": f.Enrolled})
-		}
+		names := alias.Each(p.Faces, func(f action.Face) object { return object{"name": f.Name, "created_at": f.Enrolled} })
 		data = object{"names": names, "count": len(names), "present": p.Present}
 	}
 	return success(data, "%s", p.Text()), nil

@@ -73,7 +73,7 @@ func (r *result) encode() *mcp.CallToolResult {
 	if r.beside {
 		maps.Copy(out, r.data)
 	}
-	maps.Copy(out, object{"status": r.status, "message": r.message, "data": r.data, "recovery_tip": orNull(r.tip)})
+	maps.Copy(out, object{"status": r.status, "message": r.message, "data": r.data, "recovery_tip": alias.OrNull(r.tip)})
 	encoded := &mcp.CallToolResult{IsError: r.status != statusSuccess, Content: []mcp.Content{&mcp.TextContent{Text: action.JSON(out)}}}
 	if r.image == nil {
 		encoded.StructuredContent = out // Some clients drop images at the sight of it.
@@ -81,15 +81,6 @@ func (r *result) encode() *mcp.CallToolResult {
 		encoded.Content = append(encoded.Content, &mcp.ImageContent{MIMEType: r.image.MIME, Data: r.image.Data})
 	}
 	return encoded
-}
-
-// orNull gives JSON's null for a zero value.
-func orNull[T comparable](value T) any {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return value
 }
 
 // epoch gives a time in seconds, and 0 for none.

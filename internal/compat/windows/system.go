@@ -119,7 +119,7 @@ func (o *system) start(ctx context.Context, c *call) (*result, error) {
 	if reply.Target != nil {
 		// It has started, even if its first window has gone again.
 		if w, err := c.window(ctx, handleOf(reply.Target.Ref)); err == nil {
-			data = object{"process_id": orNull(w.PID), "window_handle": handleOf(w.Ref), "window_title": w.Title}
+			data = object{"process_id": alias.OrNull(w.PID), "window_handle": handleOf(w.Ref), "window_title": w.Title}
 		}
 	}
 	return success(data, "%s", reply.Result.Text()), nil

@@ -58,11 +58,11 @@ func (o *visual) run(ctx context.Context, c *call) (*result, error) {
 		return extractText(ctx, c, request)
 	}
 	request.Show, request.SaveTo, request.Format = "screenshot", o.OutputPath, strings.Replace(cmp.Or(o.Format, "png"), "jpg", "jpeg", 1)
-	image, err := c.picture(ctx, request)
+	image, err := c.caller.Picture(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	r := success(object{"image_b64": nil, "size": len(image.Data), "screenshot_path": orNull(o.OutputPath), "timestamp": epoch(time.Now())}, "Took a screenshot.")
+	r := success(object{"image_b64": nil, "size": len(image.Data), "screenshot_path": alias.OrNull(o.OutputPath), "timestamp": epoch(time.Now())}, "Took a screenshot.")
 	if r.image = image; o.Base64 {
 		r.data["image_b64"] = image.Data
 	}
@@ -94,17 +94,6 @@ func (o *visual) subject(ctx context.Context, c *call) (*action.LookRequest, err
 		return nil, missing("a region", "region_left, region_top, region_right and region_bottom")
 	}
 	return request, nil
-}
-
-func (c *call) picture(ctx context.Context, request *action.LookRequest) (*action.Image, error) {
-	reply, err := c.caller.Call(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	if reply.Image == nil {
-		return nil, action.Errorf(action.Failed, "the computer sent no image")
-	}
-	return reply.Image, nil
 }
 
 // ocrMarks matches what OCR's lines hold beside their words.

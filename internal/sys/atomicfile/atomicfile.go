@@ -44,14 +44,39 @@ func replace(path string, write func(*os.File) error, rename func(from, to strin
 	if err := errors.Join(f.Sync(), f.Close()); err != nil {
 		return err
 	}
-	if err := rename(f.Name(), path); err != nil || runtime.GOOS == "windows" { // Windows syncs no folder.
+	if err := rename(f.Name(), path); err != nil {
 		return err
 	}
-	dir, err := os.Open(folder)
+	return Sync(folder)
+}
+
+// Sync makes a file, or the names in a folder, outlast a power cut. On Windows, which syncs no folder, it does nothing.
+func Sync(path string) error {
+	if runtime.GOOS == "windows" {
+		return nil
+	}
+	f, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	return errors.Join(dir.Sync(), dir.Close())
+	return errors.Join(f.Sync(), f.Close())
+}
+
+// WriteUnsynced replaces a private file without waiting for the disk. It is for one writer, and for what a power cut makes stale.
+func WriteUnsynced(path string, data []byte) error {
+	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}
+
+// WriteJSONUnsynced is [WriteUnsynced] for a value.
+func WriteJSONUnsynced(path string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return WriteUnsynced(path, data)
 }
 
 // WritePrivate replaces a file with one for its owner alone.

@@ -64,15 +64,40 @@ func TypeOf[T any, _ OpPointer[T]]() reflect.Type { return reflect.TypeFor[T]() 
 // Object is a JSON object in a result.
 type Object = map[string]any
 
-// Single plans one call, whose result shape turns into the outcome's value.
-func Single[R action.Result](request action.Request, shape func(R) any) (*Plan, error) {
+// Then plans a call, and what is made of its reply.
+func Then(request action.Request, next func(context.Context, *Caller, *action.Reply) (*Outcome, error)) *Plan {
 	return &Plan{request, func(ctx context.Context, c *Caller) (*Outcome, error) {
 		reply, err := c.Call(ctx, request)
 		if err != nil {
 			return nil, err
 		}
+		return next(ctx, c, reply)
+	}}
+}
+
+// Single plans one call, whose result shape turns into the outcome's value.
+func Single[R action.Result](request action.Request, shape func(R) any) (*Plan, error) {
+	return Then(request, func(_ context.Context, _ *Caller, reply *action.Reply) (*Outcome, error) {
 		return &Outcome{Value: shape(reply.Result.(R)), Text: reply.Result.Text(), Image: reply.Image}, nil
-	}}, nil
+	}), nil
+}
+
+// Each never gives nil, which JSON would write as null.
+func Each[From, To any](items []From, convert func(From) To) []To {
+	out := make([]To, len(items))
+	for i, item := range items {
+		out[i] = convert(item)
+	}
+	return out
+}
+
+// OrNull gives JSON's null for a zero value.
+func OrNull[T comparable](value T) any {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return value
 }
 
 // done plans a call that has nothing to tell.

@@ -44,12 +44,9 @@ func (o *BrowserOpen) Plan(after action.After) (*Plan, error) {
 	}
 	open := &action.OpenRequest{Target: "browser"}
 	tabs, err := Single(&action.BrowserRequest{Action: "tabs"}, currentTab)
-	return &Plan{open, func(ctx context.Context, c *Caller) (*Outcome, error) {
-		if _, err := c.Call(ctx, open); err != nil {
-			return nil, err
-		}
+	return Then(open, func(ctx context.Context, c *Caller, _ *action.Reply) (*Outcome, error) {
 		return tabs.Run(ctx, c)
-	}}, err
+	}), err
 }
 
 // BrowserNavigate loads a page.
@@ -74,27 +71,19 @@ type BrowserTabs struct {
 // Plan implements [Op].
 func (o *BrowserTabs) Plan(after action.After) (*Plan, error) {
 	list, err := Single(&action.BrowserRequest{Action: "tabs"}, func(r *action.BrowserResult) any {
-		tabs := []tab{}
-		for _, t := range r.Tabs {
-			tabs = append(tabs, tab{t.ID, t.Title, t.URL, t.Current})
-		}
-		return Object{"tabs": tabs}
+		return Object{"tabs": Each(r.Tabs, func(t action.Tab) tab { return tab{t.ID, t.Title, t.URL, t.Current} })}
 	})
 	if o.Action == "" || o.Action == "list" {
 		return list, err
 	}
 	r := &action.BrowserRequest{Action: o.Action + "_tab", Tab: o.Tab, URL: atHome(o.URL), After: after}
-	return &Plan{r, func(ctx context.Context, c *Caller) (*Outcome, error) {
-		reply, err := c.Call(ctx, r)
-		if err != nil {
-			return nil, err
-		}
+	return Then(r, func(ctx context.Context, c *Caller, reply *action.Reply) (*Outcome, error) {
 		out, err := list.Run(ctx, c)
 		if now := reply.Result.(*action.BrowserResult).Tab; err == nil && now != nil {
 			out.Value.(Object)["tab"] = now.ID
 		}
 		return out, err
-	}}, nil
+	}), nil
 }
 
 // BrowserEval runs JavaScript in the page.

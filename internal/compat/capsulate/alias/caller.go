@@ -78,6 +78,18 @@ func Ask[R action.Result](ctx context.Context, c *Caller, request action.Request
 	return result, nil
 }
 
+// Picture makes a look whose answer is an image.
+func (c *Caller) Picture(ctx context.Context, request *action.LookRequest) (*action.Image, error) {
+	reply, err := c.Call(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if reply.Image == nil {
+		return nil, action.Errorf(action.Failed, "the computer sent no image")
+	}
+	return reply.Image, nil
+}
+
 // CatchUp waits until the caller's computer has taken the input that did not wait.
 func (c *Caller) CatchUp(ctx context.Context) {
 	c.catchUp(ctx, cmp.Or(c.Computer, action.DefaultComputer))

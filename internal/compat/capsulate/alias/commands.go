@@ -39,18 +39,14 @@ type output struct {
 // execute takes any exit code for a result, and not for a failure.
 func execute(r *action.ExecRequest, timeout float64) (*Plan, error) {
 	r.Timeout = action.Seconds(timeout)
-	return &Plan{r, func(ctx context.Context, c *Caller) (*Outcome, error) {
-		reply, err := c.Call(ctx, r)
-		if err != nil {
-			return nil, err
-		}
+	return Then(r, func(_ context.Context, _ *Caller, reply *action.Reply) (*Outcome, error) {
 		o := reply.Result.(*action.Output)
 		out := &Outcome{Value: output{o.Stdout, o.Stderr, o.ExitCode, o.TimedOut}, Text: o.Text()}
 		if o.TimedOut {
 			out.Unmet = action.Errorf(action.Timeout, "the command timed out").Then("give a larger timeoutSec")
 		}
 		return out, nil
-	}}, nil
+	}), nil
 }
 
 // Exec runs a program.

@@ -32,11 +32,7 @@ func (s Selector) String() string {
 
 // pick finds the match at an index, and goes on with it.
 func (s Selector) pick(r *action.FindRequest, index int, then func(context.Context, *Caller, action.Element) (*Outcome, error)) *Plan {
-	return &Plan{r, func(ctx context.Context, c *Caller) (*Outcome, error) {
-		reply, err := c.Call(ctx, r)
-		if err != nil {
-			return nil, err
-		}
+	return Then(r, func(ctx context.Context, c *Caller, reply *action.Reply) (*Outcome, error) {
 		switch found := reply.Result.(*action.FindResult).Elements; {
 		case index < len(found):
 			return then(ctx, c, found[index])
@@ -44,7 +40,7 @@ func (s Selector) pick(r *action.FindRequest, index int, then func(context.Conte
 			return nil, action.Errorf(action.NotFound, "index is %d, but %s matches only %s", index, s, action.Plural(len(found), "element")).Then("count from 0")
 		}
 		return nil, action.Errorf(action.NotFound, "no element matches %s", s).Then("read the tree, to see what there is")
-	}}
+	})
 }
 
 // Tree reads the accessibility tree.
@@ -71,11 +67,7 @@ type FindElement struct {
 // Plan implements [Op].
 func (o *FindElement) Plan(action.After) (*Plan, error) {
 	return Single(o.find("present", cmp.Or(o.Limit, 50), 0), func(r *action.FindResult) any {
-		elements := []*element{}
-		for _, e := range r.Elements {
-			elements = append(elements, elementOf(e))
-		}
-		return Object{"elements": elements, "count": len(elements)}
+		return Object{"elements": Each(r.Elements, elementOf), "count": len(r.Elements)}
 	})
 }
 

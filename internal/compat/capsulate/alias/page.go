@@ -38,11 +38,7 @@ func (t Target) plan(roles []string, build func(action.Target) (*Plan, error)) (
 		return nil, err
 	}
 	look := &action.LookRequest{Window: action.Page, Find: t.Text}
-	return &Plan{look, func(ctx context.Context, c *Caller) (*Outcome, error) {
-		reply, err := c.Call(ctx, look)
-		if err != nil {
-			return nil, err
-		}
+	return Then(look, func(ctx context.Context, c *Caller, reply *action.Reply) (*Outcome, error) {
 		found := slices.DeleteFunc(reply.Result.(*action.LookResult).Elements, func(e action.Element) bool { return e.Role == "document" })
 		if len(found) == 0 {
 			return nil, action.Errorf(action.NotFound, "nothing in the page shows %s", action.Quote(action.Shorten(t.Text, 100))).Then("take a snapshot, and give a ref")
@@ -61,7 +57,7 @@ func (t Target) plan(roles []string, build func(action.Target) (*Plan, error)) (
 			return nil, err
 		}
 		return plan.Run(ctx, c)
-	}}, sample.Request.Validate()
+	}), sample.Request.Validate()
 }
 
 // bySelector takes the first of several elements that the selector matches.
@@ -198,14 +194,10 @@ func (o *BrowserText) Plan(action.After) (*Plan, error) {
 
 // prose plans a look whose result is a text.
 func prose(r *action.LookRequest, write func(*action.LookResult) string) (*Plan, error) {
-	return &Plan{r, func(ctx context.Context, c *Caller) (*Outcome, error) {
-		reply, err := c.Call(ctx, r)
-		if err != nil {
-			return nil, err
-		}
+	return Then(r, func(_ context.Context, _ *Caller, reply *action.Reply) (*Outcome, error) {
 		text := write(reply.Result.(*action.LookResult))
 		return &Outcome{Value: text, Text: text}, nil
-	}}, nil
+	}), nil
 }
 
 // BrowserSnapshot outlines the page.

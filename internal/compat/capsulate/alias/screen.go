@@ -46,17 +46,13 @@ type Picture struct {
 }
 
 func picture(r action.Request) (*Plan, error) {
-	return &Plan{r, func(ctx context.Context, c *Caller) (*Outcome, error) {
-		reply, err := c.Call(ctx, r)
-		if err != nil {
-			return nil, err
-		}
+	return Then(r, func(_ context.Context, _ *Caller, reply *action.Reply) (*Outcome, error) {
 		image := reply.Image
 		if image == nil {
 			return nil, action.Errorf(action.Failed, "there is no picture. %s", strings.Join(reply.Notes, " ")).Then("ask for a smaller one")
 		}
 		return &Outcome{Value: Picture{strings.TrimPrefix(image.MIME, "image/"), image.Width, image.Height}, Image: image}, nil
-	}}, nil
+	}), nil
 }
 
 // OCR reads words from pixels.

@@ -22,11 +22,7 @@ func (o *Windows) Plan(after action.After) (*Plan, error) {
 		return (&windowFocus{o.Which}).Plan(after)
 	}
 	return Single(&action.WindowRequest{Action: "list"}, func(r *action.WindowResult) any {
-		windows := []*window{}
-		for _, w := range r.Windows {
-			windows = append(windows, windowOf(w))
-		}
-		return Object{"windows": windows}
+		return Object{"windows": Each(r.Windows, windowOf)}
 	})
 }
 

@@ -20,3 +20,6 @@ func FreeDisk(dir string) (int64, bool) {
 func allocated(info fs.FileInfo) int64 {
 	return min(info.Size(), 512*info.Sys().(*syscall.Stat_t).Blocks)
 }
+
+// Detached lets a program outlive this one, apart from its terminal and its signals.
+func Detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

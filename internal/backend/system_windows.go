@@ -2,6 +2,7 @@ package backend
 
 import (
 	"io/fs"
+	"syscall"
 
 	"golang.org/x/sys/windows"
 )
@@ -17,3 +18,9 @@ func FreeDisk(dir string) (int64, bool) {
 }
 
 func allocated(info fs.FileInfo) int64 { return info.Size() }
+
+// Detached lets a program outlive this one, apart from its console and its signals. The program gets
+// a console with no window, since with none at all each program that it starts would open one.
+func Detached() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
+}

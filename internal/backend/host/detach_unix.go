@@ -1,8 +1,0 @@
-//go:build unix
-
-package host
-
-import "syscall"
-
-// detached lets the seat outlive the daemon.
-func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
