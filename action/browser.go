@@ -13,16 +13,17 @@ const Page = "page"
 var Browser = Define[BrowserRequest, BrowserResult](Verb{Name: "browser", Core: true, Guest: true,
 	Summary: `Work the browser's current tab. A page's elements are in look's outline (window="page" gives them alone), and click, type, element and wait take them. ` +
 		`eval runs JavaScript, dialog answers an alert, confirm or prompt, upload gives files to a file input, its button or a drop zone, ` +
-		`logs gives console messages and failed requests. Downloads go to /workspace.`})
+		`logs gives console messages, requests lists traffic or details one request. Downloads go to /workspace.`})
 
 // BrowserRequest holds the arguments of [Browser].
 type BrowserRequest struct {
-	Action     string   `json:"action" arg:"required" enum:"navigate,back,forward,reload,tabs,new_tab,select_tab,close_tab,eval,dialog,upload,viewport,screenshot,scroll,logs,pdf"`
+	Action     string   `json:"action" arg:"required" enum:"navigate,back,forward,reload,tabs,new_tab,select_tab,close_tab,eval,dialog,upload,viewport,screenshot,scroll,logs,requests,pdf"`
 	URL        string   `json:"url,omitempty"`
 	Tab        string   `json:"tab,omitempty"`
 	Expression string   `json:"expression,omitempty"`
 	Accept     *bool    `json:"accept,omitempty" doc:"Default true"`
-	Text       string   `json:"text,omitempty" doc:"Answer to a prompt"`
+	Text       string   `json:"text,omitempty" doc:"Answer to a prompt, or filter of requests"`
+	Request    string   `json:"request,omitempty"`
 	Ref        string   `json:"ref,omitempty"`
 	Name       string   `json:"name,omitempty" arg:"extra" doc:"Instead of ref"`
 	Selector   string   `json:"selector,omitempty" arg:"extra" doc:"CSS, instead of ref"`
@@ -83,8 +84,9 @@ type BrowserResult struct {
 	Tab  *Tab  `json:"tab,omitempty"`
 	Tabs []Tab `json:"tabs,omitempty"`
 	// Value is what eval gave.
-	Value json.RawMessage `json:"value,omitempty"`
-	Logs  []string        `json:"logs,omitempty"`
+	Value    json.RawMessage `json:"value,omitempty"`
+	Logs     []string        `json:"logs,omitempty"`
+	Requests []PageRequest   `json:"requests,omitempty"`
 }
 
 // Text implements [Result].
@@ -97,6 +99,9 @@ func (r *BrowserResult) Text() string {
 	}
 	for _, entry := range r.Logs {
 		out.add(entry)
+	}
+	for _, request := range r.Requests {
+		out.add(request.Text())
 	}
 	return out.String()
 }

@@ -18,6 +18,7 @@ const (
 	ShareFolder = "folder"
 	ShareTrace  = "trace"
 	SharePort   = "port"
+	ShareCDP    = "cdp"
 )
 
 // Grant is what a credential allows. The gate holds every call to it.

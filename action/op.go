@@ -84,6 +84,8 @@ const (
 	FileLink
 	TraceLink
 	PortLink
+	// CDPLink names what the address of a browser may call.
+	CDPLink
 )
 
 // Is reports whether the operation has any of the flags.
@@ -116,6 +118,8 @@ func (op *Op) AllowedTo(scope string) bool {
 		return op.Is(TraceLink)
 	case SharePort:
 		return op.Is(PortLink)
+	case ShareCDP:
+		return op.Is(CDPLink)
 	}
 	return false
 }

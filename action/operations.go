@@ -41,6 +41,7 @@ var Operations = []*Op{
 	{"clipboard.write", Input, ScopeUse, Guest | ControlLink},
 	{"browser.tabs", Read, ScopeRead, Guest},
 	{"browser.logs", Read, ScopeRead, Guest},
+	{"browser.requests", Read, ScopeRead, Guest},
 	{"browser.screenshot", Read, ScopeRead, Guest},
 	{"browser.navigate", Input, ScopeUse, Guest},
 	{"browser.back", Input, ScopeUse, Guest},
@@ -55,6 +56,12 @@ var Operations = []*Op{
 	{"browser.scroll", Input, ScopeUse, Guest},
 	{"browser.pdf", Input, ScopeUse, Guest | NeedsFiles},
 	{"browser.upload", Input, ScopeUse, Guest | NeedsFiles},
+
+	// Scripts and sign-ins. The DevTools protocol can read any file, and save one where it will be run.
+	{"cdp", Change, ScopeUse, NeedsFiles | NeedsCommands},
+	{"devtools", Input, ScopeUse, Guest | NeedsFiles | NeedsCommands | CDPLink | Lasting},
+	{"signin.import", Input, ScopeOperator, 0},
+	{"signin.export", Input, ScopeOperator, Unscrubbed},
 
 	// Waiting.
 	{"wait.text", Read, ScopeRead, Guest},
@@ -87,7 +94,7 @@ var Operations = []*Op{
 	{"port", Change, ScopeUse, Guest | NeedsCommands | PortLink | Lasting},
 	{"read_file", Read, ScopeRead, Guest | NeedsFiles | WorkLink},
 	{"list_files", Read, ScopeRead, Guest | NeedsFiles | WorkLink | FileLink | Routine},
-	{"download", Read, ScopeRead, Guest | NeedsFiles | WorkLink | FileLink},
+	{"download", Read, ScopeRead, Guest | NeedsFiles | WorkLink | FileLink | CDPLink},
 	{"write_file", Change, ScopeUse, Guest | NeedsFiles | WorkLink},
 	{"edit_file", Change, ScopeUse, Guest | NeedsFiles | WorkLink},
 	{"upload", Change, ScopeUse, Guest | NeedsFiles | WorkLink},

@@ -16,6 +16,8 @@ const NotKept = "[not kept]"
 func HideTyped(op *Op, arguments json.RawMessage, plain bool) json.RawMessage {
 	marker := Hidden
 	switch {
+	case op.Name == "signin.import": // All of it is credentials.
+		return json.RawMessage(`{"action":"import"}`)
 	case op.Name == "clipboard.write": // What is copied may be pasted anywhere.
 		marker = NotKept
 	case !op.Is(Types), plain && !bytes.Contains(arguments, []byte(`"hide":true`)):

@@ -66,8 +66,8 @@ var Verbs = []*Verb{
 	Look, Click, Type, Key, Scroll, Drag, ElementVerb, Fill, Open, WindowVerb, Clipboard, Browser, Wait,
 	Exec, Process, ReadFile, WriteFile, EditFile, RunSteps, ComputerVerb, SnapshotVerb, Console, SkillVerb,
 	LessonVerb, Find, CatchUp, Inspect, Say, Safety, ListFiles, Thumbnail, Timeline, StoredFrame, Trace, Episode, Trajectory,
-	HUD, Monitor, Presence, FaceVerb,
-	Attach, Upload, Download, Port, Watch, Sound, Events,
+	HUD, Monitor, Presence, FaceVerb, CDP, SignIn,
+	Attach, Upload, Download, Port, DevTools, Watch, Sound, Events,
 	Network, SetSecret, RemoveSecret, StopAll, ResumeAll, Approve, BuildImage, Storage, KeptVerb, PoolVerb,
 	SaveTemplate, Export, Import, Journal, Serve, Token, Links, Daemon,
 }

@@ -36,6 +36,7 @@ var families = []family{
 	{"rest", atRest},
 	{"console", console},
 	{"page", page},
+	{"cdp", cdp},
 	{"growth", pageGrowth},
 	{"vm", virtual("headless")},
 	{"vm-desktop", virtual("desktop")},

@@ -78,7 +78,7 @@ func (c verbs) Clipboard(ctx context.Context, args action.ClipboardRequest, opts
 // Browser calls the verb browser. Work the browser's current tab. A page's elements are in look's outline
 // (window="page" gives them alone), and click, type, element and wait take them. eval runs JavaScript, dialog
 // answers an alert, confirm or prompt, upload gives files to a file input, its button or a drop zone, logs gives
-// console messages and failed requests. Downloads go to /workspace.
+// console messages, requests lists traffic or details one request. Downloads go to /workspace.
 func (c verbs) Browser(ctx context.Context, args action.BrowserRequest, opts ...Option) (*Reply[action.BrowserResult], error) {
 	return call[action.BrowserResult](ctx, c.link, "browser", &args, opts)
 }
@@ -243,6 +243,18 @@ func (c *Client) Presence(ctx context.Context, args action.PresenceRequest, opts
 // how the presence check stands. Needs a token with the scope operator.
 func (c *Client) Face(ctx context.Context, args action.FaceRequest, opts ...Option) (*Reply[action.FaceStatus], error) {
 	return call[action.FaceStatus](ctx, c.link, "face", &args, opts)
+}
+
+// Cdp calls the verb cdp. Get an expiring WebSocket address at which Playwright (connectOverCDP) or Puppeteer
+// (connect) attaches to the computer's browser.
+func (c verbs) Cdp(ctx context.Context, args action.CDPRequest, opts ...Option) (*Reply[action.Link], error) {
+	return call[action.Link](ctx, c.link, "cdp", &args, opts)
+}
+
+// Signin calls the verb signin. Import or export the browser's cookies and localStorage, in Playwright's
+// storage-state format. An import adds to what is there. Needs a token with the scope operator.
+func (c verbs) Signin(ctx context.Context, args action.SignInRequest, opts ...Option) (*Reply[action.SignInResult], error) {
+	return call[action.SignInResult](ctx, c.link, "signin", &args, opts)
 }
 
 // Network calls the verb network. Show a computer's network policy and the hosts that it has asked for; or set the

@@ -47,7 +47,7 @@ var core = toolset{
 		"skill:lesson_start": ``, "skill:lesson_note": `"text":"leak"`, "skill:lesson_resume": ``, "skill:lesson_discard": ``,
 		"skill:lesson_draft": ``, "skill:lesson_save": `"name":"leak","last":1`,
 	},
-	reads: `wait read_file window:list browser:tabs browser:screenshot browser:logs process:list process:read computer:list computer:status
+	reads: `wait read_file window:list browser:tabs browser:screenshot browser:logs browser:requests process:list process:read computer:list computer:status
 		computer:catalog computer:secrets snapshot:list snapshot:diff console:say console:status skill:help skill:list skill:get skill:versions
 		skill:runs skill:status skill:inbox skill:lesson_get skill:lesson_on skill:lesson_list skill:lesson_frame`,
 	// A link lets nobody give input unless the computer is approved, and the MCP App's tools are held to such a link.
@@ -65,7 +65,7 @@ var core = toolset{
 var verbs = toolset{
 	changes: map[string]string{
 		"lesson:start": ``, "lesson:note": `"text":"leak"`, "lesson:resume": ``, "lesson:discard": ``, "lesson:draft": ``, "lesson:save": `"name":"leak","last":1`,
-		"monitor:start": ``,
+		"monitor:start": ``, "cdp": ``,
 	},
 	reads: `find catch_up inspect say list_files thumbnail timeline stored_frame hud safety:status monitor:status monitor:read
 		episode:start episode:end lesson:get lesson:on lesson:list lesson:frame presence:status`,

@@ -6,6 +6,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/fleet"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/link/devtools"
 )
 
 func (d *daemon) openFleet(ctx context.Context, machines Machines) error {
@@ -29,6 +30,7 @@ func (d *daemon) openFleet(ctx context.Context, machines Machines) error {
 		Network:   fleet.NetworkOptions{Record: d.record.Finish},
 		Destroyed: d.forget,
 		Guard:     d.guard,
+		Script:    d.script,
 		Tripped:   d.stop.Trip,
 	})
 	if err != nil {
@@ -54,6 +56,11 @@ func (d *daemon) openFleet(ctx context.Context, machines Machines) error {
 func (d *daemon) forget(ctx context.Context, computer string) {
 	d.desk.Revoke(computer)
 	d.keys.Forget(ctx, computer)
+}
+
+// script connects one that runs inside a computer. It meets the gates that an agent does.
+func (d *daemon) script(computer string) devtools.Connect {
+	return devtools.Through(d.drain.admit(d.mux.Do), action.Actor{Name: "script"}, computer)
 }
 
 func (d *daemon) bypassed(computer string) bool {

@@ -15,6 +15,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/link/devtools"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
@@ -46,6 +47,8 @@ type Options struct {
 	Destroyed func(ctx context.Context, name string)
 	// Guard, if set, says what a computer's guest is to watch for.
 	Guard func(name string, isReal bool) link.Guard
+	// Script, if set, takes a script inside a computer through the gate to that computer's browser.
+	Script func(name string) devtools.Connect
 	// Tripped hears that the failsafe which Guard asked for has tripped.
 	Tripped func(ctx context.Context)
 }
@@ -152,6 +155,7 @@ func (f *Fleet) Register(mux *dispatch.Mux) {
 	dispatch.Handle(mux, f.purgeKept, "kept.purge")
 	dispatch.Handle(mux, f.buildImage)
 	mux.Handle(f.forward, action.OpsWith(action.Guest)...)
+	mux.Handle(f.forward, dispatch.Operations(action.SignIn)...)
 }
 
 // Close ends the fleet's own work and drops its links. Computers keep running. No call may be under way.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/link/devtools"
 	"github.com/cubicle-computer/cubicle/internal/policy/egress"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
@@ -106,7 +107,12 @@ func viewNetwork(n store.Network) action.NetworkPolicy {
 
 // serveEgress answers the streams that a guest opens, for as long as the session lasts.
 func (c *Computer) serveEgress(session *link.Session) {
-	dial := func(ctx context.Context, address string) (link.Socket, error) { return c.egress.Dial(ctx, address) }
+	dial := func(ctx context.Context, address string) (link.Socket, error) {
+		if address == devtools.Address && c.fleet.Script != nil {
+			return devtools.Dial(ctx, c.fleet.Script(c.Name))
+		}
+		return c.egress.Dial(ctx, address)
+	}
 	c.fleet.background.Go(func() { session.ServeTunnels(c.fleet.ctx, dial) })
 }
 

@@ -22,6 +22,8 @@ var (
 	// Checkpoint puts on the disk what a snapshot would miss: the browser's cookies, storage and tabs.
 	// A computer that starts from that disk gets them back.
 	Checkpoint = action.Define[Nothing, action.Done](action.Verb{Name: "_checkpoint", Internal: true})
+	// Forget empties the browser's list of requests.
+	Forget = action.Define[action.Reading, action.Done](action.Verb{Name: "_forget", Internal: true})
 	// LetGo releases every key and button that is held down.
 	LetGo = action.Define[Nothing, action.Done](action.Verb{Name: "_let_go", Internal: true})
 	// Strike types a character for a person who watches the screen.
@@ -38,7 +40,7 @@ var (
 	Corner = action.Define[Nothing, action.Done](action.Verb{Name: "_corner", Internal: true})
 )
 
-var controlVerbs = []*action.Verb{Configure, Frame, Shutdown, Earlier, Checkpoint, LetGo, Strike, Screen, Film, Monitor, Corner}
+var controlVerbs = []*action.Verb{Configure, Frame, Shutdown, Earlier, Checkpoint, Forget, LetGo, Strike, Screen, Film, Monitor, Corner}
 
 // GuestVerbs finds the verbs that a guest agent answers.
 func GuestVerbs(name string) (*action.Verb, error) {
@@ -52,7 +54,7 @@ func GuestVerbs(name string) (*action.Verb, error) {
 
 // GuestOperations names all that the daemon may ask of a guest agent.
 func GuestOperations() []string {
-	return slices.Concat(action.OpsWith(action.Guest), dispatch.Operations(action.Sound, action.Thumbnail), dispatch.Operations(controlVerbs...))
+	return slices.Concat(action.OpsWith(action.Guest), dispatch.Operations(action.Sound, action.Thumbnail, action.SignIn), dispatch.Operations(controlVerbs...))
 }
 
 // Nothing is the request of a control verb that is safe to repeat and has no arguments.

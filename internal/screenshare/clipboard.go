@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
 // wipeBefore makes sure that a call cannot read what a person pasted during a private hand-off.
@@ -33,7 +34,7 @@ func (s *Screens) needsWipe(name string) bool {
 	return sc != nil && sc.Pasted && !sc.private()
 }
 
-// wipe empties the clipboard of a computer that runs, if that is still to be done.
+// wipe empties the clipboard of a computer that runs, and its browser's list of requests, if that is still to be done.
 func (s *Screens) wipe(ctx context.Context, name string) error {
 	s.mu.Lock()
 	sc := s.screens[name]
@@ -53,6 +54,9 @@ func (s *Screens) wipe(ctx context.Context, name string) error {
 	request := &action.ClipboardRequest{Text: new(""), On: action.On{Computer: name}}
 	// As a person's call, it is not shown on the HUD, and arms no failsafe.
 	_, err := s.opts.Computers.Running(ctx, &action.Call{Verb: action.Clipboard, Request: request, Actor: action.Actor{Name: "hand-off", Person: "hand-off"}})
+	if err == nil {
+		_, err = s.opts.Computers.Running(ctx, &action.Call{Verb: link.Forget, Request: &action.Reading{On: request.On}})
+	}
 	if err != nil && !action.Is(err, action.Unsupported) { // A headless computer has no clipboard.
 		return err
 	}

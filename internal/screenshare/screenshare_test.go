@@ -40,6 +40,9 @@ func (r *room) Running(ctx context.Context, call *action.Call) (*action.Reply, e
 		}
 		return &action.Reply{}, r.broken
 	}
+	if call.Streams == nil {
+		return &action.Reply{}, nil
+	}
 	go io.Copy(io.Discard, call.Streams.In)
 	<-ctx.Done()
 	return nil, context.Cause(ctx)

@@ -88,6 +88,7 @@ func (s *Server) Register(mux *dispatch.Mux, bound dispatch.Middleware) {
 	dispatch.Handle(mux, s.configure)
 	dispatch.Handle(mux, s.tokens)
 	dispatch.Handle(mux, s.links)
+	dispatch.Handle(mux, s.cdp)
 	dispatch.Handle(mux, s.share, "console.share")
 	dispatch.Handle(mux, s.revoke, "console.revoke")
 	dispatch.Handle(mux, s.link, "console.view_link")

@@ -57,6 +57,8 @@ func (s *Server) shared(w http.ResponseWriter, r *request) error {
 	h.Set("Cross-Origin-Resource-Policy", "cross-origin")
 	on, target, rest := action.On{Computer: r.by.Computer()}, r.by.Target, r.PathValue("rest")
 	switch r.by.Scope {
+	case action.ShareCDP:
+		return s.attachScript(w, r, on)
 	case action.ShareTrace:
 		return s.sendTrace(w, r, on)
 	case action.ShareFolder:

@@ -40,6 +40,9 @@ type Browser struct {
 	launch            func() (*Process, error)
 	activity          *desktop.Activity
 	starting, opening sync.Mutex
+	// finding is held by findFront, and guards pageOfTab: the page that each of the browser's targets of the type tab holds.
+	finding   sync.Mutex
+	pageOfTab map[string]string
 
 	// mu guards what follows, and all tabs and frames.
 	mu sync.Mutex
@@ -57,6 +60,16 @@ type Browser struct {
 	news        []string
 	lastTab     int
 	lastFrame   int
+	requests    requestLog
+	// origins holds those that pages have had since the agent started.
+	origins map[string]bool
+	// scripts counts those that are attached. While askForFront is set, pages are not believed about being visible.
+	scripts     int
+	askForFront bool
+	// ownContext is the browser context of the profile. A script's contexts, and incognito windows, are others.
+	ownContext string
+	// reopening is set while the browser is started for a checkpoint's tabs.
+	reopening bool
 	// expiry removes the latest checkpoint.
 	expiry *time.Timer
 	// changed is closed, and replaced, at every event.
@@ -91,7 +104,7 @@ func (b *Browser) start(ctx context.Context) error {
 		return err
 	}
 	p := newPipe(process.In)
-	b.update(func() { b.pipe, b.pid, b.sessions = p, process.PID, map[string]*tab{} })
+	b.update(func() { b.pipe, b.pid, b.sessions, b.ownContext = p, process.PID, map[string]*tab{}, "" })
 	go func() {
 		p.listen(process.Out, b.hear)
 		_, _ = process.In.Close(), process.Out.Close()
@@ -119,6 +132,9 @@ func (b *Browser) start(ctx context.Context) error {
 
 // Close lets the browser save its profile and end. The next one gets its tabs and sign-ins.
 func (b *Browser) Close(ctx context.Context) error {
+	if err := b.AwaitReopened(ctx); err != nil {
+		return err // The checkpoint is still on the disk.
+	}
 	err := b.Checkpoint(ctx)
 	b.update(func() {
 		if b.expiry != nil {

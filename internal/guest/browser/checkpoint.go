@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,14 +21,14 @@ const (
 	// checkpointLife is how long a browser that runs on keeps the file, which would undo what it does next.
 	// The copy for a snapshot is made while the computer stands still, so it fits however long it takes.
 	checkpointLife = 15 * time.Second
-	restoreLimit   = 5 * time.Second
 )
 
 type checkpoint struct {
 	Version int               `json:"version"`
 	Cookies []json.RawMessage `json:"cookies"`
-	// Tabs ends with the current one.
-	Tabs []savedTab `json:"tabs"`
+	Tabs    []savedTab        `json:"tabs"`
+	// Behind counts the tabs that come after the current one.
+	Behind int `json:"behind,omitempty"`
 }
 
 type savedTab struct {
@@ -46,8 +47,8 @@ func (b *Browser) checkpointPath() string { return filepath.Join(b.Profile, "cub
 // Checkpoint writes the cookies, the tabs and their storage to the disk, if the browser is open.
 func (b *Browser) Checkpoint(ctx context.Context) error {
 	front, err := b.current()
-	if err != nil {
-		return nil //nolint:nilerr // A closed browser has nothing in memory.
+	if err != nil || b.isReopening() {
+		return nil //nolint:nilerr // A closed browser has nothing in memory, and one that reopens has its checkpoint still.
 	}
 	c := checkpoint{Version: checkpointVersion}
 	if err := front.pipe.call(ctx, "", "Storage.getCookies", nil, &c); err != nil {
@@ -55,11 +56,18 @@ func (b *Browser) Checkpoint(ctx context.Context) error {
 	}
 	b.mu.Lock()
 	var frames []*frame
-	for i, t := range append(b.tabs[:len(b.tabs):len(b.tabs)], front) {
-		if t != front || i == len(b.tabs) {
-			c.Tabs, frames = append(c.Tabs, savedTab{URL: t.url}), append(frames, t.main())
+	for _, t := range b.tabs {
+		if t.apart {
+			continue
+		}
+		c.Tabs = append(c.Tabs, savedTab{URL: cmp.Or(t.revisit.url, t.url)})
+		frames = append(frames, t.main())
+		c.Behind++
+		if t == front {
+			c.Behind = 0
 		}
 	}
+	c.Behind = max(min(c.Behind, len(c.Tabs)-1), 0)
 	b.mu.Unlock()
 	for i, f := range frames {
 		if f != nil && strings.HasPrefix(c.Tabs[i].URL, "http") {
@@ -94,6 +102,9 @@ func (b *Browser) restore(ctx context.Context, first *tab) {
 	if err == nil {
 		err = b.apply(ctx, first, &c)
 	}
+	if errors.Is(err, errClosed) {
+		return // It is for the next browser.
+	}
 	if err = errors.Join(err, os.Remove(b.checkpointPath())); err != nil {
 		slog.Warn("the browser's checkpoint was not put back whole", "error", err)
 		b.update(func() { b.announce("The browser's earlier tabs or sign-ins could not all be put back.") })
@@ -120,15 +131,14 @@ func (b *Browser) apply(ctx context.Context, t *tab, c *checkpoint) (err error) 
 			err = errors.Join(err, tabs[i].writeStorage(ctx, saved.Storage))
 		}
 	}
-	b.News(true)
-	loaded, cancel := context.WithTimeout(ctx, restoreLimit)
-	defer cancel()
 	for i, saved := range c.Tabs {
-		// A site that is down shows in its tab.
-		_ = tabs[i].tell(loaded, "Page.navigate", params{"url": saved.URL}, nil)
-		tabs[i].pipe.send(tabs[i].session, "Page.resetNavigationHistory", nil, nil)
+		b.update(func() { tabs[i].revisit = revisit{url: saved.URL} })
 	}
-	_ = b.AwaitLoad(loaded)
+	if len(tabs) > 0 {
+		current := tabs[min(max(len(tabs)-1-c.Behind, 0), len(tabs)-1)]
+		err = errors.Join(err, current.activate(ctx))
+	}
+	b.loadAgain(ctx, tabs)
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 )
 
@@ -14,8 +15,11 @@ import (
 func (b *Browser) Do(ctx context.Context, r *action.BrowserRequest, target desktop.Handle, budget int) (*action.Reply, error) {
 	result := &action.BrowserResult{}
 	reply := &action.Reply{Result: result}
+	b.findFront(ctx)
 	_, closed := b.current()
 	switch r.Action {
+	case "requests":
+		return dispatch.Reply(b.showRequests(ctx, r, budget))
 	case "logs":
 		b.takeLogs(result, budget)
 		return reply, nil
@@ -183,7 +187,7 @@ func (t *tab) resize(ctx context.Context, size image.Point) (string, error) {
 		if room.X > 0 && room.Y > 0 {
 			scale = min(1, float64(room.X)/float64(size.X), float64(room.Y)/float64(size.Y))
 		}
-		method, args = "Emulation.setDeviceMetricsOverride", params{"width": size.X, "height": size.Y, "deviceScaleFactor": 0, "mobile": false, "scale": scale, "dontSetVisibleSize": true}
+		method, args = "Emulation.setDeviceMetricsOverride", viewport(size, scale)
 		said = fmt.Sprintf("The viewport is %dx%d.", size.X, size.Y)
 	}
 	if err := t.ask(ctx, t.session, method, args, nil); err != nil {
@@ -195,4 +199,16 @@ func (t *tab) resize(ctx context.Context, size image.Point) (string, error) {
 		t.changes++
 	})
 	return said, err
+}
+
+func viewport(size image.Point, scale float64) params {
+	return params{"width": size.X, "height": size.Y, "deviceScaleFactor": 0, "mobile": false, "scale": scale, "dontSetVisibleSize": true}
+}
+
+// restoreViewport sets again one that a script has replaced. The caller holds the lock.
+func (t *tab) restoreViewport() {
+	if t.emulated != (image.Point{}) {
+		t.pipe.send(t.session, "Emulation.clearDeviceMetricsOverride", nil, nil) // The same values again would be passed over.
+		t.pipe.send(t.session, "Emulation.setDeviceMetricsOverride", viewport(t.emulated, t.scale), nil)
+	}
 }

@@ -3,14 +3,20 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
 	"net"
 	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/guest/files"
 )
 
 const keptDownloads = 100
@@ -89,18 +95,66 @@ func (b *Browser) hearDownload(name string, e *event) {
 		}
 		return
 	}
+	if e.State == "completed" && filepath.Base(e.FilePath) == d.guid && b.keepCopy(d, e.FilePath) {
+		return
+	}
+	b.endDownload(d, e.State, e.FilePath)
+}
+
+// keepCopy puts a download that a script has had saved under its id into the workspace too, where the
+// script's end does not remove it. It ends the download once that is done. The caller holds the lock.
+func (b *Browser) keepCopy(d *download, path string) bool {
+	from, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	d.guid = "" // No more is heard of it.
+	go func() {
+		defer func() { _ = from.Close() }()
+		kept, err := saveNew(files.Workspace, filepath.Base(d.name), from)
+		if err != nil {
+			kept = path
+		}
+		b.update(func() { b.endDownload(d, "completed", kept) })
+	}()
+	return true
+}
+
+// saveNew writes a file under a name that is free, which it numbers as the browser would.
+func saveNew(folder, name string, content io.Reader) (string, error) {
+	ending := filepath.Ext(name)
+	path := filepath.Join(folder, name)
+	for n := 1; ; n++ {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if errors.Is(err, fs.ErrExist) {
+			path = filepath.Join(folder, fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(name, ending), n, ending))
+			continue
+		}
+		if err != nil {
+			return "", err
+		}
+		_, err = io.Copy(file, content)
+		if err = errors.Join(err, file.Close()); err != nil {
+			_ = os.Remove(path)
+		}
+		return path, err
+	}
+}
+
+// endDownload is called with the lock held.
+func (b *Browser) endDownload(d *download, state, path string) {
 	d.ended, d.held = true, false
 	b.news = slices.DeleteFunc(b.news, func(text string) bool { return text == started(d.name) })
-	if b.noDownloads && e.State != "completed" {
+	if b.noDownloads && state != "completed" {
 		b.announce("The download of %s was refused: files are off on this desktop (host_files).", action.Quote(d.name))
 		return
 	}
-	info, err := os.Stat(e.FilePath)
-	if e.State != "completed" || err != nil {
+	info, err := os.Stat(path)
+	if state != "completed" || err != nil {
 		b.announce("The download of %s failed.", action.Quote(d.name))
 		return
 	}
-	d.path = e.FilePath
+	d.path = path
 	b.announce("Downloaded %s (%s).", action.Quote(d.path), action.Plural(int(info.Size()), "byte"))
 }
 
@@ -112,8 +166,11 @@ func isInsecure(address string) bool {
 	if err != nil || u.Scheme != "http" {
 		return false
 	}
-	host := u.Hostname()
-	return host != "localhost" && !strings.HasSuffix(host, ".localhost") && !net.ParseIP(host).IsLoopback()
+	return !isLoopback(u.Hostname())
+}
+
+func isLoopback(host string) bool {
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(host).IsLoopback()
 }
 
 const (

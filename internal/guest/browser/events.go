@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -22,7 +23,7 @@ type event struct {
 		AuxData struct{ FrameID string }
 	}
 	ExecutionContextID, BackendNodeID int
-	Frame                             struct{ ID, URL, UnreachableURL string }
+	Frame                             struct{ ID, URL, UnreachableURL, SecurityOrigin string }
 	Request                           struct{ Method, URL string }
 	Response                          struct{ Status int }
 	Args                              []remote
@@ -36,13 +37,14 @@ type event struct {
 	GUID, SuggestedFilename, State, FilePath                                    string
 }
 
-type targetInfo struct{ TargetID, Type, Title, URL string }
+type targetInfo struct{ TargetID, Type, Subtype, Title, URL, BrowserContextID string }
 
 func autoAttach(kind string) params {
 	return params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": []params{{"type": kind}}}
 }
 
 func (b *Browser) hear(m *message) {
+	b.logRequest(m)
 	if strings.HasSuffix(m.Method, "ExtraInfo") || m.Method == "Network.dataReceived" {
 		return
 	}
@@ -64,8 +66,7 @@ func (b *Browser) hear(m *message) {
 			t.fetching = t.fetching && e.FrameID != t.target
 			t.hearResponse(m.Session, &e)
 		case m.Method == "Fetch.requestPaused": // Only while a checkpoint is put back.
-			b.pipe.send(m.Session, "Fetch.fulfillRequest", params{"requestId": e.RequestID, "responseCode": 200, "body": "",
-				"responseHeaders": []params{{"name": "Content-Type", "value": "text/html"}}}, nil)
+			b.pipe.send(m.Session, "Fetch.fulfillRequest", emptyDocument(e.RequestID), nil)
 		case domain == "Network":
 			t.hearNetwork(name, &e)
 		}
@@ -82,13 +83,15 @@ func (b *Browser) hearTarget(parent *tab, name string, e *event) {
 	switch info := e.TargetInfo; name {
 	case "attachedToTarget":
 		t := parent
-		if parent == nil && info.Type != "page" { // The hidden tab of describeInterface.
+		if parent == nil && (info.Type != "page" || byTarget(info.TargetID) != nil) { // A hidden page's session, or a script's.
 			return
 		}
 		if info.Type == "page" {
 			b.lastTab++
 			t = &tab{browser: b, pipe: b.pipe, id: fmt.Sprint("t", b.lastTab), target: info.TargetID, session: e.SessionID, title: info.Title, url: info.URL,
 				interrupted: make(chan struct{}), frames: map[string]*frame{}, requests: map[string]request{}, scale: 1}
+			b.ownContext = cmp.Or(b.ownContext, info.BrowserContextID)
+			t.apart = info.BrowserContextID != b.ownContext
 			if b.tabs = append(b.tabs, t); len(b.tabs) > 1 {
 				b.announce("Tab %s opened.", t.id)
 			}
@@ -125,7 +128,7 @@ func (b *Browser) prepare(session string) {
 	send := func(method string, args params) { b.pipe.send(session, method, args, nil) }
 	send("Page.enable", nil)
 	send("Runtime.enable", nil)
-	send("Network.enable", params{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
+	send("Network.enable", networkBuffers)
 	send("Runtime.addBinding", params{"name": binding, "executionContextName": world})
 	send("Page.addScriptToEvaluateOnNewDocument", params{"source": pageScript(), "worldName": world, "runImmediately": true})
 	send("Page.addScriptToEvaluateOnNewDocument", params{"source": probeScript(), "runImmediately": true})
@@ -143,6 +146,8 @@ func (t *tab) hearPage(session, name string, e *event) {
 		t.interrupt()
 	case name == "frameNavigated" && main:
 		t.leaving, t.url = false, e.Frame.URL
+		t.revisit.arrive(e.Frame.UnreachableURL)
+		b.noteOrigin(e.Frame.SecurityOrigin)
 		clear(t.requests)
 		if t.dialog != nil && t.dialog.kind == desktop.PrintDialog {
 			t.dialog = nil
@@ -187,12 +192,14 @@ func (t *tab) hearRuntime(session, name string, e *event) {
 		})
 		t.changes++
 	case "bindingCalled":
+		if report, isPassword := strings.CutPrefix(e.Payload, "password "); isPassword {
+			b.requests.hearPassword(report)
+			return
+		}
 		t.changes++
 		switch e.Payload {
-		case "visible":
-			t.visible, t.raised = true, time.Now()
-		case "hidden":
-			t.visible = false
+		case "visible", "hidden":
+			t.hearVisibility(e.Payload == "visible")
 		case "printing", "printed":
 			t.hearPrint(e.Payload == "printing")
 		}
@@ -218,6 +225,7 @@ var awaitedTypes = []string{"XHR", "Fetch", "Script", "Stylesheet", "Document"}
 func (t *tab) hearNetwork(name string, e *event) {
 	if name == "requestWillBeSent" && e.Type == "Document" && e.FrameID == t.target {
 		t.fetching = true
+		t.revisit.leave(t.url, e.Request.Method)
 	}
 	r, known := t.requests[e.RequestID]
 	const mostRequests = 2000

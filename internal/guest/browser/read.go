@@ -33,6 +33,7 @@ func (s *snapshot) serves(coverage desktop.Coverage) bool {
 
 // Read implements [desktop.Pages].
 func (b *Browser) Read(ctx context.Context, windows []desktop.Window, limits action.Limits, coverage desktop.Coverage) map[uint64]desktop.Reading {
+	b.findFront(ctx)
 	b.mu.Lock()
 	front := b.front()
 	tabs := slices.DeleteFunc(slices.Clone(b.tabs), func(t *tab) bool { return !t.visible && t != front })

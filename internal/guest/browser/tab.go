@@ -21,6 +21,9 @@ type tab struct {
 	visible    bool
 	raised     time.Time
 	crashed    bool
+	// apart says that the tab is in another browser context than the profile's.
+	apart   bool
+	revisit revisit
 	// loading lasts until the load event, and leaving only until the new document is there.
 	loading, leaving bool
 	// fetching says that the new document has been asked for, and that its server has yet to answer.

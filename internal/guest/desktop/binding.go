@@ -14,6 +14,11 @@ func (t *turn) checkBinding(r *action.TypeRequest) error {
 	if r.OnlySite == "" && r.OnlyApp == "" {
 		return nil
 	}
+	// A script can serve any page under a site's name, and what it records is not scrubbed.
+	if r.OnlySite != "" && t.Pages.Scripted() {
+		return action.Errorf(action.Denied, "this text is only for %s, and is not typed while a script is attached to the browser", action.Quote(r.OnlySite)).
+			Then("nothing was typed; have the script disconnect, type it and submit, and then attach again")
+	}
 	t.Windows.CatchUp(t.ctx)
 	where, fits := "no window", false
 	// The focus may still be on its way to the field that was clicked.

@@ -34,6 +34,8 @@ type Pages interface {
 	Open(ctx context.Context, url string) error
 	// Do answers [action.Browser]. Its target may be nil.
 	Do(ctx context.Context, r *action.BrowserRequest, target Handle, budget int) (*action.Reply, error)
+	// Scripted reports whether a client of the DevTools protocol is attached.
+	Scripted() bool
 	AwaitLoad(ctx context.Context) error
 	AwaitDownload(ctx context.Context, name string) (path string, err error)
 }

@@ -32,6 +32,8 @@ type supervisor struct {
 	worker  *workerKeeper
 	network *network.Network
 	halted  atomic.Bool
+	// scripts holds the variable with which a script attaches to the browser.
+	scripts []string
 }
 
 // Run returns only when there is a new agent to run, or on an error.
@@ -53,6 +55,9 @@ func Run() error {
 	}
 	runner := process.NewRunner(session.Env(), outputDir, serial.Open(link.StateDir+"/jobs", 1))
 	s := &supervisor{network: network.Start(), runner: process.OpenAutostart(runner, link.StateDir, link.RunDir), worker: keepWorker()}
+	if session.HasDesktop() {
+		s.scripts = s.network.ServeScripts()
+	}
 	mux := s.newMux()
 	for {
 		conn, err := net.Dial("unix", link.ListenerPath())
@@ -86,7 +91,7 @@ func (s *supervisor) newMux() *dispatch.Mux {
 }
 
 func (s *supervisor) configure(ctx context.Context, call *action.Call, settings *link.Settings) (*action.Reply, error) {
-	settings.Env = slices.Concat(s.network.Variables(), settings.Env)
+	settings.Env = slices.Concat(s.network.Variables(), s.scripts, settings.Env)
 	s.halted.Store(settings.Halted)
 	s.runner.Configure(*settings)
 

@@ -25,6 +25,13 @@ func (w *Worker) Register(mux *dispatch.Mux) {
 	mux.Handle(w.withLateEffects(dispatch.Typed(w.saveLook)), "look.save")
 	mux.Handle(w.withLateEffects(func(context.Context, *action.Call) (*action.Reply, error) { return done(nil) }), link.Earlier.Name)
 
+	mux.Handle(onScreen(w, func(ctx context.Context, call *action.Call, _ *action.DevToolsRequest) (*action.Reply, error) {
+		return dispatch.Reply(w.browser.Attach(ctx, call.Streams))
+	}), "devtools")
+	mux.Handle(onScreen(w, func(ctx context.Context, _ *action.Call, r *action.SignInRequest) (*action.Reply, error) {
+		return dispatch.Reply(w.browser.SignIn(ctx, r))
+	}), dispatch.Operations(action.SignIn)...)
+
 	// An agent notices nothing of those who watch.
 	mux.Handle(onScreen(w, func(ctx context.Context, call *action.Call, r *link.FilmRequest) (*action.Reply, error) {
 		return dispatch.Reply(media.Film(ctx, call, files.Resolve(r.Path), w.desktop.Glimpse))
@@ -52,6 +59,10 @@ func (w *Worker) Register(mux *dispatch.Mux) {
 	ifReady(link.Corner, func(ctx context.Context) error { return w.guard.AwaitFailsafe(ctx) })
 	ifReady(link.Shutdown, func(ctx context.Context) error { return w.browser.Close(ctx) })
 	ifReady(link.Checkpoint, func(ctx context.Context) error { return w.browser.Checkpoint(ctx) })
+	ifReady(link.Forget, func(context.Context) error {
+		w.browser.ForgetRequests()
+		return nil
+	})
 	dispatch.Handle(mux, w.frame, link.Frame.Name)
 	dispatch.Handle(mux, w.strike, link.Strike.Name)
 }
@@ -81,14 +92,24 @@ func (w *Worker) Rest(next action.Handler) action.Handler {
 
 // Configure serves [link.Configure].
 func (w *Worker) Configure(ctx context.Context, _ *action.Call, settings *link.Settings) (*action.Reply, error) {
-	w.settings.Store(settings)
+	before := w.settings.Swap(settings)
 	w.refs.Skip(settings.LastRef)
 	// A computer whose desktop is broken still runs commands, with which it can be mended.
 	d, _ := w.screen(ctx)
-	if d == nil || !settings.Halted {
+	switch {
+	case d == nil:
 		return done(nil)
+	case settings.Halted:
+		return done(d.LetGo(ctx))
+	case w.ReopensTabs.Swap(false):
+		w.browser.Reopen()
+	case before.Warm && !settings.Warm:
+		w.browser.LoadFailed()
 	}
-	return done(d.LetGo(ctx))
+	if settings.Warm { // Only a computer whose tabs are there is ready for the pool.
+		return done(w.browser.AwaitReopened(ctx))
+	}
+	return done(nil)
 }
 
 func (w *Worker) withLateEffects(next action.Handler) action.Handler {
@@ -131,6 +152,9 @@ func (w *Worker) registerFiles(mux *dispatch.Mux) {
 }
 func (w *Worker) serveScreen(ctx context.Context, call *action.Call) (*action.Reply, error) {
 	if _, err := w.screen(ctx); err != nil {
+		return nil, err
+	}
+	if err := w.browser.AwaitReopened(ctx); err != nil {
 		return nil, err
 	}
 	return w.guard.Handle(ctx, call)

@@ -29,6 +29,7 @@ func Run() error {
 		_ = unix.Setrlimit(unix.RLIMIT_NPROC, &unix.Rlimit{Cur: limit.Max, Max: limit.Max})
 	}
 	w := New(link.StateDir, session.Env())
+	w.ReopensTabs.Store(true)
 	ended := make(chan error, 2)
 	if session.HasDesktop() {
 		go func() { ended <- runDesktop(w) }()

@@ -29,6 +29,8 @@ const (
 type Worker struct {
 	// Headless, if it is set before the first call, is the answer to those that need a screen.
 	Headless error
+	// ReopensTabs has the first settings that are not halted bring back the browser, if it was open.
+	ReopensTabs atomic.Bool
 
 	baseEnv  []string
 	settings atomic.Pointer[link.Settings]

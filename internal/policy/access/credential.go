@@ -39,6 +39,8 @@ type Credential struct {
 	Parent string `json:"parent,omitempty"`
 	// HostPort is the port of this host at which a shared port is served.
 	HostPort int `json:"host_port,omitempty"`
+	// Strict holds the gates of the caller who made the address of a browser, which its scripts meet too.
+	Strict action.Strictness `json:"strict,omitzero"`
 	// Fleeting marks one that was issued [Within] something that the next daemon will not have.
 	Fleeting bool `json:"fleeting,omitempty"`
 
@@ -67,13 +69,14 @@ func (c *Credential) Computer() string { return strings.Join(c.Computers, ",") }
 
 // Actor says who holds the credential, and what they may do.
 func (c *Credential) Actor() action.Actor {
-	actor := action.Actor{Name: c.Name, Operator: c.Scope == action.ScopeOperator,
+	actor := action.Actor{Name: c.Name, Operator: c.Scope == action.ScopeOperator, Strict: c.Strict,
 		Grant: &action.Grant{ID: c.ID, Scope: c.Scope, Computers: c.Computers}}
 	if c.Scope == action.ShareFolder {
 		actor.Grant.Folder = c.Target
 	}
 	// A page in a sandbox can hold no cookie, so there the link itself stands for the session.
-	if c.Kind != Token {
+	// A token or the address of a browser is a program's, and meets the gates that an agent does.
+	if c.Kind != Token && c.Scope != action.ShareCDP {
 		actor.Person = c.ID
 	}
 	return actor

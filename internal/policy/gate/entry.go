@@ -99,6 +99,8 @@ func recordReply(e *action.Entry, reply *action.Reply) {
 	case *action.Output:
 		e.Message = strings.TrimSpace(result.Status() + " " + result.Job)
 		e.Failed = !result.Running && result.ExitCode != 0
+	case *action.ScriptUse:
+		e.Message = result.Text()
 	case *action.ComputerResult:
 		if e.ID != 0 && len(result.Computers) == 1 {
 			e.Computer = result.Computers[0].Name // A launch may have picked it.

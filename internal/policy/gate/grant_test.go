@@ -31,7 +31,7 @@ func TestEachScopeAllowsOnlyItsOwn(t *testing.T) {
 	const work = control + ` exec{"command":"true"} process{"action":"list"} process{"action":"write","job":"j1","text":"y"} attach{} list_files{} read_file{"path":"a"}` +
 		` write_file{"path":"a","content":""} edit_file{"path":"a","old_text":"a","new_text":""} upload{"path":"a"} download{"path":"a"}`
 	links := map[string]string{"view": view, "control": control, "work": work, "port": `port{"port":80}`, "trace": `trace{}`,
-		"file": `download{"path":"a"} list_files{}`, "of a later release": ""}
+		"file": `download{"path":"a"} list_files{}`, "cdp": `devtools{} download{"path":"a"}`, "of a later release": ""}
 	more := map[string]map[string]kind{"watch": {`{}`: read}, "events": {`{"screen_only":true}`: read}, "exec": {`{"command":"true","secrets":["a"]}`: change},
 		"console": {`{"action":"link","mode":"view"}`: read}}
 	for _, verb := range action.Verbs {

@@ -556,12 +556,13 @@ class ComputerVerbs:
     def browser(
         self,
         *,
-        action: Literal["navigate", "back", "forward", "reload", "tabs", "new_tab", "select_tab", "close_tab", "eval", "dialog", "upload", "viewport", "screenshot", "scroll", "logs", "pdf"],
+        action: Literal["navigate", "back", "forward", "reload", "tabs", "new_tab", "select_tab", "close_tab", "eval", "dialog", "upload", "viewport", "screenshot", "scroll", "logs", "requests", "pdf"],
         url: str | None = None,
         tab: str | None = None,
         expression: str | None = None,
         accept: bool | None = None,
         text: str | None = None,
+        request: str | None = None,
         ref: str | None = None,
         name: str | None = None,
         selector: str | None = None,
@@ -582,11 +583,11 @@ class ComputerVerbs:
         """
         Work the browser's current tab. A page's elements are in look's outline (window="page" gives them alone),
         and click, type, element and wait take them. eval runs JavaScript, dialog answers an alert, confirm or
-        prompt, upload gives files to a file input, its button or a drop zone, logs gives console messages and
-        failed requests. Downloads go to /workspace.
+        prompt, upload gives files to a file input, its button or a drop zone, logs gives console messages, requests
+        lists traffic or details one request. Downloads go to /workspace.
 
         :param accept: Default true
-        :param text: Answer to a prompt
+        :param text: Answer to a prompt, or filter of requests
         :param name: Instead of ref
         :param selector: CSS, instead of ref
         :param locator: Instead of ref
@@ -605,6 +606,7 @@ class ComputerVerbs:
             "expression": expression,
             "accept": accept,
             "text": text,
+            "request": request,
             "ref": ref,
             "name": name,
             "selector": selector,
@@ -1514,6 +1516,50 @@ class ComputerVerbs:
             "computer": computer or self._link.computer,
         }
         return self._link.verb("monitor", t.MonitorResult, given, patience_s)
+
+    def cdp(
+        self,
+        *,
+        ttl_s: float | None = None,
+        computer: str | None = None,
+        patience_s: float | None = None,
+    ) -> t.Reply[t.Link]:
+        """
+        Get an expiring WebSocket address at which Playwright (connectOverCDP) or Puppeteer (connect) attaches to
+        the computer's browser.
+
+        :param ttl_s: How long the address lasts. Default 4 hours, at most 24
+        :param computer: Default: the handle's computer, or else "default"
+        :param patience_s: After this long, work goes on as a job. Default: wait for its end
+        """
+        given: dict[str, Any] = {
+            "ttl_s": ttl_s,
+            "computer": computer or self._link.computer,
+        }
+        return self._link.verb("cdp", t.Link, given, patience_s)
+
+    def signin(
+        self,
+        *,
+        action: Literal["import", "export"],
+        state: Any | None = None,
+        computer: str | None = None,
+        patience_s: float | None = None,
+    ) -> t.Reply[t.SignInResult]:
+        """
+        Import or export the browser's cookies and localStorage, in Playwright's storage-state format. An import
+        adds to what is there. Needs a token with the scope operator.
+
+        :param state: For import: what a storage-state file holds
+        :param computer: Default: the handle's computer, or else "default"
+        :param patience_s: After this long, work goes on as a job. Default: wait for its end
+        """
+        given: dict[str, Any] = {
+            "action": action,
+            "state": state,
+            "computer": computer or self._link.computer,
+        }
+        return self._link.verb("signin", t.SignInResult, given, patience_s)
 
     def network(
         self,

@@ -281,12 +281,34 @@ class Tab:
 
 
 @dataclass(frozen=True, kw_only=True)
+class NameValue:
+    name: str
+    value: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageRequest:
+    id: str
+    tab: str
+    method: str
+    url: str
+    type: str
+    status: int = 0
+    error: str = ""
+    request_headers: list[NameValue] = field(default_factory=list)
+    request_body: str = ""
+    response_headers: list[NameValue] = field(default_factory=list)
+    response_body: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
 class BrowserResult:
     summary: str = ""
     tab: Tab | None = None
     tabs: list[Tab] = field(default_factory=list)
     value: Any = None
     logs: list[str] = field(default_factory=list)
+    requests: list[PageRequest] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -1024,6 +1046,38 @@ class FaceStatus:
     present_until: datetime | None = None
     faces: list[Face] = field(default_factory=list)
     asked: FaceAsk | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cookie:
+    name: str
+    value: str
+    domain: str
+    path: str
+    expires: float
+    httpOnly: bool
+    secure: bool
+    sameSite: str
+    partitionKey: str = ""
+    _crHasCrossSiteAncestor: bool | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class OriginStorage:
+    origin: str
+    localStorage: list[NameValue] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StorageState:
+    cookies: list[Cookie] = field(default_factory=list)
+    origins: list[OriginStorage] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SignInResult:
+    summary: str
+    state: StorageState | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

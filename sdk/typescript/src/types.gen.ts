@@ -232,12 +232,32 @@ export interface Tab {
   current?: boolean;
 }
 
+export interface NameValue {
+  name: string;
+  value: string;
+}
+
+export interface PageRequest {
+  id: string;
+  tab: string;
+  method: string;
+  url: string;
+  type: string;
+  status?: number;
+  error?: string;
+  request_headers?: NameValue[];
+  request_body?: string;
+  response_headers?: NameValue[];
+  response_body?: string;
+}
+
 export interface BrowserResult {
   summary?: string;
   tab?: Tab;
   tabs?: Tab[];
   value?: unknown;
   logs?: string[];
+  requests?: PageRequest[];
 }
 
 export interface Output {
@@ -906,6 +926,34 @@ export interface FaceStatus {
   asked?: FaceAsk;
 }
 
+export interface Cookie {
+  name: string;
+  value: string;
+  domain: string;
+  path: string;
+  expires: number;
+  httpOnly: boolean;
+  secure: boolean;
+  sameSite: string;
+  partitionKey?: string;
+  _crHasCrossSiteAncestor?: boolean;
+}
+
+export interface OriginStorage {
+  origin: string;
+  localStorage: NameValue[];
+}
+
+export interface StorageState {
+  cookies: Cookie[];
+  origins: OriginStorage[];
+}
+
+export interface SignInResult {
+  summary: string;
+  state?: StorageState;
+}
+
 export interface NetworkResult {
   computer: string;
   policy: NetworkPolicy;
@@ -1341,14 +1389,15 @@ export interface ClipboardArgs {
 }
 
 export interface BrowserArgs {
-  action: "navigate" | "back" | "forward" | "reload" | "tabs" | "new_tab" | "select_tab" | "close_tab" | "eval" | "dialog" | "upload" | "viewport" | "screenshot" | "scroll" | "logs" | "pdf";
+  action: "navigate" | "back" | "forward" | "reload" | "tabs" | "new_tab" | "select_tab" | "close_tab" | "eval" | "dialog" | "upload" | "viewport" | "screenshot" | "scroll" | "logs" | "requests" | "pdf";
   url?: string;
   tab?: string;
   expression?: string;
   /** Default true */
   accept?: boolean;
-  /** Answer to a prompt */
+  /** Answer to a prompt, or filter of requests */
   text?: string;
+  request?: string;
   ref?: string;
   /** Instead of ref */
   name?: string;
@@ -1801,6 +1850,21 @@ export interface FaceArgs {
   name?: string;
   /** For enrol and check, over HTTP only: what the face library made of a face. A check without one saw no face */
   descriptor?: number[];
+}
+
+export interface CdpArgs {
+  /** How long the address lasts. Default 4 hours, at most 24 */
+  ttl_s?: number;
+  /** Default: the handle's computer, or else "default" */
+  computer?: string;
+}
+
+export interface SigninArgs {
+  action: "import" | "export";
+  /** For import: what a storage-state file holds */
+  state?: unknown;
+  /** Default: the handle's computer, or else "default" */
+  computer?: string;
 }
 
 export interface NetworkArgs {

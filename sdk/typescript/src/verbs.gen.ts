@@ -92,8 +92,8 @@ export class ComputerVerbs {
   /**
    * Work the browser's current tab. A page's elements are in look's outline (window="page" gives them alone), and
    * click, type, element and wait take them. eval runs JavaScript, dialog answers an alert, confirm or prompt,
-   * upload gives files to a file input, its button or a drop zone, logs gives console messages and failed requests.
-   * Downloads go to /workspace.
+   * upload gives files to a file input, its button or a drop zone, logs gives console messages, requests lists
+   * traffic or details one request. Downloads go to /workspace.
    */
   browser(args: t.BrowserArgs, options?: CallOptions): Promise<t.Reply<t.BrowserResult>> {
     return this.link.verb("browser", "BrowserResult", this.link.aim(args), options);
@@ -277,6 +277,22 @@ export class ComputerVerbs {
    */
   monitor(args: t.MonitorArgs, options?: CallOptions): Promise<t.Reply<t.MonitorResult>> {
     return this.link.verb("monitor", "MonitorResult", this.link.aim(args), options);
+  }
+
+  /**
+   * Get an expiring WebSocket address at which Playwright (connectOverCDP) or Puppeteer (connect) attaches to the
+   * computer's browser.
+   */
+  cdp(args: t.CdpArgs = {}, options?: CallOptions): Promise<t.Reply<t.Link>> {
+    return this.link.verb("cdp", "Link", this.link.aim(args), options);
+  }
+
+  /**
+   * Import or export the browser's cookies and localStorage, in Playwright's storage-state format. An import adds
+   * to what is there. Needs a token with the scope operator.
+   */
+  signin(args: t.SigninArgs, options?: CallOptions): Promise<t.Reply<t.SignInResult>> {
+    return this.link.verb("signin", "SignInResult", this.link.aim(args), options);
   }
 
   /**
@@ -468,6 +484,9 @@ export const revivals: { [type: string]: { [field: string]: string } } = {
   PresenceResult: { faces: "[]Face" },
   FaceAsk: { expires: "date" },
   FaceStatus: { present_until: "date", faces: "![]Face", asked: "FaceAsk" },
+  OriginStorage: { localStorage: "![]" },
+  StorageState: { cookies: "![]", origins: "![]OriginStorage" },
+  SignInResult: { state: "StorageState" },
   NetworkResult: { hosts: "[]Host" },
   Approvals: { computers: "![]SafetyStatus" },
   DiskUse: { replaced: "date" },
