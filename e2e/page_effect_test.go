@@ -77,7 +77,8 @@ func pageTables(d desk) {
 		<div id=grid role=grid aria-rowcount=300 style="height: 300px; overflow: auto"><div id=rows style="height: 6000px; position: relative"></div></div>
 		<script>
 		const draw = () => rows.innerHTML = Array.from({length: 17}, (_, i) => Math.floor(grid.scrollTop / 20) + i).filter(n => n < 300).map(n =>
-			'<div role=row aria-rowindex=' + (n + 1) + ' style="position: absolute; height: 20px; top: ' + 20 * n + 'px"><span role=gridcell>' + (n + 1) + '</span></div>').join("")
+			'<div role=row aria-rowindex=' + (n + 1) + ' style="position: absolute; height: 20px; top: ' + 20 * n + 'px">' +
+			'<span role=gridcell>' + (n + 1) + '</span></div>').join("")
 		grid.onscroll = draw
 		draw()
 		</script>`)

@@ -26,8 +26,8 @@ type Mirror struct {
 	URL string
 }
 
-// Shelf is Debian's archives as they are now. Its names are paths in a local copy of them.
-type Shelf struct {
+// Archives are Debian's, as they are now. Their names are paths in a local copy of them.
+type Archives struct {
 	// Suites are the copy's top folders. Each is an archive with the suite of that name.
 	Suites []string
 	// Lists maps the name of each index to its file on the host.
@@ -44,9 +44,9 @@ const downloadTime = 20 * time.Minute
 
 // Open fetches the package lists. built holds the [SourceFiles] of the computer's image, as far as
 // they are known. They must not come from its guest, which would then choose what the host fetches.
-func (m Mirror) Open(ctx context.Context, built map[string]string) (*Shelf, error) {
-	s := &Shelf{Lists: map[string]string{}, dir: m.Cache.path("bundles"), files: map[string]download{}}
-	if err := os.MkdirAll(s.dir, 0o755); err != nil {
+func (m Mirror) Open(ctx context.Context, built map[string]string) (*Archives, error) {
+	a := &Archives{Lists: map[string]string{}, dir: m.Cache.path("bundles"), files: map[string]download{}}
+	if err := os.MkdirAll(a.dir, 0o755); err != nil {
 		return nil, err
 	}
 	sources, err := m.sources(built)
@@ -54,16 +54,16 @@ func (m Mirror) Open(ctx context.Context, built map[string]string) (*Shelf, erro
 		return nil, err
 	}
 	for _, source := range sources {
-		if err := s.add(ctx, source.suite, source.url); err != nil {
+		if err := a.add(ctx, source.suite, source.url); err != nil {
 			return nil, err
 		}
 	}
-	return s, nil
+	return a, nil
 }
 
-func (s *Shelf) add(ctx context.Context, suite, url string) error {
+func (a *Archives) add(ctx context.Context, suite, url string) error {
 	dists, list := "/dists/"+suite+"/", "main/binary-"+runtime.GOARCH+"/Packages.xz"
-	release, err := s.get(ctx, download{url: url + dists + "InRelease"})
+	release, err := a.get(ctx, download{url: url + dists + "InRelease"})
 	if err != nil {
 		return err
 	}
@@ -75,16 +75,16 @@ func (s *Shelf) add(ctx context.Context, suite, url string) error {
 	if sum == nil {
 		return fmt.Errorf("the mirror's %sInRelease does not list %s", dists, list)
 	}
-	packages, err := s.get(ctx, download{url + dists + list, string(sum[1])})
+	packages, err := a.get(ctx, download{url + dists + list, string(sum[1])})
 	if err != nil {
 		return err
 	}
-	s.Suites = append(s.Suites, suite)
-	s.Lists[suite+dists+"InRelease"], s.Lists[suite+dists+list] = release, packages
-	return s.index(packages, suite, url)
+	a.Suites = append(a.Suites, suite)
+	a.Lists[suite+dists+"InRelease"], a.Lists[suite+dists+list] = release, packages
+	return a.index(packages, suite, url)
 }
 
-func (s *Shelf) index(packages, suite, url string) error {
+func (a *Archives) index(packages, suite, url string) error {
 	file, err := os.Open(packages)
 	if err != nil {
 		return err
@@ -107,25 +107,25 @@ func (s *Shelf) index(packages, suite, url string) error {
 			name, sum = "", ""
 		}
 		if filepath.IsLocal(name) && filepath.IsLocal(sum) {
-			s.files[suite+"/"+name], name = download{url + "/" + name, sum}, ""
+			a.files[suite+"/"+name], name = download{url + "/" + name, sum}, ""
 		}
 	}
 	return lines.Err()
 }
 
 // Fetch returns the host's copy of a package. It asks the mirror for nothing that the lists lack.
-func (s *Shelf) Fetch(ctx context.Context, name string) (path string, _ error) {
-	d, listed := s.files[name]
+func (a *Archives) Fetch(ctx context.Context, name string) (path string, _ error) {
+	d, listed := a.files[name]
 	if !listed {
 		return "", fmt.Errorf("%.100q is not in Debian's lists", name)
 	}
-	return s.get(ctx, d)
+	return a.get(ctx, d)
 }
 
 // get keeps each file under its hash.
-func (s *Shelf) get(ctx context.Context, d download) (string, error) {
-	if _, err := os.Stat(filepath.Join(s.dir, d.sha256)); err == nil && d.sha256 != "" {
-		return filepath.Join(s.dir, d.sha256), nil
+func (a *Archives) get(ctx context.Context, d download) (string, error) {
+	if _, err := os.Stat(filepath.Join(a.dir, d.sha256)); err == nil && d.sha256 != "" {
+		return filepath.Join(a.dir, d.sha256), nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, downloadTime)
 	defer cancel()
@@ -141,7 +141,7 @@ func (s *Shelf) get(ctx context.Context, d download) (string, error) {
 	if response.StatusCode != http.StatusOK {
 		return "", fmt.Errorf("%s answered %s", request.URL.Redacted(), response.Status)
 	}
-	file, err := os.CreateTemp(s.dir, "partial-")
+	file, err := os.CreateTemp(a.dir, "partial-")
 	if err != nil {
 		return "", err
 	}
@@ -155,5 +155,5 @@ func (s *Shelf) get(ctx context.Context, d download) (string, error) {
 	if d.sha256 != "" && sum != d.sha256 {
 		return "", fmt.Errorf("%s does not match its hash; the mirror may be in the middle of an update", request.URL.Redacted())
 	}
-	return filepath.Join(s.dir, sum), os.Rename(file.Name(), filepath.Join(s.dir, sum))
+	return filepath.Join(a.dir, sum), os.Rename(file.Name(), filepath.Join(a.dir, sum))
 }

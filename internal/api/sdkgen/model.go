@@ -80,7 +80,12 @@ func describe() *api {
 	a := &api{byName: map[string]*record{}}
 	a.reply = a.fields("BaseReply", reflect.TypeFor[action.Reply](), false)
 	a.reply.fields = slices.DeleteFunc(a.reply.fields, func(f field) bool { return f.name == "result" })
-	a.reply.fields = append(a.reply.fields, field{name: "text", doc: "The reply as a model or a person reads it", shape: shape{kind: action.KindString}, required: true})
+	a.reply.fields = append(a.reply.fields, field{
+		name:     "text",
+		doc:      "The reply as a model or a person reads it",
+		shape:    shape{kind: action.KindString},
+		required: true,
+	})
 	for _, v := range action.Verbs {
 		if !v.Streams {
 			request := v.NewRequest()

@@ -16,7 +16,8 @@ func TestThisHost(t *testing.T) {
 	}
 	check := func(home string) map[string]doctor.Finding {
 		found := map[string]doctor.Finding{}
-		for _, f := range Driver.Check(t.Context(), doctor.Env{Config: &config.Config{Home: home, Cache: t.TempDir(), Template: "desktop"}, Agent: home + "/not-installed-yet"}) {
+		cfg := &config.Config{Home: home, Cache: t.TempDir(), Template: "desktop"}
+		for _, f := range Driver.Check(t.Context(), doctor.Env{Config: cfg, Agent: home + "/not-installed-yet"}) {
 			found[f.Name] = f
 		}
 		return found

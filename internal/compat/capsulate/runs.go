@@ -40,7 +40,8 @@ func (o *skillRun) Plan(action.After) (*alias.Plan, error) {
 	r := &action.SkillRequest{Action: o.Action, Run: o.RunID, Wait: new(action.Seconds(wait) / 1000), Note: o.Note}
 	switch {
 	case o.Action == "list":
-		return alias.Single(&action.SkillRequest{Action: "runs", Name: o.Skill, Status: o.Status}, func(r *action.SkillResult) any { return alias.Each(r.Runs, runOf) })
+		request := &action.SkillRequest{Action: "runs", Name: o.Skill, Status: o.Status}
+		return alias.Single(request, func(r *action.SkillResult) any { return alias.Each(r.Runs, runOf) })
 	case o.Action == "start" && o.SessionID == "" && !o.Launch:
 		return nil, action.Errorf(action.Invalid, "start does not say where to run").Then("give %s, or launch: true", sessionID)
 	case o.Action == "start":

@@ -62,7 +62,12 @@ func (o *visual) run(ctx context.Context, c *call) (*result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := success(object{"image_b64": nil, "size": len(image.Data), "screenshot_path": alias.OrNull(o.OutputPath), "timestamp": epoch(time.Now())}, "Took a screenshot.")
+	r := success(object{
+		"image_b64":       nil,
+		"size":            len(image.Data),
+		"screenshot_path": alias.OrNull(o.OutputPath),
+		"timestamp":       epoch(time.Now()),
+	}, "Took a screenshot.")
 	if r.image = image; o.Base64 {
 		r.data["image_b64"] = image.Data
 	}

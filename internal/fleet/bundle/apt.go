@@ -46,7 +46,7 @@ type installation struct {
 }
 
 // openArchives fetches the lists of the archives that the computer's bundles come from.
-func (in installation) openArchives(ctx context.Context) (*image.Shelf, error) {
+func (in installation) openArchives(ctx context.Context) (*image.Archives, error) {
 	var built map[string]string
 	// An OCI image is a stranger's work, and may name any address.
 	recipe, err := image.FindRecipe(in.Home, in.record.Spec.Template, nil)
@@ -107,7 +107,7 @@ func (in installation) install(ctx context.Context, bundles []action.Bundle) err
 	})
 }
 
-func (in installation) fetch(ctx context.Context, archives *image.Shelf, wanted []string) (map[string]string, error) {
+func (in installation) fetch(ctx context.Context, archives *image.Archives, wanted []string) (map[string]string, error) {
 	tooMuch := action.Errorf(action.LimitExceeded, "the computer asks for over %d packages or %s", maxPackages, action.ByteCount(maxPackageBytes))
 	if len(wanted) > maxPackages {
 		return nil, tooMuch

@@ -53,11 +53,13 @@ func (b *bench) feed(name, args, input string) (*action.Reply, error) {
 	}, dispatch.Operations(action.Verbs...)...)
 	b.Register(mux) // The vault's own handlers take the place of that one.
 	mux.Start(b.Around)
-	reply, err := mux.Do(b.t.Context(), &action.Call{Verb: verb, Request: request, Streams: &action.Streams{In: strings.NewReader(input)}, Progress: func(p action.Progress) {
+	call := &action.Call{Verb: verb, Request: request, Streams: &action.Streams{In: strings.NewReader(input)}}
+	call.Progress = func(p action.Progress) {
 		if _, err := b.find("pw"); err == nil && p.Stage != "at [secret:pw]" {
 			b.t.Errorf("progress: %s", p.Stage)
 		}
-	}})
+	}
+	reply, err := mux.Do(b.t.Context(), call)
 	if after, _ := json.Marshal(request); !bytes.Equal(before, after) {
 		b.t.Errorf("the caller's request became %s", after)
 	}

@@ -40,7 +40,8 @@ func TestTheToolList(t *testing.T) {
 			t.Errorf("%s: %+v", tool.Name, tool)
 		}
 	}
-	const want = "look click type key scroll drag element fill open window clipboard browser wait exec process read_file write_file edit_file run_steps computer snapshot console skill"
+	const want = "look click type key scroll drag element fill open window clipboard browser wait " +
+		"exec process read_file write_file edit_file run_steps computer snapshot console skill"
 	if got := strings.Join(names, " "); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
