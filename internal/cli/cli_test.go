@@ -59,18 +59,20 @@ func TestMistakesOnTheCommandLineStartNothing(t *testing.T) {
 		code int
 		text string
 	}{
-		"rm --all":           {exitUsage, "needs --yes"},
-		"rm":                 {exitUsage, "names or --all"},
-		"lss":                {exitUsage, "Did you mean"},
-		"image biuld":        {exitUsage, "biuld"},
-		"image push":         {exitFailed, "give --to HOST/PATH"},
-		"shell a b":          {exitUsage, "at most 1"},
-		"cp a b":             {exitFailed, "NAME:PATH"},
-		"do clik --json":     {exitFailed, `"code": "invalid_argument"`},
-		"mcp --tools nosuch": {exitFailed, "core"},
-		"up --dry-run":       {exitDryRun, "DRY RUN"},
-		"down":               {0, "is down"},
-		"__complete rm x":    {0, ":4"},
+		"rm --all":                     {exitUsage, "needs --yes"},
+		"rm":                           {exitUsage, "names or --all"},
+		"lss":                          {exitUsage, "Did you mean"},
+		"image biuld":                  {exitUsage, "biuld"},
+		"image push":                   {exitFailed, "give --to HOST/PATH"},
+		"shell a b":                    {exitUsage, "at most 1"},
+		"secret set a --site=":         {exitUsage, "--site is empty"},
+		"secret set a --app x --app y": {exitUsage, "is for one app"},
+		"cp a b":                       {exitFailed, "NAME:PATH"},
+		"do clik --json":               {exitFailed, `"code": "invalid_argument"`},
+		"mcp --tools nosuch":           {exitFailed, "core"},
+		"up --dry-run":                 {exitDryRun, "DRY RUN"},
+		"down":                         {0, "is down"},
+		"__complete rm x":              {0, ":4"},
 	} {
 		home := t.TempDir()
 		t.Setenv("CUBICLE_HOME", home)

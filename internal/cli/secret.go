@@ -44,12 +44,6 @@ func (a *app) secretSetCommand() *cobra.Command {
 			if len(args) != 1 || strings.Contains(args[0], "=") {
 				return errors.New("give only a name: the value is asked for, or read from standard input, since others can see a command line")
 			}
-			// An empty shell variable must not leave a secret unbound.
-			for _, name := range []string{"site", "app"} {
-				if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
-					return fmt.Errorf("--%s is empty", name)
-				}
-			}
 			return nil
 		},
 		RunE: a.runs(func(ctx context.Context, args []string) error {
@@ -65,11 +59,25 @@ func (a *app) secretSetCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&request.TOTP, "totp", false, "the value is a seed for one-time codes; an otpauth:// link needs no flag")
-	cmd.Flags().StringVar(&request.Site, "site", "", "type it only into pages of this host; *.example.com takes its subdomains")
-	cmd.Flags().StringVar(&request.App, "app", "", "type it only into this application")
+	cmd.Flags().Func("site", "type it only into pages of this `host`; *.example.com takes its subdomains", bindsTo("site", &request.Site))
+	cmd.Flags().Func("app", "type it only into this `application`", bindsTo("app", &request.App))
 	cmd.Flags().BoolVar(&request.Exec, "exec", false, "give it to commands; without --site or --app, to commands only")
 	cmd.Flags().BoolVar(&request.Anywhere, "anywhere", false, "in place of those: let any page, application or command have it")
 	return cmd
+}
+
+// bindsTo takes a flag that names the one place that a secret is for.
+func bindsTo(flag string, place *string) func(string) error {
+	return func(value string) error {
+		switch {
+		case strings.TrimSpace(value) == "": // An empty shell variable must not leave a secret unbound.
+			return fmt.Errorf("--%s is empty", flag)
+		case *place != "":
+			return fmt.Errorf("a secret is for one %s; store it under a second name for another", flag)
+		}
+		*place = value
+		return nil
+	}
 }
 
 // secretInput asks for a value without showing it, if there is a terminal to ask on.
