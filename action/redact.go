@@ -35,7 +35,8 @@ func HideTyped(op *Op, arguments json.RawMessage, plain bool) json.RawMessage {
 }
 
 // shortcut matches a key that puts no character into a field.
-var shortcut = regexp.MustCompile(`(?i)^((\w+\+)*(ctrl|control|alt|super|meta|cmd|win)\+.+|(shift\+)?(return|enter|tab|escape|esc|backspace|delete|up|down|left|right|f\d+))$`)
+var shortcut = regexp.MustCompile(`(?i)^((\w+\+)*(ctrl|control|alt|super|meta|cmd|win)\+.+|` +
+	`(shift\+)?(return|enter|tab|escape|esc|backspace|delete|up|down|left|right|f\d+))$`)
 
 // hideText puts marker in place of each text in an object.
 func hideText(args map[string]any, marker string) {

@@ -9,14 +9,23 @@ func (a *app) addCommands(root *cobra.Command) {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Set-up:", []*cobra.Command{a.upCommand(), a.connectCommand(), a.mcpCommand(), a.serveCommand(), a.tokenCommand(), a.downCommand(), a.doctorCommand(), a.imageCommand(), a.adoptCommand()}},
-		{"Computers:", []*cobra.Command{a.launchCommand(), a.lsCommand(), a.rmCommand(), a.execCommand(), a.shellCommand(), a.cpCommand(), a.snapshotCommand(), a.portCommand(), a.doCommand()}},
+		{"Set-up:", []*cobra.Command{
+			a.upCommand(), a.connectCommand(), a.mcpCommand(), a.serveCommand(), a.tokenCommand(),
+			a.downCommand(), a.doctorCommand(), a.imageCommand(), a.adoptCommand(),
+		}},
+		{"Computers:", []*cobra.Command{
+			a.launchCommand(), a.lsCommand(), a.rmCommand(), a.execCommand(), a.shellCommand(),
+			a.cpCommand(), a.snapshotCommand(), a.portCommand(), a.doCommand(),
+		}},
 		{"Sharing a screen:", append([]*cobra.Command{a.consoleCommand(), a.shareCommand(), a.linksCommand()}, a.sharingCommands()...)},
 		{"The browser:", []*cobra.Command{a.cdpCommand(), a.signInCommand()}},
 		{"Learning:", []*cobra.Command{a.lessonCommand()}},
 		{"Their life and storage:", a.lifecycleCommands()},
 		{"Skills:", a.skillCommands()},
-		{"Oversight:", []*cobra.Command{a.networkCommand(), a.secretCommand(), a.approveCommand(), a.presenceCommand(), a.stopAllCommand(), a.resumeAllCommand(), a.journalCommand(), a.traceCommand(), a.trajectoryCommand()}},
+		{"Oversight:", []*cobra.Command{
+			a.networkCommand(), a.secretCommand(), a.approveCommand(), a.presenceCommand(), a.stopAllCommand(),
+			a.resumeAllCommand(), a.journalCommand(), a.traceCommand(), a.trajectoryCommand(),
+		}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

@@ -107,7 +107,8 @@ func (r *room) view(actor action.Actor, input bool) (press, leave func(), end <-
 	in, keys := io.Pipe()
 	ended := make(chan error, 1)
 	go func() {
-		_, err := r.mux.Do(r.t.Context(), &action.Call{Verb: action.Watch, Request: &action.WatchRequest{Input: input}, Actor: actor, Streams: &action.Streams{In: in, Out: io.Discard}})
+		streams := &action.Streams{In: in, Out: io.Discard}
+		_, err := r.mux.Do(r.t.Context(), &action.Call{Verb: action.Watch, Request: &action.WatchRequest{Input: input}, Actor: actor, Streams: streams})
 		in.Close()
 		ended <- err
 	}()
