@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -18,10 +19,10 @@ import (
 )
 
 type options struct {
-	binary, site, apps, jobs, load string
-	seed                           uint64
-	actions, lanes                 int
-	coverage, verbose              bool
+	binary, site, apps, jobs, load, replay string
+	seed                                   uint64
+	actions, lanes, batch                  int
+	coverage, verbose, rowCost             bool
 }
 
 func main() {
@@ -33,6 +34,9 @@ func main() {
 	flag.Uint64Var(&o.seed, "seed", 1, "the walker's seed")
 	flag.StringVar(&o.load, "load", "both", "idle, loaded (two busy processes for each core), or both")
 	flag.IntVar(&o.lanes, "lanes", 3, "how many computers work at once")
+	flag.StringVar(&o.replay, "replay", "none", "only save the jobs that type as skills, and replay them with other sets of inputs: all, or some of 1,2,3")
+	flag.IntVar(&o.batch, "batch", 0, "only enter this many rows through Gitea's pages, on three forks, with the daemon killed in the middle")
+	flag.BoolVar(&o.rowCost, "row-cost", true, "with -batch, first time a row against the same steps in run_steps")
 	flag.BoolVar(&o.coverage, "coverage", true, "measure coverage on each application that is walked")
 	flag.BoolVar(&o.verbose, "v", false, "print every call and its reply")
 	flag.StringVar(&o.site, "site", "", "only put the applications' files into this new folder, and print how to launch a computer that has them")
@@ -42,6 +46,8 @@ func main() {
 	if flag.NArg() > 0 {
 		err = fmt.Errorf("it takes only flags, not %q", flag.Arg(0))
 	}
+	sets, badSets := choose(o.replay, []int{0, 1, 2}, func(n int) []string { return []string{fmt.Sprint(n + 1)} })
+	err = cmp.Or(err, badSets)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "audit:", err)
 		os.Exit(2)
@@ -54,6 +60,10 @@ func main() {
 			return
 		}
 		r := newRig(t, o, work)
+		if len(sets) > 0 || o.batch > 0 {
+			r.auditSkills(t, o, work, sets)
+			return
+		}
 		for _, load := range []string{"idle", "loaded"} {
 			if o.load == load || o.load == "both" {
 				passes = append(passes, r.pass(t, o, work, load == "loaded"))

@@ -41,8 +41,11 @@ func buildSite(t testbed.TB, dir string) string {
 }
 
 // installServers installs [condaPackages], and returns the flag that mounts them.
+func installServers(t testbed.TB) string { return "--folder=" + serversFolder(t) + ":/mnt/conda" }
+
+// serversFolder installs [condaPackages], and returns where they are.
 // They have a cache of their own, since no computer may mount a part of Cubicle's.
-func installServers(t testbed.TB) string {
+func serversFolder(t testbed.TB) string {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		t.Fatalf("there is no cache folder: %v", err)
@@ -56,5 +59,5 @@ func installServers(t testbed.TB) string {
 			t.Fatalf("installing %s: %v\n%s", pkg, err, out)
 		}
 	}
-	return "--folder=" + filepath.Join(cache, "conda") + ":/mnt/conda"
+	return filepath.Join(cache, "conda")
 }
