@@ -3,6 +3,7 @@ package action
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -96,6 +97,8 @@ type Entry struct {
 	Frame      string   `json:"frame,omitempty"`
 	// Failed marks a command that was run, and ended with an error.
 	Failed bool `json:"failed,omitempty"`
+	// Job names the job that a command went on as.
+	Job string `json:"job,omitempty"`
 	// FrameFile is the picture of Frame, if it was stored.
 	FrameFile string `json:"frame_file,omitempty"`
 
@@ -104,6 +107,15 @@ type Entry struct {
 	Observation string `json:"-"`
 	Picture     *Image `json:"-"`
 	Screenshot  string `json:"-"`
+}
+
+// SetOutput records how a command stood when its call returned.
+func (e *Entry) SetOutput(o *Output) {
+	e.Message = strings.TrimSpace(o.Status() + " " + o.Job)
+	e.Failed = !o.Running && (o.ExitCode != 0 || o.TimedOut)
+	if o.Running {
+		e.Job = o.Job
+	}
 }
 
 // JournalResult holds entries.

@@ -37,6 +37,8 @@ type Options struct {
 	Computers Computers
 	Screens   lesson.Screens
 	Journal   lesson.Journal
+	// Record adds an entry to the journal.
+	Record func(*action.Entry)
 }
 
 // Automation holds the steps, skills, runs and lessons of one home.
@@ -58,7 +60,7 @@ func Open(ctx context.Context, o Options) *Automation {
 		OperatorForces: o.OperatorForces,
 		Scrub:          o.Vault.Scrub,
 	})
-	a.steps = steps.New(steps.Options{Do: o.Do, Jobs: o.Jobs, LetGo: o.Computers.LetGo, Limits: o.Limits, Skills: a.skills.Find})
+	a.steps = steps.New(steps.Options{Do: o.Do, Jobs: o.Jobs, LetGo: o.Computers.LetGo, Limits: o.Limits, Skills: a.skills.Find, Record: o.Record})
 	a.lessons = lesson.Open(ctx, lesson.Options{
 		Home:      o.Home,
 		Do:        o.Do,

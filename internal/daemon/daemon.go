@@ -183,14 +183,15 @@ func (d *daemon) openStopSwitch(ctx context.Context) (err error) {
 func (d *daemon) openGate(ctx context.Context) {
 	safety := d.cfg.Safety
 	d.screens = screenshare.Open(ctx, screenshare.Options{
-		Home:      d.cfg.Home,
-		Computers: d.fleet,
-		Calls:     &d.calls,
-		Events:    &d.events,
-		Gate:      d.mux.Do,
-		Halted:    d.stop.Halted,
-		Held:      gate.OwnerOnly(d.stop, d.desk, d.fleet),
-		Webhook:   d.cfg.HandoffWebhook,
+		Home:        d.cfg.Home,
+		Computers:   d.fleet,
+		Credentials: d.keys,
+		Calls:       &d.calls,
+		Events:      &d.events,
+		Gate:        d.mux.Do,
+		Halted:      d.stop.Halted,
+		Held:        gate.OwnerOnly(d.stop, d.desk, d.fleet),
+		Webhook:     d.cfg.HandoffWebhook,
 	})
 	d.closers = append(d.closers, d.screens.Close)
 	d.screens.Register(d.mux)
@@ -249,6 +250,7 @@ func (d *daemon) openAutomation(ctx context.Context) {
 		Computers:      d.fleet,
 		Screens:        d.screens,
 		Journal:        d.journal,
+		Record:         d.record.Finish,
 	})
 	d.closers = append(d.closers, d.automation.Close)
 	d.automation.Register(d.mux)

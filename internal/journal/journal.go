@@ -26,6 +26,12 @@ import (
 // There is no index: each would add a page to every commit, and reading is rare.
 var schema = store.Schema{Migrations: []string{`
 	CREATE TABLE entries (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, computer TEXT NOT NULL, entry TEXT NOT NULL) STRICT`,
+	// Earlier entries said only in their message that a command had failed, or went on as a job.
+	`UPDATE entries SET entry = CASE
+		WHEN entry ->> 'message' LIKE 'running %' THEN json_set(entry, '$.job', substr(entry ->> 'message', 9))
+		ELSE json_set(entry, '$.failed', json('true')) END
+	WHERE CASE WHEN json_valid(entry) THEN
+		entry ->> 'verb' = 'exec' AND entry ->> 'outcome' = 'ok' AND (entry ->> 'message') || ' ' NOT LIKE 'exit code 0 %' END`,
 }}
 
 // Retention bounds what is kept for each computer, frames included.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
 var roomy = Retention{Age: 24 * time.Hour, Bytes: 1 << 30}
@@ -113,5 +114,24 @@ func TestADamagedJournalRefusesChanges(t *testing.T) {
 	j.Finish(entry("a", `{}`))
 	if err := j.Begin(entry("a", `{}`)); err == nil || !strings.Contains(err.Error(), "journal.db") {
 		t.Errorf("Begin gave %v", err)
+	}
+}
+
+func TestAnEarlierJournalsCommandsGetTheirFields(t *testing.T) {
+	home := t.TempDir()
+	db, err := store.OpenDatabase(t.Context(), filepath.Join(home, "journal.db"), store.Schema{Migrations: schema.Migrations[:1]})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, message := range []string{"exit code 0", "exit code 0 j1", "exit code 3", "running j4"} {
+		db.Exec("INSERT INTO entries VALUES (?, unixepoch(), 'a', ?)", i+1, `{"verb":"exec","outcome":"ok","message":"`+message+`"}`)
+	}
+	db.Close()
+
+	j := Open(t.Context(), home, roomy)
+	defer j.Close()
+	got := list(t, j, "a")
+	if len(got) != 4 || got[0].Failed || got[1].Failed || got[1].Job != "" || !got[2].Failed || got[3].Failed || got[3].Job != "j4" {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -42,6 +42,7 @@ func (s *Screens) handOff(ctx context.Context, call *action.Call, r *action.Cons
 		if sc.Handoff, sc.Holder.Brief = handoff, false; sc.Holder.Person != "" {
 			sc.until = time.Time{}
 		}
+		sc.Links += " " + result.Link.ID
 		s.interrupt(sc)
 		result.Job, result.Screen = handoff.Job, sc.state(call.Actor.Person)
 		return nil

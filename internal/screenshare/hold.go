@@ -122,7 +122,7 @@ func (s *Screens) take(sc *screen, actor action.Actor, name string) error {
 	if sc.heldBy(actor.Person) {
 		name = cmp.Or(name, sc.Holder.Name)
 	}
-	sc.Holder, sc.until = holder{Person: actor.Person, Name: cmp.Or(name, actor.Name)}, time.Time{}
+	sc.Holder, sc.until = holderOf(actor, cmp.Or(name, actor.Name)), time.Time{}
 	s.interrupt(sc)
 	return nil
 }
@@ -133,7 +133,8 @@ func (s *Screens) touch(sc *screen, actor action.Actor) bool {
 		return false
 	}
 	if sc.Holder.Person == "" {
-		sc.Holder = holder{Person: actor.Person, Name: actor.Name, Brief: sc.Handoff == nil}
+		sc.Holder = holderOf(actor, actor.Name)
+		sc.Holder.Brief = sc.Handoff == nil
 		s.interrupt(sc)
 	}
 	if sc.Holder.Brief {

@@ -2,6 +2,8 @@ package screenshare
 
 import (
 	"cmp"
+	"context"
+	"strings"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -35,6 +37,9 @@ type screen struct {
 	video        *video
 	observer     Observer
 	timer        *time.Timer
+	// bound is the credential whose end frees the screen, and unbind stops watching for that.
+	bound  string
+	unbind func()
 	// wiping is held while the clipboard is emptied.
 	wiping ctxlock.Mutex
 	// told is the state that readers have, and stored what the database has.
@@ -51,6 +56,8 @@ type kept struct {
 	Desktop string          `json:"desktop,omitempty"`
 	Holder  holder          `json:"holder,omitzero"`
 	Handoff *action.Handoff `json:"handoff,omitempty"`
+	// Links holds the ids of the links that end with the hand-off, with spaces between them.
+	Links string `json:"links,omitempty"`
 	// Back says how the latest hold ended, and BackJob which hand-off that was.
 	Back    action.Handback `json:"back,omitzero"`
 	BackJob string          `json:"back_job,omitempty"`
@@ -69,8 +76,18 @@ type outlook struct {
 type holder struct {
 	Person string `json:"person"`
 	Name   string `json:"name"`
+	// Credential is the id of their link or session, if they have one.
+	Credential string `json:"credential,omitempty"`
 	// Brief is set if they did not take the screen, but only started to use it.
 	Brief bool `json:"brief,omitempty"`
+}
+
+func holderOf(actor action.Actor, name string) holder {
+	h := holder{Person: actor.Person, Name: name}
+	if actor.Grant != nil {
+		h.Credential = actor.Grant.ID
+	}
+	return h
 }
 
 func (sc *screen) human() bool { return sc.Holder.Person != "" || sc.Handoff != nil }
@@ -119,21 +136,28 @@ func (s *Screens) change(name string, do func(*screen) error) error {
 
 func (s *Screens) add(name string, k kept) *screen {
 	sc := &screen{name: name, kept: k, stored: k, freed: make(chan struct{}),
-		viewers: map[*viewer]struct{}{}}
-	sc.timer = time.AfterFunc(agentHold, func() {
-		if s.ctx.Err() == nil {
-			_ = s.change(name, func(*screen) error { return nil }) // A computer that is gone is forgotten.
-		}
-	})
+		viewers: map[*viewer]struct{}{}, unbind: func() {}}
+	sc.timer = time.AfterFunc(agentHold, func() { s.refresh(name) })
 	s.screens[name] = sc
 	return sc
+}
+
+// refresh ends what has lapsed on a screen, and forgets it if its computer is gone.
+func (s *Screens) refresh(name string) {
+	if s.ctx.Err() == nil {
+		_ = s.change(name, func(*screen) error { return nil })
+	}
 }
 
 // forget drops the screen of a computer that is gone.
 func (s *Screens) forget(sc *screen) {
 	sc.timer.Stop()
+	sc.unbind()
 	if sc.human() {
 		sc.free(action.Handback{})
+		for r := range s.readers {
+			r.sendScreen(sc)
+		}
 	}
 	delete(s.screens, sc.name)
 	s.erase(sc.name)
@@ -156,8 +180,55 @@ func (sc *screen) lapse(now time.Time) {
 	}
 }
 
-// settle makes all else follow a screen's state: its viewers, its video, its timer, the database and the readers.
+// followCredentials ends a hold with its holder's credential, and a hand-off's links with the hand-off.
+func (s *Screens) followCredentials(sc *screen) {
+	if s.ctx.Err() != nil {
+		return
+	}
+	if links := strings.Fields(sc.Links); sc.Handoff == nil && len(links) > 0 {
+		sc.Links = ""
+		s.background.Go(func() { s.opts.Credentials.End(s.ctx, links...) })
+	}
+
+	id := sc.Holder.Credential
+	if id == sc.bound {
+		return
+	}
+	sc.unbind()
+	sc.bound, sc.unbind = id, func() {}
+	if id == "" {
+		return
+	}
+	life, release, err := s.opts.Credentials.Bind(context.WithoutCancel(s.ctx), id)
+	if err != nil {
+		go s.dropHolder(sc.name, id)
+		return
+	}
+	stop := context.AfterFunc(life, func() { s.dropHolder(sc.name, id) })
+	sc.unbind = func() {
+		stop()
+		release()
+	}
+}
+
+// dropHolder treats the holder of a credential that has ended as one who has left for good.
+func (s *Screens) dropHolder(name, credential string) {
+	if s.ctx.Err() != nil {
+		return
+	}
+	// A computer that is gone has no holder.
+	_ = s.change(name, func(sc *screen) error {
+		if sc.Holder.Credential == credential {
+			sc.until = time.Now()
+			sc.lapse(sc.until)
+		}
+		return nil
+	})
+}
+
+// settle makes all else follow a screen's state: its credentials, its viewers, its video, its timer, the database and the readers.
 func (s *Screens) settle(sc *screen) {
+	s.followCredentials(sc)
 	present := false
 	for v := range sc.viewers {
 		if err := sc.hides(v); err != nil {

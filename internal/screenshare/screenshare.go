@@ -23,12 +23,20 @@ type Computers interface {
 	LetGo(ctx context.Context, name string)
 }
 
+// Credentials are the links and sessions with which people come.
+type Credentials interface {
+	// Bind returns a context that also ends with a credential. It fails if that has ended.
+	Bind(ctx context.Context, id string) (_ context.Context, release func(), _ error)
+	End(ctx context.Context, ids ...string)
+}
+
 // Options are the neighbours and settings of [Screens].
 type Options struct {
-	Home      string
-	Computers Computers
-	Calls     *dispatch.Calls
-	Events    *dispatch.Events
+	Home        string
+	Computers   Computers
+	Credentials Credentials
+	Calls       *dispatch.Calls
+	Events      *dispatch.Events
 	// Gate takes the calls that a hand-off makes for its caller: to start the computer, and for a link.
 	Gate action.Handler
 	// Halted reports whether the stop switch is thrown.
@@ -44,9 +52,10 @@ type Screens struct {
 	opts Options
 	db   *sql.DB
 	// ctx bounds the work that outlives a call.
-	ctx        context.Context
-	cancel     context.CancelFunc
-	background sync.WaitGroup
+	ctx         context.Context
+	cancel      context.CancelFunc
+	background  sync.WaitGroup
+	unsubscribe func()
 
 	mu      sync.Mutex
 	screens map[string]*screen
@@ -58,15 +67,22 @@ func Open(ctx context.Context, opts Options) *Screens {
 	s := &Screens{opts: opts, screens: map[string]*screen{}, readers: map[*reader]struct{}{}}
 	s.ctx, s.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	s.load(ctx)
+	s.unsubscribe = opts.Events.Subscribe(func(e action.Event) {
+		if e.Kind == action.EventComputer {
+			go s.refresh(e.Computer) // The fleet may hold its lock, and the computer may be gone.
+		}
+	})
 	return s
 }
 
 // Close ends the videos and the timers. No call may be under way.
 func (s *Screens) Close() error {
+	s.unsubscribe()
 	s.mu.Lock()
 	s.cancel()
 	for _, sc := range s.screens {
 		sc.timer.Stop()
+		sc.unbind()
 	}
 	s.mu.Unlock()
 	s.background.Wait()

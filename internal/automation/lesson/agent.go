@@ -3,7 +3,6 @@ package lesson
 import (
 	"context"
 	"encoding/json"
-	"strings"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -68,7 +67,7 @@ func (r *recorder) recordCall(call *action.Call, entry *action.Entry, reply *act
 		}
 	}
 	if output, ok := reply.Result.(*action.Output); ok {
-		entry.Message = strings.TrimSpace(output.Status() + " " + output.Job)
+		entry.SetOutput(output)
 	}
 	if m := momentOf(entry); m != nil {
 		if onScreen {

@@ -35,6 +35,7 @@ func compose(r *record, moments []*moment, inputs []*input) *composition {
 		taken[in.name] = true
 	}
 	var blind []string
+	var signIn []action.Step
 	for n, m := range moments {
 		entry := action.DigestStep{Time: m.Time, By: m.By, Words: m.Note, Frame: m.Frame, Masked: m.Masked != ""}
 		if m.Verb == "" {
@@ -64,6 +65,14 @@ func compose(r *record, moments []*moment, inputs []*input) *composition {
 			step["optional"] = true
 			c.warnings = append(c.warnings, fmt.Sprintf("Step %d seems to dismiss a notice that is shown only once, so it is optional.", len(c.steps)+1))
 		}
+		if g.awaitsResult() {
+			step = action.Step{"do": action.Wait.Name, "until": "stable", "timeout_s": 5, "optional": true}
+			c.warnings = append(c.warnings, fmt.Sprintf("Step %d waited for %s, which seems to follow from an input, so it waits for a still screen instead.",
+				len(c.steps)+1, action.Quote(m.text("value"))))
+		}
+		if m.signsIn {
+			signIn = append(signIn, step)
+		}
 		c.steps = append(c.steps, step)
 		entry.Number, entry.Words, entry.Then, entry.Step = len(c.steps), words(m), g.outcome(), step
 		c.digest = append(c.digest, entry)
@@ -77,6 +86,9 @@ func compose(r *record, moments []*moment, inputs []*input) *composition {
 			blind = append(blind, fmt.Sprint(entry.Number))
 		}
 		c.noteApps(m, opened)
+	}
+	if shareSignIn(signIn) {
+		c.warnings = append(c.warnings, "The steps that sign in are left out where the first finds no target. The job is then done as whoever is signed in.")
 	}
 	if len(blind) > 0 {
 		c.warnings = append(c.warnings, "Nothing is known of what lay under the pointer in step "+strings.Join(blind, ", ")+", so the same screen coordinates are used, unchecked.")
@@ -181,6 +193,15 @@ func (g generaliser) step() (step action.Step, problem string) {
 			step["to_locator"] = asStep(g.locator(m.To))
 		}
 	case at == nil, m.Args["selector"] != nil && at.Path == "": // The outline has no line for what that selects.
+	case m.onSheet() && m.Verb != action.Scroll.Name: // An address also finds a range, and a cell that is out of view.
+		drop("ref", "x", "y")
+		step["role"], step["name"], step["window"] = at.Role, at.Name, at.Window
+		if m.text("role") == at.Role && m.text("name") != "" {
+			step["name"] = g.argument(m.text("name"))
+		}
+		if at.Window != m.Locator.Window { // It has become a pattern.
+			step["window"] = at.App
+		}
 	case m.Verb == action.WindowVerb.Name:
 		drop("window")
 		step["locator"] = asStep(at)

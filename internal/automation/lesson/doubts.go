@@ -48,6 +48,9 @@ func doubts(steps []action.Step, inputs []*input) (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("Step %d takes the one %v whose name fits %s. The rest of the recorded name seemed incidental.",
 				i+1, at["role"], action.Quote(name)))
 		}
+		if strings.HasSuffix(name, " "+action.AnyNumber) && at["role"] == "link" {
+			warnings = append(warnings, fmt.Sprintf("Step %d takes the link %s with any number, which seemed to be a count.", i+1, action.Quote(name)))
+		}
 		literal := strings.ToLower(placeholders.ReplaceAllString(fmt.Sprint(name, at["label"], step["effect"], step["url"], step["command"], step["text"]), ""))
 		for _, in := range inputs {
 			if !short(in) && !in.isBox() && strings.Contains(literal, strings.ToLower(in.value)) {

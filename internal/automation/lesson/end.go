@@ -21,6 +21,7 @@ func (l *Lessons) end(ctx context.Context, actor action.Actor, r *record, status
 	if rec != nil {
 		rec.stop()
 		defer l.detach(rec)
+		l.handBack(ctx, actor, r)
 	}
 	return l.change(ctx, r.ID, func(r *record) error {
 		if r.Status == action.LessonRecording {
@@ -34,6 +35,15 @@ func (l *Lessons) end(ctx context.Context, actor action.Actor, r *record, status
 		r.Status = status
 		return nil
 	})
+}
+
+// handBack frees the screen that a person took to teach, if one who may do that has ended the lesson.
+func (l *Lessons) handBack(ctx context.Context, actor action.Actor, r *record) {
+	if r.Mode != "human" || actor.Person == "" && !actor.Operator || l.opts.Screens.HandedOff(r.Computer) {
+		return
+	}
+	// Another person's hold stays, unless the owner asks.
+	_, _ = l.call(ctx, actor, &action.ConsoleRequest{Action: "release", On: action.On{Computer: r.Computer}})
 }
 
 func (l *Lessons) finish(ctx context.Context, call *action.Call, r *record, request *action.LessonRequest) (*action.LessonResult, error) {

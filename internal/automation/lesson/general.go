@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -26,13 +27,27 @@ var (
 	numbers = regexp.MustCompile(`\d+(?:[.,:/-]\d+)*`)
 	// dates matches, once its numbers are patterns, a run of the words of a date or a time.
 	dates = regexp.MustCompile(`(?i)((\b` + dateWord + `\.?,? )+#|# ` + dateWord + `\b|#\pZ?[ap]m\b|# (second|minute|hour|day|week|month|year)s? ago)`)
+	// untitled matches what applications call a new document, and number from the second on.
+	untitled  = regexp.MustCompile(`(?i)\b(untitled|unnamed|unbenannt|sans titre)( ?#)?`)
+	longWords = regexp.MustCompile(`\pL{4,}`)
 	// measure matches a text that is little but a number, such as the time that a page took.
 	measure = regexp.MustCompile(`^\PL*#\PL*\pL{0,3}$`)
 )
 
 // loosen lets a text that holds no input have other numbers and dates.
 func loosen(text string) string {
-	return dates.ReplaceAllString(numbers.ReplaceAllString(text, action.AnyNumber), action.AnyText)
+	text = dates.ReplaceAllString(numbers.ReplaceAllString(text, action.AnyNumber), action.AnyText)
+	return untitled.ReplaceAllString(text, "${1}"+action.AnyText)
+}
+
+// isOutput reports whether a text has a word of an input of several lines, as what a program prints has.
+func (g generaliser) isOutput(text string) bool {
+	words := longWords.FindAllString(text, -1)
+	return slices.ContainsFunc(g.inputs, func(in *input) bool {
+		return strings.Contains(in.value, "\n") && slices.ContainsFunc(longWords.FindAllString(in.value, -1), func(word string) bool {
+			return slices.Contains(words, word)
+		})
+	})
 }
 
 func short(in *input) bool { return utf8.RuneCountInString(in.value) < distinctive }
@@ -112,6 +127,9 @@ func (g generaliser) locator(at *action.Locator) *action.Locator {
 	if at == nil {
 		return nil
 	}
+	if g.moment.Verb == action.Key.Name && at.Name == "" && g.isOutput(at.Label) {
+		at = windowOf(at)
+	}
 	l := *at
 	l.Options = nil
 	l.Window, _ = g.pattern(l.Window)
@@ -146,7 +164,40 @@ func (g generaliser) locator(at *action.Locator) *action.Locator {
 			l.Name = withoutTail(l.Name)
 		}
 	}
+	if words := g.countedName(at); words != "" && l.Name == at.Name {
+		l.Name = words + action.AnyNumber
+	}
 	return &l
+}
+
+var endsInNumber = regexp.MustCompile(`^(\pL\D* )(\d+)$`)
+
+// countedName returns the words of a link such as "Issues 12", whose number counts things and does not say which link it is.
+// That shows in its having no like among its peers, and in a page that does not repeat the number.
+func (g generaliser) countedName(at *action.Locator) string {
+	found, page := endsInNumber.FindStringSubmatch(at.Name), g.moment.sign(action.SignPage)
+	if found == nil || page == nil || at.Twins > 0 || at.Role != "link" && at.Role != "tab" {
+		return ""
+	}
+	words, number := found[1], found[2]
+	_, address, _ := strings.Cut(strings.Replace(page.Value, "//", "", 1), "/") // A host's own numbers say nothing.
+	if strings.Contains(page.Name+" "+address, number) || slices.ContainsFunc(at.Peers, func(peer string) bool { return strings.HasPrefix(peer, words) }) {
+		return ""
+	}
+	return words
+}
+
+// awaitsResult reports whether the moment waits for a text that other inputs would change, though no placeholder can say how:
+// a bare number, or one that an input is only a part of.
+func (g generaliser) awaitsResult() bool {
+	m := g.moment
+	if m.Verb != action.Wait.Name || !slices.Contains([]string{"text", "element", "window"}, m.text("until")) {
+		return false
+	}
+	rest := placeholders.ReplaceAllString(g.argument(m.text("value")), "")
+	return slices.ContainsFunc(g.inputs, func(in *input) bool {
+		return !in.isBox() && numbers.MatchString(rest) && (measure.MatchString(loosen(rest)) || !short(in) && strings.Contains(rest, in.value))
+	})
 }
 
 // withoutTail lets anything follow the last word of a text that holds an input. What comes before, such as a verb, stays.
@@ -174,6 +225,23 @@ func (g generaliser) picksByInput() bool {
 
 // entryRoles are the members of a view of data, which differ from one day to the next.
 var entryRoles = []string{"cell", "row", "listitem", "treeitem", "option", "icon", "link", "image"}
+
+// isConstant reports whether an element that appeared is likely to appear again with other data.
+func (g generaliser) isConstant(s action.Sign) bool {
+	isData := slices.Contains(entryRoles, s.Role) || strings.Contains(s.Name, " | ") || measure.MatchString(s.Name) || g.isOutput(s.Name)
+	return !isData && (s.Name == action.AnyText || strings.ContainsFunc(s.Name, unicode.IsLetter))
+}
+
+// titleTells reports whether the title of the page that the moment led to is sign enough, so that what the page holds may differ.
+// After a form it is only if it has an input, since a refusal may have the same title as a success.
+func (g generaliser) titleTells() bool {
+	m, page := g.moment, g.moment.sign(action.SignPage)
+	if page == nil || page.Name == "" || m.Locator != nil && strings.HasPrefix(m.Locator.Window, page.Name) {
+		return false
+	}
+	_, holdsInput := g.pattern(page.Name)
+	return holdsInput || m.signsIn || (m.hits("link") || m.Verb == action.Browser.Name) && !g.picksByInput()
+}
 
 // signs picks the signs that a replay is to insist on.
 func (g generaliser) signs() (signs []action.Sign) {
@@ -208,6 +276,10 @@ func (g generaliser) signs() (signs []action.Sign) {
 			}
 			// The choice itself is what matters, and so its numbers stay.
 			s.Value, _ = replace(s.Value, g.swaps(func(in *input) bool { return in.source == nil && in.value == s.Value }), false, asItIs)
+		case action.SignState:
+			if m.text("action") == "select" && m.hits("combobox") { // Its list may be slow to shut.
+				continue
+			}
 		case action.SignNothing:
 			continue
 		case action.SignAppeared:
@@ -222,7 +294,7 @@ func (g generaliser) signs() (signs []action.Sign) {
 			}
 			if holdsInput && echo == nil {
 				echo = &action.Sign{Kind: s.Kind, Role: s.Role, Name: row(s.Name)}
-			} else if !holdsInput && fixed == nil && !slices.Contains(entryRoles, s.Role) && !strings.Contains(s.Name, " | ") && !measure.MatchString(s.Name) {
+			} else if !holdsInput && fixed == nil && g.isConstant(s) {
 				fixed = &s
 			}
 			continue
@@ -231,8 +303,12 @@ func (g generaliser) signs() (signs []action.Sign) {
 	}
 	// What scrolls into view depends on the window's size, and what typing brings up on the text.
 	typing := m.Verb == action.Type.Name && m.Args["submit"] == nil && m.sign(action.SignPage) == nil
-	if m.Verb == action.Scroll.Name || m.Verb == action.WindowVerb.Name || typing {
+	setting := (m.text("action") == "select" || m.text("action") == "set_value") && m.sign(action.SignPage) == nil
+	if m.Verb == action.Scroll.Name || m.Verb == action.WindowVerb.Name || typing || setting {
 		fixed, echo = nil, nil
+	}
+	if g.titleTells() {
+		fixed = nil
 	}
 	if m.sign(action.SignTitle) != nil || m.sign(action.SignClosed) != nil && m.sign(action.SignPage) == nil {
 		fixed = nil

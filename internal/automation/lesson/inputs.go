@@ -74,11 +74,14 @@ func given(m *moment) string {
 	return ""
 }
 
-// typedInputs makes an input of each text that went into a field, each choice and each check box. A command is not one.
+// typedInputs makes an input of each text that went into a field, each choice and each check box. A command is not one, nor who signs in.
 func typedInputs(moments []*moment) (inputs []*input) {
 	taken := takenNames(moments)
 	for i, m := range moments {
 		value := strings.TrimSpace(given(m))
+		if m.signsIn {
+			continue
+		}
 		if value == "" || m.hits("terminal") || m.problem != "" || m.text("action") == "toggle" && !m.toggles() || secretMarker.MatchString(value) {
 			continue
 		}

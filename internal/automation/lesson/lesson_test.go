@@ -81,7 +81,8 @@ func TestAJournalFromBeforeLocators(t *testing.T) {
 {"verb":"look","arguments":{}}
 {"verb":"click","arguments":{"x":5,"y":9,"no_wait":true}}
 {"verb":"click","arguments":{"ref":"e8"},"outcome":"stale_ref"}
-{"verb":"exec","arguments":{"command":"serve","background":true},"message":"running j4"}
+{"verb":"exec","arguments":{"command":"serve","background":true},"job":"j4"}
+{"verb":"exec","arguments":{"command":"false"},"failed":true}
 {"verb":"wait","arguments":{"until":"output","job":"j4","value":"up"}}`, nil)
 	const want = `{"do":"click","effect":[{"app":"Viewer","kind":"opened","name":"Report #"}],"locator":{"name":"Open","role":"button"}}
 {"do":"click","x":5,"y":9}
@@ -155,5 +156,107 @@ func TestInputsGoOnlyWhereTheyCameFrom(t *testing.T) {
 		if !strings.Contains(got, want) {
 			t.Errorf("there is no %s in\n%s", want, got)
 		}
+	}
+}
+
+// signInJournal signs in from a page, and follows a link that has a count.
+const signInJournal = `
+{"verb":"click","arguments":{"ref":"e1"},"seen":{"locator":{"role":"link","name":"Sign In","window":"Shop"},"effect":[{"kind":"page","name":"Sign In"}]}}
+{"verb":"type","arguments":{"text":"ada"},"seen":{"locator":{"role":"textbox","name":"User","window":"Sign In"}}}
+{"verb":"type","arguments":{"secret":"shop"},"seen":{"locator":{"role":"password","window":"Sign In"},"effect":[{"kind":"page","name":"Shop"}]}}
+{"verb":"click","arguments":{"ref":"e2"},"seen":{"locator":{"role":"link","name":"Orders 3"},"effect":[{"kind":"page","value":"http://h:3000/orders"}]}}`
+
+func TestOnlyASignInOfOneUserIsLeftOutLater(t *testing.T) {
+	job := signInJournal[:strings.LastIndex(signInJournal, "\n")]
+	for _, c := range []struct {
+		why, entries string
+		values       action.Values
+		want         int
+	}{
+		{"a sign-in before the job", signInJournal, nil, 3},
+		{"one that an address leads to", strings.Replace(signInJournal, `"name":"Sign In","window"`, `"name":"Account","window"`, 1), nil, 2},
+		{"an input says who signs in", signInJournal, action.Values{"user": "ada"}, 0},
+		{"the form adds a user", strings.ReplaceAll(signInJournal, "Sign In", "New User"), nil, 0},
+		{"signing in is the job", job, nil, 0},
+	} {
+		got, _ := stepsOf(t, c.entries, c.values)
+		if strings.Count(got, `"once"`) != c.want || strings.Contains(got, "{{user}}") != (c.want == 0) {
+			t.Errorf("%s: got\n%s", c.why, got)
+		}
+	}
+}
+
+func TestACountInALinkMayChange(t *testing.T) {
+	for _, c := range []struct{ old, with, want string }{
+		{"", "", "Orders #"},
+		{"/orders", "/orders?page=3", "Orders 3"},
+		{`"Orders 3"`, `"Orders 3","peers":["Orders 4"]`, "Orders 3"},
+	} {
+		got, _ := stepsOf(t, strings.Replace(signInJournal, c.old, c.with, 1), nil)
+		if !strings.Contains(got, `"name":"`+c.want+`"`) {
+			t.Errorf("with %s, there is no %s in\n%s", c.with, c.want, got)
+		}
+	}
+}
+
+func TestAWaitForWhatFollowsFromAnInputIsDropped(t *testing.T) {
+	for value, want := range map[string]string{"160x100": `"until":"stable"`, "3.0": `"until":"stable"`, "Saved": `"value":"Saved"`, "Step 2": `"value":"Step 2"`} {
+		got, _ := stepsOf(t, `
+{"verb":"type","arguments":{"text":"160"},"seen":{"locator":{"role":"spinbutton","name":"Width"}}}
+{"verb":"wait","arguments":{"until":"text","value":"`+value+`"}}`, nil)
+		if !strings.Contains(got, want) {
+			t.Errorf("there is no %s in\n%s", want, got)
+		}
+	}
+}
+
+func TestATreesSelectionMayBeRemembered(t *testing.T) {
+	got, _ := stepsOf(t, `{"verb":"element","arguments":{"action":"expand"},"seen":{"locator":{"role":"treeitem","name":"Local","window":"Inbox - Mail"},`+
+		`"effect":[{"kind":"title","name":"Local - Mail"}]}}`, nil)
+	if got != `{"action":"expand","do":"element","effect":[{"kind":"nothing"}],"locator":{"name":"Local","role":"treeitem","window":"… - Mail"}}` {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestCellsAndCaretsAreNotKnownByTheirPlace(t *testing.T) {
+	got, _ := stepsOf(t, `
+{"verb":"element","arguments":{"action":"clear","name":"A1:C9","role":"cell"},"seen":{"locator":{"role":"cell","name":"A1","window":"stock"}}}
+{"verb":"click","arguments":{"ref":"e1"},"seen":{"locator":{"role":"cell","name":"B4","window":"Untitled 1","app":"calc"}}}
+{"verb":"key","arguments":{"keys":"Down"},"seen":{"locator":{"role":"cell","name":"B4","window":"stock"}}}
+{"verb":"key","arguments":{"keys":"ctrl+s"},"seen":{"locator":{"role":"paragraph","twins":4,"window":"letter"}}}
+{"verb":"click","arguments":{},"seen":{"locator":{"role":"tab"},"effect":[{"kind":"state","value":"selected"},{"kind":"appeared","name":"Title"}]}}`, nil)
+	const want = `{"action":"clear","do":"element","name":"A1:C9","role":"cell","window":"stock"}
+{"do":"click","name":"B4","role":"cell","window":"calc"}
+{"do":"key","keys":"Down","locator":{"role":"window","window":"stock"}}
+{"do":"key","keys":"ctrl+s","locator":{"role":"window","window":"letter"}}
+{"do":"click","effect":[{"kind":"state","value":"selected"}],"locator":{"role":"tab"}}`
+	if got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestWhatAnApplicationMakesOfAnInputIsNoSign(t *testing.T) {
+	got, _ := stepsOf(t, `
+{"verb":"type","arguments":{"text":"x = 1\nprint('mean', x)"},"seen":{"locator":{"role":"textbox","name":"Code","window":"Untitled.ipynb"}}}
+{"verb":"key","arguments":{"keys":"F5"},"seen":{"locator":{"role":"textbox","label":"mean 0"},"effect":[{"kind":"appeared","name":"mean is 1"}]}}
+{"verb":"type","arguments":{"text":"Tiles"},"seen":{"locator":{"role":"textbox","name":"Title"}}}
+{"verb":"click","arguments":{"x":1},"seen":{"effect":[{"kind":"page","name":"Issue Tiles"},{"kind":"appeared","name":"Filed a moment ago"}]}}
+{"verb":"click","arguments":{"x":1},"seen":{"effect":[{"kind":"page","name":"Result"},{"kind":"appeared","name":"It was sent"}]}}`, nil)
+	for _, want := range []string{`"window":"Untitled….ipynb"`, `"effect":[{"kind":"nothing"}],"keys":"F5","locator":{"role":"window"}`,
+		`"effect":[{"kind":"page","name":"Issue {{title}}"}]`, `"name":"It was sent"`} {
+		if !strings.Contains(got, want) {
+			t.Errorf("there is no %s in\n%s", want, got)
+		}
+	}
+}
+
+func TestAFieldMayNameItsCaret(t *testing.T) {
+	const entries = `
+{"verb":"key","arguments":{"keys":"Down"},"seen":{"locator":{"role":"textbox","name":"Row 1","path":"textbox 1/2"}}}
+{"verb":"key","arguments":{"keys":"Down"},"seen":{"locator":{"role":"textbox","name":"Row 2","path":"textbox 1/2"}}}
+{"verb":"key","arguments":{"keys":"Down"},"seen":{"locator":{"role":"textbox","name":"Row 3","path":"textbox 2/2"}}}`
+	got, _ := stepsOf(t, entries, nil)
+	if strings.Count(got, `"Row #"`) != 2 || !strings.Contains(got, `"Row 3"`) {
+		t.Errorf("got\n%s", got)
 	}
 }

@@ -41,6 +41,8 @@ type moment struct {
 	Hosts []string `json:"hosts,omitempty"`
 	// problem says why it cannot be replayed.
 	problem string
+	// signsIn says that it is a part of a sign-in that comes before the job.
+	signsIn bool
 }
 
 func (m *moment) text(name string) string {
@@ -58,6 +60,17 @@ func (m *moment) sign(kind string) *action.Sign {
 // toggles reports whether it sets a check box to a state.
 func (m *moment) toggles() bool {
 	return m.Verb == action.ElementVerb.Name && m.text("action") == "toggle" && m.Locator != nil && (m.text("value") == "true" || m.text("value") == "false")
+}
+
+var cellAddress = regexp.MustCompile(`^[A-Z]{1,3}\d+$`)
+
+// onSheet reports whether its target is a spreadsheet's cell.
+func (m *moment) onSheet() bool { return m.hits("cell") && cellAddress.MatchString(m.Locator.Name) }
+
+// isUntargeted reports whether it is an agent's keys for whatever has the keyboard.
+func (m *moment) isUntargeted() bool {
+	hasTarget := m.Args["ref"] != nil || m.Args["name"] != nil || m.Args["x"] != nil || m.Args["locator"] != nil
+	return m.By == byAgent && (m.Verb == action.Key.Name || m.Verb == action.Type.Name && !hasTarget)
 }
 
 // hits reports whether its target has one of the roles.
@@ -96,22 +109,14 @@ var secretMarker = regexp.MustCompile(`\[secret:([^\]\s]+)\]`)
 
 // momentOf reads an entry of a call that succeeded. It returns nil for a command that failed.
 func momentOf(e *action.Entry) *moment {
-	m := &moment{Time: e.Time, By: byAgent, Verb: e.Verb}
-	if json.Unmarshal(e.Arguments, &m.Args) != nil {
+	m := &moment{Time: e.Time, By: byAgent, Verb: e.Verb, Job: e.Job}
+	if e.Failed || json.Unmarshal(e.Arguments, &m.Args) != nil {
 		return nil
 	}
 	delete(m.Args, "computer")
 	for _, host := range e.Network {
 		if host.Outcome == action.HostAllowed {
 			m.Hosts = append(m.Hosts, host.Address)
-		}
-	}
-	if e.Verb == action.Exec.Name {
-		job, running := strings.CutPrefix(e.Message, "running ")
-		if running {
-			m.Job = job
-		} else if !strings.HasPrefix(e.Message+" ", "exit code 0 ") {
-			return nil
 		}
 	}
 	if e.Seen != nil {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -26,7 +27,53 @@ func tidy(moments []*moment) (out []*moment) {
 			out = join(out, m)
 		}
 	}
+	markSignIn(out)
+	forgetSelection(out)
+	forgetCarets(out)
 	return out
+}
+
+// forgetSelection takes out of the steps in a tree what only says which of its items was selected, which an application may remember.
+// Where a window's title follows that, only its last part counts. A step that expands an item must do no more than that.
+func forgetSelection(moments []*moment) {
+	inTree := slices.DeleteFunc(slices.Clone(moments), func(m *moment) bool { return !m.hits("treeitem") })
+	titleFollows := map[string]bool{}
+	for _, m := range inTree {
+		if title := m.sign(action.SignTitle); title != nil && strings.Contains(title.Name, m.Locator.Name) {
+			titleFollows[m.Locator.App] = true
+		}
+	}
+	for _, m := range inTree {
+		if last := strings.LastIndex(m.Locator.Window, " - "); last >= 0 && titleFollows[m.Locator.App] {
+			m.Locator.Window = action.AnyText + m.Locator.Window[last:]
+		}
+		if m.text("action") == "expand" || m.text("action") == "collapse" { // The call checks its own goal.
+			m.Effect = []action.Sign{{Kind: action.SignNothing}}
+		}
+	}
+}
+
+// forgetCarets lets a field have any number at the end of its name, if it was seen with several, as an editor that names the caret's row is.
+func forgetCarets(moments []*moment) {
+	type field struct{ window, path, words string }
+	seen := map[field][]*action.Locator{}
+	for _, m := range moments {
+		if !m.hits("textbox") || m.Locator.Path == "" {
+			continue
+		}
+		if found := endsInNumber.FindStringSubmatch(m.Locator.Name); found != nil {
+			key := field{m.Locator.Window, m.Locator.Path, found[1]}
+			seen[key] = append(seen[key], m.Locator)
+		}
+	}
+	for key, all := range seen {
+		if !slices.ContainsFunc(all, func(at *action.Locator) bool { return at.Name != all[0].Name }) {
+			continue
+		}
+		for _, at := range all {
+			at.Name = key.words + action.AnyNumber
+		}
+	}
 }
 
 // restate gives one moment its plainest form, and reports whether it is worth a step.
@@ -45,6 +92,10 @@ func restate(m *moment) bool {
 		}
 		m.Verb, m.Args, m.To = action.WindowVerb.Name, action.Step{"action": what}, nil
 		m.Locator.Role, m.Locator.Point = action.RoleWindow, nil
+	case (m.hits("paragraph") || m.onSheet()) && m.isUntargeted(): // Where the caret is depends on the document, and on the steps before.
+		m.Locator = windowOf(m.Locator)
+	case m.hits("tab") && m.Verb == action.Click.Name && state == "selected" && m.sign(action.SignPage) == nil:
+		m.Effect = []action.Sign{*m.sign(action.SignState)} // A dialog may open at that tab next time.
 	case m.Verb == action.Drag.Name && m.hits("menu") && m.To != nil && m.To.Role == "menuitem":
 		m.Verb, m.Args, m.Locator, m.To = action.Click.Name, action.Step{}, m.To, nil
 	case m.Verb == action.Drag.Name && m.To != nil && m.Locator != nil && m.Locator.Point == nil && sameElement(m.Locator, m.To):
@@ -55,6 +106,10 @@ func restate(m *moment) bool {
 		m.Verb, m.Args = action.ElementVerb.Name, action.Step{"action": "toggle", "value": fmt.Sprint(state == "checked")}
 	}
 	return m.Verb != "" || m.Note != ""
+}
+
+func windowOf(at *action.Locator) *action.Locator {
+	return &action.Locator{Role: action.RoleWindow, App: at.App, Window: at.Window, Dialog: at.Dialog}
 }
 
 func sameElement(a, b *action.Locator) bool {

@@ -63,7 +63,7 @@ func (rs *Runs) destroy(ctx context.Context, rec *record, computer string, failu
 		rec.notef("Its computer %s could not be destroyed: %s", computer, action.AsError(err).Message)
 		return failure
 	}
-	rec.notef("Its computer is destroyed. keep would have kept it.")
+	rec.notef("Its computer is destroyed, since the run was not asked to keep it.")
 	if failure == nil || errors.Is(failure, errCancelled) || len(rec.Stages) == 0 || rec.Stages[0].Kind != stepsStage {
 		return failure
 	}

@@ -111,6 +111,13 @@ func (m *Machine) Step(ctx context.Context) (turn Turn) {
 	default:
 		rec := r.step(ctx, s)
 		turn.MS, turn.Text = rec.MS, cut(join(rec.said, rec.effect), logBytes)
+		if count := doneAlready(l.steps(), l.At, rec.Error); count > 0 {
+			turn.Outcome, turn.Text = "unneeded", s.leftOut()
+			for range count {
+				m.Skip()
+			}
+			return turn
+		}
 		if rec.Error != nil {
 			err = rec.Error
 			break

@@ -47,9 +47,17 @@ func (r *Runner) execute(ctx context.Context, call *action.Call, p *Program, bef
 
 	result := &action.StepsResult{Total: len(p.steps)}
 	var records []*record
+	resumeAt := 0
 	for i, s := range p.steps {
 		before(i)
-		rec := state.step(timed, s)
+		var rec *record
+		if i >= resumeAt {
+			rec = state.step(timed, s)
+			resumeAt = i + doneAlready(p.request.Steps, i, rec.Error)
+		}
+		if i < resumeAt {
+			rec = &record{StepResult: action.StepResult{Do: s.do}, said: s.leftOut()}
+		}
 		records = append(records, rec)
 		dropOldImages(records)
 		if result.StopReason = stopReason(ctx, timed, s, rec); result.StopReason != "" {
@@ -175,14 +183,35 @@ func (r *run) carryOut(ctx context.Context, do string, args object, whole bool) 
 	if r.caller.Budget.TextBytes = 0; isNative && !whole {
 		r.caller.Budget.TextBytes = r.budget * 4 / 5
 	}
+	began := time.Now()
 	out, err := plan.Run(ctx, r.caller)
 	switch {
 	case err != nil:
 		return nil, err
 	case out.Unmet != nil:
+		if do == "check" {
+			r.recordFailedCheck(began, args, out.Unmet)
+		}
 		return out, out.Unmet
 	}
 	return out, nil
+}
+
+// recordFailedCheck gives the journal a check that did not hold, since the calls that it made may all have succeeded.
+func (r *run) recordFailedCheck(began time.Time, args object, failure *action.Error) {
+	if r.runner.opts.Record == nil {
+		return
+	}
+	r.runner.opts.Record(&action.Entry{
+		Time:       began,
+		Actor:      action.Shorten(r.caller.Actor.Name, 80),
+		Computer:   cmp.Or(strings.ToLower(strings.TrimSpace(r.caller.Computer)), action.DefaultComputer),
+		Verb:       "check",
+		Arguments:  encode(args),
+		Outcome:    string(failure.Code),
+		Message:    failure.Message,
+		DurationMS: float64(time.Since(began).Milliseconds()),
+	})
 }
 
 func (r *run) save(s *step, value any) (failure error) {

@@ -20,6 +20,7 @@ type step struct {
 	save     map[string]string
 	expect   object
 	optional bool
+	once     string
 	// valueBytes, if set, replaces the usual bound on its value in a report.
 	valueBytes int
 }
@@ -30,9 +31,10 @@ type options struct {
 	Frame    string            `json:"frame"`
 	Save     map[string]string `json:"save"`
 	Optional bool              `json:"optional"`
+	Once     string            `json:"once"`
 }
 
-var optionNames = []string{"do", "frame", "save", "optional", "expect"}
+var optionNames = []string{"do", "frame", "save", "optional", "once", "expect"}
 
 // parse returns the step with its error too, if its verb is known.
 func parse(written action.Step) (*step, error) {
@@ -53,7 +55,8 @@ func parse(written action.Step) (*step, error) {
 	if err := action.DecodeValue(given, &o); err != nil {
 		return nil, err
 	}
-	s := &step{written: written, do: strings.ReplaceAll(strings.ToLower(strings.TrimSpace(o.Do)), "-", "_"), args: args, frame: o.Frame, save: o.Save, optional: o.Optional}
+	do := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(o.Do)), "-", "_")
+	s := &step{written: written, do: do, args: args, frame: o.Frame, save: o.Save, optional: o.Optional, once: o.Once}
 	if err := checkVerb(s.do); err != nil {
 		return nil, err
 	}
@@ -70,6 +73,24 @@ func parse(written action.Step) (*step, error) {
 		return s, action.Errorf(action.Invalid, "expect is not an object").Then(`give the arguments of wait, such as {"until": "text", "value": "Saved"}`)
 	}
 	return s, nil
+}
+
+// doneAlready returns how many steps to leave out, from the one at an index, which has failed. They are
+// those that share its once, if it is the first of them and has found no target.
+func doneAlready(list []action.Step, at int, failure *action.Error) (count int) {
+	once, _ := list[at]["once"].(string)
+	if once == "" || failure == nil || failure.Code != action.NotFound || at > 0 && list[at-1]["once"] == once {
+		return 0
+	}
+	for at+count < len(list) && list[at+count]["once"] == once {
+		count++
+	}
+	return count
+}
+
+// leftOut says why a step with once was not done.
+func (s *step) leftOut() string {
+	return "Left out: " + action.Quote(s.once) + " seems to be done already, since its first step finds no target."
 }
 
 // repaired returns the step as written, with some fields replaced, or removed by nil.

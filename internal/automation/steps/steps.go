@@ -19,6 +19,8 @@ type Options struct {
 	Limits action.Limits
 	// Skills serves the step use.
 	Skills Skills
+	// Record, if set, adds an entry to the journal.
+	Record func(*action.Entry)
 }
 
 // Runner checks and runs steps.

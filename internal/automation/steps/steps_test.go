@@ -257,3 +257,32 @@ func TestAShortRunKeepsItsEffectsWhole(t *testing.T) {
 		t.Errorf("the report is cut:\n%s", text)
 	}
 }
+
+func TestStepsWithOnceAreLeftOutOnlyIfTheFirstFindsNoTarget(t *testing.T) {
+	const list = `[{"do":"click","name":"a","once":"in"},{"do":"click","name":"b","once":"in"},{"do":"click","name":"c"}]`
+	var written []action.Step
+	json.Unmarshal([]byte(list), &written)
+	spec := &action.Spec{Procedures: map[string]action.Procedure{action.MainProcedure: {Steps: written}}}
+	for _, c := range []struct {
+		failing string
+		code    action.Code
+		want    string
+	}{{"", "", "abc"}, {"a", action.NotFound, "ac"}, {"a", action.Ambiguous, "a"}, {"b", action.NotFound, "ab"}} {
+		for _, steps := range []string{list, `[{"do":"use","skill":"s"}]`} {
+			b, clicked := newBench(t), ""
+			b.opts.Skills = func(context.Context, string, int) (*Skill, error) { return &Skill{Name: "s", Spec: spec}, nil }
+			b.answer = func(call *action.Call, _ *action.Reply) error {
+				name := call.Request.(*action.ClickRequest).Name
+				clicked += name
+				if name == c.failing {
+					return action.Errorf(c.code, "no")
+				}
+				return nil
+			}
+			result := b.run(`{"steps":` + steps + `}`).Result.(*action.StepsResult)
+			if clicked != c.want || (result.StopReason == "") != strings.HasSuffix(c.want, "c") {
+				t.Errorf("%s with %s at %q: clicked %q, and stopped by %q", steps, c.code, c.failing, clicked, result.StopReason)
+			}
+		}
+	}
+}

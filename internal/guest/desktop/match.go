@@ -102,6 +102,10 @@ func (lay layout) byName(l *action.Locator, items []*item) (_ match, tried bool)
 	if head, isHead := strings.CutSuffix(l.Name, " "+action.AnyText); isHead && l.Exact && len(named) == 0 {
 		named = startingWith(keep(items, func(it *item) bool { return it.Role == l.Role && sameMenus(it, l) }), foldName(head))
 	}
+	if strings.HasSuffix(l.Name, " "+action.AnyNumber) && len(named) == 0 {
+		counted := fitting(l.Name)
+		named = keep(items, func(it *item) bool { return it.Role == l.Role && counted(it.Name) })
+	}
 	named = prefer(named, func(it *item) bool { return it.Name == l.Name })
 	if len(named) == 0 {
 		return match{}, false

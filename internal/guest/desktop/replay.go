@@ -76,7 +76,8 @@ func (t *turn) follow(request action.Request, after action.After) (err error) {
 			err = t.focusOn(r.Locator)
 		}
 	case *action.TypeRequest:
-		if l := r.Locator; l != nil && l.Point == nil && !takesText[l.Role] {
+		// What replaces a paragraph's text must get the caret there first.
+		if l := r.Locator; l != nil && l.Point == nil && !takesText[l.Role] && (l.Role != "paragraph" || !r.Clear) {
 			r.Locator, err = nil, t.focusOn(l)
 		} else if l != nil && fields[l.Role] {
 			r.Locator, err = nil, t.enterField(l, &r.Ref)
@@ -128,7 +129,7 @@ func (t *turn) aim(target *action.Target, argument string) error {
 		return nil
 	}
 	if !it.window.Active && it.window.Kind == Application && t.latest.popups() == 0 {
-		err = t.raise(it.window)
+		err = t.awaitRaised(it.window)
 	}
 	if err == nil && it.is(InPage) && it.Role != "document" {
 		if _, err = t.reach(it); err == nil {
@@ -178,6 +179,19 @@ func (t *turn) aimDrag(r *action.DragRequest) error {
 	return nil
 }
 
+// awaitRaised is raise for a replay, which can wait for an application that is too busy to take the keyboard.
+func (t *turn) awaitRaised(s *surface) error {
+	refusal := t.raise(s)
+	if !action.Is(refusal, action.Failed) {
+		return refusal
+	}
+	raised, err := t.until(t.within, func(v *view) bool { return v.active() != nil && v.active().item.key == s.item.key })
+	if raised || err != nil {
+		return err
+	}
+	return refusal
+}
+
 // focusOn gives the keyboard to what had it when keys were recorded.
 func (t *turn) focusOn(l *action.Locator) error {
 	it, err := t.resolve(l, "locator")
@@ -188,7 +202,7 @@ func (t *turn) focusOn(l *action.Locator) error {
 		return covered(it, blocker)
 	}
 	if !it.window.Active && t.latest.popups() == 0 {
-		if err := t.raise(it.window); err != nil {
+		if err := t.awaitRaised(it.window); err != nil {
 			return err
 		}
 	}

@@ -135,6 +135,13 @@ func (k *Keyring) Revoke(ctx context.Context, match func(*Credential) bool) ([]*
 	return found, nil
 }
 
+// End revokes the credentials with those ids.
+func (k *Keyring) End(ctx context.Context, ids ...string) {
+	if _, err := k.Revoke(ctx, func(c *Credential) bool { return slices.Contains(ids, c.ID) }); err != nil {
+		slog.Error("links that have ended may come back", "error", err)
+	}
+}
+
 // Forget ends the links to a computer that is gone, so that none opens the next one of that name.
 func (k *Keyring) Forget(ctx context.Context, computer string) {
 	if _, err := k.Revoke(ctx, func(c *Credential) bool { return c.IsLink() && c.Computer() == computer }); err != nil {

@@ -97,8 +97,7 @@ func recordReply(e *action.Entry, reply *action.Reply) {
 	e.Seen = reply.Seen
 	switch result := reply.Result.(type) {
 	case *action.Output:
-		e.Message = strings.TrimSpace(result.Status() + " " + result.Job)
-		e.Failed = !result.Running && result.ExitCode != 0
+		e.SetOutput(result)
 	case *action.ScriptUse:
 		e.Message = result.Text()
 	case *action.ComputerResult:

@@ -1157,6 +1157,7 @@ class Entry:
     seen: Seen | None = None
     frame: str = ""
     failed: bool = False
+    job: str = ""
     frame_file: str = ""
 
 

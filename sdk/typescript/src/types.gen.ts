@@ -1022,6 +1022,7 @@ export interface Entry {
   seen?: Seen;
   frame?: string;
   failed?: boolean;
+  job?: string;
   frame_file?: string;
 }
 
