@@ -1,7 +1,7 @@
 // A person teaches a job in the console, and it ends up running with other inputs on a new computer.
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { button, finish, live, onPage, ownerLink, printed, sh, test, verb, visit } from "./rig";
+import { button, finish, live, onPage, ownerLink, picture, printed, sh, test, verb, visit } from "./rig";
 
 /** Waits for an element on the computer's screen, and returns its middle. */
 async function middle(role: string, name: string): Promise<[number, number]> {
@@ -22,11 +22,6 @@ async function ended(page: Page): Promise<string> {
   const { run } = await verb("skill", "action=status", `run=${id}`, "wait_s=300");
   assert.equal(run.status, "succeeded", JSON.stringify(run));
   return run.computer;
-}
-
-/** With the variable PICTURES set to a folder, it keeps a picture there. */
-async function picture(page: Page, name: string): Promise<void> {
-  if (process.env.PICTURES) await page.screenshot({ path: `${process.env.PICTURES}/${name}.png` });
 }
 
 await test("teach, draft, rehearse, approve and run", async () => {
@@ -71,6 +66,7 @@ await test("teach, draft, rehearse, approve and run", async () => {
   await steps.getByText(/Press ctrl\+s/).click();
   await page.getByAltText("The screen after this step").waitFor();
   await picture(page, "lesson");
+  await page.getByLabel("Its name").first().fill("note");
   await button(page, "Make the draft").click();
   await page.getByRole("link", { name: "Open write-a-note v1" }).click();
 
@@ -83,7 +79,7 @@ await test("teach, draft, rehearse, approve and run", async () => {
   await page.getByText("v1 is the current version").waitFor();
 
   await button(page, "Run").click();
-  await page.getByLabel("text", { exact: true }).fill("Call Zoë");
+  await page.getByLabel("note", { exact: true }).fill("Call Zoë");
   await page.getByLabel("name", { exact: true }).fill("/workspace/calls.txt");
   await page.getByLabel("Keep it afterwards").check();
   await button(page, "Start").click();

@@ -139,6 +139,12 @@ export async function onPage(page: Page, x: number, y: number): Promise<[number,
 
 export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 
+/** With the variable PICTURES set to a folder, it keeps a picture there. */
+export async function picture(page: Page, name: string): Promise<void> {
+  if (!process.env.PICTURES) return;
+  await page.screenshot({ path: `${process.env.PICTURES}/${name}.png`, fullPage: true, animations: "disabled" });
+}
+
 /** Runs one case, unless the pattern in the variable CASES leaves it out. A failure keeps a picture of each page. */
 export async function test(name: string, run: () => Promise<void>): Promise<void> {
   if (!new RegExp(process.env.CASES ?? "", "i").test(name)) return;

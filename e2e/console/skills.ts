@@ -1,7 +1,22 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import type { Page } from "playwright-core";
-import { agent, button, eventually, finish, link, live, ownerLink, printed, sh, test, verb, visit } from "./rig";
+import { holds } from "./holds";
+import {
+  agent,
+  button,
+  eventually,
+  finish,
+  link,
+  live,
+  ownerLink,
+  picture,
+  printed,
+  sh,
+  test,
+  verb,
+  visit,
+} from "./rig";
 
 const skill = (action: string, args: Record<string, unknown>) => agent.call("skill", { action, ...args });
 
@@ -9,12 +24,6 @@ const states = async (name: string) =>
   (await verb("skill", "action=versions", `name=${name}`)).versions.map(({ state }: { state: string }) => state).join();
 
 const open = (page: Page, name: string | RegExp) => page.getByRole("link", { name }).first().click();
-
-/** With the variable PICTURES set to a folder, it keeps a picture there. */
-async function picture(page: Page, name: string) {
-  if (!process.env.PICTURES) return;
-  await page.screenshot({ path: `${process.env.PICTURES}/${name}.png`, fullPage: true, animations: "disabled" });
-}
 
 const markup = '<img src=x onerror="document.title=1">';
 const spec = (last: string) => ({
@@ -92,7 +101,7 @@ await test("the fix is compared, rehearsed and approved, and another version rej
   await page.getByText("v3 was rejected").waitFor();
   await open(page, /^v2/);
   await page.locator("del", { hasText: "sign-report" }).waitFor();
-  assert.match((await page.locator("ins").allTextContents()).join("\n"), /^exec.*printf.*$/);
+  assert.match((await page.locator("ins").allTextContents()).join("\n"), /^Run .*printf.*\nexec.*printf.*$/);
   await picture(page, "compare");
   await button(page, "Rehearse").click();
   await button(page, "Start").click();
@@ -215,4 +224,42 @@ await test("a run waits while a person holds the screen", async () => {
   await button(page, "Try again").click();
   await printed(pointer, "x:700 y:321\n");
 });
+
+await test("an input is renamed and takes several lines, and a failed rehearsal gives advice that can be followed", async () => {
+  const steps = [
+    { do: "write_file", path: "letter", content: "{{text}}" },
+    { do: "check", file: "letter", contains: "Yours" },
+  ];
+  const inputs = { text: { required: true, example: "Dear Ana,\nthank you." }, to: {} };
+  const spec = { environment: { image: "headless" }, inputs, procedures: { main: { steps } } };
+  await skill("save", { name: "letter", description: "Writes a letter.", spec });
+  await open(page, "Skills");
+  await open(page, /Writes a letter/);
+  await button(page, "More").click();
+  await button(page, "Rename the inputs").click();
+  await page.getByLabel("text", { exact: true }).fill("to");
+  await button(page, "Rename").click();
+  await page.getByRole("dialog").getByRole("alert").waitFor();
+  await picture(page, "rename");
+  await page.getByLabel("text", { exact: true }).fill("body");
+  await button(page, "Rename").click();
+  await page.getByText("v2 waits for approval").waitFor();
+
+  await button(page, "Rehearse").click();
+  await button(page, "Start").click();
+  await page.getByText(/start it again, and keep the computer/).waitFor();
+  assert.equal(await page.locator(".run-computer").count(), 0);
+  await picture(page, "rehearsal-failed");
+
+  await open(page, "Open the skill");
+  await button(page, "Run").click();
+  await page.getByLabel("body", { exact: true }).fill("Dear Bo,\nYours");
+  await page.getByLabel("Computer").selectOption("default");
+  await picture(page, "start-lines");
+  await button(page, "Start").click();
+  await page.getByText("Finished, in 2 steps").waitFor();
+  assert.equal(await sh("cat letter"), "Dear Bo,\nYours");
+});
+
+await holds();
 await finish();

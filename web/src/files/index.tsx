@@ -2,7 +2,7 @@
 import { useRef, useState } from "preact/hooks";
 import type { Computer, FileEntry } from "../api";
 import type { PartProps } from "../computer/view";
-import { useEvents } from "../events";
+import { useReload } from "../events";
 import { Failure } from "../transport";
 import { Button, bytes, Confirm, Empty, Failed, Icon, Loading, plural, relative, report, useLoad } from "../ui";
 import { useUpload } from "./upload";
@@ -37,10 +37,12 @@ export default function Files(props: Props) {
 function Folder({ transport, computer, can, onOpen }: Props) {
   const [path, setPath] = useState("/workspace");
   const list = useLoad(async () => (await transport.call("list_files", { computer, path })).result, [computer, path]);
-  useEvents(
+  const interest = { computer, screen_only: !can.list, work: !can.list };
+  useReload(
     transport,
-    { computer, screen_only: !can.list, work: !can.list },
-    { onEvent: ({ entry }) => entry && mayWrite.has(entry.verb) && entry.outcome === "ok" && list.reload() },
+    interest,
+    list.reload,
+    ({ entry }) => entry && mayWrite.has(entry.verb) && entry.outcome === "ok",
   );
   const { sending, upload: send } = useUpload({ transport, computer });
   const [clash, setClash] = useState<{ files: File[]; taken: string[] }>();

@@ -1,6 +1,6 @@
 // The questions that wait for the owner, and how the gates stand. It is at the top of every page of theirs.
 import { useEffect } from "preact/hooks";
-import { useEvents } from "../events";
+import { useReload } from "../events";
 import type { Transport } from "../transport";
 import { Icon, useLoad, useTitleAlert } from "../ui";
 import { Prompt } from "./prompt";
@@ -10,11 +10,7 @@ import "./gates.css";
 /** With `only`, it leaves out how other computers stand, but not their questions. */
 export function Gates({ transport, only }: { transport: Transport; only?: string }) {
   const { value, reload } = useLoad(async () => (await transport.call("approve", { action: "status" })).result, []);
-  useEvents(
-    transport,
-    { screen_only: true },
-    { onOpen: reload, onEvent: ({ kind }) => void ((kind === "safety" || kind === "computer") && reload()) },
-  );
+  useReload(transport, { screen_only: true }, reload, ({ kind }) => kind === "safety" || kind === "computer");
   const all = value?.computers ?? [];
   // No event tells of the time left, or of the count.
   useEffect(() => {

@@ -1,6 +1,5 @@
 // The verb lesson, as the console reads it.
-import { useEffect } from "preact/hooks";
-import { follow } from "../events";
+import { useReload } from "../events";
 import type { Args, Transport } from "../transport";
 import { type Loaded, useLoad } from "../ui";
 import type { Generated, Refined, Wire } from "../wire";
@@ -25,28 +24,12 @@ export const underWay = ({ status }: Lesson): boolean => status === "recording" 
 
 export const lessonPage = (id: string): string => `/?page=lessons&lesson=${encodeURIComponent(id)}`;
 
-const gatherMilliseconds = 150;
-
 /** Makes a call of the verb, and again whenever a lesson changes. */
 export function useLessons(transport: Transport, args: Args): Loaded<LessonResult> {
   const loaded = useLoad(async () => {
     const { result } = await transport.call("lesson", args);
     return result ?? {};
   }, [JSON.stringify(args)]);
-  useEffect(() => {
-    let timer = 0;
-    const stop = follow(transport, args.computer ? { computer: args.computer } : {}, {
-      onOpen: loaded.reload,
-      onEvent: ({ kind }) => {
-        if (kind !== "skill" && kind !== "computer") return;
-        clearTimeout(timer);
-        timer = setTimeout(loaded.reload, gatherMilliseconds);
-      },
-    });
-    return () => {
-      clearTimeout(timer);
-      stop();
-    };
-  }, [loaded.reload]);
+  useReload(transport, {}, loaded.reload, ({ kind }) => kind === "skill" || kind === "computer");
   return loaded;
 }

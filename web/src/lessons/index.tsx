@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { PageProps } from "../shell/pages";
 import { Go } from "../shell/router";
 import { Empty, Failed, Loading, relative } from "../ui";
-import { lessonPage, underWay, useLessons } from "./api";
+import { lessonPage, useLessons } from "./api";
 import { Keyframe, Outcome, Status, StepLine } from "./digest";
 import { Discard, Draft } from "./draft";
 
@@ -79,7 +79,7 @@ function One({ transport, can, id }: PageProps & { id: string }) {
             </ol>
             <Outcome lesson={lesson} digest={digest} />
             {can.manage && lesson.status === "ready" && <Draft {...part} digest={digest} />}
-            {can.manage && lesson.status !== "ready" && !underWay(lesson) && <Discard {...part} />}
+            {can.manage && lesson.status !== "ready" && <Discard {...part} />}
           </div>
           <div class="stack lesson-aside">
             <Keyframe transport={transport} lesson={lesson.id} frame={frame} />

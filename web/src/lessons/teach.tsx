@@ -34,7 +34,7 @@ function Start({ transport, computer, screen, onStarted }: ViewProps & { onStart
   );
 }
 
-function Controls({ transport, screen, lesson, onChange }: ViewProps & { lesson: Lesson; onChange(): Promise<void> }) {
+function Controls({ transport, lesson, onChange }: ViewProps & { lesson: Lesson; onChange(): Promise<void> }) {
   const [text, setText] = useState("");
   const work = useWork();
   const act = async (action: string, args = {}) => {
@@ -42,10 +42,6 @@ function Controls({ transport, screen, lesson, onChange }: ViewProps & { lesson:
     await onChange();
   };
   const note = () => act("note", { text, screenshot: lesson.status === "recording" }).then(() => setText(""), report);
-  const finish = async () => {
-    await act("finish");
-    if (screen.state?.yours && !screen.state.handoff) await screen.act("release", {});
-  };
   const paused = lesson.status === "paused";
   return (
     <footer class="stack lesson-part">
@@ -68,7 +64,7 @@ function Controls({ transport, screen, lesson, onChange }: ViewProps & { lesson:
         <Button icon={paused ? "play" : "pause"} onClick={() => act(paused ? "resume" : "pause")}>
           {paused ? "Resume" : "Pause"}
         </Button>
-        <Button kind="primary" icon="check" onClick={finish}>
+        <Button kind="primary" icon="check" onClick={() => act("finish")}>
           Finish
         </Button>
       </div>

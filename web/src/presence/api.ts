@@ -1,6 +1,6 @@
 // The verb face.
 import { useEffect } from "preact/hooks";
-import { follow } from "../events";
+import { useReload } from "../events";
 import type { Transport } from "../transport";
 import { type Loaded, useLoad } from "../ui";
 import type { Generated, Refined } from "../wire";
@@ -18,15 +18,7 @@ declare module "../api" {
 export function useStatus(transport: Transport): Loaded<Status | undefined> {
   const loaded = useLoad(async () => (await transport.call("face", { action: "status" })).result, []);
   const { value, reload } = loaded;
-  useEffect(
-    () =>
-      follow(
-        transport,
-        { screen_only: true },
-        { onOpen: reload, onEvent: ({ kind }) => void (kind === "presence" && reload()) },
-      ),
-    [],
-  );
+  useReload(transport, { screen_only: true }, reload, ({ kind }) => kind === "presence");
   // No event says that a match has lapsed, or that the library has been installed.
   const passing = value && (Boolean(value.present_until) || !value.installed);
   useEffect(() => {

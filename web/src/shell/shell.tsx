@@ -9,7 +9,7 @@ import { HandoffsElsewhere } from "../manage/handoffs";
 import { powersOf } from "../powers";
 import { AskedElsewhere } from "../presence/asked";
 import { Failure } from "../transport";
-import { Failed, Loading, Logo, useTitle } from "../ui";
+import { Empty, Failed, Loading, Logo, useTitle } from "../ui";
 import { Account } from "./account";
 import { type PageProps, pages } from "./pages";
 import { Go, useRoute } from "./router";
@@ -19,8 +19,18 @@ import "./shell.css";
 
 const ended = new Failure("signed_out", "this session has expired, or was revoked");
 
+function LinkEnded() {
+  useTitle("This link has ended");
+  return (
+    <Empty icon="lock" title="This link has ended">
+      <p>If you were helping the AI, it has the screen back. Otherwise the link has expired, or was revoked.</p>
+      <p>You can close this page.</p>
+    </Empty>
+  );
+}
+
 export function Shell() {
-  const [entry, setEntry] = useState<{ session?: Session; why?: Failure }>();
+  const [entry, setEntry] = useState<{ session?: Session; why?: Failure; wasLink?: boolean }>();
   const enter = async () => {
     const key = takeKey();
     try {
@@ -39,7 +49,9 @@ export function Shell() {
 
   if (!entry) return <Loading />;
   const { session, why } = entry;
-  if (session) return <SignedIn key={session.id} session={session} onSignedOut={() => setEntry({ why: ended })} />;
+  const signOut = () => setEntry({ why: ended, wasLink: session?.role === "link" });
+  if (session) return <SignedIn key={session.id} session={session} onSignedOut={signOut} />;
+  if (entry.wasLink) return <LinkEnded />;
   if (why?.code === "offline") return <Failed title="No connection" failure={why} retry={enter} />;
   return <SignIn why={why} onSession={(session) => setEntry({ session })} />;
 }

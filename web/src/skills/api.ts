@@ -1,6 +1,5 @@
 // The shapes of the verb `skill`, and the addresses of its pages.
-import { useEffect } from "preact/hooks";
-import { follow } from "../events";
+import { useReload } from "../events";
 import type { Args, Transport } from "../transport";
 import { type Loaded, useLoad } from "../ui";
 import type { Generated, Refined, Wire } from "../wire";
@@ -54,37 +53,9 @@ export const runHref = (id: string): string => `/?page=runs&run=${id}`;
 export const read = async (transport: Transport, args: Args): Promise<SkillResult> =>
   (await transport.call("skill", args)).result ?? {};
 
-const settleMilliseconds = 150;
-const listeners = new Set<() => void>();
-let unfollow: (() => void) | undefined;
-
-/** Reads with the verb, and again whenever a skill, a run or a lesson has changed. All readers share one stream. */
+/** Reads with the verb, and again whenever a skill, a run or a lesson has changed. */
 export function useLive(transport: Transport, args: Args): Loaded<SkillResult> {
   const loaded = useLoad(() => read(transport, args), [JSON.stringify(args)]);
-  useEffect(() => {
-    // A run changes at every step, so a read waits for the one before it.
-    let [reading, stale] = [false, false];
-    const changed = async () => {
-      stale = true;
-      if (reading) return;
-      for (reading = true; stale && listeners.has(changed); ) {
-        stale = false;
-        await loaded.reload();
-        await new Promise((resolve) => setTimeout(resolve, settleMilliseconds));
-      }
-      reading = false;
-    };
-    const tell = () => {
-      for (const listener of listeners) listener();
-    };
-    listeners.add(changed);
-    unfollow ??= follow(transport, {}, { onOpen: tell, onEvent: ({ kind }) => kind === "skill" && tell() });
-    return () => {
-      listeners.delete(changed);
-      if (listeners.size > 0) return;
-      unfollow?.();
-      unfollow = undefined;
-    };
-  }, [loaded.reload]);
+  useReload(transport, {}, loaded.reload, ({ kind }) => kind === "skill");
   return loaded;
 }

@@ -8,10 +8,23 @@ import { NotYet, Section } from "./parts";
 
 const pairs = (values: object = {}) => Object.entries(values).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
 
-const linesOf = ({ steps, ...rest }: Procedure) => [
+/** A step is given in words and, under them, whole, since one who approves it must see all that it does. */
+const linesOf = ({ steps, ...rest }: Procedure, words: string[] = []) => [
   ...pairs(rest),
-  ...steps.map(({ do: verb, ...fields }) => [verb, ...pairs(fields)].join("  ")),
+  ...steps.map(({ do: verb, ...fields }, i) => `${words[i] ?? verb}\n${[verb, ...pairs(fields)].join("  ")}`),
 ];
+
+function LineText({ text }: { text: string }) {
+  const [words, whole] = text.split(/\n(.*)/s);
+  return whole === undefined ? (
+    text
+  ) : (
+    <>
+      <span class="diff-words">{words}</span>
+      {`\n${whole}`}
+    </>
+  );
+}
 
 /** Lays a version out as lines under titles. Only the files in `fetched` get their text. */
 async function partsOf(transport: Transport, skill: string, version: number, content: Content, fetched: Set<string>) {
@@ -19,8 +32,11 @@ async function partsOf(transport: Transport, skill: string, version: number, con
   const parts = new Map([
     ["SKILL.md", content.skill_md.trimEnd().split("\n")],
     ["Inputs", pairs(inputs)],
-    ...Object.entries(procedures).map(([name, each]): [string, string[]] => [`Procedure ${name}`, linesOf(each)]),
-    ["Checks", checks.flatMap(linesOf)],
+    ...Object.entries(procedures).map(([name, each]): [string, string[]] => [
+      `Procedure ${name}`,
+      linesOf(each, content.words?.[name]),
+    ]),
+    ["Checks", checks.flatMap((check, i) => linesOf(check, content.words?.[`checks.${i}`]))],
     ["Environment", pairs(environment)],
     ["The rest of the spec", pairs(rest)],
   ]);
@@ -79,11 +95,21 @@ export function Compare(props: {
           <Section key={title} title={title}>
             <div class="diff">
               {lines.map(({ kind, text }, i) => {
-                if (kind === "added") return <ins key={i}>{text}</ins>;
-                if (kind === "removed") return <del key={i}>{text}</del>;
+                if (kind === "added")
+                  return (
+                    <ins key={i}>
+                      <LineText text={text} />
+                    </ins>
+                  );
+                if (kind === "removed")
+                  return (
+                    <del key={i}>
+                      <LineText text={text} />
+                    </del>
+                  );
                 return (
                   <div key={i} data-kind={kind}>
-                    {kind === "gap" ? `${plural(Number(text), "line")} without a change` : text}
+                    {kind === "gap" ? `${plural(Number(text), "line")} without a change` : <LineText text={text} />}
                   </div>
                 );
               })}

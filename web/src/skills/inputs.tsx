@@ -23,6 +23,7 @@ export function EditValues(props: {
             key={name}
             label={name}
             value={changed[name] ?? asText(value)}
+            multiline={asText(value).includes("\n")}
             onChange={(text) => setChanged((before) => ({ ...before, [name]: text }))}
           />
         ))}

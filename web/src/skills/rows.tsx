@@ -14,7 +14,10 @@ interface Props {
   steer?(action: string, args?: Args): Promise<unknown>;
 }
 
-const listed = (values: object = {}) => Object.values(values).map(asText).join(" · ");
+const listed = (values: object = {}) =>
+  Object.entries(values)
+    .map(([name, value]) => `${name}: ${asText(value)}`)
+    .join(" · ");
 
 export function Rows({ transport, run, steer }: Props) {
   const [retrying, setRetrying] = useState<Row>();

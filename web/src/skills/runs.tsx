@@ -118,6 +118,9 @@ function Ending({ run }: { run: Run }) {
       <div class="grow banner-text">
         <h2>{heading}</h2>
         {run.error && <p class="as-written">{capital(run.error.message)}</p>}
+        {run.status === "failed" && run.launched && !run.keep && (
+          <p class="soft">Its computer is gone. To see how the step left it, start it again, and keep the computer.</p>
+        )}
         {run.fixes?.map(({ skill, version }) => (
           <p key={`${skill} ${version}`}>
             Its mended steps are proposed as{" "}
@@ -136,6 +139,7 @@ const marks: Record<string, [Tone, IconName]> = {
   ok: ["agent", "check"],
   failed: ["danger", "close"],
   skipped: ["plain", "forward"],
+  unneeded: ["plain", "forward"],
   removed: ["plain", "forward"],
   repaired: ["person", "spark"],
 };

@@ -50,10 +50,11 @@ function Input(props: {
       </Select>
     );
   }
+  const multiline = [param.example, param.default].some((text) => typeof text === "string" && text.includes("\n"));
   const example = param.example === undefined || value === "" ? undefined : `Such as ${asText(param.example)}`;
   return (
     <>
-      <Field {...{ label, onChange }} value={value ?? ""} hint={param.description} placeholder={example} />
+      <Field {...{ label, onChange, multiline }} value={value ?? ""} hint={param.description} placeholder={example} />
       {param.required && !value && (
         <label class="row faint">
           <input type="checkbox" checked={value === ""} onChange={() => onChange(value === "" ? undefined : "")} />

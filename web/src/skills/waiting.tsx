@@ -150,7 +150,6 @@ function Show({ transport, run: { id, computer }, steer }: Omit<Props, "waiting"
   }
   const use = async () => {
     await transport.call("lesson", { action: "finish", lesson: lesson.id });
-    await transport.call("console", { action: "release", computer }).catch(() => {}); // It may have been handed back already.
     await steer?.("continue", { lesson: lesson.id });
   };
   return (

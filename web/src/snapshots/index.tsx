@@ -1,5 +1,5 @@
 // The page of all snapshots, and of the computers that resets and destroys have kept.
-import { useEvents } from "../events";
+import { useReload } from "../events";
 import type { PageProps } from "../shell/pages";
 import { Empty, Failed, Loading, useLoad } from "../ui";
 import { KeptList } from "./kept";
@@ -19,17 +19,10 @@ export default function SnapshotsPage({ transport, can }: PageProps) {
       kept: kept?.result?.kept ?? [],
     };
   }, []);
-  useEvents(
-    transport,
-    {},
-    {
-      onOpen: reload,
-      onEvent: ({ kind, entry }) => {
-        const changed = entry && ["snapshot", "kept"].includes(entry.verb) && entry.arguments?.action !== "list";
-        if (changed || kind === "computer") void reload();
-      },
-    },
-  );
+  useReload(transport, {}, reload, ({ kind, entry }) => {
+    const changed = entry && ["snapshot", "kept"].includes(entry.verb) && entry.arguments?.action !== "list";
+    return changed || kind === "computer";
+  });
 
   if (!value) return failure ? <Failed title="The list did not load" failure={failure} retry={reload} /> : <Loading />;
   const { snapshots, computers, kept } = value;

@@ -18,6 +18,7 @@ const looks: Record<string, [IconName, string]> = {
   connect: ["globe", "Connect to"],
   network: ["globe", "Network"],
   wait: ["clock", "Wait for"],
+  check: ["check", "Check"],
   exec: ["terminal", "Run"],
   attach: ["terminal", "Terminal"],
   process: ["terminal", "Job"],
@@ -41,7 +42,7 @@ const spelled: Record<string, string> = {
 
 // The first of these that an action has says the most about it.
 const subjects =
-  "command argv code keys text secret target note path url address name value until direction rules mode";
+  "command argv code keys text secret target note path url address name value until direction rules mode file exec window";
 
 export function describe({ verb, arguments: args, target }: Moment): { icon: IconName; deed: string; subject: string } {
   const [icon, word] = looks[verb] ?? ["spark", verb];

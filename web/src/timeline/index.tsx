@@ -2,7 +2,7 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Moment } from "../api";
 import type { PartProps } from "../computer/view";
-import { follow } from "../events";
+import { useReload } from "../events";
 import { collect, Failure, save } from "../transport";
 import { Button, Empty, Failed, Loading } from "../ui";
 import type { Pictures } from "./frame";
@@ -53,32 +53,13 @@ export default function Timeline(props: PartProps) {
   };
   const refresh = () => fetch().catch((thrown) => setFailure(Failure.from(thrown)));
 
+  useEffect(() => void refresh(), [transport, computer]);
+  useReload(transport, { computer }, refresh, ({ entry }) => entry && entry.verb !== "timeline");
+  // An action's frame is stored a little after its entry.
   useEffect(() => {
-    let [soon, later] = [0, 0];
-    const heard = () => {
-      soon ||= setTimeout(() => {
-        soon = 0;
-        void refresh();
-      }, 200);
-      // An action's frame is stored a little after its entry.
-      clearTimeout(later);
-      later = setTimeout(refresh, 1500);
-    };
-    void refresh();
-    const stop = follow(
-      transport,
-      { computer },
-      {
-        onOpen: heard,
-        onEvent: ({ entry }) => entry && entry.verb !== "timeline" && heard(),
-      },
-    );
-    return () => {
-      stop();
-      clearTimeout(soon);
-      clearTimeout(later);
-    };
-  }, [transport, computer]);
+    const timer = setTimeout(refresh, 1500);
+    return () => clearTimeout(timer);
+  }, [history?.moments.at(-1)?.id, history?.moments.at(-1)?.outcome]);
 
   if (!history)
     return failure ? <Failed title="The timeline did not load" failure={failure} retry={refresh} /> : <Loading />;

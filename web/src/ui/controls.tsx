@@ -69,22 +69,28 @@ export function Field(props: {
   secret?: boolean;
   required?: boolean;
   autofocus?: boolean;
+  /** A field of one line would drop a text's line ends. */
+  multiline?: boolean;
 }) {
-  const { label, hint, onChange, secret, ...rest } = props;
+  const { label, hint, onChange, secret, multiline, ...rest } = props;
   const id = useId();
+  const shared = {
+    ...rest,
+    id,
+    class: "input",
+    autocomplete: "off",
+    autocapitalize: "off" as const,
+    spellcheck: false,
+    onInput: (event: { currentTarget: { value: string } }) => onChange(event.currentTarget.value),
+  };
   return (
     <div class="field">
       <label for={id}>{label}</label>
-      <input
-        id={id}
-        class="input"
-        {...(secret ? { type: "password" } : { type: "text" })}
-        autocomplete="off"
-        autocapitalize="off"
-        spellcheck={false}
-        onInput={(event) => onChange(event.currentTarget.value)}
-        {...rest}
-      />
+      {multiline ? (
+        <textarea rows={4} {...shared} />
+      ) : (
+        <input {...(secret ? { type: "password" } : { type: "text" })} {...shared} />
+      )}
       {hint && <span class="faint">{hint}</span>}
     </div>
   );
