@@ -64,6 +64,7 @@ func sharing(r *rig) {
 		defer remove("timed")
 		before := r.snapshotBytes()
 		ms := r.timedClean("snapshot", snapshot("save", "timed"))
+		r.bed.Must("prune", "--show") // It waits for the links that are made after the reply.
 		grown = r.snapshotBytes() - before
 		return ms
 	}

@@ -58,6 +58,10 @@ func TestTheSDKs(t *testing.T) {
 		r.with(t).run("tours", tours)
 	})
 	r.run("programs", func(r rig) {
+		// With the toolkits, the headless template would need an image of its own.
+		r.bed = testbed.New(r.T)
+		r.token = r.bed.Must("token", "create", "sdk")
+		r.connect()
 		r.run("go", leavesNothing(goStreams))
 		r.run("python", leavesNothing(pythonStreams))
 		r.run("typescript", leavesNothing(typeScriptStreams))

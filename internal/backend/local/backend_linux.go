@@ -28,7 +28,9 @@ type Backend struct {
 	cleaner backend.Cleaner
 	// emptying is held to empty the trash.
 	emptying ctxlock.Mutex
-	// resumed is done once this process has taken up the trash that the last one left.
+	// linking is held to make a snapshot's pending links, and to delete a snapshot.
+	linking ctxlock.Mutex
+	// resumed is done once this process has taken up the trash and the links that the last one left.
 	resumed sync.Once
 }
 
@@ -134,7 +136,10 @@ func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.resumed.Do(func() { b.cleaner.Start(b.emptyTrash) })
+	b.resumed.Do(func() {
+		b.cleaner.Start(b.emptyTrash)
+		b.cleaner.Start(func(ctx context.Context) error { return b.finishLinks(ctx) })
+	})
 	return backend.Describe(ctx, ids, b.Status)
 }
 

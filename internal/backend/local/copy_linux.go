@@ -43,7 +43,7 @@ func treeCopy(donor string) archive.TreeCopy {
 }
 
 // sharing copies a machine's layer, and links to a snapshot for each file that is unchanged. others says what to do with the rest.
-func (r copyRequest) sharing(old, next index, others archive.Source) archive.TreeCopy {
+func (r copyRequest) sharing(old index, next *index, others archive.Source) archive.TreeCopy {
 	c := treeCopy(old.donor(r.snapshots()))
 	c.Choose = func(own, saved *unix.Stat_t) archive.Source {
 		if old.equal(own, saved) {
@@ -59,16 +59,24 @@ func (r copyRequest) sharing(old, next index, others archive.Source) archive.Tre
 func saveLayer(ctx context.Context, r copyRequest) (int64, error) {
 	old := readIndex(string(r.Machine))
 	next := old.next(r.Snapshot)
-	c := r.sharing(old, next, archive.Copied)
+	mapped := r.mappedFiles()
+	c := r.sharing(old, &next, archive.Copied)
 	c.Eager = !r.Waiting
+	folders, pending := r.skipUnchanged(ctx, &c, old, mapped)
+	if c.Skip != nil {
+		next.Files = old.Files
+	}
 	used, err := c.Run(ctx, r.Machine.path(upperDir), r.Snapshot.path(upperDir))
+	if err == nil {
+		err = writeJSON(r.Snapshot.path(foldersFile), folders)
+	}
+	if err == nil && len(pending.Folders) > 0 {
+		err = writeJSON(r.Snapshot.path(pendingFile), pending)
+	}
 	if err != nil {
 		return 0, err
 	}
-	if r.Waiting {
-		next.forgetMapped(r.Machine)
-	}
-	return used, next.write(string(r.Machine))
+	return used, next.write(string(r.Machine), mapped)
 }
 
 // measureLayer returns the room that a save of Machine would take or, without one, a whole copy of Snapshot.
@@ -76,8 +84,10 @@ func measureLayer(ctx context.Context, r copyRequest) (int64, error) {
 	if r.Machine == "" {
 		return treeCopy("").Run(ctx, r.Snapshot.path(upperDir), "")
 	}
-	c := r.sharing(readIndex(string(r.Machine)), index{}, archive.Copied)
+	old := readIndex(string(r.Machine))
+	c := r.sharing(old, nil, archive.Copied)
 	c.Made = func(*unix.Stat_t, uint64) {}
+	r.skipUnchanged(ctx, &c, old, mappedFiles{})
 	return c.Run(ctx, r.Machine.path(upperDir), "")
 }
 
@@ -87,7 +97,7 @@ func stageLayer(ctx context.Context, r copyRequest) (int64, error) {
 	old := readIndex(string(r.Machine))
 	saved := old.next(r.Snapshot)
 	if backend.Exists(r.Machine.path(upperDir)) {
-		if _, err := r.sharing(old, saved, archive.FromOriginal).Run(ctx, r.Machine.path(upperDir), r.Machine.path(savedDir)); err != nil {
+		if _, err := r.sharing(old, &saved, archive.FromOriginal).Run(ctx, r.Machine.path(upperDir), r.Machine.path(savedDir)); err != nil {
 			return 0, err
 		}
 	}
@@ -124,7 +134,7 @@ func sealLayer(_ context.Context, r copyRequest) (int64, error) {
 			x.Files[file.Ino] = twin{file.Ctim.Nano(), t.Inode}
 		}
 	})
-	return 0, x.write(string(r.Machine))
+	return 0, x.write(string(r.Machine), mappedFiles{})
 }
 
 // forkLayer gives a new machine a whole copy.
@@ -156,6 +166,7 @@ var layerJobs = map[string]func(context.Context, copyRequest) (int64, error){
 	"stage":   stageLayer,
 	"seal":    sealLayer,
 	"fork":    forkLayer,
+	"link":    linkLayer,
 }
 
 // onLayer runs one of the layerJobs. Root needs no process for it, whose start takes as long as a small save.

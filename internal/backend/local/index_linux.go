@@ -69,9 +69,9 @@ func (x index) donor(snapshots string) string {
 	return ""
 }
 
-// write leaves out the files that could change and keep their ctime: within the same tick of the kernel's clock,
+// write leaves out the files that could change and keep their ctime: through a mapping, within the same tick of the kernel's clock,
 // or the same second on a file system that counts those.
-func (x index) write(dir string) error {
+func (x index) write(dir string, mapped mappedFiles) error {
 	var newest int64
 	for _, t := range x.Files {
 		newest = max(newest, t.Ctime)
@@ -80,7 +80,9 @@ func (x index) write(dir string) error {
 	poll.Within(context.Background(), 20*time.Millisecond, time.Millisecond, func() bool {
 		return unix.ClockGettime(unix.CLOCK_REALTIME_COARSE, &now) != nil || now.Nano() > newest
 	})
-	maps.DeleteFunc(x.Files, func(_ uint64, t twin) bool { return t.Ctime >= now.Nano() || t.Ctime%int64(time.Second) == 0 })
+	maps.DeleteFunc(x.Files, func(inode uint64, t twin) bool {
+		return t.Ctime >= now.Nano() || t.Ctime%int64(time.Second) == 0 || mapped.has(inode)
+	})
 	return x.writeAs(filepath.Join(dir, indexFile))
 }
 
@@ -124,18 +126,25 @@ func (m machine) noteMapped() error {
 	return atomicfile.WriteJSONUnsynced(m.path(mappedFile), all)
 }
 
-// forgetMapped drops the mapped files or, if they are not known, all.
-func (x index) forgetMapped(m machine) {
+// mappedFiles holds inodes. If they are not known, every file counts as mapped.
+type mappedFiles struct {
+	inodes  map[uint64]bool
+	unknown bool
+}
+
+func (m mappedFiles) has(inode uint64) bool { return m.unknown || m.inodes[inode] }
+
+func (r copyRequest) mappedFiles() mappedFiles {
 	var all []mapping
-	if atomicfile.ReadJSON(m.path(mappedFile), &all) != nil {
-		clear(x.Files)
-	}
+	unknown := r.Waiting && atomicfile.ReadJSON(r.Machine.path(mappedFile), &all) != nil
 	// The inode may be the overlay's own, and the file may have lost its path, so both count.
+	inodes := map[uint64]bool{}
 	for _, mapped := range all {
-		delete(x.Files, mapped.Inode)
+		inodes[mapped.Inode] = true
 		var file unix.Stat_t
-		if unix.Lstat(m.path(upperDir)+mapped.Path, &file) == nil {
-			delete(x.Files, file.Ino)
+		if unix.Lstat(r.Machine.path(upperDir)+mapped.Path, &file) == nil {
+			inodes[file.Ino] = true
 		}
 	}
+	return mappedFiles{inodes, unknown}
 }

@@ -35,6 +35,7 @@ func TestMachines(t *testing.T) {
 		killedHolderIsTidied, staleRecordKillsNobody, consoleIsBounded, failedStartShowsTheConsole,
 		suspendHoldsEveryProcess, mountsSuitTheGuestsUser,
 		aRestoreThatDiesLeavesNoSnapshot, snapshotsShareWhatIsUnchanged, sharingMissesNoChange, aSlowDeletionHoldsNobody,
+		pendingLinksLoseNothing,
 	} {
 		t.Run(nameOf(test), func(t *testing.T) { test(t, b) })
 	}

@@ -31,8 +31,17 @@ func (b *Backend) snapshot(id string) (machine, error) {
 	return machine(b.path("snapshots", id)), nil
 }
 
-// wholeSnapshot finds a snapshot that can be read.
-func (b *Backend) wholeSnapshot(id string) (machine, error) {
+// wholeSnapshot finds a snapshot, and makes it ready to be read.
+func (b *Backend) wholeSnapshot(ctx context.Context, id string) (machine, error) {
+	s, err := b.savedSnapshot(id)
+	if err != nil {
+		return "", err
+	}
+	return s, b.finishLinks(ctx, id)
+}
+
+// savedSnapshot finds a snapshot whose save has ended.
+func (b *Backend) savedSnapshot(id string) (machine, error) {
 	s, err := b.snapshot(id)
 	if err != nil {
 		return "", err
@@ -67,14 +76,15 @@ func (b *Backend) Save(ctx context.Context, id, snapshot string, copied func()) 
 	if err != nil {
 		return err
 	}
-	return b.clone(m, s, "", func() error {
+	_ = b.finishLinks(ctx, id) // Without them this save shares less.
+	err = b.clone(m, s, "", func() error {
 		if backend.Exists(m.path(upperDir)) { // A machine that has never run has no layer.
 			r := copyRequest{Machine: m, Snapshot: s, Waiting: m.held()}
 			defer os.Remove(m.path(mappedFile))
 			if r.Waiting && m.noteMapped() != nil {
 				_ = os.Remove(m.path(mappedFile)) // The next save copies every file.
 			}
-			if _, err := b.onLayer(ctx, "save", r); err != nil {
+			if err := b.saveLinked(ctx, r); err != nil {
 				return err
 			}
 		}
@@ -83,10 +93,14 @@ func (b *Backend) Save(ctx context.Context, id, snapshot string, copied func()) 
 		}
 		return nil
 	})
+	if err == nil {
+		b.cleaner.Start(func(ctx context.Context) error { return b.finishLinks(ctx, snapshot) })
+	}
+	return err
 }
 
 func (b *Backend) createFromSnapshot(ctx context.Context, m machine, snapshot string) error {
-	from, err := b.wholeSnapshot(snapshot)
+	from, err := b.wholeSnapshot(ctx, snapshot)
 	if err != nil {
 		return err
 	}
@@ -126,8 +140,10 @@ func (b *Backend) CopyBytes(ctx context.Context, from backend.Disk) (int64, erro
 	disk, err := b.machine(from.Machine)
 	r := copyRequest{Machine: disk, Snapshot: machine(b.path("snapshots", "next"))}
 	if from.Snapshot != "" {
-		disk, err = b.wholeSnapshot(from.Snapshot)
+		disk, err = b.wholeSnapshot(ctx, from.Snapshot)
 		r = copyRequest{Snapshot: disk}
+	} else {
+		_ = b.finishLinks(ctx, from.Machine) // Without them the save shares less.
 	}
 	if err != nil || !backend.Exists(disk.path(upperDir)) {
 		return 0, err
@@ -137,7 +153,7 @@ func (b *Backend) CopyBytes(ctx context.Context, from backend.Disk) (int64, erro
 
 // Stage makes the machine's next folder where the replaced disk is to lie. It has to wait until the machine's files are still.
 func (b *Backend) Stage(ctx context.Context, spec backend.Spec, replaced string) error {
-	from, err := b.wholeSnapshot(spec.Snapshot)
+	from, err := b.wholeSnapshot(ctx, spec.Snapshot)
 	if err != nil {
 		return err
 	}
@@ -149,6 +165,7 @@ func (b *Backend) Stage(ctx context.Context, spec backend.Spec, replaced string)
 	if err != nil {
 		return err
 	}
+	_ = b.finishLinks(ctx, spec.ID) // Without them what is replaced shares less.
 	if !poll.Within(ctx, patience, pollInterval, func() bool { return !m.held() }) {
 		return cmp.Or[error](ctx.Err(), action.Errorf(action.Unavailable, "the machine has not stopped").Then("stop the computer, and try again"))
 	}
@@ -212,7 +229,7 @@ func (b *Backend) Snapshots(context.Context) ([]string, error) {
 	}
 	var ids []string
 	for _, id := range names {
-		if _, err := b.wholeSnapshot(id); !action.Is(err, action.NotFound) && !action.Is(err, action.Invalid) {
+		if _, err := b.savedSnapshot(id); !action.Is(err, action.NotFound) && !action.Is(err, action.Invalid) {
 			ids = append(ids, id)
 		}
 	}
@@ -225,13 +242,20 @@ func (b *Backend) DeleteSnapshot(ctx context.Context, id string) error {
 	if err != nil {
 		return nil //nolint:nilerr // No snapshot has a malformed id.
 	}
-	// With the lock, a count of the bases in use finds either the snapshot or its forks.
-	unlock, err := b.lockBases(ctx)
-	if err != nil {
-		return err
-	}
-	err = b.discard(string(s))
-	unlock()
+	err = b.linking.Do(ctx, func() error {
+		dependents := b.pendingSnapshots(func(_ string, pending pendingLinks) bool { return pending.Donor == id })
+		if err := b.link(ctx, dependents); err != nil {
+			return action.Errorf(action.Failed, "the snapshot's files stay, since the next one still needs them: %s", action.AsError(err).Message).
+				Then("free some room or delete the computer's next snapshot, and delete this one again")
+		}
+		// With the lock, a count of the bases in use finds either the snapshot or its forks.
+		unlock, err := b.lockBases(ctx)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+		return b.discard(string(s))
+	})
 	if err != nil {
 		return err
 	}

@@ -127,7 +127,7 @@ func sharingMissesNoChange(t *testing.T, b *Backend) {
 	start(t, b, spec)
 	states := map[string]string{}
 	for _, step := range []string{
-		`mkdir d e; echo aaa >d/f; echo bbb >e/f; ln d/f hard; ln -s d soft; echo 0 >mapped; touch -d 2020-01-01 d/f e/f; mkfifo pipe-in pipe-out
+		`mkdir d e; touch {d,e}/x{1..300}; echo aaa >d/f; echo bbb >e/f; ln d/f hard; ln -s d soft; echo 0 >mapped; touch -d 2020-01-01 d/f e/f; mkfifo pipe-in pipe-out
 		 setsid python3 -c '
 import mmap
 f = open("mapped", "r+b"); m = mmap.mmap(f.fileno(), 0)
@@ -158,6 +158,42 @@ while True: open("pipe-in").read(); m[0] += 1; open("pipe-out", "w").close()' &>
 			must(t, os.WriteFile(b.path("machines", spec.ID, indexFile), []byte("damaged"), 0o600))
 		}
 	}
+}
+
+// A daemon that ends just after a save leaves the links to a large folder unmade.
+func pendingLinksLoseNothing(t *testing.T, b *Backend) {
+	const describe = `cd /workspace; find . -mindepth 1 -printf '%p %y %m %u %n %l %T@\n' | sort | cksum; find . -type f | sort | xargs cat | cksum`
+	ctx, spec := t.Context(), create(t, b)
+	start(t, b, spec)
+	expect(t, b, spec, agent, `cd /workspace; mkdir -p a/deep b $'\xff'; for d in a/deep b $'\xff'; do seq 300 | split -l 1 - $d/; done
+		ln -s deep a/soft; mkfifo a/pipe; chmod 750 a`, "")
+	donor := save(t, b, spec)
+
+	cutOffSave := func(change string, wantPending ...string) (id, state string) {
+		t.Helper()
+		expect(t, b, spec, agent, "cd /workspace; "+change, "")
+		state = backendtest.Try(t, b, spec.ID, agent, describe).Output
+		ended := reopen(t, b, b.opts.Cache)
+		id = snapshotID(t, b)
+		must(t, b.Suspend(ctx, spec.ID))
+		must(t, ended.Save(ctx, spec.ID, id, func() { must(t, ended.linking.Lock(ctx)) }))
+		must(t, b.Resume(ctx, spec.ID))
+		t.Cleanup(ended.linking.Unlock)
+
+		pending, err := machine(b.path("snapshots", id)).readPending()
+		if pending == nil || !slices.Equal(pending.Folders, wantPending) {
+			t.Fatalf("after %q the pending links are %+v (%v), want %v", change, pending, err, wantPending)
+		}
+		return id, state
+	}
+	outlivesDonor, first := cutOffSave(`touch -r b/aa was; echo 9 >b/aa; touch -r was b/aa`, "/workspace/a")
+	must(t, b.DeleteSnapshot(ctx, donor))
+	readAtOnce, second := cutOffSave(`chmod 600 a/deep/ab`, "/workspace/b")
+
+	restore(t, b, spec, readAtOnce)
+	expect(t, b, spec, agent, describe, second)
+	restore(t, b, spec, outlivesDonor)
+	expect(t, b, spec, agent, describe, first)
 }
 
 func aSlowDeletionHoldsNobody(t *testing.T, b *Backend) {

@@ -16,6 +16,7 @@ var _ backend.Pruner = (*Backend)(nil)
 // Usage measures the disks, snapshots, volumes and images in the home.
 func (b *Backend) Usage(ctx context.Context) (all []backend.Use, _ error) {
 	if ids, _ := backend.Names(b.path("snapshots")); len(ids) > 0 {
+		_ = b.finishLinks(ctx) // Without them some shared files count as their first snapshot's.
 		if err := b.askPrivileged(ctx, "measuring the snapshots", &all, "holdings", b.path("snapshots")); err != nil {
 			return nil, err
 		}

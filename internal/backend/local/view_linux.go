@@ -63,7 +63,7 @@ func (b *Backend) Pack(ctx context.Context, disk backend.Disk, file string, w io
 func (b *Backend) view(ctx context.Context, disk backend.Disk, file string, read func(io.Reader) error) error {
 	m, err := b.machine(disk.Machine)
 	if disk.Snapshot != "" {
-		m, err = b.wholeSnapshot(disk.Snapshot)
+		m, err = b.wholeSnapshot(ctx, disk.Snapshot)
 	}
 	if err != nil {
 		return err

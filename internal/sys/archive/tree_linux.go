@@ -44,6 +44,8 @@ type TreeCopy struct {
 	Choose func(original, donor *unix.Stat_t) Source
 	// Made, which Choose needs, hears of each such file, with its inode in the copy.
 	Made func(original *unix.Stat_t, inode uint64)
+	// Skip, if set, says which folders are left empty. A name starts with a slash.
+	Skip func(folder string) bool
 }
 
 // Run empties the folder to and fills it, and returns the room that takes. With "" for that folder it only
@@ -199,6 +201,9 @@ func (c *treeCopy) folder(from, to, donor location, name string) error {
 		if err := unix.Mkdirat(to.dir, to.name, 0o700); err != nil && name != "" {
 			return about(name, err)
 		}
+	}
+	if c.Skip != nil && c.Skip(name) {
+		return nil
 	}
 	source, err := from.open()
 	if err != nil {
