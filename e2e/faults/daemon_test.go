@@ -5,6 +5,7 @@ package faults_test
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -185,6 +186,20 @@ func TestAKilledDaemonsPool(t *testing.T) {
 		await(r, "run.json")
 		time.Sleep(time.Duration(r.random.IntN(1000)) * time.Millisecond)
 		cutLaunchAndDestroy(r)
+	}}, fault{"fork", func(r rig) {
+		name := r.anySnapshot()
+		r.Must("pool", "headless", "0")
+		r.Must("pool", name, "1")
+		r.eventually("a full pool", func() error {
+			if pools := r.Must("pool"); !strings.Contains(pools, name+": 1 of 1") {
+				return errors.New(pools)
+			}
+			return nil
+		})
+		cutFork(r)
+		r.Must("pool", name, "0")
+		r.drop(name)
+		r.Must("pool", "headless", "1")
 	}})
 }
 
