@@ -13,6 +13,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/sys/archive"
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
 
 // Snapshots never change, so they share files by hard links. A machine's own files are never linked to a snapshot's.
@@ -68,10 +69,10 @@ func saveLayer(ctx context.Context, r copyRequest) (int64, error) {
 	}
 	used, err := c.Run(ctx, r.Machine.path(upperDir), r.Snapshot.path(upperDir))
 	if err == nil {
-		err = writeJSON(r.Snapshot.path(foldersFile), folders)
+		err = atomicfile.WriteJSONUnsynced(r.Snapshot.path(foldersFile), folders)
 	}
 	if err == nil && len(pending.Folders) > 0 {
-		err = writeJSON(r.Snapshot.path(pendingFile), pending)
+		err = atomicfile.WriteJSONUnsynced(r.Snapshot.path(pendingFile), pending)
 	}
 	if err != nil {
 		return 0, err

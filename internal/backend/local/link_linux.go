@@ -108,7 +108,7 @@ func linkLayer(ctx context.Context, r copyRequest) (int64, error) {
 	if err := syncAll(string(r.Snapshot)); err != nil {
 		return 0, err
 	}
-	return 0, errors.Join(os.Remove(r.Snapshot.path(pendingFile)), syncDir(string(r.Snapshot)))
+	return 0, errors.Join(os.Remove(r.Snapshot.path(pendingFile)), atomicfile.Sync(string(r.Snapshot)))
 }
 
 // pendingSnapshots returns those that wait for links, and that are chosen. One whose list cannot be read is asked about with an empty one.

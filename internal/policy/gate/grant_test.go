@@ -37,7 +37,7 @@ func TestEachScopeAllowsOnlyItsOwn(t *testing.T) {
 	for _, verb := range action.Verbs {
 		for _, table := range []map[string]kind{samples[verb.Name], more[verb.Name]} {
 			for args, k := range table {
-				speaks := verb == action.Say || strings.Contains(args, `"say"`) || args == `{"input":true}` ||
+				speaks := verb == action.Say || verb == action.Episode || strings.Contains(args, `"say"`) || args == `{"input":true}` ||
 					verb == action.HUD || verb == action.Monitor && args != `{"action":"status"}`
 				want := map[string]bool{"use": !verb.Operator, "read": !verb.Operator && k == read && !speaks}
 				for mode, allowed := range links {
