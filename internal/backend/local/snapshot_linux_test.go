@@ -127,7 +127,8 @@ func sharingMissesNoChange(t *testing.T, b *Backend) {
 	start(t, b, spec)
 	states := map[string]string{}
 	for _, step := range []string{
-		`mkdir d e; touch {d,e}/x{1..300}; echo aaa >d/f; echo bbb >e/f; ln d/f hard; ln -s d soft; echo 0 >mapped; touch -d 2020-01-01 d/f e/f; mkfifo pipe-in pipe-out
+		`mkdir d e; touch {d,e}/x{1..300}
+		 echo aaa >d/f; echo bbb >e/f; ln d/f hard; ln -s d soft; echo 0 >mapped; touch -d 2020-01-01 d/f e/f; mkfifo pipe-in pipe-out
 		 setsid python3 -c '
 import mmap
 f = open("mapped", "r+b"); m = mmap.mmap(f.fileno(), 0)

@@ -63,7 +63,8 @@ func commandOf(req *action.ExecRequest, env []string) (*exec.Cmd, error) {
 	case language == "powershell":
 		return PowerShell(source, req.Cwd, env)
 	case language == "bash" && shellLanguage != language && Find(language, env) == "":
-		return nil, action.Errorf(action.Unsupported, "this computer runs Windows, and has no bash").Then("write it for PowerShell, with powershell as the language")
+		return nil, action.Errorf(action.Unsupported, "this computer runs Windows, and has no bash").
+			Then("write it for PowerShell, with powershell as the language")
 	}
 	return Command(append(slices.Clone(interpreters[language]), source), req.Cwd, env)
 }
