@@ -55,7 +55,9 @@ func sharing(r *rig) {
 	r.needRoot()
 	const computer, marker = "large", "bulk"
 	samples := max(r.samples/8, 1)
-	shell := func(command string) { r.call("exec", args{"computer": computer, "command": command}) }
+	// The set-up goes through the command line, where long work does not go on as a job.
+	shell := func(command string) { r.bed.Must("exec", "-c", computer, "--", "bash", "-ec", command) }
+	saveBase := func() { r.bed.Must("snapshot", "save", "base", "-c", computer) }
 	snapshot := func(action, name string) args { return args{"action": action, "computer": computer, "name": name} }
 	remove := func(name string) { r.call("snapshot", args{"action": "delete", "name": name}) }
 	var grown int64
@@ -72,7 +74,7 @@ func sharing(r *rig) {
 	defer r.destroy(computer)
 
 	shell("mkdir " + marker + " && cd $_ && head -c 1000MB /dev/urandom | split -b 1MB")
-	r.call("snapshot", snapshot("save", "base"))
+	saveBase()
 	saves, copies := alternate(samples, save, func(int) float64 { return r.plainCopy(marker) })
 	r.add(compare("Save after one file changed, 1 GB in all", saves, "`cp -a` and `sync`", copies, timesAsFast(10)))
 	share := float64(grown) / 1e9 * 100
@@ -91,7 +93,7 @@ func sharing(r *rig) {
 	remove("base")
 
 	shell("cd " + marker + " && rm x* && for d in {1..200}; do mkdir $d; seq 1000 | split -l 1 -a 3 - $d/; done")
-	r.call("snapshot", snapshot("save", "base"))
+	saveBase()
 	defer remove("base")
 	saves, finds := alternate(samples, save, func(int) float64 {
 		layer := r.layerWith(marker)
