@@ -25,6 +25,8 @@ type PageRequest struct {
 func (r PageRequest) Text() string {
 	outcome := "no answer yet"
 	switch {
+	case r.Error != "" && r.Status != 0:
+		outcome = fmt.Sprint(r.Status, ", then ", r.Error)
 	case r.Error != "":
 		outcome = r.Error
 	case r.Status != 0:

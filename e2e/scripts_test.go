@@ -16,6 +16,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/client"
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
@@ -80,7 +81,8 @@ func scriptRequests(d desk) {
 
 	d.visit("long")
 	long := d.do("browser", "action", "requests", "request", regexp.MustCompile(`(?m)^r\d+`).FindString(d.do("browser", "action", "requests", "text", "/long")))
-	if d.has(long, "A line", "[Cut after"); len(long) > 10_000 {
+	d.has(long, "A line", "[Cut after")
+	if len(long) > 10_000 {
 		d.t.Errorf("a request's text has %d bytes", len(long))
 	}
 	d.visit("account")
@@ -192,6 +194,8 @@ func scriptGates(d desk) {
 		d.do("console", "action", "handoff", "note", "Please look")
 	}, outside, inside)
 	d.do("console", "action", "release")
+	d.cutsOff("human_in_control", func() { d.person("Ana").call(&action.ConsoleRequest{Action: "take"}) }, outside, inside)
+	d.bed.Must("control", "release")
 	d.has(d.do("browser", "action", "requests"), "localhost")
 	d.cutsOff("human_in_control", func() { d.do("console", "action", "handoff", "note", "Sign in", "private", true) }, outside)
 	d.bed.Must("control", "release")
@@ -206,6 +210,24 @@ func scriptGates(d desk) {
 		d.t.Errorf("an address of ten minutes lasts %v", left)
 	}
 	d.cutsOff("denied", func() { d.bed.Must("links", "revoke", made.Result.ID) }, made.Result.URL)
+
+	// A program gets an address with its token, and that ends with the token.
+	var token struct{ Result action.Credentials }
+	d.bed.JSON(&token, "token", "create", "program")
+	daemon, _ := url.Parse(outside)
+	program, err := client.New(client.Config{URL: "http://" + daemon.Host, Token: token.Result.Key})
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	pc := program.Computer(action.DefaultComputer)
+	if _, err := pc.Signin(d.t.Context(), action.SignInRequest{Action: "export"}); !action.Is(err, action.Denied) {
+		d.t.Errorf("an export with the scope use gave %v", err)
+	}
+	reply, err := pc.Cdp(d.t.Context(), action.CDPRequest{})
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	d.cutsOff("denied", func() { d.bed.Must("token", "revoke", "program") }, reply.Result.URL)
 }
 
 func (d desk) exportedState() string {

@@ -37,6 +37,9 @@ async function withPlaywright() {
   assert.match(await currentTab(), /^t2 /);
   await tool("browser", "action=close_tab");
 
+  const large = "é".repeat(1 << 20);
+  assert((await page.evaluate((text) => text, large)) === large);
+
   const [popup] = await Promise.all([page.waitForEvent("popup"), page.getByText("Help").click()]);
   await popup.getByRole("heading", { name: "Help" }).waitFor();
   assert.match(await currentTab(), /Help/);

@@ -11,7 +11,8 @@ import (
 
 const (
 	keptRequests  = 500
-	keptPasswords = 100
+	keptPasswords = 2 * keptRequests
+	maxPassword   = 1024
 	// keptBytes bounds each address and each body that is sent.
 	keptBytes = 32 << 10
 )
@@ -164,7 +165,7 @@ func (l *requestLog) add(tab, session string, e *networkEvent) {
 // hearPassword takes "KEY VALUE" from a page.
 func (l *requestLog) hearPassword(report string) {
 	key, value, _ := strings.Cut(report, " ")
-	if len(value) < minPassword || len(value) > keptBytes {
+	if len(value) < minPassword || len(value) > maxPassword {
 		return
 	}
 	// A value takes the place of the field's last one, unless a request may have carried that.

@@ -41,7 +41,10 @@ type Connect func(ctx context.Context, in io.ReadCloser, out io.Writer) error
 func Through(do action.Handler, actor action.Actor, computer string) Connect {
 	return func(ctx context.Context, in io.ReadCloser, out io.Writer) error {
 		request := &action.DevToolsRequest{On: action.On{Computer: computer}}
-		_, err := do(ctx, &action.Call{Verb: action.DevTools, Request: request, Actor: actor, Streams: &action.Streams{In: in, Out: out}})
+		reply, err := do(ctx, &action.Call{Verb: action.DevTools, Request: request, Actor: actor, Streams: &action.Streams{In: in, Out: out}})
+		if err == nil && reply.DryRun {
+			return action.Errorf(action.Denied, "no script is attached in a dry run").Then("ask the operator to switch dry run off")
+		}
 		return err
 	}
 }

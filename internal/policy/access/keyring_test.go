@@ -80,3 +80,19 @@ func TestWhatATokenMadeEndsWithIt(t *testing.T) {
 		})
 	}
 }
+
+func TestABrowsersAddressIsAProgramsAndKeepsItsMakersGates(t *testing.T) {
+	home := t.TempDir()
+	k := open(t, home)
+	terms := Credential{Credential: action.Credential{Kind: Share, Scope: action.ShareCDP}, Strict: action.Strictness{Approval: true}}
+	_, key, _ := k.Issue(t.Context(), terms)
+	k.Close()
+	c, err := open(t, home).Check(key)
+	if err != nil {
+		t.Fatal(err)
+	}
+	call := &action.Call{Verb: action.DevTools, Actor: c.Actor()}
+	if call.ByHand() || !call.Actor.Strict.Approval {
+		t.Errorf("its holder is %+v", call.Actor)
+	}
+}
