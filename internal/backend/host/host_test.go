@@ -12,7 +12,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
-// opens says which settings let a call through: "always", "files", "exec" or "never".
+// opens says which settings let a call through: "always", "files", "exec", "both" or "never".
 func opens(t *testing.T, verb *action.Verb, r action.Request) string {
 	t.Helper()
 	passes := func(h Config) bool {
@@ -27,6 +27,8 @@ func opens(t *testing.T, verb *action.Verb, r action.Request) string {
 		return "files"
 	case byExec:
 		return "exec"
+	case passes(Config{Files: true, Exec: true}):
+		return "both"
 	}
 	return "never"
 }
@@ -36,6 +38,7 @@ func TestEveryGuestVerbIsOpenOnPurpose(t *testing.T) {
 	named := map[string]string{
 		"always": "look click type key scroll drag element fill window clipboard browser find catch_up inspect sound hud",
 		"files":  "read_file write_file edit_file list_files upload download",
+		"both":   "devtools",
 	}
 	for _, verb := range action.Verbs {
 		want := "exec"
