@@ -67,6 +67,11 @@ var desktopJobs = []job{
 		j.key("ctrl+s")
 		j.holds(unreadWrite, j.shell(`grep -oP '<dc:(title|subject)>\K[^<]*' letter.fodt | sort`), in["title"]+"\n"+in["subject"])
 	}},
+	{name: "writer/open", run: func(j *jobRun, _ inputs) {
+		j.do("open", args{"target": "stock.fods", "timeout_s": 45})
+		j.told("LibreOffice Calc")
+		j.holds(falseAbsence, j.shell("xdotool search --onlyvisible --name stock.fods | wc -l"), "1")
+	}},
 	{name: "calc/cells", inputs: inputs{"item": "Wing nuts", "count": "44"}, run: func(j *jobRun, in inputs) {
 		j.element("set_value", "cell", "B2", in["count"])
 		j.holds(unreadWrite, j.shell(office), "Item,Count\nBolts,"+in["count"]+"\nNuts,30\nWashers,7")

@@ -38,6 +38,27 @@ var hazards = []job{
 		j.click("", j.ref("", "Forward"))
 		j.holds(strayInput, j.script("pressed"), "forward")
 	}},
+	{name: "hazards/icons", run: func(j *jobRun, _ inputs) {
+		j.openHazard("controls")
+		j.click("", "Star")
+		j.click("", "Later")
+		j.holds(strayInput, j.script("pressed"), "star,later")
+	}},
+	{name: "hazards/drag-path", run: func(j *jobRun, _ inputs) {
+		j.openHazard("sketch")
+		j.do("click", args{"x": 1100, "y": 700, "count": 0})
+		corners := [][]int{{650, 450}, {606, 556}, {500, 600}, {394, 556}, {350, 450}, {394, 344}, {500, 300}, {606, 344}}
+		j.do("drag", args{"path": corners, "smooth": true, "closed": true})
+		const onCircle = "drawn.length >= 16 && drawn.every(([x, y]) => Math.abs(Math.hypot(x - 500, y - 450) - 150) < 4)"
+		j.holds(strayInput, j.script(onCircle+" || drawn.join(' ')"), "true")
+	}},
+	{name: "hazards/print", run: func(j *jobRun, _ inputs) {
+		j.openHazard("controls")
+		j.click("button", "Print")
+		j.told("print dialog")
+		j.do("browser", args{"action": "pdf", "save_to": "controls.pdf"})
+		j.holds(unreadWrite, j.shell("head -c 4 controls.pdf"), "%PDF")
+	}},
 	{name: "hazards/custom-list", run: func(j *jobRun, _ inputs) {
 		j.openHazard("controls")
 		j.element("select", "combobox", "Label", "bug")

@@ -29,7 +29,7 @@ func newWalker(app *application, seed uint64) *walker {
 
 // avoided matches controls that end the application, leave it for another, or take it minutes.
 var avoided = regexp.MustCompile(`(?i)\b(quit|exit|close (document|window|all)|sign out|log ?out|shut ?down|restart|relaunch|reset|help|about|donate|` +
-	`print|full ?screen|slide ?show|start from|rehearse|macros?|get involved|feedback|rss|licen[sc]es?|powered by|api|website|online|` +
+	`print|full ?screen|slide ?show|start from|rehearse|macros?|get involved|feedback|rss|licen[sc]es?|powered by|api|website|online|release notes|support|` +
 	`new window|detach|terminal here|delete (this|your)|user interface|minimal|minimize|accessibility)\b`)
 
 var (
@@ -82,6 +82,10 @@ func (w *walker) strayed(home *element, now reading) bool {
 			return true
 		}
 		atHome = atHome && strings.HasPrefix(now.page.URL, w.app.url)
+	}
+	// A link in a desktop application may have opened the browser, which has a walk of its own.
+	if w.page == nil && strings.HasSuffix(now.outline[0].name, "Chromium") {
+		return true
 	}
 	w.away++
 	if atHome {

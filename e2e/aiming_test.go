@@ -18,6 +18,11 @@ func TestAiming(t *testing.T) {
 		}{
 			{"a ref stays with its record", recycledRows},
 			{"a press lands on the element's own part", ownParts},
+			{"an element that its controls fill is pressed where that is harmless", filledElements},
+			{"frames, smooth scrolls and the browser's star are effects", pageMotion},
+			{"a page that is left is not shown as the next", pageLeft},
+			{"a download that the browser holds back is named", heldDownload},
+			{"a page opens behind a dialog", openBehindDialog},
 			{"custom lists and menus are chosen from", customLists},
 			{"a drag sorts, scrolls, or says that it failed", pageDrags},
 			{"files go to dialogs, pickers and drop zones", pageFileDialogs},
@@ -31,6 +36,9 @@ func TestAiming(t *testing.T) {
 		}
 	})
 	d.run("in a file dialog and its menus", choosingFiles)
+	d.run("in a scrolled pane of Qt", qtScrolledAway)
+	d.run("near the end of a long text", longTextSearch)
+	d.run("just after a restore", clickAfterRestore)
 }
 
 // logged checks all that the page has recorded.

@@ -44,11 +44,31 @@ func (d *Desktop) readEnough(ctx context.Context, v *view, t action.Target) (*vi
 // unread returns a window among some items that was not read to the end, or nil.
 func unread(items []*item) *surface {
 	for _, it := range items {
-		if s := it.window; s != nil && s.Kind == Application && !s.Minimized && !s.reading.whole() {
+		s := it.window
+		if s != nil && (s.Kind == Application && !s.Minimized && !s.reading.whole() || s.Kind == Panel && s.reading.overdue()) {
 			return s
 		}
 	}
 	return nil
+}
+
+// panelIsStarting reports whether a panel has yet to describe itself, as just after a start or a restore.
+func (v *view) panelIsStarting() bool {
+	return slices.ContainsFunc(v.windows, func(s *surface) bool {
+		return s.Kind == Panel && (s.reading.Root == nil || s.reading.overdue()) && time.Since(s.item.firstSeen) < loadLimit
+	})
+}
+
+// findByName is byName that gives a panel that is starting time to show the name.
+func (t *turn) findByName(target action.Target) (*item, error) {
+	it, err := t.byName(t.ctx, t.latest, target)
+	if !action.Is(err, action.NotFound) && !action.Is(err, action.Unavailable) || target.Window != "" || !t.latest.panelIsStarting() {
+		return it, err
+	}
+	if _, err := t.until(loadLimit, func(v *view) bool { return !v.panelIsStarting() }); err != nil {
+		return nil, err
+	}
+	return t.byName(t.ctx, t.latest, target)
 }
 
 // absent reports whether it is certain that no element in a scope has a role and holds a text. The caller has found none in the tree.

@@ -127,3 +127,42 @@ func TestOCRReadsOnlyWhatChanged(t *testing.T) {
 		}
 	}
 }
+
+// longField holds a long text, or does not give it in time.
+type longField struct {
+	Handle
+	text string
+	err  error
+}
+
+func (f longField) Text(context.Context) (string, error) { return f.text, f.err }
+
+func TestALongTextIsSearchedWholeOrSaysSo(t *testing.T) {
+	for name, field := range map[string]longField{
+		"read":     {text: strings.Repeat("hay\n", 100_000) + "needle"},
+		"too slow": {err: ErrFrozen},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			s, d := newStage()
+			s.show(false, &Node{Role: "textbox", Name: "Log", Value: "hay…", State: Partial | Editable, Handle: field})
+			do := func(r action.Request) (*action.Reply, error) {
+				return d.Handle(t.Context(), &action.Call{Verb: action.VerbOf(r), Request: r})
+			}
+			reply, err := do(&action.LookRequest{Find: "needle"})
+			if err != nil {
+				t.Fatal(err)
+			}
+			found := len(reply.Result.(*action.LookResult).Elements) == 1
+			if found != (field.err == nil) || found == (len(reply.Notes) > 0) {
+				t.Errorf("%s: look gave %+v with the notes %q", name, reply.Result, reply.Notes)
+			}
+			if _, err := do(&action.WaitRequest{Until: "gone", Value: "needle", Timeout: 0.2}); !action.Is(err, action.Timeout) {
+				t.Errorf("%s: until=gone gave %v", name, err)
+			}
+			reply, err = do(&action.FindRequest{Until: "absent", Contains: "needle"})
+			if err != nil || reply.Result.(*action.FindResult).Met {
+				t.Errorf("%s: until=absent gave %v, %v", name, reply, err)
+			}
+		})
+	}
+}

@@ -73,6 +73,31 @@ func TestAPressKeepsOffInnerRowsAndArrows(t *testing.T) {
 	}
 }
 
+func TestAnElementThatItsControlsFillIsPressedWhereThatIsHarmless(t *testing.T) {
+	field := func(name string, bounds image.Rectangle) *Node {
+		n := nodeAt("textbox", name, bounds)
+		n.State = Editable
+		return n
+	}
+	v := viewOf(nil, []*Node{
+		nodeAt("combobox", "Find", image.Rect(0, 100, 400, 130), field("Words", image.Rect(0, 100, 370, 130))),
+		nodeAt("listitem", "Order", image.Rect(0, 200, 400, 230),
+			nodeAt("button", "Drop", image.Rect(100, 200, 400, 230)), field("Count", image.Rect(0, 200, 100, 230))),
+		nodeAt("listitem", "Question", image.Rect(0, 300, 400, 330),
+			nodeAt("button", "Yes", image.Rect(0, 300, 200, 330)), nodeAt("button", "No", image.Rect(200, 300, 400, 330))),
+	})
+	for name, own := range map[string]image.Rectangle{"Find": image.Rect(370, 100, 400, 130), "Order": image.Rect(0, 200, 100, 230)} {
+		it := named(v.items, name, "")[0]
+		at, _ := v.freePoint(it)
+		if at.shared || !at.In(own) || !v.owns(it, at.Point) {
+			t.Errorf("%s is pressed at %v, shared: %v", name, at.Point, at.shared)
+		}
+	}
+	if at, _ := v.freePoint(named(v.items, "Question", "")[0]); !at.shared {
+		t.Errorf("a row of two buttons is pressed at %v", at.Point)
+	}
+}
+
 func TestAControlBelongsToItsRowsRecord(t *testing.T) {
 	keyOfDelete := func(record string) string {
 		row := nodeAt("listitem", record, image.Rect(0, 100, 200, 120), nodeAt("button", "Delete", image.Rect(150, 100, 200, 120)))

@@ -101,7 +101,7 @@ func (p *browserPart) sort(n *Node) {
 	}
 }
 
-// inBrowserBar reports whether an item is one of a browser's tabs or buttons. They repeat what the page does, and so are no part of an effect.
+// inBrowserBar reports whether an item is one of a browser's tabs or buttons.
 func (it *item) inBrowserBar() bool {
 	for ; it != nil && !it.is(InPage); it = it.parent {
 		if strings.HasPrefix(it.key, browserBarKey) {
@@ -109,6 +109,24 @@ func (it *item) inBrowserBar() bool {
 		}
 	}
 	return false
+}
+
+// isBrowserTool reports whether an item of a browser's bar has a state of its own, as the bookmark's star and the downloads do.
+// The tabs, and what stands before the address, only follow the page. So does the address, until it has the focus.
+func (it *item) isBrowserTool() bool {
+	if it.parent == nil || !strings.HasPrefix(it.parent.key, browserBarKey) || it.Role == "tab" {
+		return false
+	}
+	bar := it.parent.node.Children
+	address := slices.IndexFunc(bar, func(n *Node) bool { return n.Role == "textbox" })
+	own := slices.Index(bar, it.node)
+	return address >= 0 && (own > address || own == address && it.is(Focused))
+}
+
+// hasBrowserTools reports whether the view has a browser's bar, which is described only some time after the browser starts.
+func (v *view) hasBrowserTools(bar *item) bool {
+	own := v.byKey[bar.key]
+	return own != nil && slices.ContainsFunc(own.node.Children, func(n *Node) bool { return n.Role == "textbox" })
 }
 
 // bubbles returns the prompts and dialogs that a browser shows over a window's page.

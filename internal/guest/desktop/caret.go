@@ -12,8 +12,11 @@ import (
 
 // focusField gives the keyboard to a target, and returns the element that has it, if that is known.
 func (t *turn) focusField(target action.Target) (*item, error) {
-	if err := t.awaitEarlierInput(); err != nil {
-		return nil, err
+	// A write that was read back may yet move the focus, but a ref does not depend on that.
+	if target.Ref == "" || !t.told.taken {
+		if err := t.awaitEarlierInput(); err != nil {
+			return nil, err
+		}
 	}
 	switch {
 	case !target.Given():

@@ -21,6 +21,7 @@ type Desktop struct {
 	encoder  picture.Encoder
 	limit    atomic.Pointer[action.Limits]
 	lastView atomic.Pointer[view]
+	listed   atomic.Pointer[listing]
 	baseline atomic.Pointer[baseline]
 	scans    scans
 

@@ -70,7 +70,7 @@ func (c *comparison) elements() {
 	for _, now := range c.after.items {
 		was := c.before.byKey[now.key]
 		switch {
-		case now.mirrors():
+		case c.repeats(now):
 		case was == nil:
 			if c.appeared(now) {
 				scrolled := now.is(Folded) && c.before.byKey[now.window.reading.Page.Key] != nil
@@ -111,15 +111,17 @@ func (c *comparison) removed() {
 		c.tell("The menu closed.")
 	}
 	for _, was := range c.before.items {
-		if c.after.byKey[was.key] != nil || was.mirrors() || was.is(Minor) {
+		if c.after.byKey[was.key] != nil || c.repeats(was) || was.is(Minor) {
 			continue
 		}
 		window := c.after.byKey[was.window.item.key]
 		withWindow := was.window.Kind == Application && (window == nil || window.window.Minimized)
-		withParent := was.parent != nil && c.after.byKey[was.parent.key] == nil || was.Role == "document" && was.is(InPage)
+		withParent := was.parent != nil && c.after.byKey[was.parent.key] == nil
+		// A navigation is told as an event. A page that another tab has hidden is not.
+		navigated := was.Role == "document" && was.is(InPage) && !c.changedTab(was.window)
 		withMenu := menuClosed && (was.floats || was.window.Kind == Popup)
 		unread := c.after.missed(was.window) || was.is(Folded) && was.Offscreen
-		if withWindow || withParent || withMenu || unread {
+		if withWindow || withParent || navigated || withMenu || unread {
 			continue
 		}
 		c.effect.RemovedCount++
@@ -131,6 +133,12 @@ func (c *comparison) removed() {
 			c.effect.Removed = append(c.effect.Removed, gone)
 		}
 	}
+}
+
+// changedTab reports whether a browser's window shows another tab now.
+func (c *comparison) changedTab(was *surface) bool {
+	now := c.after.byKey[was.item.key]
+	return now != nil && now.node != nil && was.reading.Root != nil && now.node.Key != was.reading.Root.Key
 }
 
 // gaps says where the effect may be incomplete.
@@ -182,5 +190,15 @@ func (v *view) missed(s *surface) bool {
 	return own != nil && !own.window.reading.whole()
 }
 
-// mirrors reports whether the item is on a panel, whose buttons only repeat what the windows do, and whose clock ticks.
+// repeats reports whether a change to an item would only repeat what the effect says of a window or a page.
+func (c *comparison) repeats(it *item) bool {
+	if !it.mirrors() {
+		return false
+	}
+	was, now := c.before.page, c.after.page
+	samePage := was != nil && now != nil && was.key == now.key && was.Value == now.Value
+	return !samePage || !it.isBrowserTool() || !c.before.hasBrowserTools(it.parent) || !c.after.hasBrowserTools(it.parent)
+}
+
+// mirrors reports whether the item is on a panel or in a browser's bar, which mostly follow the windows and the page.
 func (it *item) mirrors() bool { return (it.window.Kind == Panel || it.inBrowserBar()) && !it.floats }

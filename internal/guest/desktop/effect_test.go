@@ -25,6 +25,9 @@ type stage struct {
 	reading  Reading
 	// onKey runs when a key goes down.
 	onKey func()
+	// timers are when the application means to wake, and onRead runs during each reading.
+	timers []time.Time
+	onRead func()
 }
 
 type noPages struct{ Pages }
@@ -52,7 +55,11 @@ func (s *stage) List() ([]Window, error) {
 }
 
 func (s *stage) Read(context.Context, []Window, action.Limits) map[uint64]Reading {
-	return map[uint64]Reading{1: s.reading}
+	reading := s.reading
+	if s.onRead != nil {
+		s.onRead()
+	}
+	return map[uint64]Reading{1: reading}
 }
 
 func (s *stage) Key(_ context.Context, _ string, down bool) error {
@@ -90,13 +97,18 @@ func (s *stage) show(late bool, nodes ...*Node) {
 	s.reading = Reading{Root: &Node{Children: nodes}, Cut: late, Late: late}
 }
 
+func newStage() (*stage, *Desktop) {
+	s := &stage{pixels: picture.FrameOf(image.NewRGBA(image.Rect(0, 0, 320, 200)))}
+	s.show(false)
+	refs := 0
+	return s, New(Platform{Screen: s, Input: s, Windows: s, Tree: s, Programs: s, Pages: noPages{}}, &s.activity, func() int { refs++; return refs })
+}
+
 // onStage runs a test whose do returns the text of a request's effect.
 func onStage(t *testing.T, test func(s *stage, do func(action.Request) string)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		s, refs := &stage{pixels: picture.FrameOf(image.NewRGBA(image.Rect(0, 0, 320, 200)))}, 0
-		s.show(false)
-		d := New(Platform{Screen: s, Input: s, Windows: s, Tree: s, Programs: s, Pages: noPages{}}, &s.activity, func() int { refs++; return refs })
+		s, d := newStage()
 		test(s, func(r action.Request) string {
 			reply, err := d.Handle(t.Context(), &action.Call{Verb: action.VerbOf(r), Request: r})
 			if err != nil {

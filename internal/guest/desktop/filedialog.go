@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/files"
@@ -163,7 +164,11 @@ func (t *turn) openFileDialog(opener action.Target) (*surface, error) {
 		clicked = ", though " + it.Label() + " was clicked"
 	}
 	// The input just before may be about to open it.
-	open, err := t.until(takeLimit, func(v *view) bool { return v.fileDialog() != nil })
+	isOpen := func(v *view) bool { return v.fileDialog() != nil }
+	open, err := t.until(takeLimit, isOpen)
+	for end := time.Now().Add(loadLimit); err == nil && !open && t.activeIsBusy() && time.Now().Before(end); {
+		open, err = t.until(reactLimit, isOpen)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -237,4 +242,10 @@ func (t *turn) focusPath(dialog *surface) error {
 		}
 	}
 	return action.Errorf(action.Failed, "%s shows no field for a path", dialog.item.Label()).Then("look, and choose the file in its list")
+}
+
+// activeIsBusy reports whether the active window's application is computing, or too busy to answer.
+func (t *turn) activeIsBusy() bool {
+	active := t.latest.active()
+	return active != nil && (active.reading.overdue() || t.Programs.Busy([]int{active.PID}, time.Now()))
 }

@@ -20,6 +20,8 @@ type told struct {
 	pixels bool
 	// unseen says that the last input's call did not wait for its effect.
 	unseen bool
+	// taken says that its text was read back, and no input followed.
+	taken bool
 	// news holds the events that were taken from the browser and not passed on.
 	news []string
 }
@@ -43,13 +45,14 @@ func (d *Desktop) since(now *view, budget int) *action.Effect {
 // Earlier returns the effects that came after the last reply, once, or nil.
 // It never waits for an input verb, which will report them itself.
 func (d *Desktop) Earlier(ctx context.Context, budget action.Budget) *action.Effect {
+	listed := d.listed.Swap(nil)
 	if !d.tryTurn() {
 		return nil
 	}
 	defer d.endTurn()
 	var e *action.Effect
 	if last, _ := d.activity.latest(); len(d.told.news)+len(d.Pages.News(false)) > 0 || !d.told.input.IsZero() && last.After(d.told.view.at) {
-		now, err := d.observe(ctx)
+		now, err := d.viewToTell(ctx, listed)
 		if err != nil {
 			return nil
 		}
@@ -62,4 +65,24 @@ func (d *Desktop) Earlier(ctx context.Context, budget action.Budget) *action.Eff
 		d.told.input, d.told.pixels = time.Time{}, false
 	}
 	return e
+}
+
+// listing is the view that a look has answered with, and when.
+type listing struct {
+	*view
+	answered time.Time
+}
+
+// viewToTell returns the view of a look that is just answering, or else a new one.
+// A newer one could tell of changes that the outline in the same reply does not have.
+func (d *Desktop) viewToTell(ctx context.Context, l *listing) (*view, error) {
+	const sameCall = 100 * time.Millisecond
+	if l == nil || time.Since(l.answered) > sameCall || d.told.view != nil && l.at.Before(d.told.view.at) {
+		return d.observe(ctx)
+	}
+	// Effects are of what is near the view.
+	if slices.ContainsFunc(l.windows, func(s *surface) bool { return s.reading.Folded > 0 }) {
+		return d.observe(ctx)
+	}
+	return l.view, nil
 }

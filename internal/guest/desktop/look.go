@@ -61,10 +61,13 @@ func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (
 		items = keep(items, func(it *item) bool { return it.area.Overlaps(r.Region.Bounds()) })
 	}
 	result.Located = r.Find != "" || r.Role != ""
-	items = d.narrow(ctx, v, root, items, r)
+	items, unsearched := d.narrow(ctx, v, root, items, r)
+	if unsearched != nil {
+		reply.Notef("A long text was not read in time, so a match in it may be missing. Look again.")
+	}
 	if len(items) == 0 && root == nil && r.Region == nil && !result.Located {
 		result.Content = "No window is open yet. Use open to start an app or show a page."
-	} else if len(items) == 0 && unread(v.under(root)) != nil {
+	} else if len(items) == 0 && (unsearched != nil || unread(v.under(root)) != nil) {
 		result.Content = "Nothing matches in the part that could be read."
 	} else if len(items) == 0 {
 		result.Content = "Nothing on the screen matches. Text in pictures needs show=ocr."
@@ -83,27 +86,29 @@ func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (
 		}
 	}
 	reply.Notes = append(reply.Notes, v.gaps(root)...)
+	d.listed.Store(&listing{v, time.Now()})
 	return reply, nil
 }
 
 // narrow returns the lines that a look lists. OCR takes over where the tree says nothing of what was asked for.
-func (d *Desktop) narrow(ctx context.Context, v *view, root *item, items []*item, r *action.LookRequest) []*item {
+// The error is that of [search].
+func (d *Desktop) narrow(ctx context.Context, v *view, root *item, items []*item, r *action.LookRequest) ([]*item, error) {
 	if r.Find == "" && r.Role == "" {
 		items = keep(items, func(it *item) bool { return !it.is(Minor) || it == root || it.parent == root })
 		if root != nil && v.isBlank(root) {
-			return d.withDrawn(ctx, v, items)
+			return d.withDrawn(ctx, v, items), nil
 		}
 		if active := v.active(); root == nil && active != nil && v.isBlank(active.item) {
 			at := slices.Index(items, active.item)
-			return slices.Replace(items, max(at, 0), at+1, d.withDrawn(ctx, v, items[max(at, 0):at+1])...)
+			return slices.Replace(items, max(at, 0), at+1, d.withDrawn(ctx, v, items[max(at, 0):at+1])...), nil
 		}
-		return items
+		return items, nil
 	}
-	found := search(ctx, items, r.Find, r.Role)
+	found, unsearched := search(ctx, items, r.Find, r.Role)
 	if len(found) == 0 && r.Role == "" {
 		found, _ = d.drawnText(ctx, v, items, r.Find) // Without OCR, the notes say what is missing.
 	}
-	return found
+	return found, unsearched
 }
 
 // apart outlines an element that the view does not hold: one that is hidden, or a part of a page that has no line of its own.

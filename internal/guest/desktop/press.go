@@ -218,8 +218,9 @@ func (v *view) overdue(s *surface) bool {
 
 // owns reports whether a press at a point goes to the element.
 func (v *view) owns(it *item, p image.Point) bool {
-	_, cover := v.freePoint(it)
-	return cover == nil && p.In(it.area) && it.shows(v.topAt(p)) && !slices.ContainsFunc(v.innerControls(it), p.In)
+	at, cover := v.freePoint(it)
+	isOwn := at.Point == p && !at.shared || !slices.ContainsFunc(areasOf(v.innerControls(it)), p.In)
+	return cover == nil && p.In(it.area) && it.shows(v.topAt(p)) && isOwn
 }
 
 // disturbed reports whether the latest view may no longer say what lies at an element's place. Reading a whole window costs far more.

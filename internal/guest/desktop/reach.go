@@ -183,12 +183,19 @@ func (v *view) freePoint(it *item) (spot, *surface) {
 	area := cmp.Or(v.exposed(it), it.area)
 	inner := v.innerControls(it)
 	var shared []image.Point
-	for _, p := range pointsOn(it, area, inner) {
+	for _, p := range pointsOn(it, area, areasOf(inner)) {
 		switch {
 		case !p.In(area) || !it.shows(v.topAt(p)):
-		case slices.ContainsFunc(inner, p.In):
+		case slices.ContainsFunc(areasOf(inner), p.In):
 			shared = append(shared, p)
 		default:
+			return spot{Point: p, item: it}, nil
+		}
+	}
+	// A press on a field only places the caret, so that does for an element that has no part of its own.
+	acting := areasOf(keep(inner, func(other *item) bool { return other.Role != "textbox" }))
+	for _, p := range shared {
+		if !slices.ContainsFunc(acting, p.In) {
 			return spot{Point: p, item: it}, nil
 		}
 	}
@@ -198,8 +205,15 @@ func (v *view) freePoint(it *item) (spot, *surface) {
 	return spot{Point: centre(area), item: it}, v.topAt(centre(area))
 }
 
-// innerControls returns the areas within an element where a press is another's: its buttons, and a tree's inner rows.
-func (v *view) innerControls(it *item) (areas []image.Rectangle) {
+func areasOf(items []*item) (areas []image.Rectangle) {
+	for _, it := range items {
+		areas = append(areas, it.area)
+	}
+	return areas
+}
+
+// innerControls returns the parts of an element on which a press is another's: its buttons, and a tree's inner rows.
+func (v *view) innerControls(it *item) (inner []*item) {
 	if it.isWindow() || !entries[it.Role] && !controls[it.Role] {
 		return nil
 	}
@@ -211,10 +225,10 @@ func (v *view) innerControls(it *item) (areas []image.Rectangle) {
 		// A control may only wrap the one that does the work.
 		wrapped := other.area == it.area || fields[it.Role] && other.is(Editable) && it.Role != "combobox" || other.Name == it.Name && it.Name != ""
 		if !wrapped && (it.Role != "combobox" || other.is(Editable) && !it.is(Editable)) {
-			areas = append(areas, other.area)
+			inner = append(inner, other)
 		}
 	}
-	return areas
+	return inner
 }
 
 // pointsOn lists the points of an area to try, the likeliest first.
@@ -234,6 +248,16 @@ func pointsOn(it *item, area image.Rectangle, inner []image.Rectangle) (points [
 	}
 	for _, eighths := range []image.Point{{4, 4}, {1, 4}, {7, 4}, {4, 1}, {4, 7}, {1, 1}, {7, 1}, {1, 7}, {7, 7}} {
 		points = append(points, area.Min.Add(image.Pt(area.Dx()*eighths.X/8, area.Dy()*eighths.Y/8)))
+	}
+	// What is left beside them may be narrow, as a wide combo box's arrow is.
+	const narrowest = 8
+	for _, r := range inner {
+		if area.Max.X-r.Max.X >= narrowest {
+			points = append(points, image.Pt((r.Max.X+area.Max.X)/2, centre(area).Y))
+		}
+		if r.Min.X-area.Min.X >= narrowest {
+			points = append(points, image.Pt((area.Min.X+r.Min.X)/2, centre(area).Y))
+		}
 	}
 	return points
 }

@@ -107,6 +107,7 @@ func (t *turn) readBack(w write) error {
 	case result == formatted && !w.hidden:
 		t.reply.Notef("%s shows it as %s.", w.field.Label(), action.Quote(action.Shorten(now.Text, quotedText)))
 	}
+	t.echoed = time.Now()
 	t.verify = func(*view) error {
 		later, err := t.contents(w.field)
 		if err == nil && later.Text != now.Text && w.judge(later) == differs && !t.tookText(w) {
@@ -130,6 +131,8 @@ func (t *turn) tookText(w write) bool {
 func (t *turn) awaitEcho(w *write) (now Contents, result outcome, err error) {
 	var last Contents
 	var unchanged time.Duration
+	// Most fields have their text within a millisecond or two, so the pauses start short.
+	gap := time.Millisecond
 	for suggestions := 0; ; {
 		if err := t.Input.Flush(); err != nil {
 			return now, differs, err
@@ -151,8 +154,9 @@ func (t *turn) awaitEcho(w *write) (now Contents, result outcome, err error) {
 			suggestions++
 			err = t.press("Delete")
 		default:
-			unchanged += quiet
-			err = pause(t.ctx, quiet)
+			unchanged += gap
+			err = pause(t.ctx, gap)
+			gap = min(gap*3/2, quiet)
 		}
 		if err != nil {
 			return now, differs, err

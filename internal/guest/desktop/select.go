@@ -61,10 +61,14 @@ func selected(ctx context.Context, items []*item, r *action.FindRequest) []*item
 		}
 		return strings.Contains(foldText(text), foldName(part))
 	}
+	contains := func(it *item) bool {
+		text, err := it.readText(ctx)
+		return matches(text, r.Contains) || err != nil && r.Until == "absent" // What was not read may hold it.
+	}
 	found := keep(items, func(it *item) bool {
 		return (r.Ref == "" || it.Ref == tidyRef(r.Ref)) && roleMatches(r.Role, it.Role) && it.inState(r.State) &&
 			(r.Name == "" || matches(it.Name, r.Name)) &&
-			(r.Contains == "" || matches(it.Name, r.Contains) || matches(it.fullText(ctx), r.Contains))
+			(r.Contains == "" || matches(it.Name, r.Contains) || contains(it))
 	})
 	name := foldName(cmp.Or(r.Name, r.Contains))
 	doubt := func(it *item) int {

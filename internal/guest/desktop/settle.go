@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -18,10 +19,12 @@ const (
 	loadLimit = 10 * time.Second
 	// timerHorizon is how long after an input a page's timer may be due and still be waited for.
 	timerHorizon = 1100 * time.Millisecond
-	// loopHorizon is the same for an application's timer, of which only the time is known. It ends before a caret blinks.
-	loopHorizon = 380 * time.Millisecond
 	// timerNotice is how far off a later timer may be and still be mentioned.
 	timerNotice = 3 * time.Second
+	// A screen that is not at rest at the limit gets extraRounds more readings, each after up to extraWait.
+	// They take longer on a slow machine, as the changes do.
+	extraRounds = 4
+	extraWait   = 250 * time.Millisecond
 )
 
 // settling is one wait for the end of what an input set off.
@@ -31,8 +34,14 @@ type settling struct {
 	start, deadline time.Time
 	// laterTimer says that the page has set a timer which is too far off to wait for.
 	laterTimer bool
-	// awaitedLong says that one of the application's timers was waited for, and not a short one.
-	awaitedLong bool
+	// worked is the latest time at which the application was busy or changed something, or a timer of its own was due.
+	worked time.Time
+	// askedTimers says that the application's timers have been looked at.
+	askedTimers bool
+	// timerWait is the time spent on its main loop's timers. Its work between them is not counted, since a slow machine stretches that.
+	timerWait time.Duration
+	// extra counts the rounds after the limit.
+	extra int
 }
 
 // settle waits until what the latest input set off has ended, and reports whether it did within the limit.
@@ -49,10 +58,12 @@ func (t *turn) settle(from *view) (bool, error) {
 	t.awaitTaken()
 	s := &settling{turn: t, start: time.Now()}
 	s.deadline = s.start.Add(settleLimit)
+	s.worked = s.start
 
 	for seen := t.sent; ; {
 		t.activity.awaitChange(t.ctx, seen, flushed.Add(patience))
 		still := s.awaitPage()
+		previous := t.latest
 		v, err := t.refresh()
 		if err != nil {
 			return false, err
@@ -64,24 +75,26 @@ func (t *turn) settle(from *view) (bool, error) {
 		if active := v.active(); active != nil && active.reading.Frozen && t.pending == "" && !still {
 			t.pending = "the application is not responding"
 		}
-		if t.pending != "" || !still {
+		if t.pending != "" {
 			return false, nil
 		}
 
 		seen = v.at
 		t.pending = s.applicationWork(v)
 		last, _ := t.activity.latest()
-		if t.pending != "" || last.After(v.at) {
-			if pause(t.ctx, quiet/2) != nil || time.Now().After(s.deadline) {
+		// A slow reading is always overtaken by something, if only by a caret. Two that agree are as good as one that is not.
+		overtaken := last.After(v.at) && (s.extra == 0 || diff(previous, v, 0).Structural())
+		if t.pending != "" || overtaken || !still {
+			if pause(t.ctx, quiet/2) != nil || !s.hasTime() {
 				return false, t.ctx.Err()
 			}
 			seen = t.sent
 			continue
 		}
 
-		due := t.nextTimer(v)
+		timers := t.nextTimers(v)
 		changed := len(t.Pages.News(false)) > 0 || diff(from, v, 0).Structural()
-		if s.awaits(due, changed) {
+		if due := s.awaitedTimer(timers, changed && v.popups() > from.popups()); !due.IsZero() {
 			if err := pause(t.ctx, time.Until(due)+time.Millisecond); err != nil {
 				return false, err
 			}
@@ -101,41 +114,17 @@ func (t *turn) settle(from *view) (bool, error) {
 	}
 }
 
-// Timers is a [Programs] that can tell when an application will next wake by itself.
-type Timers interface {
-	// NextTimer returns how long a process, which has just answered a call, means to sleep.
-	NextTimer(pid int) (time.Duration, bool)
-}
-
-// nextTimer returns when the active application's next timer is due, or zero. It must follow a reading at once.
-func (t *turn) nextTimer(v *view) time.Time {
-	timers, known := t.Programs.(Timers)
-	active := v.active()
-	if !known || active == nil || active.reading.Root == nil || active.reading.Page != nil {
-		return time.Time{}
-	}
-	span, set := timers.NextTimer(active.PID)
-	if !set {
-		return time.Time{}
-	}
-	return time.Now().Add(span)
-}
-
-// awaits reports whether an application's timer is worth waiting for: it may open a submenu, start a search or update a toolbar.
-// One that was set before the input is not, unless nothing has changed yet: it may stand in front of one that the input set.
-func (s *settling) awaits(due time.Time, changed bool) bool {
-	const jitter = 10 * time.Millisecond
-	// Work that one timer has begun may go on in slices, each after a short timer of its own.
-	const slice = 60 * time.Millisecond
-	isOld := due.Sub(s.timerBefore).Abs() <= jitter
-	if due.IsZero() || isOld && changed || due.After(s.start.Add(timerHorizon)) {
-		return false
-	}
-	if due.Before(s.start.Add(loopHorizon)) {
-		s.awaitedLong = s.awaitedLong || time.Until(due) > slice
+// hasTime reports whether the wait may go on. Past the limit it does only for changes that have no known cause.
+func (s *settling) hasTime() bool {
+	if time.Now().Before(s.deadline) {
 		return true
 	}
-	return s.awaitedLong && time.Until(due) <= slice
+	if s.pending != "" || s.extra == extraRounds {
+		return false
+	}
+	s.extra++
+	s.deadline = time.Now().Add(extraWait)
+	return true
 }
 
 // awaitTaken waits until the active application, and the page that it shows, have handled the input.
@@ -220,6 +209,12 @@ func (s *settling) applicationWork(v *view) string {
 	if isNew && active.reading.Root == nil && !active.reading.Frozen && time.Since(s.start) < settleLimit/2 {
 		return "a new window has yet to describe itself"
 	}
+	if active != nil && active.reading.Page != nil && s.before != nil && time.Since(s.start) < settleLimit {
+		isEmpty := func(bubble *item) bool { return s.before.byKey[bubble.key] == nil && len(v.under(bubble)) == 1 }
+		if slices.ContainsFunc(v.bubbles(active), isEmpty) {
+			return "a dialog of the browser has yet to describe itself"
+		}
+	}
 	// A browser's processes are never all at rest.
 	if active != nil && active.reading.Page != nil {
 		return ""
@@ -234,6 +229,7 @@ func (s *settling) applicationWork(v *view) string {
 		}
 	}
 	if len(pids) > 0 && s.Programs.Busy(pids, time.Now().Add(takeLimit)) {
+		s.worked = time.Now()
 		// On a slow machine the same answer takes longer, so the application's own work gets more time than a command's.
 		if limit := s.start.Add(takeLimit); s.deadline.Before(limit) {
 			s.deadline = time.Now().Add(min(time.Until(limit), max(time.Until(s.deadline), firstSign)))

@@ -50,7 +50,7 @@ func (t *turn) find(target action.Target) (it *item, err error) {
 	default:
 		var isCell bool
 		if it, isCell, err = t.findCell(target); !isCell && err == nil {
-			it, err = t.byName(t.ctx, v, target)
+			it, err = t.findByName(target)
 		}
 	}
 	if err == nil && it.is(Disabled) {

@@ -26,6 +26,8 @@ type turn struct {
 	before, latest *view
 	// began is the time of the first input, and sent of the latest.
 	began, sent time.Time
+	// echoed is when a field was last seen to hold what was written. The application had taken all input by then.
+	echoed time.Time
 	// coverage is how much of a page its readings take in.
 	coverage Coverage
 	// timerBefore is when the active application's next timer was due before the input.
@@ -80,7 +82,7 @@ func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After
 		d.told.view = t.before
 	}
 	if !after.NoWait {
-		t.timerBefore = t.nextTimer(t.before)
+		t.timerBefore = t.nextTimers(t.before).Loop
 		t.reply.Earlier = d.since(t.before, budget/2)
 		defer func() {
 			// A call that fails has no reply to tell it in.
@@ -98,7 +100,10 @@ func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After
 	witnessed := t.witness(call.Request)
 	err := do(t)
 	if err = errors.Join(err, d.Input.Flush()); !t.sent.IsZero() {
-		d.told.input, d.told.pixels, d.told.unseen = time.Now(), false, after.NoWait
+		d.told.input = time.Now()
+		d.told.pixels = false
+		d.told.unseen = after.NoWait
+		d.told.taken = t.echoed.After(t.sent)
 	}
 	if err != nil {
 		return nil, err

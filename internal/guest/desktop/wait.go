@@ -121,7 +121,10 @@ func (d *Desktop) candidates(ctx context.Context, v *view, r *action.WaitRequest
 		return nil, nil
 	}
 	if r.Ref == "" {
-		found := search(ctx, v.scope(r.Window), r.Value, r.Role)
+		found, unsearched := search(ctx, v.scope(r.Window), r.Value, r.Role)
+		if len(found) == 0 && r.Until == "gone" {
+			return nil, unsearched
+		}
 		return prefer(found, func(it *item) bool { return foldName(it.Name) == foldName(r.Value) }), nil
 	}
 	it, err := d.byRef(ctx, v, r.Ref)
@@ -232,7 +235,7 @@ func (d *Desktop) hasText(ctx context.Context, v *view, r *action.WaitRequest) (
 			items = append(items, v.under(root)...)
 		}
 	}
-	found := search(ctx, items, r.Value, r.Role)
+	found, _ := search(ctx, items, r.Value, r.Role) // The next round asks again.
 	if fresh := d.sinceInput(ctx, r, found); len(fresh) > 0 {
 		return fmt.Sprintf("the text is in %s", fresh[0].Line()), fresh[0], nil
 	}
@@ -276,24 +279,48 @@ func spells(items []*item, text string) bool {
 }
 
 // search is holding, but it also looks at the text that an outline leaves out.
-func search(ctx context.Context, items []*item, text, role string) []*item {
+// The error is [ErrFrozen] if a long text did not come in time, and so may hold it too.
+func search(ctx context.Context, items []*item, text, role string) (found []*item, unsearched error) {
 	folded := foldName(text)
-	return keep(items, func(it *item) bool {
-		return roleMatches(role, it.Role) && (folded == "" || strings.Contains(foldText(it.Name), folded) || strings.Contains(foldText(it.fullText(ctx)), folded))
-	})
+	for _, it := range items {
+		if !roleMatches(role, it.Role) {
+			continue
+		}
+		if folded == "" || strings.Contains(foldText(it.Name), folded) {
+			found = append(found, it)
+			continue
+		}
+		whole, err := it.readText(ctx)
+		if strings.Contains(foldText(whole), folded) {
+			found = append(found, it)
+		} else if err != nil {
+			unsearched = err
+		}
+	}
+	return found, unsearched
 }
 
 // fullText returns the whole of an element's value or, if it has none, of its name.
 func (it *item) fullText(ctx context.Context) string {
+	text, _ := it.readText(ctx) // The part that the outline has will do.
+	return text
+}
+
+// readText is fullText, with [ErrFrozen] beside the part that it has if the rest did not come in time.
+func (it *item) readText(ctx context.Context) (string, error) {
 	if it.is(Partial) {
-		if text, err := it.node.Handle.Text(ctx); err == nil {
-			return text
+		text, err := it.node.Handle.Text(ctx)
+		if err == nil {
+			return text, nil
+		}
+		if !unreadable(err) {
+			return it.Value, ErrFrozen
 		}
 	}
 	if it.Value == "" && it.node != nil && !it.isWindow() {
-		return it.node.Name
+		return it.node.Name, nil
 	}
-	return cmp.Or(it.Value, it.Name)
+	return cmp.Or(it.Value, it.Name), nil
 }
 
 // awaitStill waits until no pixel, a caret apart, has changed for a span.

@@ -69,6 +69,18 @@ addEventListener(`${CHANNEL}timers`, (event) => {
   if (event instanceof CustomEvent) timerDue = event.detail;
 });
 
+/** When the latest scroll began, until two frames have passed without one. A smooth scroll is no animation that the page lists. */
+let scrollStart = 0;
+let scrollCount = 0;
+
+function noteScroll() {
+  scrollStart ||= performance.now();
+  const count = ++scrollCount;
+  drawn().then(() => {
+    if (count === scrollCount) scrollStart = 0;
+  });
+}
+
 /**
  * Says in how many milliseconds the first timer is due, and the last animation ends, of those that began after a time.
  * Null means that there is none.
@@ -79,8 +91,8 @@ function pending(since) {
   const age = Date.now() - since + 1;
   timerDue = 0;
   askProbe("timers", performance.timeOrigin + now - age);
-  let animation = null;
-  for (const each of document.getAnimations()) {
+  let animation = scrollStart > 0 && scrollStart >= now - age ? 0 : null;
+  for (const each of watchedRoots().flatMap((root) => root.getAnimations())) {
     const start = Number(each.startTime ?? now);
     const left = start + Number(each.effect?.getComputedTiming().endTime) - now;
     // A change of colour alone shows in no outline.

@@ -123,6 +123,32 @@ function innerControl(hit, el) {
   return null;
 }
 
+/**
+ * Whether a press that hits an inner control does no more than place the caret in a field, or choose a row's cell.
+ * @param {Element | null} hit @param {Element} el
+ */
+function isPassive(hit, el) {
+  for (let inner = innerControl(hit, el); inner; inner = innerControl(drawnParent(inner), el)) {
+    const isCell = roleOf(el) === "row" && inner.matches("td, th, [role$=cell], [role$=header]");
+    if (!isCell && roleOf(inner) !== "textbox") return false;
+  }
+  return true;
+}
+
+/** The outermost control between a hit and an element. @param {Element | null} hit @param {Element} el */
+function outerControl(hit, el) {
+  let outer = null;
+  for (let inner = innerControl(hit, el); inner; inner = innerControl(drawnParent(inner), el)) outer = inner;
+  return outer;
+}
+
+/** Whether an element only wraps the one control that all its points lie on. @param {Element} el @param {Set<Element | null>} hits */
+function onlyWraps(el, hits) {
+  const [inner] = hits;
+  if (hits.size !== 1 || !inner || inner.matches(ROWS) || el.matches(ROWS)) return false;
+  return areaOf(inner) >= areaOf(el) / 2;
+}
+
 /** The points of an element to try, the likeliest first. @param {Node} node @param {Element} el @returns {Point[]} */
 function candidates(node, el) {
   const run = runs.get(node);
@@ -149,10 +175,17 @@ function candidates(node, el) {
   const middle = points[0];
   const inGap = middle && el.childElementCount > 0 && elementAt(middle.x, middle.y) === el;
   const labelFirst = inGap && (role === "" || NAMED_BY_CONTENT.has(role));
-  return labelFirst ? [...onLabel, ...points, ...corners] : [...points, ...onLabel, ...corners];
+  // All that a menu has of its own may be a separator.
+  const parts = surface === el ? [...el.children].slice(0, 40) : [];
+  const rest = [...corners, ...parts.flatMap(seen).flatMap((box) => pointsIn(box, [[0.5, 0.5]]))];
+  return labelFirst ? [...onLabel, ...points, ...rest] : [...points, ...onLabel, ...rest];
 }
 
-/** A point that is shared lies on an inner control, since the element has no part of its own. @param {number} id @returns {Aim} */
+/**
+ * An element with no part of its own is pressed on a passive control within it, or on the one that it wraps.
+ * Failing that, the point is shared.
+ * @param {number} id @returns {Aim}
+ */
 function aim(id) {
   const el = elementOf(id);
   if (el instanceof HTMLOptionElement && el.closest("select")?.matches(":not([multiple], [size])")) throw cannot();
@@ -160,20 +193,30 @@ function aim(id) {
   let cover = null;
   /** @type {Point | null} */
   let shared = null;
+  /** @type {Point | null} */
+  let passive = null;
+  /** @type {Set<Element | null>} */
+  const inner = new Set();
   for (const point of candidates(nodeOf(id), el)) {
     const hit = elementAt(point.x, point.y);
     if (!reaches(hit, el)) {
       cover ??= hit;
     } else if (innerControl(hit, el)) {
       shared ??= point;
+      inner.add(outerControl(hit, el));
+      if (!passive && isPassive(hit, el)) passive = point;
     } else {
-      expectPointer(id, el, point, false);
+      expectPointer(id, el, point, "own");
       return point;
     }
   }
+  if (passive) {
+    expectPointer(id, el, passive, "passive");
+    return passive;
+  }
   if (shared) {
-    expectPointer(id, el, shared, true);
-    return { ...shared, shared: true };
+    expectPointer(id, el, shared, "shared");
+    return { ...shared, shared: !onlyWraps(el, inner) };
   }
   return cover ? { cover: describeCover(cover) } : { away: true };
 }

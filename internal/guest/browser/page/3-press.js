@@ -1,7 +1,8 @@
 // Follows the real pointer: whether it has come to the element, and who gets its press.
 
 /** Taken says that the frame got the event. Instead names what it hit, if that is not the element. @typedef {{taken: boolean, instead?: string}} Verdict */
-/** @typedef {{id: number, el: Element, point: Point, shared: boolean, parent: Element | null, box: DOMRect}} Expectation */
+/** What a point lies on: the element's own part, a passive control within it, or any other. @typedef {"own" | "passive" | "shared"} Part */
+/** @typedef {{id: number, el: Element, point: Point, part: Part, parent: Element | null, box: DOMRect}} Expectation */
 
 /** The element that the pointer is on its way to. @type {Expectation | null} */
 let expected = null;
@@ -18,9 +19,9 @@ let wake = () => {};
 /** The browser's own drag and drop, from its start. @type {{el: Element, parent: Element | null, next: Element | null, effect?: string} | null} */
 let carried = null;
 
-/** @param {number} id @param {Element} el @param {Point} point @param {boolean} shared */
-function expectPointer(id, el, point, shared) {
-  expected = { id, el, point, shared, parent: drawnParent(el), box: el.getBoundingClientRect() };
+/** @param {number} id @param {Element} el @param {Point} point @param {Part} part */
+function expectPointer(id, el, point, part) {
+  expected = { id, el, point, part, parent: drawnParent(el), box: el.getBoundingClientRect() };
   arrived = null;
   received = null;
   guardedUntil = 0;
@@ -31,7 +32,7 @@ function expectPointer(id, el, point, shared) {
 /** Says what a hit is if it is not the expected element, or else "". @param {Element | null} hit */
 function missOf(hit) {
   if (!expected || !hit) return "nothing";
-  const { id, el, shared, parent, box } = expected;
+  const { id, el, part, parent, box } = expected;
   if (!el.isConnected) {
     // An icon may give way to another picture of itself when the pointer comes.
     const sameSize = Math.abs(hit.getBoundingClientRect().width - box.width) <= 4;
@@ -41,7 +42,8 @@ function missOf(hit) {
   }
   const node = nodes.get(id)?.deref();
   if (node && idOf(node) !== id) return "a row that shows another record";
-  const other = reaches(hit, el) ? !shared && innerControl(hit, el) : hit;
+  const allowed = part === "shared" || (part === "passive" && isPassive(hit, el));
+  const other = reaches(hit, el) ? !allowed && innerControl(hit, el) : hit;
   return other ? describeCover(other) : "";
 }
 

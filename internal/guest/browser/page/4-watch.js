@@ -15,15 +15,27 @@ const observer = new MutationObserver(changed);
 /** @type {WeakSet<Node>} */
 const watched = new WeakSet();
 
-/** @param {Node} root */
+/** @type {WeakRef<Document | ShadowRoot>[]} */
+let roots = [];
+
+/** Changes, animations and most events stay within their shadow root, so each is watched by itself. @param {Document | ShadowRoot} root */
 function watch(root) {
   if (watched.has(root)) return;
   watched.add(root);
+  roots.push(new WeakRef(root));
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  const listener = root === document ? window : root;
+  for (const type of ["change", "scroll", "toggle"]) listener.addEventListener(type, changed, true);
+  listener.addEventListener("scroll", noteScroll, true);
+}
+
+function watchedRoots() {
+  roots = roots.filter((root) => root.deref());
+  return roots.flatMap((root) => root.deref() ?? []);
 }
 
 watch(document);
-for (const type of ["input", "change", "focusin", "focusout", "scroll", "toggle", "resize", "selectionchange"])
+for (const type of ["input", "focusin", "focusout", "resize", "selectionchange"])
   addEventListener(type, changed, { capture: true, passive: true });
 addEventListener(EDITOR_CHANGE, changed, true);
 if (window === top) {

@@ -1,5 +1,5 @@
-// Runs in the page's own world, before the page's scripts, to learn what only that world knows: the timers that
-// it sets, the elements that listen for input, its closed shadow roots, and calls of print. It adds no global,
+// Runs in the page's own world, before the page's scripts, to learn what only that world knows: the timers and frames
+// that it asks for, the elements that listen for input, its closed shadow roots, and calls of print. It adds no global,
 // and wraps functions in proxies, which read as native code. It speaks to page/0-probe.js by events named CHANNEL.
 
 /** @typedef {{cause: number, due: number, kind: string, round: number}} Timer */
@@ -31,7 +31,7 @@ function wrap(owner, name, call) {
 const PERIODIC_ROUNDS = 3;
 const MOST_KINDS = 1000;
 
-/** @type {Map<unknown, Timer>} */
+/** @type {Map<string, Timer>} */
 const timers = new Map();
 /** The kinds of timer that were found to be periodic. @type {Set<string>} */
 const periodic = new Set();
@@ -50,11 +50,22 @@ async function linger(timer) {
   if (running === timer) running = null;
 }
 
-for (const name of ["setTimeout", "setInterval"]) {
-  wrap(window, name, (original, self, args) => {
-    const [callback, wait, ...rest] = args;
+/** A frame, or a moment in which the page is idle, is expected within this time. */
+const FRAME_MS = 16;
+
+/** Each function that sets a timer, the one that cancels it, and the series that its ids are of. @type {[string, string, string][]} */
+const SCHEDULERS = [
+  ["setTimeout", "clearTimeout", "timer"],
+  ["setInterval", "clearInterval", "timer"],
+  ["requestAnimationFrame", "cancelAnimationFrame", "frame"],
+  ["requestIdleCallback", "cancelIdleCallback", "idle"],
+];
+
+for (const [set, cancel, series] of SCHEDULERS) {
+  wrap(window, set, (original, self, args) => {
+    const [callback, wait] = args;
     if (typeof callback !== "function") return apply(original, self, args);
-    const delay = Number(wait) || 0;
+    const delay = series === "timer" ? Number(wait) || 0 : FRAME_MS;
     const now = timeOrigin + elapsed();
     const kind = kindOf(callback, delay);
     /** @type {Timer} */
@@ -66,7 +77,7 @@ for (const name of ["setTimeout", "setInterval"]) {
     };
     /** @this {unknown} @param {unknown[]} values */
     function run(...values) {
-      timers.delete(id);
+      timers.delete(series + id);
       timer.round++;
       // A quick chain is work in slices, or an animation, and its end is worth the wait.
       if (timer.round >= PERIODIC_ROUNDS && delay >= 100 && periodic.size < MOST_KINDS) periodic.add(kind);
@@ -77,15 +88,12 @@ for (const name of ["setTimeout", "setInterval"]) {
         linger(timer);
       }
     }
-    const id = apply(original, self, [run, wait, ...rest]);
-    if (!periodic.has(kind) && timer.round < 50) timers.set(id, timer);
+    const id = apply(original, self, [run, ...args.slice(1)]);
+    if (!periodic.has(kind) && timer.round < 50) timers.set(series + id, timer);
     return id;
   });
-}
-
-for (const name of ["clearTimeout", "clearInterval"]) {
-  wrap(window, name, (original, self, args) => {
-    timers.delete(args[0]);
+  wrap(window, cancel, (original, self, args) => {
+    timers.delete(series + Number(args[0]));
     return apply(original, self, args);
   });
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,6 +76,10 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	}
 	if k.role == roleText && !k.has("EditableText") {
 		n.Role = "text"
+	}
+	// Qt gives a scroll area no role, and calls all that it holds showing. But no widget is drawn beyond its parent.
+	if w.app.qt && k.role == roleFiller && at.depth > 0 {
+		n.Role = "scrollpane"
 	}
 	var name, extents, children, shortcut *dbus.Call
 	if k.role != roleFiller {
@@ -162,9 +168,24 @@ func (w *walk) value(o object, k *kind, n *desktop.Node) {
 		}
 	case k.has("Value") && (n.Role == "slider" || n.Role == "spinbutton" || n.Role == "progressbar"):
 		n.Value = strconv.FormatFloat(await[float64](o.get(w.ctx, "Value", "CurrentValue")), 'f', -1, 32)
+		if n.Role == "spinbutton" && n.Is(desktop.Focused) && k.has("Text") {
+			n.Value = typedOver(n.Value, await[string](o.call(w.ctx, "Text.GetText", int32(0), int32(-1))))
+		}
 	case k.has("Text") && (n.Is(desktop.Editable) || n.Role == "textbox" || n.Role == "terminal" || n.Role == "paragraph" || k.role == roleText):
 		w.text(o, n)
 	}
+}
+
+var firstNumber = regexp.MustCompile(`-?\d+([.,]\d+)?`)
+
+// typedOver returns a spin button's text in place of its number if the two differ. GTK takes over what was typed only when the focus leaves.
+func typedOver(number, text string) string {
+	held, _ := strconv.ParseFloat(number, 64) // It was made from one.
+	shown, err := strconv.ParseFloat(strings.Replace(firstNumber.FindString(text), ",", ".", 1), 64)
+	if err == nil && math.Abs(shown-held) < 0.01 || text == "" {
+		return number
+	}
+	return text
 }
 
 // text reads a short text whole, and of a long one the part around the caret, which is where things change.
