@@ -29,6 +29,7 @@ var (
 	dates = regexp.MustCompile(`(?i)((\b` + dateWord + `\.?,? )+#|# ` + dateWord + `\b|#\pZ?[ap]m\b|# (second|minute|hour|day|week|month|year)s? ago)`)
 	// untitled matches what applications call a new document, and number from the second on.
 	untitled  = regexp.MustCompile(`(?i)\b(untitled|unnamed|unbenannt|sans titre)( ?#)?`)
+	progress  = regexp.MustCompile(`(?i)^(saving|sending|loading|copying|moving|printing|exporting|please wait)\b|\bprogress$`)
 	longWords = regexp.MustCompile(`\pL{4,}`)
 	// measure matches a text that is little but a number, such as the time that a page took.
 	measure = regexp.MustCompile(`^\PL*#\PL*\pL{0,3}$`)
@@ -262,7 +263,8 @@ func (g generaliser) signs() (signs []action.Sign) {
 		}
 		switch s.Kind {
 		case action.SignOpened:
-			if m.sign(action.SignPage) != nil { // The browser may be open already.
+			// The browser may be open already, and a window that tells of progress be gone again.
+			if m.sign(action.SignPage) != nil || progress.MatchString(s.Name) {
 				continue
 			}
 		case action.SignPage:

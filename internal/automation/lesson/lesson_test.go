@@ -260,3 +260,12 @@ func TestAFieldMayNameItsCaret(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 }
+
+func TestAWindowOfProgressIsNoSign(t *testing.T) {
+	for title, want := range map[string]string{"Saving Message": "nothing", "Save As": "opened"} {
+		got, _ := stepsOf(t, `{"verb":"key","arguments":{"keys":"ctrl+s"},"seen":{"effect":[{"kind":"opened","name":"`+title+`"}]}}`, nil)
+		if !strings.Contains(got, `"kind":"`+want+`"`) {
+			t.Errorf("got %s", got)
+		}
+	}
+}

@@ -40,6 +40,9 @@ func (r *rest) lasted(v *view) bool {
 
 func (r *rest) isWorking(v *view) bool {
 	t, from := r.turn, r.began.Add(-restLimit)
+	if !t.sent.IsZero() && t.sent.Before(from) { // Settling may have taken long, and the input's own request still have no answer.
+		from = t.sent
+	}
 	loading, fetching := t.Pages.Busy(from)
 	active := v.active()
 	switch {
