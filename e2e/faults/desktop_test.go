@@ -61,15 +61,16 @@ func killBrowser(r rig) {
 }
 
 // cutDrag does harm while a button and a key are down, in a drag that would go on for 100 s.
+// With Shift, a press on the desktop would open its menu.
 func cutDrag(r rig, harm func()) {
 	var path []testbed.Args
 	for n := range 1000 {
 		path = append(path, testbed.Args{"x": 1100 + n%2*50, "y": 600})
 	}
 	r.until("", "look", nil)
-	drag := r.begin("drag", testbed.Args{"path": path, "step_ms": 100, "modifiers": "shift"})
+	drag := r.begin("drag", testbed.Args{"path": path, "step_ms": 100, "modifiers": "ctrl"})
 	held := testbed.Args{"command": "python3 held.py"}
-	r.until("held: shift left.", "exec", held)
+	r.until("held: control left.", "exec", held)
 	harm()
 	r.wantIn(drag(), "outcome_unknown")
 	r.until("held: nothing.", "exec", held)
