@@ -3,6 +3,7 @@ package connect
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -33,7 +34,9 @@ var Clients = []Client{
 			return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json")
 		}},
 	{Name: "claude-desktop", Title: "Claude Desktop", syntax: jsonSyntax{}, section: "mcpServers",
-		File: func(_, config string) string { return filepath.Join(config, "Claude", "claude_desktop_config.json") }},
+		File: func(_, config string) string {
+			return filepath.Join(cmp.Or(packagedFolder("Claude"), config), "Claude", "claude_desktop_config.json")
+		}},
 	{Name: "cursor", Title: "Cursor", syntax: jsonSyntax{}, section: "mcpServers",
 		File: func(home, _ string) string { return filepath.Join(home, ".cursor", "mcp.json") }},
 	{Name: "vscode", Title: "VS Code", syntax: jsonSyntax{}, section: "servers", initial: stdio,
@@ -50,6 +53,16 @@ var Clients = []Client{
 			}
 			return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "goose", "config.yaml")
 		}},
+}
+
+// packagedFolder returns what an application from an MSIX package sees in place of %APPDATA%, or "" if it has kept nothing there.
+func packagedFolder(application string) string {
+	local := os.Getenv("LOCALAPPDATA")
+	found, _ := fs.Glob(os.DirFS(local), "Packages/"+application+"_*/LocalCache/Roaming/"+application)
+	if len(found) == 0 {
+		return ""
+	}
+	return filepath.Join(local, found[0], "..")
 }
 
 // Names lists the clients as the command line spells them.
