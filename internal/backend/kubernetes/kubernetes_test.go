@@ -1,6 +1,7 @@
 package kubernetes
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -71,6 +72,26 @@ func TestAHomeKeepsToItsCluster(t *testing.T) {
 	b = offline(t, clean, formatOne)
 	wantError(t, b.Destroy(t.Context(), oneID), "does not answer")
 	if list, err := b.List(t.Context()); err != nil || len(list) != 1 || list[0].Running || !action.Is(list[0].Unknown, action.Unavailable) {
+		t.Errorf("got %+v (%v)", list, err)
+	}
+}
+
+func TestAKubeconfigSignsInWithOIDC(t *testing.T) {
+	token := "e30." + base64.RawURLEncoding.EncodeToString([]byte(`{"exp": 9999999999}`)) + ".signature"
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer "+token {
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+		fmt.Fprintf(w, `{"rows": [{"cells": ["cubicle-%s", "1/1", "Running", 0]}]}`, oneID)
+	}))
+	defer server.Close()
+	kubeconfig := fmt.Sprintf(`
+contexts: [{name: work, context: {cluster: work, user: ada}}]
+clusters: [{name: work, cluster: {server: %[1]q, insecure-skip-tls-verify: true}}]
+users: [{name: ada, user: {auth-provider: {name: oidc, config: {idp-issuer-url: %[1]q, client-id: kubectl, id-token: %[2]q}}}}]
+`, server.URL, token)
+	list, err := offline(t, kubeconfig, formatOne).List(t.Context())
+	if err != nil || len(list) != 1 || !list[0].Running {
 		t.Errorf("got %+v (%v)", list, err)
 	}
 }
