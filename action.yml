@@ -41,7 +41,13 @@ outputs:
 runs:
   using: composite
   steps:
+    # setup-go changes the PATH for the rest of the job. Any Go since 1.21 fetches the version that go.mod names.
+    - name: Look for Go
+      id: go
+      shell: bash
+      run: if GOTOOLCHAIN=auto go -C "$GITHUB_ACTION_PATH" version; then echo found=true >>"$GITHUB_OUTPUT"; fi
     - uses: actions/setup-go@v6
+      if: steps.go.outputs.found != 'true'
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
@@ -49,6 +55,7 @@ runs:
       shell: bash
       env:
         CGO_ENABLED: "0"
+        GOTOOLCHAIN: auto
       run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/cubicle-action/cubicle" ./cmd/cubicle
     - name: Run it in a computer
       id: job
@@ -68,3 +75,4 @@ runs:
       with:
         name: ${{ inputs.artifact }}
         path: ${{ steps.job.outputs.results }}
+        include-hidden-files: true

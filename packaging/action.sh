@@ -38,7 +38,7 @@ finish() {
 		fi
 		echo "results=$results" >>"$GITHUB_OUTPUT"
 	fi
-	cubicle rm --all --yes >/dev/null
+	cubicle rm --all --purge --yes >/dev/null
 	cubicle down >/dev/null
 	printf '\n::%s::\n' "$pause"
 	exit "$code"

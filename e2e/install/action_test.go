@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,7 +57,7 @@ func TestActionlintPassesTheAction(t *testing.T) {
 func runAction(t *testing.T, b *testbed.Bed, workspace string, with map[string]string) (log string, code int, results string) {
 	a, temp := readAction(t), t.TempDir()
 	sh(t, temp, `mkdir cubicle-action; ln -s "$2" cubicle-action/cubicle`, b.Binary)
-	step := a.Runs.Steps[2]
+	step := a.Runs.Steps[slices.IndexFunc(a.Runs.Steps, func(step map[string]any) bool { return step["id"] == "job" })]
 	cmd := exec.CommandContext(t.Context(), "bash", "-eo", "pipefail", "-c", step["run"].(string))
 	cmd.Dir = workspace
 	cmd.Env = b.With(t, "GITHUB_ACTION_PATH="+testbed.Root(), "RUNNER_TEMP="+temp, "GITHUB_OUTPUT="+temp+"/output").Env
