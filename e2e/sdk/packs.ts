@@ -69,12 +69,10 @@ const widthOf = (png: unknown) => Buffer.from(png as string, "base64").readUInt3
 
   const seen = model.calls[1]?.messages ?? [];
   assert.match(seen[0]?.text ?? "", /computer of your own/);
-  const [, file, , , look, missing] = seen.filter((message) => ToolMessage.isInstance(message));
+  const [, file, , , , missing] = seen.filter((message) => ToolMessage.isInstance(message));
   assert.ok(file?.status === "success" && file.text.startsWith("lc\n"));
   assert.ok(missing?.status === "error" && missing.text.startsWith("not_found: "));
-  const image = look?.contentBlocks[1];
-  assert.ok(image?.type === "image" && image.mimeType === "image/png");
-  assert.equal(widthOf(image.data), 640);
+  assert.equal(widthOf(/image\/png;base64,([^"]+)/.exec(JSON.stringify(seen.at(-1)?.content))?.[1]), 640);
 }
 
 // Advice must not leave a model looking for the tool that one computer's pack lacks.

@@ -97,6 +97,7 @@ func toolPacks(r rig) {
 	cmd.Env = append(cmd.Env, "OPERATOR_TOKEN="+r.bed.Must("token", "create", "packs", "--scope", "operator"), "FOLDER="+r.TempDir())
 	r.must(cmd)
 	r.saw("press1 300,400 release1 300,400 +a -a +i -i", "press1 500,600 release1 500,600 +l -l +c -c")
+	r.must(r.typeScript("e2e/sdk/providers.ts"))
 }
 
 func dryRun(r rig) {

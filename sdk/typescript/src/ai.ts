@@ -14,6 +14,8 @@ export async function cubicleTools(target: {
       description,
       // The daemon checks the arguments, and its refusal tells the model how to mend them.
       inputSchema: jsonSchema<object>(inputSchema),
+      // OpenAI's strict mode takes no schema with an optional argument.
+      strict: false,
       execute: (args, { abortSignal }) => call(args, abortSignal),
       toModelOutput: ({ output }) => toModel(output),
     });
