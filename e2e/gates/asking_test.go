@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/creack/pty"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -44,6 +45,9 @@ func elicitation(r rig) {
 		var answer *mcp.ElicitResult
 		client := r.eliciting(&mcp.CommandTransport{Command: r.bed.Command("mcp")}, version, func(prompt string) *mcp.ElicitResult {
 			r.has(prompt, "the computer default", "mcp:asker", "for 60 minutes?", `own words: "to file the report"`)
+			if answer.Action == "decline" {
+				time.Sleep(1100 * time.Millisecond) // A person reads it first.
+			}
 			return answer
 		})
 		r.has(client.Session.InitializeResult().ProtocolVersion, version)
@@ -58,6 +62,19 @@ func elicitation(r rig) {
 		r.has(r.status().ApprovedBy, "elicitation")
 		r.bed.Must("approve", "revoke")
 		r.writes(client, unapproved)
+
+		// A client that declines by itself leaves the question to the owner.
+		declined := make(chan struct{}, 1)
+		r.agent = r.eliciting(&mcp.CommandTransport{Command: r.bed.Command("mcp")}, version, func(string) *mcp.ElicitResult {
+			declined <- struct{}{}
+			return &mcp.ElicitResult{Action: "decline"}
+		})
+		asked := r.asking()
+		<-declined
+		r.writes(client, unapproved)
+		r.bed.Must("approve")
+		r.has(<-asked, "A person said yes")
+		r.bed.Must("approve", "revoke")
 	}
 }
 

@@ -19,6 +19,8 @@ const (
 	// parkedTime is how long after its question's end a call's result is kept for the client.
 	parkedTime = 10 * time.Minute
 	inputName  = "approval"
+	// readingTime is the least that a person needs to turn a question down.
+	readingTime = time.Second
 )
 
 // Elicit lets a server's clients put Cubicle's questions to their person. answer must carry the owner's powers, which
@@ -82,6 +84,7 @@ type exchange struct {
 	asker
 	questions chan action.Question
 	asked     action.Question
+	askedAt   time.Time
 	cancel    context.CancelFunc
 	// result and err may be read once done is closed.
 	done   chan struct{}
@@ -104,9 +107,10 @@ func (e *elicitor) direct(ctx context.Context, call *mcp.CallToolRequest) *asker
 		open.Store(q.ID, withdraw)
 		go func() {
 			defer withdraw()
+			askedAt := time.Now()
 			// If the client fails to ask, the console still can.
 			if result, err := call.Session.Elicit(shown, form(q)); err == nil {
-				e.pass(ctx, call, q, result)
+				e.pass(ctx, call, q, askedAt, result)
 			}
 		}()
 	}}
@@ -121,6 +125,7 @@ func (e *elicitor) follow(ctx context.Context, x *exchange) (mcp.Result, error) 
 	case <-x.done:
 	case x.asked = <-x.questions:
 		state := rand.Text()
+		x.askedAt = time.Now()
 		x.ended.Store(true)
 		e.parked.Store(state, x)
 		time.AfterFunc(time.Until(x.asked.Expires)+parkedTime, func() {
@@ -141,12 +146,15 @@ func (e *elicitor) resume(ctx context.Context, call *mcp.CallToolRequest) (mcp.R
 	}
 	x := parked.(*exchange)
 	result, _ := call.Params.InputResponses[inputName].(*mcp.ElicitResult)
-	e.pass(ctx, call, x.asked, result)
+	e.pass(ctx, call, x.asked, x.askedAt, result)
 	return e.follow(ctx, x)
 }
 
 // pass gives the daemon a person's answer. Only a ticked box is a yes, since some clients accept an empty form unseen.
-func (e *elicitor) pass(ctx context.Context, call *mcp.CallToolRequest, q action.Question, result *mcp.ElicitResult) {
+func (e *elicitor) pass(ctx context.Context, call *mcp.CallToolRequest, q action.Question, askedAt time.Time, result *mcp.ElicitResult) {
+	if result != nil && result.Action != "accept" && time.Since(askedAt) < readingTime {
+		return // The client has declined unseen, as Codex does under some policies. The console can still ask.
+	}
 	request := &action.ApproveRequest{Action: "deny", ID: q.ID}
 	if result != nil && result.Action == "accept" && result.Content["approve"] == true {
 		request.Action = "grant"
