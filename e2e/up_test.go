@@ -5,6 +5,7 @@ package e2e_test
 import (
 	"bufio"
 	"debug/buildinfo"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -37,7 +38,7 @@ func TestAPlainBuildWorksAndUpInstallsAStaticOne(t *testing.T) {
 			Env     map[string]string
 		}
 	}
-	plain.With(t, "CUBICLE_RATE_LIMIT=500").JSON(&up, "up", "--yes")
+	plain.With(t, "CUBICLE_RATE_LIMIT=500", "KUBECONFIG=/from/up").JSON(&up, "up", "--yes")
 	os.Remove(plain.Binary)
 	entry := up.MCPServers["cubicle"]
 	if info, err := buildinfo.ReadFile(entry.Command); err != nil {
@@ -59,6 +60,10 @@ func TestAPlainBuildWorksAndUpInstallsAStaticOne(t *testing.T) {
 	}
 	testbed.Has(t, client.MCP(entry.Args[1:]...).Must("exec", testbed.Args{"command": "cat file"}).Text, "kept")
 	testbed.Has(t, b.Must("--json", "version"), `"rate_limit": "500"`)
+	daemonEnv, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", b.DaemonPID()))
+	if !strings.Contains(string(daemonEnv), "KUBECONFIG=/from/up") {
+		t.Error("the client's daemon lacks a variable that up had")
+	}
 }
 
 // The fault is a host without Debian's keys, in a mount namespace. Its cure writes only to the test's cache.

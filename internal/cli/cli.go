@@ -146,6 +146,9 @@ func (a *app) load() (err error) {
 	if a.cfg == nil {
 		return err
 	}
+	if a.isEntry && restoreEnvironment(a.cfg.Home) {
+		return a.load() // The cache may be elsewhere.
+	}
 	warn := func(text string) { a.sayf("cubicle: %s", text) }
 	if a.isEntry {
 		if warning := a.cfg.BoundNetwork(); warning != "" {

@@ -44,6 +44,9 @@ func (a *app) upCommand() *cobra.Command {
 		if err := a.client.Renew(ctx); err != nil {
 			return err
 		}
+		if err := saveEnvironment(a.cfg.Home); err != nil {
+			return localError(err)
+		}
 		reply, err := a.call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "start", Template: template}, nil)
 		if err != nil {
 			return err
