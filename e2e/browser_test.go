@@ -68,6 +68,7 @@ func TestBrowser(t *testing.T) {
 		{"tabs and popups", pageTabs},
 		{"viewports, scripts and screenshots", pageViewport},
 		{"a bound text is typed only at its site", pageBinding},
+		{"a private CA is trusted", pagePrivateCA},
 		{"a sign-in outlasts a restart", pageRestart},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -34,6 +34,9 @@ type Config struct {
 	Template                     string
 	Network                      egress.Policy
 	DryRun                       bool
+	// Certificates holds, in DER, the authorities that computers trust besides their own.
+	Certificates     [][]byte
+	certificatesFile string
 	// OperatorForcesSkills keeps agents from making a version current that has passed no rehearsal.
 	OperatorForcesSkills bool
 	// HandoffWebhook is a URL that hears of each hand-off.

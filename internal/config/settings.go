@@ -26,6 +26,7 @@ func (c *Config) settings() []Setting {
 		List("packages", &c.Packages),
 		Word("template", &c.Template),
 		bind("network", &c.Network, parsePolicy),
+		c.certificates(),
 		Toggle("dry_run", &c.DryRun),
 		Toggle("operator_forces_skills", &c.OperatorForcesSkills),
 		Text("handoff_webhook", &c.HandoffWebhook),

@@ -35,6 +35,7 @@ func openComputers(ctx context.Context, cfg *config.Config, mux *dispatch.Mux, o
 	}
 	opts.MaxSize = cfg.MaxSize
 	opts.Limits = cfg.Limits
+	opts.Certificates = cfg.Certificates
 	opts.IdleSuspend = cfg.IdleSuspend
 	opts.Home = cfg.Home
 	opts.Mirror = image.Mirror{Cache: image.Cache(cfg.Cache), URL: cfg.Mirror}

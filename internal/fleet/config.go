@@ -32,6 +32,8 @@ type Config struct {
 	MaxSize  action.Size
 	Agent    link.Agent
 	Limits   action.Limits
+	// Certificates is [link.Settings.Certificates].
+	Certificates [][]byte
 	// IdleSuspend is how long an unused computer runs. Zero is for ever.
 	IdleSuspend time.Duration
 	// Home holds the operator's own templates. Its disk is the one with a reserve.

@@ -57,6 +57,7 @@ func (c *Computer) pushSettings(ctx context.Context) error {
 
 // Configure sends a guest its settings. If its autostart jobs wait for their variables, it sends those too.
 func (cfg *Config) Configure(ctx context.Context, session *link.Session, s link.Settings, limit time.Duration) error {
+	s.Certificates = cfg.Certificates
 	reply, err := Control(ctx, session, link.Configure, &s, limit)
 	if err != nil {
 		return err

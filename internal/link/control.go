@@ -69,6 +69,8 @@ type Settings struct {
 	// Env is added to the environment of every command and application.
 	Env    action.Env    `json:"env,omitempty"`
 	Limits action.Limits `json:"limits"`
+	// Certificates holds, in DER, the authorities that the operator has the computer trust.
+	Certificates [][]byte `json:"certificates,omitempty"`
 	// MaxProcesses is the machine's limit. Jobs get less, so that the agent outlasts a fork bomb.
 	MaxProcesses int `json:"max_processes"`
 	// LastRef and LastJob have been used already, although a restored disk does not show it.

@@ -119,7 +119,11 @@ func (t *tab) navigate(ctx context.Context, url string) error {
 	// An error status comes with a page that may say why.
 	if err == nil && result.ErrorText != "" && !result.IsDownload && result.ErrorText != "net::ERR_ABORTED" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
 		t.browser.News(true)
-		return action.Errorf(action.Failed, "%s did not load: %s", action.Quote(action.Shorten(url, 200)), result.ErrorText).Then("check the address, and that its server runs")
+		next := "check the address, and that its server runs"
+		if result.ErrorText == "net::ERR_CERT_AUTHORITY_INVALID" {
+			next = "this computer does not trust whoever signed the site's certificate; the operator can add a private CA with the setting ca_certificates"
+		}
+		return action.Errorf(action.Failed, "%s did not load: %s", action.Quote(action.Shorten(url, 200)), result.ErrorText).Then("%s", next)
 	}
 	return err
 }

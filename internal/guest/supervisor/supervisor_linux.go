@@ -3,6 +3,7 @@ package supervisor
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"net"
 	"os"
 	"runtime"
@@ -51,6 +52,7 @@ func Run() error {
 	}
 	_ = os.Chmod(session.RunDir, 0o700)
 	if session.HasDesktop() {
+		hookChromium()
 		startDesktop()
 	}
 	runner := process.NewRunner(session.Env(), outputDir, serial.Open(link.StateDir+"/jobs", 1))
@@ -94,6 +96,9 @@ func (s *supervisor) configure(ctx context.Context, call *action.Call, settings 
 	settings.Env = slices.Concat(s.network.Variables(), s.scripts, settings.Env)
 	s.halted.Store(settings.Halted)
 	s.runner.Configure(*settings)
+	if err := trust(ctx, settings.Certificates); err != nil {
+		slog.Warn("the operator's certificates are not installed", "error", err)
+	}
 
 	// The jobs come before the worker, whose browser may open their pages.
 	if sealed := s.runner.Start(ctx, settings); len(sealed) > 0 {
