@@ -79,8 +79,9 @@ func compose(r *record, moments []*moment, inputs []*input) *composition {
 
 		if problem = cmp.Or(m.problem, problem); problem != "" {
 			c.warnings = append(c.warnings, fmt.Sprintf("Step %d cannot be replayed: %s.", entry.Number, problem))
-			c.problem = cmp.Or[error](c.problem, action.Errorf(action.Unsupported, "no skill was made, because action %d (%s) cannot be replayed: %s", entry.Number, m.Verb, problem).
-				Then("give a lower last to leave it out; or do the job in a lesson, which keeps arguments whole; or write the steps and save them"))
+			refusal := action.Errorf(action.Unsupported, "no skill was made, because action %d (%s) cannot be replayed: %s", entry.Number, m.Verb, problem).
+				Then("give a lower last to leave it out; or do the job in a lesson, which keeps arguments whole; or write the steps and save them")
+			c.problem = cmp.Or[error](c.problem, refusal)
 		}
 		if step["x"] != nil && m.Verb != action.WindowVerb.Name || step["to_x"] != nil || step["path"] != nil && m.Verb == action.Drag.Name && m.Locator == nil {
 			blind = append(blind, fmt.Sprint(entry.Number))
