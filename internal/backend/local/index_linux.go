@@ -3,6 +3,7 @@ package local
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -28,7 +29,30 @@ type index struct {
 	// Sources are the snapshots that the machine was saved as or restored from, the latest first.
 	Sources []string
 	// Files goes by the inodes of the machine's files.
-	Files map[uint64]twin
+	Files twins
+}
+
+// twins packs itself, since gob takes longer over a large map than a scan of those files does.
+type twins map[uint64]twin
+
+const twinBytes = 24
+
+func (t twins) GobEncode() ([]byte, error) {
+	data := make([]byte, 0, twinBytes*len(t))
+	for inode, other := range t {
+		data = binary.LittleEndian.AppendUint64(data, inode)
+		data = binary.LittleEndian.AppendUint64(data, uint64(other.Ctime))
+		data = binary.LittleEndian.AppendUint64(data, other.Inode)
+	}
+	return data, nil
+}
+
+func (t *twins) GobDecode(data []byte) error {
+	*t = make(twins, len(data)/twinBytes)
+	for ; len(data) >= twinBytes; data = data[twinBytes:] {
+		(*t)[binary.LittleEndian.Uint64(data)] = twin{int64(binary.LittleEndian.Uint64(data[8:])), binary.LittleEndian.Uint64(data[16:])}
+	}
+	return nil
 }
 
 // twin is a snapshot's file that equals a machine's, for as long as the latter has this ctime. No guest can set a ctime, unlike an mtime.
