@@ -45,13 +45,18 @@ var applications = []*application{
 		ready: `!!document.querySelector(".jp-LauncherCard") && !document.querySelector("#jupyterlab-splash")`},
 	{name: "gitea", prepare: "gitea", url: "http://localhost:3000/tester/shop", ready: "true"},
 	{name: "vlc", prepare: "vlc", command: "vlc", window: "VLC"},
+	{name: "geany", prepare: "editors", command: "geany notes.txt", window: "notes.txt"},
+	{name: "featherpad", prepare: "editors", command: "featherpad notes.txt", window: "notes.txt"},
+	{name: "gnumeric", prepare: "editors", command: "gnumeric stock.csv", window: "stock.csv"},
 	{name: "chromium", prepare: "pages", url: "chrome://settings/appearance", ready: "true", small: true},
 	{name: "mousepad", prepare: "editors", command: "mousepad notes.txt", window: "notes.txt", small: true},
 	{name: "thunar", prepare: "editors", command: "thunar /workspace", window: "Thunar", small: true},
 	library("monaco"),
 	library("codemirror"),
+	library("ace"),
 	library("quill"),
 	library("ag-grid"),
+	library("tabulator"),
 	library("fullcalendar"),
 	library("react-select"),
 	// The first has one control, and the second none.
@@ -60,11 +65,9 @@ var applications = []*application{
 	// These pages are the audit's own: see hazards.go.
 	{name: "hazards", prepare: "pages", url: "http://localhost:8000/hazards/", ready: "true", small: true, noWalk: true},
 
-	unseen(&application{name: "geany", prepare: "editors", command: "geany notes.txt", window: "notes.txt"}),
-	unseen(&application{name: "featherpad", prepare: "editors", command: "featherpad notes.txt", window: "notes.txt"}),
-	unseen(&application{name: "gnumeric", prepare: "editors", command: "gnumeric stock.csv", window: "stock.csv"}),
-	unseen(library("ace")),
-	unseen(library("tabulator")),
+	unseen(&application{name: "ristretto", prepare: "pictures", command: "ristretto blue.ppm", window: "blue.ppm"}),
+	unseen(library("jsoneditor")),
+	unseen(library("flatpickr")),
 }
 
 func (a *application) origin() string {

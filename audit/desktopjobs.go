@@ -189,6 +189,17 @@ var desktopJobs = []job{
 		j.key("ctrl+c")
 		j.rebuild(in["file"])
 	}},
+	{name: "ristretto/browse", run: func(j *jobRun, _ inputs) {
+		j.click("", "Go > Forward")
+		j.told("green.ppm")
+		j.holds(strayInput, j.shell("xdotool getactivewindow getwindowname | cut -d' ' -f1"), "green.ppm")
+		j.click("", "Edit > Preferences")
+		j.await("window", "Preferences")
+		j.click("tab", "Behavior")
+		j.element("toggle", "checkbox", "Wrap around images", "false")
+		j.click("button", "Close")
+		j.holds(unreadWrite, j.shell("xfconf-query -c ristretto -lv | awk '/wrap/ { print $2 }'"), "false")
+	}},
 	{name: "thunar/tidy", inputs: inputs{"folder": "Listen für Zoë", "file": "shopping.txt"}, run: func(j *jobRun, in inputs) {
 		j.click("", "File > Create Folder")
 		j.do("type", args{"text": in["folder"], "clear": true, "submit": true})

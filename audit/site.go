@@ -26,8 +26,8 @@ func buildSite(t testbed.TB, dir string) string {
 
 	web := filepath.Join(source, "web")
 	pages, _ := filepath.Glob(filepath.Join(web, "pages", "*")) // The pattern is valid.
-	bundle := []string{testbed.NodeProgram(t, "esbuild"), "--bundle", "--log-level=error", "--loader:.ttf=dataurl", "--entry-names=[name]", "--outdir=" + dir,
-		`--define:process.env.NODE_ENV="production"`, "monaco-worker.ts"}
+	bundle := []string{testbed.NodeProgram(t, "esbuild"), "--bundle", "--log-level=error", "--loader:.ttf=dataurl", "--loader:.svg=dataurl",
+		"--entry-names=[name]", "--outdir=" + dir, `--define:process.env.NODE_ENV="production"`, "monaco-worker.ts"}
 	testbed.Tool(t, web, append(bundle, pages...)...)
 
 	for _, page := range pages {

@@ -147,6 +147,29 @@ var webJobs = []job{
 		j.told(in["size"])
 		j.holds(unreadWrite, j.script("state()"), fmt.Sprintf("city=%s&size=%s&extras=Tracking&extras=Gift wrap&count=%s", in["city"], in["size"], in["count"]))
 	}},
+	{name: "jsoneditor/shop", inputs: inputs{"city": "Zürich", "nuts": "45"}, run: func(j *jobRun, in inputs) {
+		j.replace("", j.ref("textbox", "Oslo"), in["city"])
+		j.do("element", args{"action": "toggle", "ref": j.ref("checkbox", ""), "value": "false"})
+		j.click("button", "Expand all fields")
+		j.told("nuts")
+		j.element("set_value", "", j.ref("textbox", "30"), in["nuts"])
+		j.sees("floor")
+		j.key("Tab")
+		j.holds(unreadWrite, j.script("[state().city, state().open, state().stock.nuts, state().stock.bolts]"), in["city"]+",false,"+in["nuts"]+",12")
+	}},
+	{name: "flatpickr/dates", inputs: inputs{"hour": "14"}, run: func(j *jobRun, in inputs) {
+		j.click("textbox", "Delivery")
+		j.told("March 19, 2027")
+		j.element("select", "combobox", "Month", "April")
+		j.click("", "April 22, 2027")
+		j.replace("spinbutton", "Hour", in["hour"])
+		j.key("Return")
+		j.holds(unreadWrite, j.script("state().delivery"), "2027-04-22 "+in["hour"]+":00")
+		j.click("textbox", "Holiday")
+		j.click("", "July 12, 2027")
+		j.click("", "July 23, 2027")
+		j.holds(strayInput, j.script("state().holiday"), "2027-07-12 to 2027-07-23")
+	}},
 	{name: "gitea/issue", inputs: inputs{"title": "Lost items", "body": "Steps:\n- add tiles\n- reload\n    - twice\nDone"}, run: func(j *jobRun, in inputs) {
 		j.signIn()
 		j.click("link", "Issues 1")

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs in a computer. Gives an application its first data and settings, with update checks off, and starts its server if it has one.
-# Usage: prepare.sh pages|gitea|jupyterlab|office|gimp|vlc|thunderbird|editors
+# Usage: prepare.sh pages|gitea|jupyterlab|office|gimp|vlc|thunderbird|editors|pictures
 set -eu
 here=$(dirname "$0")
 cd /workspace
@@ -97,6 +97,13 @@ thunderbird() {
 editors() {
 	printf 'Shopping list\napples\nbread\ncheese\n' >notes.txt
 	printf 'Item,Count\nBolts,12\nNuts,30\n' >stock.csv
+}
+
+pictures() {
+	picture() { python3 -c "print('P3 320 200 255', '$2 ' * 320 * 200)" >"$1.ppm"; }
+	picture blue "40 120 200"
+	picture green "40 200 120"
+	picture red "200 40 40"
 }
 
 "$1"
