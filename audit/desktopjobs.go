@@ -195,7 +195,7 @@ var desktopJobs = []job{
 		j.holds(strayInput, j.shell("xdotool getactivewindow getwindowname | cut -d' ' -f1"), "green.ppm")
 		j.click("", "Edit > Preferences")
 		j.await("window", "Preferences")
-		j.click("tab", "Behavior")
+		j.click("tab", "Behaviour")
 		j.element("toggle", "checkbox", "Wrap around images", "false")
 		j.click("button", "Close")
 		j.holds(unreadWrite, j.shell("xfconf-query -c ristretto -lv | awk '/wrap/ { print $2 }'"), "false")

@@ -361,7 +361,7 @@ func (s *step) rightlyRefused() bool {
 	case "covered":
 		if s.before.page != nil {
 			prompt := func(e *element) bool { return e.is("dialog") && !e.within("document") }
-			return !s.inSight() || slices.ContainsFunc(s.before.outline, prompt)
+			return !s.inSight() || s.before.page.ListOpen || slices.ContainsFunc(s.before.outline, prompt)
 		}
 		over := func(e *element) bool { return e.is("alert", "dialog") || e.root() != s.target.root() }
 		return s.grabbed || slices.ContainsFunc(s.before.outline, over)

@@ -67,6 +67,8 @@ type pageReading struct {
 	Editor    string
 	Changes   []int64
 	Animating bool
+	// ListOpen says that the browser shows a select's list, which takes the next press wherever that is.
+	ListOpen bool
 }
 
 type pageField struct {

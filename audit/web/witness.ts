@@ -89,7 +89,9 @@ function read() {
   const fields: object[] = [];
   const reachable: string[][] = [];
   const range = document.createRange();
+  let listOpen = false;
   for (const element of everyElement()) {
+    listOpen ||= element.matches("select:open");
     if (element.matches("input:not([type=hidden], [type=checkbox], [type=radio]), textarea, [contenteditable=true]")) {
       if (!fieldIds.has(element)) fieldIds.set(element, fieldIds.size);
       const multiline = !(element instanceof HTMLInputElement);
@@ -115,6 +117,7 @@ function read() {
     editor,
     changes,
     animating,
+    listOpen,
   };
 }
 

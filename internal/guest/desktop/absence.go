@@ -52,8 +52,11 @@ func unread(items []*item) *surface {
 	return nil
 }
 
-// panelIsStarting reports whether a panel has yet to describe itself, as just after a start or a restore.
-func (v *view) panelIsStarting() bool {
+// panelIsStarting reports whether a panel has yet to show or to describe itself, as just after a start or a restore.
+func (d *Desktop) panelIsStarting(v *view) bool {
+	if v.firstWindow(func(s *surface) bool { return s.Kind == Panel }) == nil {
+		return time.Since(d.sessionOverdue) < LateLimit
+	}
 	return slices.ContainsFunc(v.windows, func(s *surface) bool {
 		return s.Kind == Panel && (s.reading.Root == nil || s.reading.overdue()) && time.Since(s.item.firstSeen) < loadLimit
 	})
@@ -62,10 +65,10 @@ func (v *view) panelIsStarting() bool {
 // findByName is byName that gives a panel that is starting time to show the name.
 func (t *turn) findByName(target action.Target) (*item, error) {
 	it, err := t.byName(t.ctx, t.latest, target)
-	if !action.Is(err, action.NotFound) && !action.Is(err, action.Unavailable) || target.Window != "" || !t.latest.panelIsStarting() {
+	if !action.Is(err, action.NotFound) && !action.Is(err, action.Unavailable) || target.Window != "" || !t.panelIsStarting(t.latest) {
 		return it, err
 	}
-	if _, err := t.until(loadLimit, func(v *view) bool { return !v.panelIsStarting() }); err != nil {
+	if _, err := t.until(2*loadLimit, func(v *view) bool { return !t.panelIsStarting(v) }); err != nil {
 		return nil, err
 	}
 	return t.byName(t.ctx, t.latest, target)

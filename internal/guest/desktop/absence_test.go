@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/picture"
@@ -165,4 +166,42 @@ func TestALongTextIsSearchedWholeOrSaysSo(t *testing.T) {
 			}
 		})
 	}
+}
+
+// lateSession is a stage whose panel shows at one time, and describes itself at a later one.
+type lateSession struct {
+	*stage
+	shows, describes time.Time
+}
+
+func (s lateSession) List() ([]Window, error) {
+	time.Sleep(time.Millisecond)
+	if time.Now().Before(s.shows) {
+		return nil, nil
+	}
+	return []Window{{ID: 1, PID: 1, Kind: Panel, Frame: s.Bounds(), Client: s.Bounds()}}, nil
+}
+
+func (s lateSession) Read(context.Context, []Window, action.Limits) map[uint64]Reading {
+	if time.Now().Before(s.describes) {
+		return nil
+	}
+	return map[uint64]Reading{1: s.reading}
+}
+
+func TestANameWaitsForAPanelThatIsStarting(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, d := newStage()
+		s.show(false, &Node{Role: "button", Name: "Applications"})
+		late := lateSession{s, time.Now().Add(4 * time.Second), time.Now().Add(7 * time.Second)}
+		d.Windows = late
+		d.Tree = late
+		if err := d.AwaitSession(t.Context(), time.Second); err != nil {
+			t.Fatal(err)
+		}
+		it, err := d.newTurn(t.Context()).find(action.Target{Name: "Applications"})
+		if err != nil || it.Role != "button" {
+			t.Errorf("got %v, %v", it, err)
+		}
+	})
 }

@@ -37,6 +37,8 @@ type Desktop struct {
 	focus  focusGuard
 	hud    HUD
 	ahead  ahead
+	// sessionOverdue is when AwaitSession gave up, if it did. It is set before any call is served.
+	sessionOverdue time.Time
 }
 
 // New makes a Desktop over a platform that reports to activity. nextRef gives numbers that never repeat.
@@ -139,5 +141,6 @@ func (d *Desktop) AwaitSession(ctx context.Context, limit time.Duration) error {
 		}
 		d.activity.awaitChange(ctx, seen, seen.Add(lookAgain/4))
 	}
+	d.sessionOverdue = time.Now()
 	return nil
 }
