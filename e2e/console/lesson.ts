@@ -66,7 +66,7 @@ await test("teach, draft, rehearse, approve and run", async () => {
   await steps.getByText(/Press ctrl\+s/).click();
   await page.getByAltText("The screen after this step").waitFor();
   await picture(page, "lesson");
-  await page.getByLabel("Its name").first().fill("note");
+  await page.getByLabel("Its name").last().fill("note");
   await button(page, "Make the draft").click();
   await page.getByRole("link", { name: "Open write-a-note v1" }).click();
 
