@@ -110,8 +110,8 @@ func clickAfterRestore(d desk) {
 	d.finished(d.do("snapshot", "action", "restore", "name", "plain"))
 	opened := d.do("click", "name", "Applications")
 	if !strings.Contains(opened, "with the next call") {
-		d.has(opened, `"Terminal Emulator"`)
+		d.has(opened, `menuitem "Xfce Terminal"`)
 	}
-	d.do("wait", "until", "element", "value", "Terminal Emulator")
+	d.do("wait", "until", "element", "role", "menuitem", "value", "Xfce Terminal")
 	d.do("key", "keys", "Escape")
 }
