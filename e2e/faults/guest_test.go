@@ -84,7 +84,8 @@ try:
 except BlockingIOError:
     print("refused")
 os.killpg(0, signal.SIGKILL)'`, 100), "refused")
-	r.wantIn(strings.ToLower(r.confined(`bomb() { bomb | bomb & }; bomb; while :; do :; done`, 3)), "timed out")
+	// The shell forks only once. A fork that failed would end it, and with it the time-out.
+	r.wantIn(strings.ToLower(r.confined(`bomb() { bomb | bomb & }; bomb & while :; do :; done`, 3)), "timed out")
 }
 
 func memoryHog(r rig) {
