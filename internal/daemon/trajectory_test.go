@@ -81,11 +81,14 @@ func TestWhatAnAgentSawIsStoredWithoutCredentials(t *testing.T) {
 	r := newRig(t)
 	r.feed(&action.Streams{In: strings.NewReader("private-stored")}, "set_secret", args{"name": "KEY", "exec": true})
 	r.must("exec", args{"command": "show", "secrets": []string{"KEY"}, "env": []string{"TOKEN=private-variable"}})
+	r.must("write_file", args{"path": "settings", "content": "lasting-value"})
+	r.must("computer", args{"action": "set_env", "env": []string{"LASTING=lasting-value"}})
+	r.must("read_file", args{"path": "settings"})
 	r.must("type", args{"text": "private-typed", "hide": true})
 	r.must("clipboard", args{"text": "private-copied"})
 
 	got, err := r.trajectory(action.Actor{Name: "agent"}, "default", "")
-	if !strings.Contains(got, "exec show TOKEN=[not kept] KEY=[secret:KEY]") {
+	if !strings.Contains(got, "exec show TOKEN=[not kept] KEY=[secret:KEY]") || !strings.Contains(got, "read_file [not kept]") {
 		t.Errorf("it is %s (%v)", got, err)
 	}
 	files, _ := filepath.Glob(filepath.Join(r.cfg.Home, "journal.db*"))

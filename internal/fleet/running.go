@@ -33,6 +33,14 @@ func (f *Fleet) Real(name string) bool {
 	return f.Traits(f.Backend).Real
 }
 
+// Variables returns those that are set for all of a computer's programs.
+func (f *Fleet) Variables(name string) action.Env {
+	if c := f.Get(name); c != nil {
+		return c.Record().Env
+	}
+	return nil
+}
+
 // Names returns those of all the computers, sorted.
 func (f *Fleet) Names() []string {
 	f.mu.Lock()

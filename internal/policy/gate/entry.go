@@ -3,13 +3,14 @@ package gate
 import (
 	"bytes"
 	"log/slog"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
 
-// minHiddenValue is the shortest value of a command's variable that is taken out of its output. Shorter ones are settings, such as 1 or true.
+// minHiddenValue is the shortest value of a variable that is taken out of a stored reply. Shorter ones are settings, such as 1 or true.
 const minHiddenValue = 6
 
 func newEntry(call *action.Call) *action.Entry {
@@ -56,7 +57,7 @@ func (g *Gate) finishEntry(a *admission, reply *action.Reply, err error) {
 		recordReply(e, reply)
 	}
 	if a.observed() && bytes.Equal(e.Arguments, a.arguments) { // A reply may quote the text that was hidden.
-		recordObservation(e, a.call.Request, reply, err)
+		recordObservation(e, a.call.Request, g.opts.Computers.Variables(e.Computer), reply, err)
 	}
 	g.opts.Journal.Finish(e)
 }
@@ -69,7 +70,8 @@ func (a *admission) observed() bool {
 	return isTool && a.op.Is(action.Guest) && a.call.Actor.Person == ""
 }
 
-func recordObservation(e *action.Entry, request action.Request, reply *action.Reply, err error) {
+// recordObservation stores a reply without the values of the computer's variables, or of the call's own.
+func recordObservation(e *action.Entry, request action.Request, variables action.Env, reply *action.Reply, err error) {
 	if err != nil {
 		e.Observation = action.AsError(err).Error()
 		return
@@ -79,11 +81,12 @@ func recordObservation(e *action.Entry, request action.Request, reply *action.Re
 		e.Picture = new(*reply.Image)
 	}
 	if r, ok := request.(*action.ExecRequest); ok {
-		for _, pair := range r.Env {
-			_, value, _ := strings.Cut(pair, "=")
-			if len(value) >= minHiddenValue {
-				e.Observation = strings.ReplaceAll(e.Observation, value, action.NotKept)
-			}
+		variables = slices.Concat(variables, r.Env)
+	}
+	for _, pair := range variables {
+		_, value, _ := strings.Cut(pair, "=")
+		if len(value) >= minHiddenValue {
+			e.Observation = strings.ReplaceAll(e.Observation, value, action.NotKept)
 		}
 	}
 }

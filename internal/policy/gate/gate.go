@@ -37,6 +37,8 @@ type Computers interface {
 	Names() []string
 	// Real reports whether a computer is the operator's own desktop.
 	Real(computer string) bool
+	// Variables returns those that are set for all of a computer's programs.
+	Variables(computer string) action.Env
 	// Narrows reports whether a call that sets a network policy would allow nothing that is refused now.
 	Narrows(*action.Call) bool
 	// PushSettings sends a guest its guard's settings anew.

@@ -68,6 +68,7 @@ func (w *world) Admit(context.Context, *action.Call) (func(*action.Reply), error
 func (w *world) Real(string) bool                     { return w.isReal }
 func (w *world) PushSettings(context.Context, string) { w.events = append(w.events, "retold") }
 func (w *world) Names() []string                      { return []string{"default"} }
+func (w *world) Variables(string) action.Env          { return nil }
 func (w *world) Narrows(*action.Call) bool            { return false }
 func (w *world) LetGo(context.Context, string)        { w.letGo.Add(1) }
 
