@@ -71,14 +71,14 @@ func (r copyRequest) skipUnchanged(ctx context.Context, c *archive.TreeCopy, old
 }
 
 // readPending returns nil for a snapshot that has all its links.
-func (s machine) readPending() (*pendingLinks, error) {
+func (m machine) readPending() (*pendingLinks, error) {
 	var pending pendingLinks
-	err := atomicfile.ReadJSON(s.path(pendingFile), &pending)
+	err := atomicfile.ReadJSON(m.path(pendingFile), &pending)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case err != nil || pending.Version != formatVersion:
-		return nil, action.Errorf(action.Failed, "%s is damaged, or of a later release", s.path(pendingFile)).Then("delete the snapshot")
+		return nil, action.Errorf(action.Failed, "%s is damaged, or of a later release", m.path(pendingFile)).Then("delete the snapshot")
 	}
 	return &pending, nil
 }
