@@ -118,6 +118,7 @@ func pageStuck(d desk) {
 	d.do("wait", "until", "element", "value", "Inside")
 	d.lacks(d.do("click", "name", "Stall")+d.do("look", "find", "Stall")+d.do("key", "keys", "shift"), "Gone", "Inside")
 
+	d.do("browser", "action", "eval", "expression", "frames[0].postMessage(0, '*')", "no_wait", true)
 	d.has(d.do("click", "name", "Print"), "print dialog")
 	d.do("browser", "action", "pdf", "save_to", "page.pdf")
 	d.has(d.sh("head -c 4 page.pdf"), "%PDF")

@@ -36,14 +36,32 @@ func (t *tab) dismiss(ctx context.Context) error {
 	return t.tell(ctx, "Page.handleJavaScriptDialog", params{"accept": false}, nil)
 }
 
+// awaitFrames waits until each of the tab's processes answers. Chromium never finishes a print that
+// begins while a busy frame has yet to answer the print dialog.
+func (t *tab) awaitFrames(ctx context.Context) {
+	sessions := map[string]bool{}
+	t.browser.mu.Lock()
+	for _, f := range t.frames {
+		sessions[f.session] = true
+	}
+	t.browser.mu.Unlock()
+	// The protocol's own messages overtake what is queued, and a timer does not.
+	whenIdle := params{"expression": "new Promise((done) => setTimeout(done, 20))", "awaitPromise": true}
+	for session := range sessions {
+		_ = t.ask(ctx, session, "Runtime.evaluate", whenIdle, nil) // A frame may go meanwhile.
+	}
+}
+
 // printPDF saves the page as a PDF file.
 func (t *tab) printPDF(ctx context.Context, path string) (string, error) {
 	limited, cancel := context.WithTimeout(ctx, printLimit)
 	defer cancel()
+	t.awaitFrames(limited)
 	var printed struct{ Data string }
 	err := t.ask(limited, t.session, "Page.printToPDF", params{"printBackground": true, "preferCSSPageSize": true}, &printed)
 	if err != nil && limited.Err() != nil && ctx.Err() == nil {
-		return "", action.Errorf(action.Timeout, "the page was not printed within %v, and nothing was saved", printLimit).Then("print a shorter page")
+		return "", action.Errorf(action.Timeout, "the page was not printed within %v, and nothing was saved", printLimit).
+			Then("reload a page that does not respond, or print a shorter one")
 	}
 	if err != nil {
 		return "", err
