@@ -243,3 +243,9 @@ func (a *Autostart) listEnded(stored storedJob, exitCode int, why string) {
 	close(j.done)
 	a.register(j, stored.ID)
 }
+
+func (j *job) failed() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return !j.status.Running && j.status.ExitCode != 0
+}

@@ -103,12 +103,6 @@ func (j *job) running() bool {
 	}
 }
 
-func (j *job) failed() bool {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	return !j.status.Running && j.status.ExitCode != 0
-}
-
 // follow waits until there is output or the job has ended, and returns the next part of it.
 // The job counts as running until its last part.
 func (j *job) follow(ctx context.Context, budget int) *action.Output {
