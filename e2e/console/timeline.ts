@@ -29,7 +29,7 @@ async function replay(page: Page): Promise<void> {
   await page.locator(".aim").waitFor();
   await eventually(async () => assert.notEqual(await frame(page), after));
   await button(page, "Play").click();
-  await current(page).getByText("shop.test:80").waitFor();
+  await current(page).getByText("shop.test:80").first().waitFor();
   await page.getByRole("slider").fill("0");
   await page.getByText(/^1 of \d+$/).waitFor();
 }
@@ -44,7 +44,8 @@ export async function timeline(page: Page): Promise<void> {
     await agent.call("console", { action: "say", note: `</script>${markup}` });
     // The network is off, so the daemon refuses the name without looking it up.
     await agent.call("exec", { command: "curl -s http://shop.test/; true" });
-    await current(page).getByText("shop.test:80").waitFor();
+    // Until the command has ended, the refusal is a moment of its own.
+    await eventually(async () => assert.match(await current(page).innerText(), /exit code 0.*Refused/s));
     await replay(page);
 
     const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export").click()]);

@@ -21,7 +21,7 @@ func (s toolset) with(more toolset) toolset {
 
 // choice returns the argument that chooses what a tool does, and its values.
 func choice(schema *action.Schema) (string, []string) {
-	if request := schema.Properties["request"]; request != nil {
+	if request := schema.Properties["request"]; request != nil && request.Properties != nil {
 		schema = request
 	}
 	for _, name := range []string{"operation", "action"} {
