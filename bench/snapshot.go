@@ -59,7 +59,7 @@ func sharing(r *rig) {
 	shell := func(command string) { r.bed.Must("exec", "-c", computer, "--", "bash", "-ec", command) }
 	saveBase := func() { r.bed.Must("snapshot", "save", "base", "-c", computer) }
 	snapshot := func(action, name string) args { return args{"action": action, "computer": computer, "name": name} }
-	remove := func(name string) { r.call("snapshot", args{"action": "delete", "name": name}) }
+	remove := func(name string) { r.bed.Must("snapshot", "delete", name) }
 	var grown int64
 	save := func(n int) float64 {
 		shell(fmt.Sprint("echo ", n, " >one"))
