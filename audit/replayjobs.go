@@ -86,6 +86,14 @@ var variations = map[string]variation{
 		func(j *jobRun, in inputs) (func() string, string) {
 			return j.script("state()"), fmt.Sprintf("city=%s&size=%s&extras=Tracking&extras=Gift wrap&count=%s", in["city"], in["size"], in["count"])
 		}},
+	"jsoneditor/shop": {vary("city nuts", set("São Paulo", "7"), set("A", "1200"), set("St John's (east)", "0")),
+		func(j *jobRun, in inputs) (func() string, string) {
+			return j.script("[state().city, state().open, state().stock.nuts, state().stock.bolts]"), in["city"] + ",false," + in["nuts"] + ",12"
+		}},
+	"flatpickr/dates": {vary("hour", set("09"), set("23"), set("10")),
+		func(j *jobRun, in inputs) (func() string, string) {
+			return j.script("[state().delivery, state().holiday]"), "2027-04-22 " + in["hour"] + ":00,2027-07-12 to 2027-07-23"
+		}},
 	"gitea/issue": {vary("title body", set("Login fails on page 2", "It says **no**.\n\nTwice."), set("Typo", ""), set("Åsa's basket is empty", "One line")),
 		func(j *jobRun, in inputs) (func() string, string) {
 			const issue = `a.filter((i) => i.title === %q).map((i) => [i.body.replaceAll("\r", ""), i.labels[0]?.name])`

@@ -97,7 +97,8 @@ func (lay layout) byName(l *action.Locator, items []*item) (_ match, tried bool)
 		return refuse(action.NotFound, "the input that names %s is empty", l), true
 	}
 	named := keep(items, func(it *item) bool {
-		return it.Role == l.Role && (foldName(it.Name) == name || name == "" && it.Role == "document") && sameMenus(it, l)
+		hasRole := it.Role == l.Role || l.Role == "menu" && it.Role == "menuitem" // Qt calls a menu an item.
+		return hasRole && (foldName(it.Name) == name || name == "" && it.Role == "document") && sameMenus(it, l)
 	})
 	if head, isHead := strings.CutSuffix(l.Name, " "+action.AnyText); isHead && l.Exact && len(named) == 0 {
 		named = startingWith(keep(items, func(it *item) bool { return it.Role == l.Role && sameMenus(it, l) }), foldName(head))
