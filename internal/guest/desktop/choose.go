@@ -51,6 +51,14 @@ func oneOption(list *item, name string, found, options []*item) (*item, *action.
 
 // choose selects the option of a list, a combo box or a menu by its name.
 func (t *turn) choose(list *item, name string) error {
+	// Qt leaves its list open when the option that it shows is chosen again.
+	isShutDropDown := list.Role == "combobox" && !list.is(InPage|Editable) && !t.latest.isOpen(list)
+	if isShutDropDown && name != "" && list.Value == name {
+		t.reply.Result = action.Donef("%s is selected in %s already.", action.Quote(name), list.Label())
+		t.expectsNothing = true
+		return nil
+	}
+
 	options, err := t.deep(t.ctx, list)
 	if err != nil {
 		return err
