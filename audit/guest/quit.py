@@ -1,5 +1,6 @@
 """Has LibreOffice drop the changes to its document, and quit."""
 import contextlib
+import os
 
 import uno
 
@@ -12,3 +13,4 @@ document = next(iter(desktop.Components))
 document.setModified(False)
 with contextlib.suppress(Exception):  # It may be gone before it has answered.
     desktop.terminate()
+os._exit(0)  # The bridge to an office that has gone can crash while Python ends.
