@@ -272,7 +272,8 @@ func (b *batchRig) enterThroughKill(count int) bool {
 		}
 		fmt.Printf("- %s Gitea has %q\n", row.Text(), got)
 	}
-	fmt.Printf("\nOf %d rows on %d forks, in %s: %d succeeded and are there once; %d need a decision, and %d of those are there; %d are wrong, twice there or lost.\n",
+	fmt.Printf("\nOf %d rows on %d forks, in %s: %d succeeded and are there once; "+
+		"%d need a decision, and %d of those are there; %d are wrong, twice there or lost.\n",
 		count, batchForks, time.Since(began).Round(time.Second), entered, named, namedAndEntered, wrong)
 	return wrong == 0 && named <= batchForks
 }
