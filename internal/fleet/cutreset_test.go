@@ -3,6 +3,7 @@ package fleet_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 )
 
@@ -15,7 +16,10 @@ func TestTheNextDaemonEndsAResetThatWasCutOff(t *testing.T) {
 		r.locked(func() { clear(r.on) })
 		r.happened()
 		r.restart()
-		r.expect(finish)
+		// A machine that still runs is linked again in the background.
+		if got := strings.TrimSpace(strings.ReplaceAll(r.happened(), "_configure", "")); got != finish {
+			t.Errorf("after a cut at %s, these happened: %s", step, got)
+		}
 
 		// A disk that goes missing later is no part of that reset.
 		r.locked(func() { clear(r.running) })
