@@ -116,12 +116,11 @@ func pageStuck(d desk) {
 		<button onclick="print()">Print</button><button onclick="window.old = true; setTimeout(spin, 50)">Spin</button><input aria-label=Draft id=draft>
 		<script>spin = () => { for (;;); }; onbeforeunload = event => { if (draft.value) event.preventDefault() }</script>`)
 	d.do("wait", "until", "element", "value", "Inside")
-	d.lacks(d.do("click", "name", "Stall")+d.do("look", "find", "Stall")+d.do("key", "keys", "shift"), "Gone", "Inside")
-
-	d.do("browser", "action", "eval", "expression", "frames[0].postMessage(0, '*')", "no_wait", true)
 	d.has(d.do("click", "name", "Print"), "print dialog")
 	d.do("browser", "action", "pdf", "save_to", "page.pdf")
 	d.has(d.sh("head -c 4 page.pdf"), "%PDF")
+
+	d.lacks(d.do("click", "name", "Stall")+d.do("look", "find", "Stall")+d.do("key", "keys", "shift"), "Gone", "Inside")
 
 	d.do("click", "name", "Spin", "no_wait", true)
 	d.has(d.do("browser", "action", "reload"), `button "Spin"`)

@@ -36,7 +36,7 @@ func (t *tab) dismiss(ctx context.Context) error {
 	return t.tell(ctx, "Page.handleJavaScriptDialog", params{"accept": false}, nil)
 }
 
-// awaitFrames waits until each of the tab's processes answers. Chromium never finishes a print that
+// awaitFrames waits until each of the tab's processes answers. Chromium may never finish a print that
 // begins while a busy frame has yet to answer the print dialog.
 func (t *tab) awaitFrames(ctx context.Context) {
 	sessions := map[string]bool{}
@@ -61,7 +61,7 @@ func (t *tab) printPDF(ctx context.Context, path string) (string, error) {
 	err := t.ask(limited, t.session, "Page.printToPDF", params{"printBackground": true, "preferCSSPageSize": true}, &printed)
 	if err != nil && limited.Err() != nil && ctx.Err() == nil {
 		return "", action.Errorf(action.Timeout, "the page was not printed within %v, and nothing was saved", printLimit).
-			Then("reload a page that does not respond, or print a shorter one")
+			Then("reload the page and try again, or print a shorter one")
 	}
 	if err != nil {
 		return "", err
