@@ -138,13 +138,7 @@ func (g *giteaServer) issueJob() job {
 	return job{name: "gitea/batch", inputs: inputs{"title": "Lost items", "body": "The basket forgets them."}, run: func(j *jobRun, in inputs) {
 		j.do("browser", args{"action": "navigate", "url": fmt.Sprintf("http://host.cubicle.internal:%d/tester/shop", g.port)})
 		j.signIn()
-		j.click("link", "Issues 1")
-		j.click("", "New Issue")
-		j.replace("textbox", "Title", in["title"])
-		j.replace("textbox", "Leave a comment", in["body"])
-		j.element("select", "combobox", j.ref("combobox", "Labels"), "urgent")
-		j.click("textbox", "Title")
-		j.click("button", "Create Issue")
+		j.fileIssue(in)
 		j.holds(unreadWrite, func() string { return fmt.Sprint(g.issues()[in["title"]]) }, "["+in["body"]+"[{urgent}]]")
 	}}
 }

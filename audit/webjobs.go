@@ -172,13 +172,7 @@ var webJobs = []job{
 	}},
 	{name: "gitea/issue", inputs: inputs{"title": "Lost items", "body": "Steps:\n- add tiles\n- reload\n    - twice\nDone"}, run: func(j *jobRun, in inputs) {
 		j.signIn()
-		j.click("link", "Issues 1")
-		j.click("", "New Issue")
-		j.replace("textbox", "Title", in["title"])
-		j.replace("textbox", "Leave a comment", in["body"])
-		j.element("select", "combobox", j.ref("combobox", "Labels"), "urgent")
-		j.click("textbox", "Title")
-		j.click("button", "Create Issue")
+		j.fileIssue(in)
 		j.holds(unreadWrite, j.gitea("repos/tester/shop/issues/2", `[a.title, a.body.replaceAll("\r", ""), a.labels[0]?.name]`), in["title"]+","+in["body"]+",urgent")
 	}},
 	{name: "gitea/repository", inputs: inputs{"name": "garden", "about": "Plans for Zoë's garden"}, run: func(j *jobRun, in inputs) {
@@ -269,4 +263,15 @@ func (c *computer) signInToGitea() {
 	if !ok || !eventually(startTime, left) || !c.reload() {
 		c.Fatalf("could not sign in to Gitea")
 	}
+}
+
+// fileIssue files an urgent issue from the page of Gitea's repository.
+func (j *jobRun) fileIssue(in inputs) {
+	j.click("link", "Issues 1")
+	j.click("", "New Issue")
+	j.replace("textbox", "Title", in["title"])
+	j.replace("textbox", "Leave a comment", in["body"])
+	j.element("select", "combobox", j.ref("combobox", "Labels"), "urgent")
+	j.click("textbox", "Title")
+	j.click("button", "Create Issue")
 }

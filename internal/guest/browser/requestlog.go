@@ -151,7 +151,13 @@ func (l *requestLog) add(tab, session string, e *networkEvent) {
 	}
 	l.last++
 	x := &exchange{session: session, requestID: e.RequestID, sent: headerSet{values: r.Headers}, body: r.PostData, hasBody: r.HasPostData}
-	x.shown = action.PageRequest{ID: fmt.Sprint("r", l.last), Tab: tab, Method: action.Shorten(r.Method, 20), URL: action.Shorten(r.URL, keptBytes), Type: e.Type}
+	x.shown = action.PageRequest{
+		ID:     fmt.Sprint("r", l.last),
+		Tab:    tab,
+		Method: action.Shorten(r.Method, 20),
+		URL:    action.Shorten(r.URL, keptBytes),
+		Type:   e.Type,
+	}
 	for _, event := range []string{sentOnWire, gotOnWire} {
 		key := [2]string{event, e.RequestID}
 		if headers := l.early[key]; headers != nil {
