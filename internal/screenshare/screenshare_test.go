@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -19,7 +20,7 @@ type room struct {
 	t    *testing.T
 	home string
 	mux  *dispatch.Mux
-	born time.Time
+	born atomic.Pointer[time.Time] // Timers read it too.
 	// broken is what a write to the clipboard gives.
 	clipboard string
 	broken    error
@@ -27,7 +28,7 @@ type room struct {
 	copying sync.Mutex
 }
 
-func (r *room) Born(string) (time.Time, error) { return r.born, nil }
+func (r *room) Born(string) (time.Time, error) { return *r.born.Load(), nil }
 func (r *room) Runs(string) bool               { return true }
 func (r *room) Names() []string                { return []string{"default"} }
 func (r *room) LetGo(context.Context, string)  {}
@@ -51,7 +52,8 @@ func (r *room) Running(ctx context.Context, call *action.Call) (*action.Reply, e
 func inRoom(t *testing.T, test func(*room)) {
 	home := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
-		r := &room{t: t, home: home, born: time.Now()}
+		r := &room{t: t, home: home}
+		r.born.Store(new(time.Now()))
 		r.open()
 		defer func() { r.Close() }()
 		test(r)
@@ -236,7 +238,7 @@ func TestAHandoffThatNobodyAnswers(t *testing.T) {
 			r.want(agent, "wait", `{"until":"job","job":"`+job+`"}`, "failed: the hand-off ended with nobody pressing Done")
 		}
 		r.want(agent, "console", `{"action":"handoff","note":"Sign in"}`, "job=handoff-")
-		r.born = time.Now().Add(time.Second) // It is destroyed, and another takes its name.
+		r.born.Store(new(time.Now().Add(time.Second))) // It is destroyed, and another takes its name.
 		r.want(agent, "click", click, "passed")
 	})
 }
