@@ -1,4 +1,4 @@
-# docs/development.md describes these targets.
+# docs/internals/development.md describes these targets.
 
 # sudo drops Go's usual folder from PATH, and an ordinary user's lacks the sbin folders.
 export PATH := $(PATH):/usr/local/go/bin:/usr/sbin:/sbin

@@ -8,10 +8,10 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "write docs/tools.md anew")
+var update = flag.Bool("update", false, "write docs/reference/tools.md anew")
 
 func TestTheReferenceIsCurrent(t *testing.T) {
-	const path = "../docs/tools.md"
+	const path = "../docs/reference/tools.md"
 	want := reference()
 	if *update {
 		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
@@ -19,7 +19,7 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 		}
 	}
 	if got, _ := os.ReadFile(path); strings.ReplaceAll(string(got), "\r\n", "\n") != want {
-		t.Error("docs/tools.md differs from the verb table: run go test ./action -update")
+		t.Error("docs/reference/tools.md differs from the verb table: run go test ./action -update")
 	}
 }
 

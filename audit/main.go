@@ -1,5 +1,5 @@
 // Command audit drives real software through an MCP client, and judges each reply by a source that
-// Cubicle does not use for it. It prints Markdown tables. docs/performance.md has the method.
+// Cubicle does not use for it. It prints Markdown tables. docs/internals/audit.md has the method.
 package main
 
 import (

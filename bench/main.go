@@ -1,5 +1,5 @@
 // Command bench times Cubicle from an MCP client, beside other ways of doing the
-// same work, and prints a Markdown table. docs/performance.md has the method.
+// same work, and prints a Markdown table. docs/internals/performance.md has the method.
 package main
 
 import (

@@ -25,14 +25,14 @@ func TestEveryLimitIsASettingAndEverySettingIsDocumented(t *testing.T) {
 			t.Errorf("the limit %s cannot be set", field.Name)
 		}
 	}
-	manual, _ := os.ReadFile("../../docs/configuration.md")
+	manual, _ := os.ReadFile("../../docs/reference/configuration.md")
 	for key, value := range values {
 		row := "| `" + key + "` | "
 		if value != "" {
 			row += "`" + value + "`"
 		}
 		if !strings.Contains(string(manual), row) {
-			t.Errorf("docs/configuration.md has no row that starts %s", row)
+			t.Errorf("docs/reference/configuration.md has no row that starts %s", row)
 		}
 	}
 }

@@ -44,7 +44,7 @@ func TestActionlintPassesTheAction(t *testing.T) {
 		"on":   map[string]any{"workflow_call": map[string]any{"inputs": inputs}},
 		"jobs": map[string]any{"steps": map[string]any{"runs-on": "ubuntu-latest", "steps": a.Runs.Steps}},
 	})
-	manual, _ := os.ReadFile(filepath.Join(testbed.Root(), "docs/github-action.md"))
+	manual, _ := os.ReadFile(filepath.Join(testbed.Root(), "docs/reference/github-action.md"))
 	example := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindSubmatch(manual)[1]
 	sh(t, dir, `git init -q; mkdir -p .github/workflows; cp "$1/action.yml" .
 		printf %s "$2" >.github/workflows/steps.yml

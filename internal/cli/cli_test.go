@@ -104,10 +104,10 @@ func TestCuresNeedConsentAndAreCheckedAgain(t *testing.T) {
 }
 
 func TestEveryCommandIsDocumented(t *testing.T) {
-	manual, _ := os.ReadFile("../../docs/cli.md")
+	manual, _ := os.ReadFile("../../docs/reference/cli.md")
 	for _, cmd := range new(app).root().Commands() {
 		if !strings.Contains(string(manual), "| `"+cmd.Name()) {
-			t.Errorf("docs/cli.md has no row for %s", cmd.Name())
+			t.Errorf("docs/reference/cli.md has no row for %s", cmd.Name())
 		}
 	}
 }

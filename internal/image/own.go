@@ -60,7 +60,7 @@ func OwnTemplates(home string) (all []Template) {
 			err = errors.New("a name is up to 40 letters, digits, - and _")
 		}
 		if err != nil {
-			t.Problem = action.Errorf(action.Invalid, "%s: %v", dir, err).Then("correct it; docs/images.md describes a template's folder")
+			t.Problem = action.Errorf(action.Invalid, "%s: %v", dir, err).Then("correct it; docs/reference/images.md describes a template's folder")
 		}
 		t.Desktop, t.Summary = d.From == "desktop", d.Summary
 		all = append(all, t)

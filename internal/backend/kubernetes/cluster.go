@@ -147,7 +147,7 @@ func (c *cluster) refused(status int, reply []byte) error {
 		e.Code = action.LimitExceeded
 		return e.Then("stop or destroy another computer, or have the quota of the namespace %s raised", c.namespace)
 	case strings.Contains(said.Message, "violates PodSecurity"):
-		return e.Then("label the namespace as deploy/kubernetes/access.yaml does, or see kubernetes_trust_policy in docs/kubernetes-backend.md")
+		return e.Then("label the namespace as deploy/kubernetes/access.yaml does, or see kubernetes_trust_policy in docs/backends/kubernetes.md")
 	}
 	return e.Then("check the kubernetes_ settings")
 }
