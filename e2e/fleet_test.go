@@ -159,6 +159,10 @@ func TestAnUpgradeReplacesTheAgentAndKeepsTheDesktop(t *testing.T) {
 	old := testbed.New(t)
 	old.Start()
 	client := old.MCP()
+	client.Must("exec", testbed.Args{"command": "python3 -m http.server 8000 --bind 127.0.0.1 >/dev/null 2>&1 &"})
+	client.Must("wait", testbed.Args{"until": "port", "value": "8000"})
+	client.Must("browser", testbed.Args{"action": "navigate", "url": "http://localhost:8000/"})
+	client.Must("browser", testbed.Args{"action": "eval", "expression": "document.cookie = 'session=signed-in'"})
 	client.Must("open", testbed.Args{"target": "mousepad"})
 	client.Must("type", testbed.Args{"text": "not saved yet"})
 	oldDaemon := old.DaemonPID()
@@ -176,6 +180,8 @@ func TestAnUpgradeReplacesTheAgentAndKeepsTheDesktop(t *testing.T) {
 	newDaemon := next.DaemonPID()
 
 	testbed.Has(t, client.Must("look", testbed.Args{"window": "mousepad"}).Text, "not saved yet")
+	client.Must("wait", testbed.Args{"until": "text", "value": "Directory listing", "window": "page"})
+	testbed.Has(t, client.Must("browser", testbed.Args{"action": "eval", "expression": "document.cookie"}).Text, "session=signed-in")
 	testbed.Has(t, old.Sh("sudo /proc/$(pgrep -of 'cubicle guest$')/exe --version"), "99.0.0")
 	if newDaemon == oldDaemon || old.DaemonPID() != newDaemon {
 		t.Errorf("the daemon was %d, then %d, and is %d after the lower release called", oldDaemon, newDaemon, old.DaemonPID())

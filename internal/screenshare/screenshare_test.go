@@ -3,6 +3,8 @@ package screenshare
 import (
 	"context"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -312,6 +314,16 @@ func TestAPrivateHandoffLeavesNothingOnTheClipboard(t *testing.T) {
 		r.want(agent, "clipboard", `{}`, "passed")
 		if r.clipboard != "" {
 			t.Errorf("after a restart the clipboard holds %q", r.clipboard)
+		}
+
+		r.want(agent, "console", private, "handed off")
+		r.clipboard = "hunter2"
+		r.Close()
+		os.WriteFile(filepath.Join(r.home, "screens.db"), []byte(strings.Repeat("no database ", 500)), 0o600)
+		r.open()
+		r.want(agent, "clipboard", `{}`, "passed")
+		if r.clipboard != "" {
+			t.Errorf("after the hand-off was lost with its database, the clipboard holds %q", r.clipboard)
 		}
 
 		r.want(agent, "console", `{"action":"handoff","note":"copy the code"}`, "handed off")

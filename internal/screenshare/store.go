@@ -13,12 +13,20 @@ import (
 
 var schema = store.Schema{Migrations: []string{`CREATE TABLE screens (computer TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT`}}
 
-// load takes up what an earlier daemon stored. If that cannot be read, every screen starts free.
+// load takes up what an earlier daemon stored. If that cannot be read, any screen may have been private,
+// so each starts as if a private hand-off had just run out.
 func (s *Screens) load(ctx context.Context) {
 	s.db = store.OpenSideDatabase(ctx, filepath.Join(s.opts.Home, "screens.db"), schema)
 	all, err := s.read(ctx)
 	if err != nil {
 		slog.Error("hand-offs and holds could not be read", "error", err)
+		for _, name := range s.opts.Computers.Names() {
+			// A computer that has just gone has no clipboard.
+			_ = s.change(name, func(sc *screen) error {
+				sc.Pasted = true
+				return nil
+			})
+		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

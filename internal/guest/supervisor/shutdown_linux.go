@@ -28,10 +28,8 @@ const (
 
 // shutDown closes the browser, sends the other programs SIGTERM, and waits briefly for them to end.
 // Under the stop switch they must do nothing more, so they are left for the power cut.
-func (s *supervisor) shutDown(ctx context.Context, call *action.Call) (*action.Reply, error) {
-	closing, cancel := context.WithTimeout(ctx, browserTime)
-	defer cancel()
-	reply, err := s.worker.do(closing, call)
+func (s *supervisor) shutDown(ctx context.Context, _ *action.Call) (*action.Reply, error) {
+	reply, err := s.closeBrowser(ctx)
 	if s.halted.Load() {
 		return reply, err
 	}
@@ -45,6 +43,12 @@ func (s *supervisor) shutDown(ctx context.Context, call *action.Call) (*action.R
 		return !slices.ContainsFunc(process.All(), func(p process.Stat) bool { return p.State != 'Z' && slices.Contains(ending, p.PID) })
 	})
 	return reply, err
+}
+
+func (s *supervisor) closeBrowser(ctx context.Context) (*action.Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, browserTime)
+	defer cancel()
+	return s.worker.do(ctx, &action.Call{Verb: link.Shutdown, Request: &link.Nothing{}})
 }
 
 // programs lists every process but the kernel's, the agent's with their ancestors, and the desktop's services, which programs need as they end.

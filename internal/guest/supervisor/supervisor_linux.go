@@ -69,6 +69,10 @@ func Run() error {
 		}
 		switch {
 		case errors.Is(err, link.ErrReplaced):
+			// The browser would end with the worker. Closed in order, it leaves its tabs and sign-ins to the next.
+			if _, err := s.closeBrowser(context.Background()); err != nil {
+				slog.Warn("the browser's state was not saved", "error", err)
+			}
 			return nil
 		case err != nil:
 			time.Sleep(redial)
