@@ -39,7 +39,6 @@ type app struct {
 	// isEntry says that an MCP client has started this process, with the settings of its entry.
 	isEntry  bool
 	drivers  driver.Set
-	machines daemon.Machines
 	args     []string
 	in       *os.File
 	out, err io.Writer
@@ -59,7 +58,7 @@ func Main(args []string, drivers driver.Set) int {
 	defer stop()
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
-	a := &app{drivers: drivers, machines: machinesOf(drivers), in: os.Stdin, out: os.Stdout, err: os.Stderr}
+	a := &app{drivers: drivers, in: os.Stdin, out: os.Stdout, err: os.Stderr}
 	return a.run(ctx, args)
 }
 

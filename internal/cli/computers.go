@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/image"
 )
 
 func (a *app) launchCommand() *cobra.Command {
@@ -143,12 +144,12 @@ func (a *app) computerFlag(cmd *cobra.Command, name *string) {
 }
 
 func (a *app) templateFlag(cmd *cobra.Command, template *string) {
-	cmd.Flags().StringVarP(template, "template", "t", "", strings.Join(a.templateNames(), ", ")+" or one of your own (default: the template setting, or desktop)")
-	_ = cmd.RegisterFlagCompletionFunc("template", cobra.FixedCompletions(a.templateNames(), cobra.ShellCompDirectiveNoFileComp))
+	cmd.Flags().StringVarP(template, "template", "t", "", strings.Join(templateNames(), ", ")+" or one of your own (default: the template setting, or desktop)")
+	_ = cmd.RegisterFlagCompletionFunc("template", cobra.FixedCompletions(templateNames(), cobra.ShellCompDirectiveNoFileComp))
 }
 
-func (a *app) templateNames() (names []string) {
-	for _, t := range a.machines.Templates {
+func templateNames() (names []string) {
+	for _, t := range image.Templates() {
 		names = append(names, t.Name)
 	}
 	return names

@@ -17,7 +17,7 @@ import (
 func (a *app) imageCommand() *cobra.Command {
 	request := &action.BuildImageRequest{}
 	build := &cobra.Command{
-		Use: "build [TEMPLATE]", Short: "Build a template's image, if there is none", Args: cobra.MaximumNArgs(1), ValidArgs: a.templateNames(),
+		Use: "build [TEMPLATE]", Short: "Build a template's image, if there is none", Args: cobra.MaximumNArgs(1), ValidArgs: templateNames(),
 		RunE: a.sends(request, &request.Template),
 	}
 	build.Flags().BoolVar(&request.Rebuild, "rebuild", false, "build it anew, with today's packages; computers that exist keep theirs")
@@ -28,7 +28,7 @@ func (a *app) imageCommand() *cobra.Command {
 
 func (a *app) pushCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "push [TEMPLATE]", Short: "Build a template's image if need be, and push it for a cluster to pull",
-		Args: cobra.MaximumNArgs(1), ValidArgs: a.templateNames()}
+		Args: cobra.MaximumNArgs(1), ValidArgs: templateNames()}
 	keys := a.registry()
 	to := cmd.Flags().String("to", "", "the repository, as HOST/PATH (default: the setting "+keys.RepositoryKey+")")
 	rebuild := cmd.Flags().Bool("rebuild", false, "build it anew first, with today's packages")

@@ -21,7 +21,7 @@ func (a *app) daemonCommand() *cobra.Command {
 				return action.Errorf(action.Exists, "a daemon runs in %s already, with pid %d", a.cfg.Home, status.PID).Then("end it with `cubicle do daemon action=exit`")
 			}
 			relayOnOneThread()
-			return daemon.Run(ctx, a.cfg, a.machines)
+			return daemon.Run(ctx, a.cfg, a.drivers)
 		}),
 	}
 }

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"net"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -56,10 +54,10 @@ func (a *app) loadVirtual(e *virtualEntry) error {
 			return err
 		}
 	}
+	_, unknown := a.drivers.Find(a.cfg.Backend)
 	switch {
-	case a.machines.Backends[a.cfg.Backend] == nil:
-		return action.Errorf(action.Invalid, "there is no backend %s", action.Quote(a.cfg.Backend)).
-			Then("use one of: %s", strings.Join(slices.Sorted(maps.Keys(a.machines.Backends)), ", "))
+	case unknown != nil:
+		return unknown
 	case e.flags.Changed("output-limit") && e.opts.OutputLimit > a.cfg.Limits.OutputBytes:
 		return action.Errorf(action.Invalid, "--output-limit is over the operator's limit of %d", a.cfg.Limits.OutputBytes).Then("raise CUBICLE_OUTPUT_BYTES too")
 	}

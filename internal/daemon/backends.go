@@ -6,18 +6,19 @@ import (
 	"slices"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/backend/driver"
 	"github.com/cubicle-computer/cubicle/internal/config"
 )
 
-// open returns the backends that this host can have, which must include the default one.
+// openBackends returns the backends that this host can have, which must include the default one.
 // Opening a backend touches nothing, so those that are never used cost nothing.
-func (m Machines) open(cfg *config.Config, agent string) (map[string]backend.Backend, error) {
+func openBackends(drivers driver.Set, cfg *config.Config, agent string) (map[string]backend.Backend, error) {
 	all := map[string]backend.Backend{}
-	for name, open := range m.Backends {
-		switch b, err := open(cfg, agent); {
+	for _, d := range drivers {
+		switch b, err := d.Open(cfg, agent); {
 		case err == nil:
-			all[name] = b
-		case name == cfg.Backend:
+			all[d.Name] = b
+		case d.Name == cfg.Backend:
 			return nil, errors.Join(err, closeAll(all))
 		}
 	}

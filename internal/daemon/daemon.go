@@ -6,21 +6,18 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 	httpapi "github.com/cubicle-computer/cubicle/internal/api/http"
 	"github.com/cubicle-computer/cubicle/internal/api/toolsets"
 	"github.com/cubicle-computer/cubicle/internal/automation"
-	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/backend/driver"
 	"github.com/cubicle-computer/cubicle/internal/compat/windows"
 	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/dispatch"
-	"github.com/cubicle-computer/cubicle/internal/fleet"
 	"github.com/cubicle-computer/cubicle/internal/journal"
 	"github.com/cubicle-computer/cubicle/internal/journal/trace"
 	"github.com/cubicle-computer/cubicle/internal/link"
@@ -34,13 +31,6 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/screenshare"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
-
-// Machines is what a build of Cubicle can make computers with.
-type Machines struct {
-	// Backends opens each backend by name. agent is the binary that its guests run.
-	Backends  map[string]func(cfg *config.Config, agent string) (backend.Backend, error)
-	Templates []fleet.Template
-}
 
 var errShutDown = action.Errorf(action.Cancelled, "the daemon was shut down")
 
@@ -76,10 +66,9 @@ type daemon struct {
 
 // Run is the daemon. It returns once ctx has ended or a client has told it to, and
 // the calls under way have finished.
-func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error) {
-	if machines.Backends[cfg.Backend] == nil {
-		return action.Errorf(action.Unsupported, "there is no backend %q", cfg.Backend).
-			Then("set backend to one of: %s", strings.Join(slices.Sorted(maps.Keys(machines.Backends)), ", "))
+func Run(ctx context.Context, cfg *config.Config, drivers driver.Set) (err error) {
+	if _, err := drivers.Find(cfg.Backend); err != nil {
+		return err
 	}
 	unlock, err := lockFile(ctx, cfg.Home, runLock, exitTime)
 	if err != nil {
@@ -100,7 +89,7 @@ func Run(ctx context.Context, cfg *config.Config, machines Machines) (err error)
 	if err := d.openStopSwitch(ctx); err != nil {
 		return err
 	}
-	if err := d.openFleet(ctx, machines); err != nil {
+	if err := d.openFleet(ctx, drivers); err != nil {
 		return err
 	}
 	d.openGate(ctx)

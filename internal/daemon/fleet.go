@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend/driver"
 	"github.com/cubicle-computer/cubicle/internal/fleet"
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/link/devtools"
 )
 
-func (d *daemon) openFleet(ctx context.Context, machines Machines) error {
-	backends, err := machines.open(d.cfg, d.agent.Path)
+func (d *daemon) openFleet(ctx context.Context, drivers driver.Set) error {
+	backends, err := openBackends(drivers, d.cfg, d.agent.Path)
 	if err != nil {
 		return err
 	}
@@ -18,13 +19,12 @@ func (d *daemon) openFleet(ctx context.Context, machines Machines) error {
 
 	d.fleet, err = openComputers(ctx, d.cfg, d.mux, fleet.Options{
 		Config: &fleet.Config{
-			Store:     d.state,
-			Jobs:      &d.jobs,
-			Events:    &d.events,
-			Backends:  backends,
-			Templates: machines.Templates,
-			Agent:     d.agent,
-			Unseal:    d.vault.Unseal,
+			Store:    d.state,
+			Jobs:     &d.jobs,
+			Events:   &d.events,
+			Backends: backends,
+			Agent:    d.agent,
+			Unseal:   d.vault.Unseal,
 		},
 		Frames:    d.journal,
 		Network:   fleet.NetworkOptions{Record: d.record.Finish},

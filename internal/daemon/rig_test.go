@@ -16,10 +16,10 @@ import (
 	mcpserver "github.com/cubicle-computer/cubicle/internal/api/mcp"
 	"github.com/cubicle-computer/cubicle/internal/api/toolsets"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/backend/driver"
 	"github.com/cubicle-computer/cubicle/internal/backend/fake"
 	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/daemon"
-	"github.com/cubicle-computer/cubicle/internal/fleet"
 )
 
 type args = map[string]any
@@ -73,17 +73,12 @@ func newRig(t *testing.T, settings ...string) *rig {
 }
 
 func (r *rig) start() {
-	machines := daemon.Machines{
-		Templates: []fleet.Template{{Name: "headless"}, {Name: "desktop", Desktop: true}},
-		Backends: map[string]func(*config.Config, string) (backend.Backend, error){
-			"fake": func(*config.Config, string) (backend.Backend, error) {
-				return cmp.Or[backend.Backend](r.instead, r.machines), nil
-			},
-		},
-	}
+	drivers := driver.Set{{Name: "fake", Open: func(*config.Config, string) (backend.Backend, error) {
+		return cmp.Or[backend.Backend](r.instead, r.machines), nil
+	}}}
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error, 1)
-	go func() { ended <- daemon.Run(ctx, r.cfg, machines) }()
+	go func() { ended <- daemon.Run(ctx, r.cfg, drivers) }()
 
 	// A call before the daemon listens would start this test's binary as one.
 	r.client = daemon.NewClient(r.cfg, func(warning string) { r.t.Error(warning) })

@@ -26,7 +26,6 @@ type Config struct {
 	Backend  string
 	// WindowsBackend, if set, makes the computers of the windows template when Backend cannot.
 	WindowsBackend string
-	Templates      []Template
 	// Defaults gives a new computer its template and size, and MaxSize bounds what an agent may ask for.
 	Defaults backend.Spec
 	MaxSize  action.Size

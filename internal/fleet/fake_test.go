@@ -73,15 +73,14 @@ func (r *rig) restart() {
 		r.Close()
 	}
 	cfg := &fleet.Config{
-		Store:     r.store,
-		Jobs:      &dispatch.Jobs{},
-		Events:    &dispatch.Events{},
-		Backends:  map[string]backend.Backend{"fake": cmp.Or[backend.Backend](r.backend, fakeBackend{r})},
-		Backend:   "fake",
-		Templates: []fleet.Template{{Name: "desktop", Desktop: true}, {Name: "headless"}},
-		Defaults:  backend.Spec{Template: "desktop"},
-		Agent:     link.Agent{Build: "b"},
-		Limits:    action.DefaultLimits,
+		Store:    r.store,
+		Jobs:     &dispatch.Jobs{},
+		Events:   &dispatch.Events{},
+		Backends: map[string]backend.Backend{"fake": cmp.Or[backend.Backend](r.backend, fakeBackend{r})},
+		Backend:  "fake",
+		Defaults: backend.Spec{Template: "desktop"},
+		Agent:    link.Agent{Build: "b"},
+		Limits:   action.DefaultLimits,
 	}
 	r.room.Config = cfg
 	r.host = capacity.New(r.room)

@@ -13,32 +13,20 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
-// Template is a kind of computer.
-type Template struct {
-	Name    string
-	Desktop bool
-}
-
 // Template finds a template that is no snapshot. An empty name means the default.
-func (cfg *Config) Template(name string) (Template, error) {
+func (cfg *Config) Template(name string) (image.Template, error) {
 	name = cfg.templateName(name)
 	var names []string
-	for _, t := range cfg.Templates {
+	for _, t := range cfg.templates() {
 		if t.Name == name {
-			return t, nil
-		}
-		names = append(names, t.Name)
-	}
-	for _, t := range cfg.ownTemplates() {
-		if t.Name == name {
-			return Template{Name: t.Name, Desktop: t.Desktop}, t.Problem
+			return t, t.Problem
 		}
 		names = append(names, t.Name)
 	}
 	if name == backend.WindowsTemplate {
-		return Template{Name: name, Desktop: true}, nil
+		return image.Template{Name: name, Desktop: true}, nil
 	}
-	return Template{}, action.Errorf(action.NotFound, "there is no template %s", action.Quote(action.Shorten(name, 40))).
+	return image.Template{}, action.Errorf(action.NotFound, "there is no template %s", action.Quote(action.Shorten(name, 40))).
 		Then("use one of: %s", strings.Join(names, ", "))
 }
 
@@ -52,12 +40,12 @@ func (cfg *Config) templateName(name string) string {
 	return cmp.Or(strings.ToLower(strings.TrimSpace(name)), cfg.Defaults.Template)
 }
 
-// ownTemplates reads the operator's templates anew, so that an edit needs no restart.
-func (cfg *Config) ownTemplates() []image.Template {
+// templates lists the built-in ones, and the operator's, which are read anew so that an edit needs no restart.
+func (cfg *Config) templates() []image.Template {
 	if cfg.Home == "" {
-		return nil
+		return image.Templates()
 	}
-	return image.OwnTemplates(cfg.Home)
+	return append(image.Templates(), image.OwnTemplates(cfg.Home)...)
 }
 
 // savedTemplates returns the snapshots that launch takes.
@@ -91,7 +79,7 @@ func (cfg *Config) makesWindows(on string) bool {
 
 // hasOwnWindows reports whether the operator has given that name to a template of their own.
 func (cfg *Config) hasOwnWindows() bool {
-	return slices.ContainsFunc(cfg.ownTemplates(), func(t image.Template) bool { return t.Name == backend.WindowsTemplate })
+	return slices.ContainsFunc(cfg.templates(), func(t image.Template) bool { return t.Name == backend.WindowsTemplate })
 }
 
 // systemOf returns what [action.Computer] has as its OS.
@@ -108,7 +96,7 @@ func (f *Fleet) catalog(ctx context.Context, call *action.Call, _ *action.Comput
 		return nil, err
 	}
 	var rows []action.Template
-	for _, t := range slices.Concat(image.Templates(), f.ownTemplates()) {
+	for _, t := range f.templates() {
 		row := action.Template{Name: t.Name, Summary: t.Summary, Desktop: t.Desktop, OS: f.systemOf(f.Backend, t.Name)}
 		if t.Problem != nil {
 			row.Problem = action.AsError(t.Problem).Message
