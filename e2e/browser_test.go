@@ -139,7 +139,9 @@ func pageForm(d desk) {
 func pageCode(d desk) {
 	d.visit("form.html")
 	d.do("type", "name", "Digit 1", "text", "402913")
-	d.do("type", "name", "Box 1", "text", "771234")
+	hidden := d.do("type", "name", "Box 1", "text", "771234", "hide", true) + d.do("look", "find", "Box")
+	d.has(hidden, `"Box 6" = "•"`)
+	d.lacks(hidden, `= "7"`, `"Box 6" = "4"`)
 	d.holds(`[...code.children].map(box => box.value).join() == "4,0,2,9,1,3" && [...plain.children].map(box => box.value).join() == "7,7,1,2,3,4"`)
 }
 

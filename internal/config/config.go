@@ -4,6 +4,7 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -133,6 +134,9 @@ func Load(flags map[string]string, getenv func(string) string, sections ...Secti
 
 func (c *Config) set(s Setting, text, source string) error {
 	if err := s.set(text); err != nil {
+		if address, _ := url.Parse(text); address != nil && address.User != nil {
+			text = address.Redacted()
+		}
 		return action.Errorf(action.Invalid, "%s: %s cannot be %s", source, s.key, action.Quote(text)).Then("%v", err)
 	}
 	c.stated[s.key] = true

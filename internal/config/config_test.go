@@ -65,18 +65,19 @@ func TestTheFileAsPeopleWriteIt(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for file, want := range map[string]string{
-		"\nrate_limt = 3":      `line 2: unknown key "rate_limt"` + "\n" + `Next: did you mean "rate_limit"`,
-		"dry_run: true":        "write key = value",
-		"dry_run = maybe":      "give true or false",
-		"cpus = 1\ncpus = 2":   "line 1 too",
-		"cpus = 1,5":           "such as 1.5",
-		"memory = 4096":        "no unit counts bytes",
-		"rate_limit = 1,000":   "digits only",
-		"rate_limit = -1":      "0 or more",
-		"request_bytes = 1GiB": "48MiB or less",
-		"screen = 10x10":       "from 320",
-		"home = /x":            "CUBICLE_HOME",
-		`mirror = "x`:          "not a setting",
+		"\nrate_limt = 3":       `line 2: unknown key "rate_limt"` + "\n" + `Next: did you mean "rate_limit"`,
+		"dry_run: true":         "write key = value",
+		"dry_run = maybe":       "give true or false",
+		"cpus = 1\ncpus = 2":    "line 1 too",
+		"cpus = 1,5":            "such as 1.5",
+		"memory = 4096":         "no unit counts bytes",
+		"rate_limit = 1,000":    "digits only",
+		"rate_limit = -1":       "0 or more",
+		"request_bytes = 1GiB":  "48MiB or less",
+		"screen = 10x10":        "from 320",
+		"home = /x":             "CUBICLE_HOME",
+		"mirror = http://a:b@m": `"http://a:xxxxx@m"`,
+		`mirror = "x`:           "not a setting",
 	} {
 		if _, err := load(t, file, nil, nil); !action.Is(err, action.Invalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v\nwant %s", file, err, want)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/url"
 	"strconv"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -22,7 +23,7 @@ func (c *Config) settings() []Setting {
 		Path("cache", &c.Cache),
 		Word("backend", &c.Backend),
 		Text("windows_backend", &c.WindowsBackend),
-		Text("mirror", &c.Mirror),
+		bind("mirror", &c.Mirror, parseMirror),
 		List("packages", &c.Packages),
 		Word("template", &c.Template),
 		bind("network", &c.Network, parsePolicy),
@@ -65,6 +66,14 @@ func parsePolicy(text string) (egress.Policy, error) {
 		return policy, fmt.Errorf("%s: %s", action.AsError(err).Message, action.AsError(err).Next)
 	}
 	return policy, nil
+}
+
+// parseMirror refuses a login, which would stay in each image, in apt's sources and in the history of its build.
+func parseMirror(text string) (string, error) {
+	if address, err := url.Parse(text); err == nil && address.User != nil {
+		return "", errors.New("give a mirror that needs no login, such as a caching proxy in front of that one: every computer can read this URL")
+	}
+	return text, nil
 }
 
 func parseCPUs(text string) (float64, error) {

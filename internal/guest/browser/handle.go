@@ -71,6 +71,8 @@ func (h handle) Do(ctx context.Context, op desktop.Op, text string) error {
 		return h.run(ctx, nil, "focusOn")
 	case desktop.Reveal:
 		return h.run(ctx, nil, "reveal", "center")
+	case desktop.Conceal:
+		return h.run(ctx, nil, "conceal")
 	}
 	return desktop.ErrCannot
 }

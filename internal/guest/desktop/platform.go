@@ -186,6 +186,8 @@ const (
 	Select
 	Focus
 	Reveal
+	// Conceal has a page's field read as a password from now on.
+	Conceal
 )
 
 // Handle reaches the live object behind a node.

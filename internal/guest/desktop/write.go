@@ -286,7 +286,11 @@ func (t *turn) spread(box *item, text string, how typing) error {
 			return err
 		}
 		w.text = string(c)
-		if err := t.put(w, how); err != nil {
+		err = t.put(w, how)
+		if how.hidden { // No scrubber knows a secret by one character.
+			_ = box.node.Handle.Do(t.ctx, Conceal, "") // The box may have gone with its last character.
+		}
+		if err != nil {
 			return err
 		}
 	}

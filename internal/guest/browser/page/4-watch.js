@@ -79,6 +79,7 @@ Object.assign(globalThis, {
     insertInto,
     choose,
     focusOn,
+    conceal,
     textOf,
     select,
     fileInput,

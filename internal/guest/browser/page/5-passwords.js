@@ -3,6 +3,11 @@
 /** @type {WeakMap<Element, number>} */
 const passwordKeys = new WeakMap();
 
+/** @param {number} id */
+function conceal(id) {
+  passwords.add(elementOf(id));
+}
+
 addEventListener(
   "input",
   (event) => {
