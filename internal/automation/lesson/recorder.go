@@ -14,8 +14,8 @@ import (
 
 const (
 	keyframeWidth = 960
-	// lookLimit bounds what a person's input waits for.
-	lookLimit = 2 * time.Second
+	// lookLimit bounds what a person's input waits for. It allows for an application that is slow to take the input before.
+	lookLimit = 6 * time.Second
 	// lastLookLimit allows for a page that the last action is still loading.
 	lastLookLimit = 15 * time.Second
 )

@@ -146,13 +146,14 @@ func (d *Desktop) inspect(ctx context.Context, r *action.InspectRequest) (*actio
 		return nil, err
 	}
 	defer d.endTurn()
-	// The application may not yet have handled the input before this one.
-	soon, cancel := context.WithTimeout(ctx, 2*firstSign)
-	d.Windows.CatchUp(soon)
-	cancel()
-	if d.last != nil && r.For != "" { // A page answers the ping before it has moved its focus.
+	// The input before this one may still be on its way to the display, and then to the application.
+	if d.last != nil && r.For != "" {
 		d.activity.awaitChange(ctx, d.last.before.at, d.last.before.at.Add(2*firstSign))
 	}
+	t := d.newTurn(ctx)
+	t.before = d.lastView.Load()
+	t.latest = t.before
+	t.awaitTaken()
 	patience := firstSign
 	if r.Settle {
 		patience = settleLimit
