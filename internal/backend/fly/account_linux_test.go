@@ -85,6 +85,41 @@ func TestWhatIsWrongWithAnAccountIsNamed(t *testing.T) {
 	}
 }
 
+func TestALateImageIsAwaitedAndAPrunedOneBuiltAgain(t *testing.T) {
+	defer func(lag time.Duration) { imageLag = lag }(imageLag)
+	f := newFake(t)
+	b := open(t, f.options())
+	first, err := b.Prepare(t.Context(), "headless", false, nil)
+	must(t, err)
+	// The fake refuses this size once it has found the image, so nothing boots.
+	spec := backend.Spec{ID: "0123456789ab", Image: first, CPUs: 1, MemoryBytes: 64 << 30}
+	must(t, b.Create(t.Context(), spec))
+
+	late := true
+	f.with(func() {
+		f.hitch = func(w http.ResponseWriter, r *http.Request) bool {
+			if !late || r.Method != http.MethodPost {
+				return false
+			}
+			late = false
+			http.Error(w, `{"error": "failed to get manifest"}`, http.StatusBadRequest)
+			return true
+		}
+	})
+	_, err = b.Start(t.Context(), spec)
+	refused(t, err, action.Failed, "memory_mb")
+
+	imageLag = time.Millisecond
+	f.with(func() { clear(f.images) })
+	_, err = b.Start(t.Context(), spec)
+	refused(t, err, action.NotFound, "launch a new computer")
+	second, err := b.Prepare(t.Context(), "headless", false, nil)
+	must(t, err)
+	if f.images[second] == "" {
+		t.Errorf("after %s was pruned, new computers get %s", first, second)
+	}
+}
+
 func TestCallsKeepToTheLimitsAndRenewTheLogin(t *testing.T) {
 	f := newFake(t)
 	b, began := open(t, f.options()), time.Now()

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -56,6 +57,18 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 	}
 	app.Images[key] = built
 	return built, b.apps().Put(appName, app)
+}
+
+// forgetImage has the next [Backend.Prepare] build an image again.
+func (b *Backend) forgetImage(gone string) error {
+	b.settingUp.Lock()
+	defer b.settingUp.Unlock()
+	app, err := b.remembered()
+	if err != nil {
+		return err
+	}
+	maps.DeleteFunc(app.Images, func(_, built string) bool { return built == gone })
+	return b.apps().Put(appName, app)
 }
 
 func (b *Backend) agent(ctx context.Context) (link.Agent, error) {

@@ -58,22 +58,42 @@ func (b *Backend) client(r *record) wstls.Client {
 		Header: http.Header{"Fly-Force-Instance-Id": {r.Machine}}, Key: r.Secret, Peer: r.Identity.Public()}
 }
 
+// imageLag is how long after a push Fly's hosts may still miss an image. Tests shorten it.
+var imageLag = time.Minute
+
+// makeMachine creates a record's Machine. An image that stays missing has been pruned, as Fly does with those that no Machine uses.
+func (b *Backend) makeMachine(ctx context.Context, r *record) (err error) {
+	request := object{"name": r.name(), "config": b.config(r)}
+	if b.opts.Region != "" {
+		request["region"] = b.opts.Region
+	}
+	var made flyMachine
+	missing := false
+	poll.Within(ctx, imageLag, pollInterval, func() bool {
+		err = b.call(ctx, "POST "+r.machines(), request, &made)
+		missing = err != nil && strings.Contains(err.Error(), "failed to get manifest") // Fly has no code for it.
+		return !missing
+	})
+	if missing && ctx.Err() == nil {
+		if err := b.forgetImage(r.Image); err != nil {
+			return err
+		}
+		return action.Errorf(action.NotFound, "Fly no longer has the image %s", r.Image).Then("launch a new computer, which builds the image again")
+	}
+	if err != nil {
+		return err
+	}
+	r.Machine = made.ID
+	return b.keep(r)
+}
+
 // powerOn makes or starts the Machine, and returns once its listener answers. The caller has the machine's lock.
 func (b *Backend) powerOn(ctx context.Context, r *record) error {
 	if err := b.locate(ctx, r); err != nil {
 		return err
 	}
 	if r.Machine == "" {
-		request := object{"name": r.name(), "config": b.config(r)}
-		if b.opts.Region != "" {
-			request["region"] = b.opts.Region
-		}
-		var made flyMachine
-		if err := b.call(ctx, "POST "+r.machines(), request, &made); err != nil {
-			return err
-		}
-		r.Machine = made.ID
-		if err := b.keep(r); err != nil {
+		if err := b.makeMachine(ctx, r); err != nil {
 			return err
 		}
 	}

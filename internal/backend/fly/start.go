@@ -107,7 +107,8 @@ func (b *Backend) sendAgent(ctx context.Context, r *record) error {
 
 // Dial asks the API only if the listener does not answer.
 func (b *Backend) Dial(ctx context.Context, id string) (conn net.Conn, err error) {
-	stopped := action.Errorf(action.Unavailable, "the Fly Machine is stopped").Then("start the computer")
+	stopped := action.Errorf(action.Unavailable, "the Fly Machine is stopped").
+		Then("start the computer; on a trial account, Fly stops each Machine after 5 minutes")
 	last := "its agent has not connected"
 	ctx, cancel := context.WithTimeout(ctx, startTime)
 	defer cancel()
