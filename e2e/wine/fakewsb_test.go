@@ -52,6 +52,7 @@ func readSandbox(path string) (c sandboxConfig, _ error) {
 func fakeWSB(state, verb string, args []string) error {
 	flags := flag.NewFlagSet("wsb", flag.ExitOnError)
 	id, text, raw := flags.String("id", "", ""), flags.String("config", "", ""), flags.Bool("raw", false, "")
+	user, command := flags.String("run-as", "", ""), flags.String("command", "", "")
 	flags.Parse(args)
 	open, _ := os.ReadDir(state)
 	record := filepath.Join(state, *id)
@@ -75,10 +76,12 @@ func fakeWSB(state, verb string, args []string) error {
 				err = errors.Join(err, os.Symlink(f.HostFolder, to))
 			}
 		}
-		if err != nil {
+		if err != nil || os.Getenv("FAKE_WSB_SKIPS_LOGON") != "" {
 			return err
 		}
 		return inGuest(strings.Fields(c.Command)...).Run()
+	case verb == "exec" && *user == "ExistingLogin":
+		return inGuest(strings.Fields(*command)...).Run()
 	case verb == "stop":
 		endGuest()
 		return errors.Join(wipeGuest(), os.Remove(record))

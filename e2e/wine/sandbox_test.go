@@ -164,9 +164,9 @@ func TestWindowsSandbox(t *testing.T) {
 	if left := sandboxes(); len(left) > 0 {
 		t.Fatalf("%q is left", left)
 	}
-	p.bed.Env = append(p.bed.Env, "CUBICLE_WSB_AIR_GAP=true", "CUBICLE_NETWORK="+rule)
+	p.bed.Env = append(p.bed.Env, "CUBICLE_WSB_AIR_GAP=true", "CUBICLE_NETWORK="+rule, "FAKE_WSB_SKIPS_LOGON=1")
 	p.agent = p.bed.MCP()
-	p.run("an air gap", func(p *pc) {
+	p.run("an air gap, in a Sandbox that skips its logon command", func(p *pc) {
 		p.fails("air-gapped", "launch", "online", "--network", rule)
 		p.fails("air-gapped", "launch", "writer", "--folder", at("out")+":/mnt/out:rw")
 		p.has(p.do("read_file", "path", "setup.txt"), "ready")

@@ -12,11 +12,13 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 const (
 	program     = "wsb"
 	commandTime = 2 * time.Minute
+	logonPause  = 10 * time.Second
 	// firstBuild is Windows 11 24H2, which brought the command line.
 	firstBuild = 26100
 )
@@ -83,6 +85,17 @@ func Sandboxes(ctx context.Context) (ids []string, _ error) {
 		ids = append(ids, strings.ToLower(s.ID))
 	}
 	return ids, nil
+}
+
+// repeatLogon runs the logon command from outside until ctx ends, since some releases of Windows Sandbox never run it.
+// That fails until the user has logged on. If the command runs already, the second one ends at once.
+func repeatLogon(ctx context.Context, id string) {
+	for poll.Sleep(ctx, logonPause) == nil {
+		// It lasts as long as the agent, and so outlives this process as the window does.
+		cmd := exec.Command(program, "exec", "--id", id, "--run-as", "ExistingLogin", "--command", logonCommand)
+		cmd.SysProcAttr = backend.Detached()
+		_ = cmd.Run() // The wait for the agent has its own error.
+	}
 }
 
 // openWindow logs the Sandbox's user on, which nothing else does. The window outlives this process.

@@ -18,6 +18,7 @@ import (
 const (
 	agentFolder   = link.WindowsFolder + `\agent`
 	mailboxFolder = link.WindowsFolder + `\mailbox`
+	logonCommand  = agentFolder + `\cubicle.exe guest logon ` + agentFolder
 	userFolder    = `C:\Users\WDAGUtilityAccount`
 	// leastMiB is what Windows Sandbox raises any lower limit to.
 	leastMiB = 2048
@@ -60,7 +61,7 @@ func (b *Backend) configure(spec backend.Spec, dir string, tools []mapping) (str
 		VGPU: toggle(b.opts.VGPU), ClipboardRedirection: toggle(b.opts.Clipboard), ProtectedClient: toggle(b.opts.ProtectedClient),
 		MemoryInMB: spec.MemoryBytes >> 20,
 		Folders:    append([]mapping{{filepath.Join(dir, "agent"), agentFolder, true}, {filepath.Join(dir, "mailbox"), mailboxFolder, false}}, tools...),
-		Command:    agentFolder + `\cubicle.exe guest logon ` + agentFolder,
+		Command:    logonCommand,
 	}
 	switch {
 	case c.MemoryInMB < leastMiB:

@@ -111,6 +111,7 @@ func (b *Backend) awaitLogon(ctx context.Context, r run, window <-chan error, ha
 	late := action.Errorf(action.Timeout, "the Sandbox's agent did not answer within %s", limit).Then("start it again, and %s", next)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, late)
 	defer cancel()
+	go repeatLogon(ctx, r.Sandbox)
 	conn, err := b.connect(ctx, r, window)
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/link/transport/sharedfile"
+	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
 )
 
 // workspace is where the seat looks for one.
@@ -33,6 +34,16 @@ func run(args []string) error {
 		return err
 	}
 	leaveConsole()
+	if err := os.MkdirAll(plan.State, 0o700); err != nil {
+		return err
+	}
+	// The host starts this command too, in case Windows has not.
+	unlock, err := filelock.TryLock(filepath.Join(plan.State, "logon.lock"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
 	err = prepare(plan)
 	way := []string{"--door", plan.Door, "--secret-file", filepath.Join(folder, link.DoorSecretFile)}
 	if plan.Mailbox != "" {
@@ -79,7 +90,7 @@ func findPlan(folders []string) (folder string, plan link.Logon, err error) {
 
 func prepare(plan link.Logon) error {
 	path := strings.Join(append(plan.Path, os.Getenv("PATH")), string(os.PathListSeparator))
-	err := errors.Join(os.MkdirAll(plan.State, 0o700), os.MkdirAll(workspace, 0o700), os.Setenv("PATH", path), useProxy())
+	err := errors.Join(os.MkdirAll(workspace, 0o700), os.Setenv("PATH", path), useProxy())
 	if err != nil || plan.Setup == nil {
 		return err
 	}
