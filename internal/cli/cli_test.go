@@ -103,6 +103,13 @@ func TestCuresNeedConsentAndAreCheckedAgain(t *testing.T) {
 	}
 }
 
+func TestAnEmptyLastCellKeepsTheColumns(t *testing.T) {
+	got := table([][]string{{"A", "B", "C"}, {"1", "2", ""}, {"3", "wide", "4"}})
+	if want := "A  B     C\n1  2\n3  wide  4\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestEveryCommandIsDocumented(t *testing.T) {
 	manual, _ := os.ReadFile("../../docs/reference/cli.md")
 	for _, cmd := range new(app).root().Commands() {

@@ -76,7 +76,7 @@ func (a *app) journalCommand() *cobra.Command {
 			rows := [][]string{{"ID", "TIME", "ACTOR", "COMPUTER", "VERB", "OUTCOME", "MS", "ARGUMENTS", "RESULT"}}
 			for _, e := range reply.Result.(*action.JournalResult).Entries {
 				rows = append(rows, []string{strconv.FormatInt(e.ID, 10), e.Time.Local().Format(time.DateTime), action.Shorten(e.Actor, 24), e.Computer, e.Verb,
-					e.Outcome, fmt.Sprintf("%.1f", e.DurationMS), action.Shorten(string(e.Arguments), 60), action.Shorten(gist(e), 80)})
+					e.Outcome, fmt.Sprintf("%.1f", e.DurationMS), action.Shorten(unescapeHTML.Replace(string(e.Arguments)), 60), action.Shorten(gist(e), 80)})
 			}
 			return a.print(reply, table(rows))
 		}),
@@ -85,6 +85,9 @@ func (a *app) journalCommand() *cobra.Command {
 	cmd.Flags().Int64Var(&request.Before, "before", 0, "only entries with a lower id")
 	return cmd
 }
+
+// unescapeHTML undoes the escapes that encoding/json adds for web pages. Its first pair passes over a real backslash.
+var unescapeHTML = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
 
 // gist says what came of a call.
 func gist(e action.Entry) string {

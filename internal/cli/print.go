@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -95,8 +96,11 @@ func table(rows [][]string) string {
 		for i, cell := range row {
 			row[i] = strings.Join(strings.Fields(inert(cell)), " ")
 		}
-		_, _ = fmt.Fprintln(w, strings.TrimRight(strings.Join(row, "\t"), "\t")) // A Builder takes all.
+		_, _ = fmt.Fprintln(w, strings.Join(row, "\t")) // A Builder takes all.
 	}
 	_ = w.Flush()
-	return text.String()
+	return trailingSpaces.ReplaceAllString(text.String(), "")
 }
+
+// trailingSpaces is the padding before a row's empty last cells. Leaving those cells out would start new columns at that row.
+var trailingSpaces = regexp.MustCompile(`(?m) +$`)

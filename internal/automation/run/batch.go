@@ -224,7 +224,11 @@ func (rs *Runs) collect(ctx context.Context, rec *record, lane *lane) {
 	} else {
 		run.Error = action.AsError(err)
 	}
-	problem, _, _ := strings.Cut(problemOf(run), "\n") // The row's run has the rest.
+	// A row has room for one line, with any list that the line introduces. The row's run has the rest.
+	problem, rest, _ := strings.Cut(problemOf(run), "\n")
+	if strings.HasSuffix(problem, ":") {
+		problem += " " + strings.Join(strings.Fields(rest), " ")
+	}
 	row.Status, row.Problem = run.Status, action.Shorten(problem, 400)
 	switch run.Status {
 	case action.RunQueued, action.RunRunning:

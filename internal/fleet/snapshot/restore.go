@@ -105,7 +105,7 @@ func (ss *Snapshots) restore(ctx context.Context, call *action.Call, r *action.S
 		}
 		fleet.LogFailure(err, "what a restore replaced was not discarded")
 	}
-	lost := "Its earlier refs and jobs are gone. The snapshot's autostart jobs start again."
+	lost := "Its earlier refs and jobs are gone. If the snapshot has autostart jobs, they start again."
 	if s.HasMemory {
 		lost = "Refs and jobs from after the save are gone."
 	}
