@@ -148,13 +148,13 @@ func typeScriptStreams(r rig) {
 // The skill's examples run in order, and the commands in its prose must exist with their flags.
 func skillForCodingAgents(r rig) {
 	text := string(must(os.ReadFile(filepath.Join(testbed.Root(), "skills", "cubicle", "SKILL.md")))(r))
-	bin, folder := r.TempDir(), r.TempDir()
-	r.check(os.Symlink(r.bed.Binary, filepath.Join(bin, "cubicle")))
+	terminal := newTerminal(r.T, r.bed)
 	shell := func(line string) string {
-		cmd := exec.CommandContext(r.Context(), "bash", "-ec", line)
-		cmd.Dir = folder
-		cmd.Env = append(slices.Clone(r.bed.Env), "PATH="+bin+":"+os.Getenv("PATH"))
-		return r.must(cmd)
+		out, err := terminal.run(line)
+		if err != nil {
+			r.Fatalf("%s: %v\n%s", line, err, out)
+		}
+		return out
 	}
 
 	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(text, -1)
@@ -177,7 +177,7 @@ func skillForCodingAgents(r rig) {
 	}
 
 	// The trajectory outlasts the computer, with the screenshot that the agent saved and the screen after its click.
-	saved := must(os.ReadFile(filepath.Join(folder, "screen.png")))(r)
+	saved := must(os.ReadFile(filepath.Join(terminal.folder, "screen.png")))(r)
 	var sawScreenshot, sawOutline, sawFrame bool
 	for step, err := range r.cubicle.Computer("scratch").Trajectory(r.Context(), action.TrajectoryRequest{}) {
 		r.check(err)
