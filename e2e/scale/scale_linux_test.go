@@ -19,7 +19,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
-// With -v this prints the figures in docs/backends/kubernetes.md. It asserts none of them.
+// With -v this prints the figures in docs/internals/performance.md. It asserts none of them.
 func TestOneDaemonHoldsAThousandComputers(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes a while")
