@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -21,10 +22,12 @@ type stage struct {
 	pixels   picture.Frame
 	at       image.Point
 	pressed  bool
-	shut     bool
+	shut     atomic.Bool
 	reading  Reading
 	// onKey runs when a key goes down.
 	onKey func()
+	// onStart runs beside a program that has been started.
+	onStart func()
 	// timers are when the application means to wake, and onRead runs during each reading.
 	timers []time.Time
 	onRead func()
@@ -48,7 +51,7 @@ func (s *stage) Busy([]int, time.Time) bool            { return false }
 
 // List takes a moment, since the clock of a test stands still otherwise.
 func (s *stage) List() ([]Window, error) {
-	if time.Sleep(time.Millisecond); s.shut {
+	if time.Sleep(time.Millisecond); s.shut.Load() {
 		return nil, nil
 	}
 	return []Window{{ID: 1, PID: 1, Title: "Stage", Frame: s.Bounds(), Client: s.Bounds(), Active: true}}, nil
@@ -67,6 +70,11 @@ func (s *stage) Key(_ context.Context, _ string, down bool) error {
 		s.onKey()
 	}
 	return nil
+}
+
+func (s *stage) Start(string, string, ...string) (*Launch, error) {
+	go s.onStart()
+	return &Launch{}, nil
 }
 
 func (s *stage) Button(_ Button, down bool) {
@@ -119,6 +127,22 @@ func onStage(t *testing.T, test func(s *stage, do func(action.Request) string)) 
 	})
 }
 
+func TestOpenWaitsPastASplashScreen(t *testing.T) {
+	onStage(t, func(s *stage, do func(action.Request) string) {
+		s.shut.Store(true)
+		s.onStart = func() {
+			s.shut.Store(false)
+			time.Sleep(time.Second)
+			s.shut.Store(true)
+			time.Sleep(5 * time.Second)
+			s.shut.Store(false)
+		}
+		if got := do(&action.OpenRequest{Target: "stage"}); !strings.Contains(got, `window "Stage"`) {
+			t.Errorf("the reply came with no window: %s", got)
+		}
+	})
+}
+
 func TestDrawingIsSeenJustAfterASlowStart(t *testing.T) {
 	onStage(t, func(s *stage, do func(action.Request) string) {
 		s.paintSlowly()
@@ -127,7 +151,11 @@ func TestDrawingIsSeenJustAfterASlowStart(t *testing.T) {
 		}
 	})
 	onStage(t, func(s *stage, do func(action.Request) string) {
-		s.shut, s.onKey = true, func() { s.shut = false; s.paintSlowly() }
+		s.shut.Store(true)
+		s.onKey = func() {
+			s.shut.Store(false)
+			s.paintSlowly()
+		}
 		do(&action.KeyRequest{Keys: "F1"})
 		if got := do(&action.ClickRequest{Target: action.Target{X: new(20), Y: new(50)}}); !strings.Contains(got, "8x1 at 20,50") {
 			t.Errorf("a click in a new window: %s", got)

@@ -48,9 +48,50 @@ func (t *turn) open(r *action.OpenRequest) error {
 	}
 	deadline := time.Now().Add(limit)
 	var shown *surface
+	// A splash screen goes again, as do windows of a desktop that is still starting.
+	for shown == nil || !t.latest.hasApplication(shown) && time.Now().Before(deadline) {
+		shown, err = t.awaitWindow(launch, before, limit, deadline)
+		if err != nil {
+			return err
+		}
+		if shown == nil {
+			t.reply.Result = action.Donef("Ran %s, which ended without a new window.", launch.What)
+			return nil
+		}
+		if err := t.awaitReady(shown, deadline); err != nil {
+			return err
+		}
+	}
+
+	t.reply.Result, t.reply.Target = action.Donef("Opened %s.", launch.What), &shown.item.Element
+	t.verify = func(after *view) error {
+		select {
+		case <-launch.Ended:
+			if after.byKey[shown.item.key] == nil && launch.Failure() != "" {
+				return crashed(launch)
+			}
+		default:
+		}
+		return nil
+	}
+	// A desktop that is still starting can leave the keyboard with its background, where the next keys would be lost.
+	active := t.latest.firstWindow(func(s *surface) bool { return s.Active && s.Kind == Application })
+	if now := t.latest.byKey[shown.item.key]; active == nil && now != nil && !now.window.Minimized {
+		_ = t.raise(now.window) // It is open all the same, and the effect says that it is not active.
+	}
+	return nil
+}
+
+func (v *view) hasApplication(s *surface) bool {
+	now := v.byKey[s.item.key]
+	return now != nil && now.window.Kind == Application
+}
+
+// awaitWindow returns the window that a launch leads to, or nil if the program ends well without one.
+func (t *turn) awaitWindow(launch *Launch, before *view, limit time.Duration, deadline time.Time) (shown *surface, err error) {
 	// idle is since when the launcher has ended, and nothing that could still open a window has been at work.
 	var ended, idle time.Time
-	if _, err := t.until(limit, func(v *view) bool {
+	_, err = t.until(time.Until(deadline), func(v *view) bool {
 		select {
 		case <-launch.Ended:
 			if ended.IsZero() {
@@ -67,40 +108,17 @@ func (t *turn) open(r *action.OpenRequest) error {
 			idle = time.Now()
 		}
 		return shown != nil || !ended.IsZero() && (launch.Failure() != "" || time.Since(idle) > handOverLimit)
-	}); err != nil {
-		return err
-	}
+	})
 	switch {
-	case shown != nil:
+	case err != nil || shown != nil:
 	case ended.IsZero():
-		return action.Errorf(action.Timeout, "%s is running, but showed no window in %v", launch.What, limit).Then("wait until=window, or run it with exec to see its output")
+		return nil, action.Errorf(action.Timeout, "%s is running, but showed no window in %v", launch.What, limit).Then("wait until=window, or run it with exec to see its output")
 	case launch.Failure() != "":
-		return crashed(launch)
+		return nil, crashed(launch)
 	case time.Since(idle) <= handOverLimit:
-		return action.Errorf(action.Timeout, "%s showed no window in %v, but a program is still at work", launch.What, limit).Then("wait until=window")
-	default:
-		t.reply.Result = action.Donef("Ran %s, which ended without a new window.", launch.What)
-		return nil
+		return nil, action.Errorf(action.Timeout, "%s showed no window in %v, but a program is still at work", launch.What, limit).Then("wait until=window")
 	}
-
-	t.reply.Result, t.reply.Target = action.Donef("Opened %s.", launch.What), &shown.item.Element
-	t.verify = func(after *view) error {
-		select {
-		case <-launch.Ended:
-			if after.byKey[shown.item.key] == nil && launch.Failure() != "" {
-				return crashed(launch)
-			}
-		default:
-		}
-		return nil
-	}
-	err = t.awaitReady(shown, deadline)
-	// A desktop that is still starting can leave the keyboard with its background, where the next keys would be lost.
-	active := t.latest.firstWindow(func(s *surface) bool { return s.Active && s.Kind == Application })
-	if now := t.latest.byKey[shown.item.key]; err == nil && active == nil && now != nil && !now.window.Minimized {
-		_ = t.raise(now.window) // It is open all the same, and the effect says that it is not active.
-	}
-	return err
+	return shown, err
 }
 
 // launch starts the target, or the application that is to open it.
