@@ -11,7 +11,7 @@ type Bundle struct {
 	Name     string   `json:"name"`
 	Summary  string   `json:"summary"`
 	Packages []string `json:"packages"`
-	// Files are settings that go with the packages, by their path under the root.
+	// Files are settings that go with the packages, by their path under the root, or after "~/" under the user's home.
 	Files map[string]string `json:"-"`
 	// apps are what people call its programs, and extensions the files that only they open.
 	apps, extensions string
@@ -34,6 +34,7 @@ var Bundles = []Bundle{
 	{
 		Name: "graphics", Summary: "GIMP, Inkscape and ImageMagick",
 		Packages:   []string{"gimp", "inkscape", "imagemagick"},
+		Files:      map[string]string{"etc/gimp/3.0/gimprc": gimpSettings, "~/.config/inkscape/preferences.xml": inkscapeSettings},
 		apps:       "gimp inkscape imagemagick magick",
 		extensions: ".xcf .psd",
 	},
@@ -53,6 +54,16 @@ const officeSettings = `<?xml version="1.0"?>
 <prop oor:name="LastTimeDonateShown"><value>4000000000</value></prop>
 </node></oor:component-data>
 </oor:data>
+`
+
+// gimpSettings turn off the welcome dialog, which also opens when the settings are of an older version.
+const gimpSettings = `(config-version "99.0.0")
+(show-welcome-dialog no)
+(check-updates no)
+`
+
+// inkscapeSettings turn off the welcome screen. Inkscape has no settings for all users.
+const inkscapeSettings = `<inkscape version="1"><group id="options"><group id="boot" enabled="0" mode="0"/></group></inkscape>
 `
 
 // FindBundles reads names that are joined by commas or spaces.

@@ -67,7 +67,11 @@ func (in installation) install(ctx context.Context, bundles []action.Bundle) err
 	for _, b := range bundles {
 		packages = append(packages, b.Packages...)
 		for name, text := range b.Files {
-			settings["files/"+name] = text
+			if own, inHome := strings.CutPrefix(name, "~/"); inHome {
+				settings["home/"+own] = text
+			} else {
+				settings["files/"+name] = text
+			}
 		}
 	}
 	var present bool

@@ -34,9 +34,10 @@ plan)
 	;;
 install)
 	trap 'root rm -rf "$dir"' EXIT
-	root mkdir -p "$dir/files"
+	root mkdir -p "$dir/files" "$dir/home"
 	root tar -xf - -C "$dir"
 	apt install --fix-broken --no-remove -o APT::Status-Fd=3 "$@"
 	root cp -R "$dir/files/." /
+	cp -R --update=none "$dir/home/." ~
 	;;
 esac
