@@ -53,6 +53,38 @@ func (e *Effect) showsFocus() bool {
 	return slices.ContainsFunc(e.Changed, func(d Delta) bool { return d.Element.Ref == e.Focus.Ref && d.Element.Has("focused") })
 }
 
+// Summary describes the effect in one line: windows, dialogs, alerts and events, the first changes, and a count of the rest.
+func (e *Effect) Summary() string {
+	const shownChanges = 2
+	brief := *e
+	brief.Changed = e.Changed[:min(len(e.Changed), shownChanges)]
+	brief.Added, brief.Revealed, brief.Removed, brief.Focus = nil, nil, nil, nil
+	brief.RemovedCount, brief.Omitted = 0, 0
+	others := len(e.Changed) - len(brief.Changed) + len(e.Added) + len(e.Revealed) + e.RemovedCount + e.Omitted
+
+	var notices []string
+	for i, added := range e.Added {
+		if added.Role != "dialog" && added.Role != "alert" && added.Role != "status" {
+			continue
+		}
+		// One that has no name says its message in the line below it.
+		if added.Name == "" && i+1 < len(e.Added) && e.Added[i+1].Depth > added.Depth {
+			added.Name = e.Added[i+1].Name
+		}
+		notices = append(notices, "New: "+added.Label())
+		others--
+	}
+	brief.Events = slices.Concat(notices, e.Events)
+
+	if others > 0 {
+		brief.Events = append(brief.Events, Plural(others, "other element")+" came, went or changed.")
+	}
+	if !brief.Structural() {
+		brief.Focus = e.Focus
+	}
+	return strings.ReplaceAll(brief.Text(), "\n", " | ")
+}
+
 // Text describes the effect.
 func (e *Effect) Text() string {
 	var out lines

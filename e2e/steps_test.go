@@ -65,7 +65,9 @@ func stepsFillAForm(d desk) {
 	}
 	d.has(d.bed.Must("do", "journal", "--json"), "Nearly there")
 	d.t.Log(answer.Text)
-	d.t.Log(d.steps(`{"steps": [{"do": "help"}]}`).Text)
+	help := d.steps(`{"steps": [{"do": "help"}]}`).Text
+	d.has(help, "check(", "pause(")
+	d.lacks(help, "click_element")
 }
 
 func stepsStop(d desk) {

@@ -2,9 +2,7 @@ package steps
 
 import (
 	"context"
-	"maps"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -19,7 +17,11 @@ once: NAME, on steps in a row such as a sign-in. All are left out if the first f
 expect: the arguments of wait, which must then hold.
 save: {NAME: field}, where a field is text, ref, stdout, exit_code, value, elements.0.name and so on, or "" for the whole. Later steps use {{NAME}} or {{NAME.field}}.
 frame: NAME, to give points in a frame of the call's frames: {NAME: {origin: [x, y], scale, clamp: [[x0, y0], [x1, y1]]}}.
-Besides the tools, these are steps (* is required). A selector is {role, name, text, exact, state, window}, and so is check's element; its pixel is {x, y, color, tolerance}.`
+A step is any tool with its own arguments, or one of these (* is required).
+check's element is {role, name, text, exact, state, window}; its pixel is {x, y, color, tolerance}.`
+
+// ownSteps are the aliases that no tool can stand in for. The others are there for programs that were written for capsulate.
+var ownSteps = []string{"check", "pause"}
 
 func help(args object) (*alias.Plan, error) {
 	lines := []string{helpOptions}
@@ -28,7 +30,7 @@ func help(args object) (*alias.Plan, error) {
 			lines = append(lines, signature(verb.Name, verb.Arguments()))
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(alias.Steps)) {
+	for _, name := range ownSteps {
 		lines = append(lines, signature(name, action.ArgumentsOf(alias.Steps[name])))
 	}
 	lines = append(lines, signature(useVerb, action.ArgumentsOf(reflect.TypeFor[use]()))+" runs a skill's procedure",
@@ -40,16 +42,13 @@ func help(args object) (*alias.Plan, error) {
 }
 
 func signature(name string, arguments []action.Argument) string {
-	selects := alias.Steps[name] != nil && (form{arguments: alias.Steps[name]}).argument("exact") != nil
 	var words []string
 	for _, a := range arguments {
 		word := a.Name
-		switch {
-		case selects && word == "role":
-			word = "selector"
-		case word == "computer", selects && slices.Contains([]string{"name", "text", "exact", "state", "window"}, word):
+		if word == "computer" {
 			continue
-		case a.Required:
+		}
+		if a.Required {
 			word += "*"
 		}
 		if a.Enum != nil {

@@ -15,8 +15,8 @@ const (
 	keptImages, imageBytes = 3, 740_000
 	// valueBytes bounds the value of each step and each variable in a report.
 	valueBytes = 4000
-	// effectBytes bounds the effect of a step that others have followed. A short run's steps share shortRunBytes instead.
-	effectBytes, shortRunBytes = 300, 4000
+	// summaryBytes bounds the effect of a step that other input has followed.
+	summaryBytes = 300
 	// lineBytes is the least of a step's text that is worth its line, and labelBytes what starts that line.
 	lineBytes, labelBytes = 48, 28
 )
@@ -87,7 +87,7 @@ func share(texts []*string, room, extra int) int {
 }
 
 // report fits a run into its budget. The last step and the look at the end come first, then
-// failures, then the other steps' results, and their effects last.
+// failures, then the other steps' results, and their effects last. Those before the last input take one line each.
 func (r *run) report(result *action.StepsResult, records []*record, observed *record) {
 	last, all := records[len(records)-1], records
 	if observed != nil {
@@ -95,8 +95,13 @@ func (r *run) report(result *action.StepsResult, records []*record, observed *re
 		dropOldImages(all)
 	}
 	var first, failures, results, effects []*string
-	others := 0
-	for _, rec := range all {
+	others, lastInput := 0, 0
+	for i, rec := range records {
+		if rec.sentInput {
+			lastInput = i
+		}
+	}
+	for i, rec := range all {
 		if rec.Text = rec.said; rec.Error != nil && rec != last && rec != observed {
 			rec.Text = join("Failed, but optional: "+rec.Error.Error(), rec.said)
 		} else if rec.Error != nil {
@@ -112,7 +117,9 @@ func (r *run) report(result *action.StepsResult, records []*record, observed *re
 		default:
 			results = append(results, &rec.Text)
 		}
-		rec.effect = cut(rec.effect, max(effectBytes, shortRunBytes/len(records)))
+		if i < lastInput {
+			rec.effect = cut(rec.summary, summaryBytes)
+		}
 		effects, others = append(effects, &rec.effect), others+cost(rec.Text)+labelBytes
 	}
 	room := r.budget - 200

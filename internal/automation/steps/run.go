@@ -29,8 +29,10 @@ type run struct {
 // record is all that is known of a step that has run.
 type record struct {
 	action.StepResult
-	// said is its result in words, and effect what it changed on the screen.
-	said, effect string
+	// said is its result in words, and effect what it changed on the screen. summary is that effect in one line.
+	said, effect, summary string
+	// sentInput says that it has an effect of its own, and not only news of an earlier step's.
+	sentInput bool
 }
 
 // execute runs a program to its end, as the call's actor and within the call's budget for text.
@@ -251,7 +253,8 @@ func hasEffect(reply *action.Reply) bool { return reply.Effect != nil }
 
 // hear adds the notes and effects of a step's replies.
 func (rec *record) hear(replies []*action.Reply, budget int) {
-	said, effects := []string{cut(rec.said, budget)}, []string{}
+	said := []string{cut(rec.said, budget)}
+	var effects, summaries []string
 	if rec.Image != nil {
 		said = append(said, rec.Image.Text())
 	}
@@ -264,10 +267,13 @@ func (rec *record) hear(replies []*action.Reply, budget int) {
 		for _, effect := range []*action.Effect{reply.Earlier, reply.Effect} {
 			if effect != nil {
 				effects = append(effects, effect.Text())
+				summaries = append(summaries, effect.Summary())
 			}
 		}
+		rec.sentInput = rec.sentInput || reply.Effect != nil
 	}
 	rec.said, rec.effect = join(said...), join(effects...)
+	rec.summary = strings.Join(summaries, " | ")
 	if remarks := cut(join(alias.Remarks(replies)...), valueBytes); remarks != "" {
 		rec.Remarks = strings.Split(remarks, "\n")
 	}

@@ -247,14 +247,19 @@ func TestAReportFitsAndKeepsTheFailure(t *testing.T) {
 	}
 }
 
-func TestAShortRunKeepsItsEffectsWhole(t *testing.T) {
+func TestOnlyTheLastInputKeepsItsEffectWhole(t *testing.T) {
 	b := newBench(t)
-	b.answer = func(_ *action.Call, reply *action.Reply) error {
-		reply.Result, reply.Effect = &action.LookResult{Content: "Seen."}, &action.Effect{Events: []string{strings.Repeat("A new line.\n", 50)}}
+	b.answer = func(call *action.Call, reply *action.Reply) error {
+		reply.Result, reply.Effect = action.Donef("Done."), nil
+		if click, ok := call.Request.(*action.ClickRequest); ok {
+			page := slices.Repeat([]action.Element{{Ref: "e1", Role: "link", Name: "After " + click.Name}}, 50)
+			reply.Effect = &action.Effect{Added: append(page, action.Element{Ref: "e2", Role: "alert", Name: "Alert " + click.Name})}
+		}
 		return nil
 	}
-	if text := b.run(`{"steps":[{"do":"look"},{"do":"look"},{"do":"look"}]}`).Text(); strings.Count(text, "A new line.") != 150 {
-		t.Errorf("the report is cut:\n%s", text)
+	text := b.run(`{"steps":[{"do":"click","name":"a"},{"do":"click","name":"b"},{"do":"wait","until":"stable"}]}`).Text()
+	if strings.Contains(text, "After a") || !strings.Contains(text, "Alert a") || strings.Count(text, "After b") != 50 {
+		t.Errorf("the report should have the first click's alert alone, and all of the second's effect:\n%s", text)
 	}
 }
 
