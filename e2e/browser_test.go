@@ -61,6 +61,7 @@ func TestBrowser(t *testing.T) {
 		{"an effect waits for what the input began, and for nothing else", pagePending},
 		{"order, groups and selection are effects", pageMoves},
 		{"all that is drawn is outlined", pageWhole},
+		{"a field is known by the text beside it", pageLabels},
 		{"tables are read whole", pageTables},
 		{"absence needs a whole reading, and an expect something new", pageAbsence},
 		{"a stuck frame, the print dialog, an endless loop and unsaved text", pageStuck},
@@ -140,7 +141,7 @@ func pageCode(d desk) {
 	d.visit("form.html")
 	d.do("type", "name", "Digit 1", "text", "402913")
 	hidden := d.do("type", "name", "Box 1", "text", "771234", "hide", true) + d.do("look", "find", "Box")
-	d.has(hidden, `"Box 6" = "•"`)
+	d.has(hidden, `"Box 6" = "••••••••"`)
 	d.lacks(hidden, `= "7"`, `"Box 6" = "4"`)
 	d.holds(`[...code.children].map(box => box.value).join() == "4,0,2,9,1,3" && [...plain.children].map(box => box.value).join() == "7,7,1,2,3,4"`)
 }

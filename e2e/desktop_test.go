@@ -12,6 +12,7 @@ func TestDesktop(t *testing.T) {
 		{"each toolkit shows its controls at once, and takes input after a move", toolkits},
 		{"element actions change the controls", elementActions},
 		{"what is scrolled away is reached", scrolledAway},
+		{"a nameless control is known by what is around it", namelessControls},
 		{"a ref never moves to another element", staleRefs},
 		{"what is read ahead is never stale", readAhead},
 		{"a wrong target is refused and nothing is pressed", wrongTargets},

@@ -260,3 +260,10 @@ func restarts(d desk) {
 	d.has(d.do("open", "target", "mousepad"), `menu "File"`)
 	d.has(d.do("type", "text", "anew"), `= "anew"`)
 }
+
+func namelessControls(d desk) {
+	d.has(d.fixture("nameless.py"), `button "Crop Tool"`, `textbox "Width:" (name guessed)`, "] canvas 300x150")
+	d.do("click", "name", "Crop Tool")
+	d.do("type", "name", "Width", "text", "640", "submit", true)
+	d.wantEvents("crop", "width 640")
+}

@@ -52,6 +52,7 @@ func pageWhole(d desk) {
 		<label><input type=checkbox id=news hidden><span>Newsletter</span></label>
 		<p style="cursor: pointer"><span id=reply>Reply</span> <span id=forward>Forward</span></p>
 		<div id=zone style="height: 40px">Drop files</div><join-us></join-us>
+		<div><template shadowrootmode=closed><button onclick="window.left = true">Leave</button></template></div>
 		<svg width=300 height=100><rect x=10 y=10 width=40 height=60 fill="#ff0000"/><text x=80 y=40>Axis label</text></svg>
 		<script>
 		for (const el of [reply, forward]) el.addEventListener("click", () => window.hit = el.id)
@@ -69,7 +70,24 @@ func pageWhole(d desk) {
 	d.has(d.do("click", "name", "Newsletter"), "checked")
 	d.do("click", "name", "Forward")
 	d.do("click", "name", "Join")
-	d.holds(`news.checked && hit == "forward" && joined && document.querySelector("join-us").shadowRoot === null`)
+	d.do("click", "name", "Leave")
+	d.holds(`news.checked && hit == "forward" && joined && left && document.querySelector("join-us").shadowRoot === null`)
+}
+
+func pageLabels(d desk) {
+	d.showHTML("labels", `<style>#bold::before { content: "Bold" }</style><p>Guest</p><input id=guest><p><input type=checkbox id=meal> Breakfast</p>
+		<p>Town: <input id=town aria-label="Where you live"></p><button id=bold></button>
+		<p>Budget</p><div id=budget role=slider tabindex=0 aria-valuenow=50 style="width: 20px; height: 20px; margin-left: 300px"></div>
+		<canvas id=chart width=900 height=100></canvas>
+		<script>budget.onkeydown = ({key}) => budget.ariaValueNow = Math.min(200, +budget.ariaValueNow + ({ArrowRight: 10, ArrowLeft: -10}[key] ?? 0))</script>`)
+	d.has(d.do("look", "window", "page"), `textbox "Guest" (name guessed)`, `button "Bold"`)
+	d.Must("fill", d.jsonArgs(`{"fields": [{"name": "Guest", "value": "Zoë"}, {"name": "Breakfast", "value": "true"},
+		{"name": "Town", "value": "Oslo"}, {"name": "Budget", "value": "120"}]}`))
+	d.holds(`guest.value == "Zoë" && meal.checked && town.value == "Oslo" && budget.ariaValueNow == 120`)
+	d.refused("mismatch", "element", "action", "set_value", "name", "Budget", "value", 300)
+	if pictures := d.Must("look", testbed.Args{"selector": "#chart"}).Images; len(pictures) != 1 {
+		d.t.Errorf("a look at a canvas has %d pictures", len(pictures))
+	}
 }
 
 func pageTables(d desk) {

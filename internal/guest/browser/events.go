@@ -23,7 +23,7 @@ type event struct {
 		AuxData struct{ FrameID string }
 	}
 	ExecutionContextID, BackendNodeID int
-	Frame                             struct{ ID, URL, UnreachableURL, SecurityOrigin string }
+	Frame                             struct{ ID, LoaderID, URL, UnreachableURL, SecurityOrigin string }
 	Request                           struct{ Method, URL string }
 	Response                          struct{ Status int }
 	Args                              []remote
@@ -89,7 +89,8 @@ func (b *Browser) hearTarget(parent *tab, name string, e *event) {
 		if info.Type == "page" {
 			b.lastTab++
 			t = &tab{browser: b, pipe: b.pipe, id: fmt.Sprint("t", b.lastTab), target: info.TargetID, session: e.SessionID, title: info.Title, url: info.URL,
-				interrupted: make(chan struct{}), frames: map[string]*frame{}, requests: map[string]request{}, scale: 1}
+				interrupted: make(chan struct{}), frames: map[string]*frame{}, requests: map[string]request{},
+				unsearched: map[string]string{}, scale: 1}
 			b.ownContext = cmp.Or(b.ownContext, info.BrowserContextID)
 			t.apart = info.BrowserContextID != b.ownContext
 			if b.tabs = append(b.tabs, t); len(b.tabs) > 1 {
@@ -139,6 +140,12 @@ func (b *Browser) prepare(session string) {
 
 func (t *tab) hearPage(session, name string, e *event) {
 	b, main := t.browser, e.FrameID == t.target || e.Frame.ID == t.target
+	if name == "frameNavigated" {
+		if main {
+			clear(t.unsearched)
+		}
+		t.unsearched[e.Frame.ID] = e.Frame.LoaderID
+	}
 	switch {
 	case name == "frameStartedNavigating" && main && !strings.Contains(strings.ToLower(e.NavigationType), "samedocument"):
 		t.loading, t.leaving, t.loadStarted, t.crashed = true, true, time.Now(), false

@@ -37,6 +37,8 @@ type tab struct {
 
 	frames   map[string]*frame
 	requests map[string]request
+	// unsearched holds, by frame, the request of each document that has yet to be searched for closed shadow roots.
+	unsearched map[string]string
 	// unanswered is when the page sent a message on a WebSocket, unless one has come since.
 	unanswered time.Time
 	// changes counts what the page has told of itself.

@@ -24,6 +24,7 @@ type outline struct {
 	Selection     string
 	Folded        int
 	Cut, Focused  bool
+	Parsed        bool
 	Window        [4]int
 	Width, Height float64
 	Zoom          float64
@@ -51,7 +52,7 @@ var stateBits = map[string]desktop.State{
 	"hidden": desktop.Hidden, "offscreen": desktop.Offscreen, "focused": desktop.Focused, "disabled": desktop.Disabled,
 	"checkable": desktop.Checkable, "checked": desktop.Checked, "mixed": desktop.Mixed, "selected": desktop.Selected,
 	"collapsed": desktop.Expandable, "expanded": desktop.Expandable | desktop.Expanded, "editable": desktop.Editable, "partial": desktop.Partial,
-	"minor": desktop.Minor, "folded": desktop.Folded,
+	"minor": desktop.Minor, "folded": desktop.Folded, "name guessed": desktop.Guessed,
 }
 
 // builder turns outlines into nodes, and reads the frames that it meets.
@@ -142,6 +143,10 @@ func (b *builder) outline(f *frame, clip params) (o outline, err error) {
 		return o, desktop.ErrFrozen
 	}
 	err = f.run(b.ctx, &o, "outline", 0, clip, b.left, false, b.near)
+	if err == nil && o.Parsed && f.openDeclaredRoots(b.ctx) {
+		o = outline{}
+		err = f.run(b.ctx, &o, "outline", 0, clip, b.left, false, b.near)
+	}
 	if errors.Is(err, desktop.ErrFrozen) {
 		browser.update(func() {
 			if !f.stuck {

@@ -40,7 +40,7 @@ func (t *turn) focusField(target action.Target) (*item, error) {
 		_, err = t.settle(t.latest)
 		return t.latest.focus(), err
 	}
-	it, err := t.find(target)
+	it, err := t.findField(target)
 	if err != nil {
 		return nil, err
 	}

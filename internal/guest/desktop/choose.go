@@ -59,6 +59,14 @@ func (t *turn) choose(list *item, name string) error {
 		return nil
 	}
 
+	// In LibreOffice, only the arrow beside a combo box's text opens its list.
+	arrows := keep(t.latest.items, func(it *item) bool { return it.Role == "combobox" && !it.is(InPage) && it.parent.key == list.key })
+	if list.Role == "combobox" && len(arrows) == 1 {
+		arrow := *arrows[0]
+		arrow.Name = list.Name
+		return t.chooseFromDropDown(&arrow, name)
+	}
+
 	options, err := t.deep(t.ctx, list)
 	if err != nil {
 		return err

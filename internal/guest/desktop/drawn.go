@@ -22,6 +22,21 @@ func (v *view) isBlank(it *item) bool {
 	return it.Role == "canvas" && it.area.Dx() >= leastCanvas.X && it.area.Dy() >= leastCanvas.Y
 }
 
+// isDrawing reports whether an element is in view, and is best told by a picture.
+func (v *view) isDrawing(it *item) bool {
+	return v.isBlank(it) || it.Role == "image" && it.area.Dx() >= leastCanvas.X && it.area.Dy() >= leastCanvas.Y
+}
+
+// drawing returns a small picture of an element.
+func (d *Desktop) drawing(v *view, it *item, region *action.Rect, reply *action.Reply) (*action.Image, error) {
+	const longestSide = 512.0
+	area, err := d.pictured(v, it, region, reply)
+	if err != nil {
+		return nil, err
+	}
+	return d.screenshot(area, &action.LookRequest{Scale: min(1, longestSide/float64(max(area.Dx(), area.Dy())))})
+}
+
 // drawnLines runs OCR on the blank elements among some, and returns the lines of words that no other window covers.
 func (d *Desktop) drawnLines(ctx context.Context, v *view, items []*item) (lines [][]*item, err error) {
 	for _, it := range keep(items, v.isBlank) {

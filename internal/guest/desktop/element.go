@@ -17,7 +17,11 @@ func (t *turn) element(r *action.ElementRequest) error {
 			return t.workCells(c, r)
 		}
 	}
-	it, err := t.find(r.Target)
+	find := t.find
+	if r.Action == "set_value" || r.Action == "clear" || r.Action == "select" && r.Value != nil {
+		find = t.findField
+	}
+	it, err := find(r.Target)
 	if err != nil {
 		return err
 	}

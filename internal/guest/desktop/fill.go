@@ -187,7 +187,7 @@ func (t *turn) checkBlank(f action.FillField, window string) (blank, error) {
 			target = action.Target{Ref: found[0].Ref}
 		}
 	}
-	it, err := t.find(target)
+	it, err := t.findField(target)
 	if err != nil {
 		return blank{}, err
 	}

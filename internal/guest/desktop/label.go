@@ -5,6 +5,8 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -121,6 +123,72 @@ func nearestText(it *item, near []*item, gap func(image.Rectangle) (int, bool)) 
 		return ""
 	}
 	return best.Name
+}
+
+// nameFields gives each field and check box that has no name the text that a reader would take for its label.
+func (lay layout) nameFields() {
+	for _, it := range lay.ordered {
+		if it.Name != "" || it.node == nil || !fields[it.Role] && !ticks[it.Role] || fields[it.parent.Role] {
+			continue
+		}
+		if name := lay.labelOf(it); isCaption(name) {
+			it.Name = name
+			it.States = append(it.States, nameGuessed)
+		}
+	}
+}
+
+// labelOf returns the text that stands for a field or a check box, or "".
+func (lay layout) labelOf(it *item) string {
+	const tallestLine = 60
+	inRow := it.parent.Role == "row" || it.parent.Role == "cell" || it.parent.Role == "listitem"
+	if ticks[it.Role] {
+		if inRow { // Its row's line says which it is.
+			return ""
+		}
+		return lay.labels(it).own
+	}
+	if it.parent.Role == "row" && it.is(InPage) {
+		parts := keep(lay.around(it), func(other *item) bool { return other.parent == it.parent })
+		if len(parts) > 0 && written[parts[0].Role] && !slices.ContainsFunc(parts, func(other *item) bool { return fields[other.Role] }) {
+			return parts[0].Name
+		}
+	}
+
+	// A page's order is that of reading, so a label is the text just before its field.
+	var before string
+	if previous := lay.ordered[it.order-1]; it.is(InPage) && previous.Role == "text" && previous.parent == it.parent {
+		before = previous.Name
+	}
+	around := lay.labels(it)
+	name := cmp.Or(around.own, around.above, before)
+	// What happens to stand near an editor is seldom about it.
+	if it.node.Bounds.Dy() > tallestLine && name != before && !strings.HasSuffix(name, ":") {
+		return ""
+	}
+	return name
+}
+
+// fieldFor returns the one field that a text labels, which may have another name. Any other item stands for itself.
+func (v *view) fieldFor(text *item) *item {
+	if text.Role != "text" || v.byKey[text.key] != text {
+		return text
+	}
+	lay := layoutOf(v)
+	found := keep(lay.around(text), func(it *item) bool {
+		return fields[it.Role] && !fields[it.parent.Role] && lay.labelOf(it) == text.Name
+	})
+	if len(found) != 1 {
+		return text
+	}
+	return found[0]
+}
+
+// isCaption tells a label from a sentence, and from a number that changes.
+func isCaption(text string) bool {
+	const longest = 40
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLetter(first) && utf8.RuneCountInString(text) <= longest
 }
 
 // caption is what a reader calls an element: its name or, for want of one, its label.

@@ -51,6 +51,12 @@ func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (
 		}
 	}
 
+	if r.Show == "" && r.Window+r.Find+r.Role == "" && root != nil && v.isDrawing(root) {
+		if reply.Image, err = d.drawing(v, root, r.Region, reply); err != nil {
+			return nil, err
+		}
+	}
+
 	items := v.under(root)
 	if len(items) == 0 && root != nil {
 		if items, err = d.apart(ctx, v, root, reply); err != nil {
@@ -95,6 +101,7 @@ func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (
 func (d *Desktop) narrow(ctx context.Context, v *view, root *item, items []*item, r *action.LookRequest) ([]*item, error) {
 	if r.Find == "" && r.Role == "" {
 		items = keep(items, func(it *item) bool { return !it.is(Minor) || it == root || it.parent == root })
+		items = d.withChoices(ctx, v, items)
 		if root != nil && v.isBlank(root) {
 			return d.withDrawn(ctx, v, items), nil
 		}

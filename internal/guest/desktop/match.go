@@ -98,7 +98,8 @@ func (lay layout) byName(l *action.Locator, items []*item) (_ match, tried bool)
 	}
 	named := keep(items, func(it *item) bool {
 		hasRole := it.Role == l.Role || l.Role == "menu" && it.Role == "menuitem" // Qt calls a menu an item.
-		return hasRole && (foldName(it.Name) == name || name == "" && it.Role == "document") && sameMenus(it, l)
+		nameless := it.Role == "document" || it.Has(nameGuessed)
+		return hasRole && (foldName(it.Name) == name || name == "" && nameless) && sameMenus(it, l)
 	})
 	if head, isHead := strings.CutSuffix(l.Name, " "+action.AnyText); isHead && l.Exact && len(named) == 0 {
 		named = startingWith(keep(items, func(it *item) bool { return it.Role == l.Role && sameMenus(it, l) }), foldName(head))
@@ -107,7 +108,7 @@ func (lay layout) byName(l *action.Locator, items []*item) (_ match, tried bool)
 		counted := fitting(l.Name)
 		named = keep(items, func(it *item) bool { return it.Role == l.Role && counted(it.Name) })
 	}
-	named = prefer(named, func(it *item) bool { return it.Name == l.Name })
+	named = prefer(named, func(it *item) bool { return it.Name == l.Name || name == "" && it.Has(nameGuessed) })
 	if len(named) == 0 {
 		return match{}, false
 	}
@@ -122,7 +123,7 @@ func (lay layout) byName(l *action.Locator, items []*item) (_ match, tried bool)
 		return refuse(action.Ambiguous, "only its place told %s from its %s, and they are arranged differently now:%s", l, action.Plural(l.Twins-1, "twin"), listItems(named)), true
 	}
 	fits := fitting(l.Label)
-	labelled := keep(named, func(it *item) bool { return lay.labels(it).fit(fits) })
+	labelled := keep(named, func(it *item) bool { return lay.labels(it).fit(fits) || l.Name == "" && it.Name != "" && fits(it.Name) })
 	labelled = prefer(labelled, func(it *item) bool { return fits(lay.labels(it).own) })
 	// A text that is one element's own says nothing of the element under it.
 	if len(labelled) == 1 && l.Name != "" && !fits(lay.labels(labelled[0]).own) && slices.ContainsFunc(items, func(it *item) bool {

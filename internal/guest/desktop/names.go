@@ -22,6 +22,7 @@ func (v *view) likeliest(items []*item, name, role string) []*item {
 		func(it *item) bool { return !it.inBrowserBar() },
 		func(it *item) bool { return controls[it.Role] || entries[it.Role] },
 		func(it *item) bool { return !it.Has("covered") },
+		func(it *item) bool { return !it.Has(nameGuessed) },
 	} {
 		found = prefer(found, better)
 	}
@@ -35,18 +36,22 @@ func withNameStart(items []*item, name, role string) []*item {
 		if !roleMatches(role, it.Role) || role == "" && (it.isWindow() || it.Role == "document") {
 			return false
 		}
+		if it.Name == "" && it.Role == "combobox" && !it.is(InPage) && name == foldName(it.Value) { // Its choice is all that it shows.
+			return true
+		}
 		return name == "" || strings.HasPrefix(foldName(it.Name)+" ", name+" ")
 	})
 }
 
-// withoutWrappers drops an element that only holds another of the same name, as an item of a list may hold its link.
+// withoutWrappers drops an element that only holds another of the same name, as an item of a list may hold its link, or a bar its button.
 func withoutWrappers(found []*item) []*item {
 	if len(found) > shownCandidates {
 		return found
 	}
 	return keep(found, func(outer *item) bool {
 		return !slices.ContainsFunc(found, func(it *item) bool {
-			return it != outer && it.parent == outer && it.Name == outer.Name && controls[it.Role] && it.Role != outer.Role && !ticks[it.Role]
+			wraps := it.Name == outer.Name || outer.Role == "clickable" && strings.HasPrefix(outer.Name, it.Name)
+			return it != outer && it.parent == outer && wraps && controls[it.Role] && it.Role != outer.Role && !ticks[it.Role]
 		})
 	})
 }

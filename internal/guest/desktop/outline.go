@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -10,6 +11,8 @@ import (
 
 const (
 	maxName = 160
+	// nameGuessed is the state of an element whose name is [Guessed].
+	nameGuessed = "name guessed"
 	// MaxValue is the number of characters of a value that a [Node] needs to hold.
 	MaxValue = 400
 )
@@ -35,7 +38,7 @@ func (o *outliner) add(it *item) {
 
 // children outlines what lies under n. Only the part of it within clip can be seen.
 func (o *outliner) children(n *Node, parent *item, clip image.Rectangle, floats bool) {
-	for _, child := range joinRows(n.Children) {
+	for _, child := range foldSwatches(joinRows(n.Children)) {
 		clip, floats := clip, floats
 		if !child.Is(InPage) && (opensPopup(n) || child.Role == "menu" && n.Role != "menubar" && !floats) {
 			clip, floats = o.screen, true
@@ -109,7 +112,7 @@ func elementOf(n *Node, depth int) action.Element {
 	}{
 		{n.Is(Focused), "focused"}, {n.Is(Disabled), "disabled"}, {n.Is(Checked), "checked"}, {n.Is(Mixed), "mixed"},
 		{n.Is(Selected) && n.Role != "menu", "selected"}, {n.Is(Expanded), "expanded"}, {n.Is(Expandable) && !n.Is(Expanded), "collapsed"},
-		{n.Role == "textbox" && !n.Is(Editable|Disabled), "read-only"},
+		{n.Role == "textbox" && !n.Is(Editable|Disabled), "read-only"}, {n.Is(Guessed), nameGuessed},
 	} {
 		if state.holds {
 			e.States = append(e.States, state.name)
@@ -125,6 +128,10 @@ func worthALine(n *Node, parent *item, siblings []*Node) bool {
 	case n.Is(InPage):
 		return true
 	case noise[n.Role], n.Role == "icon" && (controls[parent.Role] || entries[parent.Role]):
+		return false
+	case n.Role == "canvas" && parent.window.Kind != Application:
+		return false
+	case n.Role == "toolbar" && name == "" && len(n.Children) == 1 && len(n.Children[0].Children) <= 1:
 		return false
 	case n.Role == "group" && len(n.Children) == 1 && (n.Children[0].Role == "group" || containers[n.Children[0].Role]):
 		return false
@@ -167,6 +174,24 @@ func joinRows(nodes []*Node) []*Node {
 		}
 	}
 	return out
+}
+
+// foldSwatches lists only the first few of a palette's many small canvases. The others are still targets.
+func foldSwatches(nodes []*Node) []*Node {
+	const shown = 8
+	isSwatch := func(n *Node) bool { return n.Role == "canvas" && !n.Is(InPage) && n.Bounds.Dx() < leastCanvas.X }
+	if len(nodes) <= 2*shown || slices.ContainsFunc(nodes, func(n *Node) bool { return !isSwatch(n) }) {
+		return nodes
+	}
+	folded := make([]*Node, len(nodes))
+	for i, n := range nodes {
+		folded[i] = new(*n)
+		if i >= shown {
+			folded[i].State |= Minor
+		}
+	}
+	folded[shown-1].Remarks = []string{fmt.Sprint("look at its parent for ", len(nodes)-shown, " more")}
+	return folded
 }
 
 // plainCell returns the text of a cell that holds nothing else.

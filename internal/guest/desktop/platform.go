@@ -152,6 +152,8 @@ const (
 	Minor
 	// Folded marks what lies in a long list, of which [Near] reads only a part.
 	Folded
+	// Guessed says that the application gives the node no name, and that Name comes from what is around it.
+	Guessed
 )
 
 // Node is one accessible object.

@@ -106,11 +106,79 @@ func (t *turn) setNumber(it *item, value string) error {
 		return err
 	}
 	value = strconv.FormatFloat(want, 'f', -1, 64)
-	if err = t.ask(it, SetValue, value); errors.Is(err, ErrCannot) && it.isField() {
+	err = t.ask(it, SetValue, value)
+	if errors.Is(err, ErrCannot) && it.isField() {
 		return t.retype(it, value)
+	}
+	if errors.Is(err, ErrCannot) && it.is(InPage) {
+		err = t.stepTo(it, want)
 	}
 	if err != nil {
 		return err
 	}
 	return t.readBackNumber(it, want)
+}
+
+// stepTo moves a slider that a page draws itself, with the arrow keys, until it is at a number or cannot get nearer.
+func (t *turn) stepTo(slider *item, want float64) error {
+	const mostKeys = 1000
+	position := func() (float64, error) {
+		n, err := slider.node.Handle.Read(t.ctx, false)
+		if err != nil {
+			return 0, err
+		}
+		if numbers := amounts(n.Value); len(numbers) > 0 {
+			return numbers[len(numbers)-1], nil
+		}
+		return 0, ErrCannot
+	}
+	at, err := position()
+	if err != nil {
+		return err
+	}
+	if err := t.focusQuietly(slider); err != nil {
+		return err
+	}
+
+	// The first key shows how long a step is.
+	for keys, left := 1, mostKeys; at != want && keys > 0 && keys <= left; {
+		key := action.Keys("Right")
+		if want < at {
+			key = "Left"
+		}
+		for range keys {
+			if err := t.press(key); err != nil {
+				return err
+			}
+		}
+		if _, err := t.settle(t.latest); err != nil {
+			return err
+		}
+		was := at
+		if at, err = position(); err != nil {
+			return err
+		}
+		if math.Abs(want-at) >= math.Abs(want-was) {
+			break
+		}
+		left -= keys
+		step := math.Abs(at-was) / float64(keys)
+		keys = int(math.Round(math.Abs(want-at) / step))
+	}
+	return nil
+}
+
+// focusQuietly gives the keyboard to a control without a click, which would move a slider.
+func (t *turn) focusQuietly(it *item) error {
+	if err := t.focusWindow(it.window.item.Ref); err != nil {
+		return err
+	}
+	if err := t.ask(it, Focus, ""); err != nil {
+		return err
+	}
+	focused, err := t.until(reactLimit, func(v *view) bool { return v.focus() != nil && v.focus().key == it.key })
+	if err != nil || !focused {
+		return cmp.Or(err, ErrCannot)
+	}
+	return cmp.Or(t.checkFocus("no key was pressed"), t.checkTextArrives(t.latest.focus()))
 }

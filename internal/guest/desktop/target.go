@@ -66,6 +66,20 @@ func (t *turn) find(target action.Target) (it *item, err error) {
 	return it, err
 }
 
+// findField is find for a write, in which a label's name means its field.
+func (t *turn) findField(target action.Target) (*item, error) {
+	it, err := t.find(target)
+	if err != nil || target.Name == "" {
+		return it, err
+	}
+	field := t.latest.fieldFor(it)
+	if field != it {
+		t.hits[len(t.hits)-1].item = field
+		t.reply.Target = &field.Element
+	}
+	return field, nil
+}
+
 // locate returns the point at which input reaches a target, and nothing else.
 func (t *turn) locate(target action.Target) (spot, error) {
 	if target.X == nil {

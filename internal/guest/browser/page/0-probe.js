@@ -27,13 +27,18 @@ function listens(el, interest) {
 
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
+
+/** @param {ShadowRoot} root */
+function adoptRoot(root) {
+  closedRoots.set(root.host, root);
+  root.addEventListener(`${CHANNEL}listener`, hearListener, true);
+}
+
 addEventListener(`${CHANNEL}courier`, (event) => {
   const courier = event instanceof FocusEvent ? event.relatedTarget : null;
   courier?.addEventListener(`${CHANNEL}root`, () => {
     const root = courier instanceof Node ? courier.parentNode : null;
-    if (!(root instanceof ShadowRoot)) return;
-    closedRoots.set(root.host, root);
-    root.addEventListener(`${CHANNEL}listener`, hearListener, true);
+    if (root instanceof ShadowRoot) adoptRoot(root);
   });
 });
 

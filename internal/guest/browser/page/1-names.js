@@ -185,7 +185,7 @@ function nameOf(el, role) {
   );
 }
 
-/** @param {Element} el @param {string} role */
+/** @param {Element} el @param {string} role @returns {string} */
 function currentValue(el, role) {
   const editor = editorOf(el);
   if (editor) return editorText(el, editor);
@@ -198,6 +198,9 @@ function currentValue(el, role) {
   if (el instanceof HTMLTextAreaElement || el instanceof HTMLProgressElement || el instanceof HTMLMeterElement)
     return String(el.value);
   if (el instanceof HTMLElement && el.isContentEditable && role === "textbox") return new RichText(el).text.trimEnd();
+  // A list that a script draws often keeps its choice in the one that it replaces.
+  const native = role === "combobox" ? el.querySelector("select") : null;
+  if (native) return currentValue(native, role);
   if (el instanceof HTMLElement && (role === "textbox" || role === "combobox")) return el.innerText.trimEnd();
   return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? "";
 }

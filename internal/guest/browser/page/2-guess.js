@@ -7,6 +7,18 @@ const FILLER = words(
   "btn button icon icons svg img fw lg sm xs md xl solid regular light outline only wrapper container primary secondary default js ui el item",
 );
 
+/** The roles that are often only an icon. */
+const ICONS = words("button link clickable tab menuitem");
+
+/** The words that CSS draws before or after an element's content. An icon font's glyph is no word. @param {Element} el */
+function generatedText(el) {
+  const texts = ["::before", "::after"].map((part) => /^"(.*)"$/.exec(getComputedStyle(el, part).content)?.[1] ?? "");
+  return tidy(texts.filter((text) => /[\p{L}\p{N}]/u.test(text)).join(" "));
+}
+
+/** A menu that opens by itself is known by what it shows while it is closed. @param {Element} el */
+const firstLine = (el) => (el instanceof HTMLElement ? tidy(el.innerText.trim().split("\n")[0]).slice(0, 60) : "");
+
 /** Turns an identifier such as zoomIn or zoom-in-btn into words. A generated one gives none. @param {string | null | undefined} identifier */
 function wordsOf(identifier) {
   const parts = (identifier ?? "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();

@@ -308,11 +308,9 @@ class Outliner {
     const states = statesOf(el, role);
     if (!name && (role === "shape" || el instanceof SVGElement))
       name = tidy(el.querySelector(":scope > title")?.textContent);
-    if (
-      !name &&
-      (role === "button" || role === "link" || role === "clickable" || role === "tab" || role === "menuitem")
-    ) {
-      name = guessName(el);
+    if (!name && NAMED_BY_CONTENT.has(role)) name = generatedText(el);
+    if (!name && (ICONS.has(role) || (role === "menu" && el.ariaExpanded !== null))) {
+      name = role === "menu" ? firstLine(el) : guessName(el);
       if (name) states.push("name guessed");
     }
     if (
@@ -339,7 +337,7 @@ class Outliner {
       place.depth++;
     }
     place.mute = NAMED_BY_CONTENT.has(role) && !isCard;
-    if (role === "cell") place.said = name;
+    if (role === "cell" || role === "menu") place.said = name;
     // The row's own line says what its cells do.
     if (role !== "cell") place.minor = role === "row" && value !== "" && value.length <= MAX_VALUE;
     if (el instanceof HTMLSelectElement && role === "combobox") {
@@ -494,6 +492,7 @@ function outline(id, clip, limit, deep, folds) {
     folded: outliner.folded,
     selection: selectedText(),
     focused: document.hasFocus(),
+    parsed: document.readyState !== "loading",
     window: [screenX, screenY, outerWidth, outerHeight],
     width: innerWidth,
     height: innerHeight,

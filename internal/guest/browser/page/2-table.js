@@ -69,22 +69,26 @@ const MOST_COLUMNS = 1000;
 
 /** The element that scrolls a grid's rows along an axis. @param {Element} table @param {"Height" | "Width"} size */
 function scrollerOf(table, size) {
-  const rows = [...table.querySelectorAll(ROW)];
-  const middle = rows.filter((row) => row.querySelector(CELL));
-  for (let el = middle[middle.length >> 1] ?? null; el; el = el.parentElement) {
+  const rows = [...table.querySelectorAll(ROW)].filter((row) => row.querySelector(CELL));
+  /** @param {Element | null} el @returns {Element | null} */
+  const above = (el) => {
+    if (!el) return null;
     const overflow = getComputedStyle(el)[size === "Height" ? "overflowY" : "overflowX"];
     const scrolls = /auto|scroll/.test(overflow) || el === document.scrollingElement;
-    if (scrolls && el[`scroll${size}`] > el[`client${size}`] + 1) return el;
-  }
-  return null;
+    return scrolls && el[`scroll${size}`] > el[`client${size}`] + 1 ? el : above(el.parentElement);
+  };
+  // Headers and frozen columns are often copies of the rows, in panes that only follow.
+  const panes = new Set([rows[rows.length >> 1], ...rows].map((row) => row?.parentElement ?? null));
+  const scrollers = [...panes].map(above).filter((el) => el !== null);
+  return scrollers.find((el) => table.contains(el)) ?? scrollers[0] ?? null;
 }
 
-/** The readings of tables that are under way, by id. @type {Map<number, AsyncGenerator<void, string[][]>>} */
+/** The readings of tables that are under way, by id. @type {Map<number, AsyncGenerator<void, Map<number, string[]>>>} */
 const tableReadings = new Map();
 
 /**
  * Reads a table, and yields after each screenful of a virtual one. It leaves the table scrolled as it was.
- * @param {Element} table @returns {AsyncGenerator<void, string[][]>}
+ * @param {Element} table @returns {AsyncGenerator<void, Map<number, string[]>>}
  */
 async function* readRows(table) {
   /** @type {Map<number, string[]>} */
@@ -107,7 +111,7 @@ async function* readRows(table) {
     across?.scrollTo({ left, behavior: "instant" });
     if (down || across) await rowsDrawn(table, down);
   }
-  return [...sheet].sort(([a], [b]) => a - b).map(([, texts]) => Array.from(texts, (text) => text ?? ""));
+  return sheet;
 }
 
 /**
@@ -119,9 +123,16 @@ async function* readDown(table, scroller, sheet) {
   let read = 0;
   for (let y = 0; ; ) {
     scroller.scrollTo({ top: y, behavior: "instant" });
+    const known = sheet.size;
     gatherRows(await rowsDrawn(table, scroller), sheet);
+    // A header that sticks can pass for a row above the view, so the rows' own numbers count too.
+    const skipped = [...sheet.keys()].slice(known).some((number) => number > 1 && !sheet.has(number - 1));
     const { above, below } = reachOf(table, scroller);
     const top = scroller.scrollTop;
+    if (skipped && y >= read && y > 0) {
+      y = read - scroller.clientHeight / 2;
+      continue;
+    }
     const leftGap = top - above > read + 1 && y > read;
     if (!leftGap && top + scroller.clientHeight >= scroller.scrollHeight - 1) return;
     if (!leftGap) read = top + Math.max(below, scroller.clientHeight / 2);
@@ -172,13 +183,17 @@ async function readTable(id, step) {
   const el = elementOf(id);
   const table = el.closest(TABLE) ?? el.querySelector(TABLE);
   if (!table) throw cannot();
-  if (step !== "continue") await tableReadings.get(id)?.return([]);
+  if (step !== "continue") await tableReadings.get(id)?.return(new Map());
   if (step === "start") tableReadings.set(id, readRows(table));
   for (const deadline = performance.now() + 1000; performance.now() < deadline; ) {
     const next = await tableReadings.get(id)?.next();
     if (next?.done !== false) {
       tableReadings.delete(id);
-      return { done: true, rows: next?.value ?? [], total: table.ariaRowCount ? rowCount(table) : 0 };
+      const numbered = [...(next?.value ?? [])].sort(([a], [b]) => a - b);
+      const rows = numbered.map(([, texts]) => Array.from(texts, (text) => text ?? ""));
+      // A grid that does not know its size has as many rows as its last one's number.
+      const total = table.ariaRowCount ? rowCount(table) || (numbered.at(-1)?.[0] ?? 0) : 0;
+      return { done: true, rows, total };
     }
   }
   return { done: false, total: rowCount(table) };

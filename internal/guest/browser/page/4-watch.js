@@ -57,6 +57,7 @@ if (window === top) {
 Object.assign(globalThis, {
   cubicle: {
     outline,
+    adoptRoot,
     pending,
     caughtUp,
     readTable,

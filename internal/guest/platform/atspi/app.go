@@ -40,6 +40,8 @@ type app struct {
 	relative bool
 	// qt says that its toolkit is Qt, which measures a text in UTF-16 units.
 	qt bool
+	// gtk says that its toolkit is GTK 3.
+	gtk bool
 	// gecko says that it is Thunderbird or Firefox, whose documents can be read in no other way.
 	gecko bool
 	// office says that it is LibreOffice, whose own controls are off by drift.
@@ -158,6 +160,7 @@ func (a *app) greet(ctx context.Context) error {
 	version, address := root.get(ctx, "Application", "Version"), root.call(ctx, "Application.GetApplicationBusAddress")
 	toolkit := await[string](root.get(ctx, "Application", "ToolkitName"))
 	a.qt = toolkit == "Qt"
+	a.gtk = toolkit == "gtk"
 	a.gecko = toolkit == "Gecko"
 	a.relative = toolkit == "GTK" && strings.HasPrefix(await[string](version), "4.")
 	a.office = await[string](root.get(ctx, "Accessible", "Name")) == "soffice"
@@ -208,6 +211,8 @@ func (a *app) match(ctx context.Context, tops []reference, windows []desktop.Win
 			p := pair{window: w.ID, top: topLevel{path: top.Path}}
 			if a.relative {
 				p.top.origin = w.Client.Min.Add(w.Client.Size().Sub(bounds.Size()).Div(2))
+				// A window that draws its own border says that it starts that far out. Its content takes that over, though it lies that far in.
+				p.top.origin = p.top.origin.Sub(bounds.Min.Mul(2))
 			}
 			placed := bounds.Add(p.top.origin)
 			p.cost = min(distance(placed, w.Client), distance(placed, w.Frame))

@@ -3,6 +3,9 @@ package atspi
 import (
 	"context"
 	"image"
+	"strings"
+
+	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 )
 
 // LibreOffice draws its own controls in a pane of a GTK window, and reports their
@@ -30,6 +33,21 @@ func (o object) measureDrift(ctx context.Context) {
 	if !own.Empty() && own.Size() == holder.Size() {
 		o.app.drift.Store(int64(holder.Min.Y - own.Min.Y))
 	}
+}
+
+// embeddedText gives a GTK widget the text that LibreOffice draws in it, as in Calc's input line. That text never says that it is showing.
+func (w *walk) embeddedText(widget, drawn object, n *desktop.Node, origin image.Point) {
+	k, err := drawn.kind(w.ctx)
+	if err != nil || !k.drifts || k.role != rolePanel {
+		return
+	}
+	name, extents := drawn.get(w.ctx, "Accessible", "Name"), widget.extents(w.ctx)
+	var lines []string
+	for _, child := range await[[]reference](drawn.call(w.ctx, "Accessible.GetChildren")) {
+		lines = append(lines, await[string](object{w.app, child.Path}.call(w.ctx, "Text.GetText", int32(0), int32(-1))))
+	}
+	n.Role, n.Name, n.Value = "text", await[string](name), strings.Join(lines, "\n")
+	n.Bounds = boundsOf(extents).Add(origin)
 }
 
 // correction is what must be added to the places that objects of a kind report.

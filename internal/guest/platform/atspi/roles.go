@@ -11,7 +11,10 @@ const (
 	roleCheckMenuItem = 8
 	roleFileChooser   = 19
 	roleFiller        = 20
+	roleLabel         = 29
+	roleLayeredPane   = 30
 	roleMenu          = 33
+	rolePanel         = 39
 	roleMenuBar       = 34
 	roleRadioMenuItem = 45
 	roleScrollBar     = 48
@@ -51,6 +54,7 @@ const (
 	stateEnabled            = 8
 	stateExpandable         = 9
 	stateExpanded           = 10
+	stateFocusable          = 11
 	stateFocused            = 12
 	statePressed            = 20
 	stateSelected           = 23

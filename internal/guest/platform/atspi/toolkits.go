@@ -32,3 +32,9 @@ func (w *walk) geckoText(o object, k *kind, n *desktop.Node) {
 		n.Role = "paragraph"
 	}
 }
+
+// isMenuButton is for GTK 4, in which only the toggle inside such a button says that it opens a menu.
+func (w *walk) isMenuButton(o object) bool {
+	children := await[[]reference](o.call(w.ctx, "Accessible.GetChildren"))
+	return len(children) > 0 && statesOf(object{w.app, children[0].Path}.call(w.ctx, "Accessible.GetState")).has(stateHasPopup)
+}

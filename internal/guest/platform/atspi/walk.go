@@ -43,6 +43,8 @@ type place struct {
 	parent     dbus.ObjectPath
 	// inDialog holds below a dialog, and inPage below a web page in one.
 	inDialog, inPage bool
+	// unsaid says that the objects here do not tell whether they are showing, so that being visible must do.
+	unsaid bool
 }
 
 // node returns nil for an object that is gone or not wanted.
@@ -56,7 +58,7 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	}
 	s := statesOf(o.call(ctx, "Accessible.GetState"))
 	// GTK 3 says that a viewport is not showing once it has been scrolled by its own height.
-	if at.parentRole == roleScrollPane && s.has(stateVisible) && !w.deep {
+	if (at.parentRole == roleScrollPane || at.unsaid) && s.has(stateVisible) && !w.deep {
 		s |= 1 << stateShowing
 	}
 	if s.has(stateDefunct) || at.depth > 0 && !s.has(stateShowing) && (!w.deep || !s.has(stateVisible) && !w.inMenu(at)) {
@@ -76,6 +78,12 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	}
 	if k.role == roleText && !k.has("EditableText") {
 		n.Role = "text"
+	}
+	if w.app.qt && n.Role == "tab" && n.Is(desktop.Focused) { // Qt says so of the current tab, wherever the focus is.
+		n.State = n.State&^desktop.Focused | desktop.Selected
+	}
+	if w.app.relative && n.Role == "button" && !s.has(stateFocusable) && w.isMenuButton(o) {
+		n.State |= desktop.HasPopup
 	}
 	// Qt gives a scroll area no role, and calls all that it holds showing. But no widget is drawn beyond its parent.
 	if w.app.qt && k.role == roleFiller && at.depth > 0 {
@@ -104,6 +112,9 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 		w.geckoText(o, k, n)
 	}
 	n.Name = await[string](name)
+	if n.Name == "" && k.role == roleLabel && k.drifts { // The fields of LibreOffice's status bar have only a text.
+		n.Name = await[string](o.call(ctx, "Text.GetText", int32(0), int32(-1)))
+	}
 	if n.Name+n.Value != "" && extents == nil {
 		extents = o.extents(ctx)
 	}
@@ -118,7 +129,7 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	if at.inPage && !w.app.gecko {
 		w.amendInPage(o, n)
 	} else {
-		w.label(o, n)
+		w.label(o, n, at)
 	}
 	if ctx.Err() != nil { // Its name, value or place may be missing.
 		return nil
@@ -129,10 +140,22 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 		paths = w.visibleChildren(o, k, n.Bounds.Sub(origin))
 	}
 	isDialog := n.Role == "dialog" || n.Role == "alert" || n.Role == "window" && at.depth > 0
-	n.Children = w.nodes(paths, place{at.depth + 1, k.role, path, at.inDialog || isDialog, at.inPage || k.role == roleWebPage})
-	if w.app.qt && k.has("Table") {
-		keyByName(n)
+	below := place{depth: at.depth + 1, parentRole: k.role, parent: path, inDialog: at.inDialog || isDialog, inPage: at.inPage || k.role == roleWebPage}
+	n.Children = w.nodes(paths, below)
+	// GTK's icon view calls none of its icons showing until it has been scrolled.
+	if k.role == roleLayeredPane && k.has("Selection") && len(n.Children) == 0 && len(paths) <= fewChildren {
+		below.unsaid = true
+		n.Children = w.nodes(paths, below)
 	}
+	switch {
+	case w.app.qt && k.has("Table"):
+		keyByName(n)
+	case w.app.office && k.role == roleFiller && len(paths) == 1 && len(n.Children) == 0:
+		w.embeddedText(o, object{w.app, paths[0].Path}, n, origin)
+	case w.app.gtk && !w.app.office && k.role == rolePanel && len(paths) == 0 && n.Name == "" && at.depth > 0:
+		w.markCanvas(o, n, origin)
+	}
+	w.lendName(o, n)
 	return n
 }
 
@@ -227,11 +250,12 @@ func (w *walk) selection(o object) string {
 }
 
 // label names a control that has no name as a screen reader would: by its label, its hint or its tooltip.
-func (w *walk) label(o object, n *desktop.Node) {
+func (w *walk) label(o object, n *desktop.Node, at place) {
 	const labelledBy = 2
 	field := n.Role == "textbox" || n.Role == "password" || n.Role == "spinbutton" || n.Role == "slider" || n.Role == "switch"
-	button := n.Role == "button" || n.Role == "togglebutton" || n.Role == "radio" || n.Role == "checkbox"
-	if n.Role != "combobox" && (n.Name != "" || !field && !button) {
+	button := n.Role == "button" || n.Role == "togglebutton" || n.Role == "radio" || n.Role == "checkbox" || n.Role == "canvas"
+	item := n.Role == "menuitem" && w.app.relative
+	if n.Role != "combobox" && (n.Name != "" || !field && !button && !item) {
 		return
 	}
 	relations, description := o.call(w.ctx, "Accessible.GetRelationSet"), o.get(w.ctx, "Accessible", "Description")
@@ -241,8 +265,16 @@ func (w *walk) label(o object, n *desktop.Node) {
 		Targets []reference
 	}](relations) {
 		if relation.Kind == labelledBy && len(relation.Targets) > 0 {
-			label = await[string](object{w.app, relation.Targets[0].Path}.get(w.ctx, "Accessible", "Name"))
+			source := object{w.app, relation.Targets[0].Path}
+			label = await[string](source.get(w.ctx, "Accessible", "Name"))
+			if label == "" && item { // In GTK 4's menus, the label has only a text.
+				label = await[string](source.call(w.ctx, "Text.GetText", int32(0), int32(-1)))
+			}
 		}
+	}
+	if n.Role == "combobox" && roleNames[at.parentRole] == "combobox" { // It is the arrow of one of LibreOffice's, and has its name.
+		n.Name = cmp.Or(label, n.Name)
+		return
 	}
 	if n.Role == "combobox" && n.Name != label { // Its name is its choice.
 		n.Name, n.Value = "", cmp.Or(n.Value, n.Name)
