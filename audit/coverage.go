@@ -2,6 +2,8 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
+	"image"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,13 +13,14 @@ import (
 func (c *computer) measureCoverage() {
 	now := c.look().outline
 	area := `--window "$(xdotool getactivewindow)"`
-	var controls []string
+	var controls []control
 	if c.page != nil {
-		const viewport = `"--autoselect " + [screenX, screenY + outerHeight - innerHeight, innerWidth, innerHeight]`
-		if err := c.page.eval(viewport, &area); err != nil {
+		var viewport [4]int
+		if err := c.page.eval("[screenX, screenY + outerHeight - innerHeight, innerWidth, innerHeight]", &viewport); err != nil {
 			c.Fatalf("finding the page on the screen: %v", err)
 		}
-		controls = c.pageControls()
+		area = fmt.Sprintf("--autoselect %d,%d,%d,%d", viewport[0], viewport[1], viewport[2], viewport[3])
+		controls = c.pageControls(image.Pt(viewport[0], viewport[1]))
 	} else {
 		if err := json.Unmarshal([]byte(c.sh("python3 /mnt/audit/controls.py")), &controls); err != nil {
 			c.Fatalf("listing the controls: %v", err)
@@ -26,29 +29,89 @@ func (c *computer) measureCoverage() {
 
 	// The "thumbnail" is larger than the screen, since Tesseract reads large letters far better.
 	table := c.sh("cd /tmp; scrot --overwrite " + area + " --thumb 2200x0 seen.png && OMP_THREAD_LIMIT=1 tesseract seen-thumb.png - --psm 11 tsv 2>/dev/null")
-	found := coverage{wordsCovered(legibleWords(table), now), controlsCovered(controls, now)}
+	placed := c.placedControls()
+	found := coverage{
+		words:    shareOf(c, legibleWords(table), now.hasWord),
+		controls: shareOf(c, controls, func(each control) bool { return each.isNamedIn(now, placed) }),
+	}
 	c.record.update(func() { c.record.coverage[c.app.name] = found })
 }
 
-// pageControls lists the names of the controls in Chromium's own accessibility tree.
-func (c *computer) pageControls() []string {
+// shareOf counts the things that are covered. With -v it names the others.
+func shareOf[T any](c *computer, things []T, isCovered func(T) bool) share {
+	found := share{whole: len(things)}
+	for _, thing := range things {
+		if isCovered(thing) {
+			found.part++
+		} else if c.verbose {
+			c.Logf("%s's outline lacks %v", c.app.name, thing)
+		}
+	}
+	return found
+}
+
+// control is one that the application lists, or one of the outline, with its place on the screen.
+type control struct {
+	Role, Name string
+	Bounds     struct{ X, Y, Width, Height int }
+}
+
+func (c control) box() image.Rectangle {
+	return image.Rect(0, 0, c.Bounds.Width, c.Bounds.Height).Add(image.Pt(c.Bounds.X, c.Bounds.Y))
+}
+
+// isNamedIn reports whether a line of the outline has the control's name. A combo box may show it as its choice.
+// For a control that its application leaves nameless, the outline must have a named control at its place, or a named combo box around it.
+func (c control) isNamedIn(now outline, placed []control) bool {
+	if letters(c.Name) != "" {
+		return slices.ContainsFunc(now, func(e *element) bool {
+			return !e.is("text") && bears([]string{c.Name}, e.name) || e.is("combobox") && e.value == c.Name
+		})
+	}
+	const slack = 3
+	return slices.ContainsFunc(placed, func(other control) bool {
+		around := !c.box().Empty() && c.box().In(other.box().Inset(-slack))
+		return other.Name != "" && around && (other.Role == "combobox" || other.box().In(c.box().Inset(-slack)))
+	})
+}
+
+// placedControls returns the outline's elements that take input, with their places, which its text leaves out.
+func (c *computer) placedControls() []control {
+	var reply struct{ Result struct{ Elements []control } }
+	if err := json.Unmarshal([]byte(c.bed.Must("do", "look", "-c", c.name, "--json")), &reply); err != nil {
+		c.Fatalf("reading the outline as JSON: %v", err)
+	}
+	return slices.DeleteFunc(reply.Result.Elements, func(e control) bool { return slices.Contains([]string{"text", "group", "toolbar", "image"}, e.Role) })
+}
+
+// pageControls lists the controls in Chromium's own accessibility tree.
+func (c *computer) pageControls(corner image.Point) []control {
 	var tree struct {
 		Nodes []struct {
-			Ignored    bool
-			Role, Name struct{ Value string }
+			Ignored          bool
+			BackendDOMNodeID int
+			Role, Name       struct{ Value string }
 		}
 	}
 	if err := c.page.send("Accessibility.getFullAXTree", args{}, &tree); err != nil {
 		c.Fatalf("reading Chromium's tree: %v", err)
 	}
 	roles := slices.Concat(writable[:3], pressable, []string{"checkbox", "radio", "switch", "tab", "treeitem", "slider"})
-	var names []string
+	var controls []control
 	for _, node := range tree.Nodes {
-		if !node.Ignored && slices.Contains(roles, node.Role.Value) {
-			names = append(names, node.Name.Value)
+		if node.Ignored || !slices.Contains(roles, node.Role.Value) {
+			continue
 		}
+		found := control{Role: node.Role.Value, Name: node.Name.Value}
+		var box struct{ Model struct{ Border [8]float64 } }
+		if c.page.send("DOM.getBoxModel", args{"backendNodeId": node.BackendDOMNodeID}, &box) == nil {
+			quad := box.Model.Border
+			found.Bounds.X, found.Bounds.Y = corner.X+int(quad[0]), corner.Y+int(quad[1])
+			found.Bounds.Width, found.Bounds.Height = int(quad[4]-quad[0]), int(quad[5]-quad[1])
+		}
+		controls = append(controls, found)
 	}
-	return names
+	return controls
 }
 
 // legibleWords takes the words that Tesseract is sure of from its table.
@@ -67,27 +130,6 @@ func legibleWords(table string) []string {
 	return words
 }
 
-func wordsCovered(words []string, now outline) share {
-	var text strings.Builder
-	for _, e := range now {
-		text.WriteString(letters(e.name+e.value) + " ")
-	}
-	found := share{whole: len(words)}
-	for _, word := range words {
-		if strings.Contains(text.String(), word) {
-			found.part++
-		}
-	}
-	return found
-}
-
-// controlsCovered counts the controls whose name a line of the outline has. One that its application leaves nameless counts as missing.
-func controlsCovered(names []string, now outline) share {
-	found := share{whole: len(names)}
-	for _, name := range names {
-		if slices.ContainsFunc(now, func(e *element) bool { return !e.is("text") && bears([]string{name}, e.name) }) {
-			found.part++
-		}
-	}
-	return found
+func (o outline) hasWord(word string) bool {
+	return slices.ContainsFunc(o, func(e *element) bool { return strings.Contains(letters(e.name+e.value), word) })
 }

@@ -71,6 +71,9 @@ func (j *jobRun) require(m measure, right bool, fault string) {
 func (j *jobRun) try(tool string, a args) reply {
 	j.last = j.call(tool, a)
 	j.cost.calls++
+	if a["x"] != nil || a["to_x"] != nil || a["path"] != nil && tool == "drag" {
+		j.cost.points++
+	}
 	j.cost.bytes += len(j.last.earlier) + len(j.last.text)
 	return j.last
 }

@@ -327,6 +327,12 @@ func untoldChange(before, later outline, reply string) string {
 
 // lasting is an element's line without the states that follow from what others do.
 func lasting(e *element) string {
+	// Only a look reads a drop-down by OCR, and only while nothing covers it. No effect promises that value.
+	if e.has("read by OCR") {
+		plain := *e
+		plain.value, plain.states = "", slices.DeleteFunc(slices.Clone(e.states), func(state string) bool { return state == "read by OCR" })
+		e = &plain
+	}
 	states := slices.DeleteFunc(slices.Clone(e.states), func(state string) bool { return state == "focused" || state == "covered" })
 	return fmt.Sprintf("%q %q %q", e.name, e.value, states)
 }

@@ -135,11 +135,24 @@ func TestCoverage(t *testing.T) {
 		return strings.Repeat("0\t", 10) + confidence + "\t" + text + "\n"
 	}
 	words := legibleWords(word("conf", "text") + word("96.1", "Projects:") + word("95", "Total") + word("40", "Srnudge") + word("99", "of"))
-	if got := wordsCovered(words, edited().outline); got != (share{1, 2}) {
-		t.Errorf("the words' coverage is %v", got)
+	now := edited().outline
+	if len(words) != 2 || !now.hasWord(words[0]) || now.hasWord(words[1]) {
+		t.Errorf("the outline should have the first of two words alone: %q", words)
 	}
-	if got := controlsCovered([]string{"Save", "Cancel", ""}, edited().outline); got != (share{1, 3}) {
-		t.Errorf("the controls' coverage is %v", got)
+
+	at := func(role, name string, x, width int) control {
+		c := control{Role: role, Name: name}
+		c.Bounds.X, c.Bounds.Width, c.Bounds.Height = x, width, 20
+		return c
+	}
+	placed := []control{at("button", "Zoom", 0, 20), at("button", "", 30, 20), at("combobox", "Font", 60, 100), at("window", "Editor", 0, 900)}
+	for c, want := range map[control]bool{
+		at("button", "Save", 0, 0): true, at("button", "Cancel", 0, 20): false,
+		at("button", "", 0, 20): true, at("button", "", 30, 20): false, at("text", "", 60, 70): true, at("button", "", 0, 0): false,
+	} {
+		if c.isNamedIn(now, placed) != want {
+			t.Errorf("that %v has a named ref should be %t", c, want)
+		}
 	}
 }
 

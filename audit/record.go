@@ -59,7 +59,9 @@ type finding struct {
 type jobCost struct {
 	name         string
 	calls, bytes int
-	done         bool
+	// points counts the calls that aim by coordinates.
+	points int
+	done   bool
 }
 
 type coverage struct{ words, controls share }
@@ -193,14 +195,16 @@ func (r *record) details() string {
 
 	if len(r.jobs) > 0 {
 		slices.SortFunc(r.jobs, func(a, b jobCost) int { return strings.Compare(a.name, b.name) })
-		rows := [][]string{{"Job", "Calls", "Bytes", "Right state"}}
-		calls, bytes := 0, 0
+		rows := [][]string{{"Job", "Calls", "By coordinates", "Bytes", "Right state"}}
+		calls, points, bytes := 0, 0, 0
 		for _, job := range r.jobs {
-			rows = append(rows, []string{job.name, fmt.Sprint(job.calls), fmt.Sprint(job.bytes), map[bool]string{true: "yes", false: "**no**"}[job.done]})
+			done := map[bool]string{true: "yes", false: "**no**"}[job.done]
+			rows = append(rows, []string{job.name, fmt.Sprint(job.calls), fmt.Sprint(job.points), fmt.Sprint(job.bytes), done})
+			points += job.points
 			calls += job.calls
 			bytes += job.bytes
 		}
-		out.WriteString(markdownTable(append(rows, []string{"All", fmt.Sprint(calls), fmt.Sprint(bytes), ""})))
+		out.WriteString(markdownTable(append(rows, []string{"All", fmt.Sprint(calls), fmt.Sprint(points), fmt.Sprint(bytes), ""})))
 	}
 
 	if len(r.coverage) > 0 {

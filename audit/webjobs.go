@@ -99,7 +99,7 @@ var webJobs = []job{
 		held := j.refAfter("Order 1004", "button")
 		j.click("", "Quantity")
 		j.toldChange("the new order")
-		j.do("scroll", args{"x": 600, "y": 450, "direction": "down", "amount": 10})
+		j.do("scroll", args{"role": "table", "direction": "down", "amount": 10})
 		want := "Order 1002,Order 1004"
 		if j.try("click", args{"ref": held}).failed {
 			want = "Order 1002"
