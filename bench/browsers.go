@@ -50,12 +50,17 @@ func (r *rig) openBrowsers() *browsers {
 		cmd.Args = append(cmd.Args, "--no-sandbox")
 	}
 
+	r.serveGuestFiles()
+	return &browsers{rig: r, rival: testbed.Connect(r, cmd), rivalURL: site.URL}
+}
+
+// serveGuestFiles serves them in the computer, and opens its browser, until the family ends.
+func (r *rig) serveGuestFiles() {
 	server := r.guest.sh("python3 -m http.server --bind 127.0.0.1 --directory " + guestFolder + " " + guestPort + " >/dev/null 2>&1 & echo $!")
 	r.Cleanup(func() { r.guest.sh("kill " + server) })
 	r.call("wait", args{"until": "port", "value": guestPort})
 	r.call("browser", args{"action": "navigate", "url": "about:blank"})
 	r.Cleanup(func() { r.call("window", args{"action": "close", "window": "Chromium"}) })
-	return &browsers{rig: r, rival: testbed.Connect(r, cmd), rivalURL: site.URL}
 }
 
 func (b *browsers) ourNavigate(links, visit int) float64 {
