@@ -27,7 +27,7 @@ func (t *turn) pressChord(chord action.Chord) error {
 		return err
 	}
 	if slices.Equal(chord, action.Chord{"Return"}) && t.latest != nil {
-		if err := t.awaitEnabled(func(it *item) bool { return it.is(Default) && it.window.Active }); err != nil {
+		if err := t.awaitDefaultButton(); err != nil {
 			return err
 		}
 	}

@@ -207,6 +207,19 @@ func (t *turn) awaitEnabled(which func(*item) bool) error {
 	return err
 }
 
+// awaitDefaultButton gives the button that Enter presses time to be enabled. A file dialog first checks the name that
+// was just typed, which takes longer on a slow machine, and it drops an Enter that comes meanwhile.
+func (t *turn) awaitDefaultButton() error {
+	isDefault := func(it *item) bool { return it.is(Default) && it.window.Active }
+	if t.sent.IsZero() || t.latest.fileDialog() == nil {
+		return t.awaitEnabled(isDefault)
+	}
+	_, err := t.until(takeLimit, func(v *view) bool {
+		return !slices.ContainsFunc(v.items, func(it *item) bool { return isDefault(it) && it.is(Disabled) })
+	})
+	return err
+}
+
 func enabled(it *item) error {
 	if it != nil && it.is(Disabled) {
 		return action.Errorf(action.Disabled, "%s is disabled", it.Label()).Then("do what enables it, or wait until=enabled")
