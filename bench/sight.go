@@ -23,6 +23,7 @@ func webJob(r *rig) {
 	}
 	r.race("Page: a job of three steps", playwright, within(0.33, "as long"),
 		func(n int) float64 {
+			r.call("browser", args{"action": "navigate", "url": "about:blank"}) // Links that the last page had too would take one line.
 			settle()
 			took, ourBytes = 0, 0
 			use(r.mcp, &ourBytes, "browser", args{"action": "navigate", "url": fmt.Sprint(guestSite, "page.html?links=200&visit=", n)})
@@ -70,7 +71,7 @@ func longTable(r *rig) {
 
 	const bare = "chromium --user-data-dir=/tmp/bare --no-first-run --no-proxy-server "
 	pid := r.guest.sh(bare + guestSite + "200.html?first >/dev/null 2>&1 & echo $!; xdotool search --sync --name 'Ledger first' >/dev/null")
-	r.Cleanup(func() { r.guest.sh("kill " + pid) })
+	r.Cleanup(func() { r.guest.sh("kill " + pid + "\nwhile xdotool search --onlyvisible --name 'Ledger (bare|first)'; do sleep 0.2; done") })
 	ours, theirs := alternate(samples,
 		func(n int) float64 {
 			visit(200, n)
@@ -81,6 +82,7 @@ func longTable(r *rig) {
 			r.guest.sh(fmt.Sprintf("%s%s20000.html?bare%d", bare, guestSite, n))
 			title := r.guest.sh(fmt.Sprintf("timeout 60 xdotool search --sync --name 'bare%d drawn' getwindowname windowactivate --sync", n))
 			r.guest.sh("xdotool key ctrl+w")
+			time.Sleep(time.Second) // Its process ends meanwhile.
 			ms, _ := strconv.ParseFloat(r.want(title, `drawn in (\d+) ms`)[0], 64) // It is all digits.
 			return ms
 		})
