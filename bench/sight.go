@@ -71,7 +71,9 @@ func longTable(r *rig) {
 
 	const bare = "chromium --user-data-dir=/tmp/bare --no-first-run --no-proxy-server "
 	pid := r.guest.sh(bare + guestSite + "200.html?first >/dev/null 2>&1 & echo $!; xdotool search --sync --name 'Ledger first' >/dev/null")
-	r.Cleanup(func() { r.guest.sh("kill " + pid + "\nwhile xdotool search --onlyvisible --name 'Ledger (bare|first)'; do sleep 0.2; done") })
+	r.Cleanup(func() {
+		r.guest.sh("kill " + pid + "\nwhile xdotool search --onlyvisible --name 'Ledger (bare|first)'; do sleep 0.2; done")
+	})
 	ours, theirs := alternate(samples,
 		func(n int) float64 {
 			visit(200, n)
@@ -82,7 +84,7 @@ func longTable(r *rig) {
 			r.guest.sh(fmt.Sprintf("%s%s20000.html?bare%d", bare, guestSite, n))
 			title := r.guest.sh(fmt.Sprintf("timeout 60 xdotool search --sync --name 'bare%d drawn' getwindowname windowactivate --sync", n))
 			r.guest.sh("xdotool key ctrl+w")
-			time.Sleep(time.Second) // Its process ends meanwhile.
+			time.Sleep(time.Second)                                                // Its process ends meanwhile.
 			ms, _ := strconv.ParseFloat(r.want(title, `drawn in (\d+) ms`)[0], 64) // It is all digits.
 			return ms
 		})

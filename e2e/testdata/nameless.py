@@ -1,5 +1,6 @@
 """Controls that GTK 3 leaves nameless."""
 import gi
+
 from record import note
 
 gi.require_version("Gtk", "3.0")
