@@ -63,21 +63,10 @@ func (t *turn) typeText(r *action.TypeRequest) error {
 	}
 	if r.Submit {
 		did += ", then Enter"
-		err = t.leaveWritten(field, "Return")
+		err = t.leaveField("Return")
 	}
 	t.reply.Result = action.Donef("%s.", did)
 	return err
-}
-
-// leaveWritten is leaveField straight after a write. An application first gets to finish with the text: GTK's file
-// dialog enables its button only a moment later, and ignores Enter until then.
-func (t *turn) leaveWritten(field *item, key action.Keys) error {
-	if key == "Return" && field != nil && field.isField() && field.window.reading.Page == nil {
-		if _, err := t.settle(t.latest); err != nil {
-			return err
-		}
-	}
-	return t.leaveField(key)
 }
 
 // leaveField presses a key after which a field need no longer hold what was written.
@@ -106,7 +95,7 @@ func (t *turn) enter(field *item, text string, how typing) error {
 		if err := t.put(w, how); err != nil || end == len(text) {
 			return err
 		}
-		if err := t.leaveWritten(field, map[byte]action.Keys{'\t': "Tab", '\n': "Return"}[text[end]]); err != nil || end+1 == len(text) {
+		if err := t.leaveField(map[byte]action.Keys{'\t': "Tab", '\n': "Return"}[text[end]]); err != nil || end+1 == len(text) {
 			return err
 		}
 		if _, err := t.settle(t.latest); err != nil {
