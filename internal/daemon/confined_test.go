@@ -176,6 +176,9 @@ func (r *rig) answerTo(actor action.Actor, verb *action.Verb, given args, comput
 		return "", ""
 	}
 	call := &action.Call{Verb: verb, Request: request, Actor: actor, Budget: action.Budget{Patience: 20 * time.Millisecond, TextBytes: 9000}}
+	if verb == action.SnapshotVerb { // Its refusals come from a job, which always ends.
+		call.Budget.Patience = time.Minute
+	}
 	ctx, cancel := context.WithCancel(r.t.Context())
 	defer cancel()
 	out := &untilHalt{end: cancel}
