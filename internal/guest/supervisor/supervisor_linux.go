@@ -41,6 +41,7 @@ type supervisor struct {
 func Run() error {
 	// It mostly relays, and waking a second thread costs a call more than the work does.
 	runtime.GOMAXPROCS(1)
+	process.ReserveThreads()
 	self, err := link.ReadAgent("/proc/self/exe")
 	if err != nil {
 		return err

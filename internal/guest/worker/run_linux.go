@@ -14,6 +14,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/guest/platform/atspi"
 	"github.com/cubicle-computer/cubicle/internal/guest/platform/x11"
+	"github.com/cubicle-computer/cubicle/internal/guest/process"
 	"github.com/cubicle-computer/cubicle/internal/guest/session"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
@@ -28,6 +29,7 @@ func Run() error {
 	if unix.Getrlimit(unix.RLIMIT_NPROC, &limit) == nil {
 		_ = unix.Setrlimit(unix.RLIMIT_NPROC, &unix.Rlimit{Cur: limit.Max, Max: limit.Max})
 	}
+	process.ReserveThreads()
 	w := New(link.StateDir, session.Env())
 	w.ReopensTabs.Store(true)
 	ended := make(chan error, 2)
