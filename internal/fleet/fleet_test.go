@@ -54,7 +54,7 @@ func TestNames(t *testing.T) {
 	r.says("computer", `{"action":"launch"}`, "computer-1: running, desktop")
 	r.says("computer", `{"action":"launch","template":"Headless"}`, "computer-2: running, headless")
 	r.says("computer", `{"action":"launch","computer":"computer-1"}`, "already_exists")
-	r.says("computer", `{"action":"launch","template":"ubuntu"}`, "use one of: desktop, headless")
+	r.says("computer", `{"action":"launch","template":"ubuntu"}`, "use one of: headless, desktop")
 	r.says("look", `{"computer":"typo"}`, "use one of: computer-1, computer-2")
 	r.says("computer", `{"action":"start","computer":"computer-2","template":"desktop"}`, "keeps that")
 }
