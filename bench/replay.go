@@ -23,7 +23,7 @@ var (
 // change is a way in which a computer differs from the one that the jobs were recorded on.
 type change struct {
 	name, screen string
-	// mode goes to guest/shop.py, and script runs once.
+	// mode goes to guest/webapps.py, and script runs once.
 	mode, script string
 	moves        bool
 }
@@ -53,8 +53,8 @@ func (r *rig) newStage(name string, c change) stage {
 		launch["screen"] = c.screen
 	}
 	s.must("computer", launch)
-	s.must("write_file", args{"path": "~/shop.py", "content": source("shop.py")})
-	s.sh(fmt.Sprintf("echo %s > /tmp/shop.mode; python3 ~/shop.py >/dev/null 2>&1 &\n%s", c.mode, c.script))
+	s.must("write_file", args{"path": "~/webapps.py", "content": source("webapps.py")})
+	s.sh(fmt.Sprintf("echo %s > /tmp/shop.mode; python3 ~/webapps.py >/dev/null 2>&1 &\n%s", c.mode, c.script))
 	s.must("wait", args{"until": "port", "value": "8000", "timeout_s": 40})
 	return s
 }
