@@ -14,7 +14,7 @@ const readByOCR = "read by OCR"
 
 // hidesChoice reports whether an item is a drop-down, in plain view, that does not say what it shows. LibreOffice's never do.
 func (v *view) hidesChoice(it *item) bool {
-	if it.Role != "combobox" || it.Value != "" || it.is(InPage) || len(it.node.Children) > 0 {
+	if !it.is(ValueUnsaid) || it.Value != "" || len(it.node.Children) > 0 {
 		return false
 	}
 	return it.area == it.node.Bounds && it.area.Dx() > 3*it.area.Dy()/2 && v.topAt(centre(it.area)) == it.window

@@ -154,6 +154,8 @@ const (
 	Folded
 	// Guessed says that the application gives the node no name, and that Name comes from what is around it.
 	Guessed
+	// ValueUnsaid marks a node whose application may show a value that it does not give.
+	ValueUnsaid
 )
 
 // Node is one accessible object.

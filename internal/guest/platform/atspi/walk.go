@@ -79,6 +79,9 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	if k.role == roleText && !k.has("EditableText") {
 		n.Role = "text"
 	}
+	if w.app.office && n.Role == "combobox" {
+		n.State |= desktop.ValueUnsaid
+	}
 	if w.app.qt && n.Role == "tab" && n.Is(desktop.Focused) { // Qt says so of the current tab, wherever the focus is.
 		n.State = n.State&^desktop.Focused | desktop.Selected
 	}
