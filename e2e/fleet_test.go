@@ -159,7 +159,8 @@ func TestAnUpgradeReplacesTheAgentAndKeepsTheDesktop(t *testing.T) {
 	old := testbed.New(t)
 	old.Start()
 	client := old.MCP()
-	client.Must("exec", testbed.Args{"command": "python3 -m http.server 8000 --bind 127.0.0.1 >/dev/null 2>&1 &"})
+	client.Must("exec", testbed.Args{"command": "python3 -m http.server 8000 --bind 127.0.0.1 &"})
+	client.Must("exec", testbed.Args{"command": "until read -t 0; do echo tick; [ -e ask ] && touch answer; sleep 0.1; done", "background": true})
 	client.Must("wait", testbed.Args{"until": "port", "value": "8000"})
 	client.Must("browser", testbed.Args{"action": "navigate", "url": "http://localhost:8000/"})
 	client.Must("browser", testbed.Args{"action": "eval", "expression": "document.cookie = 'session=signed-in'"})
@@ -180,6 +181,8 @@ func TestAnUpgradeReplacesTheAgentAndKeepsTheDesktop(t *testing.T) {
 	newDaemon := next.DaemonPID()
 
 	testbed.Has(t, client.Must("look", testbed.Args{"window": "mousepad"}).Text, "not saved yet")
+	old.Sh("touch ask")
+	client.Must("wait", testbed.Args{"until": "file", "value": "answer"})
 	client.Must("wait", testbed.Args{"until": "text", "value": "Directory listing", "window": "page"})
 	testbed.Has(t, client.Must("browser", testbed.Args{"action": "eval", "expression": "document.cookie"}).Text, "session=signed-in")
 	testbed.Has(t, old.Sh("sudo /proc/$(pgrep -of 'cubicle guest$')/exe --version"), "99.0.0")

@@ -11,6 +11,22 @@ import (
 	"time"
 )
 
+// openOutputs maps each pipe that a program may still write to, an *os.File, to its command's *pipes.
+var openOutputs sync.Map
+
+// HandOverPipes lets programs outlast this process. Each of their outputs gets a reader that discards it, and that
+// keeps their input open. A program would otherwise end at its next word, or at the end of its input.
+func HandOverPipes() (err error) {
+	for output, p := range openOutputs.Range {
+		reader := exec.Command("cat")
+		reader.Env = []string{}
+		reader.Stdin, reader.ExtraFiles = output.(*os.File), []*os.File{p.(*pipes).stdin}
+		_, failure := Spawn(reader)
+		err = errors.Join(err, failure)
+	}
+	return err
+}
+
 // pump copies a child's output to w. The function that it returns is called
 // once the child has ended, and waits for the rest of the output, but not for
 // programs that the child left running with the pipe open.
@@ -18,6 +34,7 @@ func pump(from *os.File, w io.Writer) (drain func(patience time.Duration)) {
 	drained := make(chan struct{})
 	go func() {
 		defer func() { _ = from.Close() }()
+		defer openOutputs.Delete(from)
 		_, err := io.Copy(w, struct{ io.Reader }{from})
 		_ = from.SetReadDeadline(time.Time{})
 		if errors.Is(err, os.ErrDeadlineExceeded) {
@@ -63,6 +80,7 @@ func startPiped(cmd *exec.Cmd, wantStdin bool, stdout, stderr io.Writer) (Family
 			return Family{}, nil, err
 		}
 		*stream.field, theirs = w, append(theirs, w)
+		openOutputs.Store(r, &p)
 		p.drains = append(p.drains, pump(r, stream.to))
 	}
 	if wantStdin {

@@ -74,6 +74,9 @@ func Run() error {
 			if _, err := s.closeBrowser(context.Background()); err != nil {
 				slog.Warn("the browser's state was not saved", "error", err)
 			}
+			if err := process.HandOverPipes(); err != nil {
+				slog.Warn("some programs lose their output", "error", err)
+			}
 			return nil
 		case err != nil:
 			time.Sleep(redial)
