@@ -112,7 +112,8 @@ func (t *turn) awaitWindow(launch *Launch, before *view, limit time.Duration, de
 	switch {
 	case err != nil || shown != nil:
 	case ended.IsZero():
-		return nil, action.Errorf(action.Timeout, "%s is running, but showed no window in %v", launch.What, limit).Then("wait until=window, or run it with exec to see its output")
+		return nil, action.Errorf(action.Timeout, "%s is running, but showed no window in %v", launch.What, limit).
+			Then("wait until=window, or run it with exec to see its output")
 	case launch.Failure() != "":
 		return nil, crashed(launch)
 	case time.Since(idle) <= handOverLimit:
