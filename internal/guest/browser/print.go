@@ -3,14 +3,20 @@ package browser
 import (
 	"context"
 	"encoding/base64"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/guest/files"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
-const printLimit = 40 * time.Second
+const (
+	printLimit   = 30 * time.Second
+	previewLimit = 12 * time.Second
+)
 
 // hearPrint follows a call of print(), during which the page's scripts stand still. The caller holds the lock.
 func (t *tab) hearPrint(open bool) {
@@ -34,6 +40,22 @@ func (t *tab) dismiss(ctx context.Context) error {
 		return nil
 	}
 	return t.tell(ctx, "Page.handleJavaScriptDialog", params{"accept": false}, nil)
+}
+
+// AwaitPreview implements [desktop.Pages]. If the dialog closes while Chromium joins another
+// site's frame to the preview, no print of that page ever finishes.
+func (b *Browser) AwaitPreview(ctx context.Context) {
+	t, err := b.current()
+	if err != nil {
+		return
+	}
+	poll.Within(ctx, previewLimit, 50*time.Millisecond, func() bool {
+		var all struct{ TargetInfos []struct{ URL string } }
+		err := t.pipe.call(ctx, "", "Target.getTargets", params{"filter": []params{{}}}, &all)
+		return err != nil || slices.ContainsFunc(all.TargetInfos, func(target struct{ URL string }) bool {
+			return strings.HasPrefix(target.URL, "chrome-untrusted://print/")
+		})
+	})
 }
 
 // awaitFrames waits until each of the tab's processes answers. Chromium may never finish a print that

@@ -22,6 +22,8 @@ type Pages interface {
 	Pending(ctx context.Context, since time.Time) PageWork
 	// DescribeDialogs has the browser describe to [Tree], or no longer, the web pages within its own dialogs. That slows every page.
 	DescribeDialogs(ctx context.Context, on bool)
+	// AwaitPreview returns once the print dialog shows its preview, or has had time to.
+	AwaitPreview(ctx context.Context)
 	// Current returns the window of the current tab, or 0.
 	Current() (window uint64)
 	// Select returns the current tab's elements that a CSS selector matches.
@@ -163,6 +165,7 @@ func (t *turn) closePrintDialog() (bool, error) {
 	if err := t.raise(v.page.window); err != nil {
 		return true, err
 	}
+	t.Pages.AwaitPreview(t.ctx)
 	// The dialog takes no key until it has been drawn.
 	const tries = 20
 	for range tries {
