@@ -16,6 +16,13 @@ import (
 // Template finds a template that is no snapshot. An empty name means the default.
 func (cfg *Config) Template(name string) (image.Template, error) {
 	name = cfg.templateName(name)
+	// Each computer's status asks, so a built-in one is found without reading the disk.
+	for _, t := range image.Templates() {
+		if t.Name == name {
+			return t, nil
+		}
+	}
+
 	var names []string
 	for _, t := range cfg.templates() {
 		if t.Name == name {

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	printLimit   = 30 * time.Second
+	printLimit   = 40 * time.Second
 	previewLimit = 12 * time.Second
 )
 
