@@ -28,6 +28,8 @@ var (
 	LetGo = action.Define[Nothing, action.Done](action.Verb{Name: "_let_go", Internal: true})
 	// Strike types a character for a person who watches the screen.
 	Strike = action.Define[StrikeRequest, action.Done](action.Verb{Name: "_strike", Internal: true})
+	// AwaitManager waits until the window manager has passed a person's click on.
+	AwaitManager = action.Define[action.Reading, action.Done](action.Verb{Name: "_await_manager", Internal: true})
 	// Screen joins its streams to a VNC server that asks for no authentication.
 	Screen = action.Define[action.Reading, action.Done](action.Verb{Name: "_screen", Internal: true, Streams: true})
 	// Film records the screen until its input ends. It reports progress once it has begun.
@@ -40,7 +42,7 @@ var (
 	Corner = action.Define[Nothing, action.Done](action.Verb{Name: "_corner", Internal: true})
 )
 
-var controlVerbs = []*action.Verb{Configure, Frame, Shutdown, Earlier, Checkpoint, Forget, LetGo, Strike, Screen, Film, Monitor, Corner}
+var controlVerbs = []*action.Verb{Configure, Frame, Shutdown, Earlier, Checkpoint, Forget, LetGo, Strike, AwaitManager, Screen, Film, Monitor, Corner}
 
 // GuestVerbs finds the verbs that a guest agent answers.
 func GuestVerbs(name string) (*action.Verb, error) {

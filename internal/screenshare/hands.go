@@ -3,7 +3,6 @@ package screenshare
 import (
 	"context"
 	"io"
-	"time"
 
 	"github.com/cubicle-computer/cubicle/internal/link/keysym"
 	"github.com/cubicle-computer/cubicle/internal/link/rfb"
@@ -44,10 +43,6 @@ func (s *Screens) HandedOff(computer string) bool {
 
 var buttonNames = []string{"left", "middle", "right", "wheel up", "wheel down", "wheel left", "wheel right"}
 
-// clickGrace is the least time from a click to a key. The window manager holds a click back while it raises the window, and
-// a key would overtake it. No hand is that quick, but a slow connection delivers the two together.
-const clickGrace = 100 * time.Millisecond
-
 // hands passes on one viewer's messages, as far as they may go. Whatever it has let go down, it lets come up.
 type hands struct {
 	screens  *Screens
@@ -57,7 +52,6 @@ type hands struct {
 	// keys maps each key that is down to the key that the screen was told of.
 	keys    map[uint32]uint32
 	pointer rfb.Pointer
-	clicked time.Time
 	// claimed says that the computer's clipboard is this viewer's.
 	claimed bool
 }
@@ -120,9 +114,6 @@ func (h *hands) key(ctx context.Context, k rfb.Key) []byte {
 		h.keys[k.Keysym] = told
 	}
 	observe(ctx, Input{Kind: "key", Down: k.Down, Keysym: told, X: int(h.pointer.X), Y: int(h.pointer.Y)})
-	if k.Down {
-		time.Sleep(time.Until(h.clicked.Add(clickGrace)))
-	}
 	return rfb.Key{Keysym: told, Down: k.Down}.Bytes()
 }
 
@@ -153,9 +144,6 @@ func (h *hands) move(ctx context.Context, p rfb.Pointer) []byte {
 			at.Kind, at.Button, at.Down = "button", name, p.Buttons>>bit&1 != 0
 			observe(ctx, at)
 		}
-	}
-	if h.pointer.Buttons&^p.Buttons&7 != 0 {
-		h.clicked = time.Now()
 	}
 	h.pointer = p
 	return p.Bytes()

@@ -46,6 +46,7 @@ func (noPages) Busy(time.Time) (bool, bool) { return false, false }
 func (s *stage) Bounds() image.Rectangle               { return s.pixels.Rect }
 func (s *stage) Capture(use func(picture.Frame)) error { use(s.pixels); return nil }
 func (s *stage) Flush() error                          { return nil }
+func (s *stage) AwaitManager() error                   { return nil }
 func (s *stage) CatchUp(context.Context)               {}
 func (s *stage) Busy([]int, time.Time) bool            { return false }
 

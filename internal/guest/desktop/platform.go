@@ -90,6 +90,8 @@ type Windows interface {
 	Arrange(w Window, what string, frame image.Rectangle) error
 	// CatchUp waits until the active window has handled the input sent so far, or ctx ends.
 	CatchUp(ctx context.Context)
+	// AwaitManager waits until the window manager has passed on the clicks so far, whoever sent them.
+	AwaitManager() error
 }
 
 // Clipboard holds text.

@@ -25,17 +25,31 @@ func (k *workerKeeper) serveScreen(ctx context.Context, call *action.Call) (*act
 	}
 	go func() {
 		// It ends with the call, and the server lets go of the keys that were down.
-		_ = vnc.Relay(call.Streams.In, conn, func(text string) error { return k.strike(ctx, text) })
+		_ = vnc.Relay(call.Streams.In, conn, viewedDesktop{ctx, k})
 		_ = conn.Close()
 	}()
 	_, _ = io.CopyBuffer(call.Streams.Out, struct{ io.Reader }{conn}, make([]byte, 128<<10)) // Either end's leaving is how a view ends.
 	return &action.Reply{Result: &action.Done{}}, nil
 }
 
-// strike has the worker type a person's character. All else that they do waits for it, so it waits only so long.
-func (k *workerKeeper) strike(ctx context.Context, text string) error {
-	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
+// viewedDesktop is the worker, for as long as one person watches.
+type viewedDesktop struct {
+	ctx    context.Context
+	worker *workerKeeper
+}
+
+func (d viewedDesktop) Strike(text string) error {
+	return d.do(&action.Call{Verb: link.Strike, Request: &link.StrikeRequest{Text: text}}, 15*time.Second)
+}
+
+func (d viewedDesktop) AwaitManager() {
+	_ = d.do(&action.Call{Verb: link.AwaitManager, Request: &action.Reading{}}, 2*time.Second) // With no worker, the input goes on as it came.
+}
+
+// do has a limit, since all else that the person does waits for it.
+func (d viewedDesktop) do(call *action.Call, limit time.Duration) error {
+	ctx, cancel := context.WithTimeout(d.ctx, limit)
 	defer cancel()
-	_, err := k.do(ctx, &action.Call{Verb: link.Strike, Request: &link.StrikeRequest{Text: text}})
+	_, err := d.worker.do(ctx, call)
 	return err
 }

@@ -9,11 +9,19 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/link/rfb"
 )
 
-// Relay passes a viewer's messages to the display's own server, but for the characters beyond ASCII, which strike types.
+// Desktop is what [Relay] needs beside the display's own server.
+type Desktop interface {
+	// Strike types characters as the agent's are typed.
+	Strike(text string) error
+	// AwaitManager waits until the window manager has passed on the clicks so far.
+	AwaitManager()
+}
+
+// Relay passes a viewer's messages to the display's own server, but for the characters beyond ASCII, which the desktop types.
 // The server would bind a key for each and press it at once, before an application has learned what that key means.
-func Relay(viewer io.Reader, server io.Writer, strike func(text string) error) error {
+func Relay(viewer io.Reader, server io.Writer, desktop Desktop) error {
 	client := rfb.NewClient(viewer, true)
-	r := relay{server: server, strike: strike, down: map[uint32]bool{}}
+	r := relay{server: server, desktop: desktop, down: map[uint32]bool{}}
 	for {
 		message, err := client.Next()
 		if err != nil {
@@ -23,7 +31,7 @@ func Relay(viewer io.Reader, server io.Writer, strike func(text string) error) e
 		case rfb.Key:
 			err = r.key(m)
 		case rfb.Pointer:
-			_, err = server.Write(m.Bytes())
+			err = r.pointer(m)
 		case rfb.Clipboard:
 			_, err = server.Write(m.Raw)
 		case rfb.Other:
@@ -36,13 +44,38 @@ func Relay(viewer io.Reader, server io.Writer, strike func(text string) error) e
 }
 
 type relay struct {
-	server io.Writer
-	strike func(text string) error
+	server  io.Writer
+	desktop Desktop
 	// down holds the keys that the server has been told are down.
 	down map[uint32]bool
+	// buttons are those that are down, and clicked says that the window manager may still hold a press.
+	buttons byte
+	clicked bool
+}
+
+func (r *relay) pointer(p rfb.Pointer) error {
+	if p.Buttons&^r.buttons != 0 {
+		r.awaitClick()
+		r.clicked = true
+	}
+	r.buttons = p.Buttons
+	_, err := r.server.Write(p.Bytes())
+	return err
+}
+
+// awaitClick lets the last press reach its window. While the window manager holds it, a key would overtake it, and
+// another press would be swallowed. A turn of the wheel is many presses at once, and a slow connection bunches any input.
+func (r *relay) awaitClick() {
+	if r.clicked {
+		r.desktop.AwaitManager()
+		r.clicked = false
+	}
 }
 
 func (r *relay) key(k rfb.Key) error {
+	if k.Down {
+		r.awaitClick()
+	}
 	c, _ := keysym.Typed(k.Keysym)
 	switch {
 	case !k.Down && !r.down[k.Keysym]:
@@ -54,7 +87,7 @@ func (r *relay) key(k rfb.Key) error {
 		if err := r.shift(false); err != nil {
 			return err
 		}
-		struck := r.strike(string(c)) == nil
+		struck := r.desktop.Strike(string(c)) == nil
 		if err := r.shift(true); err != nil || struck {
 			return err
 		}

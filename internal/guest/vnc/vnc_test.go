@@ -282,3 +282,30 @@ func TestMalformedMessagesEndTheView(t *testing.T) {
 		}
 	}
 }
+
+// ledger writes down what a relay sends to the server and asks of the desktop.
+type ledger []string
+
+func (l *ledger) Strike(string) error { return nil }
+func (l *ledger) AwaitManager()       { *l = append(*l, "wait") }
+func (l *ledger) Write(message []byte) (int, error) {
+	if kind := map[byte]string{keyEvent: "key", pointerEvent: "buttons"}[message[0]]; kind != "" {
+		*l = append(*l, fmt.Sprint(kind, message[1]))
+	}
+	return len(message), nil
+}
+
+func TestARelayLetsEachPressLandBeforeTheNextPressOrKey(t *testing.T) {
+	input := []byte(version + "\x01\x01")
+	for _, buttons := range []byte{0, 16, 0, 16, 0, 1, 1, 0} {
+		input = append(input, rfb.Pointer{Buttons: buttons}.Bytes()...)
+	}
+	input = append(input, bytes.Repeat(rfb.Key{Keysym: 'a', Down: true}.Bytes(), 2)...)
+
+	var got ledger
+	_ = Relay(bytes.NewReader(input), &got, &got)
+	const want = "buttons0 buttons16 buttons0 wait buttons16 buttons0 wait buttons1 buttons1 buttons0 wait key1 key1"
+	if strings.Join(got, " ") != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
+}

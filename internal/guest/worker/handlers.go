@@ -63,6 +63,7 @@ func (w *Worker) Register(mux *dispatch.Mux) {
 		w.browser.ForgetRequests()
 		return nil
 	})
+	ifReady(link.AwaitManager, func(context.Context) error { return w.desktop.Windows.AwaitManager() })
 	dispatch.Handle(mux, w.frame, link.Frame.Name)
 	dispatch.Handle(mux, w.strike, link.Strike.Name)
 }

@@ -56,6 +56,9 @@ func (d *Display) Arrange(w desktop.Window, what string, frame image.Rectangle) 
 // CatchUp implements [desktop.Windows].
 func (d *Display) CatchUp(ctx context.Context) { catchUp(ctx, winapi.Foreground()) }
 
+// AwaitManager implements [desktop.Windows]. Windows holds no click back.
+func (d *Display) AwaitManager() error { return nil }
+
 // catchUp cannot rely on one answer, since a message that is sent overtakes the input that waits.
 // It takes a thread to have caught up once it has answered twice, with its focus and caret in the same place.
 func catchUp(ctx context.Context, w winapi.Window) {

@@ -100,6 +100,16 @@ func (d *Display) Release() error {
 	return d.Flush()
 }
 
+// AwaitManager implements [desktop.Windows].
+func (d *Display) AwaitManager() error {
+	// The round trip lets the server take the clicks that came by another connection.
+	if err := d.drain(); err != nil {
+		return err
+	}
+	d.awaitManager(time.Second)
+	return nil
+}
+
 // awaitManager waits until the window manager has finished with the last click, or it would swallow the next.
 // It answers a question about a window's border in turn, by setting a property.
 func (d *Display) awaitManager(limit time.Duration) {
