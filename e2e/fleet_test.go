@@ -161,6 +161,8 @@ func TestAnUpgradeReplacesTheAgentAndKeepsTheDesktop(t *testing.T) {
 	client := old.MCP()
 	client.Must("exec", testbed.Args{"command": "python3 -m http.server 8000 --bind 127.0.0.1 &"})
 	client.Must("exec", testbed.Args{"command": "until read -t 0; do echo tick; [ -e ask ] && touch answer; sleep 0.1; done", "background": true})
+	client.Must("exec", testbed.Args{"command": "until [ -e begun ]; do sleep 0.1; done; echo before; echo got $(cat) >&2; exit 7", "background": true})
+	client.Must("exec", testbed.Args{"command": "until [ -e begun ]; do sleep 0.1; done; echo over; exit 3", "background": true})
 	client.Must("wait", testbed.Args{"until": "port", "value": "8000"})
 	client.Must("browser", testbed.Args{"action": "navigate", "url": "http://localhost:8000/"})
 	client.Must("browser", testbed.Args{"action": "eval", "expression": "document.cookie = 'session=signed-in'"})
@@ -181,6 +183,10 @@ func TestAnUpgradeReplacesTheAgentAndKeepsTheDesktop(t *testing.T) {
 	newDaemon := next.DaemonPID()
 
 	testbed.Has(t, client.Must("look", testbed.Args{"window": "mousepad"}).Text, "not saved yet")
+	said := client.Must("process", testbed.Args{"action": "write", "job": "j2", "text": "after", "close_stdin": true}).Text
+	said += client.Must("wait", testbed.Args{"until": "job", "job": "j2"}).Text
+	testbed.Has(t, said, "before", "got after", "exit code 7")
+	testbed.Has(t, client.Must("process", testbed.Args{"action": "read", "job": "j3"}).Text, "over", "exit code 3")
 	old.Sh("touch ask")
 	client.Must("wait", testbed.Args{"until": "file", "value": "answer"})
 	client.Must("wait", testbed.Args{"until": "text", "value": "Directory listing", "window": "page"})

@@ -235,7 +235,7 @@ func (a *Autostart) run(stored storedJob, env action.Env) (*job, error) {
 
 // listEnded lists a job that has no process.
 func (a *Autostart) listEnded(stored storedJob, exitCode int, why string) {
-	j := a.newJob(&stored.Request)
+	j := a.newJob(titleOf(&stored.Request), false)
 	j.stderr.add([]byte(why + "\n"))
 	j.status = action.Output{ExitCode: exitCode}
 	j.ended = j.started

@@ -5,7 +5,6 @@ package process
 import (
 	"bytes"
 	"context"
-	"os"
 	"os/exec"
 	"sync"
 	"sync/atomic"
@@ -24,9 +23,11 @@ const killedStatus = 137
 type job struct {
 	title   string
 	started time.Time
-	family  Family
-	stdin   *os.File
-	done    chan struct{}
+	// deadline is when it is killed, or zero.
+	deadline time.Time
+	family   Family
+	pipes    *pipes
+	done     chan struct{}
 	// oomKills is the kernel's count when the command began.
 	oomKills int
 	// autostart is set while the job is on the list of those that start at each boot.
@@ -62,10 +63,14 @@ func (w jobWriter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// watch waits for the command's end, and brings it about after timeout, if that is not zero.
-func (j *job) watch(cmd *exec.Cmd, p *pipes, timeout time.Duration) {
+// watch waits for the command's end, and brings it about at its deadline.
+func (j *job) watch(cmd *exec.Cmd) {
+	var timeout time.Duration
+	if !j.deadline.IsZero() {
+		timeout = max(time.Until(j.deadline), time.Nanosecond)
+	}
 	timedOut := waitOrKill(context.Background(), cmd, j.family, timeout)
-	p.finish()
+	j.pipes.finish()
 	j.mu.Lock()
 	j.status, j.ended = Status(cmd.ProcessState), time.Now()
 	j.status.TimedOut = timedOut

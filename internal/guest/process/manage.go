@@ -65,8 +65,8 @@ func (j *job) write(ctx context.Context, text string, thenClose bool) error {
 	j.recent = nil
 	printed := j.printed
 	j.mu.Unlock()
-	_ = j.stdin.SetWriteDeadline(time.Now().Add(10 * time.Second))
-	n, err := io.WriteString(j.stdin, text)
+	_ = j.pipes.stdin.SetWriteDeadline(time.Now().Add(10 * time.Second))
+	n, err := io.WriteString(j.pipes.stdin, text)
 	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return action.Errorf(action.Timeout, "job %s took only %d of %d bytes", j.id, n, len(text)).Then("read its output, then write the rest")
@@ -74,7 +74,7 @@ func (j *job) write(ctx context.Context, text string, thenClose bool) error {
 		return action.Errorf(action.Unsupported, "the input of job %s is closed (%s)", j.id, j.row().Status).
 			Then("only a running job that was started with background takes input")
 	case thenClose:
-		_ = j.stdin.Close()
+		_ = j.pipes.stdin.Close()
 		printed = nil // Its answer is to end.
 	}
 	select {

@@ -14,19 +14,6 @@ import (
 // openOutputs maps each pipe that a program may still write to, an *os.File, to its command's *pipes.
 var openOutputs sync.Map
 
-// HandOverPipes lets programs outlast this process. Each of their outputs gets a reader that discards it, and that
-// keeps their input open. A program would otherwise end at its next word, or at the end of its input.
-func HandOverPipes() (err error) {
-	for output, p := range openOutputs.Range {
-		reader := exec.Command("cat")
-		reader.Env = []string{}
-		reader.Stdin, reader.ExtraFiles = output.(*os.File), []*os.File{p.(*pipes).stdin}
-		_, failure := Spawn(reader)
-		err = errors.Join(err, failure)
-	}
-	return err
-}
-
 // pump copies a child's output to w. The function that it returns is called
 // once the child has ended, and waits for the rest of the output, but not for
 // programs that the child left running with the pipe open.
@@ -58,8 +45,16 @@ func pump(from *os.File, w io.Writer) (drain func(patience time.Duration)) {
 // pipes joins a command's standard streams to ours.
 type pipes struct {
 	// stdin is nil if the command reads from the null device.
-	stdin  *os.File
-	drains []func(time.Duration)
+	stdin   *os.File
+	outputs [2]*os.File
+	drains  []func(time.Duration)
+}
+
+// read copies one of the two outputs to w.
+func (p *pipes) read(i int, output *os.File, w io.Writer) {
+	p.outputs[i] = output
+	openOutputs.Store(output, p)
+	p.drains = append(p.drains, pump(output, w))
 }
 
 // startPiped starts cmd with its output copied to stdout and stderr.
@@ -71,7 +66,7 @@ func startPiped(cmd *exec.Cmd, wantStdin bool, stdout, stderr io.Writer) (Family
 			_ = f.Close()
 		}
 	}()
-	for _, stream := range []struct {
+	for i, stream := range []struct {
 		field *io.Writer
 		to    io.Writer
 	}{{&cmd.Stdout, stdout}, {&cmd.Stderr, stderr}} {
@@ -80,8 +75,7 @@ func startPiped(cmd *exec.Cmd, wantStdin bool, stdout, stderr io.Writer) (Family
 			return Family{}, nil, err
 		}
 		*stream.field, theirs = w, append(theirs, w)
-		openOutputs.Store(r, &p)
-		p.drains = append(p.drains, pump(r, stream.to))
+		p.read(i, r, stream.to)
 	}
 	if wantStdin {
 		r, w, err := PipeToChild()

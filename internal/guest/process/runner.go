@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -110,16 +111,21 @@ func (r *Runner) Exec(ctx context.Context, req *action.ExecRequest, budget actio
 	return j.read(limits.TextBytes(budget)), nil
 }
 
-func (r *Runner) newJob(req *action.ExecRequest) *job {
+func titleOf(req *action.ExecRequest) string {
+	return action.Shorten(cmp.Or(strings.Join(req.Argv, " "), sourceOf(req)), 120)
+}
+
+func (r *Runner) newJob(title string, hasSecrets bool) *job {
 	r.mu.Lock()
 	limits := r.settings.Limits
 	r.mu.Unlock()
 	folder := r.outputs
-	if len(req.Secrets) > 0 {
+	if hasSecrets {
 		folder = nil // Only a reply is scrubbed.
 	}
 	return &job{
-		title:    action.Shorten(cmp.Or(strings.Join(req.Argv, " "), sourceOf(req)), 120),
+		title:    title,
+		pipes:    &pipes{},
 		started:  time.Now(),
 		oomKills: oomKills(),
 		done:     make(chan struct{}),
@@ -136,30 +142,38 @@ func (r *Runner) start(req *action.ExecRequest, budget action.Budget) (*job, err
 	if err != nil {
 		return nil, err
 	}
-	j := r.newJob(req)
+	j := r.newJob(titleOf(req), len(req.Secrets) > 0)
 	family, p, err := startPiped(cmd, req.Background || req.Stdin != "", jobWriter{j, &j.stdout}, jobWriter{j, &j.stderr})
 	if err != nil {
 		return nil, err
 	}
-	j.family, j.stdin = family, p.stdin
+	j.family, j.pipes = family, p
 	timeout := req.Timeout.Or(0)
 	if budget.Patience == 0 && !req.Background {
 		timeout = req.Timeout.Or(time.Duration(limits.CommandSeconds) * time.Second)
 	}
-	forget := r.track(family)
-	go func() {
-		defer forget()
-		j.watch(cmd, p, timeout)
-	}()
+	if timeout > 0 {
+		j.deadline = time.Now().Add(timeout)
+	}
+	r.watch(j, cmd)
 	if req.Stdin != "" {
 		go func() {
-			_, _ = io.WriteString(j.stdin, req.Stdin) // A command need not read its input.
+			_, _ = io.WriteString(j.pipes.stdin, req.Stdin) // A command need not read its input.
 			if !req.Background {
-				_ = j.stdin.Close()
+				_ = j.pipes.stdin.Close()
 			}
 		}()
 	}
 	return j, nil
+}
+
+// watch counts a job as running until its command ends.
+func (r *Runner) watch(j *job, cmd *exec.Cmd) {
+	forget := r.track(j.family)
+	go func() {
+		defer forget()
+		j.watch(cmd)
+	}()
 }
 
 func (r *Runner) nextID() string { return fmt.Sprint("j", r.ids.Next()) }

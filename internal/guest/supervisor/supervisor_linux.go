@@ -37,11 +37,12 @@ type supervisor struct {
 	scripts []string
 }
 
-// Run returns only when there is a new agent to run, or on an error.
+// Run returns only on an error. A new agent takes its place in the same process.
 func Run() error {
 	// It mostly relays, and waking a second thread costs a call more than the work does.
 	runtime.GOMAXPROCS(1)
 	process.ReserveThreads()
+	heritage := process.Inherit()
 	self, err := link.ReadAgent("/proc/self/exe")
 	if err != nil {
 		return err
@@ -57,6 +58,7 @@ func Run() error {
 		startDesktop()
 	}
 	runner := process.NewRunner(session.Env(), outputDir, serial.Open(link.StateDir+"/jobs", 1))
+	runner.Adopt(heritage)
 	s := &supervisor{network: network.Start(), runner: process.OpenAutostart(runner, link.StateDir, link.RunDir), worker: keepWorker()}
 	if session.HasDesktop() {
 		s.scripts = s.network.ServeScripts()
@@ -74,10 +76,7 @@ func Run() error {
 			if _, err := s.closeBrowser(context.Background()); err != nil {
 				slog.Warn("the browser's state was not saved", "error", err)
 			}
-			if err := process.HandOverPipes(); err != nil {
-				slog.Warn("some programs lose their output", "error", err)
-			}
-			return nil
+			return runner.Become(link.NewAgentPath, "guest")
 		case err != nil:
 			time.Sleep(redial)
 		default:
