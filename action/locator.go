@@ -86,9 +86,15 @@ const (
 	SignValue    = "value"    // The target shows the step's own text: as Value says, the "whole" of it or a "part".
 	SignChosen   = "chosen"   // The drop-down Name, or the slider if that is Role, now has Value.
 	SignState    = "state"    // The target is in the state Value.
-	SignPrompt   = "prompt"   // The terminal's prompt, which ends in Name, is back. If Value is "silent", nothing was printed.
+	SignPrompt   = "prompt"   // The terminal's prompt, which ends in Name, is back. Value may have the words below.
 	SignDrawn    = "drawn"    // Pixels changed.
 	SignNothing  = "nothing"  // It holds always. Like any sign, it makes a dialog that was not foreseen an error.
+)
+
+// What a [SignPrompt] may say of the command.
+const (
+	PromptSilent    = "silent"    // It printed nothing.
+	PromptSucceeded = "succeeded" // Its exit code was 0.
 )
 
 // Sign is one thing by which an action is known to have worked. Name and Value are patterns.
@@ -125,10 +131,14 @@ func (s Sign) String() string {
 	case SignState:
 		return "it becomes " + s.Value
 	case SignPrompt:
-		if s.Value == "silent" {
-			return "the prompt returns with nothing printed"
+		text := "the prompt returns"
+		if strings.Contains(s.Value, PromptSucceeded) {
+			text = "the command succeeds"
 		}
-		return "the prompt returns"
+		if strings.Contains(s.Value, PromptSilent) {
+			text += " with nothing printed"
+		}
+		return text
 	case SignDrawn:
 		return "the screen changes"
 	}

@@ -22,7 +22,7 @@ func TestLessons(t *testing.T) {
 		name string
 		test func(desk)
 	}{{"a replay repairs or stops", replayOnChangedPages}, {"save after the fact", saveAfterTheFact}, {"capsulate", capsulateLesson},
-		{"a file far down a list", fileFarDown}, {"a person teaches", personTeaches}} {
+		{"a file far down a list", fileFarDown}, {"a person teaches", personTeaches}, {"a command that fails", commandThatFails}} {
 		t.Run(c.name, func(t *testing.T) {
 			sub := desk{d.With(t), d.bed.With(t), t}
 			defer func() {
@@ -130,6 +130,19 @@ func saveAfterTheFact(d desk) {
 	d.has(d.refused("unsupported", "skill", "action", "lesson_save", "name", "long", "last", 1), "first 2000 characters of content")
 	d.has(d.refused("not_found", "skill", "action", "lesson_save", "name", "many", "last", 2000), "the journal has only")
 	d.lacks(d.do("skill", "action", "list"), "long", "many")
+}
+
+// commandThatFails replays a command that prints whether it works or not.
+func commandThatFails(d desk) {
+	d.sh("echo present > ledger")
+	d.do("open", "target", "xfce4-terminal")
+	d.do("wait", "until", "text", "value", "workspace$", "timeout_s", 40)
+	d.do("type", "text", "cat ledger", "submit", true)
+	d.do("wait", "until", "text", "value", "present\nagent@", "timeout_s", 40)
+	d.do("skill", "action", "lesson_save", "name", "read-ledger", "last", 2)
+	d.has(d.do("skill", "action", "run", "name", "read-ledger"), "succeeded")
+	d.sh("rm ledger")
+	d.has(d.Call("skill", map[string]any{"action": "run", "name": "read-ledger"}).Text, "wrong_effect", "No such file")
 }
 
 func fileFarDown(d desk) {

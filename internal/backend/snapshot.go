@@ -79,6 +79,14 @@ type File struct {
 	Target string
 }
 
+// SameTime reports whether two files were last written at one time. Some engines keep times only to the second.
+func (f File) SameTime(other File) bool {
+	if f.Modified.Nanosecond() == 0 || other.Modified.Nanosecond() == 0 {
+		return f.Modified.Unix() == other.Modified.Unix()
+	}
+	return f.Modified.Equal(other.Modified)
+}
+
 // CopySizer is a [Snapshotter] whose copies take room on the home's disk.
 type CopySizer interface {
 	// CopyBytes returns the most room that a Save of a machine takes, or a Restore or a Create from a snapshot.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
@@ -116,11 +117,15 @@ func snapshots(s suite) {
 		running["/usr/share/common-licenses/GPL-3"].Path != "" || running["/workspace/odd\n\xff name"].Size != 2 {
 		s.Errorf("the running disk has %+v and %+v", running["/workspace/owned"], running["/home/agent"])
 	}
+	s.expect(spec, Root, `touch -d @1000.25 /workspace/fine`, "")
+	if fine := walk(backend.Disk{Machine: spec.ID})["/workspace/fine"]; !fine.Modified.Equal(time.Unix(1000, 25e7)) {
+		s.Errorf("a write is dated %v, so another in the same second would not show", fine.Modified)
+	}
 	s.stop(spec)
 	stopped := walk(backend.Disk{Machine: spec.ID})
 	for name, was := range walk(backend.Disk{Snapshot: saved}) {
 		for _, is := range []backend.File{running[name], stopped[name]} {
-			if is.Mode != was.Mode || is.UID != was.UID || was.Mode.IsRegular() && (is.Size != was.Size || !is.Modified.Equal(was.Modified)) {
+			if is.Mode != was.Mode || is.UID != was.UID || was.Mode.IsRegular() && (is.Size != was.Size || !is.SameTime(was)) {
 				s.Fatalf("the snapshot has %+v, and the disk that was restored from it %+v", was, is)
 			}
 		}

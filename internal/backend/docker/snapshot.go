@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
@@ -47,7 +48,10 @@ func (b *Backend) Save(ctx context.Context, id, snapshot string, copied func()) 
 	if record.Layer = err == nil; record.Layer {
 		err = s.tag(ctx, c.Image, s.snapshotImage(snapshot))
 	} else if errors.Is(err, errNoLayer) {
+		// A commit keeps times to the second. The machine stays paused until that is over, so that any later write shows in a diff.
+		nextSecond := time.After(time.Second)
 		err = b.commit(ctx, s, snapshot, m, s.snapshotImage(snapshot))
+		<-nextSecond
 	}
 	if err != nil {
 		return err

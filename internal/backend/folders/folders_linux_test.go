@@ -73,6 +73,9 @@ func (r rig) walk(disk backend.Disk) map[string]string {
 func TestARestoreThatIsCutOffIsFinishedLater(t *testing.T) {
 	r := newRig(t)
 	saved := r.walk(backend.Disk{Snapshot: first})
+	if live := r.walk(backend.Disk{Machine: machine}); !maps.Equal(live, saved) {
+		t.Errorf("the machine has %q\nits new snapshot has %q", live, saved)
+	}
 	r.sh(`rm -r workspace/*; echo later >home/agent/later`)
 	run := r.Run
 	r.Run = func(ctx context.Context, id string, argv []string, in io.Reader, out io.Writer) error {

@@ -35,7 +35,7 @@ tar --create --file=- --directory "$1" --format=posix --pax-option=delete=atime,
 tar --extract --file=- --directory "${1%/*}/" --numeric-owner --same-owner --same-permissions ` + attributes + ` --warning=no-timestamp
 sync --file-system "$1"`
 	// Files go while a computer runs, so find's failure is none.
-	listScript = `find "$@" ! -type s -printf '%y %m %U %G %s %Ts\0%p\0%l\0' 2>/dev/null || :`
+	listScript = `find "$@" ! -type s -printf '%y %m %U %G %s %T@\0%p\0%l\0' 2>/dev/null || :`
 )
 
 // script runs sh in a machine, and returns how many bytes it wrote to out.
@@ -157,8 +157,9 @@ var kinds = map[string]fs.FileMode{"d": fs.ModeDir, "l": fs.ModeSymlink, "p": fs
 
 // listed reads one entry of listScript's output.
 func listed(facts, name, target string) (_ backend.File, ok bool) {
-	words := strings.Fields(facts)
-	if ok = len(words) == 6 && path.IsAbs(name); !ok {
+	// The time has a fraction of ten digits.
+	words := strings.Fields(strings.Replace(facts, ".", " ", 1))
+	if ok = len(words) == 7 && path.IsAbs(name); !ok {
 		return backend.File{}, false
 	}
 	number := func(i, base int) int64 {
@@ -168,7 +169,7 @@ func listed(facts, name, target string) (_ backend.File, ok bool) {
 	}
 	bits := number(1, 8)
 	file := backend.File{Path: path.Clean(name), Mode: kinds[words[0]] | fs.FileMode(bits&0o777), Target: target,
-		UID: int(number(2, 10)), GID: int(number(3, 10)), Modified: time.Unix(number(5, 10), 0)}
+		UID: int(number(2, 10)), GID: int(number(3, 10)), Modified: time.Unix(number(5, 10), number(6, 10)/10)}
 	for bit, mode := range map[int64]fs.FileMode{0o4000: fs.ModeSetuid, 0o2000: fs.ModeSetgid, 0o1000: fs.ModeSticky} {
 		if bits&bit != 0 {
 			file.Mode |= mode

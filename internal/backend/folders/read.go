@@ -10,14 +10,13 @@ import (
 	"os"
 	"path"
 	"strings"
-	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/fleet/export"
 )
 
-// Walk visits the home and the workspace only. Times are to the second.
+// Walk visits the home and the workspace only.
 func (s *Store) Walk(ctx context.Context, disk backend.Disk, visit func(backend.File) error) error {
 	if disk.Snapshot == "" {
 		if err := s.ApplyRestore(ctx, disk.Machine); err != nil {
@@ -30,7 +29,7 @@ func (s *Store) Walk(ctx context.Context, disk backend.Disk, visit func(backend.
 		sizes := map[[sha256.Size]byte]int64{}
 		for _, folder := range saved.Folders {
 			err := entries(folder, func(name string, head *tar.Header, _ io.Reader) error {
-				file := backend.File{Path: name, Mode: head.FileInfo().Mode(), UID: head.Uid, GID: head.Gid, Size: head.Size, Modified: head.ModTime.Truncate(time.Second)}
+				file := backend.File{Path: name, Mode: head.FileInfo().Mode(), UID: head.Uid, GID: head.Gid, Size: head.Size, Modified: head.ModTime}
 				switch head.Typeflag {
 				case tar.TypeSymlink:
 					file.Target = head.Linkname

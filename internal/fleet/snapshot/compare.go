@@ -129,7 +129,7 @@ func howChanged(was, is backend.File) string {
 		how = append(how, "now a link to "+action.Quote(action.Shorten(is.Target, 200)))
 	case kind == 0 && was.Size != is.Size:
 		how = append(how, fmt.Sprintf("%d to %d bytes", was.Size, is.Size))
-	case kind == 0 && !was.Modified.Equal(is.Modified):
+	case kind == 0 && !was.SameTime(is):
 		how = append(how, "written")
 	}
 	return strings.Join(how, ", ")

@@ -24,7 +24,8 @@ func (t *turn) confirm(d *deed) error {
 			unmet = &t.signs[i]
 		}
 		// A command in a terminal, and a program that is starting, can be silent for any time.
-		if unmet != nil && unmet.Kind != action.SignPrompt && (unmet.Kind != action.SignOpened || d.target != nil) && rest.lasted(v) {
+		_, commandEnded := d.commandEnd()
+		if unmet != nil && (unmet.Kind != action.SignPrompt || commandEnded) && (unmet.Kind != action.SignOpened || d.target != nil) && rest.lasted(v) {
 			if !slices.ContainsFunc(t.signs, func(s action.Sign) bool { return !t.shown(d, v, s) && !d.stillShows(v, s) }) {
 				unmet = nil
 			}
@@ -128,7 +129,9 @@ func (t *turn) shown(d *deed, v *view, s action.Sign) bool {
 			return false
 		}
 		end, silent := d.prompt(was, now)
-		return end != "" && (s.Name == "" || end == s.Name) && (silent || s.Value != "silent")
+		code, _ := d.commandEnd()
+		return end != "" && (s.Name == "" || end == s.Name) &&
+			(silent || !strings.Contains(s.Value, action.PromptSilent)) && (code == 0 || !strings.Contains(s.Value, action.PromptSucceeded))
 	case action.SignDrawn:
 		changed, _ := t.frames.compare(t.Screen, t.activity, false) // A screen that fails shows no sign.
 		t.drawn = t.drawn || !changed.Empty()

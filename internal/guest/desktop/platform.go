@@ -24,6 +24,8 @@ type Platform struct {
 	Pages     Pages
 	// Oversight may be nil.
 	Oversight Oversight
+	// ExitCode, if set, returns that of the last command in a terminal, if one has ended since a time.
+	ExitCode func(since time.Time) (code int, known bool)
 }
 
 // Screen gives pixels.

@@ -23,6 +23,8 @@ type deed struct {
 	text *string
 	// ended is when its effect was last worked out.
 	ended time.Time
+	// exitCode is [Platform.ExitCode].
+	exitCode func(since time.Time) (int, bool)
 }
 
 // signs lists how after differs from the desktop before the deed, in terms that can hold again.
@@ -91,7 +93,14 @@ func (d *deed) targetSigns(after *view) (signs []action.Sign) {
 	}
 	if now.Role == "terminal" {
 		if prompt, silent := d.prompt(was, now); prompt != "" {
-			return []action.Sign{{Kind: action.SignPrompt, Name: prompt, Value: map[bool]string{true: "silent"}[silent]}}
+			var how []string
+			if silent {
+				how = append(how, action.PromptSilent)
+			}
+			if code, known := d.commandEnd(); known && code == 0 {
+				how = append(how, action.PromptSucceeded)
+			}
+			return []action.Sign{{Kind: action.SignPrompt, Name: prompt, Value: strings.Join(how, " ")}}
 		}
 	}
 	if now.Role == "slider" && d.text == nil && now.Value != was.Value {
@@ -127,6 +136,14 @@ func (d *deed) prompt(was, now *item) (end string, silent bool) {
 	const enough = 40
 	command = squeezed(command)
 	return now.Value[len(now.Value)-1:], strings.HasSuffix(squeezed(now.Value[:cut]), command[max(len(command)-enough, 0):])
+}
+
+// commandEnd returns the exit code of a terminal's command, if its shell has told it.
+func (d *deed) commandEnd() (code int, known bool) {
+	if d.exitCode == nil {
+		return 0, false
+	}
+	return d.exitCode(d.before.at)
 }
 
 // isNew reports whether an item was not there before the deed, or said something else.

@@ -71,7 +71,7 @@ func (d *Desktop) noteOptions(ctx context.Context, l *action.Locator, it *item) 
 // witness notes what an action is about to reach, and returns what completes that once the input is sent.
 func (t *turn) witness(request action.Request) (sent func() *deed) {
 	v := cmp.Or(t.latest, t.unchanged())
-	seen, d := &action.Seen{Earlier: t.earlier(v)}, &deed{}
+	seen, d := &action.Seen{Earlier: t.earlier(v)}, &deed{exitCode: t.ExitCode}
 	t.last = nil
 	var from, to action.Target
 	keys, scroll := false, false
@@ -188,7 +188,7 @@ func (d *Desktop) inspect(ctx context.Context, r *action.InspectRequest) (*actio
 	onBrowser := target != nil && target.isWindow() && target.window.reading.Page != nil
 	result.Outside = target.inBrowserBar() || onBrowser && (r.At != nil || result.Focus == nil)
 	if r.For != "" {
-		d.last = &deed{before: v, target: target}
+		d.last = &deed{before: v, target: target, exitCode: d.ExitCode}
 		d.activity.provoke()
 	}
 	return &action.Reply{Result: result}, nil

@@ -4,6 +4,7 @@ import (
 	"net"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -25,6 +26,21 @@ const (
 // ErrHeadless answers a call that needs a screen in a computer that has none.
 var ErrHeadless = action.Errorf(action.Unsupported, "this computer is headless: it has no screen").
 	Then("use exec and the file tools, or launch a computer with template=desktop")
+
+// exitCodeFile is written by bash in any terminal, just before each prompt.
+const exitCodeFile = RunDir + "/exit-code"
+
+// ExitCode returns that of the last command in a terminal, if one has ended since a time.
+func ExitCode(since time.Time) (code int, known bool) {
+	const tick = 10 * time.Millisecond // Files are dated by a coarser clock.
+	info, err := os.Stat(exitCodeFile)
+	if err != nil || !info.Mode().IsRegular() || info.ModTime().Before(since.Add(-tick)) {
+		return 0, false
+	}
+	text, _ := os.ReadFile(exitCodeFile)
+	code, err = strconv.Atoi(strings.TrimSpace(string(text)))
+	return code, err == nil
+}
 
 // HasDesktop reports whether the computer's image has a desktop.
 func HasDesktop() bool {
@@ -54,7 +70,8 @@ func Env() []string {
 		env = append(env, "DISPLAY="+Display, "DBUS_SESSION_BUS_ADDRESS="+Bus,
 			"XDG_CURRENT_DESKTOP=XFCE", "XDG_SESSION_TYPE=x11", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1",
 			// There is no GPU, and software OpenGL would cost each GTK application 50 MB.
-			"GDK_GL=disable", "GSK_RENDERER=cairo")
+			"GDK_GL=disable", "GSK_RENDERER=cairo",
+			"PROMPT_COMMAND=echo $? 2>/dev/null >|"+exitCodeFile)
 	}
 	return env
 }

@@ -65,7 +65,8 @@ func runDesktop(w *Worker) error {
 	}
 	var b *browser.Browser
 	b = browser.New(func() (*browser.Process, error) { return LaunchChromium([]string{"chromium"}, b, w.Env()) }, activity)
-	d := w.Attach(desktop.Platform{Screen: x, Input: x, Windows: x, Clipboard: x, Tree: bus, Oversight: x, Programs: apps.Programs{Env: w.Env}}, b, activity)
+	d := w.Attach(desktop.Platform{Screen: x, Input: x, Windows: x, Clipboard: x, Tree: bus, Oversight: x,
+		Programs: apps.Programs{Env: w.Env}, ExitCode: session.ExitCode}, b, activity)
 	if err := errors.Join(x.Release(), serveBrowser(b), d.AwaitSession(ctx, ReadyLimit/3)); err != nil {
 		return err
 	}

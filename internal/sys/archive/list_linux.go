@@ -34,7 +34,8 @@ func List(w io.Writer, root string) error {
 		if err != nil {
 			return err
 		}
-		head.Name, head.ModTime = file, head.ModTime.Truncate(time.Second)
+		head.Name, head.Format = file, tar.FormatPAX
+		head.AccessTime, head.ChangeTime = time.Time{}, time.Time{}
 		head.Size, head.PAXRecords = 0, map[string]string{SizeRecord: strconv.FormatInt(head.Size, 10)}
 		if err := out.WriteHeader(head); err != nil {
 			return err
