@@ -67,6 +67,13 @@ var desktopJobs = []job{
 		j.key("ctrl+s")
 		j.holds(unreadWrite, j.shell(`grep -oP '<dc:(title|subject)>\K[^<]*' letter.fodt | sort`), in["title"]+"\n"+in["subject"])
 	}},
+	{name: "writer/list", run: func(j *jobRun, _ inputs) {
+		j.click("", j.ref("paragraph", "Monday"))
+		j.key("F12")
+		j.replace("", j.ref("paragraph", "Monday"), "Pack\nShip")
+		j.sees("2. Ship")
+		j.holds(unreadWrite, j.shell(office), "Dear customer\nYour parcel left the depot today.\nPack\nShip\nKind regards")
+	}},
 	{name: "writer/open", run: func(j *jobRun, _ inputs) {
 		j.do("open", args{"target": "stock.fods", "timeout_s": 45})
 		j.told("LibreOffice Calc")
@@ -82,6 +89,13 @@ var desktopJobs = []job{
 		j.told("81")
 		j.key("ctrl+s")
 		j.holds(unreadWrite, j.shell(office), fmt.Sprintf("Item,Count\nBolts,%s\n%s,30\nWashers,7\n,=SUM(B2:B4)", in["count"], in["item"]))
+	}},
+	{name: "calc/beside-a-chart", run: func(j *jobRun, _ inputs) {
+		j.click("", "Insert > Chart")
+		j.await("window", "Chart Type")
+		j.click("button", "Finish")
+		j.element("set_value", "cell", "B3", "31")
+		j.holds(unreadWrite, j.shell(office), "Item,Count\nBolts,12\nNuts,31\nWashers,7")
 	}},
 	{name: "calc/name-box", inputs: inputs{"header": "Price", "first": "3", "second": "8"}, run: func(j *jobRun, in inputs) {
 		box := j.ref("textbox", "A1")

@@ -85,6 +85,9 @@ func (t *turn) setCells(c cells, text string) error {
 	if err != nil {
 		return err
 	}
+	if err := t.leaveDrawing(c); err != nil {
+		return err
+	}
 	var results []string
 	began := time.Now()
 	for i, e := range entries {
@@ -111,6 +114,27 @@ func (t *turn) setCells(c cells, text string) error {
 		t.reply.Notef("The sheet shows %s.", action.Shorten(strings.Join(results, ", "), 1000))
 	}
 	return nil
+}
+
+// leaveDrawing takes the keyboard from a chart or a shape that lies on a sheet. Only a click on a cell does that.
+func (t *turn) leaveDrawing(c cells) error {
+	table, focus := t.latest.byKey[c.table.key], t.latest.focus()
+	if table == nil || focus == nil || focus.Role != "group" || !focus.within(table.parent) || table.parent.Role != "document" {
+		return nil
+	}
+	drawings := keep(t.latest.items, func(it *item) bool { return it.parent == table.parent && it != table && it.node != nil })
+	free := keep(t.latest.under(table), func(it *item) bool {
+		return it.Role == "cell" && it.node != nil &&
+			!slices.ContainsFunc(drawings, func(drawing *item) bool { return drawing.node.Bounds.Overlaps(it.node.Bounds) })
+	})
+	if len(free) == 0 {
+		return action.Errorf(action.Covered, "%s has the keyboard", focus.Label()).Then("nothing was changed; click beside it on the sheet, and call again")
+	}
+	if err := t.clickOn(free[0]); err != nil {
+		return err
+	}
+	_, err := t.until(reactLimit, func(v *view) bool { return v.focus() != nil && v.focus().Role == "cell" })
+	return err
 }
 
 // typeIntoCells answers type for a spreadsheet: with a cell as its target, or with a whole entry for the current one.

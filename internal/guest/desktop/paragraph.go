@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -81,6 +82,26 @@ func (t *turn) dropSelection(w write) (write, error) {
 	return w, err
 }
 
+// listMark matches the bullet or number that a paragraph of a list starts with.
+var listMark = regexp.MustCompile(`^([^\pL\d\s]|[\da-zA-Z.]{1,8}[.)]) `)
+
+// keepListMark goes on with a paragraph that could be selected but for its bullet or number.
+func (t *turn) keepListMark(w write) (write, error) {
+	now, err := t.contents(w.field)
+	head, selected, tail := now.split()
+	if err != nil || tail != "" || selected == "" && head != listMark.FindString(head) {
+		return w, action.Errorf(action.Unsupported, "the text of %s cannot be selected", w.field.Label()).
+			Then("nothing was typed; select it with the pointer, and type without clear")
+	}
+	w.before.Start = now.Start
+	return w, nil
+}
+
+// sameLine allows for the mark that each new paragraph of a list gets.
+func sameLine(held, want string) bool {
+	return sameText(held, want) || sameText(listMark.ReplaceAllString(held, ""), want)
+}
+
 // readBackParagraphs checks those of a write's lines that are in view. They end with the paragraph that has the caret.
 func (t *turn) readBackParagraphs(w write) error {
 	// A text frame describes its new paragraphs only once its caret has moved.
@@ -106,7 +127,7 @@ func (t *turn) readBackParagraphs(w write) error {
 		}
 		count := min(len(held), len(want))
 		held = held[len(held)-count:]
-		return count > 0 && slices.EqualFunc(held, want[len(want)-count:], sameText)
+		return count > 0 && slices.EqualFunc(held, want[len(want)-count:], sameLine)
 	}
 	if ok, err := t.until(reactLimit, holds); ok || err != nil {
 		return err

@@ -179,8 +179,7 @@ func (t *turn) prepare(field *item, how typing) (write, error) {
 	}
 	// In a paragraph of a document, the key would select all the others too.
 	if field.Role == "paragraph" {
-		return w, action.Errorf(action.Unsupported, "the text of %s cannot be selected", field.Label()).
-			Then("nothing was typed; select it with the pointer, and type without clear")
+		return t.keepListMark(w)
 	}
 	return w, t.press("ctrl+a")
 }
