@@ -108,7 +108,7 @@ func TestOCRReadsOnlyWhatChanged(t *testing.T) {
 	for _, step := range []struct {
 		rows     []int
 		mostRead int
-	}{{[]int{50, 300}, 800}, {[]int{50, 300}, 0}, {[]int{50, 600}, 100}} {
+	}{{[]int{50, 300}, 800}, {[]int{50, 300}, 0}, {[]int{50, 600}, 100}, {[]int{5, 200, 400, 790}, 250}} {
 		f := picture.FrameOf(image.NewRGBA(image.Rect(0, 0, 100, 800)))
 		for _, y := range step.rows {
 			f.Row(y)[0] = 255

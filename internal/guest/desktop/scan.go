@@ -13,8 +13,6 @@ const (
 	keptScans = 4
 	// scanMargin is how far around a change OCR reads, so that it sees whole letters.
 	scanMargin = 12
-	// mostBands is how many separate changes are read one by one. Each costs the start of a process.
-	mostBands = 2
 )
 
 // scans keeps what OCR last read in a few areas, so that it reads again only the lines that have changed.
@@ -37,22 +35,46 @@ func (s *scans) read(ctx context.Context, programs Programs, f picture.Frame) ([
 	}
 	s.mu.Unlock()
 
-	words := slices.Clone(last.words)
-	for _, band := range last.changedBands(f) {
-		read, err := programs.ReadText(ctx, f.Crop(band.Inset(-scanMargin).Intersect(f.Rect)))
-		if err != nil {
-			return nil, err
-		}
-		inBand := func(w Word) bool { return centre(w.Bounds).In(band) }
-		words = slices.DeleteFunc(words, inBand)
-		words = append(words, slices.DeleteFunc(read, func(w Word) bool { return !inBand(w) })...)
+	bands := last.changedBands(f)
+	read, err := readBands(ctx, programs, f, bands)
+	if err != nil {
+		return nil, err
 	}
+	words := slices.DeleteFunc(slices.Clone(last.words), func(w Word) bool { return slices.ContainsFunc(bands, centre(w.Bounds).In) })
+	words = append(words, read...)
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.kept = slices.DeleteFunc(s.kept, func(old scan) bool { return old.pixels.Rect == f.Rect })
 	s.kept = append(s.kept[max(len(s.kept)-keptScans+1, 0):], scan{f, words})
 	return slices.Clone(words), nil
+}
+
+// readBands reads strips of a frame as one picture, since starting the program costs more than a line does.
+func readBands(ctx context.Context, programs Programs, f picture.Frame, bands []image.Rectangle) (words []Word, _ error) {
+	if len(bands) == 0 {
+		return nil, nil
+	}
+	stack := picture.Frame{Stride: 4 * f.Rect.Dx(), Rect: image.Rectangle{Min: f.Rect.Min, Max: image.Pt(f.Rect.Max.X, f.Rect.Min.Y)}}
+	shifts := make([]image.Point, len(bands))
+	for i, band := range bands {
+		strip := band.Inset(-scanMargin).Intersect(f.Rect)
+		shifts[i].Y = strip.Min.Y - stack.Rect.Max.Y
+		stack.Rect.Max.Y += strip.Dy()
+		for y := strip.Min.Y; y < strip.Max.Y; y++ {
+			stack.Pix = append(stack.Pix, f.Row(y)...)
+		}
+	}
+
+	read, err := programs.ReadText(ctx, stack)
+	for _, w := range read {
+		for i, band := range bands {
+			if bounds := w.Bounds.Add(shifts[i]); centre(bounds).In(band) {
+				words = append(words, Word{w.Text, bounds})
+			}
+		}
+	}
+	return words, err
 }
 
 // changedBands returns the strips, as wide as the frame, that hold all that differs from the scan, and cut none of its words.
@@ -71,7 +93,7 @@ func (last scan) changedBands(f picture.Frame) (bands []image.Rectangle) {
 				band = band.Union(w.Bounds)
 			}
 		}
-		if n := len(bands) - 1; n >= 0 && (band.Min.Y <= bands[n].Max.Y+4*scanMargin || len(bands) == mostBands) {
+		if n := len(bands) - 1; n >= 0 && band.Min.Y <= bands[n].Max.Y+4*scanMargin {
 			bands[n] = bands[n].Union(band)
 		} else {
 			bands = append(bands, band)

@@ -76,6 +76,9 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	if k.drifts && n.Role == "cell" { // It is made anew for each question. Its sheet and its address last.
 		n.Key = w.app.root.App + string(at.parent) + " cell"
 	}
+	if n.Role == "spinbutton" && w.app.qt && k.has("EditableText") && !s.has(stateReadOnly) { // Qt leaves that state out.
+		n.State |= desktop.Editable
+	}
 	if k.role == roleText && !k.has("EditableText") {
 		n.Role = "text"
 	}
