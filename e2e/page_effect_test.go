@@ -48,6 +48,7 @@ func pageMoves(d desk) {
 
 func pageWhole(d desk) {
 	outline := d.showHTML("whole", `<div aria-hidden=true>Drawn all the same</div><div aria-hidden=true style="opacity: 0">Clear</div>
+		<table><tr><td>3 March <span aria-hidden=true>Wednesday</span></table>
 		<button id=zoom-in><i class="fa fa-plus" style="display: block; width: 16px; height: 16px"></i></button>
 		<label><input type=checkbox id=news hidden><span>Newsletter</span></label>
 		<p style="cursor: pointer"><span id=reply>Reply</span> <span id=forward>Forward</span></p>
@@ -67,6 +68,7 @@ func pageWhole(d desk) {
 		"group (drop zone)", `shape = "#ff0000" 40x60 at`, `text "Axis label"`)
 	d.lacks(outline, "Clear")
 	d.refused("timeout", "wait", "until", "gone", "value", "Drawn all the same", "timeout_s", 0.1)
+	d.has(d.do("look", "find", "Wednesday"), `text "Wednesday"`)
 	d.has(d.do("click", "name", "Newsletter"), "checked")
 	d.do("click", "name", "Forward")
 	d.do("click", "name", "Join")

@@ -291,9 +291,9 @@ class Outliner {
     if (row.querySelector(`${TABLE}, h1, h2, h3, h4, form`) || (row.textContent?.length ?? 0) > 2 * MAX_VALUE)
       return "";
     const plain = row.localName === "tr" && !row.hasAttribute("role") && !aboveListeners.has(row);
-    return plain && !row.querySelector(`${NATIVE_CONTROLS}, [onclick], [contenteditable], img[alt]`)
-      ? "plain row"
-      : "row";
+    // A row's text is what a screen reader would say, which may leave out words that are drawn.
+    const special = `${NATIVE_CONTROLS}, [onclick], [contenteditable], img[alt], [aria-hidden], [aria-label]`;
+    return plain && !row.querySelector(special) ? "plain row" : "row";
   }
 
   /** Adds an element's line, and says whether its children need lines too. @param {Element} el @param {string} role @param {Place} place */
