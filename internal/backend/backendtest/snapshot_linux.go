@@ -13,21 +13,30 @@ import (
 )
 
 // oddDisk is what only a snapshot of a whole disk keeps.
-const oddDisk = `rm /etc/debian_version; rm -r /usr/share/common-licenses; mkdir /usr/share/common-licenses; echo x >/usr/share/common-licenses/mine
-	python3 -c 'import socket; socket.socket(socket.AF_UNIX).bind("/workspace/socket")'`
+const oddDisk = `rm /etc/debian_version; rm -r /usr/share/common-licenses; mkdir /usr/share/common-licenses; echo x >/usr/share/common-licenses/mine`
 
 const oddFiles = `echo home >/home/agent/note; cd /workspace
 	echo a >owned; chown 1234:4321 owned; chmod 6750 owned; ln owned hard; ln -s /etc soft; mkfifo -m 640 fifo
-	mkdir -m 0 shut; echo b >$'odd\n\xff name'; truncate -s 1T sparse; echo end >>sparse; truncate -s 9M hole
+	mkdir -m 0 shut; echo b >$'odd\n\xff name'`
+
+const describeOddFiles = `cd /workspace; ls /etc/debian_version /usr/share/common-licenses 2>&1 || :
+	find . -mindepth 1 -printf '%p %y %m %U:%G %n %l %Ts\n' | sort | cat -v; stat -c "%u %a" /; cksum hard /home/agent/note`
+
+// What follows is lost by a backend of [RunInexact].
+const (
+	socketFile = `python3 -c 'import socket; socket.socket(socket.AF_UNIX).bind("/workspace/socket")'`
+
+	exactFiles = `cd /workspace; truncate -s 1T sparse; echo end >>sparse; truncate -s 9M hole
 	echo mid | dd of=hole bs=1M seek=4 conv=notrunc status=none
 	python3 -c 'import os
 os.setxattr("owned", "user.note", b"kept")
 os.setxattr("shut", "user.empty", b"")
 os.setxattr("sparse", "security.capability", bytes([1,0,0,2,0,32]+[0]*14))'`
 
-const describeOddFiles = `cd /workspace; ls /etc/debian_version /usr/share/common-licenses 2>&1 || :
-	find . -mindepth 1 -printf '%p %y %m %U:%G %n %l %T@\n' | sort | cat -v; stat -c "%u %a" /; du -k sparse hole; tail -c 4 sparse; cksum hole hard /home/agent/note
+	describeExactly = `
+	find . -mindepth 1 -printf '%p %T@\n' | sort | cat -v; du -k sparse hole; tail -c 4 sparse; cksum hole
 	python3 -c 'import os; print(os.getxattr("owned", "user.note"), os.listxattr("shut"), os.getxattr("sparse", "security.capability"))'`
+)
 
 func snapshots(s suite) {
 	p, ctx, saved, replaced := part[backend.Snapshotter](s), s.Context(), backend.NewID(), backend.NewID()
@@ -48,7 +57,15 @@ func snapshots(s suite) {
 		wreck += `; rm -rf /usr`
 	}
 	s.expect(spec, Root, oddFiles, "")
-	want := s.try(spec, Root, describeOddFiles)
+	describe := describeOddFiles
+	if !s.inexact {
+		s.expect(spec, Root, exactFiles, "")
+		describe += describeExactly
+	}
+	if !s.inexact && wholeDisk {
+		s.expect(spec, Root, socketFile, "")
+	}
+	want := s.try(spec, Root, describe)
 	if want.Failed {
 		s.Fatal(want.Output)
 	}
@@ -73,7 +90,7 @@ func snapshots(s suite) {
 	s.must(p.Restore(ctx, spec, replaced))
 	wantListed(true, replaced)
 	s.start(spec)
-	s.expect(spec, Root, describeOddFiles, want.Output)
+	s.expect(spec, Root, describe, want.Output)
 
 	walk := func(disk backend.Disk) map[string]backend.File {
 		files := map[string]backend.File{}
@@ -100,8 +117,10 @@ func snapshots(s suite) {
 		}
 	}
 	heads := pack(backend.Disk{Snapshot: saved}, "/workspace")
-	if h := heads["workspace/owned"]; h.Uid != 1234 || h.Mode&0o7777 != 0o6750 || heads["workspace/sparse"].Size != 1<<40+4 ||
-		h.PAXRecords["SCHILY.xattr.user.note"]+heads["workspace/hard"].PAXRecords["SCHILY.xattr.user.note"] == "" {
+	owned := heads["workspace/owned"]
+	note := owned.PAXRecords["SCHILY.xattr.user.note"] + heads["workspace/hard"].PAXRecords["SCHILY.xattr.user.note"]
+	exact := heads["workspace/sparse"].Size == 1<<40+4 && note != ""
+	if owned.Uid != 1234 || owned.Mode&0o7777 != 0o6750 || !exact && !s.inexact {
 		s.Errorf("the snapshot's tar holds %+v", heads)
 	}
 	if h := pack(backend.Disk{Machine: spec.ID}, "/workspace/owned")["owned"]; h.Uid != 1234 || h.Mode&0o7777 != 0o6750 || h.Size != 2 {
@@ -140,5 +159,5 @@ func snapshots(s suite) {
 	s.must(p.DeleteSnapshot(ctx, saved))
 	wantListed(false, saved)
 	s.start(fork)
-	s.expect(fork, Root, describeOddFiles, want.Output)
+	s.expect(fork, Root, describe, want.Output)
 }

@@ -14,17 +14,22 @@ import (
 // Run holds a backend to the interface, and to each optional part that it has. Each call of
 // open gives a new backend over the same home, as a daemon's restart does. Any template will do.
 func Run(t *testing.T, template string, open func() backend.Backend) {
-	run(t, template, open, func(part func()) { part() })
+	run(suite{T: t, template: template, open: open}, func(part func()) { part() })
+}
+
+// RunInexact is [Run] for a backend whose snapshots keep no holes, sockets, extended attributes or fractions of seconds.
+func RunInexact(t *testing.T, template string, open func() backend.Backend) {
+	run(suite{T: t, template: template, open: open, inexact: true}, func(part func()) { part() })
 }
 
 // RunTogether is [Run] with all parts at once, for a backend that mostly waits, and of which one home can have several.
 func RunTogether(t *testing.T, template string, open func() backend.Backend) {
 	var parts sync.WaitGroup
-	run(t, template, open, parts.Go)
+	run(suite{T: t, template: template, open: open}, parts.Go)
 	parts.Wait()
 }
 
-func run(t *testing.T, template string, open func() backend.Backend, begin func(part func())) {
+func run(whole suite, begin func(part func())) {
 	for _, c := range []struct {
 		name string
 		test func(suite)
@@ -45,8 +50,9 @@ func run(t *testing.T, template string, open func() backend.Backend, begin func(
 		{"disk use is measured, and pruning spares what is needed", prune},
 	} {
 		begin(func() {
-			t.Run(c.name, func(t *testing.T) {
-				s := suite{T: t, template: template, open: open}
+			whole.Run(c.name, func(t *testing.T) {
+				s := whole
+				s.T = t
 				s.b = s.reopen()
 				c.test(s)
 			})
@@ -59,6 +65,7 @@ type suite struct {
 	b        backend.Backend
 	template string
 	open     func() backend.Backend
+	inexact  bool
 }
 
 func must(t *testing.T, err error) {

@@ -41,20 +41,16 @@ func guardsSetID(mounts []backend.Mount) bool {
 	return backend.WritesToHost(mounts) && runtime.GOOS != "windows"
 }
 
-// securityOptions gives the seccomp profile. Podman's own allows browsers' sandboxes, and its API takes another only as a file.
+// securityOptions gives the seccomp profile. Podman's API takes one only as a file.
 func (b *Backend) securityOptions(s session, mounts []backend.Mount) ([]string, error) {
-	profile := syscalls.Profile
+	profile, file := syscalls.Profile, b.path("guest.seccomp")
 	if guardsSetID(mounts) {
-		profile = syscalls.WithoutSetID(specs.ActErrno)
+		profile, file = syscalls.WithoutSetID(specs.ActErrno), b.path("without-setid.seccomp")
 	}
-	switch {
-	case !s.Version.Podman():
+	if !s.Version.Podman() {
 		return []string{"seccomp=" + profile}, nil
-	case guardsSetID(mounts):
-		file := b.path("without-setid.seccomp")
-		return []string{"seccomp=" + file}, atomicfile.WritePrivate(file, []byte(profile))
 	}
-	return nil, nil
+	return []string{"seccomp=" + file}, atomicfile.WritePrivate(file, []byte(profile))
 }
 
 // makeContainer makes a container for a machine, with the files of an image.
@@ -83,7 +79,7 @@ func (b *Backend) makeContainer(ctx context.Context, s session, spec backend.Spe
 	}
 	init := slices.Clone(link.Init)
 	init[len(init)-1] = ". " + bootPath + "; " + init[len(init)-1]
-	return m, s.Do(ctx, "POST /containers/create?name="+m.Container, object{
+	request := object{
 		"Image": image, "Hostname": m.HostName, "Entrypoint": init[:1], "Cmd": init[1:], "User": "0:0", "WorkingDir": "/",
 		"Env":    []string{"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/root", "LANG=C.UTF-8"},
 		"Labels": map[string]string{homeLabel: s.home, machineLabel: spec.ID, makerLabel: b.run},
@@ -91,7 +87,15 @@ func (b *Backend) makeContainer(ctx context.Context, s session, spec backend.Spe
 		"NetworkDisabled": true,
 		"Healthcheck":     object{"Test": []string{"NONE"}},
 		"HostConfig":      limits(spec, host, can),
-	}, nil)
+	}
+	create := "POST /containers/create?name=" + m.Container
+	err = s.Do(ctx, create, request, nil)
+	if err != nil && strings.Contains(err.Error(), "opening seccomp profile") && !guardsSetID(spec.Mounts) {
+		// This Podman does not see the host's files. Its own profile is looser, and allows browsers' sandboxes too.
+		delete(host, "SecurityOpt")
+		err = s.Do(ctx, create, request, nil)
+	}
+	return m, err
 }
 
 // info is what an engine can enforce.
@@ -100,6 +104,7 @@ type info struct {
 	CPUCfsQuota                       bool
 	CgroupVersion                     string
 	SecurityOptions                   []string
+	DriverStatus                      [][2]string
 }
 
 func (s session) info(ctx context.Context) (can info, _ error) {
@@ -114,6 +119,10 @@ func (s session) info(ctx context.Context) (can info, _ error) {
 
 func (i info) has(option string) bool {
 	return slices.ContainsFunc(i.SecurityOptions, func(o string) bool { return strings.HasPrefix(o, "name="+option) })
+}
+
+func (i info) containerdStore() bool {
+	return slices.Contains(i.DriverStatus, [2]string{"driver-type", "io.containerd.snapshotter.v1"})
 }
 
 // ownIDs reports whether the guest's user ids are not the host's.
@@ -143,7 +152,6 @@ type container struct {
 		Running, Paused bool
 	}
 	Image, AppArmorProfile string
-	SizeRw                 int64
 	GraphDriver            struct {
 		Name string
 		Data struct{ UpperDir string }

@@ -97,8 +97,20 @@ func wantError(t *testing.T, err error, code action.Code, part string) {
 }
 
 func TestConformance(t *testing.T) {
-	b, _ := newBackend(t, nil)
-	backendtest.Run(t, "headless", func() backend.Backend { return reopen(t, b.opts) })
+	b, s := newBackend(t, nil)
+	run := backendtest.Run
+	if hidesLayers(t, s) {
+		run = backendtest.RunInexact
+	}
+	run(t, "headless", func() backend.Backend { return reopen(t, b.opts) })
+}
+
+// hidesLayers reports whether every snapshot on the engine is a commit.
+func hidesLayers(t *testing.T, s session) bool {
+	t.Helper()
+	can, err := s.info(t.Context())
+	must(t, err)
+	return can.containerdStore()
 }
 
 func TestDesktop(t *testing.T) {
@@ -147,10 +159,14 @@ func TestWhatAnEngineCannotDoIsRefused(t *testing.T) {
 	_, err = b.Start(ctx, spec)
 	must(t, err)
 	backendtest.Expect(t, b, spec.ID, 0, "truncate -s 1T /sparse", "")
+	renamed := "renamed"
+	if hidesLayers(t, s) {
+		renamed = "box"
+	}
 	for _, step := range []struct {
 		commits    bool
 		name, gets string
-	}{{true, "refused", "box"}, {false, "renamed", "renamed"}} {
+	}{{true, "refused", "box"}, {false, "renamed", renamed}} {
 		must(t, b.Stop(ctx, spec.ID))
 		if b.commits, spec.Name = step.commits, step.name; b.commits {
 			wantError(t, b.Save(ctx, spec.ID, "00000000000a", nil), action.LimitExceeded, "1024 GiB")
@@ -208,6 +224,9 @@ func TestCommitsAndLayersMix(t *testing.T) {
 	must(t, err)
 	backendtest.Expect(t, b, spec.ID, 0, "cat /f; test ! -e /etc/debian_version", "first")
 
+	if hidesLayers(t, s) {
+		return
+	}
 	// The engine would put an empty volume in the place of one that was pruned.
 	must(t, s.Do(ctx, "DELETE /volumes/"+s.name("snapshot-"+layer), nil, nil))
 	spec.Snapshot = layer

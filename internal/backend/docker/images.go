@@ -2,7 +2,6 @@ package docker
 
 import (
 	"context"
-	"io"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -172,31 +171,6 @@ func (b *Backend) importOCI(ctx context.Context, s session, oci *image.OCI, id i
 func repoAndTag(name string) string {
 	repo, tag, _ := strings.Cut(name, ":")
 	return url.Values{"repo": {repo}, "tag": {tag}}.Encode()
-}
-
-// commitLimit bounds the changes that are made into an image. The engine writes out the holes
-// of sparse files, so a file that takes no room could otherwise fill its disk.
-const commitLimit = 32 << 30
-
-// commit makes an image of a machine's files, holding the machine still meanwhile, and syncs it.
-func (b *Backend) commit(ctx context.Context, s session, id string, m machine, name string) error {
-	var c container
-	if err := s.Do(ctx, "GET /containers/"+m.Container+"/json?size=1", nil, &c); err != nil {
-		return err
-	}
-	if c.SizeRw > commitLimit {
-		return action.Errorf(action.LimitExceeded, "the computer's changed files come to %d GiB, with the holes of sparse files, and this engine is asked to copy at most %d",
-			c.SizeRw>>30, commitLimit>>30).Then("delete the largest, or keep them in a volume")
-	}
-	err := s.Do(context.WithoutCancel(ctx), "POST /commit?pause=true&container="+m.Container+"&"+repoAndTag(name), object{}, nil)
-	if err != nil && strings.Contains(err.Error(), "max depth") {
-		return action.Errorf(action.LimitExceeded, "the computer descends from more snapshots than the engine has layers for").
-			Then("copy its files to a new computer with `cubicle cp`")
-	}
-	if err != nil {
-		return err
-	}
-	return b.tool(ctx, s, id, nil, []string{"sync"}, func(io.Reader) error { return nil })
 }
 
 func (s session) tag(ctx context.Context, image, name string) error {

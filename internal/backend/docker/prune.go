@@ -40,25 +40,31 @@ func (b *Backend) Usage(ctx context.Context) (uses []backend.Use, _ error) {
 		}
 	}
 	for _, id := range names(b.snapshots) {
-		if record, _ := b.snapshot(id); record.Layer {
+		if record, _ := b.snapshot(id); record.Layer || record.Bytes > 0 {
 			uses = append(uses, backend.Use{Kind: backend.UseSnapshot, ID: id, Bytes: record.Bytes})
 			continue
 		}
 		for _, i := range all.Images {
 			// What other images share with it would not be freed with it.
-			if slices.Contains(i.RepoTags, s.snapshotImage(id)) {
+			if isNamed(i.RepoTags, s.snapshotImage(id)) {
 				uses = append(uses, backend.Use{Kind: backend.UseSnapshot, ID: id, Bytes: i.Size - max(i.SharedSize, 0)})
 			}
 		}
 	}
 	for _, id := range names(b.images) {
 		for _, i := range all.Images {
-			if slices.Contains(i.RepoTags, imageName(id)) {
+			if isNamed(i.RepoTags, imageName(id)) {
 				uses = append(uses, backend.Use{Kind: backend.UseImage, ID: id, Bytes: i.Size})
 			}
 		}
 	}
 	return uses, nil
+}
+
+// isNamed looks for an image's name in a report of disk use, where Podman gives only the tag.
+func isNamed(repoTags []string, name string) bool {
+	_, tag, _ := strings.Cut(name, ":")
+	return slices.Contains(repoTags, name) || slices.Contains(repoTags, tag)
 }
 
 // Prune removes the images that this home has asked for and would no longer get. The engine

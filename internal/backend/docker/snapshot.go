@@ -15,7 +15,7 @@ import (
 // shows no layer, it is an image that was committed from the container. It is whole once it has a record.
 type snapshotRecord struct {
 	Layer bool `json:"layer,omitempty"`
-	// Bytes is the room that the layer takes.
+	// Bytes is the room that the layer takes. A commit may lack it.
 	Bytes int64 `json:"bytes,omitempty"`
 }
 
@@ -50,7 +50,7 @@ func (b *Backend) Save(ctx context.Context, id, snapshot string, copied func()) 
 	} else if errors.Is(err, errNoLayer) {
 		// A commit keeps times to the second. The machine stays paused until that is over, so that any later write shows in a diff.
 		nextSecond := time.After(time.Second)
-		err = b.commit(ctx, s, snapshot, m, s.snapshotImage(snapshot))
+		record.Bytes, err = b.commit(ctx, s, id, snapshot, m, s.snapshotImage(snapshot))
 		<-nextSecond
 	}
 	if err != nil {

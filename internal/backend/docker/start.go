@@ -90,7 +90,8 @@ func (b *Backend) reshape(ctx context.Context, s session, m machine, spec backen
 	}
 	if errors.Is(err, errNoLayer) {
 		image = s.diskImage(spec.ID)
-		if err = b.commit(ctx, s, spec.ID, m, image); err == nil {
+		_, err = b.commit(ctx, s, spec.ID, spec.ID, m, image)
+		if err == nil {
 			err = b.place(ctx, s, spec, files{image: image})
 		}
 	}

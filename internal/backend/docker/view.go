@@ -129,7 +129,7 @@ func readFiles(r io.Reader, listing bool, visit func(backend.File) error) error 
 	}
 }
 
-// Pack keeps a snapshot's holes and attributes. A machine's files are packed by the engine, which is quicker and keeps neither.
+// Pack keeps a snapshot's holes and attributes.
 func (b *Backend) Pack(ctx context.Context, disk backend.Disk, file string, w io.Writer) error {
 	file, err := backend.PackPath(file)
 	if err != nil {
@@ -141,17 +141,34 @@ func (b *Backend) Pack(ctx context.Context, disk backend.Disk, file string, w io
 		return err
 	}
 	if disk.Snapshot != "" {
-		err := b.viewSnapshot(ctx, disk.Snapshot, file, []string{link.AgentPath, "guest", "disk", "pack", file}, pass)
-		if err == nil && size == 0 {
-			return action.Errorf(action.NotFound, "the disk has no %s", file)
-		}
-		return err
+		err = b.viewSnapshot(ctx, disk.Snapshot, file, packCommand(file), pass)
+	} else {
+		err = b.packMachine(ctx, disk.Machine, file, pass)
 	}
-	s, m, err := b.awake(ctx, disk.Machine)
+	if err == nil && size == 0 {
+		return action.Errorf(action.NotFound, "the disk has no %s", file)
+	}
+	return err
+}
+
+func packCommand(file string) []string {
+	return []string{link.AgentPath, "guest", "disk", "pack", file}
+}
+
+// packMachine has Docker pack the files, which is quick and keeps no holes or attributes. Podman would give them all to root.
+func (b *Backend) packMachine(ctx context.Context, id, file string, read func(io.Reader) error) error {
+	s, m, err := b.awake(ctx, id)
 	if err != nil {
 		return err
 	}
-	return s.archive(ctx, m.Container, file, pass)
+	c, err := s.inspect(ctx, m)
+	if err != nil {
+		return err
+	}
+	if !s.Version.Podman() || c.layer() == nil {
+		return s.archive(ctx, m.Container, file, read)
+	}
+	return b.view(ctx, s, id, files{c.Image, c.layer()}, file, packCommand(file), func(container string) error { return s.runOnce(ctx, container, read) })
 }
 
 func (s session) archive(ctx context.Context, container, file string, read func(io.Reader) error) error {
