@@ -43,7 +43,7 @@ func (a *app) examine(ctx context.Context) ([]doctor.Finding, error) {
 		return nil, err
 	}
 	findings, err := a.drivers.Check(ctx, doctor.Env{Config: a.cfg, Agent: agent.Path, Compile: a.compiler()})
-	return append(findings, doctor.Databases(ctx, a.cfg.Home)...), err
+	return append(findings, daemon.CheckDatabases(ctx, a.cfg.Home)...), err
 }
 
 func report(findings []doctor.Finding) string {
@@ -64,8 +64,8 @@ func report(findings []doctor.Finding) string {
 	return text.String()
 }
 
-// cure applies, with consent, the fixes for what blocks a start. It examines the
-// host again after each, since one cure can remove or uncover another fault.
+// cure applies the doctor's fixes, with consent. It examines the host again after each, since
+// one cure can remove or uncover another fault. Only a fault that blocks a start makes it fail.
 func (a *app) cure(ctx context.Context, examine func(context.Context) ([]doctor.Finding, error), yes bool) error {
 	tried := map[string]bool{}
 	for {
@@ -74,11 +74,12 @@ func (a *app) cure(ctx context.Context, examine func(context.Context) ([]doctor.
 			return err
 		}
 		findings = slices.DeleteFunc(findings, func(f doctor.Finding) bool { return f.OK })
-		at := slices.IndexFunc(findings, func(f doctor.Finding) bool { return blocks(f) && f.Fix != nil && !tried[f.Name+f.Cure] })
-		if at < 0 || !yes && !findings[at].Unasked && !isTerminal(a.in) {
+		untried := func(f doctor.Finding) bool { return f.Fix != nil && !tried[f.Name+f.Cure] }
+		at := slices.IndexFunc(findings, func(f doctor.Finding) bool { return untried(f) && (yes || f.Unasked || isTerminal(a.in)) })
+		if at < 0 {
 			if slices.ContainsFunc(findings, blocks) {
 				next := "apply the cures, and run `cubicle up` again"
-				if at >= 0 {
+				if slices.ContainsFunc(findings, untried) {
 					next = "run `cubicle up --yes` to have them applied, or apply them yourself"
 				}
 				return action.Errorf(action.NotReady, "this host cannot run computers yet:\n%s", strings.TrimSpace(report(findings))).Then("%s", next)
@@ -94,10 +95,15 @@ func (a *app) cure(ctx context.Context, examine func(context.Context) ([]doctor.
 		if !yes && !f.Unasked && !a.confirm(ctx, "Apply this cure?") {
 			continue
 		}
-		if err := f.Fix(ctx, a.err); err != nil {
-			cause := action.AsError(err)
+		err = f.Fix(ctx, a.err)
+		if err == nil {
+			continue
+		}
+		cause := action.AsError(err)
+		if f.Blocking {
 			return action.Errorf(action.NotReady, "the cure for %s failed: %s", f.Name, cause.Message).Then("%s", strings.TrimPrefix(cause.Next+"; "+f.Cure, "; "))
 		}
+		a.sayf("The cure for %s failed: %s", f.Name, cause.Message)
 	}
 }
 

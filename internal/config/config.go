@@ -35,6 +35,8 @@ type Config struct {
 	Template                     string
 	Network                      egress.Policy
 	DryRun                       bool
+	// DockerBase is the Debian image that builds without mmdebstrap start from. Empty means Debian's own.
+	DockerBase string
 	// Certificates holds, in DER, the authorities that computers trust besides their own.
 	Certificates     [][]byte
 	certificatesFile string

@@ -24,6 +24,7 @@ func (c *Config) settings() []Setting {
 		Word("backend", &c.Backend),
 		Text("windows_backend", &c.WindowsBackend),
 		bind("mirror", &c.Mirror, parseMirror),
+		Text("docker_base", &c.DockerBase),
 		List("packages", &c.Packages),
 		Word("template", &c.Template),
 		bind("network", &c.Network, parsePolicy),

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/doctor"
+	"github.com/cubicle-computer/cubicle/internal/daemon"
 )
 
 func TestADamagedSideDatabaseStopsOnlyItself(t *testing.T) {
@@ -24,7 +24,7 @@ func TestADamagedSideDatabaseStopsOnlyItself(t *testing.T) {
 				r := newRig(t)
 				r.write("default", "kept")
 				r.operator("lesson", args{"action": "list"})
-				if found := doctor.Databases(t.Context(), r.cfg.Home); len(found) > 0 {
+				if found := daemon.CheckDatabases(t.Context(), r.cfg.Home); len(found) > 0 {
 					t.Errorf("in a sound home the doctor finds %+v", found)
 				}
 				r.stop()
@@ -38,7 +38,7 @@ func TestADamagedSideDatabaseStopsOnlyItself(t *testing.T) {
 				os.WriteFile(path, damaged, 0o600)
 				r.start()
 
-				found := doctor.Databases(t.Context(), r.cfg.Home)
+				found := daemon.CheckDatabases(t.Context(), r.cfg.Home)
 				if len(found) != 1 || !strings.Contains(found[0].Detail, path) || found[0].Cure == "" || found[0].Blocking {
 					t.Errorf("the doctor finds %+v", found)
 				}

@@ -50,7 +50,7 @@ func pretend(t *testing.T, files map[string]string, programs ...string) (h host,
 
 func TestMissingPackages(t *testing.T) {
 	debian := map[string]string{"/etc/debian_version": "12"}
-	h, fix := pretend(t, debian, "sudo", "apt-get", "mount", "mmdebstrap")
+	h, fix := pretend(t, debian, "sudo", "apt-get", "mount", "tar", "mmdebstrap")
 	f := h.packages()
 	if ran := fix(f); !strings.HasPrefix(ran, "apt-get update\n") || !strings.HasSuffix(ran, " runc uidmap\n") || !strings.Contains(f.Cure, "sudo apt-get update") {
 		t.Errorf("ran %q for %+v", ran, f)
@@ -62,6 +62,15 @@ func TestMissingPackages(t *testing.T) {
 	h, _ = pretend(t, nil, "sudo")
 	if f := h.packages(); !f.Blocking || f.Fix != nil || !strings.Contains(f.Cure, "runc") {
 		t.Errorf("without apt: %+v", f)
+	}
+	allButMmdebstrap := []string{"runc", "newuidmap", "newgidmap", "mount", "tar"}
+	h, _ = pretend(t, nil, allButMmdebstrap...)
+	if f := h.packages(); !f.OK {
+		t.Errorf("without apt and mmdebstrap: %+v", f)
+	}
+	h, _ = pretend(t, debian, append(allButMmdebstrap, "apt-get")...)
+	if f := h.packages(); f.OK || f.Blocking || f.Fix == nil {
+		t.Errorf("with apt, and without mmdebstrap: %+v", f)
 	}
 	h, _ = pretend(t, nil, "runc", "newuidmap", "newgidmap")
 	h.Builds = false
@@ -83,7 +92,7 @@ func TestAppArmorProfile(t *testing.T) {
 	f := h.apparmor()
 	ran := strings.SplitAfter(fix(f), "\n")
 	file, profile := strings.Fields(ran[0])[1], strings.Join(ran[1:len(ran)-2], "")
-	if !strings.Contains(profile, `"/home/o'neil \[x\]/agents/*/cubicle" flags=(unconfined)`) || ran[len(ran)-2] != "apparmor_parser --replace "+file+"\n" {
+	if !strings.Contains(profile, `"/home/o'neil \[x\]/{bin,agents/*}/cubicle" flags=(unconfined)`) || ran[len(ran)-2] != "apparmor_parser --replace "+file+"\n" {
 		t.Errorf("ran %q", ran)
 	}
 	// Typed into a shell, the cure writes the same profile as the fix.
@@ -96,6 +105,24 @@ func TestAppArmorProfile(t *testing.T) {
 	cured.Agent = "/home/o'neil [x]/agents/two/cubicle"
 	if !cured.apparmor().OK {
 		t.Error("the profile does not cover the next build")
+	}
+}
+
+func TestGuestsProfileIsOfferedButBlocksNothing(t *testing.T) {
+	files := map[string]string{apparmorProfiles + "/curl.0/name": "curl\n"}
+	h, _ := pretend(t, files)
+	if f := h.guestAppArmor(h.loadedProfiles()); f.OK || f.Blocking || f.Fix == nil || strings.Contains(f.Cure, "userns") {
+		t.Errorf("with AppArmor 3: %+v", f)
+	}
+	files["/etc/apparmor.d/abi/4.0"] = "features"
+	h, _ = pretend(t, files)
+	if f := h.guestAppArmor(h.loadedProfiles()); !strings.Contains(f.Cure, "userns") {
+		t.Errorf("with AppArmor 4: %+v", f)
+	}
+	files[apparmorProfiles+"/cubicle-guest.1/name"] = "cubicle-guest\n"
+	h, _ = pretend(t, files)
+	if f := h.guestAppArmor(h.loadedProfiles()); !f.OK {
+		t.Errorf("once it is loaded: %+v", f)
 	}
 }
 

@@ -1,20 +1,14 @@
 package doctor
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
 
-const (
-	namespacesCheck = "user namespaces"
-	apparmorSwitch  = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns"
-)
+const namespacesCheck = "user namespaces"
 
 func (h host) kernel() Finding {
 	const name = "kernel"
@@ -74,32 +68,4 @@ func (h host) namespaceSwitches() (off Finding, ok bool) {
 	const file = "/etc/sysctl.d/90-cubicle.conf"
 	return h.curable(namespacesCheck, "a sysctl turns user namespaces off", "Turn them on, for every user of this host",
 		writeFile(file, strings.Join(settings, "\n")+"\n"), command("sysctl", "-p", file)), false
-}
-
-var apparmorSpecial = regexp.MustCompile(`[\\"*?\[\]{}^@]`)
-
-// apparmor wants a profile for the installed binaries. It confines nothing, and what a binary starts
-// inherits it: mmdebstrap, runc and a guest's Chromium. Each build has a folder of its own, so the
-// profile names them all, and outlasts an upgrade.
-func (h host) apparmor() Finding {
-	const name = "AppArmor"
-	builds := resolve(filepath.Dir(filepath.Dir(h.Agent)))
-	agent := apparmorSpecial.ReplaceAllString(builds, `\$0`) + "/*/" + filepath.Base(h.Agent)
-	profile := fmt.Sprintf("cubicle-%.4x", sha256.Sum256([]byte(builds)))
-	file := "/etc/apparmor.d/" + profile
-	text := fmt.Sprintf("abi <abi/4.0>,\nprofile %s \"%s\" flags=(unconfined) {\n  userns,\n}\n", profile, agent)
-	if h.read(file) == strings.TrimSpace(text) {
-		return Pass(name, file+" lets Cubicle make user namespaces")
-	}
-	return h.curable(name, "AppArmor lets only programs with a profile make user namespaces, and "+h.Agent+" has none",
-		"Add a profile for it", writeFile(file, text), command("apparmor_parser", "--replace", file))
-}
-
-// resolve follows the links in a path whose end may not exist yet.
-func resolve(path string) string {
-	path, _ = filepath.Abs(path)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
 }

@@ -46,13 +46,17 @@ func (needs Linux) Check(ctx context.Context, env Env) []Finding {
 	if h.read(apparmorSwitch) == "1" {
 		found = append(found, h.apparmor())
 	}
+	loaded := h.loadedProfiles()
+	if len(loaded) > 0 && h.TryOverlay != nil {
+		found = append(found, h.guestAppArmor(loaded))
+	}
 	if off, ok := h.namespaceSwitches(); !ok {
 		found = append(found, off)
 	}
 	if !slices.ContainsFunc(found, func(f Finding) bool { return f.Blocking }) {
 		found = append(found, h.trials(ctx)...)
 	}
-	if h.Builds {
+	if h.Builds && h.find("mmdebstrap") != "" {
 		found = append(found, h.keyring())
 	}
 	found = append(found, h.diskSpace())

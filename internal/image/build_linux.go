@@ -20,9 +20,14 @@ import (
 //go:embed build.sh
 var buildScript string
 
-// Builder builds images into a cache with mmdebstrap.
+//go:embed build-on-base.sh
+var buildOnBaseScript string
+
+// Builder builds images into a cache.
 type Builder struct {
 	Cache Cache
+	// Base is a reference to Debian's base image, to build on. Empty means that mmdebstrap builds from nothing.
+	Base string
 	// Mirror is a Debian mirror's URL. Empty means mmdebstrap's default.
 	Mirror string
 	// AsRoot makes a command that runs as root, if only of a user namespace.
@@ -91,19 +96,44 @@ func (b Builder) bootstrap(ctx context.Context, r Recipe, work string, log *foll
 	if r.OCI != nil {
 		return flatten(ctx, r, work, log.report)
 	}
+	if err := r.write(work); err != nil {
+		return err
+	}
+	if b.Base != "" {
+		return b.buildOnBase(ctx, r, work, log)
+	}
 	keyring := b.Cache.Keyring()
 	if keyring == "" {
 		return action.Errorf(action.NotReady, "this host lacks the keys that sign Debian %s", Suite).Then("run `cubicle up`")
 	}
-	if err := r.write(work); err != nil {
+	return b.run(ctx, r, work, log, buildScript, "--keyring="+keyring, "--include="+strings.Join(r.Packages, ","))
+}
+
+func (b Builder) buildOnBase(ctx context.Context, r Recipe, work string, log *follower) error {
+	log.report("fetching the base image", 0)
+	archive, err := os.Create(filepath.Join(work, "base.tar"))
+	if err != nil {
 		return err
 	}
+	defer os.Remove(archive.Name())
+	base := OCI{Reference: b.Base}
+	_, err = base.flatten(ctx, archive)
+	err = errors.Join(err, archive.Close())
+	if err != nil {
+		return cmp.Or[error](ctx.Err(), action.Errorf(action.Failed, "this host has no mmdebstrap, and the base image %s cannot be used: %.500s", b.Base, err.Error()).
+			Then("set docker_base to a Debian %s image in a registry that you can reach, or install mmdebstrap", Suite))
+	}
+	return b.run(ctx, r, work, log, buildOnBaseScript)
+}
+
+// run follows a build's script to its end.
+func (b Builder) run(ctx context.Context, r Recipe, work string, log *follower, script string, args ...string) error {
 	out, err := os.Create(log.path)
 	if err != nil {
 		return err
 	}
 	defer out.Close()
-	cmd := b.AsRoot(ctx, "sh", "-c", buildScript, "build.sh", "--keyring="+keyring, "--include="+strings.Join(r.Packages, ","))
+	cmd := b.AsRoot(ctx, append([]string{"sh", "-c", script, "build.sh"}, args...)...)
 	cmd.Env = append(cmd.Environ(), "LC_ALL=C.UTF-8", "WORK="+work, "DEBS="+b.Cache.path("debs"), "SUITE="+Suite, "MIRROR="+b.Mirror)
 	cmd.Stdout, cmd.Stderr = out, out
 	ended := make(chan error, 1)
@@ -123,16 +153,12 @@ func (b Builder) bootstrap(ctx context.Context, r Recipe, work string, log *foll
 	}
 }
 
-// write lays the recipe out as build.sh expects it.
+// write lays the recipe out as the scripts expect it.
 func (r Recipe) write(work string) error {
 	if err := os.RemoveAll(filepath.Join(work, "image")); err != nil {
 		return err
 	}
-	files := map[string][]byte{"setup.sh": r.Script, "dpkg.cfg": r.DpkgConfig}
-	for name, data := range r.Files {
-		files["files/"+name] = data
-	}
-	for name, data := range files {
+	for name, data := range r.DockerContext() {
 		path := filepath.Join(work, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err

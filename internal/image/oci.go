@@ -66,33 +66,40 @@ func (o *OCI) WriteRoot(ctx context.Context, archive string, progress func(stage
 		Then("check the image in the template's %s; a private registry takes `docker login`", ownFile)
 }
 
-func (o *OCI) writeRoot(ctx context.Context, archive string, progress func(string, float64)) error {
+// flatten writes the image's layers as one tar stream, and returns its variables.
+func (o *OCI) flatten(ctx context.Context, to io.Writer) (env []string, _ error) {
 	img, err := o.open(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	config, err := img.ConfigFile()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if config.OS != "linux" || config.Architecture != runtime.GOARCH {
-		return fmt.Errorf("it is for %s/%s, and computers here are linux/%s", config.OS, config.Architecture, runtime.GOARCH)
+		return nil, fmt.Errorf("it is for %s/%s, and computers here are linux/%s", config.OS, config.Architecture, runtime.GOARCH)
 	}
+	flat := mutate.Extract(img)
+	defer flat.Close()
+	defer context.AfterFunc(ctx, func() { _ = flat.Close() })()
+	_, err = io.Copy(to, flat)
+	return config.Config.Env, err
+}
+
+func (o *OCI) writeRoot(ctx context.Context, archive string, progress func(string, float64)) error {
 	spool, err := os.Create(archive + ".layers")
 	if err != nil {
 		return err
 	}
 	defer func() { _, _ = spool.Close(), os.Remove(spool.Name()) }()
-	flat := mutate.Extract(img)
-	defer flat.Close()
-	defer context.AfterFunc(ctx, func() { _ = flat.Close() })()
-	if _, err := io.Copy(spool, flat); err != nil {
+	env, err := o.flatten(ctx, spool)
+	if err != nil {
 		return err
 	}
 	progress(stageSetup, 0.8)
 	root, err := readRoot(spool)
 	if err == nil {
-		err = root.fitOut(config.Config.Env)
+		err = root.fitOut(env)
 	}
 	if err != nil {
 		return err

@@ -92,9 +92,10 @@ func sourceFilesOf(archive string) map[string]string {
 		if err != nil {
 			return nil
 		}
-		if path.Join("/", header.Name) == sourceLines {
+		name := path.Join("/", header.Name)
+		if name == sourceLines || name == sourceStanzas {
 			text, _ := io.ReadAll(files)
-			return map[string]string{sourceLines: string(text)}
+			return map[string]string{name: string(text)}
 		}
 	}
 }

@@ -26,13 +26,11 @@ var Driver = driver.Driver{
 }
 
 type settings struct {
-	base    string
 	install bool
 }
 
 func (s *settings) Settings() []config.Setting {
 	return []config.Setting{
-		config.Text("docker_base", &s.base),
 		config.Toggle("auto_install_docker", &s.install).OrVariable("AUTO_INSTALL_DOCKER"),
 	}
 }
@@ -43,7 +41,7 @@ func optionsFrom(cfg *config.Config, agent string) Options {
 		Home:     cfg.Home,
 		Cache:    cfg.Cache,
 		Agent:    agent,
-		Base:     own.base,
+		Base:     cfg.DockerBase,
 		Mirror:   cfg.Mirror,
 		Packages: cfg.Packages,
 		Install:  own.install,

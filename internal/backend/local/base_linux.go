@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -87,13 +88,16 @@ func (b *Backend) build(ctx context.Context, template, after string, progress ba
 	if err != nil {
 		return "", err
 	}
-	if err := needTools("mmdebstrap"); err != nil && recipe.OCI == nil {
+	if err := needTools(); err != nil {
 		return "", err
 	}
 	builder := image.Builder{
 		Cache:  image.Cache(b.opts.Cache),
 		Mirror: b.opts.Mirror,
 		AsRoot: AsRoot(b.opts.Agent),
+	}
+	if backend.FindTool("mmdebstrap") == "" {
+		builder.Base = cmp.Or(b.opts.Base, image.DockerBase)
 	}
 	id, err := builder.Build(ctx, recipe, image.ID(after), progress)
 	return string(id), err

@@ -15,6 +15,6 @@ var Driver = driver.Driver{
 	Reexec:  Reexec,
 	Check:   check,
 	Open: func(cfg *config.Config, agent string) (backend.Backend, error) {
-		return New(Options{Home: cfg.Home, Cache: cfg.Cache, Agent: agent, Mirror: cfg.Mirror, Packages: cfg.Packages})
+		return New(Options{Home: cfg.Home, Cache: cfg.Cache, Agent: agent, Base: cfg.DockerBase, Mirror: cfg.Mirror, Packages: cfg.Packages})
 	},
 }

@@ -23,6 +23,8 @@ type holdRequest struct {
 	IDs                    IDs
 	Dir, Base, Agent, Runc string
 	Volumes, TimeZone      string
+	// AppArmorProfile is the guest's, or empty.
+	AppArmorProfile string
 	// Scoped is set if systemd has given the holder a cgroup of its own.
 	Scoped bool
 }

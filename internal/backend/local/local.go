@@ -10,6 +10,8 @@ type Options struct {
 	// Agent is a stable path of the cubicle binary. It is mounted in every
 	// guest, and run on the host with arguments that [Reexec] handles.
 	Agent string
+	// Base is the Debian image that builds start from on a host without mmdebstrap. Empty means Debian's own.
+	Base string
 	// Mirror is a Debian mirror's URL. Empty means mmdebstrap's default.
 	Mirror string
 	// Packages are extra Debian packages for every template.

@@ -28,8 +28,10 @@ const root, agent = 0, link.UserID
 // TestMachines shares one home, because an ordinary user may have to copy the image into it.
 func TestMachines(t *testing.T) {
 	b := newBackend(t, sharedCache())
-	backendtest.Run(t, "desktop", func() backend.Backend { return reopen(t, b, b.opts.Cache) })
-	t.Run("desktop", func(t *testing.T) { backendtest.RunDesktop(t, b) })
+	backendtest.Run(t, *template, func() backend.Backend { return reopen(t, b, b.opts.Cache) })
+	if *template == "desktop" {
+		t.Run("desktop", func(t *testing.T) { backendtest.RunDesktop(t, b) })
+	}
 	for _, test := range []func(*testing.T, *Backend){
 		guestRootIsNobodyOnTheHost, filesOutliveAStop, outlivesItsDaemon,
 		killedHolderIsTidied, staleRecordKillsNobody, consoleIsBounded, failedStartShowsTheConsole,
@@ -56,8 +58,8 @@ func TestAsOrdinaryUser(t *testing.T) {
 		cannotRun(t, "newuidmap is missing")
 	}
 	// That user cannot write to the cache.
-	if built, _ := b.Current("desktop"); built == "" {
-		_, err := b.Prepare(t.Context(), "desktop", false, nil)
+	if built, _ := b.Current(*template); built == "" {
+		_, err := b.Prepare(t.Context(), *template, false, nil)
 		must(t, err)
 	}
 	dir := t.TempDir()
@@ -115,7 +117,7 @@ func filesOutliveAStop(t *testing.T, b *Backend) {
 
 	// A backend with an empty cache stands for one whose cache was cleared.
 	bare := reopen(t, b, t.TempDir())
-	if img, err := bare.Prepare(t.Context(), "desktop", false, nil); img != spec.Image {
+	if img, err := bare.Prepare(t.Context(), *template, false, nil); img != spec.Image {
 		t.Errorf("without the cache, Prepare gave %q, %v", img, err)
 	}
 	must(t, errors.Join(bare.discardBases(t.Context(), false), bare.emptyTrash(t.Context())))

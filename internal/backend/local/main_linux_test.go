@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,6 +19,8 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend/backendtest"
 	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 )
+
+var template = flag.String("template", "desktop", "the template of the tests' machines")
 
 // The test binary also plays the holder, a daemon that gets killed, and a small guest agent.
 func TestMain(m *testing.M) {
@@ -93,12 +96,12 @@ func newBackend(t *testing.T, cache string) *Backend {
 // create makes a machine that is destroyed with the test.
 func create(t *testing.T, b *Backend) backend.Spec {
 	t.Helper()
-	img, err := b.Prepare(t.Context(), "desktop", false, nil)
+	img, err := b.Prepare(t.Context(), *template, false, nil)
 	must(t, err)
 	id := make([]byte, 6)
 	_, _ = rand.Read(id)
 	spec := backend.Spec{
-		ID: hex.EncodeToString(id), Name: "My_box", Template: "desktop", Image: img,
+		ID: hex.EncodeToString(id), Name: "My_box", Template: *template, Image: img,
 		CPUs: 2, MemoryBytes: 2 << 30, MaxProcesses: 700, ScreenWidth: 1280, ScreenHeight: 800,
 	}
 	must(t, b.Create(t.Context(), spec))

@@ -29,11 +29,12 @@ func ociConfig(r holdRequest, group cgroup) (*specs.Spec, error) {
 		Root:     &specs.Root{Path: stage + "/root"},
 		Mounts:   append(ociMounts(r), specMounts(r.Spec)...),
 		Process: &specs.Process{
-			Args:         link.Init,
-			Cwd:          "/",
-			Env:          guestEnv(r),
-			Capabilities: &specs.LinuxCapabilities{Bounding: capabilities, Effective: capabilities, Permitted: capabilities},
-			Rlimits:      rlimits(r.Spec.MaxProcesses),
+			Args:            link.Init,
+			Cwd:             "/",
+			Env:             guestEnv(r),
+			Capabilities:    &specs.LinuxCapabilities{Bounding: capabilities, Effective: capabilities, Permitted: capabilities},
+			Rlimits:         rlimits(r.Spec.MaxProcesses),
+			ApparmorProfile: r.AppArmorProfile,
 		},
 		Linux: &specs.Linux{
 			UIDMappings: []specs.LinuxIDMapping{{HostID: uint32(uid), Size: IDCount}},

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/doctor"
 )
 
 // Start boots the machine under a holder, a process that outlives this one.
@@ -54,6 +55,7 @@ func (b *Backend) boot(ctx context.Context, m machine, spec backend.Spec) (*run,
 	request := holdRequest{
 		Spec: spec, IDs: d.IDs, Dir: string(m), Base: b.base(d.Image, d.IDs),
 		Agent: b.opts.Agent, Runc: backend.FindTool("runc"), Volumes: b.path("volumes"), TimeZone: backend.TimeZone(),
+		AppArmorProfile: doctor.GuestProfile(),
 	}
 	var complaint string
 	for _, scope := range scopeChoices() {

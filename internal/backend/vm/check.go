@@ -27,6 +27,7 @@ func check(ctx context.Context, env doctor.Env) []doctor.Finding {
 		{Name: thisArch.program, Package: thisArch.debianPackage},
 		{Name: "qemu-img", Package: "qemu-utils"},
 		{Name: "mkfs.ext4", Package: "e2fsprogs"},
+		{Name: "mmdebstrap", Package: "mmdebstrap"},
 	}
 	found := append(needs.Check(ctx, env), env.LinuxAgent(runtime.GOARCH))
 

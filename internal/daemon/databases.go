@@ -1,4 +1,4 @@
-package doctor
+package daemon
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/cubicle-computer/cubicle/internal/doctor"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
@@ -20,8 +21,8 @@ var holdings = map[string]string{
 	"lessons.db": "lessons",
 }
 
-// Databases reports each of a home's databases that is damaged. Only state.db keeps the daemon from starting.
-func Databases(ctx context.Context, home string) (damaged []Finding) {
+// CheckDatabases reports each of a home's databases that is damaged. Only state.db keeps the daemon from starting.
+func CheckDatabases(ctx context.Context, home string) (damaged []doctor.Finding) {
 	entries, _ := os.ReadDir(home) // A new home has none.
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(home, entry.Name())
@@ -32,7 +33,7 @@ func Databases(ctx context.Context, home string) (damaged []Finding) {
 		if err == nil {
 			continue
 		}
-		damaged = append(damaged, Finding{
+		damaged = append(damaged, doctor.Finding{
 			Name:     name,
 			Blocking: name == "state.db",
 			Detail:   fmt.Sprintf("%s cannot be read: %v", path, err),
