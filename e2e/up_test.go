@@ -5,6 +5,7 @@ package e2e_test
 import (
 	"bufio"
 	"debug/buildinfo"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -14,6 +15,8 @@ import (
 	"testing"
 
 	"github.com/creack/pty"
+	"github.com/google/go-containerregistry/pkg/name"
+	"github.com/google/go-containerregistry/pkg/v1/tarball"
 
 	"github.com/cubicle-computer/cubicle/internal/image"
 	"github.com/cubicle-computer/cubicle/internal/testbed"
@@ -106,4 +109,38 @@ func TestUpAsksBeforeACure(t *testing.T) {
 			testbed.Has(t, string(rest), "this host cannot run computers yet")
 		}
 	}
+}
+
+// The compiler is held back until the image is there, so up can only end if it does both at once.
+func TestUpFromACheckoutBuildsTheImageWhileItCompiles(t *testing.T) {
+	t.Parallel()
+	tools, cache := t.TempDir(), t.TempDir()
+	b := testbed.New(t, "CUBICLE_CACHE="+cache)
+	template := putTemplate(t, b, "tiny/template.json", `{"image": "tiny.tar"}`)
+	tag, _ := name.NewTag("tiny")
+	compiler, err := exec.LookPath("go")
+	const waitingGo = `#!/bin/sh
+		echo "$1 $CGO_ENABLED" >>"$0.log"
+		timeout 300 sh -c 'until [ -e "$CUBICLE_CACHE"/v1/images/*/rootfs.tar ]; do sleep 0.1; done' && exec "$COMPILER" "$@"`
+	err = errors.Join(err,
+		tarball.WriteToFile(filepath.Join(filepath.Dir(template), "tiny.tar"), tag, tinyImage(t, "hello")),
+		os.WriteFile(filepath.Join(tools, "go"), []byte(waitingGo), 0o755))
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	// `go run` would put the real compiler first on the PATH.
+	for _, args := range [][]string{{compiler, "build", "-o", tools, "./cmd/up"}, {filepath.Join(tools, "up"), "--yes", "--template", "tiny"}} {
+		cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
+		cmd.Dir = testbed.Root()
+		cmd.Env = b.With(t, "PATH="+tools+":"+os.Getenv("PATH"), "COMPILER="+compiler, "CGO_ENABLED=").Env
+		out, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+	}
+	compiles, _ := os.ReadFile(filepath.Join(tools, "go.log"))
+	wantText(t, string(compiles), "build 0\n")
+	b.Binary = filepath.Join(b.Home, "bin", "cubicle")
+	wantText(t, inComputer(b, "default", "greet"), "hello")
 }

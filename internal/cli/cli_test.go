@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/doctor"
@@ -100,6 +101,37 @@ func TestCuresNeedConsentAndAreCheckedAgain(t *testing.T) {
 	}
 	if err := a.cure(t.Context(), examine, true); applied != "abc" || err == nil || !strings.Contains(err.Error(), "cure c") {
 		t.Errorf("with --yes: applied %q, %v", applied, err)
+	}
+}
+
+func TestACureThatIsNotNeededMayFail(t *testing.T) {
+	tries := 0
+	examine := func(context.Context) ([]doctor.Finding, error) {
+		return []doctor.Finding{{Name: "a", Fix: func(context.Context, io.Writer) error {
+			tries++
+			return io.ErrClosedPipe
+		}}}, nil
+	}
+	a := &app{out: io.Discard, err: io.Discard}
+	for want, yes := range []bool{false, true} {
+		err := a.cure(t.Context(), examine, yes)
+		if err != nil || tries != want {
+			t.Errorf("with consent %v: %d tries, %v", yes, tries, err)
+		}
+	}
+}
+
+func TestTimeLeftCountsFromWhereTheWorkWasJoined(t *testing.T) {
+	var p pace
+	for _, report := range []struct {
+		second int64
+		done   float64
+		want   string
+	}{{0, 0, ""}, {30, 0.25, ""}, {32, 0.375, ""}, {90, 0.5, ", about 2 min left"}, {130, 0.875, ", about 20 s left"}, {150, 1, ""}} {
+		got := p.left(time.Unix(report.second, 0), report.done)
+		if got != report.want {
+			t.Errorf("%+v gave %q", report, got)
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"strings"
 	"sync"
@@ -22,6 +23,29 @@ type meter struct {
 	drawn bool
 	// tenth is how far the last plain line had come.
 	tenth int
+	pace  pace
+}
+
+// pace estimates the time left from the rate of progress. It counts from the first report of any, since work may be joined halfway.
+type pace struct {
+	since time.Time
+	from  float64
+}
+
+// left returns words to follow a stage, or "" while there is too little to go by.
+func (p *pace) left(now time.Time, done float64) string {
+	if p.from == 0 || done < p.from {
+		*p = pace{since: now, from: done}
+	}
+	spent, gained := now.Sub(p.since), done-p.from
+	if spent < 5*time.Second || gained < 0.05 || done >= 1 {
+		return ""
+	}
+	seconds := spent.Seconds() * (1 - done) / gained
+	if seconds > 90 {
+		return fmt.Sprintf(", about %.0f min left", seconds/60)
+	}
+	return fmt.Sprintf(", about %.0f s left", 5*math.Ceil(seconds/5))
 }
 
 func newMeter(w io.Writer) *meter { return &meter{w: w, began: time.Now(), tenth: -1} }
@@ -30,7 +54,7 @@ func (m *meter) show(p action.Progress) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	elapsed := time.Since(m.began)
-	stage := strings.Join(strings.Fields(inert(p.Stage)), " ")
+	stage := strings.Join(strings.Fields(inert(p.Stage)), " ") + m.pace.left(time.Now(), p.Done)
 	if !isTerminal(m.w) {
 		// An ordinary start is over before it is worth a line.
 		if tenth := int(10 * p.Done); tenth > m.tenth && elapsed > 3*time.Second {
