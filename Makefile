@@ -13,7 +13,7 @@ TOGETHER := --no-print-directory --jobs=3 --output-sync=line
 LANES := --no-print-directory --jobs=2 --keep-going --output-sync=line
 
 .PHONY: build dist web sdk compile images packages backend-packages check race soak bench audit audit-short
-.PHONY: test test-all test-e2e test-packages test-backends test-docker test-vm test-kubernetes test-wine
+.PHONY: test test-all test-e2e test-packages test-backends test-docker test-vm test-kubernetes test-wine test-engines test-debian
 .PHONY: lint lint-go lint-windows lint-cross lint-scripts lint-python lint-web
 
 build:
@@ -50,14 +50,14 @@ GO_TEST := go test -vet=off -count=1 -timeout=25m -parallel=2
 ON_DOCKER := OneDaemonHasSeveralBackends|TestAdopt
 ON_QEMU := VirtualMachine|UnsavedTextSurvivesAFork
 # Only test-all runs these.
-SLOW := OrdinaryUser|OwnRecipe
+SLOW := OrdinaryUser|OwnRecipe|FromACheckout
 SLOW_ON_DOCKER := UnderAWarmPool|SignInOnce|Office
 
 test-e2e:
 	$(GO_TEST) -skip '^TestCluster|$(ON_DOCKER)|$(ON_QEMU)|$(SLOW)' ./e2e
 
 test-packages:
-	$(GO_TEST) -skip '^TestCluster|$(SLOW)' -p 1 $$(go list ./... | grep -vE '/e2e(/wine)?$$|/backend/(docker|vm)(/|$$)')
+	$(GO_TEST) -skip '^TestCluster|$(SLOW)' -p 1 $$(go list ./... | grep -vE '/e2e(/wine|/debian)?$$|/backend/(docker|vm)(/|$$)')
 
 # The longest come first.
 test-backends: backend-packages
@@ -68,6 +68,7 @@ test-all: test
 	$(MAKE) lint-cross
 	$(GO_TEST) -p 1 -run '$(SLOW)' ./e2e ./internal/backend/local
 	CUBICLE_TEST_BACKEND=docker scripts/with-docker.sh $(GO_TEST) -run '$(SLOW_ON_DOCKER)' ./e2e
+	$(MAKE) $(LANES) test-debian test-engines
 
 # These end-to-end tests run on `local` too.
 BOTH := OutlastsItsDaemon|TwoClientsAndTwoComputers|AComputersLife/(five|a_job)|TestNetwork/^(allow_a_mock|programs)|TestDesktop/two_clients
@@ -75,6 +76,15 @@ test-docker: backend-packages
 	scripts/with-docker.sh $(GO_TEST) -p 1 ./internal/backend/docker/...
 	scripts/with-docker.sh $(GO_TEST) -run '$(ON_DOCKER)' ./e2e
 	CUBICLE_TEST_BACKEND=docker scripts/with-docker.sh $(GO_TEST) -run '$(BOTH)' ./e2e
+
+test-engines: images
+	for engine in --newest --podman; do \
+		scripts/with-docker.sh $$engine $(GO_TEST) ./internal/backend/docker && \
+		CUBICLE_TEST_BACKEND=docker scripts/with-docker.sh $$engine $(GO_TEST) -run '$(BOTH)' ./e2e || exit; \
+	done
+
+test-debian: backend-packages
+	disk=$$(scripts/debian-disk.sh) && CUBICLE_TEST_DEBIAN=$$disk $(GO_TEST) -timeout=2h -v ./e2e/debian
 
 test-vm: backend-packages
 	go run ./scripts/images -vm

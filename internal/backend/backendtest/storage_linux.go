@@ -45,8 +45,8 @@ func noSetID(s suite) {
 	out := s.TempDir()
 	s.must(os.Chmod(out, 0o777))
 	spec := s.launch(func(spec *backend.Spec) { spec.Mounts = []backend.Mount{{Host: out, Target: "/out", Writable: true}} })
-	s.expect(spec, Agent, `cd /out; touch f; chmod 750 f; ln -s /out/f /tmp/link; set +e
-		{ chmod 4755 f; chmod g+s /out/f; sudo chmod u+s /tmp/link
+	s.expect(spec, Agent, `cd /out; touch f; chmod 750 f; ln -s /out/f /workspace/link; set +e
+		{ chmod 4755 f; chmod g+s /out/f; sudo chmod u+s /workspace/link
 		  python3 -c 'import os; os.fchmod(os.open("f", os.O_RDONLY), 0o6755)'
 		  python3 -c 'import os; os.open("made", os.O_CREAT, 0o4755)'
 		  python3 -c 'import os; os.mknod("node", 0o102755)'
