@@ -103,6 +103,7 @@ func TestAnOrdinaryUserWithoutApt(t *testing.T) {
 	if err != nil {
 		t.Error(err)
 	}
-	testbed.Has(t, string(out), "/absent cannot be used", "the base image is not Debian trixie", "installing packages", "default: running", "make is /usr/bin/make",
+	testbed.Has(t, string(out), "/absent cannot be used", "the base image is not Debian trixie", "installing packages", "default: running",
+		"make is /usr/bin/make",
 		"root\n/usr/bin/sudo is of root, 4755\n/workspace is of agent, 755\n/tmp is of root, 1777\n42\n49\nnameserver 127.0.0.1\n")
 }

@@ -40,6 +40,7 @@ func TestAnOrdinaryUsersHost(t *testing.T) {
 		{"first start", firstStart},
 		{"limits", limits},
 		{"limits beside a v1 hierarchy", limitsBesideV1},
+		{"a folder without access lists", folderWithoutACLs},
 		{"conformance", conformance},
 		{"rootless Podman", rootlessPodman},
 		{"uninstall", func(m machine) { uninstall(m, "") }},
@@ -72,7 +73,7 @@ func loadProfile(text string) string {
 	return "sudo apparmor_parser --replace <<'END'\nabi <abi/4.0>,\n" + text + "\nEND"
 }
 
-// The host has a profile for curl, as Ubuntu has since 25.10. It lets curl read, and not write.
+// The host gets a profile for curl, as later releases of AppArmor bring. This one lets curl read, and not write.
 func firstStart(m machine) {
 	const copyWithCurl = "exec -- curl -sS -o /workspace/copy file:///etc/debian_version"
 	m.sh(loadProfile("profile curl /usr/bin/curl flags=(attach_disconnected) { /** rm, network, unix, signal, }"))
@@ -103,6 +104,13 @@ func limits(m machine) { checkLimits(m, "") }
 func limitsBesideV1(m machine) {
 	m.expect("sudo mount --mkdir -t cgroup -o net_cls net_cls /run/net_cls; grep -c . /proc/self/cgroup", "2")
 	checkLimits(m, "")
+}
+
+// WSL's drives have no access lists, and are open to all. So is this ramfs.
+func folderWithoutACLs(m machine) {
+	m.sh("sudo mount --mkdir -t ramfs -o mode=777 ramfs /mnt/drive; sudo chown ann: /mnt/drive; cubicle launch sharing --folder /mnt/drive:/drive:rw")
+	defer m.sh("cubicle rm sharing --purge")
+	m.expect("cubicle exec -c sharing -- sh -c 'echo written >/drive/note'; cat /mnt/drive/note", "written")
 }
 
 func conformance(m machine) {

@@ -101,7 +101,8 @@ func (a *app) cure(ctx context.Context, examine func(context.Context) ([]doctor.
 		}
 		cause := action.AsError(err)
 		if f.Blocking {
-			return action.Errorf(action.NotReady, "the cure for %s failed: %s", f.Name, cause.Message).Then("%s", strings.TrimPrefix(cause.Next+"; "+f.Cure, "; "))
+			return action.Errorf(action.NotReady, "the cure for %s failed: %s", f.Name, cause.Message).
+				Then("%s", strings.TrimPrefix(cause.Next+"; "+f.Cure, "; "))
 		}
 		a.sayf("The cure for %s failed: %s", f.Name, cause.Message)
 	}

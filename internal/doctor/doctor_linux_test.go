@@ -92,7 +92,8 @@ func TestAppArmorProfile(t *testing.T) {
 	f := h.apparmor()
 	ran := strings.SplitAfter(fix(f), "\n")
 	file, profile := strings.Fields(ran[0])[1], strings.Join(ran[1:len(ran)-2], "")
-	if !strings.Contains(profile, `"/home/o'neil \[x\]/{bin,agents/*}/cubicle" flags=(unconfined)`) || ran[len(ran)-2] != "apparmor_parser --replace "+file+"\n" {
+	if !strings.Contains(profile, `"/home/o'neil \[x\]/{bin,agents/*}/cubicle" flags=(unconfined)`) ||
+		ran[len(ran)-2] != "apparmor_parser --replace "+file+"\n" {
 		t.Errorf("ran %q", ran)
 	}
 	// Typed into a shell, the cure writes the same profile as the fix.

@@ -120,8 +120,9 @@ func (b Builder) buildOnBase(ctx context.Context, r Recipe, work string, log *fo
 	_, err = base.flatten(ctx, archive)
 	err = errors.Join(err, archive.Close())
 	if err != nil {
-		return cmp.Or[error](ctx.Err(), action.Errorf(action.Failed, "this host has no mmdebstrap, and the base image %s cannot be used: %.500s", b.Base, err.Error()).
-			Then("set docker_base to a Debian %s image in a registry that you can reach, or install mmdebstrap", Suite))
+		unusable := action.Errorf(action.Failed, "this host has no mmdebstrap, and the base image %s cannot be used: %.500s", b.Base, err.Error()).
+			Then("set docker_base to a Debian %s image in a registry that you can reach, or install mmdebstrap", Suite)
+		return cmp.Or[error](ctx.Err(), unusable)
 	}
 	return b.run(ctx, r, work, log, buildOnBaseScript)
 }
