@@ -52,7 +52,11 @@ if [ "$kind" = -podman ]; then
 		lock_type = "file"
 		helper_binaries_dir = ["$prefix/lib/podman"]
 	END
-	start HOME="$run" CONTAINERS_CONF_OVERRIDE="$run/containers.conf" podman --root "$data/root" --runroot /run/containers --storage-driver overlay \
+	# Podman leaves the archive of a failed import in its TMPDIR.
+	$sudo rm -rf "$data/tmp"
+	mkdir "$data/tmp"
+	start HOME="$run" TMPDIR="$data/tmp" CONTAINERS_CONF_OVERRIDE="$run/containers.conf" \
+		podman --root "$data/root" --runroot /run/containers --storage-driver overlay \
 		--runtime runc --cgroup-manager cgroupfs --events-backend file system service --time 0 "unix://$run/sock"
 else
 	echo '{}' >"$run/daemon.json"

@@ -9,10 +9,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
 	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
@@ -82,6 +84,24 @@ func (b Builder) lock(ctx context.Context, work string, log *follower) (unlock f
 		return false, nil
 	})
 	return unlock, err
+}
+
+// DropInterrupted deletes what interrupted builds have left, but for their logs. It passes over builds that are under way, or another user's.
+func (b Builder) DropInterrupted(ctx context.Context) {
+	builds, _ := os.ReadDir(b.Cache.path("builds"))
+	for _, build := range builds {
+		work := b.Cache.path("builds", build.Name())
+		left := slices.DeleteFunc([]string{work + "/tmp", work + "/image", work + "/base.tar"}, func(path string) bool { return !backend.Exists(path) })
+		if len(left) == 0 {
+			continue
+		}
+		unlock, err := filelock.TryLock(filepath.Join(work, "lock"))
+		if err != nil {
+			continue
+		}
+		_ = b.AsRoot(ctx, append([]string{"rm", "-rf", "--"}, left...)...).Run()
+		unlock()
+	}
 }
 
 // flatten is the build of an OCI image.

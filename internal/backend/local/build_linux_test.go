@@ -23,10 +23,18 @@ func TestBuildInterruptedThenFailing(t *testing.T) {
 	must(t, err)
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
+	buildFiles := func() []string {
+		found, _ := filepath.Glob(cache + "/v1/builds/*/tmp")
+		return found
+	}
 	building := make(chan map[int]string, 1)
 	mirror := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if ctx.Err() == nil {
-			building <- descendants(os.Getpid(), map[int]string{})
+			processes := descendants(os.Getpid(), map[int]string{})
+			if err := b.Prune(ctx); err != nil || buildFiles() == nil {
+				t.Errorf("pruning took the files of a build under way, or failed: %v", err)
+			}
+			building <- processes
 			interrupt()
 			<-r.Context().Done()
 		}
@@ -41,6 +49,13 @@ func TestBuildInterruptedThenFailing(t *testing.T) {
 	for pid, born := range <-building {
 		testbed.Soon(t, "the build's processes end", func() bool { return pid == os.Getpid() || !alive(pid, born) })
 	}
+	if buildFiles() == nil {
+		t.Error("the interrupted build left nothing to prune")
+	}
+	must(t, b.Prune(t.Context()))
+	if left := buildFiles(); left != nil {
+		t.Errorf("pruning left %v", left)
+	}
 
 	_, err = b.Prepare(t.Context(), "headless", false, nil)
 	if !action.Is(err, action.Failed) || !strings.Contains(err.Error(), "404") || !strings.Contains(err.Error(), "build.log") {
@@ -49,7 +64,7 @@ func TestBuildInterruptedThenFailing(t *testing.T) {
 	if id, err := b.Current("headless"); id != "" || err != nil {
 		t.Errorf("failed builds left the image %q, %v", id, err)
 	}
-	if left, _ := filepath.Glob(cache + "/v1/builds/*/tmp"); left != nil {
+	if left := buildFiles(); left != nil {
 		t.Errorf("failed builds left %v", left)
 	}
 }

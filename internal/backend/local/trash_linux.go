@@ -13,8 +13,9 @@ import (
 
 // What is deleted first moves to the trash, in one step. The trash is emptied without a lock on anything else.
 
-// Prune deletes every base that nothing uses and that new machines would not get.
+// Prune deletes every base that nothing uses and that new machines would not get, and what interrupted builds have left.
 func (b *Backend) Prune(ctx context.Context) error {
+	image.Builder{Cache: image.Cache(b.opts.Cache), AsRoot: AsRoot(b.opts.Agent)}.DropInterrupted(ctx)
 	if err := b.discardBases(ctx, true); err != nil {
 		return err
 	}
