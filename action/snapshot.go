@@ -104,6 +104,7 @@ func (r *SnapshotResult) Text() string {
 	}
 	switch {
 	case r.Job != "": // It is not known yet.
+	case r.Diff != nil: // Nothing was saved or brought back.
 	case r.MemoryKept:
 		out.add("Memory is kept: programs go on where they were.")
 	case len(r.Snapshots) > 1 && slices.ContainsFunc(r.Snapshots, func(s Snapshot) bool { return s.HasMemory }):

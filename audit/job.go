@@ -29,6 +29,8 @@ type jobRun struct {
 	*computer
 	cost jobCost
 	last reply
+	// read gathers the replies of an errand whose goal is to learn something.
+	read string
 }
 
 // jobEnded is what a job panics with to stop early.

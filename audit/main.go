@@ -19,10 +19,10 @@ import (
 )
 
 type options struct {
-	binary, site, apps, jobs, load, replay string
-	seed                                   uint64
-	actions, lanes, batch                  int
-	coverage, verbose, rowCost             bool
+	binary, site, apps, jobs, load, replay, errands string
+	seed                                            uint64
+	actions, lanes, batch                           int
+	coverage, verbose, rowCost                      bool
 }
 
 func main() {
@@ -35,6 +35,7 @@ func main() {
 	flag.StringVar(&o.load, "load", "both", "idle, loaded (two busy processes for each core), or both")
 	flag.IntVar(&o.lanes, "lanes", 3, "how many computers work at once")
 	flag.StringVar(&o.replay, "replay", "none", "only save the jobs that type as skills, and replay them with other sets of inputs: all, or some of 1,2,3")
+	flag.StringVar(&o.errands, "errands", "", "only count the calls and bytes of these errands, or all, with this build and with the first release")
 	flag.IntVar(&o.batch, "batch", 0, "only enter this many rows through Gitea's pages, on three forks, with the daemon killed in the middle")
 	flag.BoolVar(&o.rowCost, "row-cost", true, "with -batch, first time a row against the same steps in run_steps")
 	flag.BoolVar(&o.coverage, "coverage", true, "measure coverage on each application that is walked")
@@ -57,6 +58,10 @@ func main() {
 	ok := testbed.Program(func(t testbed.TB) {
 		if o.site != "" {
 			fmt.Println(testbed.Applications, "cubicle launch --network=off", buildSite(t, o.site), installServers(t))
+			return
+		}
+		if o.errands != "" {
+			compareErrands(t, o)
 			return
 		}
 		r := newRig(t, o, work)

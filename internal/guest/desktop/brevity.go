@@ -53,7 +53,7 @@ func (ch *change) size() int {
 // fit puts into the effect the changes that matter most, in the order of the outline, and counts the others.
 func (c *comparison) fit(budget int) {
 	if budget <= 0 {
-		c.effect.Omitted = len(c.changes)
+		c.effect.Omitted += len(c.changes)
 		return
 	}
 	total := 0
@@ -182,6 +182,28 @@ func (c *comparison) foldNavigation() {
 	if len(repeated) > 0 {
 		c.fold("As on the last page, and usable by name", repeated)
 	}
+}
+
+// dropRepeats leaves out all but the start of a long run of new elements that read alike, such as the squares of a heat map.
+func (c *comparison) dropRepeats() {
+	const kept, longRun = 3, 10
+	alike := func(a, b *change) bool {
+		return a.was == nil && b.was == nil && a.Role == b.Role && a.Name == b.Name && a.Value == b.Value &&
+			slices.Equal(a.States, b.States) && !fields[a.Role] && !ticks[a.Role]
+	}
+	var rest []*change
+	for start, end := 0, 0; start < len(c.changes); start = end {
+		for end = start + 1; end < len(c.changes) && alike(c.changes[start], c.changes[end]); {
+			end++
+		}
+		run := c.changes[start:end]
+		if len(run) >= longRun {
+			c.effect.Omitted += len(run) - kept
+			run = run[:kept]
+		}
+		rest = append(rest, run...)
+	}
+	c.changes = rest
 }
 
 // fold replaces some changes with one line that has the first of their names.

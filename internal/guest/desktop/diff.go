@@ -33,6 +33,7 @@ func diff(before, after *view, budget int) *action.Effect {
 	c.removed()
 	c.foldToolbars()
 	c.foldNavigation()
+	c.dropRepeats()
 	c.fit(budget)
 	c.gaps()
 	c.focus()

@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"strings"
 	"sync/atomic"
@@ -200,4 +201,23 @@ func TestATerminalsEffectHasOnlyItsNewLines(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestManyAlikeElementsDoNotCrowdOutTheRest(t *testing.T) {
+	onStage(t, func(s *stage, do func(action.Request) string) {
+		s.onKey = func() {
+			var nodes []*Node
+			for range 365 {
+				nodes = append(nodes, &Node{Role: "button", Name: "Day"})
+			}
+			s.show(false, append(nodes, &Node{Role: "link", Name: "Reports"})...)
+			for i, n := range nodes {
+				n.Key = fmt.Sprint(i)
+			}
+		}
+		got := do(&action.KeyRequest{Keys: "F1"})
+		if strings.Count(got, `"Day"`) != 3 || !strings.Contains(got, `"Reports"`) || !strings.Contains(got, "362 more") {
+			t.Errorf("got %s", got)
+		}
+	})
 }

@@ -191,6 +191,10 @@ func (t *turn) checkBlank(f action.FillField, window string) (blank, error) {
 	if err != nil {
 		return blank{}, err
 	}
+	// A combo box of GTK takes any text through a field within it.
+	if inner := keep(t.latest.under(it), (*item).isField); it.Role == "combobox" && !it.is(InPage) && len(inner) == 1 {
+		it = inner[0]
+	}
 	t.notePassword(it)
 	b := blank{field: it, action: "set_value", value: f.Value}
 	if it.window != nil && t.latest.blocker(it.window) != nil {
