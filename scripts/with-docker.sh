@@ -52,7 +52,7 @@ if [ "$kind" = -podman ]; then
 		lock_type = "file"
 		helper_binaries_dir = ["$prefix/lib/podman"]
 	END
-	# Podman leaves the archive of a failed import in its TMPDIR.
+	# Podman leaves each archive that is uploaded to it in its TMPDIR.
 	$sudo rm -rf "$data/tmp"
 	mkdir "$data/tmp"
 	start HOME="$run" TMPDIR="$data/tmp" CONTAINERS_CONF_OVERRIDE="$run/containers.conf" \

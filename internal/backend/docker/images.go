@@ -142,6 +142,13 @@ type imageRecord struct {
 }
 
 func (s session) importImage(ctx context.Context, archive, name string) error {
+	// Podman never deletes its copy of an upload, so it is asked to read the archive where it lies. It may not see it.
+	if s.Version.Podman() {
+		err := s.Follow(ctx, "POST /images/create?fromSrc="+url.QueryEscape(archive)+"&"+repoAndTag(name), nil, func(string) {})
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+	}
 	file, err := os.Open(archive)
 	if err != nil {
 		return err
