@@ -24,11 +24,14 @@ type stage struct {
 	at       image.Point
 	pressed  bool
 	shut     atomic.Bool
-	reading  Reading
+	// windows, if set, take the place of the usual one.
+	windows atomic.Pointer[[]Window]
+	reading Reading
 	// onKey runs when a key goes down.
 	onKey func()
 	// onStart runs beside a program that has been started.
-	onStart func()
+	onStart       func()
+	launcherEnded chan struct{}
 	// timers are when the application means to wake, and onRead runs during each reading.
 	timers []time.Time
 	onRead func()
@@ -56,6 +59,9 @@ func (s *stage) List() ([]Window, error) {
 	if time.Sleep(time.Millisecond); s.shut.Load() {
 		return nil, nil
 	}
+	if windows := s.windows.Load(); windows != nil {
+		return *windows, nil
+	}
 	return []Window{{ID: 1, PID: 1, Title: "Stage", Frame: s.Bounds(), Client: s.Bounds(), Active: true}}, nil
 }
 
@@ -76,7 +82,7 @@ func (s *stage) Key(_ context.Context, _ string, down bool) error {
 
 func (s *stage) Start(string, string, ...string) (*Launch, error) {
 	go s.onStart()
-	return &Launch{}, nil
+	return &Launch{Ended: s.launcherEnded, Failure: func() string { return "" }}, nil
 }
 
 func (s *stage) Button(_ Button, down bool) {
@@ -141,6 +147,25 @@ func TestOpenWaitsPastASplashScreen(t *testing.T) {
 		}
 		if got := do(&action.OpenRequest{Target: "stage"}); !strings.Contains(got, `window "Stage"`) {
 			t.Errorf("the reply came with no window: %s", got)
+		}
+	})
+}
+
+func TestOpenIsNotAnsweredByAnotherWindowsNewTitle(t *testing.T) {
+	onStage(t, func(s *stage, do func(action.Request) string) {
+		s.show(false, &Node{Role: "button", Name: "Reload"})
+		s.launcherEnded = make(chan struct{})
+		s.onStart = func() {
+			close(s.launcherEnded)
+			other := Window{ID: 1, PID: 1, Title: "News", Frame: s.Bounds(), Client: s.Bounds(), Active: true}
+			s.windows.Store(&[]Window{other})
+			time.Sleep(2 * time.Second)
+			editor := Window{ID: 2, PID: 2, Title: "Editor", Frame: s.Bounds(), Client: s.Bounds(), Active: true}
+			other.Active = false
+			s.windows.Store(&[]Window{editor, other})
+		}
+		if got := do(&action.OpenRequest{Target: "letter.txt"}); !strings.Contains(got, `window "Editor"`) {
+			t.Errorf("the reply came before the window: %s", got)
 		}
 	})
 }

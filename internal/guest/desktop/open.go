@@ -1,8 +1,10 @@
 package desktop
 
 import (
+	"cmp"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -50,7 +52,7 @@ func (t *turn) open(r *action.OpenRequest) error {
 	var shown *surface
 	// A splash screen goes again, as do windows of a desktop that is still starting.
 	for shown == nil || !t.latest.hasApplication(shown) && time.Now().Before(deadline) {
-		shown, err = t.awaitWindow(launch, before, limit, deadline)
+		shown, err = t.awaitWindow(launch, r.Target, before, limit, deadline)
 		if err != nil {
 			return err
 		}
@@ -88,7 +90,7 @@ func (v *view) hasApplication(s *surface) bool {
 }
 
 // awaitWindow returns the window that a launch leads to, or nil if the program ends well without one.
-func (t *turn) awaitWindow(launch *Launch, before *view, limit time.Duration, deadline time.Time) (shown *surface, err error) {
+func (t *turn) awaitWindow(launch *Launch, target string, before *view, limit time.Duration, deadline time.Time) (shown *surface, err error) {
 	// idle is since when the launcher has ended, and nothing that could still open a window has been at work.
 	var ended, idle time.Time
 	_, err = t.until(time.Until(deadline), func(v *view) bool {
@@ -107,7 +109,9 @@ func (t *turn) awaitWindow(launch *Launch, before *view, limit time.Duration, de
 		if ended.IsZero() || idle.IsZero() || t.Programs.Busy(others, t.sent) {
 			idle = time.Now()
 		}
-		return shown != nil || !ended.IsZero() && (launch.Failure() != "" || time.Since(idle) > handOverLimit)
+		// A window that was there before may have changed by itself, as a browser does that is loading its tabs.
+		certain := shown != nil && (before.byKey[shown.item.key] == nil || v.mentions(shown, target))
+		return certain || !ended.IsZero() && (launch.Failure() != "" || time.Since(idle) > handOverLimit)
 	})
 	switch {
 	case err != nil || shown != nil:
@@ -120,6 +124,17 @@ func (t *turn) awaitWindow(launch *Launch, before *view, limit time.Duration, de
 		return nil, action.Errorf(action.Timeout, "%s showed no window in %v, but a program is still at work", launch.What, limit).Then("wait until=window")
 	}
 	return shown, err
+}
+
+// mentions reports whether a window's title, its application or its page's address has the name of a file or a program.
+func (v *view) mentions(s *surface, target string) bool {
+	name := filepath.Base(strings.TrimSpace(target))
+	name = cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
+	text := s.item.Name + "\n" + s.App
+	if v.page != nil && v.page.window == s {
+		text += "\n" + v.page.Value
+	}
+	return strings.Contains(foldText(text), foldText(name))
 }
 
 // launch starts the target, or the application that is to open it.
