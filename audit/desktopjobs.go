@@ -96,6 +96,9 @@ var desktopJobs = []job{
 		j.click("button", "Finish")
 		j.element("set_value", "cell", "B3", "31")
 		j.holds(unreadWrite, j.shell(office), "Item,Count\nBolts,12\nNuts,31\nWashers,7")
+		j.click("", j.refAfter("Font Name", "textbox"))
+		j.element("set_value", "cell", "B4", "8")
+		j.holds(unreadWrite, j.shell(office), "Item,Count\nBolts,12\nNuts,31\nWashers,8")
 	}},
 	{name: "calc/name-box", inputs: inputs{"header": "Price", "first": "3", "second": "8"}, run: func(j *jobRun, in inputs) {
 		box := j.ref("textbox", "A1")

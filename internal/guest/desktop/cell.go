@@ -85,7 +85,7 @@ func (t *turn) setCells(c cells, text string) error {
 	if err != nil {
 		return err
 	}
-	if err := t.leaveDrawing(c); err != nil {
+	if err := t.returnToCells(c); err != nil {
 		return err
 	}
 	var results []string
@@ -116,10 +116,14 @@ func (t *turn) setCells(c cells, text string) error {
 	return nil
 }
 
-// leaveDrawing takes the keyboard from a chart or a shape that lies on a sheet. Only a click on a cell does that.
-func (t *turn) leaveDrawing(c cells) error {
+// returnToCells takes the keyboard from a chart or a shape on a sheet, or from a toolbar or a side bar. Only a click on a cell does that.
+func (t *turn) returnToCells(c cells) error {
 	table, focus := t.latest.byKey[c.table.key], t.latest.focus()
-	if table == nil || focus == nil || focus.Role != "group" || !focus.within(table.parent) || table.parent.Role != "document" {
+	if table == nil || focus == nil || focus.window != table.window || table.parent.Role != "document" {
+		return nil
+	}
+	// A paragraph is the sheet's own editor, and a toolbar's button only seems to keep the focus.
+	if focus == table || focus.within(table) || focus.Role == "paragraph" || pressed[focus.Role] {
 		return nil
 	}
 	drawings := keep(t.latest.items, func(it *item) bool { return it.parent == table.parent && it != table && it.node != nil })
@@ -127,14 +131,20 @@ func (t *turn) leaveDrawing(c cells) error {
 		return it.Role == "cell" && it.node != nil &&
 			!slices.ContainsFunc(drawings, func(drawing *item) bool { return drawing.node.Bounds.Overlaps(it.node.Bounds) })
 	})
+	if len(free)+len(drawings) == 0 { // An empty sheet lists no cells.
+		free = []*item{table}
+	}
 	if len(free) == 0 {
 		return action.Errorf(action.Covered, "%s has the keyboard", focus.Label()).Then("nothing was changed; click beside it on the sheet, and call again")
 	}
 	if err := t.clickOn(free[0]); err != nil {
 		return err
 	}
-	_, err := t.until(reactLimit, func(v *view) bool { return v.focus() != nil && v.focus().Role == "cell" })
-	return err
+	if _, err := t.settle(t.latest); err != nil {
+		return err
+	}
+	t.pending = ""
+	return t.awaitSheet(c)
 }
 
 // typeIntoCells answers type for a spreadsheet: with a cell as its target, or with a whole entry for the current one.

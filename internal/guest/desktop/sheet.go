@@ -157,9 +157,25 @@ func (t *turn) findCells(target action.Target) (_ cells, isRange bool, _ error) 
 	return c, true, nil
 }
 
+// awaitSheet gives a spreadsheet time to finish computing, if it did not answer the latest reading.
+func (t *turn) awaitSheet(c cells) error {
+	answers := func(v *view) bool {
+		window := v.byKey[c.table.window.item.key]
+		return window == nil || !window.window.reading.Frozen
+	}
+	if answers(t.latest) {
+		return nil
+	}
+	_, err := t.until(2*takeLimit, answers)
+	return err
+}
+
 // showSheet gives the keyboard to a spreadsheet's window, and turns to the sheet of that name, if one is given.
 func (t *turn) showSheet(c cells, name string) (cells, error) {
 	window := c.table.window
+	if err := t.awaitSheet(c); err != nil {
+		return c, err
+	}
 	if blocker := cmp.Or(t.latest.blocker(window), t.latest.firstWindow(func(s *surface) bool { return s.Kind == Popup })); blocker != nil {
 		return c, covered(c.table, blocker)
 	}
