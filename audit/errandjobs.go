@@ -92,9 +92,10 @@ var errands = []errand{
 	}, then: func(j *jobRun) {
 		j.glance()
 		j.replace("textbox", "City Filter Input", "Seoul")
+		j.await("gone", "Order 1001")
 		j.read = j.do("look", args{"show": "text"}).text
 		for !strings.Contains(j.read, "Order 1499") && j.cost.calls < 50 {
-			j.do("scroll", args{"role": "table", "direction": "down", "amount": 8, "no_wait": true})
+			j.read += j.do("scroll", args{"role": "table", "direction": "down", "amount": 8}).text
 			j.read += j.do("look", args{"show": "text"}).text
 		}
 	}, check: func(j *jobRun) {
