@@ -68,7 +68,7 @@ func pageWhole(d desk) {
 		"group (drop zone)", `shape = "#ff0000" 40x60 at`, `text "Axis label"`)
 	d.lacks(outline, "Clear")
 	d.refused("timeout", "wait", "until", "gone", "value", "Drawn all the same", "timeout_s", 0.1)
-	d.has(d.do("look", "find", "Wednesday"), `text "Wednesday"`)
+	d.has(d.do("look", "find", "Wednesday"), `text "3 March Wednesday"`)
 	d.has(d.do("click", "name", "Newsletter"), "checked")
 	d.do("click", "name", "Forward")
 	d.do("click", "name", "Join")
