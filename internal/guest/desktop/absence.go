@@ -52,20 +52,28 @@ func unread(items []*item) *surface {
 	return nil
 }
 
-// panelIsStarting reports whether a panel has yet to show or to describe itself, as just after a start or a restore.
-func (d *Desktop) panelIsStarting(v *view) bool {
-	if v.firstWindow(func(s *surface) bool { return s.Kind == Panel }) == nil {
+// panelIsNew reports whether a panel has yet to show or has only just shown, as after a start or a restore.
+func (d *Desktop) panelIsNew(v *view) bool {
+	panel := v.firstWindow(func(s *surface) bool { return s.Kind == Panel })
+	if panel == nil {
 		return time.Since(d.sessionOverdue) < LateLimit
 	}
-	return slices.ContainsFunc(v.windows, func(s *surface) bool {
-		return s.Kind == Panel && (s.reading.Root == nil || s.reading.overdue()) && time.Since(s.item.firstSeen) < loadLimit
-	})
+	return time.Since(panel.item.firstSeen) < loadLimit
+}
+
+// panelIsStarting reports whether a new panel may get more controls. It shows empty at first, and adds them one by one.
+func (d *Desktop) panelIsStarting(v *view) bool {
+	panel := v.firstWindow(func(s *surface) bool { return s.Kind == Panel })
+	if !d.panelIsNew(v) || panel == nil {
+		return d.panelIsNew(v)
+	}
+	return panel.reading.overdue() || len(v.under(panel.item)) == 1 || d.Programs.Busy([]int{panel.PID}, time.Now().Add(takeLimit))
 }
 
 // findByName is byName that gives a panel that is starting time to show the name.
 func (t *turn) findByName(target action.Target) (*item, error) {
 	it, err := t.byName(t.ctx, t.latest, target)
-	if !action.Is(err, action.NotFound) && !action.Is(err, action.Unavailable) || target.Window != "" || !t.panelIsStarting(t.latest) {
+	if !action.Is(err, action.NotFound) && !action.Is(err, action.Unavailable) || target.Window != "" || !t.panelIsNew(t.latest) {
 		return it, err
 	}
 	if _, err := t.until(2*loadLimit, func(v *view) bool { return !t.panelIsStarting(v) }); err != nil {

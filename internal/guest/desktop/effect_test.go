@@ -170,6 +170,22 @@ func TestOpenIsNotAnsweredByAnotherWindowsNewTitle(t *testing.T) {
 	})
 }
 
+func TestANameWaitsForAPanelThatIsStillEmpty(t *testing.T) {
+	onStage(t, func(s *stage, do func(action.Request) string) {
+		s.windows.Store(&[]Window{{ID: 1, PID: 1, Kind: Panel, Frame: s.Bounds(), Client: s.Bounds()}})
+		filled := time.Now().Add(2 * time.Second)
+		s.onRead = func() {
+			if time.Now().After(filled) {
+				s.show(false, &Node{Role: "button", Name: "Applications"})
+			}
+		}
+		do(&action.ClickRequest{Target: action.Target{Name: "Applications"}})
+		if s.at == (image.Point{}) {
+			t.Error("the pointer never came to the button")
+		}
+	})
+}
+
 func TestDrawingIsSeenJustAfterASlowStart(t *testing.T) {
 	onStage(t, func(s *stage, do func(action.Request) string) {
 		s.paintSlowly()
