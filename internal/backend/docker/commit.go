@@ -22,7 +22,8 @@ func (b *Backend) commit(ctx context.Context, s session, id, owner string, m mac
 		return 0, err
 	}
 	if changed > commitLimit {
-		return 0, action.Errorf(action.LimitExceeded, "the computer's changed files come to %d GiB, with the holes of sparse files, and this engine is asked to copy at most %d",
+		return 0, action.Errorf(action.LimitExceeded,
+			"the computer's changed files come to %d GiB, with the holes of sparse files, and this engine is asked to copy at most %d",
 			changed>>30, commitLimit>>30).Then("delete the largest, or keep them in a volume")
 	}
 	err = s.Do(context.WithoutCancel(ctx), "POST /commit?pause=true&container="+m.Container+"&"+repoAndTag(name), object{}, nil)
