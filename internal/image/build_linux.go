@@ -25,6 +25,9 @@ var buildScript string
 //go:embed build-on-base.sh
 var buildOnBaseScript string
 
+//go:embed pack.sh
+var packScript string
+
 // Builder builds images into a cache.
 type Builder struct {
 	Cache Cache
@@ -35,6 +38,20 @@ type Builder struct {
 	// AsRoot makes a command that runs as root, if only of a user namespace.
 	// All its descendants must end with it, and with this process.
 	AsRoot func(ctx context.Context, argv ...string) *exec.Cmd
+	// Built, if it is set, gets the folder that a new image was packed from, and may move files out of it before it is deleted.
+	Built func(id ID, root string)
+}
+
+// scratch is private, for the root in it holds setuid programs.
+func scratch(work string) string { return filepath.Join(work, "tmp") }
+
+func rootIn(work string) string { return filepath.Join(scratch(work), "root") }
+
+// dropScratch does so even if the build was cancelled. Its files may belong to other users.
+func (b Builder) dropScratch(ctx context.Context, work string) {
+	if backend.Exists(scratch(work)) {
+		_ = b.AsRoot(context.WithoutCancel(ctx), "rm", "-rf", "--", scratch(work)).Run()
+	}
 }
 
 // Build makes a new image of r, unless the cache has or meanwhile gets one that
@@ -55,12 +72,17 @@ func (b Builder) Build(ctx context.Context, r Recipe, after ID, progress func(st
 	if previous > after {
 		return previous, nil
 	}
+	b.dropScratch(ctx, work)
+	defer b.dropScratch(ctx, work)
 	if err := b.bootstrap(ctx, r, work, &log); err != nil {
 		return "", err
 	}
 	id := NewID(key)
 	if err := os.Rename(filepath.Join(work, "image"), b.Cache.path("images", string(id))); err != nil {
 		return "", err
+	}
+	if b.Built != nil && r.OCI == nil {
+		b.Built(id, rootIn(work))
 	}
 	if previous != "" {
 		b.Cache.forget(previous)
@@ -91,7 +113,7 @@ func (b Builder) DropInterrupted(ctx context.Context) {
 	builds, _ := os.ReadDir(b.Cache.path("builds"))
 	for _, build := range builds {
 		work := b.Cache.path("builds", build.Name())
-		left := slices.DeleteFunc([]string{work + "/tmp", work + "/image", work + "/base.tar"}, func(path string) bool { return !backend.Exists(path) })
+		left := slices.DeleteFunc([]string{scratch(work), work + "/image", work + "/base.tar"}, func(path string) bool { return !backend.Exists(path) })
 		if len(left) == 0 {
 			continue
 		}
@@ -154,8 +176,8 @@ func (b Builder) run(ctx context.Context, r Recipe, work string, log *follower, 
 		return err
 	}
 	defer out.Close()
-	cmd := b.AsRoot(ctx, append([]string{"sh", "-c", script, "build.sh"}, args...)...)
-	cmd.Env = append(cmd.Environ(), "LC_ALL=C.UTF-8", "WORK="+work, "DEBS="+b.Cache.path("debs"), "SUITE="+Suite, "MIRROR="+b.Mirror)
+	cmd := b.AsRoot(ctx, append([]string{"sh", "-c", script + packScript, "build.sh"}, args...)...)
+	cmd.Env = append(cmd.Environ(), "LC_ALL=C.UTF-8", "WORK="+work, "ROOT="+rootIn(work), "DEBS="+b.Cache.path("debs"), "SUITE="+Suite, "MIRROR="+b.Mirror)
 	cmd.Stdout, cmd.Stderr = out, out
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Run() }()
@@ -188,7 +210,7 @@ func (r Recipe) write(work string) error {
 			return err
 		}
 	}
-	return os.Mkdir(filepath.Join(work, "image"), 0o755)
+	return errors.Join(os.Mkdir(scratch(work), 0o700), os.Mkdir(filepath.Join(work, "image"), 0o755))
 }
 
 const pollEvery = 250 * time.Millisecond

@@ -15,7 +15,10 @@ func scripted(t *testing.T, cache Cache, script string) Builder {
 	if _, err := cache.TrustBundledKeys(); err != nil {
 		t.Fatal(err)
 	}
-	return Builder{Cache: cache, AsRoot: func(ctx context.Context, _ ...string) *exec.Cmd {
+	return Builder{Cache: cache, AsRoot: func(ctx context.Context, argv ...string) *exec.Cmd {
+		if argv[0] != "sh" {
+			return exec.CommandContext(ctx, argv[0], argv[1:]...)
+		}
 		return exec.CommandContext(ctx, "sh", "-ec", `cd "$WORK"; `+script)
 	}}
 }

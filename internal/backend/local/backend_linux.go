@@ -66,7 +66,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 		return err
 	}
 	defer unlock()
-	if err := b.pin(ctx, spec.Image, ids); err != nil {
+	if err := b.pin(ctx, spec.Image, ids, ""); err != nil {
 		return err
 	}
 	return m.putDisk(disk{Image: spec.Image, IDs: ids})

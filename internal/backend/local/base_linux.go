@@ -67,20 +67,27 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 			return "", err
 		}
 	}
-	if backend.Exists(b.base(id, ids)) {
-		return id, nil
+	if !backend.Exists(b.base(id, ids)) {
+		progress("unpacking the image", buildShare)
+		if err := b.lockAndPin(ctx, id, ""); err != nil {
+			return "", err
+		}
+		progress("ready", 1)
 	}
-	progress("unpacking the image", buildShare)
+	return id, nil
+}
+
+func (b *Backend) lockAndPin(ctx context.Context, id, built string) error {
+	ids, err := HostIDs()
+	if err != nil {
+		return err
+	}
 	unlock, err := b.lockBases(ctx)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer unlock()
-	if err := b.pin(ctx, id, ids); err != nil {
-		return "", err
-	}
-	progress("ready", 1)
-	return id, nil
+	return b.pin(ctx, id, ids, built)
 }
 
 func (b *Backend) build(ctx context.Context, template, after string, progress backend.Progress) (string, error) {
@@ -95,6 +102,8 @@ func (b *Backend) build(ctx context.Context, template, after string, progress ba
 		Cache:  image.Cache(b.opts.Cache),
 		Mirror: b.opts.Mirror,
 		AsRoot: AsRoot(b.opts.Agent),
+		// After a failure, Prepare unpacks the archive.
+		Built: func(id image.ID, root string) { _ = b.lockAndPin(ctx, string(id), root) },
 	}
 	if backend.FindTool("mmdebstrap") == "" {
 		builder.Base = cmp.Or(b.opts.Base, image.DockerBase)
@@ -112,7 +121,7 @@ func AsRoot(agent string) func(context.Context, ...string) *exec.Cmd {
 }
 
 // pin makes sure that the home has the base. The caller holds the lock on bases.
-func (b *Backend) pin(ctx context.Context, id string, ids IDs) error {
+func (b *Backend) pin(ctx context.Context, id string, ids IDs, built string) error {
 	cache := image.Cache(b.opts.Cache)
 	if !image.ID(id).Valid() {
 		return action.Errorf(action.Invalid, "%q is not an image id", id)
@@ -127,6 +136,7 @@ func (b *Backend) pin(ctx context.Context, id string, ids IDs) error {
 		Archive: cache.Archive(image.ID(id)),
 		Pool:    filepath.Join(cache.Unpacked(), id+"."+ids.key()),
 		Target:  b.base(id, ids),
+		Built:   built,
 		Shift:   ids.baseShift(),
 	}))
 }

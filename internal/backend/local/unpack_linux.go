@@ -24,7 +24,9 @@ type unpackRequest struct {
 	// Pool is a flat folder in the cache with a hard link to each regular file,
 	// named by its place in the archive. With it, a second home links and copies nothing.
 	// Unlike a tree, it can be deleted by a user who does not own the files.
-	Pool  string
+	Pool string
+	// Built, if it is set, is the folder that the archive was just packed from. Its files are moved, which spares writing and deleting them.
+	Built string
 	Shift int
 }
 
@@ -36,6 +38,7 @@ type unpacker struct {
 	dirName string
 	// from is the finished pool, and into the one being filled. Either may be nil.
 	from, into *os.File
+	built      *os.File
 	wrote      bool
 }
 
@@ -53,6 +56,7 @@ func unpack(r unpackRequest) error {
 		return err
 	}
 	u := &unpacker{unpackRequest: r, root: root}
+	u.built, _ = os.Open(r.Built)
 	if u.from, _ = os.Open(r.Pool); u.from == nil {
 		// No pool is filled if the cache is read-only, or another process is filling it.
 		_ = os.MkdirAll(filepath.Dir(r.Pool), 0o755)
@@ -166,7 +170,9 @@ func (u *unpacker) entry(h *tar.Header, body io.Reader, pooled string) error {
 			return nil
 		}
 		u.wrote = true
-		err = writeAt(dir, name, body)
+		if u.built == nil || unix.Renameat(int(u.built.Fd()), h.Name, dir, name) != nil {
+			err = writeAt(dir, name, body)
+		}
 	default:
 		// runc supplies the devices.
 		return nil
