@@ -33,7 +33,7 @@ func TestAFullDisk(t *testing.T) {
 	b.Must("image", "build", "headless")
 	b.Must("down")
 	r := newRig(t, onSmallDisk(t, b.With(t, "CUBICLE_DISK_RESERVE=128MiB")))
-	r.play(fault{"filled from outside", fillFromOutside}, fault{"filled by a guest", fillFromInside})
+	r.play(fault{"filled from outside", fillFromOutside}, fault{"filled by a guest", fillFromInside}, fault{"filled through a host folder", fillAHostFolder})
 }
 
 // inOwnMountNamespace runs the test again where its mounts end with it, even if it is killed.
@@ -149,21 +149,40 @@ func fillFromOutside(r rig) {
 	r.drop(big)
 }
 
-// fillFromInside has a guest write until the reserve stops it. It writes no faster than the host can
+// eat has the glutton write until the reserve stops it. It writes no faster than the host can
 // start a process, so that a slow host, whose watch is slow too, gets the same race.
-func fillFromInside(r rig) {
+func (r rig) eat(dir string) {
 	r.wantSmallDisk()
-	r.Must("launch", "glutton")
-	files := contents{}
-	r.write("glutton", files)
+	r.sh("glutton", "cd "+dir+"; fallocate -l 10G meal-0 || true; test $(stat -c %b meal-0) = 0")
 	r.client.Must("exec", testbed.Args{"computer": "glutton", "background": true,
-		"command": "for n in {1..450}; do fallocate -l 2M meal-$n; sleep 0.05; done"})
+		"command": "cd " + dir + "; for n in {1..450}; do fallocate --posix -l 2M meal-$n; sleep 0.05; done"})
 	r.eventually("the glutton's suspension", func() error {
 		if c := r.computers()["glutton"]; c.State != "suspended" || !strings.Contains(c.Problem, "disk_reserve") {
 			return errors.New(c.Text())
 		}
 		return nil
 	})
+}
+
+func fillAHostFolder(r rig) {
+	folder := r.t.TempDir()
+	if err := syscall.Mount("tmpfs", folder, "tmpfs", 0, "size=300m,mode=755"); err != nil {
+		r.t.Fatal(err)
+	}
+	defer syscall.Unmount(folder, syscall.MNT_DETACH)
+	r.Must("launch", "glutton", "--folder", folder+":/mnt/folder:rw")
+	r.eat("/mnt/folder")
+	if err := os.WriteFile(filepath.Join(folder, "mine"), make([]byte, 32<<20), 0o600); err != nil {
+		r.t.Errorf("the folder's disk has no room left: %v", err)
+	}
+	r.Must("rm", "--purge", "glutton")
+}
+
+func fillFromInside(r rig) {
+	r.Must("launch", "glutton")
+	files := contents{}
+	r.write("glutton", files)
+	r.eat(".")
 	r.write("default", r.files)
 	r.wantIn(r.Run("exec", "-c", "glutton", "true").Stderr, "disk_reserve")
 

@@ -54,7 +54,7 @@ func newHome(t *testing.T) *home {
 	h.machines.total.Store(1 << 40)
 	h.backend = h.machines
 	h.room.DiskReserve = reserve
-	h.room.FreeDisk = func() (int64, bool) { return h.machines.total.Load() - h.used(), true }
+	h.room.FreeDisk = func(string) (int64, bool) { return h.machines.total.Load() - h.used(), true }
 	h.setting.Policy = egress.On
 	h.setting.Outside = egress.Outside{
 		Lookup: func(context.Context, string) ([]netip.Addr, error) {

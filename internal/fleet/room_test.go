@@ -30,7 +30,7 @@ func onSmallHost(t *testing.T, change func(*capacity.Options)) (*rig, *smallHost
 		r.locked(func() { free = h.ram - int64(len(r.running))*fleet.DesktopMemory })
 		return free, true
 	}
-	r.room.FreeDisk = func() (free int64, _ bool) {
+	r.room.FreeDisk = func(string) (free int64, _ bool) {
 		r.locked(func() {
 			free = h.disk
 			for _, bytes := range h.written {

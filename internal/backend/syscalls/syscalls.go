@@ -10,7 +10,8 @@ import (
 	"github.com/opencontainers/runtime-spec/specs-go"
 )
 
-// Profile is Moby's default, and also allows the namespaces of Chromium's and Firefox's sandboxes. A test writes it.
+// Profile is Moby's default, and also allows the namespaces of Chromium's and Firefox's sandboxes.
+// It has fallocate reserve no room, which could fill the host's disk before the daemon's watch looks again. A test writes it.
 //
 //go:embed seccomp.json
 var Profile string

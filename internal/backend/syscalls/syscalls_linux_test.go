@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"flag"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/moby/profiles/seccomp"
@@ -14,9 +15,21 @@ import (
 var update = flag.Bool("update", false, "write seccomp.json")
 
 // Moby's package has the profile only on Linux, and other hosts need it too.
-func TestTheSeccompProfileIsMobysPlusBrowsersSandboxes(t *testing.T) {
+func TestTheSeccompProfileIsMobysWithOurChanges(t *testing.T) {
 	profile := seccomp.DefaultProfile()
+	for _, rule := range profile.Syscalls {
+		rule.Names = slices.DeleteFunc(rule.Names, func(name string) bool { return name == "fallocate" })
+	}
+	punching := func(want uint64) []specs.LinuxSeccompArg {
+		return []specs.LinuxSeccompArg{{Index: 1, Op: specs.OpMaskedEqual, Value: unix.FALLOC_FL_PUNCH_HOLE, ValueTwo: want}}
+	}
 	profile.Syscalls = append(profile.Syscalls,
+		&seccomp.Syscall{Comment: "freeing room", LinuxSyscall: specs.LinuxSyscall{
+			Names: []string{"fallocate"}, Action: specs.ActAllow, Args: punching(unix.FALLOC_FL_PUNCH_HOLE),
+		}},
+		&seccomp.Syscall{Comment: "as on a file system that cannot reserve room, so programs write it", LinuxSyscall: specs.LinuxSyscall{
+			Names: []string{"fallocate"}, Action: specs.ActErrno, ErrnoRet: new(uint(unix.EOPNOTSUPP)), Args: punching(0),
+		}},
 		&seccomp.Syscall{Comment: "user, PID, IPC and network namespaces, for browsers' sandboxes", LinuxSyscall: specs.LinuxSyscall{
 			Names: []string{"clone", "unshare"}, Action: specs.ActAllow,
 			Args: []specs.LinuxSeccompArg{{Op: specs.OpMaskedEqual, Value: unix.CLONE_NEWNS | unix.CLONE_NEWUTS | unix.CLONE_NEWCGROUP}},

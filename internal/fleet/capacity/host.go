@@ -32,7 +32,8 @@ type Options struct {
 	// Packages are added to every recipe, and so decide which cached images are of use.
 	Packages []string
 	// FreeMemory and FreeDisk measure the host. Nil means the real measure.
-	FreeMemory, FreeDisk func() (bytes int64, known bool)
+	FreeMemory func() (bytes int64, known bool)
+	FreeDisk   func(dir string) (bytes int64, known bool)
 }
 
 // Host implements [fleet.Capacity].
@@ -55,7 +56,7 @@ func New(opts Options) *Host {
 		opts.FreeMemory = freeMemory
 	}
 	if opts.FreeDisk == nil {
-		opts.FreeDisk = func() (int64, bool) { return backend.FreeDisk(opts.Home) }
+		opts.FreeDisk = backend.FreeDisk
 	}
 	return &Host{Options: opts}
 }
@@ -65,7 +66,8 @@ func (h *Host) Watch(f *fleet.Fleet) {
 	// The call that started the daemon goes first.
 	f.Every((&poolKeeper{Host: h, fleet: f, next: time.Now().Add(lull), full: time.Now()}).tend)
 	if h.DiskReserve > 0 {
-		f.Every((&diskWatch{Host: h, fleet: f}).check)
+		f.Every(h.watchHome(f).check)
+		f.Every((&folderWatches{Host: h, fleet: f, byFolder: map[string]*diskWatch{}}).check)
 		// Kept computers give way a little before any that runs would be suspended.
 		f.Every(func(ctx context.Context) { _ = h.CheckDisk(ctx, h.DiskReserve/2) })
 	}

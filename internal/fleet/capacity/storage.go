@@ -45,7 +45,7 @@ func (s storage) report(ctx context.Context, before []action.DiskUse, hint bool)
 		return nil, err
 	}
 	result := &action.StorageResult{Kept: now}
-	result.FreeBytes, _ = s.FreeDisk()
+	result.FreeBytes, _ = s.FreeDisk(s.Home)
 	result.Removed = slices.DeleteFunc(before, func(was action.DiskUse) bool {
 		return slices.ContainsFunc(now, func(is action.DiskUse) bool { return is.Kind == was.Kind && is.Name == was.Name })
 	})
