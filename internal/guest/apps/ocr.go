@@ -3,15 +3,12 @@
 package apps
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"image"
-	"os/exec"
 	"strconv"
 	"strings"
 
-	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/guest/picture"
 )
@@ -25,21 +22,23 @@ const (
 
 // tesseract reads a frame with that program.
 func (p Programs) tesseract(ctx context.Context, program string, f picture.Frame) ([]desktop.Word, error) {
+	run, err := p.takeSpare(program)
+	if err != nil {
+		return nil, err
+	}
 	large := picture.Resize(picture.Ink(f), f.Rect.Size().Mul(enlarge))
 	grey := fmt.Appendf(nil, "P5 %d %d 255\n", large.Rect.Dx(), large.Rect.Dy())
 	for i := 0; i < len(large.Pix); i += 4 {
 		grey = append(grey, large.Pix[i])
 	}
-	const sparseText = "11"
-	cmd := exec.CommandContext(ctx, program, "stdin", "stdout", "--psm", sparseText, "--dpi", "192", "-c", "tessedit_do_invert=0", "tsv")
-	var complaint bytes.Buffer
-	cmd.Env, cmd.Stdin, cmd.Stderr = append(p.Env(), "OMP_THREAD_LIMIT=1"), bytes.NewReader(grey), &complaint
-	table, err := cmd.Output()
+	table, err := run.read(ctx, grey)
 	if err != nil {
-		return nil, action.Errorf(action.Failed, "tesseract failed: %v %s", err, action.Shorten(complaint.String(), 300)).Then("use a screenshot")
+		return nil, err
 	}
+	p.keepSpare(program)
+
 	var words []desktop.Word
-	for row := range strings.Lines(string(table)) {
+	for row := range strings.Lines(table) {
 		const left, top, width, height, confidence, text = 6, 7, 8, 9, 10, 11
 		cells := strings.Split(row, "\t")
 		if len(cells) <= text {

@@ -86,7 +86,7 @@ func TestANewDialogIsNotPushedOutOfAReply(t *testing.T) {
 	})
 }
 
-// reader is an OCR that reads one word in each row that has a white pixel, and records what it was given.
+// reader is an OCR that reads one word in each row that has a blue pixel, and records what it was given.
 type reader struct {
 	Programs
 	given []image.Rectangle
@@ -95,8 +95,8 @@ type reader struct {
 func (r *reader) ReadText(_ context.Context, f picture.Frame) (words []Word, _ error) {
 	r.given = append(r.given, f.Rect)
 	for y := f.Rect.Min.Y; y < f.Rect.Max.Y; y++ {
-		if f.Row(y)[0] != 0 {
-			words = append(words, Word{fmt.Sprint(y), image.Rect(0, y-5, 30, y+5)})
+		if at := slices.Index(f.Row(y), 200); at >= 0 {
+			words = append(words, Word{fmt.Sprint(y), image.Rect(-15, y-5, 15, y+5).Add(image.Pt(f.Rect.Min.X+at/4, 0))})
 		}
 	}
 	return words, nil
@@ -108,23 +108,25 @@ func TestOCRReadsOnlyWhatChanged(t *testing.T) {
 	for _, step := range []struct {
 		rows     []int
 		mostRead int
-	}{{[]int{50, 300}, 800}, {[]int{50, 300}, 0}, {[]int{50, 600}, 100}, {[]int{5, 200, 400, 790}, 250}} {
-		f := picture.FrameOf(image.NewRGBA(image.Rect(0, 0, 100, 800)))
+	}{{[]int{50, 300}, 800}, {[]int{50, 300}, 0}, {[]int{50, 600}, 5}, {[]int{5, 200, 400, 790}, 15}} {
+		f := picture.FrameOf(image.NewRGBA(image.Rect(0, 0, 1000, 800)))
 		for _, y := range step.rows {
-			f.Row(y)[0] = 255
+			f.Row(y)[4*(y+20)] = 200
 		}
 		ocr.given = nil
 		words, err := s.read(t.Context(), ocr, f)
 		var got []int
 		for _, w := range words {
-			got = append(got, centre(w.Bounds).Y)
+			if at := centre(w.Bounds); at.X == at.Y+20 {
+				got = append(got, at.Y)
+			}
 		}
 		read := 0
 		for _, area := range ocr.given {
-			read += area.Dy()
+			read += area.Dx() * area.Dy() / 1000
 		}
 		if err != nil || !slices.Equal(got, step.rows) || read > step.mostRead {
-			t.Errorf("want words at %v from at most %d rows: got %v from %d, %v", step.rows, step.mostRead, got, read, err)
+			t.Errorf("want words at %v from at most %d thousand pixels: got %v from %d, %v", step.rows, step.mostRead, got, read, err)
 		}
 	}
 }

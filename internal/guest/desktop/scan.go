@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"bytes"
 	"context"
 	"image"
 	"slices"
@@ -55,14 +56,20 @@ func readBands(ctx context.Context, programs Programs, f picture.Frame, bands []
 	if len(bands) == 0 {
 		return nil, nil
 	}
-	stack := picture.Frame{Stride: 4 * f.Rect.Dx(), Rect: image.Rectangle{Min: f.Rect.Min, Max: image.Pt(f.Rect.Max.X, f.Rect.Min.Y)}}
+	width := 0
+	for _, band := range bands {
+		width = max(width, band.Inset(-scanMargin).Intersect(f.Rect).Dx())
+	}
+	stack := picture.Frame{Stride: 4 * width, Rect: image.Rect(0, 0, width, 0)}
 	shifts := make([]image.Point, len(bands))
 	for i, band := range bands {
-		strip := band.Inset(-scanMargin).Intersect(f.Rect)
-		shifts[i].Y = strip.Min.Y - stack.Rect.Max.Y
-		stack.Rect.Max.Y += strip.Dy()
-		for y := strip.Min.Y; y < strip.Max.Y; y++ {
-			stack.Pix = append(stack.Pix, f.Row(y)...)
+		strip := f.Crop(band.Inset(-scanMargin))
+		shifts[i] = strip.Rect.Min.Sub(image.Pt(0, stack.Rect.Max.Y))
+		stack.Rect.Max.Y += strip.Rect.Dy()
+		for y := strip.Rect.Min.Y; y < strip.Rect.Max.Y; y++ {
+			row := strip.Row(y)
+			stack.Pix = append(stack.Pix, row...)
+			stack.Pix = append(stack.Pix, bytes.Repeat(row[len(row)-4:], width-strip.Rect.Dx())...)
 		}
 	}
 
@@ -77,27 +84,38 @@ func readBands(ctx context.Context, programs Programs, f picture.Frame, bands []
 	return words, err
 }
 
-// changedBands returns the strips, as wide as the frame, that hold all that differs from the scan, and cut none of its words.
+// changedBands returns the strips that hold all that differs from the scan, and cut none of its words.
 func (last scan) changedBands(f picture.Frame) (bands []image.Rectangle) {
 	if last.pixels.Rect != f.Rect {
 		return []image.Rectangle{f.Rect}
 	}
 	const step = 8
 	for y := f.Rect.Min.Y; y < f.Rect.Max.Y; y += step {
-		band := image.Rect(f.Rect.Min.X, y, f.Rect.Max.X, min(y+step, f.Rect.Max.Y))
-		if picture.Difference(last.pixels, f, band).Empty() {
+		band := picture.Difference(last.pixels, f, image.Rect(f.Rect.Min.X, y, f.Rect.Max.X, y+step))
+		if band.Empty() {
 			continue
 		}
+		band = last.withWords(band)
+		for len(bands) > 0 && band.Min.Y <= bands[len(bands)-1].Max.Y+4*scanMargin {
+			band = last.withWords(band.Union(bands[len(bands)-1]))
+			bands = bands[:len(bands)-1]
+		}
+		bands = append(bands, band)
+	}
+	return bands
+}
+
+// withWords widens a band by the words that it touches or continues, and by the rest of their phrases.
+func (last scan) withWords(band image.Rectangle) image.Rectangle {
+	top, bottom := band.Min.Y, band.Max.Y
+	for before := (image.Rectangle{}); before != band; {
+		before = band
 		for _, w := range last.words {
-			if w.Bounds.Overlaps(band) {
+			gap := max(w.Bounds.Dy(), scanMargin)
+			if w.Bounds.Overlaps(image.Rect(band.Min.X-gap, top, band.Max.X+gap, bottom)) {
 				band = band.Union(w.Bounds)
 			}
 		}
-		if n := len(bands) - 1; n >= 0 && band.Min.Y <= bands[n].Max.Y+4*scanMargin {
-			bands[n] = bands[n].Union(band)
-		} else {
-			bands = append(bands, band)
-		}
 	}
-	return bands
+	return band
 }
