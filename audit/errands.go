@@ -26,6 +26,7 @@ func compareErrands(t testbed.TB, o options) {
 	work := []assignment{{app: applications[0]}} // It needs the image with every application.
 	present := newRig(t, o, work)
 	o.binary = testbed.Released(t, release)
+	o.verbose = false
 	released := newRig(t, o, work)
 	chosen, err := choose(o.errands, errands, func(e errand) []string { return []string{e.name} })
 	if err != nil {

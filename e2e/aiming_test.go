@@ -138,6 +138,11 @@ func choosingFiles(d desk) {
 	d.refused("invalid_argument", "click", "name", "File > New Window > Other")
 	d.do("element", "action", "choose_file", "name", "File > Open", "value", "draft.txt")
 	d.do("click", "name", "File > Save As")
+	// A press beside a popover would only close that.
+	d.do("click", "name", "Create Folder")
+	d.refused("covered", "click", "name", "Cancel")
+	d.do("key", "keys", "Escape")
+	d.has(d.do("look", "show", "table", "name", "Home", "role", "listitem"), "| Other Locations |")
 	d.do("element", "action", "choose_file", "value", "out/final.txt")
 	d.do("wait", "until", "file", "value", "out/final.txt")
 	if got := d.sh("cat out/final.txt"); got != "first draft" {

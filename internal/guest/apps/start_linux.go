@@ -114,13 +114,32 @@ func (Programs) Busy(pids []int, since time.Time) bool {
 	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime)
 	const tick = 10 * time.Millisecond
 	cutoff := time.Duration(uptime.Nano()) - time.Since(since) - tick
-	return slices.ContainsFunc(process.All(), func(s process.Stat) bool {
+	all := process.All()
+	running := slices.ContainsFunc(all, func(s process.Stat) bool {
 		if s.State != 'R' && s.State != 'D' {
 			return slices.Contains(pids, s.PID) && hasRunningThread(s.PID)
 		}
 		terminalsShell := s.Session == s.PID && slices.Contains(pids, s.Parent)
 		return s.Started >= cutoff || slices.Contains(pids, s.PID) || terminalsShell || len(pids) > 0 && relays(s.PID)
 	})
+	return running || stirs(slices.DeleteFunc(all, func(s process.Stat) bool { return s.Started < cutoff }))
+}
+
+// stirs reports whether any of some processes runs within a moment. One that takes turns with another, as a plug-in does with its host, is often seen asleep.
+func stirs(processes []process.Stat) bool {
+	if len(processes) == 0 {
+		return false
+	}
+	runs := func() (all []byte) {
+		for _, s := range processes {
+			counts, _ := os.ReadFile("/proc/" + strconv.Itoa(s.PID) + "/schedstat")
+			all = append(all, counts...)
+		}
+		return all
+	}
+	before := runs()
+	time.Sleep(20 * time.Millisecond)
+	return !bytes.Equal(before, runs())
 }
 
 func hasRunningThread(pid int) bool {

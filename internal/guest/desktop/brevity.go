@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -157,6 +158,7 @@ func (c *comparison) foldNavigation() {
 	signature := func(it *item) string {
 		return fmt.Sprint(it.Role, it.Name, it.Value, it.is(Selected), it.is(Checked), it.is(Disabled))
 	}
+	c.foldFooter(was, now)
 	known := map[string]bool{}
 	for _, it := range c.before.under(was) {
 		known[signature(it)] = true
@@ -184,6 +186,64 @@ func (c *comparison) foldNavigation() {
 	}
 }
 
+var digits = regexp.MustCompile(`\d+`)
+
+// foldFooter makes one line of the group of links that ends both pages. Its texts often have a time or a counter.
+func (c *comparison) foldFooter(was, now *item) {
+	const leastLinks = 3
+	describe := func(footer []*item) (lines []string, links int) {
+		for _, it := range footer {
+			name := it.Name
+			if it.Role == "text" {
+				name = digits.ReplaceAllString(name, "")
+			}
+			lines = append(lines, fmt.Sprint(it.Role, name, it.Value, it.is(Selected), it.is(Checked), it.is(Disabled)))
+			links += btoi(it.Role == "link")
+		}
+		return lines, links
+	}
+	footer := c.after.footer(now)
+	earlier, _ := describe(c.before.footer(was))
+	lines, links := describe(footer)
+	if links < leastLinks || !slices.Equal(earlier, lines) {
+		return
+	}
+	c.tell("As on the last page, apart from any numbers: " + footer[0].Label() + ".")
+	c.changes = slices.DeleteFunc(c.changes, func(ch *change) bool { return ch.within(footer[0]) })
+}
+
+// footer returns the short, named group that ends a page, with what it holds.
+func (v *view) footer(page *item) []*item {
+	const longest = 40
+	all := inReadingOrder(v.under(page))
+	last := all[len(all)-1]
+	for last != page && last.parent != page {
+		last = last.parent
+	}
+	footer := all[slices.Index(all, last):]
+	if last.Role != "group" || last.Name == "" || len(footer) > longest || 2*len(footer) > len(all) {
+		return nil
+	}
+	return footer
+}
+
+// foldScrolled makes one line of what came into view only on the way to a target.
+func foldScrolled(e *action.Effect, before *view) {
+	const few = 8
+	if len(e.Revealed) <= few {
+		return
+	}
+	known := map[string]bool{}
+	for _, it := range before.items {
+		known[it.Ref] = true
+	}
+	count := len(e.Revealed)
+	e.Revealed = slices.DeleteFunc(e.Revealed, func(shown action.Element) bool { return known[shown.Ref] })
+	if count -= len(e.Revealed); count > 0 {
+		e.Events = append(e.Events, "The page scrolled to the target, which brought "+action.Plural(count, "unchanged element")+" into view.")
+	}
+}
+
 // dropRepeats leaves out all but the start of a long run of new elements that read alike, such as the squares of a heat map.
 func (c *comparison) dropRepeats() {
 	const kept, longRun = 3, 10
@@ -208,7 +268,7 @@ func (c *comparison) dropRepeats() {
 
 // fold replaces some changes with one line that has the first of their names.
 func (c *comparison) fold(title string, some []*change) {
-	const shownBytes = 200
+	const shownBytes = 120
 	folded := map[*change]bool{}
 	var names []string
 	size := 0

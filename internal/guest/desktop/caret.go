@@ -166,6 +166,8 @@ func (t *turn) giveKeyboard(it *item) (*item, error) {
 	switch {
 	case err != nil || arrived:
 		return field, err
+	case t.latest.siblingDialog(it.window) != nil:
+		return nil, covered(it, t.latest.siblingDialog(it.window))
 	case field != nil:
 		return nil, action.Errorf(action.Failed, "%s did not take the focus when it was clicked: that is on %s", it.Label(), field.Label()).
 			Then("nothing was typed; look, or use element action=set_value")

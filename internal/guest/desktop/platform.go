@@ -152,7 +152,7 @@ const (
 	Offscreen
 	// Partial says that Value is only a part of the node's text.
 	Partial
-	// Minor marks a text that its row's line has too. It can be a target, but is not listed.
+	// Minor marks what another line says too, such as its row's. It can be a target, but is not listed.
 	Minor
 	// Folded marks what lies in a long list, of which [Near] reads only a part.
 	Folded
@@ -160,6 +160,8 @@ const (
 	Guessed
 	// ValueUnsaid marks a node whose application may show a value that it does not give.
 	ValueUnsaid
+	// Modal marks a popover within a window. A press elsewhere in that window only closes it.
+	Modal
 )
 
 // Node is one accessible object.

@@ -23,6 +23,10 @@ func (t *turn) reach(it *item) (spot, error) {
 			return spot{}, err
 		}
 	}
+	if popover := t.latest.popoverOver(it); popover != nil {
+		return spot{}, action.Errorf(action.Covered, "a press on %s would only close %s", it.Label(), popover.Label()).
+			Then("close that with the Escape key")
+	}
 	_, cover := t.latest.freePoint(it)
 	if cover != nil && cover.Kind == Application && t.latest.blocker(it.window) == nil {
 		if err := t.raise(it.window); err != nil {
@@ -43,6 +47,15 @@ func (t *turn) reach(it *item) (spot, error) {
 		return spot{}, covered(it, cover)
 	}
 	return at, nil
+}
+
+// popoverOver returns the popover that keeps presses from an element.
+func (v *view) popoverOver(it *item) *item {
+	open := keep(v.items, func(other *item) bool { return other.is(Modal) && !other.isWindow() && other.window.ID == it.window.ID })
+	if len(open) == 0 || it.isWindow() || it.floats || slices.ContainsFunc(open, it.within) {
+		return nil
+	}
+	return open[0]
 }
 
 // again returns an element as the latest view has it.
@@ -91,6 +104,7 @@ func (t *turn) reachInPage(it *item, h HitTester) (spot, error) {
 	}
 	if it.Offscreen {
 		t.provoke()
+		t.scrolled = true
 	}
 	aim, err := h.Aim(t.ctx)
 	switch {

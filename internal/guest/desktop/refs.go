@@ -1,10 +1,12 @@
 package desktop
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -99,25 +101,38 @@ func recordOf(n *Node, parent *item, siblings []*Node) string {
 		return ""
 	}
 	if entries[n.Role] && n.Name != "" {
-		return ""
+		return rowLabel(n.Name, strings.Split(n.Value, " | "))
 	}
 	// A table with no rows has the cells of one row side by side.
 	if n.Role == "cell" {
+		var columns []string
 		for _, other := range siblings {
 			if other.Role != "cell" || other.Bounds.Min.Y != n.Bounds.Min.Y {
 				continue
 			}
-			if name, plain := plainCell(other); plain && name != "" {
-				return recordMark + name
+			if name, _ := plainCell(other); name != "" {
+				columns = append(columns, name)
 			}
+		}
+		if len(columns) > 0 {
+			return rowLabel(columns[0], columns[1:])
 		}
 	}
 	for up := parent; up != nil && !containers[up.Role]; up = up.parent {
 		if entries[up.Role] && up.Name != "" && !up.is(Editable) {
-			return recordMark + up.Name
+			return rowLabel(up.Name, strings.Split(up.Value, " | "))
 		}
 	}
 	return ""
+}
+
+// rowLabel is a row's first column, and also its first words if that is only a number, which may be its place in the view.
+func rowLabel(first string, others []string) string {
+	hasWords := func(column string) bool { return strings.ContainsFunc(column, unicode.IsLetter) }
+	if i := slices.IndexFunc(others, hasWords); i >= 0 && !hasWords(first) {
+		first += " " + others[i]
+	}
+	return recordMark + first
 }
 
 // standsFor reports whether a node that was read apart from its row is the referent.

@@ -34,6 +34,8 @@ type Table struct {
 	Rows [][]string
 	// Total is how many rows the table says that it has, or 0.
 	Total int
+	// uncounted says that the rows are those that a list had made.
+	uncounted bool
 }
 
 // ErrTooLarge is an error of a [TableHandle].
@@ -53,7 +55,7 @@ func (d *Desktop) lookAtTable(ctx context.Context, r *action.LookRequest, budget
 		return nil, err
 	}
 	earlier := d.since(v, effectBytes/4)
-	table, err := readTable(ctx, v, it, cmp.Or(budget.Patience*9/10, tableLimit))
+	table, err := d.readTable(ctx, it, cmp.Or(budget.Patience*9/10, tableLimit))
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +67,9 @@ func (d *Desktop) lookAtTable(ctx context.Context, r *action.LookRequest, budget
 	reply := &action.Reply{Result: result, Target: &it.Element, Earlier: earlier}
 	if table.Total > len(rows) {
 		reply.Notef("The table says that it has %d rows, but gives only %d. The others may be on further pages, or hidden.", table.Total, len(rows))
+	}
+	if table.uncounted {
+		reply.Notef("The list does not count its rows, so any that it makes only when it is scrolled are missing.")
 	}
 	if r.Find != "" && len(rows) > 0 {
 		lacks := func(row []string) bool { return !strings.Contains(foldText(rowLine(row)), foldName(r.Find)) }
@@ -122,12 +127,15 @@ func (d *Desktop) findTable(ctx context.Context, r *action.LookRequest) (*view, 
 	return nil, nil, action.Errorf(action.Ambiguous, "there are %d tables:%s", len(found), listItems(found)).Then("give one by its ref")
 }
 
-func readTable(ctx context.Context, v *view, it *item, limit time.Duration) (Table, error) {
+func (d *Desktop) readTable(ctx context.Context, it *item, limit time.Duration) (Table, error) {
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	table, err := Table{}, ErrCannot
 	if h, ok := it.node.Handle.(TableHandle); ok {
 		table, err = h.Rows(limited, mostTableRows)
+	}
+	if errors.Is(err, ErrCannot) && tables[it.Role] {
+		table, err = d.rowsInOutline(limited, it)
 	}
 	switch {
 	case errors.Is(err, ErrTooLarge):
@@ -136,8 +144,6 @@ func readTable(ctx context.Context, v *view, it *item, limit time.Duration) (Tab
 	case err != nil && limited.Err() != nil && ctx.Err() == nil:
 		return table, action.Errorf(action.Timeout, "%s was not read to its end within %v, and nothing was saved", it.Label(), limit).
 			Then("make it a step of run_steps, which can take longer")
-	case errors.Is(err, ErrCannot) && tables[it.Role]:
-		return rowsInOutline(ctx, v, it), nil
 	case errors.Is(err, ErrCannot):
 		return table, action.Errorf(action.NotFound, "%s is no table, and holds none", it.Label()).Then("look with role=table")
 	}
@@ -145,8 +151,10 @@ func readTable(ctx context.Context, v *view, it *item, limit time.Duration) (Tab
 }
 
 // rowsInOutline makes a row of each entry of a list that cannot give its rows itself.
-func rowsInOutline(ctx context.Context, v *view, list *item) (table Table) {
-	for _, it := range inReadingOrder(v.under(list)) {
+func (d *Desktop) rowsInOutline(ctx context.Context, list *item) (Table, error) {
+	table := Table{uncounted: true}
+	items, err := d.deep(ctx, list)
+	for _, it := range items {
 		switch {
 		case !entries[it.Role] || it.Role == "cell" && entries[it.parent.Role]:
 		case it.Value == "":
@@ -161,7 +169,7 @@ func rowsInOutline(ctx context.Context, v *view, list *item) (table Table) {
 			table.Rows = append(table.Rows, append([]string{it.Name}, strings.Split(it.Value, " | ")...))
 		}
 	}
-	return table
+	return table, err
 }
 
 // squared gives every row the same number of cells.

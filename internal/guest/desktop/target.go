@@ -169,6 +169,11 @@ func (v *view) blocker(s *surface) *surface {
 	})
 }
 
+// siblingDialog returns a modal dialog over another window of the same application. Some toolkits block them all.
+func (v *view) siblingDialog(s *surface) *surface {
+	return v.firstWindow(func(o *surface) bool { return s != nil && !s.Modal && o.Modal && o.PID == s.PID && o.Owner != s.ID })
+}
+
 // topAt returns the window that is seen at a point.
 func (v *view) topAt(p image.Point) *surface {
 	return v.firstWindow(func(s *surface) bool { return !s.Minimized && p.In(s.Frame) })

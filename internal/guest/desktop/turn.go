@@ -38,6 +38,8 @@ type turn struct {
 	verify func(after *view) error
 	// expectsNothing says that the verb mostly has no effect, so that none is waited for.
 	expectsNothing bool
+	// scrolled says that a page was scrolled to reach a target. For a verb that presses or writes, that is byTheWay.
+	scrolled, byTheWay bool
 	// hits are the elements that its targets came to.
 	hits []hit
 	// signs are what a replayed step expects, within a time. drawn says that one of them saw pixels change.
@@ -56,6 +58,7 @@ func (d *Desktop) newTurn(ctx context.Context) *turn {
 func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After, do func(*turn) error) (*action.Reply, error) {
 	t := d.newTurn(ctx)
 	t.budget = call.Budget
+	t.byTheWay = call.Verb == action.Click || call.Verb == action.Type || call.Verb == action.Fill
 	acted := t.guardFocus(call)
 	t.present(call)
 	if call.Budget.Patience > 0 {
@@ -140,6 +143,12 @@ func (t *turn) report(ctx context.Context, done *deed, budget int) error {
 	e.Unsettled, e.Pending = !settled, t.pending
 	if _, namesTab := t.reply.Result.(*action.BrowserResult); namesTab || len(news) > 0 {
 		dropAddress(e, t.latest)
+	}
+	if t.scrolled && t.byTheWay {
+		foldScrolled(e, t.before)
+	}
+	if dialog := t.latest.siblingDialog(t.latest.active()); dialog != nil && !e.Structural() && !t.expectsNothing {
+		t.reply.Notef("The application has the dialog %s open, which may keep input from all its windows.", dialog.item.Label())
 	}
 	trimLeftPage(t.reply.Earlier, t.before, t.latest)
 	if e.Pixels, t.reply.Frame, err = t.frames.advance(t.Screen, t.activity); err != nil {

@@ -139,7 +139,9 @@ func (d *Desktop) outline(v *view) {
 	for i, it := range v.items {
 		it.order = i
 	}
-	layoutOf(v).nameFields()
+	lay := layoutOf(v)
+	lay.nameFields()
+	lay.hideRepeats()
 	v.items = append(keep(v.items, func(it *item) bool { return !it.Offscreen }), keep(v.items, func(it *item) bool { return it.Offscreen })...)
 	for _, s := range v.windows {
 		if s.reading.Page != nil && (v.page == nil || s.ID == v.setting.currentTab) {

@@ -56,6 +56,7 @@ const (
 	stateExpanded           = 10
 	stateFocusable          = 11
 	stateFocused            = 12
+	stateModal              = 16
 	statePressed            = 20
 	stateSelected           = 23
 	stateSensitive          = 24
@@ -93,6 +94,7 @@ func (s states) portable(k *kind) (out desktop.State) {
 		desktop.Default:     s.has(stateIsDefault),
 		desktop.HasPopup:    s.has(stateHasPopup),
 		desktop.FileChooser: k.role == roleFileChooser,
+		desktop.Modal:       k.role == rolePanel && s.has(stateModal),
 		desktop.Mixed:       s.has(stateIndeterminate),
 		desktop.Selected:    s.has(stateSelected),
 		desktop.Expandable:  s.has(stateExpandable),

@@ -79,6 +79,9 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	if n.Role == "spinbutton" && w.app.qt && k.has("EditableText") && !s.has(stateReadOnly) { // Qt leaves that state out.
 		n.State |= desktop.Editable
 	}
+	if n.Is(desktop.Modal) {
+		n.Role = "dialog"
+	}
 	if k.role == roleText && !k.has("EditableText") {
 		n.Role = "text"
 	}
