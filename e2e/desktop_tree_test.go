@@ -25,6 +25,10 @@ func toolkits(d desk) {
 			d.do("element", "action", "select", "role", "combobox", "value", "Blue")
 			d.do("click", "name", "File > Export")
 			d.wantEvents("colour Blue", "export")
+			d.do("type", "role", "spinbutton", "text", "12", "clear", true, "submit", true)
+			d.wantEvents("copies 12")
+			// Qt calls the current tab focused, wherever the focus is.
+			d.has(d.do("look", "window", "Six"), `tab "Paper" (selected)`)
 		}
 		d.has(d.do("window", "action", "close"), "Closed: ")
 	}
