@@ -109,11 +109,17 @@ func TestAWindowOfStandardControls(t *testing.T) {
 		d.sees(`"?éoë`)
 		d.do("element", `{"action": "set_value", "name": "Name", "value": "Ада"}`)
 		d.sees(`"Ада"`)
+		d.do("element", `{"action": "select_text", "name": "Name", "role": "textbox", "value": "да"}`)
+		d.do("key", `{"keys": "x"}`)
+		d.sees(`"Аx"`)
 		d.do("element", `{"action": "focus", "name": "Gift wrap"}`)
 		d.do("click", `{"name": "Gift wrap"}`)
 		d.sees("command 4", "checked")
 		d.do("element", `{"action": "select", "role": "combobox", "value": "Comb 20"}`)
 		d.sees("command 5", `"Comb 20"`)
+		if rows := d.do("look", `{"show": "table", "name": "List 0"}`); !strings.Contains(rows, ": 30 rows") || !strings.Contains(rows, "| List 29 |") {
+			d.Errorf("the rows out of view are missing:\n%s", rows)
+		}
 		d.do("click", `{"name": "List 25"}`)
 		d.sees("command 6", `"List 25" (selected)`)
 		d.do("element", `{"action": "set_value", "role": "slider", "value": "42"}`)
