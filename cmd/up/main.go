@@ -56,9 +56,12 @@ func run(args []string) error {
 	}
 
 	fmt.Fprintln(os.Stderr, "Compiling Cubicle. The first time, that takes a minute or two.")
-	compile := command(ctx, "go", "build", "-buildvcs=false", "-o", program, "github.com/cubicle-computer/cubicle/cmd/cubicle")
-	compile.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if err := compile.Start(); err != nil {
+	// What only a debugger reads is left out. The standard library is compiled already, and would be again with other flags.
+	compile := command(ctx, "go", "build", "-buildvcs=false", "-gcflags=all=-dwarf=false", "-gcflags=std=", "-ldflags=-w",
+		"-o", program, "github.com/cubicle-computer/cubicle/cmd/cubicle")
+	// The compiler is a fifth quicker if it collects its garbage less often.
+	compile.Env = append(os.Environ(), "CGO_ENABLED=0", "GOGC=300")
+	if err := startYielding(compile); err != nil {
 		return err
 	}
 	// If the image cannot be built now, the program tries again, and says why.
