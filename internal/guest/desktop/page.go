@@ -153,11 +153,13 @@ func (d *Desktop) browse(ctx context.Context, call *action.Call, r *action.Brows
 // PrintDialog is the remark on the alert that stands for the browser's print dialog.
 const PrintDialog = "print"
 
+func (v *view) showsPrintDialog() bool {
+	return v.page != nil && slices.ContainsFunc(v.page.window.reading.Root.Children, func(n *Node) bool { return slices.Contains(n.Remarks, PrintDialog) })
+}
+
 // closePrintDialog closes that dialog, and reports whether it was open. The browser's protocol has no call for it.
 func (t *turn) closePrintDialog() (bool, error) {
-	closed := func(v *view) bool {
-		return v.page == nil || !slices.ContainsFunc(v.page.window.reading.Root.Children, func(n *Node) bool { return slices.Contains(n.Remarks, PrintDialog) })
-	}
+	closed := func(v *view) bool { return !v.showsPrintDialog() }
 	v, err := t.look()
 	if err != nil || closed(v) {
 		return false, err

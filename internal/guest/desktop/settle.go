@@ -215,6 +215,10 @@ func (s *settling) applicationWork(v *view) string {
 			return "a dialog of the browser has yet to describe itself"
 		}
 	}
+	// Its timers cannot be seen, and it takes a new setting only 100 ms after the control shows it.
+	if last, _ := s.activity.latest(); v.showsPrintDialog() && time.Since(last) < 2*firstSign && time.Since(s.start) < takeLimit {
+		return "the print dialog is at work"
+	}
 	// A browser's processes are never all at rest.
 	if active != nil && active.reading.Page != nil {
 		return ""
