@@ -9,12 +9,15 @@ export TMPDIR="$WORK/tmp"
 keep_debs='find "$1/var/cache/apt/archives" -maxdepth 1 -name "*.deb" -exec cp -ln -t "$DEBS" {} + || true'
 # With --dpkgopt, each essential package would pass a slow filter. dpkg unpacks them all again, and brings back what is included.
 drop_excluded='cd "$1" && rm -rf $(sed -n "s|^path-exclude=/||p" "$WORK/dpkg.cfg")'
+# 70debconf is set aside, since it would open every package once more, to ask questions that nobody answers.
 mmdebstrap --verbose --mode=unshare --variant=apt --format=directory \
 	--skip=download/empty --skip=essential/unlink --skip=check/signed-by \
 	--aptopt='Acquire::Retries "3"' --aptopt='APT::Sandbox::User "root"' \
 	--setup-hook='mkdir -p "$1/var/cache/apt/archives" && find "$DEBS" -name "*.deb" -exec cp -l -t "$1/var/cache/apt/archives" {} +' \
 	--extract-hook='cat "$WORK/dpkg.cfg" >"$1/etc/dpkg/dpkg.cfg.d/cubicle"' \
 	--extract-hook="$drop_excluded" \
+	--essential-hook='mv "$1/etc/apt/apt.conf.d/70debconf" "$WORK/tmp"' \
+	--customize-hook='mv "$WORK/tmp/70debconf" "$1/etc/apt/apt.conf.d"' \
 	--customize-hook="$keep_debs" \
 	--customize-hook='cp -R --no-preserve=mode "$WORK/files/." "$1/"' \
 	--customize-hook='chroot "$1" env -i PATH=/usr/sbin:/usr/bin /bin/sh <"$WORK/setup.sh"' \

@@ -61,13 +61,13 @@ func (m *meter) read(line string) {
 		m.step()
 	case has("Unpacking ") || has("Setting up "):
 		if m.stage == stageDownload {
-			m.begin(stageInstall, 0.30, 0.88, 2*m.packages)
+			m.begin(stageInstall, 0.30, 0.82, 2*m.packages)
 		}
 		m.step()
 	case has("I: running --customize-hook"):
-		m.begin(stageSetup, 0.90, 0.94, 0)
+		m.begin(stageSetup, 0.84, 0.88, 0)
 	case has("I: creating tarball"):
-		m.begin(stagePack, 0.94, 1, 0)
+		m.begin(stagePack, 0.88, 1, 0)
 	}
 }
 
