@@ -120,6 +120,7 @@ func TestUpFromACheckoutBuildsTheImageWhileItCompiles(t *testing.T) {
 	tag, _ := name.NewTag("tiny")
 	compiler, err := exec.LookPath("go")
 	const waitingGo = `#!/bin/sh
+		case "$*" in */prepare) exec "$COMPILER" "$@" ;; esac
 		echo "$1 $CGO_ENABLED" >>"$0.log"
 		timeout 300 sh -c 'until [ -e "$CUBICLE_CACHE"/v1/images/*/rootfs.tar ]; do sleep 0.1; done' && exec "$COMPILER" "$@"`
 	err = errors.Join(err,
