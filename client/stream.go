@@ -25,6 +25,7 @@ func (c verbs) Events(ctx context.Context) iter.Seq2[*action.Event, error] {
 			failed = bytes.HasPrefix(line, []byte("event: failure"))
 			return nil, nil
 		case failed:
+			failed = false // The next loop starts afresh.
 			failure, err := decodeLine[action.Error](data)
 			if err != nil {
 				return nil, err
