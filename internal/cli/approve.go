@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -39,23 +38,23 @@ func (a *app) approveCommand() *cobra.Command {
 
 func (a *app) approve(ctx context.Context, r *action.ApproveRequest) error {
 	loosens := r.Action == "grant" || r.Action == "reset_counters"
-	if !loosens || r.ID != "" || !term.IsTerminal(int(a.in.Fd())) {
-		return a.callAndPrint(ctx, action.Approve, r)
+	if !loosens || r.ID != "" || !isTerminal(a.in) {
+		return a.callAndPrint(ctx, r)
 	}
 	// A person at a terminal reads a question before they answer it.
-	reply, err := a.call(ctx, action.Approve, &action.ApproveRequest{Action: "status", Only: r.Only}, nil)
+	_, status, err := callFor[*action.Approvals](ctx, a, &action.ApproveRequest{Action: "status", Only: r.Only})
 	if err != nil {
 		return err
 	}
 	var open []action.Question
-	computers := reply.Result.(*action.Approvals).Computers
+	computers := status.Computers
 	for _, s := range computers {
 		open = append(open, s.Questions...)
 	}
 	if len(open) == 1 && r.Action == "grant" {
 		return a.answerAtTerminal(ctx, open[0], r.Minutes)
 	}
-	err = a.callAndPrint(ctx, action.Approve, r)
+	err = a.callAndPrint(ctx, r)
 	if !action.Is(err, action.ApprovalRequired) {
 		return err
 	}
@@ -68,11 +67,11 @@ func (a *app) approve(ctx context.Context, r *action.ApproveRequest) error {
 	if r.Action == "reset_counters" {
 		ask.Action, kind = r.Action, action.AskReset
 	}
-	asked, failure := a.call(ctx, action.Safety, ask, nil)
+	_, asked, failure := callFor[*action.SafetyStatus](ctx, a, ask)
 	if failure != nil {
 		return failure
 	}
-	for _, q := range asked.Result.(*action.SafetyStatus).Questions {
+	for _, q := range asked.Questions {
 		if q.Kind == kind {
 			return a.answerAtTerminal(ctx, q, r.Minutes)
 		}
@@ -88,7 +87,8 @@ func (a *app) answerAtTerminal(ctx context.Context, q action.Question, minutes f
 	if a.readAnswer(ctx) == code {
 		answer.Action, answer.Minutes = "grant", minutes
 	}
-	if err := a.callAndPrint(context.WithoutCancel(ctx), action.Approve, answer); err != nil || answer.Action == "grant" {
+	err := a.callAndPrint(context.WithoutCancel(ctx), answer)
+	if err != nil || answer.Action == "grant" {
 		return err
 	}
 	return exit(exitFailed)

@@ -26,14 +26,10 @@ func (a *app) cdpCommand() *cobra.Command {
 	ttl := cmd.Flags().Duration("ttl", action.DefaultLinkLife, "how long the address lasts, up to 24h")
 	cmd.RunE = a.runs(func(ctx context.Context, args []string) error {
 		request := &action.CDPRequest{TTL: action.Seconds(ttl.Seconds()), On: action.On{Computer: strings.Join(args, "")}}
-		reply, err := a.call(ctx, action.CDP, request, nil)
+		reply, link, err := callFor[*action.Link](ctx, a, request)
 		if err != nil {
 			return err
 		}
-		if reply.DryRun {
-			return a.printReply(reply)
-		}
-		link := reply.Result.(*action.Link)
 		if !a.json {
 			a.sayf("This address lasts until %s. `cubicle links revoke %s` ends it.", link.Expires.Local().Format("2006-01-02 15:04 MST"), link.ID)
 		}
@@ -71,24 +67,22 @@ func (a *app) importSignIns(ctx context.Context, request *action.SignInRequest, 
 		}
 		return action.BadStorageState(place, "is not JSON: %v", err)
 	}
-	return a.callAndPrint(ctx, action.SignIn, request)
+	return a.callAndPrint(ctx, request)
 }
 
 func (a *app) exportSignIns(ctx context.Context, request *action.SignInRequest, path string) error {
-	reply, err := a.call(ctx, action.SignIn, request, nil)
+	reply, result, err := callFor[*action.SignInResult](ctx, a, request)
 	if err != nil {
 		return err
 	}
-	if result, ok := reply.Result.(*action.SignInResult); ok {
-		var file bytes.Buffer
-		err := writeJSON(&file, result.State)
-		if err == nil {
-			err = atomicfile.WritePrivate(path, file.Bytes())
-		}
-		if err != nil {
-			return action.Errorf(action.Failed, "%s was not written: %v", path, err).Then("give a file in a folder that you can write to")
-		}
-		result.State = nil // --json must not print it.
+	var file bytes.Buffer
+	err = writeJSON(&file, result.State)
+	if err == nil {
+		err = atomicfile.WritePrivate(path, file.Bytes())
 	}
+	if err != nil {
+		return action.Errorf(action.Failed, "%s was not written: %v", path, err).Then("give a file in a folder that you can write to")
+	}
+	result.State = nil // --json must not print it.
 	return a.printReply(reply)
 }

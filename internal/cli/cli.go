@@ -160,8 +160,8 @@ func (a *app) load() (err error) {
 
 var operator = action.Actor{Name: "cli", Operator: true}
 
-// call makes a call as the operator, and shows its progress.
-func (a *app) call(ctx context.Context, verb *action.Verb, request action.Request, streams *action.Streams) (*action.Reply, error) {
+// stream makes a call as the operator, and shows its progress.
+func (a *app) stream(ctx context.Context, request action.Request, streams *action.Streams) (*action.Reply, error) {
 	meter := newMeter(a.err)
 	defer meter.clear()
 	if streams != nil {
@@ -169,12 +169,26 @@ func (a *app) call(ctx context.Context, verb *action.Verb, request action.Reques
 	}
 	actor := operator
 	actor.Backend = a.cfg.Overrides["backend"]
-	return a.client.Do(ctx, &action.Call{Verb: verb, Request: request, Actor: actor, Progress: meter.show, Streams: streams})
+	return a.client.Do(ctx, &action.Call{Verb: action.VerbOf(request), Request: request, Actor: actor, Progress: meter.show, Streams: streams})
+}
+
+// call is [app.stream] for a verb without streams.
+func (a *app) call(ctx context.Context, request action.Request) (*action.Reply, error) {
+	return a.stream(ctx, request, nil)
+}
+
+// callFor makes a call whose result the command goes on with. A dry run has no result, so it is printed and ends the command.
+func callFor[R action.Result](ctx context.Context, a *app, request action.Request) (_ *action.Reply, result R, _ error) {
+	reply, err := a.call(ctx, request)
+	if err != nil || reply.DryRun {
+		return nil, result, a.printOutcome(reply, err)
+	}
+	return reply, reply.Result.(R), nil
 }
 
 // callAndPrint makes a call, and prints its reply.
-func (a *app) callAndPrint(ctx context.Context, verb *action.Verb, request action.Request) error {
-	return a.printOutcome(a.call(ctx, verb, request, nil))
+func (a *app) callAndPrint(ctx context.Context, request action.Request) error {
+	return a.printOutcome(a.call(ctx, request))
 }
 
 // sends is all that most commands do: it puts their words into fields of a request, in order, and calls and prints.
@@ -183,6 +197,6 @@ func (a *app) sends(request action.Request, fields ...*string) func(*cobra.Comma
 		for i := range min(len(words), len(fields)) {
 			*fields[i] = words[i]
 		}
-		return a.callAndPrint(ctx, action.VerbOf(request), request)
+		return a.callAndPrint(ctx, request)
 	})
 }

@@ -150,3 +150,13 @@ func TestEveryCommandIsDocumented(t *testing.T) {
 		}
 	}
 }
+
+func TestJournalArgumentsAreReadable(t *testing.T) {
+	const stored = `{"path":"a \u0026 b","content":"\u003cp\u003e\n\\u003c","argv":[1.50,{}]}`
+	const want = `{"path":"a & b","content":"<p>\n\\u003c","argv":[1.50,{}]}`
+	text := []byte(stored)
+	got := readable(text)
+	if got != want || string(text) != stored {
+		t.Errorf("got %s, and left %s", got, text)
+	}
+}

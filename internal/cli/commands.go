@@ -17,7 +17,9 @@ func (a *app) addCommands(root *cobra.Command) {
 			a.launchCommand(), a.lsCommand(), a.rmCommand(), a.execCommand(), a.shellCommand(),
 			a.cpCommand(), a.snapshotCommand(), a.portCommand(), a.doCommand(),
 		}},
-		{"Sharing a screen:", append([]*cobra.Command{a.consoleCommand(), a.shareCommand(), a.linksCommand()}, a.sharingCommands()...)},
+		{"Sharing a screen:", []*cobra.Command{
+			a.consoleCommand(), a.shareCommand(), a.linksCommand(), a.controlCommand(), a.handoffCommand(), a.sayCommand(), a.recordCommand(),
+		}},
 		{"The browser:", []*cobra.Command{a.cdpCommand(), a.signInCommand()}},
 		{"Learning:", []*cobra.Command{a.lessonCommand()}},
 		{"Their life and storage:", a.lifecycleCommands()},

@@ -68,11 +68,11 @@ func (a *app) lsCommand() *cobra.Command {
 }
 
 func (a *app) list(ctx context.Context) (*action.Reply, []action.Computer, error) {
-	reply, err := a.call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "list"}, nil)
+	reply, result, err := callFor[*action.ComputerResult](ctx, a, &action.ComputerRequest{Action: "list"})
 	if err != nil {
 		return nil, nil, err
 	}
-	return reply, reply.Result.(*action.ComputerResult).Computers, nil
+	return reply, result.Computers, nil
 }
 
 func (a *app) rmCommand() *cobra.Command {
@@ -96,7 +96,8 @@ func (a *app) rmCommand() *cobra.Command {
 		}
 		for _, name := range names {
 			// A mistyped name stops the command before it has destroyed anything.
-			if _, err := a.call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "status", On: action.On{Computer: name}}, nil); err != nil {
+			_, err := a.call(ctx, &action.ComputerRequest{Action: "status", On: action.On{Computer: name}})
+			if err != nil {
 				return err
 			}
 		}
@@ -115,7 +116,7 @@ func (a *app) destroy(ctx context.Context, names []string, purge bool) error {
 	gone := &action.ComputerResult{Computers: []action.Computer{}}
 	var failure error
 	for _, name := range names {
-		reply, err := a.call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "destroy", Purge: purge, On: action.On{Computer: name}}, nil)
+		reply, err := a.call(ctx, &action.ComputerRequest{Action: "destroy", Purge: purge, On: action.On{Computer: name}})
 		switch {
 		case err != nil:
 			if failure != nil {

@@ -28,30 +28,26 @@ func (a *app) consoleCommand() *cobra.Command {
 		name := strings.Join(args, "")
 		for mode, chosen := range modes {
 			if *chosen {
-				return a.callAndPrint(ctx, action.Console, &action.ConsoleRequest{Action: "link", Mode: mode, TTL: action.Seconds(ttl.Seconds()), On: action.On{Computer: name}})
+				return a.callAndPrint(ctx, &action.ConsoleRequest{Action: "link", Mode: mode, TTL: action.Seconds(ttl.Seconds()), On: action.On{Computer: name}})
 			}
 		}
 		if cmd.Flags().Changed("ttl") {
 			return action.Errorf(action.Invalid, "--ttl does not go with the owner's link, which works once").Then("add --view, --control or --work")
 		}
-		made, err := a.ownerLink(ctx, name)
+		reply, made, err := a.ownerLink(ctx, name)
 		if err != nil {
 			return err
 		}
 		if !*stay {
 			defer a.browse(ctx, made.Link.URL)
 		}
-		return a.printReply(&action.Reply{Result: &made})
+		return a.printReply(reply)
 	})
 	return cmd
 }
 
-func (a *app) ownerLink(ctx context.Context, computer string) (action.Credentials, error) {
-	reply, err := a.call(ctx, action.Links, &action.LinksRequest{Action: "owner", Only: computer}, nil)
-	if err != nil {
-		return action.Credentials{}, err
-	}
-	return *reply.Result.(*action.Credentials), nil
+func (a *app) ownerLink(ctx context.Context, computer string) (*action.Reply, *action.Credentials, error) {
+	return callFor[*action.Credentials](ctx, a, &action.LinksRequest{Action: "owner", Only: computer})
 }
 
 func (a *app) shareCommand() *cobra.Command {
@@ -84,7 +80,7 @@ func (a *app) shareCommand() *cobra.Command {
 	}
 	cmd.RunE = a.runs(func(ctx context.Context, _ []string) error {
 		request.TTL = action.Seconds(ttl.Seconds())
-		return a.callAndPrint(ctx, action.Console, request)
+		return a.callAndPrint(ctx, request)
 	})
 	return cmd
 }

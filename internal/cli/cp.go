@@ -58,7 +58,7 @@ func (a *app) upload(ctx context.Context, source string, request *action.UploadR
 		_, err := archive.Pack(pack, source)
 		pack.CloseWithError(err)
 	}()
-	return a.printOutcome(a.call(ctx, action.Upload, request, &action.Streams{In: packed}))
+	return a.printOutcome(a.stream(ctx, request, &action.Streams{In: packed}))
 }
 
 func (a *app) download(ctx context.Context, request *action.DownloadRequest, dest string) error {
@@ -67,7 +67,7 @@ func (a *app) download(ctx context.Context, request *action.DownloadRequest, des
 	packed, pack := io.Pipe()
 	sent := make(chan error, 1)
 	go func() {
-		_, err := a.call(ctx, action.Download, request, &action.Streams{Out: pack})
+		_, err := a.stream(ctx, request, &action.Streams{Out: pack})
 		sent <- err
 		pack.CloseWithError(err)
 	}()

@@ -46,7 +46,7 @@ func (a *app) doCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		reply, err := a.call(ctx, verb, request, nil)
+		reply, err := a.call(ctx, request)
 		if err != nil {
 			return err
 		}

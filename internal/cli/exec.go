@@ -53,7 +53,7 @@ func (a *app) attach(ctx context.Context, request *action.AttachRequest) error {
 	if a.json {
 		streams.Out, streams.Err = stdout, stderr
 	}
-	reply, err := a.call(ctx, action.Attach, request, streams)
+	reply, err := a.stream(ctx, request, streams)
 	if err != nil {
 		return err
 	}

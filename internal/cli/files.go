@@ -16,13 +16,13 @@ import (
 )
 
 // callIntoFile writes a call's output to a new file, which is private, and gets its name once it is whole.
-func (a *app) callIntoFile(ctx context.Context, verb *action.Verb, request action.Request, file string) (reply *action.Reply, _ error) {
+func (a *app) callIntoFile(ctx context.Context, request action.Request, file string) (reply *action.Reply, _ error) {
 	if _, err := os.Lstat(file); err == nil {
 		return nil, action.Errorf(action.Exists, "%s is there already", file).Then("give a new file's name, or delete that one")
 	}
 	dryRun := errors.New("a dry run leaves no file")
 	err := atomicfile.Fill(file, func(part *os.File) (err error) {
-		if reply, err = a.call(ctx, verb, request, &action.Streams{Out: part}); err == nil && reply.DryRun {
+		if reply, err = a.stream(ctx, request, &action.Streams{Out: part}); err == nil && reply.DryRun {
 			return dryRun
 		}
 		return err

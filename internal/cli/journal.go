@@ -3,12 +3,14 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/tailscale/hujson"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -23,7 +25,7 @@ func (a *app) traceCommand() *cobra.Command {
 				return err
 			}
 			file = cmp.Or(file, action.ComputerOf(r)+time.Now().Format("-20060102-150405")+".html")
-			reply, err := a.callIntoFile(ctx, action.Trace, r, file)
+			reply, err := a.callIntoFile(ctx, r, file)
 			if err != nil {
 				return err
 			}
@@ -47,14 +49,10 @@ func (a *app) trajectoryCommand() *cobra.Command {
 		RunE: a.runs(func(ctx context.Context, args []string) error {
 			r.Computer = strings.Join(args, "")
 			if file == "" {
-				_, err := a.call(ctx, action.Trajectory, r, &action.Streams{Out: a.out})
+				_, err := a.stream(ctx, r, &action.Streams{Out: a.out})
 				return err
 			}
-			reply, err := a.callIntoFile(ctx, action.Trajectory, r, file)
-			if err != nil {
-				return err
-			}
-			return a.printReply(reply)
+			return a.printOutcome(a.callIntoFile(ctx, r, file))
 		}),
 	}
 	cmd.Flags().StringVarP(&file, "output", "o", "", "the new file (default: standard output)")
@@ -69,14 +67,14 @@ func (a *app) journalCommand() *cobra.Command {
 		Use: "journal [NAME]", Short: "Show the latest calls, on one computer or all", Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeComputers,
 		RunE: a.runs(func(ctx context.Context, args []string) error {
 			request.Only = strings.Join(args, "")
-			reply, err := a.call(ctx, action.Journal, request, nil)
+			reply, result, err := callFor[*action.JournalResult](ctx, a, request)
 			if err != nil {
 				return err
 			}
 			rows := [][]string{{"ID", "TIME", "ACTOR", "COMPUTER", "VERB", "OUTCOME", "MS", "ARGUMENTS", "RESULT"}}
-			for _, e := range reply.Result.(*action.JournalResult).Entries {
+			for _, e := range result.Entries {
 				rows = append(rows, []string{strconv.FormatInt(e.ID, 10), e.Time.Local().Format(time.DateTime), action.Shorten(e.Actor, 24), e.Computer, e.Verb,
-					e.Outcome, fmt.Sprintf("%.1f", e.DurationMS), action.Shorten(unescapeHTML.Replace(string(e.Arguments)), 60), action.Shorten(gist(e), 80)})
+					e.Outcome, fmt.Sprintf("%.1f", e.DurationMS), action.Shorten(readable(e.Arguments), 60), action.Shorten(gist(e), 80)})
 			}
 			return a.print(reply, table(rows))
 		}),
@@ -86,8 +84,16 @@ func (a *app) journalCommand() *cobra.Command {
 	return cmd
 }
 
-// unescapeHTML undoes the escapes that encoding/json adds for web pages. Its first pair passes over a real backslash.
-var unescapeHTML = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
+// readable writes JSON without the escapes that encoding/json adds for web pages. Its keys keep their order, so a cut leaves the first.
+func readable(text json.RawMessage) string {
+	value, err := hujson.Parse(text)
+	if err != nil {
+		return string(text)
+	}
+	value.Format()
+	value.Minimize()
+	return value.String()
+}
 
 // gist says what came of a call.
 func gist(e action.Entry) string {

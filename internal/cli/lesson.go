@@ -27,15 +27,9 @@ func (a *app) lessonCommand() *cobra.Command {
 			if r.Action = sub.Name(); len(args) > 0 {
 				*first = args[0]
 			}
-			for _, pair := range inputs {
-				name, value, found := strings.Cut(pair, "=")
-				if !found {
-					return action.Errorf(action.Invalid, "--input %s has no value", action.Quote(pair)).Then("give NAME=VALUE, with the value as it was used")
-				}
-				if r.Inputs == nil {
-					r.Inputs = action.Values{}
-				}
-				r.Inputs[strings.TrimSpace(name)] = value
+			r.Inputs = action.Values{}
+			if err := addInputs(r.Inputs, inputs); err != nil {
+				return err
 			}
 			return a.showLesson(ctx, r)
 		})
@@ -79,7 +73,7 @@ func (a *app) lessonCommand() *cobra.Command {
 			if err != nil {
 				return action.Errorf(action.Invalid, "%s is not a keyframe's number", action.Quote(args[1])).Then("count from 1; `cubicle lesson get --json` gives each step's")
 			}
-			reply, err := a.call(ctx, action.LessonVerb, &action.LessonRequest{Action: "frame", Lesson: args[0], Frame: n}, nil)
+			reply, err := a.call(ctx, &action.LessonRequest{Action: "frame", Lesson: args[0], Frame: n})
 			if err != nil {
 				return err
 			}
@@ -94,20 +88,16 @@ func (a *app) lessonCommand() *cobra.Command {
 
 func (a *app) showLesson(ctx context.Context, r *action.LessonRequest) error {
 	if r.Mode = strings.ToLower(strings.TrimSpace(r.Mode)); r.Action != "list" {
-		return a.callAndPrint(ctx, action.LessonVerb, r)
+		return a.callAndPrint(ctx, r)
 	}
 	r.Status = strings.ToLower(strings.TrimSpace(r.Status))
-	reply, err := a.call(ctx, action.LessonVerb, r, nil)
+	reply, result, err := callFor[*action.LessonResult](ctx, a, r)
 	if err != nil {
 		return err
 	}
-	result := reply.Result.(*action.LessonResult)
 	rows := [][]string{{"ID", "STATUS", "COMPUTER", "STARTED", "SKILL", "TITLE"}}
 	for _, l := range result.Lessons {
 		rows = append(rows, []string{l.ID, l.Status, l.Computer, l.Started.Local().Format(time.DateTime), l.Skill, l.Title})
 	}
-	if len(rows) == 1 {
-		return a.printReply(reply)
-	}
-	return a.print(reply, strings.TrimSpace(table(rows)))
+	return a.printTable(reply, rows)
 }

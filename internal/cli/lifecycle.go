@@ -85,7 +85,7 @@ func (a *app) installCommand() *cobra.Command {
 		Use: "install BUNDLE...", Short: "Install bundles in a computer, whatever its network policy", Args: cobra.MinimumNArgs(1),
 		RunE: a.runs(func(ctx context.Context, args []string) error {
 			request.Bundle = strings.Join(args, ",")
-			return a.callAndPrint(ctx, action.ComputerVerb, request)
+			return a.callAndPrint(ctx, request)
 		}),
 	}
 	for _, b := range action.Bundles {

@@ -33,12 +33,11 @@ func (a *app) networkCommand() *cobra.Command {
 			return a.completeComputers(cmd, args, typed)
 		},
 		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			reply, err := a.call(ctx, action.Network, request, nil)
+			reply, result, err := callFor[*action.NetworkResult](ctx, a, request)
 			if err != nil {
 				return err
 			}
-			result, ok := reply.Result.(*action.NetworkResult)
-			if !ok || len(result.Hosts) == 0 {
+			if len(result.Hosts) == 0 {
 				return a.printReply(reply)
 			}
 			rows := [][]string{{"HOST", "OUTCOME", "COUNT", "LAST", "REASON"}}

@@ -41,12 +41,9 @@ func (a *app) portCommand() *cobra.Command {
 			return nil
 		},
 		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			reply, err := a.call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "start", On: request.On}, nil)
+			_, _, err := callFor[*action.ComputerResult](ctx, a, &action.ComputerRequest{Action: "start", On: request.On})
 			if err != nil {
 				return err
-			}
-			if reply.DryRun {
-				return a.printReply(reply)
 			}
 			return a.forward(ctx, request, hostPort)
 		}),

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"net/url"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -48,25 +47,20 @@ func (a *app) presenceOpenCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "open", Short: "Open the console's page for enrolling and checking your face", Args: cobra.NoArgs,
 		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			reply, err := a.call(ctx, action.FaceVerb, &action.FaceRequest{Action: "status"}, nil)
+			_, status, err := callFor[*action.FaceStatus](ctx, a, &action.FaceRequest{Action: "status"})
 			if err != nil {
 				return err
 			}
-			if !reply.Result.(*action.FaceStatus).Enabled {
+			if !status.Enabled {
 				return action.Errorf(action.NotReady, "the presence check is off in the running daemon").Then("set enable_face, and run `cubicle up`")
 			}
-			made, err := a.ownerLink(ctx, "")
+			reply, made, err := a.ownerLink(ctx, "")
 			if err != nil {
 				return err
 			}
-			page, err := url.Parse(made.Link.URL)
-			if err != nil {
-				return err
-			}
-			page.RawQuery = "page=presence"
-			made.Link.URL = page.String()
+			made.Link.URL = strings.Replace(made.Link.URL, "#", "?page=presence#", 1)
 			defer a.browse(ctx, made.Link.URL)
-			return a.printReply(&action.Reply{Result: &made})
+			return a.printReply(reply)
 		}),
 	}
 }

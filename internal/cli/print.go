@@ -88,6 +88,14 @@ func (a *app) printError(err error) {
 	a.sayf("cubicle: %v", action.AsError(err))
 }
 
+// printTable prints rows under their heading. If there is only the heading, the reply's own text says so.
+func (a *app) printTable(reply *action.Reply, rows [][]string) error {
+	if len(rows) == 1 {
+		return a.printReply(reply)
+	}
+	return a.print(reply, table(rows))
+}
+
 // table lines up rows. No cell can break out of its place.
 func table(rows [][]string) string {
 	var text strings.Builder

@@ -46,20 +46,29 @@ func (a *app) thenFollows(cmd *cobra.Command, r *action.SkillRequest) {
 		if err := prepare(cmd, args); err != nil {
 			return err
 		}
-		if r.Inputs = (action.Values{}); *file != "" {
+		r.Inputs = action.Values{}
+		if *file != "" {
 			if err := a.readJSON(*file, &r.Inputs); err != nil {
 				return err
 			}
 		}
-		for _, pair := range *pairs {
-			name, value, ok := strings.Cut(pair, "=")
-			if !ok || r.Inputs == nil {
-				return action.Errorf(action.Invalid, "%s is not an input", action.Quote(action.Shorten(pair, 40))).Then("write NAME=value")
-			}
-			r.Inputs[strings.TrimSpace(name)] = value
+		if err := addInputs(r.Inputs, *pairs); err != nil {
+			return err
 		}
 		return a.followRun(cmd.Context(), r, !*detach, *out)
 	}
+}
+
+// addInputs reads the NAME=value pairs of --input.
+func addInputs(inputs action.Values, pairs []string) error {
+	for _, pair := range pairs {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok || inputs == nil {
+			return action.Errorf(action.Invalid, "%s is not an input", action.Quote(action.Shorten(pair, 40))).Then("write NAME=value")
+		}
+		inputs[strings.TrimSpace(name)] = value
+	}
+	return nil
 }
 
 func outFlag(cmd *cobra.Command) *string {
@@ -69,23 +78,21 @@ func outFlag(cmd *cobra.Command) *string {
 // followRun makes a call that gives a run, and prints how that ends up. Leaving does not cancel it.
 func (a *app) followRun(ctx context.Context, r *action.SkillRequest, follow bool, out string) error {
 	r.Wait = new(action.Seconds(0))
-	reply, err := a.call(ctx, action.SkillVerb, r, nil)
+	reply, result, err := callFor[*action.SkillResult](ctx, a, r)
 	if err != nil {
 		return err
 	}
-	if reply.DryRun {
-		return a.printReply(reply)
-	}
-	run := reply.Result.(*action.SkillResult).Run
+	run := result.Run
 	if follow && run.Busy() && !a.json {
 		a.sayf("Following %s. It goes on if you leave; `cubicle runs cancel %[1]s` stops it.", run.ID)
 	}
 	for follow && run.Busy() {
 		// A short wait lets a daemon that is being replaced leave.
-		if reply, err = a.call(ctx, action.SkillVerb, &action.SkillRequest{Action: "status", Run: run.ID, Wait: new(action.Seconds(10))}, nil); err != nil {
+		reply, result, err = callFor[*action.SkillResult](ctx, a, &action.SkillRequest{Action: "status", Run: run.ID, Wait: new(action.Seconds(10))})
+		if err != nil {
 			return err
 		}
-		run = reply.Result.(*action.SkillResult).Run
+		run = result.Run
 	}
 	if out != "" {
 		err = atomicfile.Write(out, strings.NewReader(run.CSV()), 0o600)
@@ -109,12 +116,8 @@ func (a *app) followRun(ctx context.Context, r *action.SkillRequest, follow bool
 }
 
 func (a *app) runsCommand() *cobra.Command {
-	r := &action.SkillRequest{}
-	cmd := &cobra.Command{Use: "runs", Short: "List, follow, answer and cancel skills' runs", Args: cobra.NoArgs,
-		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			r.Action = "runs"
-			return a.callAndPrint(ctx, action.SkillVerb, r)
-		}),
+	r := &action.SkillRequest{Action: "runs"}
+	cmd := &cobra.Command{Use: "runs", Short: "List, follow, answer and cancel skills' runs", Args: cobra.NoArgs, RunE: a.sends(r),
 		Example: `  cubicle runs --status needs_help
   cubicle runs continue run-4kq2x7ab -i colour=red
   cubicle runs continue run-4kq2x7ab --steps mended.json`}
@@ -133,7 +136,7 @@ func (a *app) runsCommand() *cobra.Command {
 		cmd.AddCommand(sub)
 		return sub
 	}
-	show := func(ctx context.Context) error { return a.callAndPrint(ctx, action.SkillVerb, r) }
+	show := func(ctx context.Context) error { return a.callAndPrint(ctx, r) }
 	var file string
 	readSteps := func(context.Context) error {
 		if file == "" {

@@ -20,11 +20,11 @@ func (a *app) secretCommand() *cobra.Command {
 	cmd.AddCommand(a.secretSetCommand(), &cobra.Command{
 		Use: "list", Aliases: []string{"ls"}, Short: "List the secrets, without their values", Args: cobra.NoArgs,
 		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			reply, err := a.call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "secrets"}, nil)
+			_, result, err := callFor[*action.ComputerResult](ctx, a, &action.ComputerRequest{Action: "secrets"})
 			if err != nil {
 				return err
 			}
-			return a.printReply(&action.Reply{Result: reply.Result.(*action.ComputerResult).Vault})
+			return a.printReply(&action.Reply{Result: result.Vault})
 		}),
 	}, &cobra.Command{
 		Use: "rm NAME", Short: "Delete a secret", Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
@@ -55,7 +55,7 @@ func (a *app) secretSetCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.printOutcome(a.call(ctx, action.SetSecret, request, &action.Streams{In: value}))
+			return a.printOutcome(a.stream(ctx, request, &action.Streams{In: value}))
 		}),
 	}
 	cmd.Flags().BoolVar(&request.TOTP, "totp", false, "the value is a seed for one-time codes; an otpauth:// link needs no flag")

@@ -83,7 +83,7 @@ func (a *app) serveCommand() *cobra.Command {
 		} else if *reset {
 			request.Action = "reset"
 		}
-		return a.callAndPrint(ctx, action.Serve, request)
+		return a.callAndPrint(ctx, request)
 	})
 	return cmd
 }

@@ -11,10 +11,6 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 )
 
-func (a *app) sharingCommands() []*cobra.Command {
-	return []*cobra.Command{a.controlCommand(), a.handoffCommand(), a.sayCommand(), a.recordCommand()}
-}
-
 // sharingCommand makes a command whose words fill in a request of the verb console.
 func (a *app) sharingCommand(cmd *cobra.Command, read func(r *action.ConsoleRequest, words []string) error) (*cobra.Command, *action.ConsoleRequest) {
 	request := &action.ConsoleRequest{}
@@ -74,20 +70,14 @@ func (a *app) handoffCommand() *cobra.Command {
 	cmd, request := a.sharingCommand(&cobra.Command{Use: "handoff [NAME] NOTE", Short: "Ask a person to take a screen, and wait until they hand it back"}, readNote("handoff"))
 	cmd.Flags().BoolVar(&request.Private, "private", false, "let no agent see the computer until then")
 	cmd.RunE = a.runs(func(ctx context.Context, _ []string) error {
-		reply, err := a.call(ctx, action.Console, request, nil)
+		reply, asked, err := callFor[*action.ConsoleResult](ctx, a, request)
 		if err != nil {
 			return err
 		}
-		if asked, ok := reply.Result.(*action.ConsoleResult); ok {
-			if err := a.print(reply, asked.Summary+"\n"+asked.Link.Text()); err != nil {
-				return err
-			}
-			wait := &action.WaitRequest{Until: "job", Job: asked.Job, Timeout: action.Seconds(2 * action.MaxLinkLife.Seconds()), On: request.On}
-			if reply, err = a.call(ctx, action.Wait, wait, nil); err != nil {
-				return err
-			}
+		if err := a.print(reply, asked.Summary+"\n"+asked.Link.Text()); err != nil {
+			return err
 		}
-		return a.printReply(reply)
+		return a.callAndPrint(ctx, &action.WaitRequest{Until: "job", Job: asked.Job, Timeout: action.Seconds(2 * action.MaxLinkLife.Seconds()), On: request.On})
 	})
 	return cmd
 }

@@ -35,7 +35,8 @@ func (a *app) shellCommand() *cobra.Command {
 			return a.attach(ctx, request)
 		}
 		// Starting may take minutes, and Ctrl-C works only until the terminal is raw.
-		if _, err := a.call(ctx, action.Process, &action.ProcessRequest{Action: "list", On: request.On}, nil); err != nil {
+		_, err := a.call(ctx, &action.ProcessRequest{Action: "list", On: request.On})
+		if err != nil {
 			return err
 		}
 		reply, err := a.onTerminal(ctx, request)
@@ -76,7 +77,7 @@ func (a *app) onTerminal(ctx context.Context, request *action.AttachRequest) (*a
 		return nil, err
 	}
 	defer func() { _ = term.Restore(int(a.in.Fd()), before) }()
-	return a.call(ctx, action.Attach, request, &action.Streams{In: a.in, Out: a.out, Err: a.err, Resize: sizes})
+	return a.stream(ctx, request, &action.Streams{In: a.in, Out: a.out, Err: a.err, Resize: sizes})
 }
 
 func terminalSize(terminal io.Writer) action.TerminalSize {

@@ -48,7 +48,7 @@ func (a *app) skillCommand() *cobra.Command {
 			if work != nil {
 				return work(ctx)
 			}
-			return a.callAndPrint(ctx, action.SkillVerb, r)
+			return a.callAndPrint(ctx, r)
 		})
 		skillFlags(sub, r)
 		cmd.AddCommand(sub)
@@ -68,7 +68,7 @@ func (a *app) skillCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.callAndPrint(ctx, action.SkillVerb, r)
+		return a.callAndPrint(ctx, r)
 	})
 	save.Flags().StringVar(&r.Description, "description", "", "what it does, and when to use it")
 	save.Flags().StringVar(&page, "md", "", "its SKILL.md, or - for the input")
@@ -117,7 +117,7 @@ func (a *app) importSkillCommand() *cobra.Command {
 				return err
 			}
 			r.Zip = base64.StdEncoding.EncodeToString(data)
-			return a.callAndPrint(ctx, action.SkillVerb, r)
+			return a.callAndPrint(ctx, r)
 		})}
 	cmd.Flags().StringVar(&r.Name, "as", "", "its name (default: the one in SKILL.md)")
 	skillFlags(cmd, r)
@@ -155,11 +155,10 @@ func (a *app) exportSkillCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "export NAME [FOLDER|FILE.zip]", Short: "Write a skill as a zip, or as a folder of its name inside FOLDER", Args: cobra.RangeArgs(1, 2),
 		RunE: a.runs(func(ctx context.Context, args []string) error {
 			r.Name = args[0]
-			reply, err := a.call(ctx, action.SkillVerb, r, nil)
+			reply, result, err := callFor[*action.SkillResult](ctx, a, r)
 			if err != nil {
 				return err
 			}
-			result := reply.Result.(*action.SkillResult)
 			place, err := writeSkill(result.Zip, result.Version.Skill, append(args, ".")[1])
 			if err != nil {
 				return err

@@ -26,7 +26,7 @@ func (a *app) snapshotCommand() *cobra.Command {
 			if r.Action == "list" {
 				return a.listSnapshots(ctx, r)
 			}
-			return a.callAndPrint(ctx, action.SnapshotVerb, r)
+			return a.callAndPrint(ctx, r)
 		})
 		if sub.Name() != "delete" {
 			a.computerFlag(sub, &r.Computer)
@@ -51,11 +51,11 @@ func (a *app) snapshotCommand() *cobra.Command {
 }
 
 func (a *app) listSnapshots(ctx context.Context, r *action.SnapshotRequest) error {
-	reply, err := a.call(ctx, action.SnapshotVerb, r, nil)
+	reply, found, err := callFor[*action.SnapshotResult](ctx, a, r)
 	if err != nil {
 		return err
 	}
-	result := *reply.Result.(*action.SnapshotResult)
+	result := *found
 	rows := [][]string{{"NAME", "COMPUTER", "TEMPLATE", "BACKEND", "CREATED", "KIND"}}
 	for _, s := range result.Snapshots {
 		kind := "snapshot"
@@ -82,7 +82,7 @@ func (a *app) saveTemplateCommand() *cobra.Command {
 func (a *app) exportCommand() *cobra.Command {
 	return &cobra.Command{Use: "export NAME FILE", Short: "Write a snapshot's home and workspace, with their credentials, as one file", Args: cobra.ExactArgs(2),
 		RunE: a.runs(func(ctx context.Context, args []string) error {
-			return a.printOutcome(a.callIntoFile(ctx, action.Export, &action.ExportRequest{Name: args[0]}, args[1]))
+			return a.printOutcome(a.callIntoFile(ctx, &action.ExportRequest{Name: args[0]}, args[1]))
 		})}
 }
 
@@ -95,7 +95,7 @@ func (a *app) importCommand() *cobra.Command {
 				return localError(err)
 			}
 			defer func() { _ = file.Close() }()
-			return a.printOutcome(a.call(ctx, action.Import, r, &action.Streams{In: file}))
+			return a.printOutcome(a.stream(ctx, r, &action.Streams{In: file}))
 		})}
 	cmd.Flags().StringVar(&r.As, "as", "", "the new computer's name (default: the one in the file)")
 	cmd.Flags().StringVarP(&r.Template, "template", "t", "", "its template (default: the one in the file)")
@@ -109,7 +109,7 @@ func (a *app) completeSnapshots(cmd *cobra.Command, _ []string, typed string) (n
 	if a.load() != nil || a.client.Status(ctx) == nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	if reply, err := a.call(ctx, action.SnapshotVerb, &action.SnapshotRequest{Action: "list"}, nil); err == nil {
+	if reply, err := a.call(ctx, &action.SnapshotRequest{Action: "list"}); err == nil {
 		for _, s := range reply.Result.(*action.SnapshotResult).Snapshots {
 			if strings.HasPrefix(s.Name, strings.ToLower(typed)) {
 				names = append(names, s.Name)

@@ -25,7 +25,7 @@ func (a *app) pruneCommand() *cobra.Command {
 		if *show {
 			request.Action = "usage"
 		}
-		return a.callAndPrint(ctx, action.Storage, request)
+		return a.callAndPrint(ctx, request)
 	})
 	return cmd
 }
@@ -54,14 +54,10 @@ func (a *app) volumeCommand() *cobra.Command {
 		if len(args) > 0 {
 			request.Action, request.Volume = "delete_volume", args[0]
 		}
-		reply, err := a.call(ctx, action.Storage, request, nil)
+		reply, result, err := callFor[*action.StorageResult](ctx, a, request)
 		if err != nil {
 			return err
 		}
-		if reply.DryRun {
-			return a.printReply(reply)
-		}
-		result := reply.Result.(*action.StorageResult)
 		result.Kept = slices.DeleteFunc(result.Kept, func(u action.DiskUse) bool { return u.Kind != backend.UseVolume })
 		if len(args) > 0 {
 			return a.print(reply, "Deleted volume "+args[0]+", with its files.")

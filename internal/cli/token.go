@@ -16,12 +16,12 @@ func (a *app) tokenCommand() *cobra.Command {
 	cmd.AddCommand(a.tokenCreateCommand(), &cobra.Command{
 		Use: "list", Aliases: []string{"ls"}, Short: "List the tokens, without their keys", Args: cobra.NoArgs,
 		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			return a.listCredentials(ctx, action.Token, &action.TokenRequest{Action: "list"})
+			return a.listCredentials(ctx, &action.TokenRequest{Action: "list"})
 		}),
 	}, &cobra.Command{
 		Use: "revoke NAME", Aliases: []string{"rm"}, Short: "End a token, its open calls, and the links that it made", Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.runs(func(ctx context.Context, args []string) error {
-			return a.callAndPrint(ctx, action.Token, &action.TokenRequest{Action: "revoke", Name: strings.TrimPrefix(args[0], "token:")})
+			return a.callAndPrint(ctx, &action.TokenRequest{Action: "revoke", Name: strings.TrimPrefix(args[0], "token:")})
 		}),
 	})
 	return cmd
@@ -43,12 +43,11 @@ func (a *app) tokenCreateCommand() *cobra.Command {
 		if cmd.Flags().Changed("computer") && len(request.Computers) == 0 || request.Scope == "" {
 			return action.Errorf(action.Invalid, "--computer or --scope is empty").Then("give it a value, or leave it out")
 		}
-		reply, err := a.call(ctx, action.Token, request, nil)
+		reply, made, err := callFor[*action.Credentials](ctx, a, request)
 		if err != nil {
 			return err
 		}
-		made, ok := reply.Result.(*action.Credentials)
-		if !ok || a.json {
+		if a.json {
 			return a.printReply(reply)
 		}
 		defer a.sayf("%s", made.Summary)
@@ -58,10 +57,9 @@ func (a *app) tokenCreateCommand() *cobra.Command {
 }
 
 func (a *app) linksCommand() *cobra.Command {
-	var request action.LinksRequest
+	request := &action.LinksRequest{Action: "revoke"}
 	list := a.runs(func(ctx context.Context, _ []string) error {
-		request.Action = "list"
-		return a.listCredentials(ctx, action.Links, &request)
+		return a.listCredentials(ctx, &action.LinksRequest{Action: "list", Only: request.Only})
 	})
 	cmd := &cobra.Command{Use: "links", Short: "List or revoke links and signed-in browsers", Args: cobra.NoArgs, RunE: list}
 	cmd.PersistentFlags().StringVarP(&request.Only, "computer", "c", "", "only this computer's")
@@ -73,27 +71,20 @@ func (a *app) linksCommand() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: a.runs(func(ctx context.Context, args []string) error {
-			request.Action, request.ID = "revoke", strings.Join(args, "")
-			return a.callAndPrint(ctx, action.Links, &request)
-		}),
+		RunE: a.sends(request, &request.ID),
 	}
 	revoke.Flags().BoolVar(&request.All, "all", false, "every link and session; tokens stay")
 	cmd.AddCommand(&cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List them, without their keys", Args: cobra.NoArgs, RunE: list}, revoke)
 	return cmd
 }
 
-func (a *app) listCredentials(ctx context.Context, verb *action.Verb, request action.Request) error {
-	reply, err := a.call(ctx, verb, request, nil)
+func (a *app) listCredentials(ctx context.Context, request action.Request) error {
+	reply, found, err := callFor[*action.Credentials](ctx, a, request)
 	if err != nil {
 		return err
 	}
-	all := reply.Result.(*action.Credentials).Credentials
-	if len(all) == 0 {
-		return a.printReply(reply)
-	}
 	rows := [][]string{{"ID", "KIND", "NAME", "ALLOWS", "COMPUTERS", "MADE BY", "EXPIRES"}}
-	for _, c := range all {
+	for _, c := range found.Credentials {
 		computers, expires := "all", "never"
 		if len(c.Computers) > 0 {
 			computers = strings.Join(c.Computers, ",")
@@ -106,5 +97,5 @@ func (a *app) listCredentials(ctx context.Context, verb *action.Verb, request ac
 		}
 		rows = append(rows, []string{c.ID, c.Kind, strings.TrimPrefix(c.Name, c.Kind+":"), c.Scope, computers, c.By, expires})
 	}
-	return a.print(reply, table(rows))
+	return a.printTable(reply, rows)
 }

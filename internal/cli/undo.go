@@ -23,26 +23,22 @@ func (a *app) undoCommand() *cobra.Command {
 		if request.Computer == "" && request.ID == "" {
 			return a.listKept(ctx)
 		}
-		return a.callAndPrint(ctx, action.KeptVerb, request)
+		return a.callAndPrint(ctx, request)
 	})
 	return cmd
 }
 
 func (a *app) listKept(ctx context.Context) error {
-	reply, err := a.call(ctx, action.KeptVerb, &action.KeptRequest{Action: "list"}, nil)
+	reply, found, err := callFor[*action.KeptResult](ctx, a, &action.KeptRequest{Action: "list"})
 	if err != nil {
 		return err
 	}
-	kept := reply.Result.(*action.KeptResult).Kept
-	if len(kept) == 0 {
-		return a.printReply(reply)
-	}
 	const layout = "2006-01-02 15:04"
 	rows := [][]string{{"NAME", "ID", "BEFORE", "BY", "ON", "KEPT UNTIL"}}
-	for _, k := range kept {
+	for _, k := range found.Kept {
 		rows = append(rows, []string{k.Computer, k.ID, k.Reason, k.By, k.Time.Local().Format(layout), k.Until.Local().Format(layout)})
 	}
-	return a.print(reply, table(rows))
+	return a.printTable(reply, rows)
 }
 
 func (a *app) purgeCommand() *cobra.Command {

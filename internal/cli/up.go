@@ -47,7 +47,7 @@ func (a *app) upCommand() *cobra.Command {
 		if err := saveEnvironment(a.cfg.Home); err != nil {
 			return localError(err)
 		}
-		reply, err := a.call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "start", Template: template}, nil)
+		reply, err := a.call(ctx, &action.ComputerRequest{Action: "start", Template: template})
 		if err != nil {
 			return err
 		}
@@ -73,12 +73,14 @@ func (a *app) welcome(ctx context.Context, binary string, reply *action.Reply) e
 	servers := map[string]connect.Entry{"cubicle": entry}
 	var text strings.Builder
 	fmt.Fprintf(&text, "Cubicle %s is up.\n%s\n\n", daemon.Release, reply.Text())
-	console, err := a.ownerLink(ctx, "")
+	var console *action.Link
+	_, owner, err := a.ownerLink(ctx, "")
 	if err != nil {
 		a.sayf("cubicle: there is no link to the console: %v", err)
 	} else {
-		fmt.Fprintf(&text, "Watch it in the console. This link works once; `cubicle console` makes another:\n\n  %s\n\n", console.Link.URL)
-		defer a.browse(ctx, console.Link.URL)
+		console = owner.Link
+		fmt.Fprintf(&text, "Watch it in the console. This link works once; `cubicle console` makes another:\n\n  %s\n\n", console.URL)
+		defer a.browse(ctx, console.URL)
 	}
 	fmt.Fprintf(&text, "Run `cubicle connect CLIENT` for one of %s.\nFor another MCP client, add this to its configuration:\n\n", strings.Join(connect.Names(), ", "))
 	if err := writeJSON(&text, map[string]any{"mcpServers": servers}); err != nil {
@@ -100,7 +102,7 @@ func (a *app) welcome(ctx context.Context, binary string, reply *action.Reply) e
 		Binary  string                   `json:"binary"`
 		Servers map[string]connect.Entry `json:"mcpServers"`
 		Console *action.Link             `json:"console,omitempty"`
-	}{reply, binary, servers, console.Link}, text.String())
+	}{reply, binary, servers, console}, text.String())
 	if err == nil && reply.DryRun {
 		return exit(exitDryRun)
 	}

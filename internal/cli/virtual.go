@@ -103,7 +103,7 @@ func (a *app) adoptCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.printOutcome(adopt.Plan{Engine: from, ID: id, Computer: name, Merge: *merge, Call: a.call}.Run(ctx))
+		return a.printOutcome(adopt.Plan{Engine: from, ID: id, Computer: name, Merge: *merge, Call: a.stream}.Run(ctx))
 	})
 	return cmd
 }

@@ -29,7 +29,7 @@ type Plan struct {
 	ID, Computer string
 	// Merge allows a computer that exists. Its own files win.
 	Merge bool
-	Call  func(context.Context, *action.Verb, action.Request, *action.Streams) (*action.Reply, error)
+	Call  func(context.Context, action.Request, *action.Streams) (*action.Reply, error)
 }
 
 // folder is one that is brought over.
@@ -46,7 +46,7 @@ func (p Plan) Run(ctx context.Context) (*action.Reply, error) {
 		return nil, err
 	}
 	on := action.On{Computer: p.Computer}
-	reply, err := p.Call(ctx, action.ComputerVerb, &action.ComputerRequest{Action: "launch", On: on}, nil)
+	reply, err := p.Call(ctx, &action.ComputerRequest{Action: "launch", On: on}, nil)
 	fresh := err == nil
 	switch {
 	case action.Is(err, action.Exists) && !p.Merge:
@@ -64,7 +64,7 @@ func (p Plan) Run(ctx context.Context) (*action.Reply, error) {
 		line, err := p.copy(ctx, container, f, fresh)
 		if err != nil {
 			if fresh {
-				_, _ = p.Call(context.WithoutCancel(ctx), action.ComputerVerb, &action.ComputerRequest{Action: "destroy", On: on}, nil) // err is the news.
+				_, _ = p.Call(context.WithoutCancel(ctx), &action.ComputerRequest{Action: "destroy", On: on}, nil) // err is the news.
 			}
 			return nil, err
 		}
@@ -72,7 +72,7 @@ func (p Plan) Run(ctx context.Context) (*action.Reply, error) {
 	}
 	// Scripts, links and virtual environments hold the old home's path.
 	keepPath := &action.ExecRequest{Command: fmt.Sprintf("test -e %s || sudo ln -s %s %[1]s", oldHome, link.UserHome), On: on}
-	if reply, err = p.Call(ctx, action.Exec, keepPath, nil); err != nil || reply.DryRun {
+	if reply, err = p.Call(ctx, keepPath, nil); err != nil || reply.DryRun {
 		return reply, err
 	}
 	return &action.Reply{Result: action.Donef("%s now has the files of %s, which is as it was.\n%s", p.Computer, containerPrefix+p.ID, strings.Join(lines, "\n"))}, nil

@@ -53,7 +53,7 @@ func (p Plan) copy(ctx context.Context, container string, f folder, replace bool
 	}
 	var complaints strings.Builder
 	request := &action.AttachRequest{Argv: append([]string{"bash", "-c", unpack, "adopt", f.to, rule}, f.skip...), On: action.On{Computer: p.Computer}}
-	reply, err := p.Call(ctx, action.Attach, request, &action.Streams{In: packed, Out: io.Discard, Err: &complaints})
+	reply, err := p.Call(ctx, request, &action.Streams{In: packed, Out: io.Discard, Err: &complaints})
 	_ = packed.Close()
 	if cause := <-read; cause != nil && !errors.Is(cause, io.ErrClosedPipe) {
 		return "", action.Errorf(action.Failed, "%s could not be read: %v", f.from, cause).Then("stop the container, and try again")
