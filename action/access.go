@@ -114,8 +114,6 @@ func (r *Credentials) Text() string {
 		out.add(r.Link.Text())
 	}
 	out.add(r.Summary)
-	for _, c := range r.Credentials {
-		out.add(c.Text())
-	}
+	out.add(texts(r.Credentials)...)
 	return out.String()
 }

@@ -97,11 +97,7 @@ func (r *BrowserResult) Text() string {
 	for _, t := range r.Tabs {
 		out.add(t.Line())
 	}
-	for _, entry := range r.Logs {
-		out.add(entry)
-	}
-	for _, request := range r.Requests {
-		out.add(request.Text())
-	}
+	out.add(r.Logs...)
+	out.add(texts(r.Requests)...)
 	return out.String()
 }

@@ -152,9 +152,7 @@ func (r *Reply) Text() string {
 	if r.Image != nil {
 		out.add(r.Image.Text())
 	}
-	for _, note := range r.Notes {
-		out.add(note)
-	}
+	out.add(r.Notes...)
 	// A file's last line end is a part of it.
 	if file, ok := r.Result.(*ReadFileResult); ok && len(out) <= 1 && len(r.Notes) == 0 && r.Earlier == nil {
 		return file.Content
@@ -176,10 +174,21 @@ func (d *Done) Text() string { return d.Summary }
 // lines joins the parts of a text that are not empty.
 type lines []string
 
-func (l *lines) add(s string) {
-	if s = strings.TrimRight(s, "\r\n"); s != "" {
-		*l = append(*l, s)
+func (l *lines) add(parts ...string) {
+	for _, part := range parts {
+		part = strings.TrimRight(part, "\r\n")
+		if part != "" {
+			*l = append(*l, part)
+		}
 	}
+}
+
+// texts returns the text of each item.
+func texts[T Result](items []T) (all []string) {
+	for _, item := range items {
+		all = append(all, item.Text())
+	}
+	return all
 }
 
 func (l *lines) addf(format string, args ...any) { l.add(fmt.Sprintf(format, args...)) }

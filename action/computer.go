@@ -169,9 +169,7 @@ func (r *ComputerResult) Text() string {
 		return `There are no computers. "default" is made when a tool first needs it.`
 	}
 	var out lines
-	for _, c := range r.Computers {
-		out.add(c.Text())
-	}
+	out.add(texts(r.Computers)...)
 	if r.Run != nil {
 		out.add(r.Run.Text())
 	}

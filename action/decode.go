@@ -67,7 +67,7 @@ func CheckShape(args map[string]any, t reflect.Type) error {
 }
 
 // unmarshalExact keeps numbers as they were written.
-func unmarshalExact(data []byte, into *any) error {
+func unmarshalExact(data []byte, into any) error {
 	var one json.RawMessage
 	if err := json.Unmarshal(data, &one); err != nil {
 		return err

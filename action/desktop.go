@@ -82,13 +82,8 @@ func (r *WindowRequest) Validate() error {
 	case r.Action == "resize" && (r.Width == nil || r.Height == nil):
 		return Errorf(Invalid, "resize needs width and height").Then("give both")
 	}
-	optional := func(name string, n *int, low int) error {
-		if n == nil {
-			return nil
-		}
-		return between(name, *n, low, 16000)
-	}
-	return cmp.Or(optional("x", r.X, -16000), optional("y", r.Y, -16000), optional("width", r.Width, 50), optional("height", r.Height, 50))
+	const most = 16000
+	return cmp.Or(optional("x", r.X, -most, most), optional("y", r.Y, -most, most), optional("width", r.Width, 50, most), optional("height", r.Height, 50, most))
 }
 
 // WindowResult lists all windows, front first, or holds the one that was acted on.

@@ -38,9 +38,7 @@ func (d *Diff) Text() string {
 	for _, p := range d.Packages {
 		out.add("package " + p.Text())
 	}
-	for _, f := range d.Files {
-		out.add(f.Text())
-	}
+	out.add(texts(d.Files)...)
 	if d.LeftOut > 0 {
 		out.addf("[%d more left out: give path to see one folder]", d.LeftOut)
 	}

@@ -100,9 +100,7 @@ func (e *Effect) Text() string {
 	if e.Active != nil {
 		out.add("Active: " + e.Active.Label())
 	}
-	for _, event := range e.Events {
-		out.add(event)
-	}
+	out.add(e.Events...)
 	for _, d := range e.Changed {
 		out.add("Changed: " + d.Element.Line() + "; " + strings.Join(d.Was, ", "))
 	}

@@ -217,12 +217,7 @@ func (r *DragRequest) Validate() error {
 	if r.Place != "" && (!r.To().Given() || r.ToX != nil || len(r.Path) > 0 || r.Closed) {
 		return Errorf(Invalid, "place needs an element to drop at, and no path").Then("give to_ref or to_name, or leave out place")
 	}
-	if r.StepMS != nil {
-		if err := between("step_ms", *r.StepMS, 0, 100); err != nil {
-			return err
-		}
-	}
-	return r.Modifiers.check()
+	return cmp.Or(optional("step_ms", r.StepMS, 0, 100), r.Modifiers.check())
 }
 
 func (r *DragRequest) within(l Limits) error {

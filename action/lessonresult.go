@@ -100,9 +100,7 @@ type Digest struct {
 // Text describes the digest.
 func (d *Digest) Text() string {
 	var out lines
-	for _, s := range d.Steps {
-		out.add(s.Text())
-	}
+	out.add(texts(d.Steps)...)
 	if d.Next > 0 {
 		out.addf("[More steps follow: get them with offset=%d]", d.Next)
 	}
@@ -144,9 +142,7 @@ func (r *LessonResult) Text() string {
 	if r.Lesson != nil {
 		out.add(r.Lesson.Text())
 	}
-	for _, l := range r.Lessons {
-		out.add(l.Text())
-	}
+	out.add(texts(r.Lessons)...)
 	out.add(r.Summary)
 	if r.Digest != nil {
 		out.add(r.Digest.Text())

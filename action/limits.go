@@ -69,16 +69,24 @@ func (s Seconds) Or(fallback time.Duration) time.Duration {
 	return time.Duration(float64(s) * float64(time.Second))
 }
 
-func (s Seconds) check(name string) error {
-	const year = 365 * 24 * 3600
-	return between(name, s, 0, year)
-}
+// maxSeconds is a year.
+const maxSeconds = 365 * 24 * 3600
+
+func (s Seconds) check(name string) error { return between(name, s, 0, maxSeconds) }
 
 func between[N ~int | ~float64](name string, n, low, high N) error {
 	if n < low || n > high {
 		return Errorf(Invalid, "%s is %v", name, n).Then("give a value from %v to %v", low, high)
 	}
 	return nil
+}
+
+// optional is [between] for a number that may be left out.
+func optional[N ~int | ~float64](name string, n *N, low, high N) error {
+	if n == nil {
+		return nil
+	}
+	return between(name, *n, low, high)
 }
 
 // count says how many of the conditions hold.

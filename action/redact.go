@@ -24,9 +24,7 @@ func HideTyped(op *Op, arguments json.RawMessage, plain bool) json.RawMessage {
 		return arguments
 	}
 	var args map[string]any
-	decoder := json.NewDecoder(bytes.NewReader(arguments))
-	decoder.UseNumber()
-	if decoder.Decode(&args) != nil {
+	if unmarshalExact(arguments, &args) != nil {
 		return json.RawMessage("{}")
 	}
 	hideText(args, marker)

@@ -31,12 +31,8 @@ func (r *SafetyRequest) Validate() error {
 	if r.Minutes != 0 && r.Action != "request" {
 		return Errorf(Invalid, "minutes does not go with %s", r.Action).Then("leave it out, or use request")
 	}
-	if r.Wait != nil {
-		if err := r.Wait.check("wait_s"); err != nil {
-			return err
-		}
-	}
-	return cmp.Or(between("minutes", r.Minutes, 0, 1e6), between("the length of reason", len([]rune(r.Reason)), 0, 200))
+	return cmp.Or(optional("wait_s", r.Wait, 0, maxSeconds), between("minutes", r.Minutes, 0, 1e6),
+		between("the length of reason", len([]rune(r.Reason)), 0, 200))
 }
 
 // The values of [SafetyStatus.Approval] and [Computer.Approval].

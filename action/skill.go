@@ -118,10 +118,8 @@ func (r *SkillRequest) Validate() error {
 		return Errorf(Invalid, "forks goes with rows").Then("give rows, or leave it out")
 	case r.Launch && r.Computer != "":
 		return Errorf(Invalid, "launch makes a computer of its own").Then("leave out launch or computer")
-	case r.Wait != nil:
-		return r.Wait.check("wait_s")
 	}
-	return nil
+	return optional("wait_s", r.Wait, 0, maxSeconds)
 }
 
 // IsBatch reports whether the request is to run a skill for each of some rows.
@@ -195,9 +193,7 @@ func DecodeSkillTool(args []byte) (verb *Verb, request Request, err error) {
 		written, _ := fields["action"].(string)
 		if rest, ok := strings.CutPrefix(foldChoice(written), lessonPrefix); ok {
 			verb, fields["action"] = LessonVerb, rest
-			if args, err = json.Marshal(fields); err != nil {
-				return nil, nil, err
-			}
+			args = []byte(JSON(fields))
 		}
 	}
 	request, err = verb.Decode(args)

@@ -220,12 +220,8 @@ func (r *SkillResult) Text() string {
 	}
 	var out lines
 	out.add(r.Summary)
-	for _, s := range r.Skills {
-		out.add(s.Text())
-	}
-	for _, v := range r.Versions {
-		out.add(v.Text())
-	}
+	out.add(texts(r.Skills)...)
+	out.add(texts(r.Versions)...)
 	if r.Content != nil && r.Version != nil {
 		out.add(r.Version.Text())
 		out.add(r.Content.Text())

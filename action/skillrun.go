@@ -233,9 +233,7 @@ func (r *SkillRun) Text() string {
 	for _, v := range r.Fixes {
 		out.addf("The mended steps are proposed as %s v%d.", v.Skill, v.Version)
 	}
-	for _, note := range r.Notes {
-		out.add(note)
-	}
+	out.add(r.Notes...)
 	if next := r.Next(); next != "" {
 		out.add("Next: " + next)
 	}

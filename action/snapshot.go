@@ -44,12 +44,11 @@ func (r *SnapshotRequest) Validate() error {
 		return Errorf(Invalid, "discard does not go with %s", r.Action).Then("leave it out, or use restore")
 	case r.TTL != nil && r.Action != "fork":
 		return Errorf(Invalid, "ttl_s does not go with %s", r.Action).Then("leave it out, or use fork")
-	case r.TTL != nil && r.TTL.check("ttl_s") != nil:
-		return r.TTL.check("ttl_s")
 	case r.Path != "" && !path.IsAbs(r.Path):
 		return Errorf(Invalid, "the path %s is not absolute", Quote(Shorten(r.Path, 80))).Then("start it with /, as in /workspace")
 	}
-	return cmp.Or(between("count", r.Count, 0, MaxForks), foldName("snapshot", &r.Name), foldName("snapshot", &r.To), foldName("computer", &r.As))
+	return cmp.Or(optional("ttl_s", r.TTL, 0, maxSeconds), between("count", r.Count, 0, MaxForks),
+		foldName("snapshot", &r.Name), foldName("snapshot", &r.To), foldName("computer", &r.As))
 }
 
 // Snapshot describes one snapshot.

@@ -1,9 +1,6 @@
 package action
 
-import (
-	"bytes"
-	"encoding/json"
-)
+import "encoding/json"
 
 // SpecSchema is the version of the format of a [Spec].
 const SpecSchema = 1
@@ -73,9 +70,7 @@ type Param struct {
 // UnmarshalJSON keeps numbers as they were written.
 func (p *Param) UnmarshalJSON(data []byte) error {
 	type plain Param
-	d := json.NewDecoder(bytes.NewReader(data))
-	d.UseNumber()
-	return d.Decode((*plain)(p))
+	return unmarshalExact(data, (*plain)(p))
 }
 
 // Procedure is a list of steps that can be run by name.

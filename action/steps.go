@@ -1,7 +1,6 @@
 package action
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 )
@@ -15,11 +14,7 @@ var RunSteps = Define[StepsRequest, StepsResult](Verb{Name: "run_steps", Core: t
 type Step map[string]any
 
 // UnmarshalJSON keeps numbers as they were written, since one may be text to type.
-func (s *Step) UnmarshalJSON(data []byte) error {
-	d := json.NewDecoder(bytes.NewReader(data))
-	d.UseNumber()
-	return d.Decode((*map[string]any)(s))
-}
+func (s *Step) UnmarshalJSON(data []byte) error { return unmarshalExact(data, (*map[string]any)(s)) }
 
 // StepsRequest holds the arguments of [RunSteps].
 type StepsRequest struct {

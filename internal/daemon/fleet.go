@@ -2,32 +2,89 @@ package daemon
 
 import (
 	"context"
+	"slices"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/driver"
 	"github.com/cubicle-computer/cubicle/internal/fleet"
+	"github.com/cubicle-computer/cubicle/internal/fleet/bundle"
+	"github.com/cubicle-computer/cubicle/internal/fleet/capacity"
+	"github.com/cubicle-computer/cubicle/internal/fleet/snapshot"
+	"github.com/cubicle-computer/cubicle/internal/image"
 	"github.com/cubicle-computer/cubicle/internal/link"
 	"github.com/cubicle-computer/cubicle/internal/link/devtools"
+	"github.com/cubicle-computer/cubicle/internal/policy/egress"
 )
 
+// computers is the fleet with its snapshots.
+type computers struct {
+	*fleet.Fleet
+	*snapshot.Snapshots
+}
+
+// openBackends returns the backends that this host can have, which must include the default one.
+// Opening a backend touches nothing, so those that are never used cost nothing.
+func (d *daemon) openBackends(drivers driver.Set) (map[string]backend.Backend, error) {
+	all := map[string]backend.Backend{}
+	for _, kind := range drivers {
+		b, err := kind.Open(d.cfg, d.agent.Path)
+		if err == nil {
+			all[kind.Name] = b
+			d.closers = append(d.closers, b.Close)
+		} else if kind.Name == d.cfg.Backend {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (d *daemon) fleetConfig(backends map[string]backend.Backend) *fleet.Config {
+	cfg := d.cfg
+	return &fleet.Config{
+		Store:          d.state,
+		Jobs:           &d.jobs,
+		Events:         &d.events,
+		Backends:       backends,
+		Backend:        cfg.Backend,
+		WindowsBackend: cfg.WindowsMaker(),
+		Defaults: backend.Spec{
+			Template:     cfg.Template,
+			CPUs:         cfg.CPUs,
+			MemoryBytes:  int64(cfg.MemoryBytes),
+			MaxProcesses: cfg.MaxProcesses,
+			ScreenWidth:  cfg.ScreenWidth,
+			ScreenHeight: cfg.ScreenHeight,
+		},
+		MaxSize:      cfg.MaxSize,
+		Agent:        d.agent,
+		Limits:       cfg.Limits,
+		Certificates: cfg.Certificates,
+		IdleSuspend:  cfg.IdleSuspend,
+		Home:         cfg.Home,
+		Mirror:       image.Mirror{Cache: image.Cache(cfg.Cache), URL: cfg.Mirror},
+		Unseal:       d.vault.Unseal,
+	}
+}
+
+// openFleet opens the fleet and the parts that work on it, and registers their handlers.
 func (d *daemon) openFleet(ctx context.Context, drivers driver.Set) error {
-	backends, err := openBackends(drivers, d.cfg, d.agent.Path)
+	backends, err := d.openBackends(drivers)
 	if err != nil {
 		return err
 	}
-	d.closers = append(d.closers, func() error { return closeAll(backends) })
-
-	d.fleet, err = openComputers(ctx, d.cfg, d.mux, fleet.Options{
-		Config: &fleet.Config{
-			Store:    d.state,
-			Jobs:     &d.jobs,
-			Events:   &d.events,
-			Backends: backends,
-			Agent:    d.agent,
-			Unseal:   d.vault.Unseal,
-		},
+	shared := d.fleetConfig(backends)
+	host := capacity.New(capacity.Options{Config: shared, Pool: d.cfg.Pool, DiskReserve: int64(d.cfg.DiskReserve), Packages: d.cfg.Packages})
+	installer := bundle.New()
+	if err := snapshot.Recover(ctx, shared); err != nil {
+		return err
+	}
+	f, err := fleet.Open(ctx, fleet.Options{
+		Config:    shared,
+		Capacity:  host,
 		Frames:    d.journal,
-		Network:   fleet.NetworkOptions{Record: d.record.Finish},
+		Network:   fleet.NetworkOptions{Outside: egress.Host(), Policy: d.cfg.Network, Stated: d.cfg.Stated("network"), Record: d.record.Finish},
+		Install:   installer.Install,
 		Destroyed: d.forget,
 		Guard:     d.guard,
 		Script:    d.script,
@@ -36,7 +93,18 @@ func (d *daemon) openFleet(ctx context.Context, drivers driver.Set) error {
 	if err != nil {
 		return err
 	}
-	d.onClose(d.fleet.Close)
+	snapshots := snapshot.New(f)
+	d.fleet = &computers{f, snapshots}
+	host.Watch(f)
+
+	f.Register(d.mux)
+	snapshots.Register(d.mux)
+	installer.Register(d.mux, f)
+	host.Register(d.mux, f, snapshots)
+
+	// The computers are left running, but for the warm ones.
+	d.onClose(host.Close)
+	d.onClose(f.Close)
 	d.onClose(func() { d.jobs.Close(errShutDown) })
 	d.stop.Register(d.fleet.SetHalted)
 	d.desk.Attach(d.fleet)
@@ -50,6 +118,16 @@ func (d *daemon) openFleet(ctx context.Context, drivers driver.Set) error {
 		pruneAgents(d.agent)
 	}
 	return nil
+}
+
+func noneRuns(ctx context.Context, backends map[string]backend.Backend) bool {
+	for _, b := range backends {
+		all, err := b.List(ctx)
+		if err != nil || slices.ContainsFunc(all, func(m backend.Machine) bool { return m.Running }) {
+			return false
+		}
+	}
+	return true
 }
 
 // forget ends what was granted for a computer that is gone, so that none of it holds for the next one of that name.

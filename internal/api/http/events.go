@@ -29,6 +29,31 @@ func (s *Server) pull(ctx context.Context, actor action.Actor, request action.Re
 	}
 }
 
+// relay answers with what a verb sends. It waits for the first byte, so that a refusal can be the status.
+func (s *Server) relay(w http.ResponseWriter, r *request, request action.Request, mediaType string) error {
+	out, end := s.pull(r.Context(), r.by.Actor(), request)
+	defer end()
+	body := bufio.NewReader(out)
+	if _, err := body.Peek(1); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", mediaType)
+	if _, err := io.Copy(w, body); err != nil {
+		panic(http.ErrAbortHandler) // A part must not pass for the whole.
+	}
+	return nil
+}
+
+// trajectory gives the verb of that name to a client without WebSockets.
+func (s *Server) trajectory(w http.ResponseWriter, r *request) error {
+	noImages, err := r.flag("no_images")
+	if err != nil {
+		return err
+	}
+	request := &action.TrajectoryRequest{Episode: r.URL.Query().Get("episode"), NoImages: noImages, Reading: action.Reading{On: r.on()}}
+	return s.relay(w, r, request, linesType)
+}
+
 // events gives the events verb as server-sent events.
 func (s *Server) events(w http.ResponseWriter, r *request) error {
 	screenOnly, err := r.flag("screen_only")

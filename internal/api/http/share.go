@@ -1,10 +1,8 @@
 package httpapi
 
 import (
-	"bufio"
 	"context"
 	"html/template"
-	"io"
 	"net/http"
 	"net/url"
 	"path"
@@ -60,7 +58,7 @@ func (s *Server) shared(w http.ResponseWriter, r *request) error {
 	case action.ShareCDP:
 		return s.attachScript(w, r, on)
 	case action.ShareTrace:
-		return s.sendTrace(w, r, on)
+		return s.relay(w, r, &action.TraceRequest{Reading: action.Reading{On: on}}, "text/html; charset=utf-8")
 	case action.ShareFolder:
 		target = link.Inside(target, rest)
 		if (rest == "" || strings.HasSuffix(rest, "/")) && !r.URL.Query().Has("download") {
@@ -121,19 +119,5 @@ func (s *Server) sendFolder(w http.ResponseWriter, r *request, on action.On, fol
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	_ = folderPage.Execute(w, map[string]any{"Name": link.BaseName(folder), "Inner": folder != r.by.Target, "Entries": listing.Entries, "Omitted": listing.Omitted}) // Only the client can fail it.
-	return nil
-}
-
-func (s *Server) sendTrace(w http.ResponseWriter, r *request, on action.On) error {
-	out, end := s.pull(r.Context(), r.by.Actor(), &action.TraceRequest{Reading: action.Reading{On: on}})
-	defer end()
-	page := bufio.NewReader(out)
-	if _, err := page.Peek(1); err != nil {
-		return err
-	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	if _, err := io.Copy(w, page); err != nil {
-		panic(http.ErrAbortHandler) // A part must not pass for the whole.
-	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -88,8 +89,7 @@ func (s *socket) send(kind websocket.MessageType, p []byte) error {
 }
 
 func (s *socket) Write(p []byte) (written int, _ error) {
-	for written < len(p) {
-		piece := p[written:min(len(p), written+4*pieceBytes)]
+	for piece := range slices.Chunk(p, 4*pieceBytes) {
 		if err := s.send(websocket.MessageBinary, piece); err != nil {
 			return written, err
 		}
@@ -143,13 +143,11 @@ func (s *socket) follow(feed *io.PipeWriter, sizes chan action.TerminalSize) {
 
 // keepAlive ends the call of a client that has vanished, such as a laptop whose lid was shut.
 func (s *socket) keepAlive(ctx context.Context, end func()) {
-	for {
-		if poll.Sleep(ctx, pingTime) != nil {
-			return
-		}
+	for poll.Sleep(ctx, pingTime) == nil {
 		wait, cancel := context.WithTimeout(context.Background(), stallTime)
 		silent := s.conn.Ping(wait) != nil && wait.Err() != nil
-		if cancel(); silent && !s.feeding.Load() {
+		cancel()
+		if silent && !s.feeding.Load() {
 			end()
 			return
 		}

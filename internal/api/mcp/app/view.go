@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"io"
 	"slices"
 	"sync"
@@ -76,11 +75,7 @@ func (v *view) prepare(name string, args object, streams *action.Streams) (*acti
 	if verb.Streams != (streams != nil) {
 		return nil, action.Errorf(action.Invalid, "%s cannot be called this way", name).Then("open a verb with streams by send, and give any other to call")
 	}
-	written, err := json.Marshal(args)
-	if err != nil {
-		return nil, err
-	}
-	request, err := verb.Decode(written)
+	request, err := verb.Decode([]byte(action.JSON(args)))
 	return &action.Call{Verb: verb, Request: request, Actor: v.actor, Streams: streams}, err
 }
 

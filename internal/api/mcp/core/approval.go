@@ -34,11 +34,7 @@ func withApproval(tool mcpserver.Tool) mcpserver.Tool {
 		}
 		// Some clients send every argument of a tool, the unused ones as null.
 		maps.DeleteFunc(given, func(_ string, value any) bool { return value == nil })
-		args, err := json.Marshal(given)
-		if err != nil {
-			return nil, nil, err
-		}
-		request, err := verb.Decode(args)
+		request, err := verb.Decode([]byte(action.JSON(given)))
 		return verb, request, err
 	}
 	return tool
