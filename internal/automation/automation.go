@@ -13,7 +13,9 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/automation/skill"
 	"github.com/cubicle-computer/cubicle/internal/automation/steps"
 	"github.com/cubicle-computer/cubicle/internal/dispatch"
+	"github.com/cubicle-computer/cubicle/internal/journal"
 	"github.com/cubicle-computer/cubicle/internal/policy/secret"
+	"github.com/cubicle-computer/cubicle/internal/screenshare"
 )
 
 // Computers is the fleet.
@@ -35,8 +37,8 @@ type Options struct {
 	Events    *dispatch.Events
 	Vault     *secret.Vault
 	Computers Computers
-	Screens   lesson.Screens
-	Journal   lesson.Journal
+	Screens   *screenshare.Screens
+	Journal   *journal.Journal
 	// Record adds an entry to the journal.
 	Record func(*action.Entry)
 }
@@ -70,7 +72,7 @@ func Open(ctx context.Context, o Options) *Automation {
 		Screens:   o.Screens,
 		Journal:   o.Journal,
 		Skills:    a.skills,
-		Scrub:     o.Vault.ScrubEntry,
+		Scrub:     o.Vault.Scrub,
 		Limits:    o.Limits,
 	})
 	a.runs = run.Open(ctx, run.Options{Jobs: o.Jobs, Events: o.Events, Skills: a.skills, Steps: a.steps, Lessons: a.lessons, Scrub: o.Vault.Scrub})

@@ -198,22 +198,34 @@ func (j *Journal) Register(mux *dispatch.Mux) {
 	})
 }
 
+const entriesBefore = "SELECT entry FROM entries WHERE id < ?1 AND ?2 IN ('', computer) ORDER BY id DESC LIMIT ?3"
+
 // List returns the latest entries before an id, oldest first. An empty computer
 // means all, and a before of zero means no bound.
 func (j *Journal) List(ctx context.Context, computer string, before int64, limit int) ([]action.Entry, error) {
-	const latest = "SELECT entry FROM entries WHERE id < ?1 AND ?2 IN ('', computer) ORDER BY id DESC LIMIT ?3"
-	entries, err := j.query(ctx, latest, cmp.Or(before, math.MaxInt64), computer, limit)
+	entries, err := j.query(ctx, entriesBefore, cmp.Or(before, math.MaxInt64), computer, limit)
 	slices.Reverse(entries)
 	return entries, err
 }
 
-// All gives the entries that a computer has now, oldest first. It reads a page at a time, so a slow reader holds up no write.
+const pageSize = 200
+
+// Backward gives a computer's entries before an id, newest first. A before of zero means no bound.
+func (j *Journal) Backward(ctx context.Context, computer string, before int64) iter.Seq2[action.Entry, error] {
+	return j.pages(ctx, entriesBefore, cmp.Or(before, math.MaxInt64), computer, pageSize)
+}
+
+// All gives the entries that a computer has now, oldest first.
 func (j *Journal) All(ctx context.Context, computer string) iter.Seq2[action.Entry, error] {
-	const page = "SELECT entry FROM entries WHERE id > ?1 AND id <= ?2 AND computer = ?3 ORDER BY id LIMIT 200"
+	const entriesAfter = "SELECT entry FROM entries WHERE id > ?1 AND id <= ?2 AND computer = ?3 ORDER BY id LIMIT ?4"
+	return j.pages(ctx, entriesAfter, 0, j.lastID.Load(), computer, pageSize)
+}
+
+// pages reads a page at a time, so a slow reader holds up no write. The statement's first argument is the id to go on from.
+func (j *Journal) pages(ctx context.Context, statement string, start int64, args ...any) iter.Seq2[action.Entry, error] {
 	return func(yield func(action.Entry, error) bool) {
-		after, last := int64(0), j.lastID.Load()
-		for {
-			entries, err := j.query(ctx, page, after, last, computer)
+		for from := start; ; {
+			entries, err := j.query(ctx, statement, append([]any{from}, args...)...)
 			if err != nil {
 				yield(action.Entry{}, err)
 			}
@@ -224,7 +236,7 @@ func (j *Journal) All(ctx context.Context, computer string) iter.Seq2[action.Ent
 				if !yield(e, nil) {
 					return
 				}
-				after = e.ID
+				from = e.ID
 			}
 		}
 	}
@@ -235,18 +247,9 @@ func (j *Journal) query(ctx context.Context, statement string, args ...any) ([]a
 		return nil, j.broken
 	}
 	j.flush()
-	rows, err := j.db.QueryContext(ctx, statement, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = rows.Close() }()
+	found, err := store.Records[storedEntry](ctx, j.db, statement, args...)
 	entries := []action.Entry{}
-	for rows.Next() {
-		var text []byte
-		var stored storedEntry
-		if err := errors.Join(rows.Scan(&text), json.Unmarshal(text, &stored)); err != nil {
-			return nil, err
-		}
+	for _, stored := range found {
 		e := stored.Entry
 		e.Observation, e.Screenshot = stored.Text, stored.Image
 		if e.Outcome == action.OutcomeStarted && e.ID < j.firstID {
@@ -255,5 +258,5 @@ func (j *Journal) query(ctx context.Context, statement string, args ...any) ([]a
 		e.FrameFile = j.FrameFile(e.Computer, e.Frame)
 		entries = append(entries, e)
 	}
-	return entries, rows.Err()
+	return entries, err
 }

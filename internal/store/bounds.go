@@ -1,6 +1,9 @@
 package store
 
-import "context"
+import (
+	"cmp"
+	"context"
+)
 
 // Network is a computer's network policy. A connection must pass every part of it.
 type Network struct {
@@ -24,21 +27,19 @@ type Bound struct {
 
 // NameBounds returns the bounds that the last computer of a name has left to the next.
 func (s *Store) NameBounds(ctx context.Context, name string) ([]Bound, error) {
-	found, err := Records[[]Bound](ctx, s.db, "SELECT bounds FROM names WHERE name = ?", name)
-	if len(found) == 0 {
+	found, err := Record[[]Bound](ctx, s.db, "SELECT bounds FROM names WHERE name = ?", name)
+	if found == nil {
 		return nil, err
 	}
-	return *found[0], err
+	return *found, nil
 }
 
 // SetNameBounds replaces what NameBounds returns.
-func (s *Store) SetNameBounds(ctx context.Context, name string, bounds []Bound) (err error) {
+func (s *Store) SetNameBounds(ctx context.Context, name string, bounds []Bound) error {
 	if len(bounds) == 0 {
-		_, err = s.db.ExecContext(ctx, "DELETE FROM names WHERE name = ?", name)
-	} else {
-		_, err = s.db.ExecContext(ctx, "INSERT OR REPLACE INTO names VALUES (?, ?)", name, jsonValue{bounds})
+		return s.exec(ctx, "DELETE FROM names WHERE name = ?", name)
 	}
-	return err
+	return s.exec(ctx, "INSERT OR REPLACE INTO names VALUES (?, ?)", name, JSON(bounds))
 }
 
 // Volume is what is remembered of a volume. One without a record is the operator's. Its JSON form only grows.
@@ -57,15 +58,11 @@ func (s *Store) Volumes(ctx context.Context) ([]*Volume, error) {
 
 // Volume returns what is known of a volume.
 func (s *Store) Volume(ctx context.Context, backend, name string) (*Volume, error) {
-	found, err := Records[Volume](ctx, s.db, "SELECT record FROM volumes WHERE backend = ? AND name = ?", backend, name)
-	if len(found) == 0 {
-		return &Volume{Backend: backend, Name: name}, err
-	}
-	return found[0], err
+	found, err := Record[Volume](ctx, s.db, "SELECT record FROM volumes WHERE backend = ? AND name = ?", backend, name)
+	return cmp.Or(found, &Volume{Backend: backend, Name: name}), err
 }
 
 // PutVolume adds or replaces a volume's record.
 func (s *Store) PutVolume(ctx context.Context, v *Volume) error {
-	_, err := s.db.ExecContext(ctx, "INSERT OR REPLACE INTO volumes VALUES (?, ?, ?)", v.Backend, v.Name, jsonValue{v})
-	return err
+	return s.exec(ctx, "INSERT OR REPLACE INTO volumes VALUES (?, ?, ?)", v.Backend, v.Name, JSON(v))
 }

@@ -4,7 +4,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -68,22 +67,4 @@ func migrate(ctx context.Context, db *sql.DB, path string, migrations []string) 
 		}
 	}
 	return tx.Commit()
-}
-
-// Records decodes the JSON in a query's one column.
-func Records[T any](ctx context.Context, db *sql.DB, query string, args ...any) (all []*T, err error) {
-	rows, err := db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = rows.Close() }()
-	for rows.Next() {
-		var text []byte
-		record := new(T)
-		if err := errors.Join(rows.Scan(&text), json.Unmarshal(text, record)); err != nil {
-			return nil, err
-		}
-		all = append(all, record)
-	}
-	return all, rows.Err()
 }

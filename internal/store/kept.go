@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql/driver"
-	"encoding/json"
 	"time"
 )
 
@@ -29,31 +27,19 @@ func (k *Kept) Expired() bool { return !time.Now().Before(k.Until) }
 // Swap does two things in one step: it sets the computer out aside, and makes in, which
 // may be a kept machine, the computer of its name. Either may be nil.
 func (s *Store) Swap(ctx context.Context, out *Kept, in *Computer) error {
-	tx, err := s.db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }()
-	exec := func(statement string, args ...any) {
-		if err == nil {
-			_, err = tx.ExecContext(ctx, statement, args...)
+	return Transact(ctx, s.db, func(exec func(string, ...any)) {
+		if out != nil {
+			exec("DELETE FROM computers WHERE id = ?", out.Computer.Spec.ID)
+			exec("INSERT OR REPLACE INTO kept VALUES (?, ?)", out.Computer.Spec.ID, JSON(out))
 		}
-	}
-	if out != nil {
-		exec("DELETE FROM computers WHERE id = ?", out.Computer.Spec.ID)
-		exec("INSERT OR REPLACE INTO kept VALUES (?, ?)", out.Computer.Spec.ID, jsonValue{out})
-	}
-	if in != nil {
-		exec("DELETE FROM kept WHERE id = ?", in.Spec.ID)
-		exec("INSERT INTO computers VALUES (?, ?, ?)", in.Spec.ID, in.Spec.Name, jsonValue{in})
-		// The computer's snapshots follow it to its new machine.
-		exec(`UPDATE snapshots SET source_id = ?1, source = ?2
-			WHERE source ->> '$.spec.name' = ?2 ->> '$.spec.name' AND source ->> '$.created' = ?2 ->> '$.created'`, in.Spec.ID, jsonValue{in})
-	}
-	if err != nil {
-		return err
-	}
-	return tx.Commit()
+		if in != nil {
+			exec("DELETE FROM kept WHERE id = ?", in.Spec.ID)
+			exec("INSERT INTO computers VALUES (?, ?, ?)", in.Spec.ID, in.Spec.Name, JSON(in))
+			// The computer's snapshots follow it to its new machine.
+			exec(`UPDATE snapshots SET source_id = ?1, source = ?2
+			WHERE source ->> '$.spec.name' = ?2 ->> '$.spec.name' AND source ->> '$.created' = ?2 ->> '$.created'`, in.Spec.ID, JSON(in))
+		}
+	})
 }
 
 // Kept returns the machines that are set aside, newest first.
@@ -63,29 +49,15 @@ func (s *Store) Kept(ctx context.Context) ([]*Kept, error) {
 
 // FindKept returns one machine that is set aside, or nil.
 func (s *Store) FindKept(ctx context.Context, id string) (*Kept, error) {
-	found, err := Records[Kept](ctx, s.db, "SELECT record FROM kept WHERE id = ?", id)
-	if len(found) == 0 {
-		return nil, err
-	}
-	return found[0], err
+	return Record[Kept](ctx, s.db, "SELECT record FROM kept WHERE id = ?", id)
 }
 
 // UpdateKept stores a change to a machine that is set aside.
 func (s *Store) UpdateKept(ctx context.Context, k *Kept) error {
-	_, err := s.db.ExecContext(ctx, "UPDATE kept SET record = ? WHERE id = ?", jsonValue{k}, k.Computer.Spec.ID)
-	return err
+	return s.exec(ctx, "UPDATE kept SET record = ? WHERE id = ?", JSON(k), k.Computer.Spec.ID)
 }
 
 // DeleteKept forgets a machine that was set aside.
 func (s *Store) DeleteKept(ctx context.Context, id string) error {
-	_, err := s.db.ExecContext(ctx, "DELETE FROM kept WHERE id = ?", id)
-	return err
-}
-
-// jsonValue is an argument that is stored as JSON text.
-type jsonValue struct{ of any }
-
-func (v jsonValue) Value() (driver.Value, error) {
-	text, err := json.Marshal(v.of)
-	return string(text), err
+	return s.exec(ctx, "DELETE FROM kept WHERE id = ?", id)
 }

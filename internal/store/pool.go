@@ -19,6 +19,5 @@ func (s *Store) Pools(ctx context.Context) ([]*Pool, error) {
 
 // PutPool adds a pool, or replaces the one of its name.
 func (s *Store) PutPool(ctx context.Context, p Pool) error {
-	_, err := s.db.ExecContext(ctx, "INSERT OR REPLACE INTO pools VALUES (?, ?)", p.Name, jsonValue{p})
-	return err
+	return s.exec(ctx, "INSERT OR REPLACE INTO pools VALUES (?, ?)", p.Name, JSON(p))
 }

@@ -2,8 +2,7 @@ package store
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
+	"database/sql"
 	"fmt"
 	"slices"
 	"time"
@@ -63,41 +62,30 @@ type Serials struct {
 
 // AddSnapshot stores a new snapshot of the stored computer s.Source.
 func (s *Store) AddSnapshot(ctx context.Context, snapshot Snapshot) error {
-	_, err := s.db.ExecContext(ctx, "INSERT INTO snapshots VALUES (?1, ?2, ?3, ?4, (SELECT record FROM computers WHERE id = ?4))",
-		snapshot.ID, snapshot.Name, jsonValue{snapshot}, snapshot.Source.Spec.ID)
-	return err
+	return s.exec(ctx, "INSERT INTO snapshots VALUES (?1, ?2, ?3, ?4, (SELECT record FROM computers WHERE id = ?4))",
+		snapshot.ID, snapshot.Name, JSON(snapshot), snapshot.Source.Spec.ID)
 }
 
 // UpdateSnapshot stores all but a snapshot's name and source.
 func (s *Store) UpdateSnapshot(ctx context.Context, snapshot Snapshot) error {
-	_, err := s.db.ExecContext(ctx, "UPDATE snapshots SET record = ? WHERE id = ?", jsonValue{snapshot}, snapshot.ID)
-	return err
+	return s.exec(ctx, "UPDATE snapshots SET record = ? WHERE id = ?", JSON(snapshot), snapshot.ID)
 }
 
 // DeleteSnapshot forgets a snapshot.
 func (s *Store) DeleteSnapshot(ctx context.Context, id string) error {
-	_, err := s.db.ExecContext(ctx, "DELETE FROM snapshots WHERE id = ?", id)
-	return err
+	return s.exec(ctx, "DELETE FROM snapshots WHERE id = ?", id)
 }
 
 // Snapshots returns every snapshot, oldest first.
 func (s *Store) Snapshots(ctx context.Context) ([]Snapshot, error) {
-	rows, err := s.db.QueryContext(ctx, "SELECT name, record, source FROM snapshots ORDER BY rowid")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = rows.Close() }()
-	var all []Snapshot
-	for rows.Next() {
-		var name, record, source string
-		var snapshot Snapshot
-		err := rows.Scan(&name, &record, &source)
-		if err := errors.Join(err, json.Unmarshal([]byte(record), &snapshot), json.Unmarshal([]byte(source), &snapshot.Source)); err != nil {
-			return nil, fmt.Errorf("reading the record of snapshot %s: %w", name, err)
+	return scanAll(ctx, s.db, "SELECT name, record, source FROM snapshots ORDER BY rowid", nil, func(rows *sql.Rows) (snapshot Snapshot, _ error) {
+		var name string
+		err := rows.Scan(&name, JSON(&snapshot), JSON(&snapshot.Source))
+		if err != nil {
+			return snapshot, fmt.Errorf("reading the record of snapshot %s: %w", name, err)
 		}
-		all = append(all, snapshot)
-	}
-	return all, rows.Err()
+		return snapshot, nil
+	})
 }
 
 // WholeSnapshots returns those that can be used, oldest first.

@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"sync"
@@ -43,6 +41,11 @@ func Open(ctx context.Context, home string) (*Store, error) {
 // Close closes the database.
 func (s *Store) Close() error { return s.db.Close() }
 
+func (s *Store) exec(ctx context.Context, statement string, args ...any) error {
+	_, err := s.db.ExecContext(ctx, statement, args...)
+	return err
+}
+
 // Computer is what is remembered of one computer. Its JSON form only grows.
 type Computer struct {
 	Spec    backend.Spec `json:"spec"`
@@ -79,34 +82,25 @@ func (c Computer) IsOperators() bool { return !c.ByAgent || c.Spec.Name == actio
 
 // Put adds a computer, or replaces the one with its id.
 func (s *Store) Put(ctx context.Context, c Computer) error {
-	_, err := s.db.ExecContext(ctx, `INSERT INTO computers VALUES (?, ?, ?)
-		ON CONFLICT (id) DO UPDATE SET name = excluded.name, record = excluded.record`, c.Spec.ID, c.Spec.Name, jsonValue{c})
-	return err
+	return s.exec(ctx, `INSERT INTO computers VALUES (?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET name = excluded.name, record = excluded.record`, c.Spec.ID, c.Spec.Name, JSON(c))
 }
 
 // Delete forgets a computer.
 func (s *Store) Delete(ctx context.Context, id string) error {
-	_, err := s.db.ExecContext(ctx, "DELETE FROM computers WHERE id = ?", id)
-	return err
+	return s.exec(ctx, "DELETE FROM computers WHERE id = ?", id)
 }
 
 // Computers returns every computer, by name.
 func (s *Store) Computers(ctx context.Context) ([]Computer, error) {
-	rows, err := s.db.QueryContext(ctx, "SELECT name, record FROM computers ORDER BY name")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = rows.Close() }()
-	var all []Computer
-	for rows.Next() {
-		var name, record string
-		var c Computer
-		if err := errors.Join(rows.Scan(&name, &record), json.Unmarshal([]byte(record), &c)); err != nil {
-			return nil, fmt.Errorf("reading the record of %s: %w", name, err)
+	return scanAll(ctx, s.db, "SELECT name, record FROM computers ORDER BY name", nil, func(rows *sql.Rows) (c Computer, _ error) {
+		var name string
+		err := rows.Scan(&name, JSON(&c))
+		if err != nil {
+			return c, fmt.Errorf("reading the record of %s: %w", name, err)
 		}
-		all = append(all, c)
-	}
-	return all, rows.Err()
+		return c, nil
+	})
 }
 
 // Halted reports whether the stop switch is thrown.
@@ -117,10 +111,8 @@ func (s *Store) Halted(ctx context.Context) (halted bool, err error) {
 
 // SetHalted throws or clears the stop switch.
 func (s *Store) SetHalted(ctx context.Context, halted bool) error {
-	statement := "DELETE FROM switches WHERE name = 'halted'"
 	if halted {
-		statement = "INSERT OR IGNORE INTO switches VALUES ('halted')"
+		return s.exec(ctx, "INSERT OR IGNORE INTO switches VALUES ('halted')")
 	}
-	_, err := s.db.ExecContext(ctx, statement)
-	return err
+	return s.exec(ctx, "DELETE FROM switches WHERE name = 'halted'")
 }

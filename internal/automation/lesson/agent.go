@@ -18,7 +18,7 @@ func (l *Lessons) Record(next action.Handler) action.Handler {
 		}
 		entry := &action.Entry{Time: time.Now(), Verb: call.Verb.Name}
 		entry.Arguments, _ = json.Marshal(call.Request) // The gate has encoded it already.
-		l.opts.Scrub(entry)
+		l.opts.Scrub(&entry.Arguments)
 		// An effect that is not waited for would leave the step with nothing to check.
 		if after := action.AfterOf(call.Request); after != nil && call.Verb != action.Open {
 			after.NoWait = false

@@ -83,8 +83,7 @@ func (l *Lessons) process(r *record) *dispatch.Job {
 			} else if len(moments) == 0 {
 				r.Status, r.Problem = action.LessonFailed, "Nothing was recorded."
 			}
-			_, err := l.db.ExecContext(ctx, "UPDATE lessons SET stock = NULL WHERE id = ?", r.ID)
-			return err
+			return l.write("UPDATE lessons SET stock = NULL WHERE id = ?", r.ID)
 		})
 		if err != nil {
 			slog.Error("a lesson was not finished", "lesson", r.ID, "error", err)

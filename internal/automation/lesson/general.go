@@ -309,10 +309,7 @@ func (g generaliser) signs() (signs []action.Sign) {
 	if m.Verb == action.Scroll.Name || m.Verb == action.WindowVerb.Name || typing || setting {
 		fixed, echo = nil, nil
 	}
-	if g.titleTells() {
-		fixed = nil
-	}
-	if m.sign(action.SignTitle) != nil || m.sign(action.SignClosed) != nil && m.sign(action.SignPage) == nil {
+	if g.titleTells() || m.sign(action.SignTitle) != nil || m.sign(action.SignClosed) != nil && m.sign(action.SignPage) == nil {
 		fixed = nil
 	}
 	for _, s := range []*action.Sign{fixed, echo} {

@@ -63,34 +63,25 @@ func freeName(taken map[string]bool, at *action.Locator, otherwise string) strin
 	return name
 }
 
-// given returns the text that a moment puts into a field, or the choice that it makes.
-func given(m *moment) string {
-	if m.Verb == action.ElementVerb.Name {
-		return m.text("value")
-	}
-	if m.Verb == action.Type.Name {
-		return m.text("text")
-	}
-	return ""
-}
+// textArgument names, by verb, the argument with the text that goes into a field, or the choice that is made.
+var textArgument = map[string]string{action.Type.Name: "text", action.ElementVerb.Name: "value"}
+
+func given(m *moment) string { return m.text(textArgument[m.Verb]) }
 
 // typedInputs makes an input of each text that went into a field, each choice and each check box. A command is not one, nor who signs in.
 func typedInputs(moments []*moment) (inputs []*input) {
 	taken := takenNames(moments)
 	for i, m := range moments {
 		value := strings.TrimSpace(given(m))
-		if m.signsIn {
+		if m.signsIn || value == "" || m.hits("terminal") || m.problem != "" || m.text("action") == "toggle" && !m.toggles() || secretMarker.MatchString(value) {
 			continue
 		}
-		if value == "" || m.hits("terminal") || m.problem != "" || m.text("action") == "toggle" && !m.toggles() || secretMarker.MatchString(value) {
-			continue
-		}
-		// A text that repeats an earlier one, as a confirmation does, is the same input.
 		if m.toggles() {
 			description := "Whether " + m.Locator.String() + " is ticked"
 			inputs = append(inputs, &input{name: freeName(taken, m.Locator, "box"), value: value, source: m, description: description})
 			continue
 		}
+		// A text that repeats an earlier one, as a confirmation does, is the same input.
 		if slices.ContainsFunc(inputs, func(in *input) bool {
 			return in.value == value && !in.isBox() && utf8.RuneCountInString(value) > distinctive
 		}) {

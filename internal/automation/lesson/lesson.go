@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/automation/skill"
 	"github.com/cubicle-computer/cubicle/internal/dispatch"
+	"github.com/cubicle-computer/cubicle/internal/journal"
 	"github.com/cubicle-computer/cubicle/internal/screenshare"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
@@ -25,24 +27,6 @@ type Computers interface {
 	ChangesSince(ctx context.Context, name string, stock []byte, room int) (*action.Diff, error)
 }
 
-// Screens is where people give input, and see that it is recorded.
-type Screens interface {
-	Observe(computer string, observer screenshare.Observer)
-	SetLesson(computer, id string)
-	HandedOff(computer string) bool
-}
-
-// Journal is the record of all calls.
-type Journal interface {
-	List(ctx context.Context, computer string, before int64, limit int) ([]action.Entry, error)
-}
-
-// Skills is the library.
-type Skills interface {
-	// FromLesson gives the versions that were saved with a lesson's id, by that id.
-	FromLesson(context.Context) (map[string][]action.SkillVersion, error)
-}
-
 // Options are the neighbours of [Lessons].
 type Options struct {
 	Home string
@@ -51,11 +35,11 @@ type Options struct {
 	Jobs      *dispatch.Jobs
 	Events    *dispatch.Events
 	Computers Computers
-	Screens   Screens
-	Journal   Journal
-	Skills    Skills
-	// Scrub takes secrets' values out of an entry's arguments and message.
-	Scrub  func(*action.Entry)
+	Screens   *screenshare.Screens
+	Journal   *journal.Journal
+	Skills    *skill.Library
+	// Scrub takes the values of secrets out of all that a pointer leads to.
+	Scrub  func(pointer any) []string
 	Limits action.Limits
 }
 
@@ -117,13 +101,9 @@ type (
 // Register gives the mux the handlers of [action.LessonVerb].
 func (l *Lessons) Register(mux *dispatch.Mux) {
 	handle := func(operation string, serve handler) {
-		dispatch.Handle(mux, func(ctx context.Context, call *action.Call, r *action.LessonRequest) (*action.Reply, error) {
+		dispatch.Result(mux, func(ctx context.Context, call *action.Call, r *action.LessonRequest) (*action.LessonResult, error) {
 			l.sweep(ctx)
-			result, err := serve(ctx, call, r)
-			if err != nil {
-				return nil, err
-			}
-			return &action.Reply{Result: result}, nil
+			return serve(ctx, call, r)
 		}, operation)
 	}
 	handle("lesson.save", l.saveRecent)
@@ -160,7 +140,6 @@ var reader = action.Actor{Name: "lesson", Person: "lesson"}
 
 // scrub takes secrets' values out of a text.
 func (l *Lessons) scrub(text string) string {
-	e := &action.Entry{Message: text}
-	l.opts.Scrub(e)
-	return e.Message
+	l.opts.Scrub(&text)
+	return text
 }

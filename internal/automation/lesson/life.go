@@ -74,7 +74,7 @@ func (l *Lessons) start(ctx context.Context, call *action.Call, r *action.Lesson
 		err = l.put(lesson)
 	}
 	if err == nil {
-		_, err = l.db.ExecContext(context.WithoutCancel(ctx), "UPDATE lessons SET stock = ? WHERE id = ?", stock, lesson.ID)
+		err = l.write("UPDATE lessons SET stock = ? WHERE id = ?", stock, lesson.ID)
 	}
 	if err != nil {
 		return nil, cmp.Or(err, l.forget(context.WithoutCancel(ctx), lesson.ID))

@@ -130,7 +130,7 @@ func momentOf(e *action.Entry) *moment {
 
 // mask keeps a password out of a moment, and gives a secret that was typed out its name again.
 func (m *moment) mask(target *action.Element) {
-	field := map[string]string{action.Type.Name: "text", action.ElementVerb.Name: "value"}[m.Verb]
+	field := textArgument[m.Verb]
 	text := m.text(field)
 	if text == "" {
 		return

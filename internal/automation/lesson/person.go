@@ -98,18 +98,21 @@ func near(a, b image.Point) bool {
 	return max(d.X, -d.X, d.Y, -d.Y) <= slack
 }
 
-// repeats reports whether a press adds to the one before.
-func (r *recorder) repeats(button string, at image.Point, within time.Duration) bool {
+// repeat counts a press in an argument of the one before, if it is near that in place and time, and the count is under most.
+func (r *recorder) repeat(button string, at image.Point, within time.Duration, argument string, most int) bool {
 	c := r.person.clicked
-	return c != nil && c.moment == r.last && c.button == button && near(c.path[0], at) && time.Since(c.at) < within
+	if c == nil || c.moment != r.last || c.button != button || !near(c.path[0], at) || time.Since(c.at) >= within || c.count >= most {
+		return false
+	}
+	c.count++
+	c.at, c.moment.Args[argument] = time.Now(), c.count
+	r.store(r.lastIndex, c.moment)
+	return true
 }
 
 func (r *recorder) wheel(button string, at image.Point) {
 	const mostClicks = 1000
-	if c := r.person.clicked; r.repeats(button, at, oneScroll) && c.count < mostClicks {
-		c.count++
-		c.at, c.moment.Args["amount"] = time.Now(), c.count
-		r.store(r.lastIndex, c.moment)
+	if r.repeat(button, at, oneScroll, "amount", mostClicks) {
 		return
 	}
 	m, _ := r.next(action.Scroll, &at)
@@ -120,18 +123,14 @@ func (r *recorder) wheel(button string, at image.Point) {
 
 func (r *recorder) buttonDown(button string, at image.Point) {
 	const mostClicks = 3
-	p := &r.person
-	if c := p.clicked; r.repeats(button, at, doubleClickTime) && c.count < mostClicks {
-		c.count++
-		c.at, c.moment.Args["count"] = time.Now(), c.count
-		r.store(r.lastIndex, c.moment)
+	if r.repeat(button, at, doubleClickTime, "count", mostClicks) {
 		return
 	}
 	m, _ := r.next(action.Click, &at)
 	if button != "left" {
 		m.Args["button"] = button
 	}
-	p.press = &press{m, button, time.Now(), []image.Point{at}, 1}
+	r.person.press = &press{m, button, time.Now(), []image.Point{at}, 1}
 }
 
 func (r *recorder) buttonUp(at image.Point) {

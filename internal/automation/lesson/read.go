@@ -139,8 +139,7 @@ func (l *Lessons) Inbox(ctx context.Context, actor action.Actor) (items []action
 func (l *Lessons) annotate(ctx context.Context, all ...*record) {
 	made, _ := l.opts.Skills.FromLesson(ctx) // Lessons can be read while skills cannot.
 	for _, r := range all {
-		if versions := made[r.ID]; len(versions) > 0 {
-			latest := slices.MaxFunc(versions, func(a, b action.SkillVersion) int { return a.Created.Compare(b.Created) })
+		if latest, ok := made[r.ID]; ok {
 			r.Skill, r.Version = latest.Skill, latest.Version
 		}
 	}

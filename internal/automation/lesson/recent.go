@@ -33,7 +33,6 @@ func (l *Lessons) saveRecent(ctx context.Context, call *action.Call, r *action.L
 
 // recent returns the journal's last n actions on a computer, with the waits among and after them.
 func (l *Lessons) recent(ctx context.Context, computer string, n int) (moments []*moment, _ error) {
-	const page = 500
 	born, _ := l.opts.Computers.Born(computer) // The journal outlives a computer.
 	var later []action.Sign
 	if l.opts.Computers.Runs(computer) && !l.opts.Screens.HandedOff(computer) {
@@ -43,45 +42,38 @@ func (l *Lessons) recent(ctx context.Context, computer string, n int) (moments [
 		}
 	}
 	count := 0
-	for before := int64(0); ; {
-		entries, err := l.opts.Journal.List(ctx, computer, before, page)
+	for e, err := range l.opts.Journal.Backward(ctx, computer, 0) {
 		if err != nil {
 			return nil, err
 		}
-		for _, e := range slices.Backward(entries) {
-			m, changes := fromJournal(&e)
-			if e.Time.Before(born) && m != nil {
-				entries = nil
-				break
-			}
-			if m != nil {
-				steps := m.byField(e.Seen)
-				slices.Reverse(steps)
-				moments, m = append(moments, steps...), steps[0]
-			}
-			if !changes {
-				continue
-			}
-			// What an action saw of the one before it counts only if nothing came between.
-			if m != nil && e.Seen != nil {
-				m.amend(later)
-			}
-			if later = nil; e.Seen != nil {
-				later = e.Seen.Earlier
-			}
-			if m != nil {
-				if count++; count == n {
-					slices.Reverse(moments)
-					return moments, nil
-				}
-			}
+		m, changes := fromJournal(&e)
+		if m != nil && e.Time.Before(born) {
+			break
 		}
-		if len(entries) < page {
-			return nil, action.Errorf(action.NotFound, "the journal has only %s of computer %s that can be replayed", action.Plural(count, "action"), computer).
-				Then("give a lower last; reads and failed calls do not count, and a person's input is recorded only in a lesson")
+		if m != nil {
+			steps := m.byField(e.Seen)
+			slices.Reverse(steps)
+			moments, m = append(moments, steps...), steps[0]
 		}
-		before = entries[0].ID
+		if !changes {
+			continue
+		}
+		// What an action saw of the one before it counts only if nothing came between.
+		if m != nil && e.Seen != nil {
+			m.amend(later)
+		}
+		later = cmp.Or(e.Seen, &action.Seen{}).Earlier
+		if m == nil {
+			continue
+		}
+		count++
+		if count == n {
+			slices.Reverse(moments)
+			return moments, nil
+		}
 	}
+	return nil, action.Errorf(action.NotFound, "the journal has only %s of computer %s that can be replayed", action.Plural(count, "action"), computer).
+		Then("give a lower last; reads and failed calls do not count, and a person's input is recorded only in a lesson")
 }
 
 // fromJournal returns an entry's moment, if it is one to replay, and says whether the call may have changed anything.

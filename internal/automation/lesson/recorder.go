@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
 const (
@@ -117,7 +118,8 @@ func (r *recorder) look(request action.InspectRequest, film bool) *action.Inspec
 	ctx, cancel := context.WithTimeout(r.ctx, map[bool]time.Duration{false: lookLimit, true: lastLookLimit}[request.Settle])
 	defer cancel()
 	result := &action.InspectResult{}
-	if request.Reading = reading(r.computer); r.opts.Computers.Runs(r.computer) && r.hasComputer() && !r.opts.Screens.HandedOff(r.computer) {
+	request.Reading = reading(r.computer)
+	if r.opts.Computers.Runs(r.computer) && r.hasComputer() && !r.opts.Screens.HandedOff(r.computer) {
 		if reply, err := r.call(ctx, reader, &request); err == nil {
 			result = reply.Result.(*action.InspectResult)
 		} else {
@@ -178,7 +180,7 @@ func (r *recorder) add(m *moment, onScreen bool) {
 }
 
 func (r *recorder) store(n int, m *moment) bool {
-	err := r.write("INSERT OR REPLACE INTO moments VALUES (?, ?, ?)", m, r.id, n)
+	err := r.write("INSERT OR REPLACE INTO moments VALUES (?, ?, ?)", r.id, n, store.JSON(m))
 	if err != nil {
 		r.pauseItself(fmt.Sprintf("It paused by itself, because a step could not be stored: %v.", err))
 	}

@@ -1,9 +1,9 @@
 package lesson
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"time"
 
@@ -39,14 +39,11 @@ func (l *Lessons) records(ctx context.Context) ([]*record, error) {
 }
 
 func (l *Lessons) record(ctx context.Context, id string) (*record, error) {
-	found, err := store.Records[record](ctx, l.db, "SELECT record FROM lessons WHERE id = ?", id)
-	if err != nil {
-		return nil, err
+	found, err := store.Record[record](ctx, l.db, "SELECT record FROM lessons WHERE id = ?", id)
+	if found == nil {
+		return nil, cmp.Or(err, noLesson(id))
 	}
-	if len(found) == 0 {
-		return nil, noLesson(id)
-	}
-	return found[0], nil
+	return found, nil
 }
 
 func noLesson(id string) error {
@@ -57,17 +54,14 @@ func (l *Lessons) moments(ctx context.Context, id string) ([]*moment, error) {
 	return store.Records[moment](ctx, l.db, "SELECT moment FROM moments WHERE lesson = ? ORDER BY n", id)
 }
 
-// write runs a statement whose last argument is a value as JSON. What has happened is stored even if its call is cancelled.
-func (l *Lessons) write(statement string, value any, args ...any) error {
-	text, err := json.Marshal(value)
-	if err == nil {
-		_, err = l.db.ExecContext(context.Background(), statement, append(args, string(text))...)
-	}
+// write runs a statement without its call's context: what has happened is stored even if that is cancelled.
+func (l *Lessons) write(statement string, args ...any) error {
+	_, err := l.db.ExecContext(context.Background(), statement, args...)
 	return err
 }
 
 func (l *Lessons) put(r *record) error {
-	err := l.write("INSERT INTO lessons (id, record) VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET record = ?2", r, r.ID)
+	err := l.write("INSERT INTO lessons (id, record) VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET record = ?2", r.ID, store.JSON(r))
 	l.opts.Events.Publish(action.Event{Kind: action.EventSkill, Computer: r.Computer, Text: r.ID})
 	return err
 }
@@ -90,23 +84,18 @@ func (l *Lessons) change(ctx context.Context, id string, alter func(*record) err
 func (l *Lessons) putFrame(id string, image action.Image) (n int, err error) {
 	data := image.Data
 	image.Data, image.Source = nil, nil
-	head, err := json.Marshal(image)
-	if err != nil {
-		return 0, err
-	}
 	err = l.db.QueryRowContext(context.Background(),
-		"INSERT INTO frames SELECT ?1, coalesce(max(n), 0) + 1, ?2, ?3 FROM frames WHERE lesson = ?1 RETURNING n", id, string(head), data).Scan(&n)
+		"INSERT INTO frames SELECT ?1, coalesce(max(n), 0) + 1, ?2, ?3 FROM frames WHERE lesson = ?1 RETURNING n", id, store.JSON(image), data).Scan(&n)
 	return n, err
 }
 
 func (l *Lessons) frame(ctx context.Context, id string, n int) (*action.Image, error) {
-	var head, data []byte
-	err := l.db.QueryRowContext(ctx, "SELECT image, data FROM frames WHERE lesson = ? AND n = ?", id, n).Scan(&head, &data)
+	image := &action.Image{}
+	err := l.db.QueryRowContext(ctx, "SELECT image, data FROM frames WHERE lesson = ? AND n = ?", id, n).Scan(store.JSON(image), &image.Data)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, action.Errorf(action.NotFound, "lesson %s has no keyframe %d", id, n).Then("its digest gives each step's frame")
 	}
-	image := &action.Image{Data: data}
-	return image, errors.Join(err, json.Unmarshal(head, image))
+	return image, err
 }
 
 // forget drops all that a lesson has recorded.

@@ -65,8 +65,7 @@ func (rs *Runs) planBatch(ctx context.Context, p *plan, r *action.SkillRequest) 
 	for _, row := range rows {
 		_, err := p.skill.Bind(p.Run.Procedure, merged(r.Inputs, row.Inputs))
 		if err != nil {
-			e := action.AsError(err)
-			return action.Errorf(e.Code, "no row was run, because of row %d, on line %d: %s", row.Row, row.Line, e.Message).Then("%s", e.Next)
+			return steps.About(fmt.Sprintf("no row was run, because of row %d, on line %d", row.Row, row.Line), err)
 		}
 	}
 	if len(ignored) > 0 {

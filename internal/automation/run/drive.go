@@ -153,11 +153,10 @@ func (rs *Runs) advance(ctx context.Context, o *openRun, m *steps.Machine) (*act
 	if turn.Outcome != "" {
 		rec.log(turn.RunStep)
 	}
-	if turn.Outcome != "" && turn.Waiting == nil {
-		rec.Run.Done++
-	}
 	if turn.Waiting != nil {
 		turn.Waiting.Words = turn.Words
+	} else if turn.Outcome != "" {
+		rec.Run.Done++
 	}
 	if len(rec.Place.Levels) == 0 {
 		rec.Stages = rec.Stages[1:]

@@ -106,17 +106,16 @@ func (rs *Runs) awaitJobs() {
 
 // Register gives the mux the handlers that start, follow and steer runs.
 func (rs *Runs) Register(mux *dispatch.Mux) {
-	handle := func(handler skill.Handler, operations ...string) { rs.Skills.Handle(mux, handler, operations...) }
-	handle(rs.starts(rs.planRun), "skill.run", "skill.run_fresh")
-	handle(rs.starts(rs.planRehearsal), "skill.rehearse", "skill.rehearse_fresh")
-	handle(rs.steers(rs.continueRun, ""), "skill.continue")
-	handle(rs.steers(retryStep, action.RunQueued), "skill.retry")
-	handle(rs.steers(skipStep, action.RowSkipped), "skill.skip")
-	handle(rs.cancelRun, "skill.cancel")
-	handle(rs.status, "skill.status")
-	handle(rs.list, "skill.runs")
-	handle(rs.setWeekly, "skill.weekly")
-	handle(rs.saveEnvironment, "skill.environment")
+	rs.Skills.Handle(mux, rs.starts(rs.planRun), "skill.run", "skill.run_fresh")
+	rs.Skills.Handle(mux, rs.starts(rs.planRehearsal), "skill.rehearse", "skill.rehearse_fresh")
+	rs.Skills.Handle(mux, rs.steers(rs.continueRun, ""), "skill.continue")
+	rs.Skills.Handle(mux, rs.steers(retryStep, action.RunQueued), "skill.retry")
+	rs.Skills.Handle(mux, rs.steers(skipStep, action.RowSkipped), "skill.skip")
+	rs.Skills.Handle(mux, rs.cancelRun, "skill.cancel")
+	rs.Skills.Handle(mux, rs.status, "skill.status")
+	rs.Skills.Handle(mux, rs.list, "skill.runs")
+	rs.Skills.Handle(mux, rs.setWeekly, "skill.weekly")
+	rs.Skills.Handle(mux, rs.saveEnvironment, "skill.environment")
 	dispatch.Handle(mux, rs.launchWith, "computer.launch_skill")
 	dispatch.Handle(mux, rs.wait, "wait.skill_run")
 	dispatch.Handle(mux, rs.kill, "process.kill_skill_run")

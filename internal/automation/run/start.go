@@ -146,11 +146,7 @@ func (rs *Runs) planRehearsal(ctx context.Context, actor action.Actor, r *action
 	}
 	p.fingerprint()
 	// What the caller gave is passed on whole, so that a misspelt name is refused.
-	given := func(procedure string) action.Values {
-		values := p.only(procedure, inputs)
-		maps.Copy(values, r.Inputs)
-		return values
-	}
+	given := func(procedure string) action.Values { return merged(p.only(procedure, inputs), r.Inputs) }
 	for _, check := range spec.Checks {
 		err = cmp.Or(err, p.add(ctx, &steps.Level{Label: "check " + action.Quote(action.Shorten(check.Name, 60)), Steps: check.Steps}, given("")))
 	}

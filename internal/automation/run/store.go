@@ -137,20 +137,20 @@ func (rs *Runs) read(ctx context.Context, actor action.Actor, id string) (_ *rec
 	rs.mu.Lock()
 	changed = rs.changed
 	rs.mu.Unlock()
-	var found []*record
+	var found *record
 	if o := rs.find(id); o != nil {
-		found = append(found, o.stored.Load())
+		found = o.stored.Load()
 	} else {
-		found, err = store.Records[record](ctx, rs.Skills.DB, "SELECT record FROM runs WHERE id = ?", id)
+		found, err = store.Record[record](ctx, rs.Skills.DB, "SELECT record FROM runs WHERE id = ?", id)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	if len(found) == 0 || !actor.Follows(found[0].Actor) {
+	if found == nil || !actor.Follows(found.Actor) {
 		return nil, nil, action.Errorf(action.NotFound, "there is no run %s", action.Quote(action.Shorten(id, 60))).
 			Then("list the runs; the last %d that ended are kept", keptRuns)
 	}
-	return found[0], changed, nil
+	return found, changed, nil
 }
 
 func (rec *record) wait(w *action.Waiting) {

@@ -24,7 +24,8 @@ func (l *Library) save(ctx context.Context, call *action.Call, r *action.SkillRe
 	var dropped []string
 	d.Edit = func(spec *action.Spec) error {
 		var merged action.Values
-		if err := json.Unmarshal([]byte(encode(spec)), &merged); err != nil {
+		err := json.Unmarshal([]byte(action.JSON(spec)), &merged)
+		if err != nil {
 			return err
 		}
 		if len(spec.Procedures) == 0 && r.Spec["procedures"] != nil && r.Dialect != "" {

@@ -4,15 +4,13 @@ import (
 	"fmt"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/automation/steps"
 	"github.com/cubicle-computer/cubicle/internal/policy/egress"
 )
 
 func checkEnvironment(spec *action.Spec) error {
 	env := spec.Environment
-	field := func(name string, err error) error {
-		e := action.AsError(err)
-		return action.Errorf(e.Code, "spec.environment.%s: %s", name, e.Message).Then("%s", e.Next)
-	}
+	field := func(name string, err error) error { return steps.About("spec.environment."+name, err) }
 	if _, ok := spec.Procedures[env.Setup]; env.Setup != "" && !ok {
 		return field("setup", action.Errorf(action.Invalid, "there is no procedure %s", action.Quote(action.Shorten(env.Setup, 60))).
 			Then("name one of spec.procedures"))

@@ -27,14 +27,14 @@ func (l *Library) Get(ctx context.Context, name string, version int) (*action.Sk
 	return v, content, err
 }
 
-// FromLesson returns the versions that were saved with a lesson's id, by that id.
-func (l *Library) FromLesson(ctx context.Context) (map[string][]action.SkillVersion, error) {
+// FromLesson returns the latest version that was saved with a lesson's id, by that id.
+func (l *Library) FromLesson(ctx context.Context) (map[string]action.SkillVersion, error) {
 	all, err := l.Records(ctx)
-	found := map[string][]action.SkillVersion{}
+	found := map[string]action.SkillVersion{}
 	for _, s := range all {
 		for _, v := range s.Versions {
-			if v.Lesson != "" {
-				found[v.Lesson] = append(found[v.Lesson], v)
+			if v.Lesson != "" && v.Created.After(found[v.Lesson].Created) {
+				found[v.Lesson] = v
 			}
 		}
 	}

@@ -85,7 +85,8 @@ func words(text string) []string {
 
 // score counts the words that a skill has, and most of all those in its name.
 func score(asked []string, skill *action.Skill, content *action.SkillContent) (total int) {
-	places := []string{content.SkillMD + encode(content.Spec.Traps), skill.Description + " " + strings.Join(slices.Concat(skill.Apps, skill.Procedures), " "), skill.Name}
+	about := skill.Description + " " + strings.Join(slices.Concat(skill.Apps, skill.Procedures), " ")
+	places := []string{content.SkillMD + action.JSON(content.Spec.Traps), about, skill.Name}
 	for weight, place := range places {
 		place = strings.ToLower(place)
 		for _, word := range asked {

@@ -14,7 +14,7 @@ func renameInputs(spec *action.Spec, names map[string]string) error {
 	if len(names) == 0 {
 		return nil
 	}
-	used := steps.Placeholders(encode(spec))
+	used := steps.Placeholders(action.JSON(spec))
 	inputs := maps.Clone(spec.Inputs)
 	for old := range names {
 		delete(inputs, old)
@@ -39,7 +39,7 @@ func renameInputs(spec *action.Spec, names map[string]string) error {
 	for _, check := range spec.Checks {
 		renameArguments(check.Steps, names)
 	}
-	text := steps.RenamePlaceholders(encode(spec), names)
+	text := steps.RenamePlaceholders(action.JSON(spec), names)
 	*spec = action.Spec{}
 	return json.Unmarshal([]byte(text), spec)
 }

@@ -120,7 +120,8 @@ func (l *Library) scrubbed(text string) string {
 
 func (l *Library) checkSpec(ctx context.Context, name string, spec *action.Spec) error {
 	spec.Schema = action.SpecSchema
-	if size := len(encode(spec)); size > maxSpecBytes {
+	size := len(action.JSON(spec))
+	if size > maxSpecBytes {
 		return action.Errorf(action.LimitExceeded, "the spec takes %d bytes, over the limit of %d", size, maxSpecBytes).Then("move its data into files")
 	}
 	if err := cmp.Or(checkEnvironment(spec), checkHosts(spec)); err != nil {
@@ -150,13 +151,13 @@ func (l *Library) ProposeFix(ctx context.Context, actor action.Actor, run string
 			want.Spec.Procedures[procedure] = p
 		}
 	}
-	wanted := encode(Clone(want))
+	wanted := action.JSON(Clone(want))
 	for _, v := range s.Versions[version-1:] {
 		other, err := l.content(ctx, name, v.Version)
 		switch {
 		case err != nil:
 			return nil, err
-		case encode(other) != wanted:
+		case action.JSON(other) != wanted:
 		case v.Version == version || v.State == action.VersionRejected:
 			return nil, nil
 		default:

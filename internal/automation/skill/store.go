@@ -66,18 +66,16 @@ func (l *Library) Records(ctx context.Context) ([]*Record, error) {
 
 // Record returns a skill's.
 func (l *Library) Record(ctx context.Context, name string) (*Record, error) {
-	found, err := store.Records[Record](ctx, l.DB, "SELECT about FROM skills WHERE name = ?", name)
-	if len(found) == 1 {
-		return found[0], nil
+	found, err := store.Record[Record](ctx, l.DB, "SELECT about FROM skills WHERE name = ?", name)
+	if found != nil || err != nil {
+		return found, err
 	}
-	if err == nil {
-		found, err = l.Records(ctx)
-	}
+	all, err := l.Records(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var names []string
-	for _, s := range found {
+	for _, s := range all {
 		names = append(names, s.Name)
 	}
 	if missing := action.Errorf(action.NotFound, "there is no skill %s", name); len(names) > 0 {
@@ -87,14 +85,11 @@ func (l *Library) Record(ctx context.Context, name string) (*Record, error) {
 }
 
 func (l *Library) content(ctx context.Context, name string, number int) (*action.SkillContent, error) {
-	found, err := store.Records[action.SkillContent](ctx, l.DB, "SELECT content FROM versions WHERE skill = ? AND number = ?", name, number)
-	if err != nil {
-		return nil, err
+	found, err := store.Record[action.SkillContent](ctx, l.DB, "SELECT content FROM versions WHERE skill = ? AND number = ?", name, number)
+	if found == nil && err == nil {
+		err = action.Errorf(action.NotFound, "%s has no version %d", name, number).Then("versions lists them")
 	}
-	if len(found) == 0 {
-		return nil, action.Errorf(action.NotFound, "%s has no version %d", name, number).Then("versions lists them")
-	}
-	return found[0], nil
+	return found, err
 }
 
 func (l *Library) fileData(ctx context.Context, f action.SkillFile) (data []byte, err error) {
@@ -104,28 +99,16 @@ func (l *Library) fileData(ctx context.Context, f action.SkillFile) (data []byte
 
 // put stores a record. With content, it also stores the record's last version, and files by their digests.
 func (l *Library) put(ctx context.Context, s *Record, content *action.SkillContent, files map[string][]byte) error {
-	ctx = context.WithoutCancel(ctx)
-	tx, err := l.DB.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }()
-	exec := func(query string, args ...any) {
-		if err == nil {
-			_, err = tx.ExecContext(ctx, query, args...)
-		}
-	}
 	s.Updated = Now()
-	exec("INSERT OR REPLACE INTO skills VALUES (?, ?)", s.Name, encode(s))
-	if content != nil {
-		exec("INSERT INTO versions VALUES (?, ?, ?)", s.Name, len(s.Versions), encode(content))
-	}
-	for digest, data := range files {
-		exec("INSERT OR IGNORE INTO files VALUES (?, coalesce(?, x''))", digest, data)
-	}
-	if err == nil {
-		err = tx.Commit()
-	}
+	err := store.Transact(context.WithoutCancel(ctx), l.DB, func(exec func(string, ...any)) {
+		exec("INSERT OR REPLACE INTO skills VALUES (?, ?)", s.Name, store.JSON(s))
+		if content != nil {
+			exec("INSERT INTO versions VALUES (?, ?, ?)", s.Name, len(s.Versions), store.JSON(content))
+		}
+		for digest, data := range files {
+			exec("INSERT OR IGNORE INTO files VALUES (?, coalesce(?, x''))", digest, data)
+		}
+	})
 	if err != nil {
 		return action.Errorf(action.Failed, "%s was not changed, because skills.db cannot be written: %v", s.Name, err).Then("free disk space, and try again")
 	}
@@ -147,14 +130,9 @@ func (l *Library) update(ctx context.Context, name string, change func(*Record) 
 	return s, err
 }
 
-func encode(value any) string {
-	text, _ := json.Marshal(value) // All that is stored came from JSON, or has types that cannot fail.
-	return string(text)
-}
-
 // Clone returns a copy that shares nothing with the original.
 func Clone[T any](value *T) *T {
 	other := new(T)
-	_ = json.Unmarshal([]byte(encode(value)), other) // It was just written from that type.
+	_ = json.Unmarshal([]byte(action.JSON(value)), other) // It was just written from that type.
 	return other
 }

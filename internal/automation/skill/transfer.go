@@ -158,12 +158,7 @@ func (l *Library) folderOf(ctx context.Context, name string, content *action.Ski
 		spec.Dialect, specPath = "", foreignSpec
 	}
 	var text bytes.Buffer
-	e := json.NewEncoder(&text)
-	e.SetEscapeHTML(false)
-	e.SetIndent("", "  ")
-	if err := e.Encode(spec); err != nil {
-		return nil, err
-	}
+	_ = json.Indent(&text, []byte(action.JSON(spec)+"\n"), "", "  ") // It is valid JSON.
 	f := &Folder{Files: []File{{name + "/SKILL.md", []byte(content.SkillMD)}, {name + "/" + specPath, text.Bytes()}}}
 	for _, file := range content.Files {
 		data, err := l.fileData(ctx, file)

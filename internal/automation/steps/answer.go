@@ -45,7 +45,7 @@ func (m *Machine) Set(values action.Values) error {
 		}
 		value, err := fit(l.declared(name), values[name])
 		if err != nil {
-			return about("the value of "+name, err)
+			return About("the value of "+name, err)
 		}
 		m.correctInput(name, value)
 		if l.Vars[name] == nil || slices.Contains(l.Unsaved, name) {
@@ -100,14 +100,14 @@ func (m *Machine) Answer(asked *action.Waiting, values action.Values) error {
 				i = slices.IndexFunc(asked.Options, func(o string) bool { return strings.EqualFold(o, strings.TrimSpace(AsText(value))) })
 			}
 			if i < 0 {
-				return action.Errorf(action.Invalid, "%s cannot be %s", name, action.Shorten(string(encode(value)), 60)).
+				return action.Errorf(action.Invalid, "%s cannot be %s", name, action.Shorten(action.JSON(value), 60)).
 					Then("give one of %s", encode(asked.Options))
 			}
 			value = asked.Options[i]
 		}
 		value, err := fit(l.declared(name), value)
 		if err != nil {
-			return about("the value of "+name, err)
+			return About("the value of "+name, err)
 		}
 		l.set(name, value)
 	}

@@ -70,7 +70,7 @@ func (c *checker) step(ctx context.Context, p *Program, in *Skill, s *step, save
 	if err == nil {
 		_, _, err = p.plan(do, args)
 	}
-	return depth, about("expect", err)
+	return depth, About("expect", err)
 }
 
 func (c *checker) ask(s *step, args object, saved variables) error {
@@ -122,7 +122,7 @@ func (c *checker) use(ctx context.Context, in *Skill, args object) (depth int, _
 			inherited = unknowns(skill.Spec.Inputs)
 		}
 		if _, _, err := bind(skill.Spec, callee, inherited, given); err != nil {
-			return 0, about("args", err)
+			return 0, About("args", err)
 		}
 	}
 	if depth, err = c.procedure(ctx, skill, u.Procedure); depth >= c.limits.UseDepth {
@@ -165,15 +165,14 @@ func (c *checker) part(ctx context.Context, skill *Skill, path string, p action.
 	if path = "spec." + path + ".steps"; skill.Version != 0 {
 		path = fmt.Sprintf("%s v%d, %s", skill.Name, skill.Version, path)
 	}
-	for _, err := range []error{request.Validate(), c.limits.Check(request)} {
-		if err != nil {
-			return 0, about(path, err)
-		}
+	err := cmp.Or(request.Validate(), c.limits.Check(request))
+	if err != nil {
+		return 0, About(path, err)
 	}
 	vars := unknowns(skill.Spec.Inputs, p.Params)
 	vars[folderVariable] = unknown{}
 	_, depth, bad, err := c.list(ctx, &Program{request: request, limits: c.limits, stored: true}, skill, p.Steps, vars)
-	return depth, about(fmt.Sprintf("%s[%d]", path, bad), err)
+	return depth, About(fmt.Sprintf("%s[%d]", path, bad), err)
 }
 
 // CheckSpec refuses a spec whose inputs, frames or steps are wrong. Its error gives the path of the bad field.
@@ -198,7 +197,7 @@ func CheckSpec(ctx context.Context, limits action.Limits, find Skills, name stri
 			all[variable] = unknown{}
 		}
 		if _, err := frameNamed(name, spec.Frames, all); err != nil {
-			return about("spec.frames."+name, err)
+			return About("spec.frames."+name, err)
 		}
 	}
 	for _, name := range procedures {
@@ -216,9 +215,9 @@ func CheckSpec(ctx context.Context, limits action.Limits, find Skills, name stri
 
 // refused says which step of a caller's own list is bad.
 func refused(parsed []*step, total int, err error) error {
-	e, name := action.AsError(err), ""
+	name := ""
 	if s := parsed[len(parsed)-1]; s != nil {
 		name = " (" + s.do + ")"
 	}
-	return action.Errorf(e.Code, "no step was run, because of step %d of %d%s: %s", len(parsed), total, name, e.Message).Then("%s", e.Next)
+	return About(fmt.Sprintf("no step was run, because of step %d of %d%s", len(parsed), total, name), err)
 }

@@ -39,7 +39,7 @@ func (v variables) fillStep(do string, written object) (object, error) {
 		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(written)) {
-		if !v.standsIn(string(encode(written[name]))) {
+		if !v.standsIn(action.JSON(written[name])) {
 			continue
 		}
 		language := languageOf(do, name, args)
@@ -58,7 +58,7 @@ func (v variables) fillStep(do string, written object) (object, error) {
 			}
 		}
 		if err != nil {
-			return nil, about(name, err)
+			return nil, About(name, err)
 		}
 	}
 	return args, nil

@@ -193,7 +193,7 @@ func TestAValueStaysTextInOtherLanguages(t *testing.T) {
 			t.Fatal(err)
 		}
 		args, err := variables{"v": "it's’; $(x)"}.fillStep("exec", written)
-		got := string(encode(args))
+		got := action.JSON(args)
 		if action.Is(err, action.Invalid) != (want == "") || !strings.Contains(got, want) {
 			t.Errorf("%s\ngot  %s, %v\nwant %s", step, got, err, want)
 		}

@@ -37,7 +37,7 @@ func frameNamed(name string, frames object, vars variables) (*frame, error) {
 	f := &frame{}
 	written, err := vars.fill(written)
 	if err == nil && hasUnknown(written) {
-		return f, about("frames."+name, action.CheckShape(written, reflect.TypeFor[frame]()))
+		return f, About("frames."+name, action.CheckShape(written, reflect.TypeFor[frame]()))
 	}
 	if err == nil {
 		err = action.DecodeValue(written, f)
@@ -51,7 +51,7 @@ func frameNamed(name string, frames object, vars variables) (*frame, error) {
 	case f.Scale == nil:
 		f.Scale = new(1.0)
 	}
-	return f, about("frames."+name, err)
+	return f, About("frames."+name, err)
 }
 
 // place rewrites a step's points and sizes into screen pixels. What is no number is left for the verb to refuse.

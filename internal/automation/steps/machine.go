@@ -59,8 +59,8 @@ func (m *Machine) Next() (at string, written action.Step) {
 	return strings.Join(names, " > "), written
 }
 
-// Words says what the next step does, with the values that it is about to use. Those of env are no part of that.
-func (m *Machine) Words() string {
+// words says what the next step does, with the values that it is about to use. Those of env are no part of that.
+func (m *Machine) words() string {
 	_, written := m.Next()
 	filled, err := m.top().variables().fill(written)
 	if err != nil {
@@ -89,7 +89,7 @@ func (m *Machine) Step(ctx context.Context) (turn Turn) {
 	at, written := m.Next()
 	r := &run{Program: l.program(m.runner.opts.Limits), runner: m.runner, caller: m.caller, vars: l.variables(), returned: returned}
 	r.budget = action.CoreBudget.TextBytes
-	turn.RunStep = action.RunStep{At: at, Do: fmt.Sprint(written["do"]), What: written.Gist(), Words: m.Words()}
+	turn.RunStep = action.RunStep{At: at, Do: fmt.Sprint(written["do"]), What: written.Gist(), Words: m.words()}
 	s, err := parse(written)
 	if err == nil {
 		err = m.copyFiles(ctx, l, s, r.vars)
@@ -188,7 +188,7 @@ func (m *Machine) enter(ctx context.Context, from *Level, args object) error {
 		inherited, l.Frames = from.Inputs, from.Frames
 	}
 	if l.Vars, l.Inputs, err = bind(skill.Spec, callee, inherited, u.Args); err != nil {
-		return about("args", err)
+		return About("args", err)
 	}
 	if i := slices.IndexFunc(m.Fixes, l.fixedBy); i >= 0 {
 		l.Steps = m.Fixes[i].Steps
@@ -230,7 +230,7 @@ func (m *Machine) copyFiles(ctx context.Context, l *Level, s *step, vars variabl
 	}
 	for _, f := range files {
 		if _, err := m.caller.Call(ctx, &action.WriteFileRequest{Path: path.Join(folder, f.Path), Content: f.Base64, Encoding: "base64"}); err != nil && !m.caller.DryRun {
-			return about("copying the skill's files", err)
+			return About("copying the skill's files", err)
 		}
 	}
 	m.copied = append(m.copied, m.caller.Computer+folder)

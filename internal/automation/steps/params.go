@@ -55,7 +55,7 @@ func bind(spec *action.Spec, p action.Procedure, inherited, args object) (vars, 
 		}
 		value, err := fit(param, value)
 		if err != nil {
-			return nil, nil, about("the input "+name, err)
+			return nil, nil, About("the input "+name, err)
 		}
 		vars[name] = value
 		if _, isInput := spec.Inputs[name]; isInput {
@@ -65,14 +65,10 @@ func bind(spec *action.Spec, p action.Procedure, inherited, args object) (vars, 
 	return vars, inputs, nil
 }
 
-// Bind returns the values that a procedure starts with, given some inputs.
+// Bind returns the values that a procedure starts with, given some inputs. "" stands for steps that are no procedure's.
 func (s *Skill) Bind(procedure string, inputs action.Values) (action.Values, error) {
-	var p action.Procedure
-	var err error
-	if procedure != "" {
-		p, err = s.procedure(procedure)
-	}
-	if err != nil {
+	p, err := s.procedure(procedure)
+	if err != nil && procedure != "" {
 		return nil, err
 	}
 	vars, _, err := bind(s.Spec, p, nil, inputs)
@@ -113,7 +109,7 @@ func describe(p action.Param) string {
 	text := "a value"
 	switch {
 	case p.Enum != nil:
-		text = "one of " + string(encode(p.Enum))
+		text = "one of " + action.JSON(p.Enum)
 	case p.Pattern != "":
 		text = "a text that matches " + p.Pattern
 	case p.Type != "" && p.Type != "any":
@@ -142,7 +138,7 @@ func fit(p action.Param, given any) (any, error) {
 		ok, _ = regexp.MatchString(p.Pattern, AsText(value)) // A pattern is checked when it is saved.
 	}
 	if !ok {
-		return nil, action.Errorf(action.Invalid, "it cannot be %s", action.Shorten(string(encode(given)), 60)).Then("give %s", describe(p))
+		return nil, action.Errorf(action.Invalid, "it cannot be %s", action.Shorten(action.JSON(given), 60)).Then("give %s", describe(p))
 	}
 	return value, nil
 }
@@ -203,7 +199,7 @@ func checkParams(path string, params map[string]action.Param) error {
 		}
 		for i, value := range []any{p.Default, p.Example} {
 			if _, err := fit(p, plain(value)); value != nil && err != nil {
-				return about(at+[]string{".default", ".example"}[i], err)
+				return About(at+[]string{".default", ".example"}[i], err)
 			}
 		}
 	}

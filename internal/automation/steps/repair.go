@@ -6,9 +6,9 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 )
 
-// relocated returns the locators of a step that a replay found out of date, as they should now be written.
+// repaired returns a step whose locators a replay found out of date, as it should now be written, or else nil.
 // Only the fields that changed are replaced, so that the others keep their variables.
-func (s *step) relocated(replies []*action.Reply) (fields action.Step) {
+func (s *step) repaired(replies []*action.Reply) (mended action.Step) {
 	for _, reply := range replies {
 		for _, repair := range reply.Repairs {
 			written, ok := plain(s.args[repair.Argument]).(object)
@@ -24,9 +24,12 @@ func (s *step) relocated(replies []*action.Reply) (fields action.Step) {
 					delete(written, name)
 				}
 			}
-			fields = maps.Collect(maps.All(fields))
-			fields[repair.Argument] = written
+			if mended == nil {
+				mended = maps.Clone(s.written)
+			}
+			mended[repair.Argument] = written
 		}
 	}
-	return fields
+	maps.DeleteFunc(mended, func(_ string, value any) bool { return value == nil })
+	return mended
 }

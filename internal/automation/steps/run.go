@@ -141,11 +141,8 @@ func (r *run) step(ctx context.Context, s *step) *record {
 		err = r.expect(ctx, s, args["computer"])
 		rec.Expected = new(err == nil)
 	}
-	if fields := s.relocated(r.caller.Replies); err == nil && fields != nil && s.do != useVerb {
-		out.Repair = fields
-	}
-	if err == nil && len(out.Repair) > 0 {
-		rec.Repair = s.repaired(out.Repair)
+	if err == nil && s.do != useVerb {
+		rec.Repair = s.repaired(r.caller.Replies)
 	}
 	switch {
 	case r.caller.DryRun && (errors.Is(err, alias.ErrDryRun) || action.Is(err, action.NotFound)):
@@ -187,16 +184,16 @@ func (r *run) carryOut(ctx context.Context, do string, args object, whole bool) 
 	}
 	began := time.Now()
 	out, err := plan.Run(ctx, r.caller)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case out.Unmet != nil:
-		if do == "check" {
-			r.recordFailedCheck(began, args, out.Unmet)
-		}
-		return out, out.Unmet
 	}
-	return out, nil
+	if out.Unmet == nil {
+		return out, nil
+	}
+	if do == "check" {
+		r.recordFailedCheck(began, args, out.Unmet)
+	}
+	return out, out.Unmet
 }
 
 // recordFailedCheck gives the journal a check that did not hold, since the calls that it made may all have succeeded.
@@ -225,7 +222,7 @@ func (r *run) save(s *step, value any) (failure error) {
 		if part, err := field(value, s.save[name]); err == nil {
 			r.vars[name] = part
 		} else {
-			failure = cmp.Or(failure, about(fmt.Sprintf("the step was done, but not save.%s", name), err))
+			failure = cmp.Or(failure, About(fmt.Sprintf("the step was done, but not save.%s", name), err))
 		}
 	}
 	return failure
@@ -246,7 +243,7 @@ func (r *run) expect(ctx context.Context, s *step, computer any) error {
 	if errors.Is(err, alias.ErrDryRun) {
 		return err
 	}
-	return about("the step was done, but not its expect", err)
+	return About("the step was done, but not its expect", err)
 }
 
 func hasEffect(reply *action.Reply) bool { return reply.Effect != nil }

@@ -93,14 +93,6 @@ func (s *step) leftOut() string {
 	return "Left out: " + action.Quote(s.once) + " seems to be done already, since its first step finds no target."
 }
 
-// repaired returns the step as written, with some fields replaced, or removed by nil.
-func (s *step) repaired(fields action.Step) action.Step {
-	mended := maps.Clone(s.written)
-	maps.Copy(mended, plain(fields).(object))
-	maps.DeleteFunc(mended, func(_ string, value any) bool { return value == nil })
-	return mended
-}
-
 // stepVerb returns the verb of that name, if it can be a step.
 func stepVerb(name string) *action.Verb {
 	if verb, err := action.Lookup(name); err == nil && !verb.Operator && !verb.Streams && verb != action.RunSteps {

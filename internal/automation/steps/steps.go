@@ -70,8 +70,8 @@ func (p *Program) arguments(s *step, vars variables) (object, error) {
 	return args, nil
 }
 
-// about says which part of a step an error is about.
-func about(part string, err error) error {
+// About says which part of a step or a spec an error is about. It leaves nil as it is.
+func About(part string, err error) error {
 	if err == nil {
 		return nil
 	}

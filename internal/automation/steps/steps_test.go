@@ -35,7 +35,7 @@ func newBench(t *testing.T) *bench {
 			if call.Actor != (action.Actor{Name: "mcp:probe"}) {
 				t.Errorf("a step's actor is %+v", call.Actor)
 			}
-			b.calls = append(b.calls, call.Verb.Name+" "+string(encode(call.Request)))
+			b.calls = append(b.calls, call.Verb.Name+" "+action.JSON(call.Request))
 			reply := &action.Reply{Result: call.Verb.NewResult(), Effect: &action.Effect{}}
 			if exec, ok := call.Request.(*action.ExecRequest); ok {
 				reply.Result = &action.Output{Stdout: exec.Command}

@@ -115,7 +115,7 @@ func (r *run) useNow(ctx context.Context, args object) (*alias.Outcome, error) {
 	for m.top() != callee || callee.At < len(callee.steps()) {
 		turn := m.Step(ctx)
 		if w := turn.Waiting; w != nil {
-			return nil, about(fmt.Sprintf("at %s (%s)", turn.At, turn.Do), cmp.Or(w.Error, errNoOneToAsk))
+			return nil, About(fmt.Sprintf("at %s (%s)", turn.At, turn.Do), cmp.Or(w.Error, errNoOneToAsk))
 		}
 		if turn.Outcome != "" {
 			done++

@@ -97,7 +97,7 @@ func (v variables) expandText(text string) (any, error) {
 		default:
 			var err error
 			if value, err = field(value, path); err != nil {
-				return nil, about("{{"+name+"}}", err)
+				return nil, About("{{"+name+"}}", err)
 			}
 		}
 		if at[1]-at[0] == len(text) {
@@ -145,7 +145,7 @@ func AsText(value any) string {
 	if text, ok := value.(string); ok {
 		return text
 	}
-	return string(encode(value))
+	return action.JSON(value)
 }
 
 // encode writes a value that came from JSON, or from a result's own types.
@@ -163,7 +163,7 @@ func field(value any, path string) (any, error) {
 	for name := range strings.FieldsFuncSeq(path, func(c rune) bool { return c == '.' || c == '[' || c == ']' }) {
 		inner, ok := member(value, name)
 		if !ok {
-			has := "it is " + action.Shorten(string(encode(value)), 60)
+			has := "it is " + action.Shorten(action.JSON(value), 60)
 			if fields, ok := value.(object); ok {
 				has = "the fields are: " + action.Shorten(strings.Join(slices.Sorted(maps.Keys(fields)), ", "), 300)
 			}

@@ -1,6 +1,7 @@
 package capsulate
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -56,14 +57,9 @@ func render(out *alias.Outcome, replies []*action.Reply) *mcp.CallToolResult {
 	}
 	text, isText := out.Value.(string)
 	if !isText {
-		var indented strings.Builder
-		e := json.NewEncoder(&indented)
-		e.SetEscapeHTML(false)
-		e.SetIndent("", "  ")
-		if err := e.Encode(out.Value); err != nil {
-			return failure(err)
-		}
-		text = strings.TrimSuffix(indented.String(), "\n")
+		var indented bytes.Buffer
+		_ = json.Indent(&indented, []byte(action.JSON(out.Value)), "", "  ") // It is valid JSON.
+		text = indented.String()
 	}
 	if _, onlyPicture := out.Value.(alias.Picture); !onlyPicture {
 		add(cmp.Or(text, "[empty]")) // Some model APIs refuse an empty text.

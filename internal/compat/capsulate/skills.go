@@ -76,9 +76,9 @@ func (o *skills) shape(r *action.SkillResult) any {
 	out := skillOf(*r.Skill)
 	if r.Version != nil {
 		v := versionOf(*r.Version)
-		out["version"], out["state"], out["source"], out["rehearsal"] = v.Version, v.State, v.Source, v.Rehearsal
-		if v.Rehearsal == nil {
-			delete(out, "rehearsal")
+		out["version"], out["state"], out["source"] = v.Version, v.State, v.Source
+		if v.Rehearsal != nil {
+			out["rehearsal"] = v.Rehearsal
 		}
 	}
 	if r.Summary != "" {
@@ -96,12 +96,8 @@ func (o *skills) shape(r *action.SkillResult) any {
 }
 
 func skillOf(s action.Skill) alias.Object {
-	out := alias.Object{"skill": s.Name, "name": s.Name, "description": s.Description, "kind": s.Kind, "procedures": append([]string{}, s.Procedures...),
-		"currentVersion": nil, "latestVersion": s.Latest, "archived": s.Archived, "weekly": s.Weekly, "updatedAt": s.Updated}
-	if s.Current != 0 {
-		out["currentVersion"] = s.Current
-	}
-	return out
+	return alias.Object{"skill": s.Name, "name": s.Name, "description": s.Description, "kind": s.Kind, "procedures": append([]string{}, s.Procedures...),
+		"currentVersion": alias.OrNull(s.Current), "latestVersion": s.Latest, "archived": s.Archived, "weekly": s.Weekly, "updatedAt": s.Updated}
 }
 
 type skillVersion struct {

@@ -25,7 +25,8 @@ type execute struct {
 	Timeout   *int     `json:"timeout,omitempty" doc:"Seconds"`
 }
 
-func (o *execute) check() error {
+func (o *execute) check(c *call) error {
+	c.add(object{"computer_id": c.opts.ID, "desktop_environment": !c.virtual.Load()}) // A failure has these too.
 	switch {
 	case (o.Command == "") == (len(o.Args) == 0):
 		return action.Errorf(action.Invalid, "exactly one of command and args is needed").Then("give one of them")
@@ -38,13 +39,6 @@ func (o *execute) check() error {
 }
 
 func (o *execute) run(ctx context.Context, c *call) error {
-	c.add(object{"operation": "terminal_execute", "computer_id": c.opts.ID, "desktop_environment": !c.virtual.Load()})
-	if err := o.check(); err != nil {
-		return err
-	}
-	if err := c.attach(ctx, 0); err != nil {
-		return err
-	}
 	seconds := *cmp.Or(o.Timeout, &c.opts.Timeout)
 	request := &action.ExecRequest{Command: o.Command, Argv: o.Args, Stdin: o.Stdin, Cwd: o.Directory, Timeout: action.Seconds(seconds)}
 	if o.Command != "" && c.opts.Shell != bash {

@@ -55,10 +55,6 @@ type readFile struct {
 }
 
 func (o *readFile) run(ctx context.Context, c *call) error {
-	c.out["operation"] = "read_file"
-	if err := c.attach(ctx, 0); err != nil {
-		return err
-	}
 	whole, text, err := c.text(ctx, strings.TrimSpace(o.Path))
 	if err == nil {
 		c.addFile(whole, text, maxFile)
@@ -72,15 +68,15 @@ type writeFile struct {
 	Parents *bool  `json:"create_parent_directories,omitempty" doc:"Default true"`
 }
 
-func (o *writeFile) run(ctx context.Context, c *call) error {
-	c.out["operation"] = "write_file"
-	name, parents := strings.TrimSpace(o.Path), o.Parents == nil || *o.Parents
+func (o *writeFile) check(*call) error {
 	if len(o.Content) > maxFile {
 		return errTooLarge("the content")
 	}
-	if err := c.attach(ctx, 0); err != nil {
-		return err
-	}
+	return nil
+}
+
+func (o *writeFile) run(ctx context.Context, c *call) error {
+	name, parents := strings.TrimSpace(o.Path), o.Parents == nil || *o.Parents
 	if !parents {
 		if _, err := c.caller.Call(ctx, &action.ListFilesRequest{Path: path.Dir(name)}); action.Is(err, action.NotFound) {
 			return action.AsError(err).Then("make that folder, or set create_parent_directories")
@@ -102,10 +98,6 @@ type editFile struct {
 }
 
 func (o *editFile) run(ctx context.Context, c *call) error {
-	c.out["operation"] = "edit_file"
-	if err := c.attach(ctx, 0); err != nil {
-		return err
-	}
 	name, _, err := c.text(ctx, strings.TrimSpace(o.Path))
 	if err != nil {
 		return err
@@ -128,9 +120,6 @@ type listDirectory struct {
 }
 
 func (o *listDirectory) run(ctx context.Context, c *call) error {
-	if err := c.attach(ctx, 0); err != nil {
-		return err
-	}
 	folder, err := alias.Ask[*action.Folder](ctx, c.caller, &action.ListFilesRequest{Path: o.Path})
 	if err != nil {
 		return err

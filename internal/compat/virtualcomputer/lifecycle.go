@@ -49,21 +49,14 @@ func (*openPage) run(ctx context.Context, c *call) error {
 	if err := c.attach(ctx, reportTime); err != nil {
 		return err
 	}
-	url, err := c.deskURL(ctx)
+	link, err := c.link(ctx, action.LinkWork)
 	if err != nil {
 		return err
 	}
+	url := link.URL + "&view=desk"
 	c.addRuntime(nil)
 	c.add(object{"url": url, "dashboard_url": url})
 	return nil
-}
-
-func (c *call) deskURL(ctx context.Context) (string, error) {
-	link, err := c.link(ctx, action.LinkWork)
-	if err != nil {
-		return "", err
-	}
-	return link.URL + "&view=desk", nil
 }
 
 type setNetwork struct {
@@ -74,9 +67,6 @@ func (o *setNetwork) run(ctx context.Context, c *call) error {
 	policy := "off"
 	if o.Enabled {
 		policy = "on"
-	}
-	if err := c.attach(ctx, 0); err != nil {
-		return err
 	}
 	if err := c.manage(ctx, action.ComputerRequest{Action: "network", Network: policy}); err != nil {
 		return err
@@ -94,9 +84,6 @@ type setDesktop struct {
 }
 
 func (o *setDesktop) run(ctx context.Context, c *call) error {
-	if err := c.attach(ctx, 0); err != nil {
-		return err
-	}
 	if err := c.console(ctx, "desktop", modeOf(o.Enabled)); err != nil {
 		return err
 	}

@@ -18,6 +18,11 @@ type op interface {
 	run(ctx context.Context, c *call) error
 }
 
+// checker is an op that can be refused before the computer is started.
+type checker interface {
+	check(c *call) error
+}
+
 type kind int
 
 const (

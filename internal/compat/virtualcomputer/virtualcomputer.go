@@ -98,10 +98,22 @@ func (c *call) run(ctx context.Context, t tool, args []byte) error {
 	if t.kind == switches && !c.opts.Lifecycle && !app.InHost(ctx) {
 		return action.Errorf(action.Denied, "%s is for the person, in the computer's view", t.name).Then("ask them, or have them set EXPOSE_LIFECYCLE_TOOLS=true")
 	}
-	if t.kind == needsScreen {
-		if err := c.attachScreen(ctx); err != nil {
-			return err
-		}
+	if t.kind == recorded {
+		c.out["operation"] = t.name
+	}
+	var err error
+	if o, ok := op.(checker); ok {
+		err = o.check(c)
+	}
+	switch {
+	case err != nil, t.kind == opensPage, t.kind == reports: // Those two do not wait for the start.
+	case t.kind == needsScreen:
+		err = c.attachScreen(ctx)
+	default:
+		err = c.attach(ctx, 0)
+	}
+	if err != nil {
+		return err
 	}
 	return op.run(ctx, c)
 }

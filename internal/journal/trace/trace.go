@@ -21,7 +21,7 @@ import (
 
 // Journal is what a replay is made from.
 type Journal interface {
-	List(ctx context.Context, computer string, before int64, limit int) ([]action.Entry, error)
+	Backward(ctx context.Context, computer string, before int64) iter.Seq2[action.Entry, error]
 	All(ctx context.Context, computer string) iter.Seq2[action.Entry, error]
 	// FrameFile returns the file that holds a frame, or "".
 	FrameFile(computer, id string) string
@@ -51,25 +51,18 @@ func Register(mux *dispatch.Mux, journal Journal) {
 	})
 }
 
-const pageSize = 500
-
 func timeline(ctx context.Context, journal Journal, call *action.Call, before int64, limit int) (*action.TimelineResult, error) {
 	moments := []action.Moment{} // Newest first, until the end.
-	for len(moments) <= limit {
-		size := min(limit+50, pageSize)
-		entries, err := journal.List(ctx, action.ComputerOf(call.Request), before, size)
+	for e, err := range journal.Backward(ctx, action.ComputerOf(call.Request), before) {
 		if err != nil {
 			return nil, err
 		}
-		for _, e := range slices.Backward(entries) {
-			if shown(e, call.Actor) {
-				moments = append(moments, momentOf(e))
-			}
+		if shown(e, call.Actor) {
+			moments = append(moments, momentOf(e))
 		}
-		if len(entries) < size {
+		if len(moments) > limit {
 			break
 		}
-		before = entries[0].ID
 	}
 	result := &action.TimelineResult{More: len(moments) > limit, Moments: foldRefusals(moments[:min(limit, len(moments))])}
 	slices.Reverse(result.Moments)

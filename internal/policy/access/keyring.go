@@ -162,8 +162,8 @@ func (k *Keyring) sweep(ctx context.Context) error {
 	if len(ended) == 0 {
 		return nil
 	}
-	ids, _ := json.Marshal(ended) // Strings always encode.
-	if _, err := k.db.ExecContext(ctx, "DELETE FROM credentials WHERE id IN (SELECT value FROM json_each(?))", string(ids)); err != nil {
+	_, err := k.db.ExecContext(ctx, "DELETE FROM credentials WHERE id IN (SELECT value FROM json_each(?))", store.JSON(ended))
+	if err != nil {
 		return err
 	}
 	k.mu.Lock()
@@ -176,22 +176,15 @@ func (k *Keyring) sweep(ctx context.Context) error {
 
 // Recall reads what [Keyring.Remember] stored under a name, and leaves into alone if there is nothing.
 func (k *Keyring) Recall(ctx context.Context, name string, into any) error {
-	var value []byte
-	err := k.db.QueryRowContext(ctx, "SELECT value FROM settings WHERE name = ?", name).Scan(&value)
+	err := k.db.QueryRowContext(ctx, "SELECT value FROM settings WHERE name = ?", name).Scan(store.JSON(into))
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil
 	}
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(value, into)
+	return err
 }
 
 // Remember stores a value as JSON.
 func (k *Keyring) Remember(ctx context.Context, name string, value any) error {
-	text, err := json.Marshal(value)
-	if err == nil {
-		_, err = k.db.ExecContext(ctx, "INSERT OR REPLACE INTO settings VALUES (?, ?)", name, string(text))
-	}
+	_, err := k.db.ExecContext(ctx, "INSERT OR REPLACE INTO settings VALUES (?, ?)", name, store.JSON(value))
 	return err
 }

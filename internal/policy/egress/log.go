@@ -124,11 +124,7 @@ func (g *Guard) Since(mark Mark) []action.Host {
 }
 
 // Hosts lists the latest destinations, oldest first.
-func (g *Guard) Hosts() []action.Host {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.log.list(func(*sighting) bool { return true })
-}
+func (g *Guard) Hosts() []action.Host { return g.Since(0) }
 
 // cause words a failure without the host's addresses, or those of its name servers.
 func cause(err error) string {

@@ -174,7 +174,7 @@ func (g *Gate) checkApproval(a *admission) error {
 		return err
 	}
 	a.cleanups = append(a.cleanups, leave)
-	if byAgent && t.presence && !g.opts.Present(ctx) {
+	if byAgent && t.presence && !g.opts.Present() {
 		return action.Errorf(action.ApprovalRequired, "nothing was done: the operator must be present too (require_presence), and has not been seen lately").
 			Then("tell the user that Cubicle needs its presence check (`cubicle presence open`), and call again after it")
 	}

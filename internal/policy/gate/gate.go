@@ -62,7 +62,7 @@ type Options struct {
 	Credentials Credentials
 	Computers   Computers
 	// Present reports whether the operator is at their camera. It is asked before each action that needs it, so it must be quick.
-	Present func(context.Context) bool
+	Present func() bool
 }
 
 // Gate checks, records and passes on calls.

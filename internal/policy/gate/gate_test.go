@@ -76,7 +76,7 @@ func (w *world) open(opts Options) *world {
 	w.Mux = dispatch.NewMux()
 	opts.Journal, opts.Computers, opts.Screens, opts.Limits = w, w, w, action.DefaultLimits
 	opts.Calls = &dispatch.Calls{}
-	opts.Present = func(context.Context) bool { return w.present }
+	opts.Present = func() bool { return w.present }
 	opts.Desk = approval.New(approval.Options{MaxMinutes: 60, Calls: opts.Calls, Events: &dispatch.Events{}})
 	opts.Desk.Attach(w)
 	w.stop, _ = stop.Open(context.Background(), stop.Options{Mux: w.Mux, Calls: opts.Calls, Events: &dispatch.Events{}, Latch: w, Questions: opts.Desk})

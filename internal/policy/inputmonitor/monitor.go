@@ -12,6 +12,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/policy/approval"
+	"github.com/cubicle-computer/cubicle/internal/screenshare"
 )
 
 // Computers reaches guests.
@@ -23,19 +24,14 @@ type Computers interface {
 	Running(context.Context, *action.Call) (*action.Reply, error)
 }
 
-// Screens knows who holds each screen.
-type Screens interface {
-	// Admit refuses a read during a private hand-off.
-	Admit(context.Context, *action.Call) (leave func(*action.Reply), _ error)
-}
-
 // Options are the monitors' switch and neighbours.
 type Options struct {
 	Enabled   bool
 	Calls     *dispatch.Calls
 	Desk      *approval.Desk
 	Computers Computers
-	Screens   Screens
+	// Screens refuses a read during a private hand-off.
+	Screens *screenshare.Screens
 }
 
 // Monitors holds each computer's latest monitor.

@@ -40,7 +40,7 @@ func (c *Check) forAgent(ctx context.Context, call *action.Call, r *action.Prese
 	case err != nil:
 		return nil, err
 	case r.Action == "status":
-		result := &action.PresenceResult{Present: c.Present(ctx), Faces: listed(faces)}
+		result := &action.PresenceResult{Present: c.Present(), Faces: listed(faces)}
 		result.Summary = "By the latest check the operator is " + presence(result.Present) + ". " + action.Plural(len(faces), "face") + " enrolled."
 		return result, nil
 	case r.Action == "delete" && !slices.ContainsFunc(faces, named(r.Name)):
@@ -65,7 +65,7 @@ func (c *Check) forAgent(ctx context.Context, call *action.Call, r *action.Prese
 	case got.declined:
 		return nil, action.Errorf(action.Denied, "the operator declined").Then("do not ask again unless they tell you to")
 	}
-	return &action.PresenceResult{Present: c.Present(ctx), Summary: "The operator has done so."}, nil
+	return &action.PresenceResult{Present: c.Present(), Summary: "The operator has done so."}, nil
 }
 
 func presence(present bool) string {

@@ -60,7 +60,7 @@ func (c *Check) EnableOnRequest(next action.Handler) action.Handler {
 func (c *Check) Enabled() bool { return c.on.Load() }
 
 // Present reports whether the latest look was a match, and still counts.
-func (c *Check) Present(context.Context) bool {
+func (c *Check) Present() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return time.Now().Before(c.until)

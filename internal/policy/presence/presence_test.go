@@ -43,7 +43,7 @@ func TestAMatchLapsesAndAFaceOutlastsTheDaemon(t *testing.T) {
 		c, do := open(t, home, true)
 		present := func(when string, want bool) {
 			t.Helper()
-			if c.Present(t.Context()) != want {
+			if c.Present() != want {
 				t.Fatalf("%s, present is not %v", when, want)
 			}
 		}
@@ -84,8 +84,8 @@ func TestANewerFileIsKeptAndMeansAbsent(t *testing.T) {
 	if err := os.WriteFile(c.faces.box.Path, []byte(newer), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := do("check", "", faceOf(0)); err == nil || !strings.Contains(err.Error(), "newer Cubicle") || c.Present(t.Context()) {
-		t.Errorf("the check gave %v, and present is %v", err, c.Present(t.Context()))
+	if err := do("check", "", faceOf(0)); err == nil || !strings.Contains(err.Error(), "newer Cubicle") || c.Present() {
+		t.Errorf("the check gave %v, and present is %v", err, c.Present())
 	}
 	wantCode(t, do("enrol", "b", faceOf(1)), action.Unavailable)
 	if kept, _ := os.ReadFile(c.faces.box.Path); string(kept) != newer {

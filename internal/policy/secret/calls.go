@@ -117,9 +117,6 @@ func (v *Vault) Scrub(pointer any) []string {
 // ScrubEntry takes values out of what a caller has put into a journal's entry.
 // The rest of an entry comes from an answer, which is scrubbed already.
 func (v *Vault) ScrubEntry(e *action.Entry) {
-	_ = v.load() // While that fails, no call reaches a computer.
-	if s := v.scrubber.Load(); s != nil {
-		p := &pass{scrubber: s}
-		e.Arguments, e.Message = rewriteJSON(e.Arguments, p.text), p.text(e.Message)
-	}
+	v.Scrub(&e.Arguments)
+	v.Scrub(&e.Message)
 }

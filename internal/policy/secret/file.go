@@ -20,5 +20,3 @@ func readFile(home string) (entries []entry, _ error) {
 	}
 	return entries, nil
 }
-
-func writeFile(home string, entries []entry) error { return boxIn(home).Write(entries) }

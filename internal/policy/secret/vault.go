@@ -102,7 +102,8 @@ func (v *Vault) replace(name string, with ...entry) error {
 	}
 	entries := append(slices.DeleteFunc(slices.Clone(v.entries), named(name)), with...)
 	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.Name, b.Name) })
-	if err := writeFile(v.home, entries); err != nil {
+	err := boxIn(v.home).Write(entries)
+	if err != nil {
 		return action.Errorf(action.Failed, "the secrets were not changed: %v", err).Then("check that the home can be written, and has room")
 	}
 	v.use(entries)

@@ -33,9 +33,6 @@ type Outcome struct {
 	Image *action.Image
 	// Unmet fails a step, though a single tool would answer with Value.
 	Unmet *action.Error
-	// Repair says that the step succeeded in a way that its author did not mean, as through a weaker locator. Its fields
-	// replace those of the step as written, and nil removes one. A run of a skill proposes that step as a fix.
-	Repair action.Step
 }
 
 // Steps holds the type of each verb that a step can name.

@@ -36,13 +36,13 @@ type pixelCheck struct {
 type probe func(context.Context, *Caller) (string, error)
 
 func (o *check) Plan(after action.After) (*Plan, error) {
+	onDesktop, absent := o.Element != nil || o.Window != "", o.Present != nil && !*o.Present
 	subjects := 0
-	for _, given := range []bool{o.Element != nil || o.Window != "", len(o.Exec) > 0, o.File != "", o.Pixel != nil} {
+	for _, given := range []bool{onDesktop, len(o.Exec) > 0, o.File != "", o.Pixel != nil} {
 		if given {
 			subjects++
 		}
 	}
-	onDesktop, absent := o.Element != nil || o.Window != "", o.Present != nil && !*o.Present
 	switch {
 	case subjects != 1:
 		return nil, action.Errorf(action.Invalid, "check takes exactly one of element, window, exec, file and pixel").Then("give one")
@@ -104,11 +104,10 @@ func (o *check) poll(first action.Request, try probe) (*Plan, error) {
 }
 
 func (o *check) exec(ctx context.Context, c *Caller) (string, error) {
-	reply, err := c.Call(ctx, command(o.Exec))
+	out, err := Ask[*action.Output](ctx, c, command(o.Exec))
 	if err != nil {
 		return "", err
 	}
-	out := reply.Result.(*action.Output)
 	printed := action.Quote(action.Shorten(out.Stdout+out.Stderr, 300))
 	switch {
 	case out.ExitCode != o.ExitCode:
@@ -130,14 +129,13 @@ func (o *check) file(ctx context.Context, c *Caller) (string, error) {
 		r.Encoding, r.Limit = "base64", 1
 	}
 	for tail := ""; ; {
-		reply, err := c.Call(ctx, new(r))
+		part, err := Ask[*action.ReadFileResult](ctx, c, new(r))
 		if action.Is(err, action.NotFound) {
 			return action.AsError(err).Message, nil
 		}
 		if err != nil {
 			return "", err
 		}
-		part := reply.Result.(*action.ReadFileResult)
 		text := tail + part.Content
 		if holds(text, o.Contains) {
 			return "", nil
@@ -150,16 +148,15 @@ func (o *check) file(ctx context.Context, c *Caller) (string, error) {
 }
 
 func (p *pixelCheck) probe(ctx context.Context, c *Caller) (string, error) {
-	reply, err := c.Call(ctx, &action.LookRequest{Show: "pixel", X: &p.X, Y: &p.Y})
+	seen, err := Ask[*action.LookResult](ctx, c, &action.LookRequest{Show: "pixel", X: &p.X, Y: &p.Y})
 	if err != nil {
 		return "", err
 	}
-	seen := reply.Result.(*action.LookResult).Content
-	got, _ := parseColour(seen)
+	got, _ := parseColour(seen.Content)
 	want, _ := parseColour(p.Color)
 	for i := range got {
 		if max(got[i]-want[i], want[i]-got[i]) > p.Tolerance {
-			return fmt.Sprintf("the pixel at %d,%d is %s, not %s", p.X, p.Y, seen, p.Color), nil
+			return fmt.Sprintf("the pixel at %d,%d is %s, not %s", p.X, p.Y, seen.Content, p.Color), nil
 		}
 	}
 	return "", nil

@@ -21,13 +21,7 @@ func (v Vars) Env() (env action.Env) {
 	return env
 }
 
-func command(argv []string) *action.ExecRequest {
-	r := &action.ExecRequest{}
-	for _, word := range argv {
-		r.Argv = append(r.Argv, atHome(word))
-	}
-	return r
-}
+func command(argv []string) *action.ExecRequest { return &action.ExecRequest{Argv: Each(argv, atHome)} }
 
 type output struct {
 	Stdout   string `json:"stdout"`
@@ -140,15 +134,14 @@ func (o *readStep) Plan(action.After) (*Plan, error) {
 	r := &action.ReadFileRequest{Path: atHome(o.Path), Encoding: "text"}
 	return &Plan{r, func(ctx context.Context, c *Caller) (*Outcome, error) {
 		field := "content"
-		reply, err := c.Call(ctx, r)
+		file, err := Ask[*action.ReadFileResult](ctx, c, r)
 		if action.Is(err, action.Unsupported) {
 			field = "contentB64"
-			reply, err = c.Call(ctx, &action.ReadFileRequest{Path: r.Path, Encoding: "base64", Limit: o.MaxBytes})
+			file, err = Ask[*action.ReadFileResult](ctx, c, &action.ReadFileRequest{Path: r.Path, Encoding: "base64", Limit: o.MaxBytes})
 		}
 		if err != nil {
 			return nil, err
 		}
-		file := reply.Result.(*action.ReadFileResult)
 		content := file.Content
 		if field == "content" && o.MaxBytes > 0 && len(content) > o.MaxBytes {
 			content = strings.ToValidUTF8(content[:o.MaxBytes], "")

@@ -3,7 +3,6 @@ package alias
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -25,10 +24,7 @@ func (s Selector) find(until string, limit int, wait action.Seconds) *action.Fin
 	return &action.FindRequest{Role: s.Role, Name: s.Name, Contains: s.Text, Exact: s.Exact, State: s.State, Window: s.Window, Until: until, Limit: limit, Timeout: wait}
 }
 
-func (s Selector) String() string {
-	text, _ := json.Marshal(s)
-	return action.Shorten(string(text), 300)
-}
+func (s Selector) String() string { return action.Shorten(action.JSON(s), 300) }
 
 // pick finds the match at an index, and goes on with it.
 func (s Selector) pick(r *action.FindRequest, index int, then func(context.Context, *Caller, action.Element) (*Outcome, error)) *Plan {
