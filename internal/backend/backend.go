@@ -67,8 +67,35 @@ type Machine struct {
 	Notice string
 }
 
-// Progress reports a long job: what it is doing, and how far along it is, from 0 to 1.
+// Progress hears of a long job: what it is doing, and how far along it is, from 0 to 1. It may be nil.
 type Progress func(stage string, done float64)
+
+// Report calls p, unless it is nil.
+func (p Progress) Report(stage string, done float64) {
+	if p != nil {
+		p(stage, done)
+	}
+}
+
+// HostOptions are the settings that backends have in common. Their paths are absolute.
+type HostOptions struct {
+	// Home is the operator's private folder. All that a backend keeps on the host lies under it.
+	Home string
+	// Cache holds built images. Several homes may share it.
+	Cache string
+	// Agent is a stable path of the cubicle binary. One for guests of another OS or CPU lies beside it.
+	Agent string
+	// Base is the Debian image that builds without mmdebstrap start from. Empty means Debian's own.
+	Base string
+	// Mirror is a Debian mirror's URL. Empty means the builder's default.
+	Mirror string
+	// Packages are extra Debian packages for every template.
+	Packages []string
+	// DiskReserve is the room that snapshots leave on the home's disk.
+	DiskReserve int64
+	// WantsProcessLimit says that the operator asked for one, which a backend that cannot enforce it must refuse.
+	WantsProcessLimit bool
+}
 
 // Backend makes machines. Machines outlive the process that made them. Methods
 // may run at once for different machines; the caller serialises Create, Start,

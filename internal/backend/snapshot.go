@@ -43,6 +43,24 @@ func PackPath(file string) (string, error) {
 	return path.Clean(file), nil
 }
 
+// PackFrom is a Pack for a program that writes nothing if the path is missing. run gets the clean path, and hands the program's output to read.
+func PackFrom(file string, w io.Writer, run func(file string, read func(io.Reader) error) error) error {
+	file, err := PackPath(file)
+	if err != nil {
+		return err
+	}
+
+	var size int64
+	err = run(file, func(packed io.Reader) (err error) {
+		size, err = io.Copy(w, packed)
+		return err
+	})
+	if err == nil && size == 0 {
+		return action.Errorf(action.NotFound, "the disk has no %s", file)
+	}
+	return err
+}
+
 // Stager is a [Snapshotter] that can begin a restore, and read a machine's disk, while the machine stops.
 type Stager interface {
 	// Stage makes the copy for a Restore with the same arguments, and may wait for the stop.

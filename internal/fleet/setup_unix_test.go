@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/docker"
 	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
 )
@@ -24,7 +25,7 @@ func TestAnInstallerFailsWhileAClientPolls(t *testing.T) {
 	host := engine.Host{OS: "windows", Root: root, Home: root, Getenv: func(name string) string { return map[string]string{"LOCALAPPDATA": root}[name] }}
 	r := newRig(t)
 	restart := func() {
-		r.backend = docker.New(docker.Options{Home: root, Agent: "unused", Install: true, Host: host})
+		r.backend = docker.New(docker.Options{HostOptions: backend.HostOptions{Home: root, Agent: "unused"}, Install: true, Host: host})
 		r.restart()
 	}
 	ask := func(what string) string {

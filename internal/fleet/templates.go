@@ -52,7 +52,7 @@ func (cfg *Config) templates() []image.Template {
 	if cfg.Home == "" {
 		return image.Templates()
 	}
-	return append(image.Templates(), image.OwnTemplates(cfg.Home)...)
+	return image.AllTemplates(cfg.Home)
 }
 
 // savedTemplates returns the snapshots that launch takes.

@@ -1,12 +1,12 @@
 package image
 
 import (
-	"crypto/rand"
-	"encoding/hex"
 	"os"
 	"path/filepath"
 	"regexp"
 	"time"
+
+	"github.com/cubicle-computer/cubicle/internal/backend"
 )
 
 // Cache is a folder of built images that several homes and users can share.
@@ -21,9 +21,7 @@ var idForm = regexp.MustCompile(`^(([a-z0-9][a-z0-9_-]*)-[0-9a-f]{12})-(\d{14})-
 
 // NewID names a build that ends now.
 func NewID(key string) ID {
-	var salt [3]byte
-	_, _ = rand.Read(salt[:])
-	return ID(key + "-" + time.Now().UTC().Format("20060102150405") + "-" + hex.EncodeToString(salt[:]))
+	return ID(key + "-" + time.Now().UTC().Format("20060102150405") + "-" + backend.NewID()[:6])
 }
 
 func (id ID) part(n int) string {

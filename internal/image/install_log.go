@@ -16,9 +16,9 @@ func NewInstallLog(report func(stage string, done float64)) *InstallLog {
 	return &InstallLog{report: report, meter: meter{main: true}}
 }
 
-// Add takes the next piece of the build's output.
-func (l *InstallLog) Add(text string) {
-	l.text.WriteString(text)
+// Write takes the next piece of the build's output. It never fails.
+func (l *InstallLog) Write(p []byte) (int, error) {
+	l.text.Write(p)
 	before := l.meter
 	for line := range strings.Lines(l.text.String()[l.read:]) {
 		if strings.HasSuffix(line, "\n") {
@@ -29,6 +29,7 @@ func (l *InstallLog) Add(text string) {
 	if l.meter.stage != before.stage || l.meter.done != before.done {
 		l.report(l.meter.stage, l.meter.done)
 	}
+	return len(p), nil
 }
 
 func (l *InstallLog) String() string { return l.text.String() }

@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
@@ -51,8 +50,8 @@ func (o *OCI) open(ctx context.Context) (v1.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	return remote.Image(ref, remote.WithContext(ctx), remote.WithAuthFromKeychain(authn.DefaultKeychain),
-		remote.WithPlatform(v1.Platform{OS: "linux", Architecture: runtime.GOARCH}))
+	platform := remote.WithPlatform(v1.Platform{OS: "linux", Architecture: runtime.GOARCH})
+	return remote.Image(ref, append(access(ctx), platform)...)
 }
 
 // WriteRoot writes the image to a tar file, as one root file system fitted out to be a computer.

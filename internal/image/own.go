@@ -44,8 +44,9 @@ type definition struct {
 
 var templateName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`)
 
-// OwnTemplates lists the operator's templates in a home, the unusable ones too.
-func OwnTemplates(home string) (all []Template) {
+// AllTemplates lists the built-in templates, and then the operator's in a home, the unusable ones too.
+func AllTemplates(home string) []Template {
+	all := Templates()
 	entries, _ := os.ReadDir(filepath.Join(home, ownDir))
 	for _, e := range entries {
 		dir := filepath.Join(home, ownDir, e.Name())
@@ -54,7 +55,7 @@ func OwnTemplates(home string) (all []Template) {
 		}
 		t := Template{Name: strings.ToLower(e.Name()), dir: dir}
 		d, err := define(dir)
-		if slices.ContainsFunc(append(Templates(), all...), func(other Template) bool { return other.Name == t.Name }) {
+		if slices.ContainsFunc(all, func(other Template) bool { return other.Name == t.Name }) {
 			err = errors.New("another template has this name")
 		} else if !templateName.MatchString(t.Name) {
 			err = errors.New("a name is up to 40 letters, digits, - and _")
@@ -120,22 +121,21 @@ func define(dir string) (definition, error) {
 
 // FindRecipe is [NewRecipe] for a built-in template or one of a home's own.
 func FindRecipe(home, template string, extra []string) (Recipe, error) {
-	for _, t := range append(Templates(), OwnTemplates(home)...) {
-		switch {
-		case t.Name != template:
-			continue
-		case t.Problem != nil:
-			return Recipe{}, t.Problem
-		case t.dir != "":
-			r, err := ownRecipe(t.dir, extra)
-			if r.Template = template; err != nil {
-				return r, action.Errorf(action.Invalid, "%s: %s", t.dir, action.AsError(err).Message).Then("correct it, and launch again")
-			}
-			return r, nil
-		}
-		break
+	all := AllTemplates(home)
+	i := slices.IndexFunc(all, func(t Template) bool { return t.Name == template })
+	if i < 0 || all[i].dir == "" {
+		return NewRecipe(template, extra)
 	}
-	return NewRecipe(template, extra)
+	if all[i].Problem != nil {
+		return Recipe{}, all[i].Problem
+	}
+
+	r, err := ownRecipe(all[i].dir, extra)
+	r.Template = template
+	if err != nil {
+		return r, action.Errorf(action.Invalid, "%s: %s", all[i].dir, action.AsError(err).Message).Then("correct it, and launch again")
+	}
+	return r, nil
 }
 
 func ownRecipe(dir string, extra []string) (Recipe, error) {

@@ -64,7 +64,7 @@ func (c Cache) forget(id ID) {
 
 // Recipes returns the recipe of every usable template of a home.
 func Recipes(home string, extra []string) (all []Recipe) {
-	for _, t := range append(Templates(), OwnTemplates(home)...) {
+	for _, t := range AllTemplates(home) {
 		if r, err := FindRecipe(home, t.Name, extra); err == nil {
 			all = append(all, r)
 		}

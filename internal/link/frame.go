@@ -47,12 +47,18 @@ const chunkBytes = 256 << 10
 // itself to fill up, the caller's leaving would go unnoticed behind the unread input.
 const inputWindow = 16
 
-func readFrame(r io.Reader) (kind, []byte, error) {
+// readHead returns a frame's kind, and the size of the body that follows.
+func readHead(r io.Reader) (kind, int, error) {
 	var head [5]byte
-	if _, err := io.ReadFull(r, head[:]); err != nil {
+	_, err := io.ReadFull(r, head[:])
+	return kind(head[0]), int(binary.BigEndian.Uint32(head[1:])), err
+}
+
+func readFrame(r io.Reader) (kind, []byte, error) {
+	k, size, err := readHead(r)
+	if err != nil {
 		return 0, nil, err
 	}
-	size := int(binary.BigEndian.Uint32(head[1:]))
 	if size > MaxFrame {
 		return 0, nil, fmt.Errorf("a frame of %d bytes is over the limit of %d", size, MaxFrame)
 	}
@@ -65,7 +71,7 @@ func readFrame(r io.Reader) (kind, []byte, error) {
 			return 0, nil, err
 		}
 	}
-	return kind(head[0]), body, nil
+	return k, body, nil
 }
 
 // frameWriter lets several goroutines send whole frames on one stream.

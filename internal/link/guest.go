@@ -40,6 +40,19 @@ const (
 	OpenNetworkVariable = "CUBICLE_OPEN_NETWORK"
 )
 
+// RootEnv returns the variables that root's programs start with in a machine, followed by more.
+func RootEnv(more ...string) []string {
+	return append([]string{"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/root", "LANG=C.UTF-8"}, more...)
+}
+
+// BootEnv returns the variables that differ from boot to boot. screen may be empty.
+func BootEnv(timeZone, screen string) []string {
+	if screen == "" {
+		return []string{"TZ=" + timeZone}
+	}
+	return []string{"TZ=" + timeZone, ScreenVariable + "=" + screen}
+}
+
 // ListenerPath is where this machine's agent connects.
 func ListenerPath() string { return cmp.Or(os.Getenv(SocketVariable), SocketPath) }
 

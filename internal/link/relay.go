@@ -4,7 +4,8 @@ import (
 	"errors"
 	"io"
 	"net"
-	"os"
+
+	"github.com/cubicle-computer/cubicle/internal/link/transport/socket"
 )
 
 // RelayReady is the byte that a relay writes once the agent has connected.
@@ -12,14 +13,12 @@ const RelayReady = '+'
 
 // Relay stands in for the daemon's listener, in a machine that can share no socket with the host.
 // It joins the agent's next connection to in and out, and returns when either end closes.
-func Relay(socket string, in io.Reader, out io.Writer) error {
-	_ = os.Remove(socket)
-	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: socket, Net: "unix"})
+func Relay(path string, in io.Reader, out io.Writer) error {
+	// This leaves the name behind, which by the time that the relay ends may be a later one's.
+	listener, err := socket.Listen(path)
 	if err != nil {
 		return err
 	}
-	// By the time that this relay ends, the name may be a later one's.
-	listener.SetUnlinkOnClose(false)
 	defer listener.Close()
 	fromHost, toAgent := io.Pipe()
 	go func() {
@@ -44,4 +43,14 @@ func Relay(socket string, in io.Reader, out io.Writer) error {
 	}()
 	_, _ = io.Copy(out, conn) // Either end's leaving is how a link ends.
 	return nil
+}
+
+// AwaitRelay reads a relay's [RelayReady].
+func AwaitRelay(r io.Reader) error {
+	var first [1]byte
+	_, err := io.ReadFull(r, first[:])
+	if err == nil && first[0] != RelayReady {
+		return errors.New("its answer is malformed")
+	}
+	return err
 }

@@ -2,7 +2,6 @@ package link
 
 import (
 	"context"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"io"
@@ -98,16 +97,10 @@ func (s *Session) ServeTunnels(ctx context.Context, dial func(ctx context.Contex
 	}
 }
 
-func (t *Tunnel) readHead() (kind, int, error) {
-	var head [5]byte
-	_, err := io.ReadFull(t.stream, head[:])
-	return kind(head[0]), int(binary.BigEndian.Uint32(head[1:])), err
-}
-
 func (t *Tunnel) readAddress() (string, error) {
 	_ = t.stream.SetReadDeadline(time.Now().Add(10 * time.Second))
 	defer func() { _ = t.stream.SetReadDeadline(time.Time{}) }()
-	k, size, err := t.readHead()
+	k, size, err := readHead(t.stream)
 	if err != nil || k != kindDial || size > maxAddressBytes {
 		return "", errors.New("the stream is not a tunnel")
 	}
@@ -173,7 +166,7 @@ func (t *Tunnel) send(from io.Reader) error {
 func (t *Tunnel) receive(to Socket) (ended, stuck bool) {
 	var buf []byte
 	for taken := false; !ended || !taken; {
-		k, size, err := t.readHead()
+		k, size, err := readHead(t.stream)
 		switch {
 		case err != nil, size > chunkBytes, size > 0 && (ended || k != kindOut):
 			return ended, false

@@ -91,10 +91,7 @@ func (s *Screens) follow(ctx context.Context, call *action.Call, request *action
 	for _, name := range s.opts.Computers.Names() {
 		if r.only == "" || r.only == name {
 			// One that has just gone has an event of its own.
-			_ = s.change(name, func(sc *screen) error {
-				r.sendScreen(sc)
-				return nil
-			})
+			s.update(name, r.sendScreen)
 		}
 	}
 	r.sendHalt(s.opts.Halted)

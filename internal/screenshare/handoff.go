@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -75,12 +74,11 @@ func (s *Screens) notify(ctx context.Context, computer string, handoff *action.H
 	}
 	request.Header.Set("Content-Type", "application/json")
 	response, err := http.DefaultClient.Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return failure.Err
-	} else if err != nil {
-		return err
+	if err != nil {
+		return errors.Unwrap(err) // It is a *url.Error, which holds the address.
 	}
-	if _ = response.Body.Close(); response.StatusCode/100 != 2 {
+	_ = response.Body.Close()
+	if response.StatusCode/100 != 2 {
 		return fmt.Errorf("it answered %d", response.StatusCode)
 	}
 	return nil

@@ -3,6 +3,7 @@ package screenshare
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/cubicle-computer/cubicle/internal/link/keysym"
 	"github.com/cubicle-computer/cubicle/internal/link/rfb"
@@ -27,11 +28,7 @@ type Observer func(context.Context, Input)
 
 // Observe sets a computer's observer, or with nil removes it. It hears nothing of a hand-off.
 func (s *Screens) Observe(computer string, observer Observer) {
-	// A computer that is gone gets no input.
-	_ = s.change(computer, func(sc *screen) error {
-		sc.observer = observer
-		return nil
-	})
+	s.update(computer, func(sc *screen) { sc.observer = observer })
 }
 
 // HandedOff reports whether a computer's screen is in a hand-off.
@@ -79,15 +76,14 @@ func (h *hands) ask(presses bool) (may bool, observer Observer) {
 	if held := h.screens.opts.Held; held != nil && !h.viewer.actor.Operator && held(h.computer) {
 		return false, observer
 	}
-	// A computer that is gone takes no input.
-	_ = h.screens.change(h.computer, func(sc *screen) error {
-		if may = sc.open(h.viewer.actor.Person); presses {
+	h.screens.update(h.computer, func(sc *screen) {
+		may = sc.open(h.viewer.actor.Person)
+		if presses {
 			may = h.screens.touch(sc, h.viewer.actor)
 		}
 		if sc.observer != nil && sc.Handoff == nil && (may || sc.heldBy(h.viewer.actor.Person)) {
 			observer = sc.observer
 		}
-		return nil
 	})
 	return may, observer
 }
@@ -118,12 +114,7 @@ func (h *hands) key(ctx context.Context, k rfb.Key) []byte {
 }
 
 func (h *hands) holds(syms ...uint32) bool {
-	for _, sym := range syms {
-		if _, down := h.keys[sym]; down {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(syms, func(sym uint32) bool { return h.keys[sym] != 0 })
 }
 
 func (h *hands) move(ctx context.Context, p rfb.Pointer) []byte {

@@ -19,13 +19,12 @@ func (s *Screens) Admit(ctx context.Context, call *action.Call) (leave func(*act
 	var admitted *screen
 	var refusal error
 	// Whether there is such a computer is for the fleet to say.
-	_ = s.change(name, func(sc *screen) error {
+	s.update(name, func(sc *screen) {
 		admitted, refusal = sc, sc.refuses(op, call.Actor)
 		if refusal == nil && drives(op, call.Actor) {
 			sc.renew(call.Actor)
 			s.present(sc, call)
 		}
-		return nil
 	})
 	if refusal != nil {
 		return nil, refusal

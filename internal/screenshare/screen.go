@@ -134,6 +134,14 @@ func (s *Screens) change(name string, do func(*screen) error) error {
 	return err
 }
 
+// update is change for what cannot fail. For a computer that is gone it does nothing.
+func (s *Screens) update(name string, do func(*screen)) {
+	_ = s.change(name, func(sc *screen) error {
+		do(sc)
+		return nil
+	})
+}
+
 func (s *Screens) add(name string, k kept) *screen {
 	sc := &screen{name: name, kept: k, stored: k, freed: make(chan struct{}),
 		viewers: map[*viewer]struct{}{}, unbind: func() {}}
@@ -145,7 +153,7 @@ func (s *Screens) add(name string, k kept) *screen {
 // refresh ends what has lapsed on a screen, and forgets it if its computer is gone.
 func (s *Screens) refresh(name string) {
 	if s.ctx.Err() == nil {
-		_ = s.change(name, func(*screen) error { return nil })
+		s.update(name, func(*screen) {})
 	}
 }
 
@@ -160,7 +168,8 @@ func (s *Screens) forget(sc *screen) {
 		}
 	}
 	delete(s.screens, sc.name)
-	s.erase(sc.name)
+	// A row that stays is told from a later computer's by Born.
+	_, _ = s.db.ExecContext(s.ctx, "DELETE FROM screens WHERE computer = ?", sc.name)
 }
 
 // lapse ends the holds whose time is up.
@@ -216,13 +225,11 @@ func (s *Screens) dropHolder(name, credential string) {
 	if s.ctx.Err() != nil {
 		return
 	}
-	// A computer that is gone has no holder.
-	_ = s.change(name, func(sc *screen) error {
+	s.update(name, func(sc *screen) {
 		if sc.Holder.Credential == credential {
 			sc.until = time.Now()
 			sc.lapse(sc.until)
 		}
-		return nil
 	})
 }
 

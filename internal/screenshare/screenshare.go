@@ -147,19 +147,12 @@ func (s *Screens) wake(ctx context.Context, call *action.Call) error {
 
 func (s *Screens) say(computer, text string) string {
 	// Narration needs no computer, and starts none.
-	_ = s.change(computer, func(sc *screen) error {
-		sc.said = text
-		return nil
-	})
+	s.update(computer, func(sc *screen) { sc.said = text })
 	s.opts.Events.Publish(action.Event{Kind: action.EventSay, Computer: computer, Text: text})
 	return "Said " + action.Quote(text) + "."
 }
 
 // SetLesson shows that a lesson is being recorded on a computer, or with an empty id that none is.
 func (s *Screens) SetLesson(computer, id string) {
-	// A computer that is gone has nothing to show.
-	_ = s.change(computer, func(sc *screen) error {
-		sc.lesson = id
-		return nil
-	})
+	s.update(computer, func(sc *screen) { sc.lesson = id })
 }

@@ -21,11 +21,7 @@ func (s *Screens) load(ctx context.Context) {
 	if err != nil {
 		slog.Error("hand-offs and holds could not be read", "error", err)
 		for _, name := range s.opts.Computers.Names() {
-			// A computer that has just gone has no clipboard.
-			_ = s.change(name, func(sc *screen) error {
-				sc.Pasted = true
-				return nil
-			})
+			s.update(name, func(sc *screen) { sc.Pasted = true })
 		}
 	}
 	s.mu.Lock()
@@ -70,8 +66,4 @@ func (s *Screens) store(sc *screen) {
 	if err != nil {
 		slog.Error("a screen's state was not stored", "computer", sc.name, "error", err)
 	}
-}
-
-func (s *Screens) erase(name string) {
-	_, _ = s.db.ExecContext(s.ctx, "DELETE FROM screens WHERE computer = ?", name) // A row that stays is told from a later computer's by Born.
 }

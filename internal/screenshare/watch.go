@@ -49,13 +49,7 @@ func (s *Screens) watch(ctx context.Context, call *action.Call, r *action.WatchR
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		// A computer that is gone has no viewers.
-		_ = s.change(name, func(sc *screen) error {
-			delete(sc.viewers, v)
-			return nil
-		})
-	}()
+	defer s.update(name, func(sc *screen) { delete(sc.viewers, v) })
 
 	in, filtered := io.Pipe()
 	defer func() { _ = in.Close() }()

@@ -51,8 +51,8 @@ func (b *Backend) installAgent(ctx context.Context, s session, image string) err
 		return action.Errorf(action.NotReady, "the agent's binary is missing: %v", err).Then("run `cubicle up`")
 	}
 	if image == "" {
-		var machines []struct{ ImageID string }
-		if err := s.Do(ctx, "GET /containers/json?all=1&"+s.ours(machineLabel), nil, &machines); err != nil || len(machines) == 0 {
+		machines, err := s.containers(ctx, machineLabel)
+		if err != nil || len(machines) == 0 {
 			return err
 		}
 		image = machines[0].ImageID

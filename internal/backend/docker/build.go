@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"io"
 	"net/url"
 	"os"
 	"strings"
@@ -19,9 +20,9 @@ func (b *Backend) build(ctx context.Context, s session, r image.Recipe, id image
 	args, _ := json.Marshal(map[string]string{"BASE": base, "MIRROR": b.opts.Mirror})
 	// The engine's cache of steps would hold back Debian's updates.
 	query := url.Values{"t": {imageName(string(id))}, "buildargs": {string(args)}, "nocache": {"1"}, "forcerm": {"1"}}
-	log := image.NewInstallLog(progress)
-	progress("fetching the base image", 0.01)
-	err := s.Follow(ctx, "POST /build?"+query.Encode(), tarOf(r.DockerContext(), 0o644), log.Add)
+	log := image.NewInstallLog(progress.Report)
+	progress.Report("fetching the base image", 0.01)
+	err := s.Follow(ctx, "POST /build?"+query.Encode(), tarOf(r.DockerContext(), 0o644), func(text string) { _, _ = io.WriteString(log, text) })
 	if err == nil || ctx.Err() != nil {
 		return err
 	}

@@ -81,7 +81,7 @@ func (b *Backend) makeContainer(ctx context.Context, s session, spec backend.Spe
 	init[len(init)-1] = ". " + bootPath + "; " + init[len(init)-1]
 	request := object{
 		"Image": image, "Hostname": m.HostName, "Entrypoint": init[:1], "Cmd": init[1:], "User": "0:0", "WorkingDir": "/",
-		"Env":    []string{"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/root", "LANG=C.UTF-8"},
+		"Env":    link.RootEnv(),
 		"Labels": map[string]string{homeLabel: s.home, machineLabel: spec.ID, makerLabel: b.run},
 		// With the network none alone, Docker would turn IPv6 off, and add the host's name servers.
 		"NetworkDisabled": true,

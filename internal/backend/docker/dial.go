@@ -16,7 +16,11 @@ import (
 // Dial reaches the agent through the standard streams of a relay in the machine.
 // No socket is shared, so it also works with an engine in a virtual machine.
 func (b *Backend) Dial(ctx context.Context, id string) (net.Conn, error) {
-	s, m, err := b.reach(ctx, id)
+	m, err := b.machine(id)
+	if err != nil {
+		return nil, err
+	}
+	s, err := b.find(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -51,8 +55,8 @@ func (s session) relay(ctx context.Context, m machine) net.Conn {
 		return nil
 	}
 	keep := context.AfterFunc(ctx, func() { _ = conn.Close() })
-	var first [1]byte
-	if _, err := io.ReadFull(conn, first[:]); !keep() || err != nil || first[0] != link.RelayReady {
+	err = link.AwaitRelay(conn)
+	if !keep() || err != nil {
 		_ = conn.Close()
 		return nil
 	}
@@ -68,6 +72,6 @@ func (s session) consoleTail(ctx context.Context, m machine) string {
 		return ""
 	}
 	defer log.Close()
-	text, _ := io.ReadAll(io.LimitReader(engine.Unframe(log), 1<<20))
+	text, _ := io.ReadAll(io.LimitReader(engine.Unframe(log, nil), 1<<20))
 	return backend.ConsoleTail(text)
 }

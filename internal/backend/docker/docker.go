@@ -14,18 +14,7 @@ import (
 
 // Options configure a [Backend].
 type Options struct {
-	// Home is the operator's private folder, which holds the records. The engine holds the disks.
-	Home string
-	// Cache may hold an image that the local backend built, which saves a build.
-	Cache string
-	// Agent is a stable path of the cubicle binary. One for guests of another OS or CPU lies beside it.
-	Agent string
-	// Base is the Debian image that builds start from. Empty means Debian's own.
-	Base string
-	// Mirror is a Debian mirror's URL. Empty means the base's.
-	Mirror string
-	// Packages are extra Debian packages for every template.
-	Packages []string
+	backend.HostOptions
 	// Install allows installing Docker Desktop, on Windows.
 	Install bool
 	// Host is where engines are looked for.
@@ -105,17 +94,15 @@ func (b *Backend) find(ctx context.Context) (session, error) {
 }
 
 // wake is find, but starts an engine that is stopped.
-func (b *Backend) wake(ctx context.Context, progress backend.Progress) (session, error) {
+func (b *Backend) wake(ctx context.Context) (session, error) { return b.wakeReporting(ctx, nil) }
+
+func (b *Backend) wakeReporting(ctx context.Context, progress backend.Progress) (session, error) {
 	if s, err := b.find(ctx); !engine.Down(err) {
 		return s, err
 	}
 	b.starting.Lock()
 	defer b.starting.Unlock()
-	_, err := b.Setup().Ensure(ctx, func(stage string) {
-		if progress != nil {
-			progress(stage, 0)
-		}
-	})
+	_, err := b.Setup().Ensure(ctx, func(stage string) { progress.Report(stage, 0) })
 	if err != nil {
 		return session{}, err
 	}
@@ -141,7 +128,9 @@ func (b *Backend) passing(s session, id string) map[string]string {
 // name is unique in the engine.
 func (s session) name(rest string) string { return "cubicle-" + s.home + "-" + rest }
 
-// ours is a query for this home's things that have a label, given as KEY or KEY=VALUE.
-func (s session) ours(label string) string {
-	return "filters=" + url.QueryEscape(`{"label":["`+homeLabel+"="+s.home+`","`+label+`"]}`)
+// containers lists this home's that have a label, given as KEY or KEY=VALUE.
+func (s session) containers(ctx context.Context, label string) (all []listed, _ error) {
+	filter := `{"label":["` + homeLabel + "=" + s.home + `","` + label + `"]}`
+	err := s.Do(ctx, "GET /containers/json?all=1&filters="+url.QueryEscape(filter), nil, &all)
+	return all, err
 }

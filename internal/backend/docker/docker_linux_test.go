@@ -47,8 +47,8 @@ func newBackend(t *testing.T, change func(*Options)) (*Backend, session) {
 	}
 	self, _ := os.Executable()
 	shared, _ := os.UserCacheDir()
-	b := reopen(t, Options{Home: t.TempDir(), Agent: self, Host: hostWith(testbed.Engine(t)),
-		Cache: cmp.Or(os.Getenv("CUBICLE_CACHE"), filepath.Join(shared, "cubicle"))})
+	host := backend.HostOptions{Home: t.TempDir(), Agent: self, Cache: cmp.Or(os.Getenv("CUBICLE_CACHE"), filepath.Join(shared, "cubicle"))}
+	b := reopen(t, Options{HostOptions: host, Host: hostWith(testbed.Engine(t))})
 	if change != nil {
 		change(&b.opts)
 	}
@@ -58,8 +58,9 @@ func newBackend(t *testing.T, change func(*Options)) (*Backend, session) {
 		must(t, b.Close())
 		var containers, images []struct{ Names, RepoTags []string }
 		var volumes struct{ Volumes []volume }
+		ours := "filters=" + url.QueryEscape(`{"label":["`+homeLabel+"="+s.home+`"]}`)
 		for request, into := range map[string]any{"containers/json?all=1&": &containers, "images/json?": &images, "volumes?": &volumes} {
-			must(t, s.Do(context.Background(), "GET /"+request+s.ours(homeLabel), nil, into))
+			must(t, s.Do(context.Background(), "GET /"+request+ours, nil, into))
 		}
 		names, err := s.tags(context.Background(), s.name("snapshot"))
 		disks, unlisted := s.tags(context.Background(), s.name("disk"))

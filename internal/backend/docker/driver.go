@@ -19,10 +19,8 @@ var Driver = driver.Driver{
 	Name:     "docker",
 	Default:  runtime.GOOS != "linux",
 	Settings: func() config.Section { return &settings{install: true} },
-	Open: func(cfg *config.Config, agent string) (backend.Backend, error) {
-		return New(optionsFrom(cfg, agent)), nil
-	},
-	Check: check,
+	Open:     func(cfg *config.Config, agent string) (backend.Backend, error) { return fromConfig(cfg, agent), nil },
+	Check:    check,
 }
 
 type settings struct {
@@ -35,24 +33,14 @@ func (s *settings) Settings() []config.Setting {
 	}
 }
 
-func optionsFrom(cfg *config.Config, agent string) Options {
-	own := config.SectionOf[*settings](cfg)
-	return Options{
-		Home:     cfg.Home,
-		Cache:    cfg.Cache,
-		Agent:    agent,
-		Base:     cfg.DockerBase,
-		Mirror:   cfg.Mirror,
-		Packages: cfg.Packages,
-		Install:  own.install,
-		Host:     engine.ThisHost(),
-	}
+func fromConfig(cfg *config.Config, agent string) *Backend {
+	return New(Options{HostOptions: driver.HostOptions(cfg, agent), Install: config.SectionOf[*settings](cfg).install, Host: engine.ThisHost()})
 }
 
 // check starts no engine.
 func check(ctx context.Context, env doctor.Env) []doctor.Finding {
 	const name = "container engine"
-	b := New(optionsFrom(env.Config, env.Agent))
+	b := fromConfig(env.Config, env.Agent)
 	setup := b.Setup()
 	arch := runtime.GOARCH
 	c, err := setup.Find(ctx)

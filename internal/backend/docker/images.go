@@ -102,14 +102,11 @@ func (b *Backend) Current(template string) (string, error) {
 
 // Prepare finds the template's image in the engine, imports it from the cache, or builds it.
 func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, progress backend.Progress) (string, error) {
-	if progress == nil {
-		progress = func(string, float64) {}
-	}
 	recipe, key, err := b.recipe(template)
 	if err != nil {
 		return "", err
 	}
-	s, err := b.wake(ctx, progress)
+	s, err := b.wakeReporting(ctx, progress)
 	if err != nil {
 		return "", err
 	}
@@ -128,7 +125,7 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 		err = b.build(ctx, s, recipe, id, progress)
 	case cached > id:
 		id = cached
-		progress("importing the image", 0.5)
+		progress.Report("importing the image", 0.5)
 		err = s.importImage(ctx, image.Cache(b.opts.Cache).Archive(id), imageName(string(id)))
 	}
 	if err != nil {
@@ -169,7 +166,7 @@ func (b *Backend) importOCI(ctx context.Context, s session, oci *image.OCI, id i
 	}
 	defer os.RemoveAll(scratch)
 	archive := filepath.Join(scratch, "rootfs.tar")
-	if err := oci.WriteRoot(ctx, archive, progress); err != nil {
+	if err := oci.WriteRoot(ctx, archive, progress.Report); err != nil {
 		return err
 	}
 	return s.importImage(ctx, archive, imageName(string(id)))

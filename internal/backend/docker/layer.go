@@ -47,7 +47,7 @@ type files struct {
 	layer object
 }
 
-// fill gives a container that has never run a part of a layer, as [archive.CopyTree] names it.
+// fill gives a container that has never run a part of a layer, as [archive.TreeCopy.Part] names it.
 func (b *Backend) fill(ctx context.Context, s session, id string, m machine, layer object, part string) error {
 	if layer == nil {
 		return nil
@@ -116,7 +116,7 @@ func (s session) runOnce(ctx context.Context, name string, read func(io.Reader) 
 		return err
 	}
 	var said bytes.Buffer
-	output := engine.Split(stream, &said)
+	output := engine.Unframe(stream, &said)
 	unread := read(output)
 	if unread == nil {
 		_, unread = io.Copy(io.Discard, output)

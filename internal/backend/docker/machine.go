@@ -19,7 +19,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 	if _, err := b.machine(spec.ID); !action.Is(err, action.NotFound) {
 		return err
 	}
-	s, err := b.wake(ctx, nil)
+	s, err := b.wake(ctx)
 	if err != nil {
 		return err
 	}
@@ -51,10 +51,11 @@ func (b *Backend) place(ctx context.Context, s session, spec backend.Spec, from 
 
 // listed is a container in the engine's list.
 type listed struct {
-	Names  []string
-	State  string
-	SizeRw int64
-	Labels map[string]string
+	Names   []string
+	State   string
+	ImageID string
+	SizeRw  int64
+	Labels  map[string]string
 }
 
 // name leaves out the engine's leading slash.
@@ -62,8 +63,7 @@ func (l listed) name() string { return strings.TrimPrefix(strings.Join(l.Names, 
 
 // sweep removes a machine's containers and the images under them, but for one of each.
 func (s session) sweep(ctx context.Context, id, keep, keepImage string) error {
-	var all []listed
-	err := s.Do(ctx, "GET /containers/json?all=1&"+s.ours(machineLabel+"="+id), nil, &all)
+	all, err := s.containers(ctx, machineLabel+"="+id)
 	for _, c := range all {
 		if c.name() != keep {
 			err = errors.Join(err, s.remove(ctx, c.name()))
@@ -84,24 +84,16 @@ func (s session) remove(ctx context.Context, container string) (err error) {
 	return err
 }
 
-// reach returns a machine's record and its engine, if that runs.
-func (b *Backend) reach(ctx context.Context, id string) (session, machine, error) {
-	m, err := b.machine(id)
-	if err != nil {
-		return session{}, m, err
+// reach returns a machine's engine, its record, and what the engine says of its container. connect is [Backend.find] or [Backend.wake].
+func (b *Backend) reach(ctx context.Context, id string, connect func(context.Context) (session, error)) (s session, m machine, c container, err error) {
+	m, err = b.machine(id)
+	if err == nil {
+		s, err = connect(ctx)
 	}
-	s, err := b.find(ctx)
-	return s, m, err
-}
-
-// awake is reach, but starts an engine that is stopped.
-func (b *Backend) awake(ctx context.Context, id string) (session, machine, error) {
-	m, err := b.machine(id)
-	if err != nil {
-		return session{}, m, err
+	if err == nil {
+		c, err = s.inspect(ctx, m)
 	}
-	s, err := b.wake(ctx, nil)
-	return s, m, err
+	return s, m, c, err
 }
 
 // Stop kills the machine's processes. It finds them by their label, so it needs no sound record.
@@ -117,8 +109,7 @@ func (b *Backend) Stop(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	var running []listed
-	err = s.Do(ctx, "GET /containers/json?all=1&"+s.ours(machineLabel+"="+id), nil, &running)
+	running, err := s.containers(ctx, machineLabel+"="+id)
 	for _, c := range running {
 		if c.Labels[runLabel] == "" {
 			err = errors.Join(err, backend.UnlessMissing(s.halt(ctx, machine{Container: c.name()})))
@@ -146,7 +137,7 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 		return nil
 	}
 	// A crash may have left a container with no record.
-	s, err := b.wake(ctx, nil)
+	s, err := b.wake(ctx)
 	if err != nil {
 		return err
 	}
@@ -165,11 +156,7 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 // Status implements [backend.Backend].
 func (b *Backend) Status(ctx context.Context, id string) (backend.Machine, error) {
 	found := backend.Machine{ID: id}
-	s, m, err := b.reach(ctx, id)
-	var c container
-	if err == nil {
-		c, err = s.inspect(ctx, m)
-	}
+	_, m, c, err := b.reach(ctx, id, b.find)
 	switch {
 	case action.Is(err, action.NotFound) || !backend.IsID(id):
 		return found, backend.NoDisk(id)
@@ -190,7 +177,7 @@ func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
 	var containers []listed
 	s, away := b.find(ctx)
 	if away == nil {
-		away = s.Do(ctx, "GET /containers/json?all=1&"+s.ours(machineLabel), nil, &containers)
+		containers, away = s.containers(ctx, machineLabel)
 	}
 	b.tidy(ctx, s, containers)
 
@@ -228,11 +215,8 @@ func (b *Backend) tidy(ctx context.Context, s session, all []listed) {
 
 // Suspend freezes the machine's processes.
 func (b *Backend) Suspend(ctx context.Context, id string) error {
-	s, m, err := b.reach(ctx, id)
-	if err != nil {
-		return err
-	}
-	switch c, err := s.inspect(ctx, m); {
+	s, m, c, err := b.reach(ctx, id, b.find)
+	switch {
 	case err != nil || c.State.Paused:
 		return err
 	case !c.State.Running:
@@ -249,11 +233,8 @@ func (b *Backend) Suspend(ctx context.Context, id string) error {
 
 // Resume thaws them.
 func (b *Backend) Resume(ctx context.Context, id string) error {
-	s, m, err := b.reach(ctx, id)
-	if err != nil {
-		return err
-	}
-	if c, err := s.inspect(ctx, m); err != nil || !c.State.Paused {
+	s, m, c, err := b.reach(ctx, id, b.find)
+	if err != nil || !c.State.Paused {
 		return err
 	}
 	return s.Do(ctx, "POST /containers/"+m.Container+"/unpause", nil, nil)

@@ -1,7 +1,6 @@
 package docker
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -28,18 +27,13 @@ func (s session) diskImage(id string) string {
 
 // Save copies the machine's layer, or else commits its container.
 func (b *Backend) Save(ctx context.Context, id, snapshot string, copied func()) error {
-	m, err := b.machine(id)
-	if err := cmp.Or(err, backend.CheckIDs(snapshot)); err != nil {
+	if err := backend.CheckIDs(id, snapshot); err != nil {
 		return err
 	}
 	if _, err := b.snapshot(snapshot); err == nil {
 		return action.Errorf(action.Exists, "there is a snapshot %s already", snapshot)
 	}
-	s, err := b.wake(ctx, nil)
-	if err != nil {
-		return err
-	}
-	c, err := s.inspect(ctx, m)
+	s, m, c, err := b.reach(ctx, id, b.wake)
 	if err != nil {
 		return err
 	}
@@ -94,7 +88,7 @@ func (b *Backend) placeSnapshot(ctx context.Context, s session, spec backend.Spe
 
 // Restore saves the machine's disk, and then gives the machine a container of the snapshot.
 func (b *Backend) Restore(ctx context.Context, spec backend.Spec, replaced string) error {
-	s, err := b.wake(ctx, nil)
+	s, err := b.wake(ctx)
 	if err == nil {
 		_, err = b.snapshotFiles(ctx, s, spec.Snapshot)
 	}
@@ -115,7 +109,7 @@ func (b *Backend) DeleteSnapshot(ctx context.Context, snapshot string) error {
 	if !backend.IsID(snapshot) || !b.used() {
 		return nil
 	}
-	s, err := b.wake(ctx, nil)
+	s, err := b.wake(ctx)
 	if err != nil {
 		return err
 	}

@@ -17,17 +17,12 @@ const bootPath = "/.cubicle/boot.sh"
 
 // Start boots the machine's container, which outlives this process.
 func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
-	found := backend.Machine{ID: spec.ID}
-	s, m, err := b.awake(ctx, spec.ID)
-	if err != nil {
-		return found, err
-	}
-	c, err := s.inspect(ctx, m)
+	s, m, c, err := b.reach(ctx, spec.ID, b.wake)
 	if err == nil && !c.State.Running && !c.State.Paused {
 		m, err = b.boot(ctx, s, m, spec)
 	}
 	if err != nil {
-		return found, err
+		return backend.Machine{ID: spec.ID}, err
 	}
 	return backend.Machine{ID: spec.ID, Running: true, Suspended: c.State.Paused, Isolation: m.Isolation}, nil
 }
@@ -132,11 +127,7 @@ func hostsCommand(spec backend.Spec) string {
 // Rename runs a second container among the machine's processes, with the capability that the machine
 // lacks. Guest root could take that container over, so this is only for a machine that nobody has used.
 func (b *Backend) Rename(ctx context.Context, spec backend.Spec) error {
-	s, m, err := b.reach(ctx, spec.ID)
-	if err != nil {
-		return err
-	}
-	c, err := s.inspect(ctx, m)
+	s, m, c, err := b.reach(ctx, spec.ID, b.find)
 	if err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func (b *Backend) view(ctx context.Context, s session, id string, from files, pa
 
 // viewSnapshot runs a command over a part of a snapshot's files.
 func (b *Backend) viewSnapshot(ctx context.Context, id, part string, command []string, read func(io.Reader) error) error {
-	s, err := b.wake(ctx, nil)
+	s, err := b.wake(ctx)
 	if err != nil {
 		return err
 	}
@@ -61,11 +61,7 @@ func (b *Backend) Walk(ctx context.Context, disk backend.Disk, visit func(backen
 	if disk.Snapshot != "" {
 		return b.viewSnapshot(ctx, disk.Snapshot, archive.Hollow, listCommand, read)
 	}
-	s, m, err := b.awake(ctx, disk.Machine)
-	if err != nil {
-		return err
-	}
-	c, err := s.inspect(ctx, m)
+	s, m, c, err := b.reach(ctx, disk.Machine, b.wake)
 	if err == nil {
 		err = b.installAgent(ctx, s, c.Image)
 	}
@@ -131,44 +127,22 @@ func readFiles(r io.Reader, listing bool, visit func(backend.File) error) error 
 
 // Pack keeps a snapshot's holes and attributes.
 func (b *Backend) Pack(ctx context.Context, disk backend.Disk, file string, w io.Writer) error {
-	file, err := backend.PackPath(file)
-	if err != nil {
-		return err
-	}
-	var size int64
-	pass := func(packed io.Reader) (err error) {
-		size, err = io.Copy(w, packed)
-		return err
-	}
-	if disk.Snapshot != "" {
-		err = b.viewSnapshot(ctx, disk.Snapshot, file, packCommand(file), pass)
-	} else {
-		err = b.packMachine(ctx, disk.Machine, file, pass)
-	}
-	if err == nil && size == 0 {
-		return action.Errorf(action.NotFound, "the disk has no %s", file)
-	}
-	return err
-}
+	return backend.PackFrom(file, w, func(file string, read func(io.Reader) error) error {
+		command := []string{link.AgentPath, "guest", "disk", "pack", file}
+		if disk.Snapshot != "" {
+			return b.viewSnapshot(ctx, disk.Snapshot, file, command, read)
+		}
 
-func packCommand(file string) []string {
-	return []string{link.AgentPath, "guest", "disk", "pack", file}
-}
-
-// packMachine has Docker pack the files, which is quick and keeps no holes or attributes. Podman would give them all to root.
-func (b *Backend) packMachine(ctx context.Context, id, file string, read func(io.Reader) error) error {
-	s, m, err := b.awake(ctx, id)
-	if err != nil {
-		return err
-	}
-	c, err := s.inspect(ctx, m)
-	if err != nil {
-		return err
-	}
-	if !s.Version.Podman() || c.layer() == nil {
-		return s.archive(ctx, m.Container, file, read)
-	}
-	return b.view(ctx, s, id, files{c.Image, c.layer()}, file, packCommand(file), func(container string) error { return s.runOnce(ctx, container, read) })
+		s, m, c, err := b.reach(ctx, disk.Machine, b.wake)
+		if err != nil {
+			return err
+		}
+		// Docker packs a machine's files quickly, and keeps no holes or attributes. Podman would give them all to root.
+		if !s.Version.Podman() || c.layer() == nil {
+			return s.archive(ctx, m.Container, file, read)
+		}
+		return b.view(ctx, s, disk.Machine, files{c.Image, c.layer()}, file, command, func(container string) error { return s.runOnce(ctx, container, read) })
+	})
 }
 
 func (s session) archive(ctx context.Context, container, file string, read func(io.Reader) error) error {
@@ -182,7 +156,7 @@ func (s session) archive(ctx context.Context, container, file string, read func(
 
 // ReadImage reads from a container of the image that never runs.
 func (b *Backend) ReadImage(ctx context.Context, image string, paths ...string) (map[string]string, error) {
-	s, err := b.wake(ctx, nil)
+	s, err := b.wake(ctx)
 	if err != nil {
 		return nil, err
 	}

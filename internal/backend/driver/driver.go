@@ -44,6 +44,20 @@ type Driver struct {
 // Registry names the settings that hold a repository of images, and the CPU that they are for.
 type Registry struct{ RepositoryKey, ArchKey string }
 
+// HostOptions returns the settings that backends have in common, from the arguments of [Driver.Open].
+func HostOptions(cfg *config.Config, agent string) backend.HostOptions {
+	return backend.HostOptions{
+		Home:              cfg.Home,
+		Cache:             cfg.Cache,
+		Agent:             agent,
+		Base:              cfg.DockerBase,
+		Mirror:            cfg.Mirror,
+		Packages:          cfg.Packages,
+		DiskReserve:       int64(cfg.DiskReserve),
+		WantsProcessLimit: cfg.Stated("max_processes"),
+	}
+}
+
 // Set is the drivers of a build.
 type Set []Driver
 

@@ -35,7 +35,7 @@ type pace struct {
 }
 
 // limiter is the process's own, since Fly counts requests whoever makes them.
-var limiter pace
+var limiter = pace{due: map[string]time.Time{}}
 
 var readsMachine = regexp.MustCompile(`^GET /apps/[^/]+/machines/[^/]+$`)
 
@@ -50,9 +50,6 @@ func rateOf(route string) (gap, burst time.Duration) {
 func (p *pace) book(api, route string, hold time.Duration) time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.due == nil {
-		p.due = map[string]time.Time{}
-	}
 	gap, burst := rateOf(route)
 	if hold > 0 {
 		hold += burst

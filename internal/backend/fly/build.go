@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -32,10 +31,7 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 	if recipe.OCI != nil {
 		return "", action.Errorf(action.Unsupported, "the template %s is an OCI image, and Fly builds only recipes", template).Then("use headless or desktop, with fly_image for another Debian base")
 	}
-	if progress == nil {
-		progress = func(string, float64) {}
-	}
-	progress("setting up Fly", 0)
+	progress.Report("setting up Fly", 0)
 	name, err := b.app(ctx)
 	if err != nil {
 		return "", err
@@ -50,24 +46,18 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 	if err != nil {
 		return "", err
 	}
-	b.settingUp.Lock()
-	defer b.settingUp.Unlock()
-	if app, err = b.remembered(); err != nil {
-		return "", err
-	}
-	app.Images[key] = built
-	return built, b.apps().Put(appName, app)
+	return built, b.changeImages(func(images map[string]string) { images[key] = built })
 }
 
-// forgetImage has the next [Backend.Prepare] build an image again.
-func (b *Backend) forgetImage(gone string) error {
+// changeImages edits the images that the home remembers. [Backend.Prepare] builds again any that is taken out.
+func (b *Backend) changeImages(change func(images map[string]string)) error {
 	b.settingUp.Lock()
 	defer b.settingUp.Unlock()
 	app, err := b.remembered()
 	if err != nil {
 		return err
 	}
-	maps.DeleteFunc(app.Images, func(_, built string) bool { return built == gone })
+	change(app.Images)
 	return b.apps().Put(appName, app)
 }
 
@@ -102,8 +92,9 @@ func (b *Backend) build(ctx context.Context, app, base string, recipe image.Reci
 	}
 	bounded, cancel := context.WithTimeout(ctx, buildTime)
 	defer cancel()
-	progress("building on Fly", 0.01)
-	tag, log := recipe.Key()+"-"+agent.Build+"-"+strings.ToLower(rand.Text()[:6]), buildLog{image.NewInstallLog(progress)}
+	progress.Report("building on Fly", 0.01)
+	tag := recipe.Key() + "-" + agent.Build + "-" + strings.ToLower(rand.Text()[:6])
+	log := image.NewInstallLog(progress.Report)
 	err = b.flyctl(bounded, cli, dir, log, log, "deploy", "--app", app, "--config", "fly.toml", "--remote-only", "--build-only", "--push", "--no-cache",
 		"--image-label", tag, "--build-arg", "BASE="+base)
 	if err == nil || ctx.Err() != nil {
@@ -113,13 +104,6 @@ func (b *Backend) build(ctx context.Context, app, base string, recipe image.Reci
 	_ = os.WriteFile(path, []byte(said), 0o600) // The error has the gist of it.
 	return "", action.Errorf(action.Failed, "Fly did not build the %s image (%v): %s", recipe.Template, err, strings.ToValidUTF8(said[max(len(said)-600, 0):], "")).
 		Then("read %s, then run `cubicle image build %s`", path, recipe.Template)
-}
-
-type buildLog struct{ *image.InstallLog }
-
-func (l buildLog) Write(p []byte) (int, error) {
-	l.Add(string(p))
-	return len(p), nil
 }
 
 // layOut writes the build's context.

@@ -19,10 +19,8 @@ var Driver = driver.Driver{
 	Settings:    func() config.Section { return new(defaults) },
 	Flags:       []string{"fly_cli", "fly_app", "fly_org", "fly_region", "fly_image", "fly_cpu_kind", "fly_cpus", "fly_memory", "fly_rootfs_size"},
 	SecretFlags: map[string]string{"fly-token": "FLY_API_TOKEN"},
-	Open: func(cfg *config.Config, agent string) (backend.Backend, error) {
-		return New(optionsFrom(cfg, agent)), nil
-	},
-	Check: check,
+	Open:        func(cfg *config.Config, agent string) (backend.Backend, error) { return fromConfig(cfg, agent), nil },
+	Check:       check,
 }
 
 // Config holds the backend's settings. The token is none, since settings are shown to clients.
@@ -67,8 +65,8 @@ func (c *Config) Settings() []config.Setting {
 	}
 }
 
-// optionsFrom takes the size that the operator gave every computer, unless Fly's have their own.
-func optionsFrom(cfg *config.Config, agent string) Options {
+// fromConfig takes the size that the operator gave every computer, unless Fly's have their own.
+func fromConfig(cfg *config.Config, agent string) *Backend {
 	own := *config.SectionOf[*Config](cfg)
 	if cfg.Stated("cpus") && !cfg.Stated("fly_cpus") {
 		own.CPUs = int(math.Ceil(cfg.CPUs))
@@ -76,19 +74,12 @@ func optionsFrom(cfg *config.Config, agent string) Options {
 	if cfg.Stated("memory") && !cfg.Stated("fly_memory") {
 		own.MemoryBytes = cfg.MemoryBytes
 	}
-	return Options{
-		Config:            own,
-		Home:              cfg.Home,
-		Agent:             agent,
-		Packages:          cfg.Packages,
-		DiskReserve:       int64(cfg.DiskReserve),
-		WantsProcessLimit: cfg.Stated("max_processes"),
-	}
+	return New(Options{Config: own, HostOptions: driver.HostOptions(cfg, agent)})
 }
 
 // check examines flyctl, the login and the app. It installs and makes nothing.
 func check(ctx context.Context, env doctor.Env) []doctor.Finding {
-	b := New(optionsFrom(env.Config, env.Agent))
+	b := fromConfig(env.Config, env.Agent)
 	path, err := b.FindCLI()
 	all := []doctor.Finding{doctor.Outcome("flyctl", path, err)}
 	switch {

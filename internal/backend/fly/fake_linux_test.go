@@ -88,7 +88,7 @@ func (f *fake) env() []string {
 }
 
 func (f *fake) options() Options {
-	o := Options{Config: defaults, Home: f.t.TempDir(), Env: f.env()}
+	o := Options{HostOptions: backend.HostOptions{Home: f.t.TempDir()}, Config: defaults, Env: f.env()}
 	o.Agent, _ = os.Executable()
 	o.Edge = f.URL + "/edge"
 	return o

@@ -21,15 +21,7 @@ const Arch = "amd64"
 // Options configure a [Backend].
 type Options struct {
 	Config
-	// Home is the operator's private folder, which holds the records, the secrets and the snapshots.
-	Home string
-	// Agent is a stable path of the cubicle binary. On a host of another OS or CPU, Fly's lies beside it.
-	Agent    string
-	Packages []string
-	// DiskReserve is the room that snapshots leave on the home's disk.
-	DiskReserve int64
-	// WantsProcessLimit says that the operator asked for one, which root in a Machine could lift.
-	WantsProcessLimit bool
+	backend.HostOptions
 	// Env is flyctl's environment, in which its own variables are looked up too. Nil means this process's.
 	Env []string
 }

@@ -54,7 +54,7 @@ func throughMCP(t *testing.T, f *fake) {
 	testbed.Has(t, bed.Must("doctor"), "ok    Fly account")
 	testbed.Has(t, bed.Must("ls"), "costs money while it runs")
 
-	b := open(t, Options{Home: bed.Home, Agent: bed.Binary})
+	b := open(t, Options{HostOptions: backend.HostOptions{Home: bed.Home, Agent: bed.Binary}})
 	b.opts.Edge = f.URL + "/edge"
 	ids, err := b.machines().Names()
 	must(t, err)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"math"
 	"net/http"
 	"strings"
@@ -75,7 +76,10 @@ func (b *Backend) makeMachine(ctx context.Context, r *record) (err error) {
 		return !missing
 	})
 	if missing && ctx.Err() == nil {
-		if err := b.forgetImage(r.Image); err != nil {
+		err := b.changeImages(func(images map[string]string) {
+			maps.DeleteFunc(images, func(_, built string) bool { return built == r.Image })
+		})
+		if err != nil {
 			return err
 		}
 		return action.Errorf(action.NotFound, "Fly no longer has the image %s", r.Image).Then("launch a new computer, which builds the image again")

@@ -33,12 +33,11 @@ grep -q '^127.0.1.1.%[1]s$' /etc/hosts || printf '\n127.0.1.1\t%[1]s\n' >>/etc/h
 true`
 
 func bootOf(spec backend.Spec) *wstls.Boot {
-	boot := &wstls.Boot{Setup: fmt.Sprintf(setupScript, backend.HostName(spec.Name), spec.MachineID()), Init: link.Init,
-		Env: []string{"TZ=" + backend.TimeZone(), "TINI_SUBREAPER=1", link.OpenNetworkVariable + "=1"}}
-	if screen := spec.Screen(); screen != "" {
-		boot.Env = append(boot.Env, link.ScreenVariable+"="+screen)
+	return &wstls.Boot{
+		Setup: fmt.Sprintf(setupScript, backend.HostName(spec.Name), spec.MachineID()),
+		Init:  link.Init,
+		Env:   append(link.BootEnv(backend.TimeZone(), spec.Screen()), "TINI_SUBREAPER=1", link.OpenNetworkVariable+"=1"),
 	}
-	return boot
 }
 
 // Start attaches to the Machine if it runs. One that fails to boot is stopped, so that it costs nothing.

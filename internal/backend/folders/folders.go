@@ -178,7 +178,7 @@ func (s *Store) remove(folder, id string) error {
 	if !backend.IsID(id) {
 		return nil
 	}
-	return errors.Join(unlessMissing(os.Remove(s.path(folder, id))), unlessMissing(os.Remove(s.path(folder, id)+unfinished)))
+	return errors.Join(os.RemoveAll(s.path(folder, id)), os.RemoveAll(s.path(folder, id)+unfinished))
 }
 
 func errNoSnapshot(id string) error {

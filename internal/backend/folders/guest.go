@@ -1,11 +1,11 @@
 package folders
 
 import (
+	"archive/tar"
 	"bufio"
 	"bytes"
 	"context"
 	"io"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -153,7 +153,8 @@ func (s *Store) walkMachine(ctx context.Context, machine string, visit func(back
 	return fields.Err()
 }
 
-var kinds = map[string]fs.FileMode{"d": fs.ModeDir, "l": fs.ModeSymlink, "p": fs.ModeNamedPipe, "b": fs.ModeDevice, "c": fs.ModeDevice | fs.ModeCharDevice}
+// kinds gives tar's letter for each of find's. Any other is a regular file.
+var kinds = map[string]byte{"d": tar.TypeDir, "l": tar.TypeSymlink, "p": tar.TypeFifo, "b": tar.TypeBlock, "c": tar.TypeChar}
 
 // listed reads one entry of listScript's output.
 func listed(facts, name, target string) (_ backend.File, ok bool) {
@@ -167,14 +168,9 @@ func listed(facts, name, target string) (_ backend.File, ok bool) {
 		ok = ok && err == nil
 		return n
 	}
-	bits := number(1, 8)
-	file := backend.File{Path: path.Clean(name), Mode: kinds[words[0]] | fs.FileMode(bits&0o777), Target: target,
+	head := tar.Header{Typeflag: kinds[words[0]], Mode: number(1, 8) & 0o7777}
+	file := backend.File{Path: path.Clean(name), Mode: head.FileInfo().Mode(), Target: target,
 		UID: int(number(2, 10)), GID: int(number(3, 10)), Modified: time.Unix(number(5, 10), number(6, 10)/10)}
-	for bit, mode := range map[int64]fs.FileMode{0o4000: fs.ModeSetuid, 0o2000: fs.ModeSetgid, 0o1000: fs.ModeSticky} {
-		if bits&bit != 0 {
-			file.Mode |= mode
-		}
-	}
 	if file.Mode.IsRegular() {
 		file.Size = number(4, 10)
 	}

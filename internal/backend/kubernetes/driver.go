@@ -15,10 +15,8 @@ var Driver = driver.Driver{
 	Name:     "kubernetes",
 	Settings: func() config.Section { return new(defaults) },
 	Pulls:    &driver.Registry{RepositoryKey: "kubernetes_images", ArchKey: "kubernetes_arch"},
-	Open: func(cfg *config.Config, agent string) (backend.Backend, error) {
-		return New(optionsFrom(cfg, agent)), nil
-	},
-	Check: check,
+	Open:     func(cfg *config.Config, agent string) (backend.Backend, error) { return fromConfig(cfg, agent), nil },
+	Check:    check,
 }
 
 // Config holds the backend's settings.
@@ -62,19 +60,13 @@ func (c *Config) Settings() []config.Setting {
 	}
 }
 
-func optionsFrom(cfg *config.Config, agent string) Options {
-	return Options{
-		Config:            *config.SectionOf[*Config](cfg),
-		Home:              cfg.Home,
-		Agent:             agent,
-		DiskReserve:       int64(cfg.DiskReserve),
-		WantsProcessLimit: cfg.Stated("max_processes"),
-	}
+func fromConfig(cfg *config.Config, agent string) *Backend {
+	return New(Options{Config: *config.SectionOf[*Config](cfg), HostOptions: driver.HostOptions(cfg, agent)})
 }
 
 func check(ctx context.Context, env doctor.Env) []doctor.Finding {
 	cfg := env.Config
-	b := New(optionsFrom(cfg, env.Agent))
+	b := fromConfig(cfg, env.Agent)
 	spec := backend.Spec{Template: cfg.Template, CPUs: cfg.CPUs, MemoryBytes: int64(cfg.MemoryBytes)}
 	return append(b.examine(ctx, spec), env.LinuxAgent(b.opts.Arch))
 }

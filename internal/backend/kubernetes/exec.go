@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"k8s.io/client-go/tools/remotecommand"
@@ -81,8 +80,8 @@ func (c *cluster) relay(ctx context.Context, m *machine) (net.Conn, error) {
 		_ = theirs.Close()
 	}()
 	keep := context.AfterFunc(ctx, hangUp)
-	var first [1]byte
-	if _, err := io.ReadFull(ours, first[:]); !keep() || err != nil || first[0] != link.RelayReady {
+	err := link.AwaitRelay(ours)
+	if !keep() || err != nil {
 		hangUp()
 		_ = ours.Close()
 		return nil, <-ended
@@ -121,14 +120,17 @@ func (c *cluster) exec(ctx context.Context, m *machine, argv []string, in io.Rea
 		return err
 	}
 	var said firstWords
+	complaints := &revocable{to: &said}
 	// Its logger would report each link that ends as an error.
-	err = either.StreamWithContext(klog.NewContext(ctx, klog.Logger{}), remotecommand.StreamOptions{Stdin: in, Stdout: out, Stderr: &said})
+	err = either.StreamWithContext(klog.NewContext(ctx, klog.Logger{}), remotecommand.StreamOptions{Stdin: in, Stdout: out, Stderr: complaints})
+	complaints.revoke()
 	var exit exec.CodeExitError
 	switch {
 	case err == nil || ctx.Err() != nil:
 		return context.Cause(ctx)
 	case errors.As(err, &exit):
-		return action.Errorf(action.Failed, "a program in the Pod ended with code %d: %s", exit.Code, action.Quote(said.String())).Then("remove the cause, and try again")
+		return action.Errorf(action.Failed, "a program in the Pod ended with code %d: %s", exit.Code, action.Quote(strings.TrimSpace(string(said)))).
+			Then("remove the cause, and try again")
 	}
 	code := action.Unavailable
 	// client-go gives a refused upgrade as the server's text alone.
@@ -140,20 +142,9 @@ func (c *cluster) exec(ctx context.Context, m *machine, argv []string, in io.Rea
 }
 
 // firstWords keeps the start of what is written to it.
-type firstWords struct {
-	mu   sync.Mutex
-	text []byte
-}
+type firstWords []byte
 
 func (w *firstWords) Write(p []byte) (int, error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.text = append(w.text, p[:min(len(p), 1000-len(w.text))]...)
+	*w = append(*w, p[:min(len(p), 1000-len(*w))]...)
 	return len(p), nil
-}
-
-func (w *firstWords) String() string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return strings.TrimSpace(string(w.text))
 }

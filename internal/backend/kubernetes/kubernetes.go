@@ -16,14 +16,7 @@ import (
 // Options configure a [Backend].
 type Options struct {
 	Config
-	// Home is the operator's private folder, which holds the records and the snapshots.
-	Home string
-	// Agent is a stable path of the cubicle binary. One for nodes of another OS or CPU lies beside it.
-	Agent string
-	// DiskReserve is the room that snapshots leave on the home's disk.
-	DiskReserve int64
-	// WantsProcessLimit says that the operator asked for one, which no Pod can have.
-	WantsProcessLimit bool
+	backend.HostOptions
 }
 
 // Backend implements [backend.Backend]. It contacts no cluster until its home has a machine, or wants one.

@@ -39,7 +39,7 @@ func offline(t *testing.T, kubeconfig, record string) *Backend {
 	home := t.TempDir()
 	t.Setenv("KUBECONFIG", filepath.Join(home, "config"))
 	t.Setenv("KUBERNETES_SERVICE_HOST", "")
-	b := New(Options{Config: defaults, Home: home, Agent: "none"})
+	b := New(Options{HostOptions: backend.HostOptions{Home: home, Agent: "none"}, Config: defaults})
 	must(t, os.WriteFile(os.Getenv("KUBECONFIG"), []byte(kubeconfig), 0o600))
 	if record != "" {
 		must(t, os.MkdirAll(b.records.Dir, 0o700))

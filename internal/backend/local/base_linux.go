@@ -49,9 +49,6 @@ func (b *Backend) Current(template string) (string, error) {
 
 // Prepare finds or builds the template's image, and unpacks it under the home.
 func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, progress backend.Progress) (string, error) {
-	if progress == nil {
-		progress = func(string, float64) {}
-	}
 	id, err := b.Current(template)
 	if err != nil {
 		return "", err
@@ -62,26 +59,22 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 	}
 	const buildShare = 0.95
 	if id == "" || rebuild {
-		id, err = b.build(ctx, template, id, func(stage string, done float64) { progress(stage, done*buildShare) })
+		id, err = b.build(ctx, template, id, ids, func(stage string, done float64) { progress.Report(stage, done*buildShare) })
 		if err != nil {
 			return "", err
 		}
 	}
 	if !backend.Exists(b.base(id, ids)) {
-		progress("unpacking the image", buildShare)
-		if err := b.lockAndPin(ctx, id, ""); err != nil {
+		progress.Report("unpacking the image", buildShare)
+		if err := b.lockAndPin(ctx, id, ids, ""); err != nil {
 			return "", err
 		}
-		progress("ready", 1)
+		progress.Report("ready", 1)
 	}
 	return id, nil
 }
 
-func (b *Backend) lockAndPin(ctx context.Context, id, built string) error {
-	ids, err := HostIDs()
-	if err != nil {
-		return err
-	}
+func (b *Backend) lockAndPin(ctx context.Context, id string, ids IDs, built string) error {
 	unlock, err := b.lockBases(ctx)
 	if err != nil {
 		return err
@@ -90,7 +83,7 @@ func (b *Backend) lockAndPin(ctx context.Context, id, built string) error {
 	return b.pin(ctx, id, ids, built)
 }
 
-func (b *Backend) build(ctx context.Context, template, after string, progress backend.Progress) (string, error) {
+func (b *Backend) build(ctx context.Context, template, after string, ids IDs, progress backend.Progress) (string, error) {
 	recipe, err := image.FindRecipe(b.opts.Home, template, b.opts.Packages)
 	if err != nil {
 		return "", err
@@ -103,7 +96,7 @@ func (b *Backend) build(ctx context.Context, template, after string, progress ba
 		Mirror: b.opts.Mirror,
 		AsRoot: AsRoot(b.opts.Agent),
 		// After a failure, Prepare unpacks the archive.
-		Built: func(id image.ID, root string) { _ = b.lockAndPin(ctx, string(id), root) },
+		Built: func(id image.ID, root string) { _ = b.lockAndPin(ctx, string(id), ids, root) },
 	}
 	if backend.FindTool("mmdebstrap") == "" {
 		builder.Base = cmp.Or(b.opts.Base, image.DockerBase)

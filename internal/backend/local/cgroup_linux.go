@@ -22,6 +22,8 @@ import (
 const (
 	cgroupRoot = "/sys/fs/cgroup"
 	cpuPeriod  = 100_000
+	// IsolationCgroups is the word for memory, CPU and processes that are all limited.
+	IsolationCgroups = "cgroup limits"
 )
 
 // cgroup is the plan for a guest's cgroup. The zero value asks for no limits.

@@ -13,6 +13,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/link"
+	"github.com/cubicle-computer/cubicle/internal/link/transport/socket"
 )
 
 // Dial waits for the agent to connect. The host never connects into the guest,
@@ -84,19 +85,17 @@ func (b *Backend) listen(m machine) (*net.UnixListener, error) {
 	}
 	defer dir.Close()
 	// A socket's path may have 107 bytes, which a home can exceed.
-	socket := path.Join(fdPath(int(dir.Fd())), path.Base(link.SocketPath))
-	_ = os.Remove(socket)
-	l, err := net.ListenUnix("unix", &net.UnixAddr{Name: socket, Net: "unix"})
+	name := path.Join(fdPath(int(dir.Fd())), path.Base(link.SocketPath))
+	l, err := socket.Listen(name)
 	if err != nil {
 		return nil, err
 	}
-	l.SetUnlinkOnClose(false)
 	// The folder's mode decides who connects.
-	if err := os.Chmod(socket, 0o666); err != nil {
+	if err := os.Chmod(name, 0o666); err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
-	b.listeners[m.id()] = l
-	return l, nil
+	b.listeners[m.id()] = l.(*net.UnixListener)
+	return b.listeners[m.id()], nil
 }
 
 func (b *Backend) hangUp(id string) {

@@ -1,3 +1,4 @@
+// Package local makes machines on this Linux host, with runc on overlayfs in a user namespace.
 package local
 
 import (
@@ -15,6 +16,9 @@ var Driver = driver.Driver{
 	Reexec:  Reexec,
 	Check:   check,
 	Open: func(cfg *config.Config, agent string) (backend.Backend, error) {
-		return New(Options{Home: cfg.Home, Cache: cfg.Cache, Agent: agent, Base: cfg.DockerBase, Mirror: cfg.Mirror, Packages: cfg.Packages})
+		return New(driver.HostOptions(cfg, agent))
 	},
 }
+
+// Options configure a [Backend]. Agent is mounted in every guest, and run on the host with arguments that [Reexec] handles.
+type Options = backend.HostOptions

@@ -85,7 +85,7 @@ func hold(r holdRequest) error {
 	}
 	serveRenames(first)
 	record.Booted = true
-	record.Isolation = append([]string{IsolationUserNamespace, IsolationNetworkNamespace, IsolationSeccomp}, group.enforced(r.Spec)...)
+	record.Isolation = append([]string{"user namespace", "network namespace", "seccomp"}, group.enforced(r.Spec)...)
 	if err := atomicfile.WriteJSONUnsynced(runFile, record); err != nil {
 		return err
 	}

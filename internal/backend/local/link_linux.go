@@ -105,7 +105,7 @@ func linkLayer(ctx context.Context, r copyRequest) (int64, error) {
 			return 0, err
 		}
 	}
-	if err := syncAll(string(r.Snapshot)); err != nil {
+	if err := archive.SyncAll(string(r.Snapshot)); err != nil {
 		return 0, err
 	}
 	return 0, errors.Join(os.Remove(r.Snapshot.path(pendingFile)), atomicfile.Sync(string(r.Snapshot)))

@@ -31,7 +31,7 @@ func ociConfig(r holdRequest, group cgroup) (*specs.Spec, error) {
 		Process: &specs.Process{
 			Args:            link.Init,
 			Cwd:             "/",
-			Env:             guestEnv(r),
+			Env:             link.RootEnv(link.BootEnv(r.TimeZone, r.Spec.Screen())...),
 			Capabilities:    &specs.LinuxCapabilities{Bounding: capabilities, Effective: capabilities, Permitted: capabilities},
 			Rlimits:         rlimits(r.Spec.MaxProcesses),
 			ApparmorProfile: r.AppArmorProfile,
@@ -65,14 +65,6 @@ func ociConfig(r holdRequest, group cgroup) (*specs.Spec, error) {
 	}
 	config.Linux.Seccomp = filter
 	return config, nil
-}
-
-func guestEnv(r holdRequest) []string {
-	env := []string{"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/root", "LANG=C.UTF-8", "TZ=" + r.TimeZone}
-	if screen := r.Spec.Screen(); screen != "" {
-		env = append(env, link.ScreenVariable+"="+screen)
-	}
-	return env
 }
 
 // rlimits stay within the holder's own, which a user namespace cannot raise.

@@ -3,7 +3,6 @@ package local
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"strconv"
 	"strings"
@@ -83,10 +82,7 @@ func (m machine) halt(ctx context.Context) error {
 		return err
 	}
 	_ = os.Remove(m.path(suspendFile))
-	if err := os.Remove(m.path(runFile)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+	return os.RemoveAll(m.path(runFile))
 }
 
 // tidy cleans up after a machine that has ended by itself, unless someone is at work on it.

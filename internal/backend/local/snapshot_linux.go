@@ -12,6 +12,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/sys/archive"
 	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
@@ -128,7 +129,7 @@ func (b *Backend) clone(from, to machine, stagedAs string, fill func() error) er
 	if err := fill(); err != nil {
 		return err
 	}
-	if err := syncAll(string(to)); err != nil {
+	if err := archive.SyncAll(string(to)); err != nil {
 		return err
 	}
 	d.StagedAs = stagedAs
@@ -209,16 +210,6 @@ func (b *Backend) Restore(ctx context.Context, spec backend.Spec, replaced strin
 		}
 		return nil
 	})
-}
-
-// syncAll flushes the file system that holds path.
-func syncAll(path string) error {
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	return os.NewSyscallError("syncfs", unix.Syncfs(int(dir.Fd())))
 }
 
 // Snapshots counts one that cannot be read as whole, since it may hold someone's work.

@@ -107,21 +107,26 @@ func mountRoot(base *os.File, ids IDs) error {
 	if err != nil {
 		return err
 	}
-	lower := fdPath(int(base.Fd()))
-	if !ids.Rootless {
-		lower = stage + "/lower"
-		if err := mountShifted(base, lower, ids); err != nil {
-			return fmt.Errorf("idmapped mount, which needs Linux 5.19: %w", err)
-		}
+	lower, err := lowerLayer(base, ids)
+	if err != nil {
+		return err
 	}
 	// With these options an upper layer has one form on every host, and a copy of it is valid.
 	return mount("overlay", stage+"/root", "overlay", unix.MS_NODEV, "lowerdir="+lower+",upperdir=upper,workdir=work,userxattr,index=off")
 }
 
-// mountShifted shows base at target with its owners moved into the guest's range.
-func mountShifted(base *os.File, target string, ids IDs) error {
-	return cloneMount(base, target, 0, unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY},
-		[]syscall.SysProcIDMap{{HostID: ids.UID, Size: IDCount}}, []syscall.SysProcIDMap{{HostID: ids.GID, Size: IDCount}})
+// lowerLayer returns a path at which base has its owners in the guest's range.
+func lowerLayer(base *os.File, ids IDs) (string, error) {
+	if ids.Rootless {
+		return fdPath(int(base.Fd())), nil
+	}
+	const lower = stage + "/lower"
+	uids := []syscall.SysProcIDMap{{HostID: ids.UID, Size: IDCount}}
+	gids := []syscall.SysProcIDMap{{HostID: ids.GID, Size: IDCount}}
+	if err := cloneMount(base, lower, 0, unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}, uids, gids); err != nil {
+		return "", fmt.Errorf("idmapped mount, which needs Linux 5.19: %w", err)
+	}
+	return lower, nil
 }
 
 // cloneMount shows dir at target with attr, and with its owners mapped if there are maps.

@@ -50,7 +50,7 @@ func (b *Backend) discardBases(ctx context.Context, keepCurrent bool) error {
 	}
 	defer unlock()
 	used, known := b.basesInUse()
-	for _, t := range append(image.Templates(), image.OwnTemplates(b.opts.Home)...) {
+	for _, t := range image.AllTemplates(b.opts.Home) {
 		if id, _ := b.Current(t.Name); keepCurrent {
 			used[id] = true
 		}

@@ -45,19 +45,7 @@ func (b *Backend) Walk(ctx context.Context, disk backend.Disk, visit func(backen
 
 // Pack keeps sparse files and attributes, and follows no link on the way to path.
 func (b *Backend) Pack(ctx context.Context, disk backend.Disk, file string, w io.Writer) error {
-	file, err := backend.PackPath(file)
-	if err != nil {
-		return err
-	}
-	var size int64
-	err = b.view(ctx, disk, file, func(out io.Reader) (err error) {
-		size, err = io.Copy(w, out)
-		return err
-	})
-	if err == nil && size == 0 {
-		return action.Errorf(action.NotFound, "the disk has no %s", file)
-	}
-	return err
+	return backend.PackFrom(file, w, func(file string, read func(io.Reader) error) error { return b.view(ctx, disk, file, read) })
 }
 
 func (b *Backend) view(ctx context.Context, disk backend.Disk, file string, read func(io.Reader) error) error {
@@ -110,15 +98,13 @@ func view(r viewRequest) error {
 	if err := errors.Join(openStage(), os.Mkdir(root, 0o711), os.Mkdir(empty, 0o755)); err != nil {
 		return err
 	}
-	upper, lower := "upper", fdPath(int(base.Fd()))
+	upper := upperDir
 	if !backend.Exists(upper) {
 		upper = empty
 	}
-	if !r.IDs.Rootless {
-		lower = stage + "/lower"
-		if err := mountShifted(base, lower, r.IDs); err != nil {
-			return err
-		}
+	lower, err := lowerLayer(base, r.IDs)
+	if err != nil {
+		return err
 	}
 	const flags = unix.MS_RDONLY | unix.MS_NODEV | unix.MS_NOSUID | unix.MS_NOEXEC | unix.MS_NOSYMFOLLOW
 	if err := mount("overlay", root, "overlay", flags, "lowerdir="+upper+":"+lower+",userxattr,index=off"); err != nil {

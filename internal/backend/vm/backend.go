@@ -155,8 +155,8 @@ func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.booting.TryDo(func() { _ = b.clearBoot(ctx) })
-	b.installing.TryDo(func() { _ = b.clearInstall(ctx) })
+	b.booting.TryDo(func() { _ = b.bootMachine().discard(ctx) })
+	b.installing.TryDo(func() { _ = b.installMachine().discard(ctx) })
 	return backend.Describe(ctx, ids, b.Status)
 }
 

@@ -31,7 +31,7 @@ func (b *Backend) build(ctx context.Context, recipe image.Recipe, id image.ID, r
 	cache := image.Cache(b.opts.Cache)
 	if id == "" || rebuild {
 		builder := image.Builder{Cache: cache, Mirror: b.opts.Mirror, AsRoot: b.opts.AsRoot}
-		if id, err = builder.Build(ctx, recipe, id, func(stage string, done float64) { progress(stage, 0.8*done) }); err != nil {
+		if id, err = builder.Build(ctx, recipe, id, func(stage string, done float64) { progress.Report(stage, 0.8*done) }); err != nil {
 			return "", err
 		}
 	}
@@ -46,12 +46,12 @@ func (b *Backend) build(ctx context.Context, recipe image.Recipe, id image.ID, r
 	}
 	boot := disk(filepath.Join(work, "boot"))
 	if info, err := os.Stat(string(boot)); err != nil || time.Since(info.ModTime()) > kernelAge {
-		progress("fetching Debian's kernel", 0.8)
+		progress.Report("fetching Debian's kernel", 0.8)
 		if err := b.fetchKernel(ctx, work, boot); err != nil {
 			return "", err
 		}
 	}
-	progress("making the disk", 0.9)
+	progress.Report("making the disk", 0.9)
 	if err := os.MkdirAll(cache.Unpacked(), 0o755); err != nil {
 		return "", err
 	}

@@ -18,10 +18,7 @@ import (
 )
 
 func check(ctx context.Context, env doctor.Env) []doctor.Finding {
-	b, err := New(optionsFrom(env.Config, env.Agent))
-	if err != nil {
-		return []doctor.Finding{doctor.Outcome("QEMU", "", err)}
-	}
+	b, _ := New(optionsFrom(env.Config, env.Agent)) // It fails only on Windows.
 	needs := local.BuildNeeds()
 	needs.Programs = []doctor.Program{
 		{Name: thisArch.program, Package: thisArch.debianPackage},

@@ -47,14 +47,5 @@ func offerWindows(cfg *config.Config, _ func(string) string) {
 // optionsFrom uses the namespaces that the local backend builds images in, on a host that has them.
 func optionsFrom(cfg *config.Config, agent string) Options {
 	own := config.SectionOf[*settings](cfg)
-	return Options{
-		Home:     cfg.Home,
-		Cache:    cfg.Cache,
-		Agent:    agent,
-		Mirror:   cfg.Mirror,
-		Packages: cfg.Packages,
-		Emulate:  own.emulate,
-		AsRoot:   local.AsRoot(agent),
-		Windows:  own.windows,
-	}
+	return Options{HostOptions: driver.HostOptions(cfg, agent), Emulate: own.emulate, AsRoot: local.AsRoot(agent), Windows: own.windows}
 }

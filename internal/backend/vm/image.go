@@ -39,9 +39,6 @@ func (b *Backend) current(recipe image.Recipe) image.ID {
 
 // Prepare shares the image that the local backend builds, and derives a disk from it.
 func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, progress backend.Progress) (string, error) {
-	if progress == nil {
-		progress = func(string, float64) {}
-	}
 	recipe, err := image.FindRecipe(b.opts.Home, template, b.opts.Packages)
 	if template == backend.WindowsTemplate && action.Is(err, action.NotFound) {
 		return b.prepareWindows(ctx, rebuild, progress)

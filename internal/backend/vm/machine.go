@@ -135,11 +135,11 @@ func (m *machine) status() backend.Machine {
 	if r.Hardware.Accelerator == emulation {
 		speed = IsolationEmulated
 	}
-	network := IsolationNoNetwork
+	network := "no network device"
 	if r.Hardware.Windows {
-		network = IsolationCutOff
+		network = "restricted network" // It has a device, which leads nowhere.
 	}
-	found.Isolation = []string{IsolationKernel, speed, network, IsolationMemory}
+	found.Isolation = []string{"own kernel", speed, network, "memory limit"}
 	return found
 }
 

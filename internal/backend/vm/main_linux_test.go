@@ -60,7 +60,8 @@ func newHome(t *testing.T) (open func() *Backend) {
 	agent, err := os.Executable()
 	must(t, err)
 	return func() *Backend {
-		b, err := New(Options{Home: home, Cache: cache, Agent: agent, Mirror: os.Getenv("CUBICLE_MIRROR"), Emulate: true, AsRoot: local.AsRoot(agent)})
+		host := backend.HostOptions{Home: home, Cache: cache, Agent: agent, Mirror: os.Getenv("CUBICLE_MIRROR")}
+		b, err := New(Options{HostOptions: host, Emulate: true, AsRoot: local.AsRoot(agent)})
 		must(t, err)
 		return b
 	}

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"os"
 	"os/exec"
@@ -162,11 +161,17 @@ func (m *machine) kill(ctx context.Context) error {
 		err = m.disk().forgetMemory()
 	}
 	for _, name := range []string{runningFile, pausedFile, initrdFile} {
-		if failure := os.Remove(m.path(name)); !errors.Is(failure, fs.ErrNotExist) {
-			err = cmp.Or(err, failure)
-		}
+		err = cmp.Or(err, os.RemoveAll(m.path(name)))
 	}
 	return err
+}
+
+// discard ends a machine that is no computer, and deletes its folder.
+func (m *machine) discard(ctx context.Context) error {
+	if err := m.kill(ctx); err != nil {
+		return err
+	}
+	return os.RemoveAll(m.dir)
 }
 
 // atSocket gives use a name for one of the machine's sockets. A name may have about 100 bytes, which a home can exceed.

@@ -69,19 +69,14 @@ func (mon *qmp) do(command string, arguments map[string]any, result any) error {
 	}
 }
 
-// command runs commands that have no arguments.
-func (m *machine) command(ctx context.Context, commands ...string) error {
+// command runs one on a connection of its own.
+func (m *machine) command(ctx context.Context, command string, arguments map[string]any) error {
 	mon, err := m.openQMP(ctx)
 	if err != nil {
 		return err
 	}
 	defer mon.close()
-	for _, command := range commands {
-		if err := mon.do(command, nil, nil); err != nil {
-			return err
-		}
-	}
-	return nil
+	return mon.do(command, arguments, nil)
 }
 
 // What vminit gets to answer. Emulation on a busy host is very slow.

@@ -22,14 +22,11 @@ import (
 
 // Start goes on from the disk's memory if it has any, and boots it otherwise. A new disk first gets its template's state.
 func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
-	m, err := b.machine(spec.ID)
-	if err != nil {
-		return backend.Machine{ID: spec.ID}, err
-	}
-	err = m.change.Do(ctx, func() error {
-		record, err := m.record()
-		if err != nil || m.status().Running {
-			return err
+	found := backend.Machine{ID: spec.ID}
+	err := b.withMachine(ctx, spec.ID, func(m *machine, record diskRecord) error {
+		defer func() { found = m.status() }()
+		if m.status().Running {
+			return nil
 		}
 		want, err := shapeOf(spec)
 		if err := cmp.Or(err, m.kill(ctx)); err != nil {
@@ -50,7 +47,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 		}
 		return cmp.Or(atomicfile.WriteJSONUnsynced(m.path(runningFile), r), err)
 	})
-	return m.status(), err
+	return found, err
 }
 
 // bringUp gets a machine with no QEMU going, in the shape and with the identity of last, and returns the new run.
@@ -100,7 +97,7 @@ func (m *machine) proceed(ctx context.Context, identity vminit.Identity) error {
 	if err := m.disk().forgetMemory(); err != nil {
 		return err
 	}
-	if err := m.command(ctx, "cont"); err != nil {
+	if err := m.command(ctx, "cont", nil); err != nil {
 		return err
 	}
 	return m.wake(ctx, identity)
@@ -134,10 +131,7 @@ func (b *Backend) boot(ctx context.Context, m *machine, host Host, image string,
 		done()
 		printed <- text
 	}()
-	env := []string{"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/root", "LANG=C.UTF-8", "TZ=" + backend.TimeZone()}
-	if r.Hardware.Screen != "" {
-		env = append(env, link.ScreenVariable+"="+r.Hardware.Screen)
-	}
+	env := link.RootEnv(link.BootEnv(backend.TimeZone(), r.Hardware.Screen)...)
 	boot := vminit.Request{Op: vminit.OpBoot, Identity: r.Identity, Entropy: entropy(), Env: env, MaxProcesses: r.Hardware.MaxProcesses}
 	reply, err := m.ask(ctx, boot, bootTime)
 	done()

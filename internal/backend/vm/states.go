@@ -51,7 +51,7 @@ func (b *Backend) adoptState(ctx context.Context, m *machine, image string, want
 	return state, b.booting.Do(ctx, func() error {
 		if !state.hasMemory() {
 			err := b.makeState(ctx, state, host, record, r)
-			if err := cmp.Or(ctx.Err(), err, b.clearBoot(context.WithoutCancel(ctx))); err != nil {
+			if err := cmp.Or(ctx.Err(), err, b.bootMachine().discard(context.WithoutCancel(ctx))); err != nil {
 				return err
 			}
 			b.dropStates(record.Agent, maxStates)
@@ -63,14 +63,9 @@ func (b *Backend) adoptState(ctx context.Context, m *machine, image string, want
 // bootMachine is where a template is booted. The caller holds b.booting.
 func (b *Backend) bootMachine() *machine { return &machine{dir: b.path("states", "booting")} }
 
-func (b *Backend) clearBoot(ctx context.Context) error {
-	m := b.bootMachine()
-	return cmp.Or(m.kill(ctx), os.RemoveAll(m.dir))
-}
-
 func (b *Backend) makeState(ctx context.Context, state disk, host Host, record diskRecord, r run) error {
 	m := b.bootMachine()
-	if err := b.clearBoot(ctx); err != nil {
+	if err := m.discard(ctx); err != nil {
 		return err
 	}
 	image, err := os.Stat(b.path("images", record.Image, imageFile))

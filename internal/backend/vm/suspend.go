@@ -74,7 +74,7 @@ func (b *Backend) Suspend(ctx context.Context, id string) error {
 			}
 			m.hold(ctx)
 		}
-		return m.command(ctx, "stop")
+		return m.command(ctx, "stop", nil)
 	})
 }
 
@@ -104,7 +104,7 @@ func (b *Backend) Resume(ctx context.Context, id string) error {
 		}
 		if m.pid() != 0 && m.loaded(ctx) {
 			if err := m.proceed(ctx, r.Identity); err != nil {
-				_ = m.command(context.WithoutCancel(ctx), "stop") // It still counts as suspended.
+				_ = m.command(context.WithoutCancel(ctx), "stop", nil) // It still counts as suspended.
 				return action.Errorf(action.Unavailable, "the machine did not go on: %v", err).Then("try again, or stop the computer")
 			}
 			return os.Rename(m.path(pausedFile), m.path(runningFile))

@@ -35,27 +35,18 @@ func (b *Backend) ReadImage(ctx context.Context, id string, paths ...string) (ma
 	if err := b.images.Do(ctx, func() error { return b.pin(ctx, id) }); err != nil {
 		return nil, err
 	}
-	if b.isWindowsImage(id) {
-		return nil, errNTFS
-	}
-	blocks, err := os.Open(b.path("images", id, imageFile))
-	if err != nil {
-		return nil, err
-	}
-	defer blocks.Close()
-	files, err := diskfs.Open(blocks)
-	if err != nil {
-		return nil, err
-	}
 	found := map[string]string{}
-	for _, file := range paths {
-		if text, err := files.ReadFile(ctx, path.Join("/", file), backend.SmallFile); err == nil {
-			found[file] = string(text)
-		} else if !action.Is(err, action.NotFound) {
-			return nil, err
+	return found, b.readDisk(id, "", func(files *diskfs.FS) error {
+		for _, file := range paths {
+			text, err := files.ReadFile(ctx, path.Join("/", file), backend.SmallFile)
+			if err == nil {
+				found[file] = string(text)
+			} else if !action.Is(err, action.NotFound) {
+				return err
+			}
 		}
-	}
-	return found, nil
+		return nil
+	})
 }
 
 func (b *Backend) view(ctx context.Context, of backend.Disk, read func(*diskfs.FS) error) error {
@@ -67,16 +58,21 @@ func (b *Backend) view(ctx context.Context, of backend.Disk, read func(*diskfs.F
 	if err != nil {
 		return err
 	}
-	if b.isWindowsImage(record.Image) {
+	return b.readDisk(record.Image, d.path(changesFile), read)
+}
+
+// readDisk gives read the files of an image, under the changes at changesPath if there is such a file.
+func (b *Backend) readDisk(id, changesPath string, read func(*diskfs.FS) error) error {
+	if b.isWindowsImage(id) {
 		return errNTFS
 	}
-	image, err := os.Open(b.path("images", record.Image, imageFile))
+	image, err := os.Open(b.path("images", id, imageFile))
 	if err != nil {
 		return err
 	}
 	defer image.Close()
 	var blocks io.ReaderAt = image
-	if changes, err := os.Open(d.path(changesFile)); err == nil {
+	if changes, err := os.Open(changesPath); err == nil {
 		defer changes.Close()
 		if blocks, err = diskfs.Overlay(changes, image); err != nil {
 			return err

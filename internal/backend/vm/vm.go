@@ -5,20 +5,13 @@ import (
 	"context"
 	"os/exec"
 	"time"
+
+	"github.com/cubicle-computer/cubicle/internal/backend"
 )
 
-// Options configure a [Backend]. Its paths are absolute.
+// Options configure a [Backend].
 type Options struct {
-	// Home is the operator's private folder. Disks, saved memory and the images they need live under it.
-	Home string
-	// Cache holds built images. Several homes may share it.
-	Cache string
-	// Agent is a stable path of the cubicle binary. Its Linux build runs in every machine, as vminit and as the agent.
-	Agent string
-	// Mirror is a Debian mirror's URL. Empty means mmdebstrap's default.
-	Mirror string
-	// Packages are extra Debian packages for every template.
-	Packages []string
+	backend.HostOptions
 	// Emulate leaves the host's accelerator unused.
 	Emulate bool
 	// AsRoot is that of an image.Builder. Without it, only disks that the cache has can be used.
@@ -34,15 +27,8 @@ type Windows struct {
 	InstallTime time.Duration
 }
 
-// The words of a machine's Isolation. It also has KVM, HVF or [IsolationEmulated].
-const (
-	IsolationKernel    = "own kernel"
-	IsolationNoNetwork = "no network device"
-	// IsolationCutOff is what Windows has in its place: a network device that leads nowhere.
-	IsolationCutOff   = "restricted network"
-	IsolationMemory   = "memory limit"
-	IsolationEmulated = "one emulated CPU"
-)
+// IsolationEmulated is the word of a machine's Isolation that takes the place of KVM or HVF.
+const IsolationEmulated = "one emulated CPU"
 
 // Host is what this host's QEMU gives a new machine.
 type Host struct {

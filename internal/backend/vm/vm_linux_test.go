@@ -143,7 +143,7 @@ func TestATrialTellsWhatRuns(t *testing.T) {
 }
 
 func TestWhatCannotBeEnforcedIsRefused(t *testing.T) {
-	b, err := New(Options{Home: t.TempDir(), Cache: t.TempDir(), Agent: "none"})
+	b, err := New(Options{HostOptions: backend.HostOptions{Home: t.TempDir(), Cache: t.TempDir(), Agent: "none"}})
 	must(t, err)
 	for want, spec := range map[string]backend.Spec{
 		"0.5 CPUs":     {CPUs: 0.5, MemoryBytes: 1 << 30},

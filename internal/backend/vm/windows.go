@@ -138,7 +138,7 @@ func (m *machine) shutDown(ctx context.Context, limit time.Duration) error {
 		}
 		if time.Since(pressed) > 10*time.Second {
 			pressed = time.Now()
-			_ = m.command(ctx, "system_powerdown") // QEMU may end before it answers.
+			_ = m.command(ctx, "system_powerdown", nil) // QEMU may end before it answers.
 		}
 	}
 	return nil
@@ -146,13 +146,9 @@ func (m *machine) shutDown(ctx context.Context, limit time.Duration) error {
 
 // photograph saves the screen as a PNG file. It needs nothing from the guest.
 func (m *machine) photograph(ctx context.Context, to string) error {
-	mon, err := m.openQMP(ctx)
-	if err != nil {
-		return err
-	}
-	defer mon.close()
 	const name = "screen.png"
-	return cmp.Or(mon.do("screendump", map[string]any{"filename": name, "format": "png"}, nil), os.Rename(m.path(name), to))
+	err := m.command(ctx, "screendump", map[string]any{"filename": name, "format": "png"})
+	return cmp.Or(err, os.Rename(m.path(name), to))
 }
 
 // lastPicture returns the words that point to the screen of a machine that has failed, if it still has one.

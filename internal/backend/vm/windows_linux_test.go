@@ -18,7 +18,7 @@ import (
 func TestAWindowsInstallationThatFailsSaysWhyAndLeavesNothing(t *testing.T) {
 	needQEMU(t)
 	dir := t.TempDir()
-	b, err := New(Options{Home: t.TempDir(), Cache: t.TempDir(), Agent: dir + "/cubicle", Emulate: true})
+	b, err := New(Options{HostOptions: backend.HostOptions{Home: t.TempDir(), Cache: t.TempDir(), Agent: dir + "/cubicle"}, Emulate: true})
 	must(t, err)
 	fails := func(code action.Code, why string, progress backend.Progress) {
 		t.Helper()

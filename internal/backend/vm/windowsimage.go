@@ -76,7 +76,7 @@ func (b *Backend) prepareWindows(ctx context.Context, rebuild bool, progress bac
 	}
 	err := b.installing.Do(ctx, func() error {
 		m := b.installMachine()
-		err := b.clearInstall(ctx)
+		err := m.discard(ctx)
 		if err == nil {
 			err = b.install(ctx, m, progress)
 		}
@@ -87,21 +87,13 @@ func (b *Backend) prepareWindows(ctx context.Context, rebuild bool, progress bac
 		if err == nil {
 			err = os.Rename(string(m.disk()), b.path("images", id))
 		}
-		return cmp.Or(err, b.clearInstall(context.WithoutCancel(ctx)))
+		return cmp.Or(err, m.discard(context.WithoutCancel(ctx)))
 	})
 	return id, err
 }
 
 // installMachine is where Windows is installed. The caller holds b.installing.
 func (b *Backend) installMachine() *machine { return &machine{dir: b.path("installs", "windows")} }
-
-func (b *Backend) clearInstall(ctx context.Context) error {
-	m := b.installMachine()
-	if err := m.kill(ctx); err != nil {
-		return err
-	}
-	return os.RemoveAll(m.dir)
-}
 
 // install leaves m switched off, with Windows and the agent on its disk.
 func (b *Backend) install(ctx context.Context, m *machine, progress backend.Progress) error {
@@ -124,7 +116,7 @@ func (b *Backend) install(ctx context.Context, m *machine, progress backend.Prog
 	if free, known := b.freeDisk(b.opts.Home); known && free < installRoom {
 		return action.Errorf(action.LimitExceeded, "Windows needs %d GiB, and the disk of %s has %d free", installRoom>>30, b.opts.Home, free>>30).Then("free some room")
 	}
-	progress("preparing to install "+choice.Name, 0)
+	progress.Report("preparing to install "+choice.Name, 0)
 	err = m.replaceDisk(func(d disk) error {
 		// The end meets the rules of an edition that wants several kinds of character.
 		password := rand.Text() + "-a1"

@@ -53,7 +53,7 @@ func (m *machine) attendSetup(ctx context.Context, agentPath string, limit time.
 	if <-watched; err != nil {
 		return err
 	}
-	progress("shutting the new Windows down", 0.97)
+	progress.Report("shutting the new Windows down", 0.97)
 	return m.shutDown(ctx, windowsBootTime)
 }
 
@@ -87,7 +87,7 @@ func (m *machine) watchSetup(ctx context.Context, picture string, progress backe
 		if time.Since(shown) > 2*time.Second {
 			shown = time.Now()
 			_ = m.photograph(ctx, picture) // The next may work.
-			progress(last.stage())
+			progress.Report(last.stage())
 		}
 		if err := poll.Sleep(ctx, 500*time.Millisecond); err != nil {
 			return err

@@ -64,15 +64,13 @@ func (r run) status() backend.Machine {
 }
 
 func (b *Backend) withLock(ctx context.Context, work func(last run) error) error {
-	if err := b.changing.Lock(ctx); err != nil {
-		return err
-	}
-	defer b.changing.Unlock()
-	last, err := b.lastRun()
-	if err != nil {
-		return err
-	}
-	return work(last)
+	return b.changing.Do(ctx, func() error {
+		last, err := b.lastRun()
+		if err != nil {
+			return err
+		}
+		return work(last)
+	})
 }
 
 // Start returns once the Sandbox's user has logged on, and the operator's script has run.

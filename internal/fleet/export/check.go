@@ -43,17 +43,15 @@ func Check(ctx context.Context, r io.ReaderAt, size int64) (*File, error) {
 	if err != nil {
 		return nil, refuse("it is cut short, or is no Cubicle export")
 	}
-	member := func(name string) *zip.File {
-		if i := slices.IndexFunc(in.File, func(f *zip.File) bool { return f.Name == name }); i >= 0 {
-			return in.File[i]
-		}
-		return nil
+	members := map[string]*zip.File{}
+	for _, f := range slices.Backward(in.File) { // Of several with one name, the first counts.
+		members[f.Name] = f
 	}
 	file := &File{}
-	if member(manifestName) == nil {
+	if members[manifestName] == nil {
 		return nil, refuse("it is no Cubicle export, for it lacks " + manifestName)
 	}
-	if err := readManifest(member(manifestName), &file.Manifest); err != nil {
+	if err := readManifest(members[manifestName], &file.Manifest); err != nil {
 		return nil, refuse(manifestName + " is damaged: " + err.Error())
 	}
 	if v := file.Manifest.Version; v > version {
@@ -63,7 +61,7 @@ func Check(ctx context.Context, r io.ReaderAt, size int64) (*File, error) {
 		if !slices.Contains(file.Manifest.Folders, folder.path) {
 			continue
 		}
-		packed := member(folder.member)
+		packed := members[folder.member]
 		if packed == nil {
 			return nil, refuse("it lacks " + folder.member)
 		}

@@ -55,8 +55,8 @@ type Watcher interface {
 	FromBrowser(message []byte)
 }
 
-// start runs connect until the browser is attached, or the call is refused. Reading the socket gives the call's error at its end.
-func start(ctx context.Context, connect Connect) (*Socket, error) {
+// Dial runs connect until the browser is attached, or the call is refused. Reading the socket gives the call's error at its end.
+func Dial(ctx context.Context, connect Connect) (link.Socket, error) {
 	in, feed := io.Pipe()
 	output, out := io.Pipe()
 	go func() {
@@ -68,15 +68,6 @@ func start(ctx context.Context, connect Connect) (*Socket, error) {
 		return nil, err
 	}
 	return &Socket{Reader: reader, Writer: feed, End: feed, Rest: output}, nil
-}
-
-// Dial returns the streams of a call for a tunnel.
-func Dial(ctx context.Context, connect Connect) (link.Socket, error) {
-	socket, err := start(ctx, connect)
-	if err != nil {
-		return nil, err
-	}
-	return socket, nil
 }
 
 // Socket makes a [link.Socket] of two streams.
@@ -105,7 +96,7 @@ func Serve(w http.ResponseWriter, r *http.Request, connect Connect, watcher Watc
 	}
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
-	browser, err := start(ctx, connect)
+	browser, err := Dial(ctx, connect)
 	if err != nil {
 		return err
 	}

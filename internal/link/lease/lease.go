@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
 	"github.com/cubicle-computer/cubicle/internal/sys/filelock"
 )
 
@@ -58,8 +59,7 @@ func Publish(folder string, s Status) error {
 
 // Read returns what the latest seat has published, or nothing.
 func Read(folder string) (s Status) {
-	data, _ := os.ReadFile(filepath.Join(folder, statusName))
-	_ = json.Unmarshal(data, &s) // One that is missing or half written says nothing.
+	_ = atomicfile.ReadJSON(filepath.Join(folder, statusName), &s) // One that is missing or half written says nothing.
 	return s
 }
 

@@ -14,11 +14,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// CopyTree makes the folder to a copy of the folder from, or of a part of it, and returns the room that the copy takes.
-func CopyTree(from, to, part string) (used int64, _ error) {
-	return TreeCopy{Part: part, Eager: true}.Run(context.Background(), from, to)
-}
-
 // Source says where a copy gets one file from.
 type Source int
 

@@ -40,7 +40,7 @@ func TestATreeIsCopiedAndPackedExactly(t *testing.T) {
 	// This path is too long to open.
 	const deep = `cd other; for n in {1..30}; do d=$(printf %0200d $n); mkdir -p $d; cd $d; done; `
 	bash(t, from, deep+"echo deep >f; ln f g", nil)
-	if _, err := CopyTree(from, copied, Everything); err != nil {
+	if _, err := (TreeCopy{Part: Everything, Eager: true}).Run(t.Context(), from, copied); err != nil {
 		t.Fatal(err)
 	}
 	for _, dir := range []string{copied, unpacked} {
@@ -52,7 +52,7 @@ func TestATreeIsCopiedAndPackedExactly(t *testing.T) {
 		t.Errorf("the deep files hold %q", got)
 	}
 
-	if _, err := CopyTree(from, copied, "/top/sub"); err != nil {
+	if _, err := (TreeCopy{Part: "/top/sub", Eager: true}).Run(t.Context(), from, copied); err != nil {
 		t.Fatal(err)
 	}
 	if got := strings.Fields(bash(t, copied, "find .", nil)); strings.Join(got, " ") != ". ./top ./top/sub ./top/sub/two" {

@@ -27,16 +27,6 @@ func (m *Mutex) Lock(ctx context.Context) error {
 	}
 }
 
-// TryLock takes the mutex only if it is free.
-func (m *Mutex) TryLock() bool {
-	select {
-	case m.slot() <- struct{}{}:
-		return true
-	default:
-		return false
-	}
-}
-
 // Unlock releases the mutex, from any goroutine.
 func (m *Mutex) Unlock() { <-m.slot() }
 
@@ -51,8 +41,10 @@ func (m *Mutex) Do(ctx context.Context, work func() error) error {
 
 // TryDo runs work with the mutex held, unless someone else holds it.
 func (m *Mutex) TryDo(work func()) {
-	if m.TryLock() {
+	select {
+	case m.slot() <- struct{}{}:
 		defer m.Unlock()
 		work()
+	default:
 	}
 }

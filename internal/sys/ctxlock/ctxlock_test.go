@@ -15,7 +15,9 @@ func TestAWaiterLeavesWithItsContext(t *testing.T) {
 		go cancel(gone)
 		return m.Lock(ctx)
 	})
-	if !errors.Is(err, gone) || !m.TryLock() {
+	free := false
+	m.TryDo(func() { free = true })
+	if !errors.Is(err, gone) || !free {
 		t.Errorf("got %v, want the context's cause and a free mutex", err)
 	}
 }

@@ -77,7 +77,7 @@ func (c *Client) exec(ctx context.Context, container string, command Command, in
 		_ = conn.Close()
 		return nil, "", err
 	}
-	return attached{conn, Unframe(in)}, made.ID, nil
+	return attached{conn, Unframe(in, nil)}, made.ID, nil
 }
 
 type attached struct {
@@ -87,11 +87,8 @@ type attached struct {
 
 func (a attached) Read(p []byte) (int, error) { return a.output.Read(p) }
 
-// Unframe returns the content of a container's output, which the engine sends in frames.
-func Unframe(r io.Reader) io.Reader { return &frames{in: bufio.NewReader(r)} }
-
-// Split is [Unframe] for output with standard error in it, which goes to complaints.
-func Split(r io.Reader, complaints io.Writer) io.Reader {
+// Unframe returns the content of a container's output, which the engine sends in frames. Standard error goes to complaints, unless that is nil.
+func Unframe(r io.Reader, complaints io.Writer) io.Reader {
 	return &frames{in: bufio.NewReader(r), complaints: complaints}
 }
 

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+
+	"github.com/cubicle-computer/cubicle/internal/backend"
 )
 
 // Host is the machine on which engines are looked for.
@@ -105,10 +107,7 @@ func (h Host) PodmanAddress() string {
 
 // place returns where the product is installed, or "".
 func (p product) place() string {
-	at := slices.IndexFunc(p.places, func(path string) bool {
-		_, err := os.Lstat(path)
-		return err == nil
-	})
+	at := slices.IndexFunc(p.places, backend.Exists)
 	if at < 0 {
 		return ""
 	}

@@ -1,6 +1,7 @@
 package diskfs
 
 import (
+	"archive/tar"
 	"fmt"
 	"io"
 	"io/fs"
@@ -70,17 +71,8 @@ func (f *FS) inode(number uint32) (inode, error) {
 	return f.read(int64(le.Uint32(descriptor[8:]))+index*inodeSize/blockSize, int(index*inodeSize%blockSize), inodeSize)
 }
 
-func (n inode) mode() fs.FileMode {
-	raw := le.Uint16(n)
-	mode := fs.FileMode(raw & 0o777)
-	for bit, flag := range []fs.FileMode{fs.ModeSticky, fs.ModeSetgid, fs.ModeSetuid} {
-		if raw&(0o1000<<bit) != 0 {
-			mode |= flag
-		}
-	}
-	kinds := [16]fs.FileMode{1: fs.ModeNamedPipe, 2: fs.ModeDevice | fs.ModeCharDevice, 4: fs.ModeDir, 6: fs.ModeDevice, 10: fs.ModeSymlink, 12: fs.ModeSocket}
-	return mode | kinds[raw>>12]
-}
+// mode leaves the reading of the bits to package tar, whose are the same.
+func (n inode) mode() fs.FileMode { return (&tar.Header{Mode: int64(le.Uint16(n))}).FileInfo().Mode() }
 
 func (n inode) uid() int { return int(le.Uint16(n[0x2:])) | int(le.Uint16(n[0x78:]))<<16 }
 

@@ -63,7 +63,7 @@ func serve() error {
 	if s.relay, err = newRelay(); err != nil {
 		return err
 	}
-	for lines := bufio.NewReader(control.patient()); ; {
+	for lines := bufio.NewReader(patientPort(control)); ; {
 		line, err := lines.ReadBytes('\n')
 		if err != nil {
 			return err

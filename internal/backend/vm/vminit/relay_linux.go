@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"path"
@@ -42,9 +41,7 @@ func (p port) readNow(into []byte) (n int) {
 	return n
 }
 
-// patient reads the port, and waits for a host instead of ending.
-func (p port) patient() io.Reader { return patientPort(p) }
-
+// patientPort reads a port, and waits for a host instead of ending.
 type patientPort port
 
 func (p patientPort) Read(into []byte) (n int, err error) {
@@ -114,7 +111,7 @@ func (r *relay) join(nonce string) {
 
 func (r *relay) carry(ctx context.Context, marker []byte) {
 	// The host sends nothing after the marker until it has ours, so this reads no further.
-	for stale := bufio.NewReader(r.port.patient()); ; {
+	for stale := bufio.NewReader(patientPort(r.port)); ; {
 		line, err := stale.ReadBytes('\n')
 		if err != nil {
 			return

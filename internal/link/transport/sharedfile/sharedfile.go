@@ -7,9 +7,8 @@ package sharedfile
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/binary"
 	"errors"
+	"math/rand/v2"
 	"net"
 	"os"
 	"path/filepath"
@@ -115,8 +114,5 @@ func pause(quietSince time.Time) time.Duration {
 	return min(max(time.Since(quietSince)/50, time.Millisecond), 25*time.Millisecond)
 }
 
-func newName() uint64 {
-	var name [8]byte
-	_, _ = rand.Read(name[:]) // It never fails.
-	return binary.LittleEndian.Uint64(name[:]) | 1
-}
+// newName is never zero, which stands for no end.
+func newName() uint64 { return rand.Uint64() | 1 }

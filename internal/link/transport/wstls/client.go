@@ -50,11 +50,7 @@ func (c Client) Link(ctx context.Context, boot *Boot) (net.Conn, error) {
 		if err := answer(conn, io.Discard); err != nil {
 			return err
 		}
-		var first [1]byte
-		if _, err := io.ReadFull(conn, first[:]); err != nil || first[0] == link.RelayReady {
-			return err
-		}
-		return errors.New("its answer is malformed")
+		return link.AwaitRelay(conn)
 	})
 }
 

@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"os/signal"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -25,8 +24,6 @@ const (
 	// idleTime is how long a machine that nobody boots or uses goes on costing money.
 	idleTime = 10 * time.Minute
 )
-
-var plainEnv = []string{"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/root", "LANG=C.UTF-8"}
 
 type server struct {
 	config *tls.Config
@@ -91,7 +88,7 @@ func (s *server) boot(b *Boot) error {
 	if s.booted || len(b.Init) == 0 {
 		return nil
 	}
-	env := slices.Concat(plainEnv, b.Env, []string{link.SocketVariable + "=" + socketPath})
+	env := append(link.RootEnv(b.Env...), link.SocketVariable+"="+socketPath)
 	setup := &exec.Cmd{Path: "/bin/sh", Args: []string{"sh", "-ec", b.Setup}, Env: env, Dir: "/"}
 	if said, err := setup.CombinedOutput(); err != nil {
 		return fmt.Errorf("its set-up failed: %w: %s", err, said)
@@ -119,7 +116,9 @@ func run(conn net.Conn, argv []string) error {
 	defer cancel()
 	var said strings.Builder
 	cmd := exec.CommandContext(ctx, "/usr/bin/env", argv...)
-	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = plainEnv, "/", pieces{conn}, &said, &syscall.SysProcAttr{Setsid: true}
+	cmd.Env, cmd.Dir = link.RootEnv(), "/"
+	cmd.Stdout, cmd.Stderr = pieces{conn}, &said
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	in, err := cmd.StdinPipe()
 	if err != nil {
