@@ -2,9 +2,6 @@ package screenshare
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"log/slog"
 	"path/filepath"
 
@@ -17,36 +14,20 @@ var schema = store.Schema{Migrations: []string{`CREATE TABLE screens (computer T
 // so each starts as if a private hand-off had just run out.
 func (s *Screens) load(ctx context.Context) {
 	s.db = store.OpenSideDatabase(ctx, filepath.Join(s.opts.Home, "screens.db"), schema)
-	all, err := s.read(ctx)
+	var all map[string]kept
+	err := s.db.QueryRowContext(ctx, "SELECT json_group_object(computer, json(record)) FROM screens").Scan(store.JSON(&all))
 	if err != nil {
 		slog.Error("hand-offs and holds could not be read", "error", err)
 		for _, name := range s.opts.Computers.Names() {
 			s.update(name, func(sc *screen) { sc.Pasted = true })
 		}
+		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for name, k := range all {
 		s.settle(s.add(name, k))
 	}
-}
-
-func (s *Screens) read(ctx context.Context) (map[string]kept, error) {
-	rows, err := s.db.QueryContext(ctx, "SELECT computer, record FROM screens")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = rows.Close() }()
-	all := map[string]kept{}
-	for rows.Next() {
-		var name, record string
-		var k kept
-		if err := errors.Join(rows.Scan(&name, &record), json.Unmarshal([]byte(record), &k)); err != nil {
-			return nil, fmt.Errorf("reading the screen of %s: %w", name, err)
-		}
-		all[name] = k
-	}
-	return all, rows.Err()
 }
 
 // store writes what has changed. With a full disk a person can still take the screen, for as long as this daemon lasts.
@@ -59,10 +40,7 @@ func (s *Screens) store(sc *screen) {
 		return
 	}
 	sc.stored = now
-	record, err := json.Marshal(now)
-	if err == nil {
-		_, err = s.db.ExecContext(s.ctx, "INSERT OR REPLACE INTO screens VALUES (?, ?)", sc.name, string(record))
-	}
+	_, err := s.db.ExecContext(s.ctx, "INSERT OR REPLACE INTO screens VALUES (?, ?)", sc.name, store.JSON(now))
 	if err != nil {
 		slog.Error("a screen's state was not stored", "computer", sc.name, "error", err)
 	}
