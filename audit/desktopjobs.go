@@ -100,6 +100,14 @@ var desktopJobs = []job{
 		j.element("set_value", "cell", "B4", "8")
 		j.holds(unreadWrite, j.shell(office), "Item,Count\nBolts,12\nNuts,31\nWashers,8")
 	}},
+	{name: "calc/frozen-panes", run: func(j *jobRun, _ inputs) {
+		j.element("select", "cell", "B2", "")
+		j.click("", "View > Freeze Rows and Columns")
+		j.element("set_value", "cell", "A1", "Part\tStock\nScrews\t13")
+		j.holds(unreadWrite, j.shell(office), "Part,Stock\nScrews,13\nNuts,30\nWashers,7")
+		rows := j.do("look", args{"show": "table"}).text
+		j.require(falseAbsence, strings.Contains(rows, "| Part | Stock |") && strings.Contains(rows, "| Washers | 7 |"), "the table lacks a row")
+	}},
 	{name: "calc/name-box", inputs: inputs{"header": "Price", "first": "3", "second": "8"}, run: func(j *jobRun, in inputs) {
 		box := j.ref("textbox", "A1")
 		for _, entry := range [][2]string{{"C1", in["header"]}, {"C2", in["first"]}, {"C4", in["second"]}} {

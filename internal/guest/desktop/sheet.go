@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -87,10 +88,16 @@ func (t *turn) sheetAmong(items []*item) (cells, image.Point, bool) {
 		sizes[it] = size
 		return err == nil
 	})
-	if tables = prefer(tables, func(it *item) bool { return it.window.Active }); len(tables) != 1 {
+	tables = prefer(tables, func(it *item) bool { return it.window.Active })
+	if len(tables) == 0 || slices.ContainsFunc(tables, func(it *item) bool { return it.window != tables[0].window || it.Name != tables[0].Name }) {
 		return cells{}, image.Point{}, false
 	}
-	return cells{table: tables[0], sheet: tables[0].node.Handle.(Sheet)}, sizes[tables[0]], true
+	table := prefer(tables, func(it *item) bool { return it.is(Focused) })[0]
+	all := panes{Sheet: table.node.Handle.(Sheet)}
+	for _, other := range keep(tables, func(it *item) bool { return it != table }) {
+		all.others = append(all.others, other.node.Handle.(Sheet))
+	}
+	return cells{table: table, sheet: all}, sizes[table], true
 }
 
 // inSheetWindow reports whether an element is in the window of a spreadsheet.

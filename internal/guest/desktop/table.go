@@ -118,6 +118,13 @@ func (d *Desktop) findTable(ctx context.Context, r *action.LookRequest) (*view, 
 	found := keep(v.under(root), func(it *item) bool { return tables[it.Role] && !it.floats })
 	found = prefer(found, func(it *item) bool { return it.window.Active })
 	found = prefer(found, func(it *item) bool { return it.Role == "table" })
+	if len(found) > 1 {
+		// The panes of one sheet count as one.
+		c, _, isSheet := d.newTurn(ctx).sheetAmong(found)
+		if isSheet && !slices.ContainsFunc(found, func(it *item) bool { return it.Name != c.table.Name }) {
+			return v, c.table, nil
+		}
+	}
 	switch len(found) {
 	case 1:
 		return v, found[0], nil
