@@ -73,11 +73,7 @@ func (c *comparison) fit(budget int) {
 			c.effect.Changed = append(c.effect.Changed, action.Delta{Element: ch.element, Was: ch.was})
 			continue
 		}
-		up := ch.parent
-		for up != nil && up.is(Minor) {
-			up = up.parent
-		}
-		ch.element.Depth = depths[up]
+		ch.element.Depth = depths[ch.listedParent()]
 		if ch.Offscreen {
 			ch.element.Depth = 0
 		}

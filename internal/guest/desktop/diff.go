@@ -87,6 +87,8 @@ func (c *comparison) elements() {
 			repeatsRow := now.is(Minor) && slices.Equal(was.States, now.States)
 			if len(d.Was) > 0 && !repeatsRow {
 				c.changes = append(c.changes, &change{item: now, element: d.Element, was: d.Was})
+			} else if was.is(Minor) && !now.is(Minor) {
+				c.changes = append(c.changes, &change{item: now, element: now.Element})
 			} else if was.Offscreen && !now.Offscreen && !now.is(Minor) {
 				c.changes = append(c.changes, &change{item: now, element: now.Element, revealed: true})
 			}
@@ -117,7 +119,8 @@ func (c *comparison) removed() {
 		}
 		window := c.after.byKey[was.window.item.key]
 		withWindow := was.window.Kind == Application && (window == nil || window.window.Minimized)
-		withParent := was.parent != nil && c.after.byKey[was.parent.key] == nil
+		parent := was.listedParent()
+		withParent := parent != nil && c.after.byKey[parent.key] == nil
 		// A navigation is told as an event. A page that another tab has hidden is not.
 		navigated := was.Role == "document" && was.is(InPage) && !c.changedTab(was.window)
 		withMenu := menuClosed && (was.floats || was.window.Kind == Popup)

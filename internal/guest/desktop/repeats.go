@@ -8,7 +8,7 @@ import (
 // hideRepeats marks as [Minor] the lines that say only what a line beside them says.
 func (lay layout) hideRepeats() {
 	for _, it := range lay.ordered {
-		if it.node != nil && it.parent != nil && !it.is(Minor|Focused) && lay.isRepeat(it) {
+		if it.node != nil && it.parent != nil && !it.is(Minor) && lay.isRepeat(it) {
 			minor := *it.node
 			minor.State |= Minor
 			it.node = &minor
@@ -33,6 +33,15 @@ func (lay layout) isRepeat(it *item) bool {
 	return false
 }
 
+// listedParent returns the nearest ancestor that has a line.
+func (it *item) listedParent() *item {
+	up := it.parent
+	for up != nil && up.is(Minor) {
+		up = up.parent
+	}
+	return up
+}
+
 func sameName(a, b string) bool { return a != "" && foldName(a) == foldName(b) }
 
 // onlyWraps reports whether an element that takes clicks has nothing of its own but the controls within it.
@@ -47,8 +56,9 @@ func (lay layout) onlyWraps(it *item) bool {
 		}
 		names = append(names, inner.Name)
 	}
-	if it.is(Guessed) {
-		return len(it.States) == 1 && len(names) == 1
+	isTelling := func(state string) bool { return state != nameGuessed && state != "focused" && state != "covered" }
+	if it.Value != "" || slices.ContainsFunc(it.States, isTelling) {
+		return false
 	}
-	return len(it.States) == 0 && sameName(it.Name, strings.Join(names, " "))
+	return it.is(Guessed) && len(names) == 1 || sameName(it.Name, strings.Join(names, " "))
 }

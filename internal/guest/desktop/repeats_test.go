@@ -37,6 +37,13 @@ func TestALineThatOnlyRepeatsAnotherIsNotListed(t *testing.T) {
 	}
 }
 
+func TestTheControlsOfAnUnlistedWrapperAreToldWhenTheyGo(t *testing.T) {
+	before := viewOf(nil, []*Node{inPage("clickable", "Unwatch 1", inPage("button", "Unwatch"), inPage("link", "1"))})
+	if e := diff(before, viewOf(nil, nil), effectBytes); e.RemovedCount != 2 {
+		t.Errorf("the effect is:\n%s", e.Text())
+	}
+}
+
 func TestAFooterFoldsOnlyIfItsWordsAreTheSame(t *testing.T) {
 	page := func(address, status string) *view {
 		body := []*Node{}

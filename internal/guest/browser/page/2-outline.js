@@ -313,12 +313,7 @@ class Outliner {
       name = role === "menu" ? firstLine(el) : guessName(el);
       if (name) states.push("name guessed");
     }
-    if (
-      !value &&
-      NAMED_BY_CONTENT.has(role) &&
-      el.matches("[aria-label], [aria-labelledby], :has([aria-hidden], [aria-label])")
-    )
-      value = unsaidText(el, name);
+    if (!value && NAMED_BY_CONTENT.has(role)) value = unsaidText(el, name);
     if (role === "shape") {
       const style = getComputedStyle(el);
       value = hexOf(el instanceof SVGElement ? style.fill : style.backgroundColor);
@@ -412,9 +407,26 @@ function isDrawn(node, seen, root) {
   return true;
 }
 
+const RENAMED = "[aria-label], [aria-labelledby], :has([aria-hidden], [aria-label])";
+
+/** Is innerText, which does not pass through shadow roots and slots. @param {Element} el @returns {string} */
+function drawnText(el) {
+  const parts = [...drawnChildren(el)].map((child) => {
+    if (!(child instanceof Element)) return child instanceof Text ? child.data : "";
+    const style = getComputedStyle(child);
+    const undrawn = style.display === "none" || style.visibility === "hidden" || UNDRAWN.has(child.localName);
+    if (undrawn || child.matches("select, textarea")) return "";
+    return style.display === "inline" ? drawnText(child) : ` ${drawnText(child)} `;
+  });
+  return parts.join("");
+}
+
 /** The words that a control shows, if its name says something else. @param {Element} el @param {string} name */
 function unsaidText(el, name) {
-  const shown = el instanceof HTMLElement ? tidy(el.innerText) : "";
+  let shown = "";
+  if (el.shadowRoot || el.getRootNode() !== document) shown = tidy(drawnText(el));
+  else if (el instanceof HTMLElement && el.matches(RENAMED)) shown = tidy(el.innerText);
+  if (!shown) return "";
   const bare = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   return shown.length > 160 || bare(name).includes(bare(shown)) ? "" : shown;
 }
