@@ -54,6 +54,7 @@ func pageWhole(d desk) {
 		<p style="cursor: pointer"><span id=reply>Reply</span> <span id=forward>Forward</span></p>
 		<div id=zone style="height: 40px">Drop files</div><join-us></join-us>
 		<div><template shadowrootmode=closed><button onclick="window.left = true">Leave</button></template></div>
+		<div><template shadowrootmode=open><p onclick="">Sync <span aria-hidden=true><slot></slot></span></p></template>Paused</div>
 		<svg width=300 height=100><rect x=10 y=10 width=40 height=60 fill="#ff0000"/><text x=80 y=40>Axis label</text></svg>
 		<script>
 		for (const el of [reply, forward]) el.addEventListener("click", () => window.hit = el.id)
@@ -71,6 +72,7 @@ func pageWhole(d desk) {
 	d.has(d.do("look", "find", "Wednesday"), `text "3 March Wednesday"`)
 	d.has(d.do("click", "name", "Newsletter"), "checked")
 	d.do("click", "name", "Forward")
+	d.has(d.do("look", "find", "Paused"), `clickable "Sync"`)
 	d.do("click", "name", "Join")
 	d.do("click", "name", "Leave")
 	d.holds(`news.checked && hit == "forward" && joined && left && document.querySelector("join-us").shadowRoot === null`)
