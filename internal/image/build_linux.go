@@ -47,10 +47,10 @@ func scratch(work string) string { return filepath.Join(work, "tmp") }
 
 func rootIn(work string) string { return filepath.Join(scratch(work), "root") }
 
-// dropScratch does so even if the build was cancelled. Its files may belong to other users.
+// dropScratch deletes files that may belong to other users. That is slow, so a cancelled build leaves them to the next, or to [Builder.DropInterrupted].
 func (b Builder) dropScratch(ctx context.Context, work string) {
 	if backend.Exists(scratch(work)) {
-		_ = b.AsRoot(context.WithoutCancel(ctx), "rm", "-rf", "--", scratch(work)).Run()
+		_ = b.AsRoot(ctx, "rm", "-rf", "--", scratch(work)).Run()
 	}
 }
 
