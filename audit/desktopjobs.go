@@ -116,6 +116,17 @@ var desktopJobs = []job{
 		}
 		j.holds(strayInput, j.shell(office), fmt.Sprintf("Item,Count,%s\nBolts,12,%s\nNuts,30,\nWashers,7,%s", in["header"], in["first"], in["second"]))
 	}},
+	{name: "impress/new-slide", run: func(j *jobRun, _ inputs) {
+		j.click("", "Slide > New Slide")
+		j.do("type", args{"ref": j.ref("paragraph", "Click to add Title"), "text": "Plan"})
+		j.do("type", args{"ref": j.ref("paragraph", "Click to add Text"), "text": "Less"})
+		j.replace("", j.ref("paragraph", "Plan"), "Outlook")
+		j.replace("", j.ref("paragraph", "Less"), "More")
+		j.key("Escape Escape")
+		j.do("type", args{"ref": j.ref("paragraph", "More"), "text": " parcels"})
+		j.key("Escape Escape")
+		j.holds(unreadWrite, j.shell(office+" | tail -1"), "Outlook,More parcels")
+	}},
 	{name: "impress/slides", inputs: inputs{"title": "Note", "line": "Plans for next year"}, run: func(j *jobRun, in inputs) {
 		j.replace("", j.ref("paragraph", "Agenda"), in["title"])
 		j.key("Escape Escape")

@@ -130,7 +130,8 @@ func (t *turn) hasKeyboard(it *item) bool {
 // would take that click, so such a field is first asked to take the focus.
 func (t *turn) giveKeyboard(it *item) (*item, error) {
 	was := t.latest.focus()
-	if before, _ := t.contents(it); before.Multiline || it.Role == "spinbutton" || it.isPicker() {
+	before, _ := t.contents(it)
+	if before.Multiline && !isSlideText(it) || it.Role == "spinbutton" || it.isPicker() {
 		// A proxy lies under its editor's text.
 		if _, err := t.reach(it); err != nil && !before.Proxy {
 			return nil, err
@@ -152,6 +153,12 @@ func (t *turn) giveKeyboard(it *item) (*item, error) {
 	}
 	if err := t.drain(); err != nil {
 		return nil, err
+	}
+	if isSlideText(it) { // A click beside its words only selects its frame.
+		if _, err := t.settle(t.latest); err != nil {
+			return nil, err
+		}
+		_ = t.ask(it, Focus, "") // Whether it has the focus is read next.
 	}
 	if now, _ := t.contents(it); now.Focused {
 		return it, nil

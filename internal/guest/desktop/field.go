@@ -77,10 +77,13 @@ func (t *turn) selectText(it *item, start, end int) error {
 		return err
 	}
 	now, err := field.Contents(t.ctx)
-	if err == nil && now.Start >= 0 && (now.Start != start || now.End != end) {
-		return ErrCannot
+	if err != nil || now.Start < 0 || now.Start == start && now.End == end {
+		return err
 	}
-	return err
+	if isInFrame(it) && start == end && now.Start == end-1 {
+		return t.stepRight(it, end)
+	}
+	return ErrCannot
 }
 
 // unreadable reports whether an error only says that a field cannot be read, or no longer can.

@@ -86,7 +86,9 @@ func (t *turn) sheetAmong(items []*item) (cells, image.Point, bool) {
 		}
 		size, err := sheet.Size(t.ctx)
 		sizes[it] = size
-		return err == nil
+		// The tables of documents and slides name their cells in the same way, but are written to as text.
+		const leastRows = 65536
+		return err == nil && size.Y >= leastRows
 	})
 	tables = prefer(tables, func(it *item) bool { return it.window.Active })
 	if len(tables) == 0 || slices.ContainsFunc(tables, func(it *item) bool { return it.window != tables[0].window || it.Name != tables[0].Name }) {

@@ -203,7 +203,10 @@ func (v *view) firstWindow(match func(*surface) bool) *surface {
 // focus returns the element that the keyboard's input goes to, if one says so.
 func (v *view) focus() (focused *item) {
 	for _, it := range v.items {
-		// Impress says of every text frame that it has the focus.
+		// Impress says of every text frame that it has the focus, and of every paragraph that once had it.
+		if isSlideText(it) && !it.parent.is(Selected) {
+			continue
+		}
 		if it.is(Focused) && !it.isWindow() && it.window.Active && (it.Role != "group" || !focused.isField()) {
 			focused = it
 		}
