@@ -134,7 +134,10 @@ var listMark = regexp.MustCompile(`^([^\pL\d\s]|[\da-zA-Z.]{1,8}[.)]) `)
 func (t *turn) keepListMark(w write) (write, error) {
 	now, err := t.contents(w.field)
 	head, selected, tail := now.split()
-	if err != nil || tail != "" || selected == "" && head != listMark.FindString(head) {
+	if err == nil && isInFrame(w.field) && now.Start == 1 && selected != "" && tail == "" { // It has taken the selection, so it takes keys.
+		return t.eraseByKeys(w)
+	}
+	if err != nil || tail != "" || (selected == "" || isInFrame(w.field)) && head != listMark.FindString(head) {
 		return w, action.Errorf(action.Unsupported, "the text of %s cannot be selected", w.field.Label()).
 			Then("nothing was typed; select it with the pointer, and type without clear")
 	}

@@ -178,9 +178,6 @@ func (t *turn) prepare(field *item, how typing) (write, error) {
 		return w, err
 	}
 	// In a paragraph of a document, the key would select all the others too.
-	if isInFrame(field) {
-		return t.eraseByKeys(w)
-	}
 	if field.Role == "paragraph" {
 		return t.keepListMark(w)
 	}
