@@ -170,6 +170,11 @@ var webJobs = []job{
 		j.click("", "July 23, 2027")
 		j.holds(strayInput, j.script("state().holiday"), "2027-07-12 to 2027-07-23")
 	}},
+	{name: "gitea/profile", run: func(j *jobRun, _ inputs) {
+		j.visit(giteaSite + "tester")
+		found := j.do("look", args{"find": "Joined on"}).text
+		j.require(falseAbsence, anyRef.MatchString(found), "the profile's date is not found")
+	}},
 	{name: "gitea/issue", inputs: inputs{"title": "Lost items", "body": "Steps:\n- add tiles\n- reload\n    - twice\nDone"}, run: func(j *jobRun, in inputs) {
 		j.signIn()
 		j.fileIssue(in)

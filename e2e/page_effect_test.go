@@ -55,6 +55,7 @@ func pageWhole(d desk) {
 		<div id=zone style="height: 40px">Drop files</div><join-us></join-us>
 		<div><template shadowrootmode=closed><button onclick="window.left = true">Leave</button></template></div>
 		<div><template shadowrootmode=open><p onclick="">Sync <span aria-hidden=true><slot></slot></span></p></template>Paused</div>
+		<p>Joined on <span><template shadowrootmode=open>1 May</template></span></p>
 		<svg width=300 height=100><rect x=10 y=10 width=40 height=60 fill="#ff0000"/><text x=80 y=40>Axis label</text></svg>
 		<script>
 		for (const el of [reply, forward]) el.addEventListener("click", () => window.hit = el.id)
@@ -66,7 +67,7 @@ func pageWhole(d desk) {
 		} })
 		</script>`)
 	d.has(outline, `text "Drawn all the same"`, `button "zoom in" (name guessed)`, `checkbox "Newsletter"`, `clickable "Reply"`,
-		"group (drop zone)", `shape = "#ff0000" 40x60 at`, `text "Axis label"`)
+		"group (drop zone)", `shape = "#ff0000" 40x60 at`, `text "Axis label"`, `text "Joined on 1 May"`)
 	d.lacks(outline, "Clear")
 	d.refused("timeout", "wait", "until", "gone", "value", "Drawn all the same", "timeout_s", 0.1)
 	d.has(d.do("look", "find", "Wednesday"), `text "3 March Wednesday"`)

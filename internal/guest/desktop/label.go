@@ -131,7 +131,10 @@ func (lay layout) nameFields() {
 		if it.Name != "" || it.node == nil || !fields[it.Role] && !ticks[it.Role] || fields[it.parent.Role] {
 			continue
 		}
-		if name := lay.labelOf(it); isCaption(name) {
+		name := lay.labelOf(it)
+		// A link beside a drop-down is a control of its own.
+		isLink := func(other *item) bool { return other.Role == "link" && other.Name == name }
+		if isCaption(name) && (it.Role != "combobox" || !slices.ContainsFunc(lay.around(it), isLink)) {
 			it.Name = name
 			it.States = append(it.States, nameGuessed)
 		}

@@ -49,11 +49,20 @@ const isEmpty = (box) => box.right <= box.left || box.bottom <= box.top;
 /** @returns {Box} */
 const viewport = () => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
 
-/** @param {Node} first @param {Node} last */
+/** A node, and the host of each shadow root that it lies in. @param {Node} node @returns {Node[]} */
+function withHosts(node) {
+  const root = node.getRootNode();
+  return root instanceof ShadowRoot ? [node, ...withHosts(root.host)] : [node];
+}
+
+/** A range cannot leave its tree, so a host stands in for an end that lies in its shadow root. @param {Node} first @param {Node} last */
 function rangeOf(first, last) {
+  const ends = withHosts(last);
+  const endBeside = (/** @type {Node} */ start) => ends.find((end) => end.getRootNode() === start.getRootNode());
+  const start = first === last ? first : (withHosts(first).find(endBeside) ?? first);
   const range = document.createRange();
-  range.setStartBefore(first);
-  range.setEndAfter(last);
+  range.setStartBefore(start);
+  range.setEndAfter(endBeside(start) ?? last);
   return range;
 }
 
