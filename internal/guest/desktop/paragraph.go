@@ -53,7 +53,8 @@ func (t *turn) eraseByKeys(w write) (write, error) {
 		}
 		w.before, err = t.contents(w.field)
 		if err == nil && w.before.length() >= length {
-			return w, action.Errorf(action.Failed, "%s could not be emptied, and holds %s", w.field.Label(), action.Quote(action.Shorten(w.before.Text, quotedText))).
+			held := action.Quote(action.Shorten(w.before.Text, quotedText))
+			return w, action.Errorf(action.Failed, "%s could not be emptied, and holds %s", w.field.Label(), held).
 				Then("select it with the pointer, and type without clear")
 		}
 	}
