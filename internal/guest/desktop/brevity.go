@@ -2,7 +2,6 @@ package desktop
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -182,8 +181,6 @@ func (c *comparison) foldNavigation() {
 	}
 }
 
-var digits = regexp.MustCompile(`\d+`)
-
 // foldFooter makes one line of the group of links that ends both pages. Its texts often have a time or a counter.
 func (c *comparison) foldFooter(was, now *item) {
 	const leastLinks = 3
@@ -191,7 +188,7 @@ func (c *comparison) foldFooter(was, now *item) {
 		for _, it := range footer {
 			name := it.Name
 			if it.Role == "text" {
-				name = digits.ReplaceAllString(name, "")
+				name = digitRuns.ReplaceAllString(name, "")
 			}
 			lines = append(lines, fmt.Sprint(it.Role, name, it.Value, it.is(Selected), it.is(Checked), it.is(Disabled)))
 			links += btoi(it.Role == "link")

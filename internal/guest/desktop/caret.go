@@ -170,11 +170,11 @@ func (t *turn) giveKeyboard(it *item) (*item, error) {
 		field = v.focus()
 		return field != nil && (field.key == it.key || field.isField() && (was == nil || field.key != was.key))
 	})
-	switch {
+	switch dialog := t.latest.siblingDialog(it.window); {
 	case err != nil || arrived:
 		return field, err
-	case t.latest.siblingDialog(it.window) != nil:
-		return nil, covered(it, t.latest.siblingDialog(it.window))
+	case dialog != nil:
+		return nil, covered(it, dialog)
 	case field != nil:
 		return nil, action.Errorf(action.Failed, "%s did not take the focus when it was clicked: that is on %s", it.Label(), field.Label()).
 			Then("nothing was typed; look, or use element action=set_value")
