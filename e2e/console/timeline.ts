@@ -43,8 +43,10 @@ export async function timeline(page: Page): Promise<void> {
     await agent.call("click", { role: "menu", name: "Search" });
     await agent.call("console", { action: "say", note: `</script>${markup}` });
     // The network is off, so the daemon refuses the name without looking it up.
-    await agent.call("exec", { command: "curl -s http://shop.test/; true" });
+    const refused = agent.call("exec", { command: "curl -s http://shop.test/; sleep 3" });
     // Until the command has ended, the refusal is a moment of its own.
+    await page.locator(".moment", { hasText: "Connect to shop.test" }).waitFor();
+    await refused;
     await eventually(async () => assert.match(await current(page).innerText(), /exit code 0.*Refused/s));
     await replay(page);
 

@@ -16,13 +16,14 @@ interface History {
   more: boolean;
 }
 
-function merge(known: History | undefined, fresh: Moment[], more: boolean): History {
-  const [first, last] = [fresh[0]?.id ?? Infinity, fresh.at(-1)?.id ?? Infinity];
+// The newest page replaces all that was known from its start on, since a moment can fold into another.
+function merge(known: History | undefined, fresh: Moment[], more: boolean, before = Infinity): History {
+  const first = fresh[0]?.id ?? Infinity;
   const old = known?.moments ?? [];
   // What does not join on to the known moments replaces them, or there would be a gap.
   const older = old.some(({ id }) => id >= first) ? old.filter(({ id }) => id < first) : [];
   return {
-    moments: [...older, ...fresh, ...old.filter(({ id }) => id > last)],
+    moments: [...older, ...fresh, ...old.filter(({ id }) => id >= before)],
     more: older.length > 0 ? Boolean(known?.more) : more,
   };
 }
@@ -48,7 +49,7 @@ export default function Timeline(props: PartProps) {
   const picture = useMemo(() => pictures(props), [transport, computer]);
   const fetch = async (before?: number) => {
     const { result } = await transport.call("timeline", { computer, limit: page, before });
-    setHistory((known) => merge(known, result?.moments ?? [], Boolean(result?.more)));
+    setHistory((known) => merge(known, result?.moments ?? [], Boolean(result?.more), before));
     setFailure(undefined);
   };
   const refresh = () => fetch().catch((thrown) => setFailure(Failure.from(thrown)));
