@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/cubicle-computer/cubicle/internal/backend/backendtest"
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
@@ -153,7 +154,7 @@ func fillFromOutside(r rig) {
 // start a process, so that a slow host, whose watch is slow too, gets the same race.
 func (r rig) eat(dir string) {
 	r.wantSmallDisk()
-	r.sh("glutton", "cd "+dir+"; fallocate -l 10G meal-0 || true; test $(stat -c %b meal-0) = 0")
+	r.sh("glutton", "cd "+dir+"; "+backendtest.ReservesNoRoom)
 	r.client.Must("exec", testbed.Args{"computer": "glutton", "background": true,
 		"command": "cd " + dir + "; for n in {1..450}; do fallocate --posix -l 2M meal-$n; sleep 0.05; done"})
 	r.eventually("the glutton's suspension", func() error {

@@ -86,6 +86,11 @@ func isolated(s suite) {
 	apartFromOthers(s, spec)
 }
 
+// ReservesNoRoom is a script that fails if fallocate, or the older request FS_IOC_RESVSP, takes room in the working folder.
+const ReservesNoRoom = `{ fallocate -l 50M reserved || python3 -c 'import fcntl, struct
+fcntl.ioctl(open("reserved", "a"), 0x40305828, struct.pack("hhqq24x", 0, 0, 0, 50 << 20))' || true; } 2>/dev/null
+test $(stat -c %b reserved) = 0`
+
 // isolatedButOnline is for a machine whose root has all power over it, and a network.
 func isolatedButOnline(s suite) {
 	spec := s.create()

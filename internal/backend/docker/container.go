@@ -36,6 +36,9 @@ func digest(mounts []backend.Mount) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256(text))
 }
 
+// filter changes with the seccomp profile.
+var filter = fmt.Sprintf("%.8x", sha256.Sum256([]byte(syscalls.Profile)))
+
 // guardsSetID reports whether a guest could otherwise leave a setuid program on the host. Windows has none.
 func guardsSetID(mounts []backend.Mount) bool {
 	return backend.WritesToHost(mounts) && runtime.GOOS != "windows"
@@ -55,7 +58,7 @@ func (b *Backend) securityOptions(s session, mounts []backend.Mount) ([]string, 
 
 // makeContainer makes a container for a machine, with the files of an image.
 func (b *Backend) makeContainer(ctx context.Context, s session, spec backend.Spec, image string) (machine, error) {
-	m := machine{Container: s.name(spec.ID + "-" + backend.NewID()[:4]), HostName: backend.HostName(spec.Name), Mounts: digest(spec.Mounts)}
+	m := machine{Container: s.name(spec.ID + "-" + backend.NewID()[:4]), HostName: backend.HostName(spec.Name), Mounts: digest(spec.Mounts), Filter: filter}
 	mounts, err := s.mounts(spec.Mounts)
 	if err != nil {
 		return m, err

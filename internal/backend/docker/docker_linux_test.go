@@ -234,6 +234,24 @@ func TestCommitsAndLayersMix(t *testing.T) {
 	wantError(t, b.Restore(ctx, spec, "00000000000c"), action.NotFound, "no longer has the volume")
 }
 
+func TestAContainerWithAnEarlierFilterIsMadeAnew(t *testing.T) {
+	t.Parallel()
+	b, _ := newBackend(t, nil)
+	spec := launch(t, b)
+	backendtest.Expect(t, b, spec.ID, 0, "echo kept >/f", "")
+	must(t, b.Stop(t.Context(), spec.ID))
+	old, err := b.machine(spec.ID)
+	must(t, err)
+	old.Filter = ""
+	must(t, b.machines.Put(spec.ID, old))
+	_, err = b.Start(t.Context(), spec)
+	must(t, err)
+	if now, _ := b.machine(spec.ID); now.Container == old.Container {
+		t.Errorf("the machine is still in %s", old.Container)
+	}
+	backendtest.Expect(t, b, spec.ID, 0, "cat /f; "+backendtest.ReservesNoRoom, "kept")
+}
+
 // undo takes the recipe's files and set-up out of a built image, and gives apt one package to install without a network.
 const undo = `
 RUN userdel -r agent; rm -r /workspace /.cubicle /usr/bin/python /etc/sudoers.d/agent /etc/pip.conf /etc/apt/sources.list* && \

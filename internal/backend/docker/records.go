@@ -57,9 +57,10 @@ type homeRecord struct {
 type machine struct {
 	// Container holds the disk. A change that a container cannot take makes another.
 	Container string `json:"container"`
-	// HostName and Mounts, a digest, are what cannot be changed in that container.
+	// HostName, and the digests of its Mounts and its seccomp Filter, are what cannot be changed in that container.
 	HostName string `json:"host_name"`
 	Mounts   string `json:"mounts"`
+	Filter   string `json:"filter,omitempty"`
 	// Isolation is that of the latest boot.
 	Isolation []string `json:"isolation,omitempty"`
 }

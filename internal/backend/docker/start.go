@@ -28,7 +28,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 }
 
 func (b *Backend) boot(ctx context.Context, s session, m machine, spec backend.Spec) (_ machine, err error) {
-	if m.HostName != backend.HostName(spec.Name) || m.Mounts != digest(spec.Mounts) {
+	if m.HostName != backend.HostName(spec.Name) || m.Mounts != digest(spec.Mounts) || m.Filter != filter {
 		if m, err = b.reshape(ctx, s, m, spec); err != nil {
 			return m, err
 		}
@@ -68,7 +68,7 @@ func (b *Backend) boot(ctx context.Context, s session, m machine, spec backend.S
 	return m, nil
 }
 
-// reshape moves a stopped machine's files into a container with another host name or other mounts.
+// reshape moves a stopped machine's files into a container with another host name, other mounts or a newer filter.
 func (b *Backend) reshape(ctx context.Context, s session, m machine, spec backend.Spec) (machine, error) {
 	if _, err := s.mounts(spec.Mounts); err != nil {
 		return m, err
@@ -94,8 +94,8 @@ func (b *Backend) reshape(ctx context.Context, s session, m machine, spec backen
 		return m, err
 	}
 	if err != nil {
-		// A host name is not worth keeping someone from their files.
-		slog.Warn("a machine may keep its old host name", "id", spec.ID, "error", err)
+		// Neither is worth keeping someone from their files.
+		slog.Warn("a machine may keep its old host name and filter", "id", spec.ID, "error", err)
 	}
 	return b.machine(spec.ID)
 }

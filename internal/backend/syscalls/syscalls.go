@@ -11,7 +11,7 @@ import (
 )
 
 // Profile is Moby's default, and also allows the namespaces of Chromium's and Firefox's sandboxes.
-// It has fallocate reserve no room, which could fill the host's disk before the daemon's watch looks again. A test writes it.
+// It lets no call reserve room, which could fill the host's disk before the daemon's watch looks again. A test writes it.
 //
 //go:embed seccomp.json
 var Profile string

@@ -18,7 +18,17 @@ var update = flag.Bool("update", false, "write seccomp.json")
 func TestTheSeccompProfileIsMobysWithOurChanges(t *testing.T) {
 	profile := seccomp.DefaultProfile()
 	for _, rule := range profile.Syscalls {
-		rule.Names = slices.DeleteFunc(rule.Names, func(name string) bool { return name == "fallocate" })
+		rule.Names = slices.DeleteFunc(rule.Names, func(name string) bool { return name == "fallocate" || name == "ioctl" })
+	}
+	// FS_IOC_RESVSP and its kin reserve room as fallocate does. They are the requests of type X that only write, 32 to 63 bytes.
+	// Rules cannot say "all but these", so there is one for each bit in which another request may differ.
+	const mask, reserving = 0x8020ff00, 0x00205800
+	for bit := uint64(1); bit <= mask; bit <<= 1 {
+		if mask&bit != 0 {
+			differs := specs.LinuxSeccompArg{Index: 1, Op: specs.OpMaskedEqual, Value: bit, ValueTwo: bit &^ reserving}
+			rule := specs.LinuxSyscall{Names: []string{"ioctl"}, Action: specs.ActAllow, Args: []specs.LinuxSeccompArg{differs}}
+			profile.Syscalls = append(profile.Syscalls, &seccomp.Syscall{LinuxSyscall: rule})
+		}
 	}
 	punching := func(want uint64) []specs.LinuxSeccompArg {
 		return []specs.LinuxSeccompArg{{Index: 1, Op: specs.OpMaskedEqual, Value: unix.FALLOC_FL_PUNCH_HOLE, ValueTwo: want}}
