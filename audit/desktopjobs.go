@@ -123,9 +123,13 @@ var desktopJobs = []job{
 		j.replace("", j.ref("paragraph", "Plan"), "Outlook")
 		j.replace("", j.ref("paragraph", "Less"), "More")
 		j.key("Escape Escape")
-		j.do("type", args{"ref": j.ref("paragraph", "More"), "text": " parcels"})
+		j.click("button", "Curves and Polygons")
+		j.replace("", j.ref("paragraph", "More"), "Fewer")
 		j.key("Escape Escape")
-		j.holds(unreadWrite, j.shell(office+" | tail -1"), "Outlook,More parcels")
+		j.click("button", "Rectangle")
+		j.do("type", args{"ref": j.ref("paragraph", "Fewer"), "text": " parcels"})
+		j.key("Escape Escape")
+		j.holds(unreadWrite, j.shell(office+" | tail -1"), "Outlook,Fewer parcels")
 	}},
 	{name: "impress/slides", inputs: inputs{"title": "Note", "line": "Plans for next year"}, run: func(j *jobRun, in inputs) {
 		j.replace("", j.ref("paragraph", "Agenda"), in["title"])

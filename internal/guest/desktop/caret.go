@@ -129,6 +129,9 @@ func (t *turn) hasKeyboard(it *item) bool {
 // giveKeyboard clicks on a field, as a person would. A spin button's arrows and a document's links
 // would take that click, so such a field is first asked to take the focus.
 func (t *turn) giveKeyboard(it *item) (*item, error) {
+	if err := t.dropTool(it); err != nil {
+		return nil, err
+	}
 	was := t.latest.focus()
 	before, _ := t.contents(it)
 	if before.Multiline && !isSlideText(it) || it.Role == "spinbutton" || it.isPicker() {
@@ -136,12 +139,9 @@ func (t *turn) giveKeyboard(it *item) (*item, error) {
 		if _, err := t.reach(it); err != nil && !before.Proxy {
 			return nil, err
 		}
-		if it.window != nil && !it.window.Active && it.window.Kind == Application {
-			if err := t.raise(it.window); err != nil {
-				return nil, err
-			}
+		if err := t.activateWindowOf(it); err != nil {
+			return nil, err
 		}
-		t.aimAt(it.window)
 		if t.ask(it, Focus, "") == nil {
 			if now, _ := t.contents(it); now.Focused {
 				return it, nil
@@ -180,6 +180,16 @@ func (t *turn) giveKeyboard(it *item) (*item, error) {
 			Then("nothing was typed; look, or use element action=set_value")
 	}
 	return it, nil
+}
+
+func (t *turn) activateWindowOf(it *item) error {
+	if it.window != nil && !it.window.Active && it.window.Kind == Application {
+		if err := t.raise(it.window); err != nil {
+			return err
+		}
+	}
+	t.aimAt(it.window)
+	return nil
 }
 
 // maskBlanks is the part of a mask, such as +1 (555) ___-____, that is still to be filled.
