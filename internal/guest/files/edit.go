@@ -59,13 +59,19 @@ func edit(path string, req *action.EditFileRequest, limits action.Limits) (*acti
 	if end := lineEnd.FindString(text); end != "" && strings.Count(text, end) == len(lineEnd.FindAllStringIndex(text, -1)) {
 		replacement = lineEnd.ReplaceAllLiteralString(replacement, end)
 	}
-	var out []byte
+	size := len(text)
+	for _, place := range places {
+		size += len(replacement) - (place[1] - place[0])
+	}
+	if size > limits.FileBytes {
+		return nil, tooLarge
+	}
+
+	out := make([]byte, 0, size)
 	rest := 0
 	for _, place := range places {
 		out = append(append(out, text[rest:place[0]]...), replacement...)
-		if rest = place[1]; len(out) > limits.FileBytes {
-			return nil, tooLarge
-		}
+		rest = place[1]
 	}
 	out = append(out, text[rest:]...)
 	if err := Replace(path, out); err != nil {

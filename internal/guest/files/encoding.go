@@ -40,7 +40,8 @@ func checkAppend(path string, added string) error {
 	if err != nil {
 		return err
 	}
-	if info.Size() > 2*sampleBytes {
+	// The file may have shrunk since it was measured.
+	if info.Size() > 2*sampleBytes && len(sample) == 2*sampleBytes {
 		_, err = f.ReadAt(sample[sampleBytes:], info.Size()-sampleBytes)
 		// The bytes on both sides of the joint may be parts of characters.
 		broken := func(r rune) bool { return r == utf8.RuneError }

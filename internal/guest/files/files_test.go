@@ -44,6 +44,19 @@ func TestARefusedEditSaysWhyAndChangesNothing(t *testing.T) {
 	}
 }
 
+func TestAnEditStaysWithinTheLimitOfBytes(t *testing.T) {
+	limits := action.DefaultLimits
+	limits.FileBytes = 8
+	for replacement, want := range map[string]string{"1234": "1234 end", "12345": "a end"} {
+		path := fileOf(t, "a end")
+		_, err := Edit(&action.EditFileRequest{Path: path, OldText: "a", NewText: replacement}, limits)
+		got, _ := os.ReadFile(path)
+		if string(got) != want || action.Is(err, action.LimitExceeded) != (want == "a end") {
+			t.Errorf("%q gave %q, want %q: %v", replacement, got, want, err)
+		}
+	}
+}
+
 func TestAMarkedFileReadsAsACleanOne(t *testing.T) {
 	for _, content := range []string{"é\n", "\uFEFFé\n", "\xff\xfe\xe9\x00\n\x00", "\xfe\xff\x00\xe9\x00\n"} {
 		reply, err := Read(t.Context(), &action.ReadFileRequest{Path: fileOf(t, content)}, 100, action.DefaultLimits)
