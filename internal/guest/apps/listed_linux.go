@@ -10,5 +10,6 @@ func (Programs) Listed(name string) (listed bool, names []string) {
 	all := menuEntries()
 	argv, title := all.find(name)
 	others := slices.DeleteFunc(slices.Clone(all), func(e entry) bool { return strings.Contains(e["Categories"], "TerminalEmulator") })
-	return argv != nil && slices.Contains(others.names(), title), others.names()
+	names = others.names()
+	return argv != nil && slices.Contains(names, title), names
 }

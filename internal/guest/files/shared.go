@@ -40,11 +40,8 @@ func (s Shared) check(path string) error {
 	return action.Errorf(action.NotFound, "the shared folder has no such file").Then("open the link itself, which lists what there is")
 }
 
-// Download is [Download] for what the folder shows.
+// Download answers [action.Download] with what the folder shows.
 func (s Shared) Download(req *action.DownloadRequest, streams *action.Streams) (*action.Done, error) {
-	if s == "" {
-		return Download(req, streams)
-	}
 	path := Resolve(req.Path)
 	if err := s.check(path); err != nil {
 		return nil, err

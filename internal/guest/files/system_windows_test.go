@@ -52,7 +52,7 @@ func TestWindowsFilesAreKeptWhenAWriteFails(t *testing.T) {
 	}
 
 	var packed bytes.Buffer
-	if _, err := Download(&action.DownloadRequest{Path: "é"}, &action.Streams{Out: &packed}); err != nil {
+	if _, err := Shared("").Download(&action.DownloadRequest{Path: "é"}, &action.Streams{Out: &packed}); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := Upload(&action.UploadRequest{Path: "copy"}, &action.Streams{In: &packed}); err != nil {

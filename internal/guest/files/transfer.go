@@ -29,13 +29,6 @@ func writeOnlyFile(stream io.Reader, path string) (archive.Stats, error) {
 	return archive.Stats{Path: path, Files: 1, Bytes: header.Size}, replaceFrom(path, entries)
 }
 
-// Download answers [action.Download].
-func Download(req *action.DownloadRequest, streams *action.Streams) (*action.Done, error) {
-	path := Resolve(req.Path)
-	stats, err := archive.Pack(streams.Out, path)
-	return copied(path, stats, err)
-}
-
 func copied(path string, stats archive.Stats, err error) (*action.Done, error) {
 	if err != nil {
 		return nil, Explain(path, err)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/guest/picture"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 const (
@@ -100,15 +101,12 @@ func (b *banner) comesUp(ctx context.Context, within time.Duration) bool {
 
 // keepUp looks for the banner until it is lost or ctx ends. It tells seen when each look began, and whether the banner was there.
 func (b *banner) keepUp(ctx context.Context, seen func(at time.Time, shows bool)) error {
-	for covered := 0; ; {
-		select {
-		case <-time.After(bannerBeat):
-		case <-ctx.Done():
-			return nil
-		}
+	covered := 0
+	for poll.Sleep(ctx, bannerBeat) == nil {
 		at := time.Now()
 		shows := b.shows()
-		if seen(at, shows); shows {
+		seen(at, shows)
+		if shows {
 			covered = max(covered-1, 0)
 			continue
 		}
@@ -120,4 +118,5 @@ func (b *banner) keepUp(ctx context.Context, seen func(at time.Time, shows bool)
 		}
 		seen(time.Now(), false)
 	}
+	return nil
 }

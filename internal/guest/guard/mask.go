@@ -11,6 +11,9 @@ import (
 // focusLag is how long after a stroke an application may take to move its focus, and a stroke to be heard.
 const focusLag = 100 * time.Millisecond
 
+// shiftKeys choose, while they are held, which character another key writes.
+var shiftKeys = []string{"Shift_L", "Shift_R", "ISO_Level3_Shift"}
+
 // reading is one round of the monitor: some strokes, and where the keyboard was found to be after them.
 type reading struct {
 	desktop.Keyboard
@@ -88,7 +91,7 @@ func (t *teller) event(s stroke, r reading) (e action.InputEvent, told bool) {
 		}
 	}
 	e, told = action.InputEvent{Time: s.at, Kind: action.InputKey, Agent: s.Own && r.agentActive}, i < 0 // A key that is held repeats.
-	shifts := slices.Contains([]string{"Shift_L", "Shift_R", "ISO_Level3_Shift", "Caps_Lock"}, s.Key)
+	shifts := slices.Contains(shiftKeys, s.Key) || s.Key == "Caps_Lock"
 	chord = append(chord, s.Key+string(s.Button))
 	writes := s.Button == "" && desktop.Writes(chord)
 	secret := r.Password || t.last.Password || s.Own && r.agentHides
@@ -100,7 +103,7 @@ func (t *teller) event(s stroke, r reading) (e action.InputEvent, told bool) {
 		told = false
 	case secret || writes && !plain:
 		e.Key, e.Masked = action.MaskedKey, true
-	case writes && len(chord) == 2 && slices.Contains([]string{"Shift_L", "Shift_R", "ISO_Level3_Shift"}, chord[0]):
+	case writes && len(chord) == 2 && slices.Contains(shiftKeys, chord[0]):
 		e.Key = desktop.ChordText(chord[1:])
 	}
 	if !writes && !shifts && s.Key != "BackSpace" {

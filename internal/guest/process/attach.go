@@ -15,7 +15,7 @@ func (r *Runner) Attach(ctx context.Context, req *action.AttachRequest, streams 
 	if req.Terminal != nil {
 		extra = append(action.Env{"TERM=xterm-256color"}, extra...)
 	}
-	env, _ := r.prepare(extra)
+	env := r.env(extra)
 	if len(argv) == 0 {
 		argv = loginShell(env)
 	}

@@ -117,8 +117,7 @@ func (a *Autostart) Exec(ctx context.Context, req *action.ExecRequest, budget ac
 	if err != nil {
 		return nil, errors.Join(err, a.store(before))
 	}
-	_, limits := a.prepare(nil)
-	return j.read(limits.TextBytes(budget)), nil
+	return j.read(a.limits().TextBytes(budget)), nil
 }
 
 // Process is [Runner.Process]. A job that is killed leaves the list.

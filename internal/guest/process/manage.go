@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 const (
@@ -41,12 +42,12 @@ func (r *Runner) Process(ctx context.Context, req *action.ProcessRequest, budget
 	if err != nil {
 		return nil, err
 	}
-	_, limits := r.prepare(nil)
+	textBytes := r.limits().TextBytes(budget)
 	switch {
 	case req.Follow:
 		waiting, cancel := context.WithTimeout(ctx, min(followTime, cmp.Or(budget.Patience, followTime)))
 		defer cancel()
-		return &action.ProcessResult{Output: j.follow(waiting, limits.TextBytes(budget))}, nil
+		return &action.ProcessResult{Output: j.follow(waiting, textBytes)}, nil
 	case req.Action == "write":
 		if err := j.write(ctx, req.Text, req.CloseStdin); err != nil {
 			return nil, err
@@ -57,7 +58,7 @@ func (r *Runner) Process(ctx context.Context, req *action.ProcessRequest, budget
 		j.family.Kill()
 		j.await(ctx, graceTime)
 	}
-	return &action.ProcessResult{Output: j.read(limits.TextBytes(budget))}, nil
+	return &action.ProcessResult{Output: j.read(textBytes)}, nil
 }
 
 func (j *job) write(ctx context.Context, text string, thenClose bool) error {
@@ -97,9 +98,8 @@ func (r *Runner) Wait(ctx context.Context, req *action.WaitRequest, budget actio
 	if req.Until == "port" {
 		port, _ := strconv.Atoi(req.Value)
 		for !listening(port) {
-			select {
-			case <-time.After(15 * time.Millisecond): // The kernel announces no new listener.
-			case <-bounded.Done():
+			// The kernel announces no new listener.
+			if poll.Sleep(bounded, 15*time.Millisecond) != nil {
 				return nil, action.Errorf(action.Timeout, "nothing listens on port %d after %v", port, limit).Then("read the server's output with process")
 			}
 		}
@@ -121,8 +121,7 @@ func (r *Runner) Wait(ctx context.Context, req *action.WaitRequest, budget actio
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	_, limits := r.prepare(nil)
-	result.Job = j.read(limits.TextBytes(budget))
+	result.Job = j.read(r.limits().TextBytes(budget))
 	switch {
 	case met || req.Until == "job" && !result.Job.Running:
 		return result, nil

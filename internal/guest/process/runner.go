@@ -69,10 +69,17 @@ func (r *Runner) Close() {
 	}
 }
 
-func (r *Runner) prepare(extra action.Env) ([]string, action.Limits) {
+// env returns the environment of a command.
+func (r *Runner) env(extra action.Env) []string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return slices.Concat(r.baseEnv, r.settings.Env, extra), r.settings.Limits
+	return slices.Concat(r.baseEnv, r.settings.Env, extra)
+}
+
+func (r *Runner) limits() action.Limits {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.settings.Limits
 }
 
 // track counts a family as running until the function that it returns is called.
@@ -107,8 +114,7 @@ func (r *Runner) Exec(ctx context.Context, req *action.ExecRequest, budget actio
 	if err := ctx.Err(); err != nil && j.running() {
 		return nil, err
 	}
-	_, limits := r.prepare(nil)
-	return j.read(limits.TextBytes(budget)), nil
+	return j.read(r.limits().TextBytes(budget)), nil
 }
 
 func titleOf(req *action.ExecRequest) string {
@@ -116,9 +122,7 @@ func titleOf(req *action.ExecRequest) string {
 }
 
 func (r *Runner) newJob(title string, hasSecrets bool) *job {
-	r.mu.Lock()
-	limits := r.settings.Limits
-	r.mu.Unlock()
+	keep := r.limits().OutputBytes / 2
 	folder := r.outputs
 	if hasSecrets {
 		folder = nil // Only a reply is scrubbed.
@@ -130,15 +134,14 @@ func (r *Runner) newJob(title string, hasSecrets bool) *job {
 		oomKills: oomKills(),
 		done:     make(chan struct{}),
 		printed:  make(chan struct{}),
-		stdout:   capture{keep: limits.OutputBytes / 2, stream: "stdout", folder: folder},
-		stderr:   capture{keep: limits.OutputBytes / 2, stream: "stderr", folder: folder},
+		stdout:   capture{keep: keep, stream: "stdout", folder: folder},
+		stderr:   capture{keep: keep, stream: "stderr", folder: folder},
 		status:   action.Output{Running: true},
 	}
 }
 
 func (r *Runner) start(req *action.ExecRequest, budget action.Budget) (*job, error) {
-	env, limits := r.prepare(req.Env)
-	cmd, err := commandOf(req, env)
+	cmd, err := commandOf(req, r.env(req.Env))
 	if err != nil {
 		return nil, err
 	}
@@ -150,7 +153,7 @@ func (r *Runner) start(req *action.ExecRequest, budget action.Budget) (*job, err
 	j.family, j.pipes = family, p
 	timeout := req.Timeout.Or(0)
 	if budget.Patience == 0 && !req.Background {
-		timeout = req.Timeout.Or(time.Duration(limits.CommandSeconds) * time.Second)
+		timeout = req.Timeout.Or(time.Duration(r.limits().CommandSeconds) * time.Second)
 	}
 	if timeout > 0 {
 		j.deadline = time.Now().Add(timeout)

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 	"github.com/klauspost/compress/zlib"
 )
 
@@ -65,10 +66,6 @@ type clipboard struct {
 	known, offered string
 	// fills counts the viewer's pastes, each of which makes a reading under way out of date.
 	fills int
-}
-
-func newClipboard(v *viewer) *clipboard {
-	return &clipboard{viewer: v, stirred: make(chan struct{}, 1)}
 }
 
 // stir comes before each key or click. After a rest it first notes what someone else may have copied meanwhile.
@@ -177,9 +174,7 @@ func (c *clipboard) follow(ctx context.Context) error {
 				return nil
 			}
 		}
-		select {
-		case <-time.After(copyPoll):
-		case <-ctx.Done():
+		if poll.Sleep(ctx, copyPoll) != nil {
 			return nil
 		}
 		c.mu.Lock()

@@ -42,10 +42,6 @@ type hands struct {
 	pressed byte
 }
 
-func newHands(v *viewer, c *clipboard) *hands {
-	return &hands{viewer: v, clipboard: c, down: map[uint32]string{}}
-}
-
 func (h *hands) work(ctx context.Context, inputs <-chan any) error {
 	defer h.letGo(context.WithoutCancel(ctx))
 	// The keys that paste follow an offer at once, and its text only later. They wait in held until then.

@@ -96,11 +96,12 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	if err == nil {
 		ctx, end := context.WithCancelCause(ctx)
 		inputs := make(chan any, 64)
-		c := newClipboard(v)
+		c := &clipboard{viewer: v, stirred: make(chan struct{}, 1)}
+		h := &hands{viewer: v, clipboard: c, down: map[uint32]string{}}
 		var working sync.WaitGroup
 		working.Go(func() { end(p.paint(ctx)) })
 		working.Go(func() { end(c.follow(ctx)) })
-		working.Go(func() { end(newHands(v, c).work(ctx, inputs)) })
+		working.Go(func() { end(h.work(ctx, inputs)) })
 		go func() {
 			// What came before the end is still carried out.
 			defer close(inputs)

@@ -65,15 +65,9 @@ func (w *Worker) Register(mux *dispatch.Mux) {
 	})
 	ifReady(link.AwaitManager, func(context.Context) error { return w.desktop.Windows.AwaitManager() })
 	dispatch.Handle(mux, w.frame, link.Frame.Name)
-	dispatch.Handle(mux, w.strike, link.Strike.Name)
-}
-
-func (w *Worker) strike(ctx context.Context, _ *action.Call, r *link.StrikeRequest) (*action.Reply, error) {
-	d, err := w.screen(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return done(d.Strike(ctx, r.Text))
+	mux.Handle(onScreen(w, func(ctx context.Context, _ *action.Call, r *link.StrikeRequest) (*action.Reply, error) {
+		return done(w.desktop.Strike(ctx, r.Text))
+	}), link.Strike.Name)
 }
 
 // Operations names those that [Worker.Register] serves.

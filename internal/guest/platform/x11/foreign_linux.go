@@ -142,7 +142,8 @@ func (d *Display) unmanaged(children []xproto.Window) (ids []uint32) {
 		return ids
 	}
 	for _, child := range children {
-		if a, _ := xproto.GetWindowAttributes(d.conn, child).Reply(); a != nil && !a.OverrideRedirect && a.MapState == xproto.MapStateViewable && a.Class == xproto.WindowClassInputOutput {
+		a, _ := xproto.GetWindowAttributes(d.conn, child).Reply()
+		if isShown(a) && !a.OverrideRedirect {
 			ids = append(ids, uint32(child))
 		}
 	}

@@ -71,7 +71,8 @@ func (d *Display) List() ([]desktop.Window, error) {
 		attributes[i] = xproto.GetWindowAttributes(d.conn, child)
 	}
 	for i, cookie := range attributes {
-		if a, _ := cookie.Reply(); a != nil && a.OverrideRedirect && a.MapState == xproto.MapStateViewable && a.Class == xproto.WindowClassInputOutput {
+		a, _ := cookie.Reply()
+		if isShown(a) && a.OverrideRedirect {
 			pending = append(pending, d.describe(children.Children[i], true))
 		}
 	}
@@ -84,6 +85,11 @@ func (d *Display) List() ([]desktop.Window, error) {
 		}
 	}
 	return windows, d.drain()
+}
+
+// isShown reports whether a window is still there, is mapped, and has pixels.
+func isShown(a *xproto.GetWindowAttributesReply) bool {
+	return a != nil && a.MapState == xproto.MapStateViewable && a.Class == xproto.WindowClassInputOutput
 }
 
 // describe asks about a window. The function that it returns collects the answers.
