@@ -5,7 +5,6 @@ declare module "@novnc/novnc" {
   export default class RFB extends EventTarget {
     constructor(target: HTMLElement, channel: object);
     qualityLevel: number;
-    compressionLevel: number;
     disconnect(): void;
     sendKey(keysym: number, code: null, down: boolean): void;
     clipboardPasteFrom(text: string): void;

@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { ScreenState } from "../api";
 import { type Screen, useScreen } from "../screen";
-import { Button, type ButtonProps, Icon, report, useWork } from "../ui";
+import { Banner, Button, type ButtonProps, Icon, report, useWork } from "../ui";
 import { personName } from "./name";
 
 const nudgeMilliseconds = 2500;
@@ -50,10 +50,7 @@ export function HandoffBanner({ screen }: { screen: Screen }) {
   const other = state.holder && !state.yours;
   const { input } = screen.options;
   return (
-    <section class="banner" data-tone="person" role="alert" aria-label="Hand-off">
-      <span class="banner-icon">
-        <Icon name="hand" size={20} />
-      </span>
+    <Banner tone="person" icon="hand" role="alert" aria-label="Hand-off">
       <div class="grow">
         <h2>
           {other ? `${holderName(state)} is helping the AI` : input ? "The AI needs you" : "The AI needs a person"}
@@ -66,7 +63,7 @@ export function HandoffBanner({ screen }: { screen: Screen }) {
         )}
       </div>
       {input && !other && <HandBack screen={screen} label="Done" />}
-    </section>
+    </Banner>
   );
 }
 

@@ -4,7 +4,7 @@ import type { ScreenState } from "../api";
 import { useEvents } from "../events";
 import { Launch } from "../manage/launch";
 import type { PageProps } from "../shell/pages";
-import { Badge, Button, Empty, Failed, Loading, useLoad } from "../ui";
+import { Badge, Button, Empty, NotYet, useLoad } from "../ui";
 import { Card } from "./card";
 import "./computers.css";
 
@@ -65,10 +65,8 @@ export function Computers({ transport, can }: PageProps) {
           <p>An agent gets one as soon as it uses a tool, and it will appear here.</p>
           {launch}
         </Empty>
-      ) : list.failure ? (
-        <Failed title="The list did not load" failure={list.failure} retry={list.reload} />
       ) : (
-        <Loading />
+        <NotYet what="The list" loaded={list} />
       )}
       {launching && <Launch transport={transport} onClose={() => setLaunching(false)} />}
     </>

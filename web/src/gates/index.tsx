@@ -2,7 +2,7 @@
 import { useEffect } from "preact/hooks";
 import { useReload } from "../events";
 import type { Transport } from "../transport";
-import { Icon, useLoad, useTitleAlert } from "../ui";
+import { Banner, useLoad, useTitleAlert } from "../ui";
 import { Prompt } from "./prompt";
 import { Row } from "./row";
 import "./gates.css";
@@ -30,15 +30,12 @@ export function Gates({ transport, only }: { transport: Transport; only?: string
         <Prompt key={question.id} {...{ transport, question, reload }} />
       ))}
       {value?.bypass && (
-        <section class="banner" data-tone="danger">
-          <span class="banner-icon">
-            <Icon name="alert" size={20} />
-          </span>
+        <Banner tone="danger" icon="alert">
           <div class="grow">
             <h2>Approval is bypassed</h2>
             <p>Agents act without asking, and the failsafe is off, because bypass_approval is set.</p>
           </div>
-        </section>
+        </Banner>
       )}
       {shown.length > 0 && (
         <ul class="card gate-rows" aria-label="Approvals">

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Transport } from "../transport";
-import { Button, Icon } from "../ui";
+import { Banner, Button } from "../ui";
 import type { Question } from "./api";
 
 /** A click that was meant for whatever lay here a moment ago must not be a yes. */
@@ -15,10 +15,7 @@ export function Prompt(props: { transport: Transport; question: Question; reload
   }, []);
   const answer = (action: "grant" | "deny") => props.transport.call("approve", { action, id }).finally(props.reload);
   return (
-    <section class="banner" data-tone="person" role="alert">
-      <span class="banner-icon">
-        <Icon name="hand" size={20} />
-      </span>
+    <Banner tone="person" icon="hand" role="alert">
       <div class="gate-question">
         <h2>{text}</h2>
         {reason && (
@@ -34,6 +31,6 @@ export function Prompt(props: { transport: Transport; question: Question; reload
           Allow
         </Button>
       </div>
-    </section>
+    </Banner>
   );
 }

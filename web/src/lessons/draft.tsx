@@ -1,6 +1,8 @@
 // What can be done with a lesson that has ended.
+
 import { useState } from "preact/hooks";
 import { Go } from "../shell/router";
+import { skillHref } from "../skills/api";
 import type { Transport } from "../transport";
 import { Button, Confirm, Field, Problem, useWork } from "../ui";
 import type { Digest, Lesson } from "./api";
@@ -51,7 +53,7 @@ export function Draft(props: Props & { digest: Digest }) {
   if (lesson.version && lesson.skill) {
     return (
       <div class="row spread">
-        <Go class="button primary" href={`/?page=skills&skill=${lesson.skill}&version=${lesson.version}`}>
+        <Go class="button primary" href={skillHref(lesson.skill, lesson.version)}>
           Open {lesson.skill} v{lesson.version}
         </Go>
         <Discard {...props} />

@@ -2,13 +2,14 @@
 import { useState } from "preact/hooks";
 import type { PageProps } from "../shell/pages";
 import { Go } from "../shell/router";
-import { Empty, Failed, Loading, relative } from "../ui";
+import { Empty, NotYet, relative } from "../ui";
 import { lessonPage, useLessons } from "./api";
 import { Keyframe, Outcome, Status, StepLine } from "./digest";
 import { Discard, Draft } from "./draft";
 
 function List({ transport }: PageProps) {
-  const { value, failure, reload } = useLessons(transport, { action: "list" });
+  const list = useLessons(transport, { action: "list" });
+  const { value } = list;
   return (
     <>
       <div class="page-head">
@@ -34,24 +35,21 @@ function List({ transport }: PageProps) {
         <Empty icon="book" tone="person" title="No lessons yet">
           <p>Open a computer and press Teach, to record a job as you do it.</p>
         </Empty>
-      ) : failure ? (
-        <Failed title="The lessons did not load" failure={failure} retry={reload} />
       ) : (
-        <Loading />
+        <NotYet what="The lessons" loaded={list} />
       )}
     </>
   );
 }
 
 function One({ transport, can, id }: PageProps & { id: string }) {
-  const { value, failure, reload } = useLessons(transport, { action: "get", lesson: id });
+  const loaded = useLessons(transport, { action: "get", lesson: id });
   const [chosen, setChosen] = useState(0);
-  const { lesson, digest } = value ?? {};
-  if (!lesson)
-    return failure ? <Failed title="The lesson did not load" failure={failure} retry={reload} /> : <Loading />;
+  const { lesson, digest } = loaded.value ?? {};
+  if (!lesson) return <NotYet what="The lesson" loaded={loaded} />;
   const steps = digest?.steps ?? [];
   const frame = steps.slice(0, chosen + 1).findLast((step) => step.frame)?.frame ?? digest?.frame;
-  const part = { transport, lesson, onChange: reload };
+  const part = { transport, lesson, onChange: loaded.reload };
   return (
     <>
       <div class="page-head">

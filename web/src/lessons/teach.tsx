@@ -2,7 +2,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { ViewProps } from "../computer/view";
 import { Go } from "../shell/router";
-import { Button, Failed, Field, Loading, Problem, report, useWork } from "../ui";
+import { Button, Field, NotYet, Problem, report, useWork } from "../ui";
 import { type Lesson, lessonPage, underWay, useLessons } from "./api";
 import { Outcome, Status, StepLine } from "./digest";
 import { Discard, Draft } from "./draft";
@@ -74,16 +74,15 @@ function Controls({ transport, lesson, onChange }: ViewProps & { lesson: Lesson;
 
 export default function Teach(props: ViewProps) {
   const { transport, computer } = props;
-  const { value, failure, reload } = useLessons(transport, { action: "get", computer });
+  const loaded = useLessons(transport, { action: "get", computer });
+  const { value, failure, reload } = loaded;
   const [left, setLeft] = useState<string>();
   const scroller = useRef<HTMLDivElement>(null);
   const { lesson, digest } = value ?? {};
   const steps = digest?.steps ?? [];
   useEffect(() => scroller.current?.scrollTo({ top: scroller.current.scrollHeight }), [steps.length, lesson?.status]);
 
-  if (!value && !failure) return <Loading />;
-  if (!value && failure && failure.code !== "not_found")
-    return <Failed title="The lesson did not load" failure={failure} retry={reload} />;
+  if (!value && failure?.code !== "not_found") return <NotYet what="The lesson" loaded={loaded} />;
   if (!lesson || !digest || (lesson.id === left && !underWay(lesson))) return <Start {...props} onStarted={reload} />;
   return (
     <>

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { useEvents } from "../events";
 import type { Powers } from "../powers";
 import type { Transport } from "../transport";
-import { Button, Icon } from "../ui";
+import { Banner, Button } from "../ui";
 
 /** A guest may follow only the events of one computer, and so names it. */
 export function useHalt(transport: Transport, can: Powers, computer?: string) {
@@ -29,10 +29,7 @@ export function HaltButton({ halt }: { halt: Halt }) {
 
 export function HaltBanner({ halt }: { halt: Halt }) {
   return halt.halted ? (
-    <section class="banner" data-tone="danger" role="alert">
-      <span class="banner-icon">
-        <Icon name="stop" size={20} />
-      </span>
+    <Banner tone="danger" icon="stop" role="alert">
       <div class="grow">
         <h2>All agents are stopped</h2>
         <p>Jobs are paused, and every change is refused. You can still use the screens.</p>
@@ -42,6 +39,6 @@ export function HaltBanner({ halt }: { halt: Halt }) {
           Resume
         </Button>
       )}
-    </section>
+    </Banner>
   ) : null;
 }

@@ -4,7 +4,7 @@ import type { ScreenState } from "../api";
 import { useEvents } from "../events";
 import { go } from "../shell/router";
 import type { Transport } from "../transport";
-import { Button, Icon, useTitleAlert } from "../ui";
+import { Banner, Button, useTitleAlert } from "../ui";
 
 export function HandoffsElsewhere({ transport, shown }: { transport: Transport; shown?: string }) {
   const [screens, setScreens] = useState<Record<string, ScreenState>>({});
@@ -22,10 +22,7 @@ export function HandoffsElsewhere({ transport, shown }: { transport: Transport; 
   return (
     <>
       {waiting.map(([name, { handoff }]) => (
-        <section key={name} class="banner" data-tone="person" role="alert" aria-label={`Hand-off on ${name}`}>
-          <span class="banner-icon">
-            <Icon name="hand" size={20} />
-          </span>
+        <Banner key={name} tone="person" icon="hand" role="alert" aria-label={`Hand-off on ${name}`}>
           <div class="grow">
             <h2>The AI needs you on {name}</h2>
             <p class="clip">{handoff?.note}</p>
@@ -33,7 +30,7 @@ export function HandoffsElsewhere({ transport, shown }: { transport: Transport; 
           <Button kind="person" onClick={() => go(`/c/${name}`)}>
             Open its screen
           </Button>
-        </section>
+        </Banner>
       ))}
     </>
   );

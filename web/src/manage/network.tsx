@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { NetworkPolicy } from "../api";
 import type { PartProps } from "../computer/view";
 import { HostLine } from "../timeline/details";
-import { Button, Dialog, Field, Options, Problem, toast, useLoad, useWork } from "../ui";
+import { Button, Field, FormDialog, Options, toast, useLoad } from "../ui";
 import { change } from "./change";
 import { effective, networkInWords } from "./facts";
 
@@ -26,7 +26,6 @@ export function Network({
   const listed = present !== "on" && present !== "off";
   const [edit, setEdit] = useState<{ kind?: string; hosts?: string }>({});
   const { kind = listed ? "list" : present, hosts = listed ? present.replaceAll(",", ", ") : "" } = edit;
-  const work = useWork();
   const apply = async () => {
     const network =
       kind === "list"
@@ -51,63 +50,60 @@ export function Network({
   const open = can.operate ? "The internet, but not this host or its private network" : "All that the operator allows";
   const asked = (status.value?.hosts ?? []).slice(-shownHosts).reverse();
   return (
-    <Dialog title={`Network of ${computer}`} onClose={onClose}>
-      <form class="stack" onSubmit={work.submit(apply)}>
-        <Options
-          label="It may reach"
-          value={kind}
-          choices={[
-            { value: "on", label: "On", hint: open },
-            { value: "list", label: "Only some hosts", hint: "Everything else is refused" },
-            { value: "off", label: "Off", hint: "Nothing but its own localhost" },
-          ]}
-          onChange={(kind) => setEdit({ ...edit, kind })}
+    <FormDialog
+      title={`Network of ${computer}`}
+      onClose={onClose}
+      verb="Apply"
+      onSubmit={apply}
+      failure={status.failure}
+    >
+      <Options
+        label="It may reach"
+        value={kind}
+        choices={[
+          { value: "on", label: "On", hint: open },
+          { value: "list", label: "Only some hosts", hint: "Everything else is refused" },
+          { value: "off", label: "Off", hint: "Nothing but its own localhost" },
+        ]}
+        onChange={(kind) => setEdit({ ...edit, kind })}
+      />
+      {kind === "list" && (
+        <Field
+          label="Hosts"
+          placeholder="example.com, *.example.org:443"
+          required
+          value={hosts}
+          onChange={(hosts) => setEdit({ ...edit, hosts })}
         />
-        {kind === "list" && (
-          <Field
-            label="Hosts"
-            placeholder="example.com, *.example.org:443"
-            required
-            value={hosts}
-            onChange={(hosts) => setEdit({ ...edit, hosts })}
-          />
-        )}
-        {can.operate && now?.limit && (
-          <div class="row">
-            <p class="soft grow">
-              {now.by_person ? "A person" : "An agent"} has narrowed your policy to <code>{now.limit}</code>.
-            </p>
-            <Button onClick={lift}>Lift that</Button>
-          </div>
-        )}
-        {now?.inherited && (
-          <p class="soft">
-            It has other computers' data, so their policies hold too: <code>{now.inherited}</code>
+      )}
+      {can.operate && now?.limit && (
+        <div class="row">
+          <p class="soft grow">
+            {now.by_person ? "A person" : "An agent"} has narrowed your policy to <code>{now.limit}</code>.
           </p>
-        )}
-        {asked.length > 0 && (
-          <div class="field">
-            <h3>Recently asked for</h3>
-            <ul class="rows">
-              {asked.map((host) => (
-                <li key={host.outcome + host.address}>
-                  <HostLine host={host} />
-                  {host.rule && !present.split(",").includes(host.rule) && (
-                    <Button onClick={() => allow(host.rule)}>Allow</Button>
-                  )}
-                </li>
-              ))}
-            </ul>
-          </div>
-        )}
-        <Problem failure={work.failure ?? status.failure} />
-        <footer>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button kind="primary" type="submit" busy={work.busy}>
-            Apply
-          </Button>
-        </footer>
-      </form>
-    </Dialog>
+          <Button onClick={lift}>Lift that</Button>
+        </div>
+      )}
+      {now?.inherited && (
+        <p class="soft">
+          It has other computers' data, so their policies hold too: <code>{now.inherited}</code>
+        </p>
+      )}
+      {asked.length > 0 && (
+        <div class="field">
+          <h3>Recently asked for</h3>
+          <ul class="rows">
+            {asked.map((host) => (
+              <li key={host.outcome + host.address}>
+                <HostLine host={host} />
+                {host.rule && !present.split(",").includes(host.rule) && (
+                  <Button onClick={() => allow(host.rule)}>Allow</Button>
+                )}
+              </li>
+            ))}
+          </ul>
+        </div>
+      )}
+    </FormDialog>
   );
 }

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { Go } from "../shell/router";
 import type { Transport } from "../transport";
-import { Button, Icon } from "../ui";
+import { Banner, Button } from "../ui";
 import { type Ask, useStatus } from "./api";
 
 export function Asked({ transport, ask, children }: { transport: Transport; ask: Ask; children: ComponentChildren }) {
@@ -12,10 +12,7 @@ export function Asked({ transport, ask, children }: { transport: Transport; ask:
     delete: `you to delete the face “${ask.name}”`,
   };
   return (
-    <section class="banner presence-ask" data-tone="person" role="alert">
-      <span class="banner-icon">
-        <Icon name="user" size={20} />
-      </span>
+    <Banner class="banner presence-ask" tone="person" icon="user" role="alert">
       <div class="presence-question">
         <h2>An agent asks {wants[ask.action]}</h2>
         <p class="soft">
@@ -26,7 +23,7 @@ export function Asked({ transport, ask, children }: { transport: Transport; ask:
         <Button onClick={() => transport.call("face", { action: "decline" })}>Decline</Button>
         {children}
       </div>
-    </section>
+    </Banner>
   );
 }
 

@@ -1,7 +1,7 @@
 // The page on which the operator enrols their face, and shows that they are there.
 import type { PageProps } from "../shell/pages";
 import type { Transport } from "../transport";
-import { Badge, Button, Empty, Failed, Loading } from "../ui";
+import { Badge, Button, Empty, NotYet } from "../ui";
 import { type Status, useStatus } from "./api";
 import { Asked } from "./asked";
 import { Faces } from "./faces";
@@ -61,7 +61,7 @@ function Check({ transport, status }: { transport: Transport; status: Status }) 
 }
 
 export default function Presence({ transport }: PageProps) {
-  const { value, failure, reload } = useStatus(transport);
-  if (value) return <Check transport={transport} status={value} />;
-  return failure ? <Failed title="The presence check did not load" failure={failure} retry={reload} /> : <Loading />;
+  const status = useStatus(transport);
+  if (!status.value) return <NotYet what="The presence check" loaded={status} />;
+  return <Check transport={transport} status={status.value} />;
 }

@@ -1,10 +1,10 @@
 // What one version changes from another.
 import { useState } from "preact/hooks";
 import type { Transport } from "../transport";
-import { plural, useLoad } from "../ui";
+import { NotYet, plural, useLoad } from "../ui";
 import { type Content, type Procedure, read, type Skill, type Version } from "./api";
 import { diff } from "./diff";
-import { NotYet, Section } from "./parts";
+import { Section } from "./parts";
 
 const pairs = (values: object = {}) => Object.entries(values).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
 
@@ -95,21 +95,13 @@ export function Compare(props: {
           <Section key={title} title={title}>
             <div class="diff">
               {lines.map(({ kind, text }, i) => {
-                if (kind === "added")
-                  return (
-                    <ins key={i}>
-                      <LineText text={text} />
-                    </ins>
-                  );
-                if (kind === "removed")
-                  return (
-                    <del key={i}>
-                      <LineText text={text} />
-                    </del>
-                  );
+                const line =
+                  kind === "gap" ? `${plural(Number(text), "line")} without a change` : <LineText text={text} />;
+                if (kind === "added") return <ins key={i}>{line}</ins>;
+                if (kind === "removed") return <del key={i}>{line}</del>;
                 return (
                   <div key={i} data-kind={kind}>
-                    {kind === "gap" ? `${plural(Number(text), "line")} without a change` : <LineText text={text} />}
+                    {line}
                   </div>
                 );
               })}

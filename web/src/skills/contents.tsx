@@ -1,10 +1,10 @@
 // All that a version holds.
 import { useState } from "preact/hooks";
 import type { Transport } from "../transport";
-import { Badge, bytes, useLoad } from "../ui";
+import { asText, Badge, bytes, NotYet, useLoad } from "../ui";
 import { type Content, type Param, type Procedure, read, type Version } from "./api";
 import { Markdown } from "./markdown";
-import { asText, NotYet, Section, StepLine, Values } from "./parts";
+import { Section, StepLine, Values } from "./parts";
 
 export function Contents({
   transport,

@@ -1,9 +1,9 @@
 // The page of all that waits for someone.
+import { lessonPage } from "../lessons/api";
 import type { PageProps } from "../shell/pages";
 import { Go } from "../shell/router";
-import { Empty, Icon, type IconName, relative, type Tone } from "../ui";
+import { Empty, Icon, type IconName, NotYet, relative, type Tone } from "../ui";
 import { type InboxItem, runHref, skillHref, useLive } from "./api";
-import { NotYet } from "./parts";
 
 const kinds: Record<string, [Tone, IconName, heading: string, invitation: string]> = {
   run_needs_input: ["person", "say", "A run has a question", "Answer"],
@@ -15,7 +15,7 @@ const kinds: Record<string, [Tone, IconName, heading: string, invitation: string
 };
 
 function hrefOf({ kind, run, lesson, skill = "", version }: InboxItem): string {
-  if (lesson) return `/?page=lessons&lesson=${lesson}`;
+  if (lesson) return lessonPage(lesson);
   return run && kind.startsWith("run_") ? runHref(run) : skillHref(skill, version);
 }
 

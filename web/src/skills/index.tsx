@@ -3,9 +3,8 @@ import { useRef, useState } from "preact/hooks";
 import { change } from "../manage/change";
 import type { PageProps } from "../shell/pages";
 import { Go, go } from "../shell/router";
-import { Badge, Button, Empty, relative, report, Segments } from "../ui";
+import { Badge, Button, Empty, NotYet, relative, report, Segments } from "../ui";
 import { type Skill, skillHref, useLive } from "./api";
-import { NotYet } from "./parts";
 import { SkillPage } from "./skill";
 
 export default function Skills(props: PageProps) {

@@ -1,7 +1,6 @@
 // A dialog that changes a set of texts by name: a run's inputs, or the names of a skill's.
 import { useState } from "preact/hooks";
-import { Button, Dialog, Field, Problem, useWork } from "../ui";
-import { asText } from "./parts";
+import { asText, Field, FormDialog } from "../ui";
 
 /** It submits only the values that were changed. */
 export function EditValues(props: {
@@ -13,28 +12,23 @@ export function EditValues(props: {
   onClose(): void;
 }) {
   const [changed, setChanged] = useState<Record<string, string>>({});
-  const work = useWork();
   return (
-    <Dialog title={props.title} onClose={props.onClose}>
-      <form class="stack" onSubmit={work.submit(() => props.onSubmit(changed).then(props.onClose))}>
-        <p class="soft">{props.advice}</p>
-        {Object.entries(props.values).map(([name, value]) => (
-          <Field
-            key={name}
-            label={name}
-            value={changed[name] ?? asText(value)}
-            multiline={asText(value).includes("\n")}
-            onChange={(text) => setChanged((before) => ({ ...before, [name]: text }))}
-          />
-        ))}
-        <Problem failure={work.failure} />
-        <footer>
-          <Button onClick={props.onClose}>Cancel</Button>
-          <Button kind="primary" type="submit" busy={work.busy}>
-            {props.verb}
-          </Button>
-        </footer>
-      </form>
-    </Dialog>
+    <FormDialog
+      title={props.title}
+      onClose={props.onClose}
+      verb={props.verb}
+      onSubmit={() => props.onSubmit(changed).then(props.onClose)}
+    >
+      <p class="soft">{props.advice}</p>
+      {Object.entries(props.values).map(([name, value]) => (
+        <Field
+          key={name}
+          label={name}
+          value={changed[name] ?? asText(value)}
+          multiline={asText(value).includes("\n")}
+          onChange={(text) => setChanged((before) => ({ ...before, [name]: text }))}
+        />
+      ))}
+    </FormDialog>
   );
 }

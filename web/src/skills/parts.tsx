@@ -1,7 +1,7 @@
 // The small pieces that the pages of skills, runs and the inbox share.
 import type { ComponentChildren } from "preact";
 import { Go } from "../shell/router";
-import { Badge, capital, Failed, Icon, type Loaded, Loading, relative, type Tone } from "../ui";
+import { asText, Badge, capital, Icon, relative, type Tone } from "../ui";
 import { type Run, runHref, type Step } from "./api";
 import "./skills.css";
 
@@ -23,8 +23,6 @@ export function State({ of }: { of: string }) {
     </Badge>
   );
 }
-
-export const asText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 
 /** Shows a text with its {{placeholders}} marked. */
 function Marked({ text }: { text: string }) {
@@ -81,11 +79,6 @@ export function Back({ href, label }: { href: string; label: string }) {
       <Icon name="back" />
     </Go>
   );
-}
-
-export function NotYet({ what, loaded }: { what: string; loaded: Loaded<unknown> }) {
-  if (!loaded.failure) return <Loading />;
-  return <Failed title={`${what} did not load`} failure={loaded.failure} retry={loaded.reload} />;
 }
 
 export function titleOf({ kind, skill, version, procedure, row }: Run): string {

@@ -2,10 +2,10 @@
 import { useState } from "preact/hooks";
 import { Go } from "../shell/router";
 import { type Args, save, type Transport } from "../transport";
-import { Button } from "../ui";
+import { asText, Button } from "../ui";
 import { type Row, type Run, read, runHref } from "./api";
 import { EditValues } from "./inputs";
-import { asText, Section, State } from "./parts";
+import { Section, State } from "./parts";
 
 interface Props {
   transport: Transport;

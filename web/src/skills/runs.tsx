@@ -3,9 +3,22 @@ import { Thumbnail } from "../computers/thumbnail";
 import { change } from "../manage/change";
 import type { PageProps } from "../shell/pages";
 import { Go } from "../shell/router";
-import { Button, capital, duration, Empty, Icon, type IconName, plural, relative, type Tone, useLoad } from "../ui";
+import {
+  Banner,
+  Button,
+  capital,
+  duration,
+  Empty,
+  Icon,
+  type IconName,
+  NotYet,
+  plural,
+  relative,
+  type Tone,
+  useLoad,
+} from "../ui";
 import { type Run, runHref, skillHref, useLive } from "./api";
-import { Back, NotYet, RunList, Section, State, titleOf, Values } from "./parts";
+import { Back, RunList, Section, State, titleOf, Values } from "./parts";
 import { Rows } from "./rows";
 import { Question, Stuck } from "./waiting";
 
@@ -111,10 +124,7 @@ function Ending({ run }: { run: Run }) {
         ? ["danger", "alert", `Failed at ${run.at}`]
         : ["plain", "stop", `Cancelled after ${done}`];
   return (
-    <section class="banner" data-tone={tone}>
-      <span class="banner-icon">
-        <Icon name={icon} size={20} />
-      </span>
+    <Banner tone={tone} icon={icon}>
       <div class="grow banner-text">
         <h2>{heading}</h2>
         {run.error && <p class="as-written">{capital(run.error.message)}</p>}
@@ -131,7 +141,7 @@ function Ending({ run }: { run: Run }) {
           </p>
         ))}
       </div>
-    </section>
+    </Banner>
   );
 }
 

@@ -4,12 +4,12 @@ import { change } from "../manage/change";
 import type { PageProps } from "../shell/pages";
 import { Go, go } from "../shell/router";
 import { fromBase64, save } from "../transport";
-import { Badge, Button, MenuItem, Popover, relative, Segments, toast, useLoad } from "../ui";
+import { Badge, Button, MenuItem, NotYet, Popover, relative, Segments, toast, useLoad } from "../ui";
 import { read, type Skill, skillHref, useLive, type Version } from "./api";
 import { Compare } from "./compare";
 import { Contents } from "./contents";
 import { EditValues } from "./inputs";
-import { Back, NotYet, RunList, State } from "./parts";
+import { Back, RunList, State } from "./parts";
 import { Start } from "./start";
 import { origin, Verdict } from "./verdict";
 

@@ -4,9 +4,8 @@ import { useId, useState } from "preact/hooks";
 import { change } from "../manage/change";
 import { go } from "../shell/router";
 import type { Transport } from "../transport";
-import { Button, Dialog, Field, Problem, useLoad, useWork } from "../ui";
+import { asText, Field, FormDialog, useLoad } from "../ui";
 import { type Param, runHref, type Spec, type Version } from "./api";
-import { asText } from "./parts";
 
 function Select(props: { label: string; value: string; onChange(value: string): void; children: ComponentChildren }) {
   const id = useId();
@@ -90,7 +89,6 @@ export function Start(props: {
       (rehearses ? param.example : undefined) ?? param.default ?? (param.type === "boolean" ? false : undefined);
     return name in typed || preset === undefined ? typed[name] : asText(preset);
   };
-  const work = useWork();
   const start = async () => {
     const { run } = await change(transport, "skill", {
       action,
@@ -107,62 +105,58 @@ export function Start(props: {
     if (run) go(runHref(run.id));
   };
   return (
-    <Dialog title={`${rehearses ? "Rehearse" : "Run"} ${version.skill} v${version.version}`} onClose={props.onClose}>
-      <form class="stack" onSubmit={work.submit(start)}>
-        {rehearses && (
-          <p class="soft">
-            It runs {spec.checks ? "the checks" : "the steps"} for real. A version that passes can be approved.
-          </p>
-        )}
-        {!rehearses && procedures.length > 1 && (
-          <Select label="Procedure" value={procedure} onChange={setProcedure}>
-            {optionsOf(procedures)}
-          </Select>
-        )}
-        {!rows &&
-          params.map(([name, param]) => (
-            <Input
-              key={name}
-              label={name}
-              param={param}
-              value={shownValue(name, param)}
-              onChange={(value) => setTyped((before) => ({ ...before, [name]: value }))}
-            />
-          ))}
-        {!rehearses && params.length > 0 && (
-          <label class="field">
-            <span>Or run it for each row of a CSV file</span>
-            <input type="file" accept=".csv,.tsv,.txt" onChange={(event) => setRows(event.currentTarget.files?.[0])} />
-            {rows && <span class="faint">Its headers name the inputs: {params.map(([name]) => name).join(", ")}.</span>}
-          </label>
-        )}
-        {rows && (
-          <Field
-            label="Forks"
-            value={forks}
-            onChange={setForks}
-            hint="How many copies share the rows. Leave it empty to use no copy."
-          />
-        )}
-        <Select label="Computer" value={computer} onChange={setComputer}>
-          <option value="">A new one, from the skill’s environment</option>
-          {optionsOf(computers.map(({ name }) => name))}
+    <FormDialog
+      title={`${rehearses ? "Rehearse" : "Run"} ${version.skill} v${version.version}`}
+      onClose={props.onClose}
+      verb="Start"
+      onSubmit={start}
+    >
+      {rehearses && (
+        <p class="soft">
+          It runs {spec.checks ? "the checks" : "the steps"} for real. A version that passes can be approved.
+        </p>
+      )}
+      {!rehearses && procedures.length > 1 && (
+        <Select label="Procedure" value={procedure} onChange={setProcedure}>
+          {optionsOf(procedures)}
         </Select>
-        {(!computer || (rows && forks)) && (
-          <label class="row">
-            <input type="checkbox" checked={keep} onChange={(event) => setKeep(event.currentTarget.checked)} />
-            Keep it afterwards
-            {!keep && <span class="faint">Otherwise its files go with it.</span>}
-          </label>
-        )}
-        <Problem failure={work.failure} />
-        <footer>
-          <Button onClick={props.onClose}>Cancel</Button>
-          <Button kind="primary" type="submit" busy={work.busy}>
-            Start
-          </Button>
-        </footer>
-      </form>
-    </Dialog>
+      )}
+      {!rows &&
+        params.map(([name, param]) => (
+          <Input
+            key={name}
+            label={name}
+            param={param}
+            value={shownValue(name, param)}
+            onChange={(value) => setTyped((before) => ({ ...before, [name]: value }))}
+          />
+        ))}
+      {!rehearses && params.length > 0 && (
+        <label class="field">
+          <span>Or run it for each row of a CSV file</span>
+          <input type="file" accept=".csv,.tsv,.txt" onChange={(event) => setRows(event.currentTarget.files?.[0])} />
+          {rows && <span class="faint">Its headers name the inputs: {params.map(([name]) => name).join(", ")}.</span>}
+        </label>
+      )}
+      {rows && (
+        <Field
+          label="Forks"
+          value={forks}
+          onChange={setForks}
+          hint="How many copies share the rows. Leave it empty to use no copy."
+        />
+      )}
+      <Select label="Computer" value={computer} onChange={setComputer}>
+        <option value="">A new one, from the skill’s environment</option>
+        {optionsOf(computers.map(({ name }) => name))}
+      </Select>
+      {(!computer || (rows && forks)) && (
+        <label class="row">
+          <input type="checkbox" checked={keep} onChange={(event) => setKeep(event.currentTarget.checked)} />
+          Keep it afterwards
+          {!keep && <span class="faint">Otherwise its files go with it.</span>}
+        </label>
+      )}
+    </FormDialog>
   );
 }

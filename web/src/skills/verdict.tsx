@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { change } from "../manage/change";
 import type { PageProps } from "../shell/pages";
 import { Go } from "../shell/router";
-import { Button, Confirm, capital, Icon, relative, type Tone } from "../ui";
+import { Banner, Button, Confirm, capital, relative, type Tone } from "../ui";
 import { runHref, type Version } from "./api";
 
 const origins: Record<string, string> = {
@@ -35,10 +35,11 @@ export function Verdict({ transport, can, version }: Pick<PageProps, "transport"
   const [tone, heading] = headings[state];
   const proven = rehearsal?.passed && state !== "rejected";
   return (
-    <section class="banner" data-tone={ailing ? "danger" : tone} aria-label="This version">
-      <span class="banner-icon">
-        <Icon name={ailing ? "alert" : state === "current" ? "check" : "clock"} size={20} />
-      </span>
+    <Banner
+      tone={ailing ? "danger" : tone}
+      icon={ailing ? "alert" : state === "current" ? "check" : "clock"}
+      aria-label="This version"
+    >
       <div class="grow banner-text">
         <h2>
           v{version.version} {heading}
@@ -82,6 +83,6 @@ export function Verdict({ transport, can, version }: Pick<PageProps, "transport"
           will use it.
         </Confirm>
       )}
-    </section>
+    </Banner>
   );
 }

@@ -3,10 +3,10 @@ import { useState } from "preact/hooks";
 import { useLessons } from "../lessons/api";
 import { Go } from "../shell/router";
 import { type Args, Failure, type Transport } from "../transport";
-import { Button, capital, Field, Icon, Options, Problem, useWork } from "../ui";
+import { asText, Button, capital, Field, Icon, Options, Problem, useWork } from "../ui";
 import type { Run, Waiting } from "./api";
 import { EditValues } from "./inputs";
-import { asText, StepLine } from "./parts";
+import { StepLine } from "./parts";
 
 interface Props {
   transport: Transport;

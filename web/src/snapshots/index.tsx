@@ -1,13 +1,13 @@
 // The page of all snapshots, and of the computers that resets and destroys have kept.
 import { useReload } from "../events";
 import type { PageProps } from "../shell/pages";
-import { Empty, Failed, Loading, useLoad } from "../ui";
+import { Empty, NotYet, useLoad } from "../ui";
 import { KeptList } from "./kept";
 import { SnapshotList } from "./list";
 import "./snapshots.css";
 
 export default function SnapshotsPage({ transport, can }: PageProps) {
-  const { value, failure, reload } = useLoad(async () => {
+  const loaded = useLoad(async () => {
     const [snapshots, computers, kept] = await Promise.all([
       transport.call("snapshot", { action: "list" }),
       transport.call("computer", { action: "list" }),
@@ -19,12 +19,13 @@ export default function SnapshotsPage({ transport, can }: PageProps) {
       kept: kept?.result?.kept ?? [],
     };
   }, []);
+  const { value, reload } = loaded;
   useReload(transport, {}, reload, ({ kind, entry }) => {
     const changed = entry && ["snapshot", "kept"].includes(entry.verb) && entry.arguments?.action !== "list";
     return changed || kind === "computer";
   });
 
-  if (!value) return failure ? <Failed title="The list did not load" failure={failure} retry={reload} /> : <Loading />;
+  if (!value) return <NotYet what="The list" loaded={loaded} />;
   const { snapshots, computers, kept } = value;
   return (
     <>

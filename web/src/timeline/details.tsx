@@ -1,5 +1,5 @@
 import type { Host, Moment } from "../api";
-import { Badge, capital, duration } from "../ui";
+import { asText, Badge, capital, duration } from "../ui";
 import { failed } from "./describe";
 
 export function HostLine({ host }: { host: Host }) {
@@ -17,7 +17,6 @@ export function HostLine({ host }: { host: Host }) {
 export function Details({ moment }: { moment: Moment }) {
   const { target, network, result, outcome } = moment;
   const args = Object.entries(moment.arguments ?? {}).filter(([name]) => name !== "computer");
-  const written = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
   return (
     <dl class="details">
       <dt>Outcome</dt>
@@ -43,7 +42,7 @@ export function Details({ moment }: { moment: Moment }) {
         <>
           <dt>Asked</dt>
           <dd>
-            <pre>{args.map(([name, value]) => `${name}: ${written(value)}`).join("\n")}</pre>
+            <pre>{args.map(([name, value]) => `${name}: ${asText(value)}`).join("\n")}</pre>
           </dd>
         </>
       )}

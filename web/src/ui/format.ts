@@ -4,6 +4,8 @@ export const capital = (text: string): string => text.charAt(0).toUpperCase() + 
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+export const asText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+
 /** Writes a failure's cause and next step as sentences. */
 export function explain({ message, next }: Pick<Failure, "message" | "next">): string {
   return [message, next]

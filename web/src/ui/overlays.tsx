@@ -1,6 +1,8 @@
 // The browser's own dialogs and popovers, which bring focus handling and Escape with them.
+
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Failure } from "../transport";
 import { Button, type ButtonProps, type Tone } from "./controls";
 import { Icon, type IconName } from "./icon";
 import { useWork } from "./load";
@@ -21,6 +23,35 @@ export function Dialog({ title, onClose, children }: { title: string; onClose():
         {children}
       </div>
     </dialog>
+  );
+}
+
+/** A dialog that holds a form. */
+export function FormDialog(props: {
+  title: string;
+  verb: string;
+  onSubmit(): Promise<unknown>;
+  onClose(): void;
+  /** It shows unless the submission has failed. */
+  failure?: Failure;
+  /** What Cancel reads while the work is under way. */
+  busyLabel?: string;
+  children: ComponentChildren;
+}) {
+  const work = useWork();
+  return (
+    <Dialog title={props.title} onClose={props.onClose}>
+      <form class="stack" onSubmit={work.submit(props.onSubmit)}>
+        {props.children}
+        <Problem failure={work.failure ?? props.failure} />
+        <footer>
+          <Button onClick={props.onClose}>{(work.busy && props.busyLabel) || "Cancel"}</Button>
+          <Button kind="primary" type="submit" busy={work.busy}>
+            {props.verb}
+          </Button>
+        </footer>
+      </form>
+    </Dialog>
   );
 }
 

@@ -1,10 +1,10 @@
 // What stands in for content: nothing yet, not yet, or a failure.
-import type { ComponentChildren, ComponentType } from "preact";
+import type { ComponentChildren, ComponentProps, ComponentType } from "preact";
 import type { Failure } from "../transport";
 import { Button, type Tone } from "./controls";
 import { explain } from "./format";
 import { Icon, type IconName } from "./icon";
-import { useLoad } from "./load";
+import { type Loaded, useLoad } from "./load";
 
 export function Empty(props: { icon: IconName; title: string; tone?: Tone; children?: ComponentChildren }) {
   return (
@@ -34,6 +34,24 @@ export function Failed({ title, failure, retry }: { title: string; failure: Fail
       <p>{explain(failure)}</p>
       {retry && <Button onClick={retry}>Try again</Button>}
     </Empty>
+  );
+}
+
+/** Stands in for something that has not loaded, and says why if it will not. */
+export function NotYet({ what, loaded }: { what: string; loaded: Loaded<unknown> }) {
+  if (!loaded.failure) return <Loading />;
+  return <Failed title={`${what} did not load`} failure={loaded.failure} retry={loaded.reload} />;
+}
+
+/** News across the top of a page. */
+export function Banner({ tone, icon, children, ...rest }: { tone: Tone; icon: IconName } & ComponentProps<"section">) {
+  return (
+    <section class="banner" data-tone={tone} {...rest}>
+      <span class="banner-icon">
+        <Icon name={icon} size={20} />
+      </span>
+      {children}
+    </section>
   );
 }
 
