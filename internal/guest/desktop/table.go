@@ -138,8 +138,10 @@ func (d *Desktop) readTable(ctx context.Context, it *item, limit time.Duration) 
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	table, err := Table{}, ErrCannot
-	if h, ok := it.node.Handle.(TableHandle); ok {
-		table, err = h.Rows(limited, mostTableRows)
+	if it.node != nil { // A word that OCR has read has none.
+		if h, ok := it.node.Handle.(TableHandle); ok {
+			table, err = h.Rows(limited, mostTableRows)
+		}
 	}
 	if errors.Is(err, ErrCannot) && tables[it.Role] {
 		table, err = d.rowsInOutline(limited, it)
