@@ -227,6 +227,11 @@ func (b *Browser) announce(format string, args ...any) {
 	b.activity.Stirred("browser news")
 }
 
+// retract takes back news that has not been told yet. The caller holds the lock.
+func (b *Browser) retract(text string) {
+	b.news = slices.DeleteFunc(b.news, func(other string) bool { return other == text })
+}
+
 // log keeps a console message or a failed request. The caller holds the lock.
 func (b *Browser) log(t *tab, level, text string) {
 	entry := level + ": " + action.Quote(action.Shorten(text, 500))

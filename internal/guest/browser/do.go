@@ -76,7 +76,7 @@ func (b *Browser) Do(ctx context.Context, r *action.BrowserRequest, target deskt
 	if front := b.front(); front != nil {
 		if result.Tab = new(front.describe()); result.Summary == "" && result.Value == nil {
 			result.Summary = "Tab " + result.Tab.Line()
-			b.news = slices.DeleteFunc(b.news, func(text string) bool { return text == front.wentTo(front.url) })
+			b.retract(front.wentTo(front.url))
 		}
 	}
 	return reply, explain(err)
@@ -124,9 +124,7 @@ func (b *Browser) takeLogs(result *action.BrowserResult, budget int) {
 }
 
 func (t *tab) inMain(ctx context.Context, function string, args ...any) error {
-	t.browser.mu.Lock()
-	main := t.main()
-	t.browser.mu.Unlock()
+	main := t.currentMain()
 	if main == nil {
 		return errLeaving
 	}
@@ -163,9 +161,7 @@ func (t *tab) close(ctx context.Context) (string, error) {
 
 func (t *tab) answer(ctx context.Context, accept bool, text string) (string, error) {
 	b := t.browser
-	b.mu.Lock()
-	open := t.dialog
-	b.mu.Unlock()
+	open := t.currentDialog()
 	if open == nil {
 		return "", action.Errorf(action.NotFound, "tab %s shows no alert, confirm or prompt", t.id).Then("a dialog that the page draws itself is answered with click")
 	}

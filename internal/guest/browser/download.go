@@ -144,7 +144,7 @@ func saveNew(folder, name string, content io.Reader) (string, error) {
 // endDownload is called with the lock held.
 func (b *Browser) endDownload(d *download, state, path string) {
 	d.ended, d.held = true, false
-	b.news = slices.DeleteFunc(b.news, func(text string) bool { return text == started(d.name) })
+	b.retract(started(d.name))
 	if b.noDownloads && state != "completed" {
 		b.announce("The download of %s was refused: files are off on this desktop (host_files).", action.Quote(d.name))
 		return
@@ -163,10 +163,7 @@ const heldAfter = time.Second
 
 func isInsecure(address string) bool {
 	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "http" {
-		return false
-	}
-	return !isLoopback(u.Hostname())
+	return err == nil && u.Scheme == "http" && !isLoopback(u.Hostname())
 }
 
 func isLoopback(host string) bool {
@@ -184,7 +181,7 @@ func (b *Browser) hold(d *download) {
 		return
 	}
 	d.held = true
-	b.news = slices.DeleteFunc(b.news, func(text string) bool { return text == started(d.name) })
+	b.retract(started(d.name))
 	b.announce("Not saved: "+heldReason+". To have it, "+heldCure+".", action.Quote(d.name))
 }
 

@@ -37,9 +37,7 @@ func (b *Browser) Strike(ctx context.Context, text string) error {
 	if err != nil {
 		return desktop.ErrCannot
 	}
-	b.mu.Lock()
-	main := t.main()
-	b.mu.Unlock()
+	main := t.currentMain()
 	if main == nil || !main.hasKeyboard(ctx) {
 		return desktop.ErrCannot
 	}

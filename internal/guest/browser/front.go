@@ -49,11 +49,8 @@ func (b *Browser) findFront(ctx context.Context) {
 			if !known || inFront == t.visible {
 				continue
 			}
-			t.visible = inFront
+			t.setVisible(inFront)
 			t.changes++
-			if inFront {
-				t.raised = time.Now()
-			}
 		}
 	})
 }
@@ -91,6 +88,11 @@ func (t *tab) hearVisibility(visible bool) {
 		go t.browser.findFront(context.Background())
 		return
 	}
+	t.setVisible(visible)
+}
+
+// setVisible is called with the lock held.
+func (t *tab) setVisible(visible bool) {
 	t.visible = visible
 	if visible {
 		t.raised = time.Now()

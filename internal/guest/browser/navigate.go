@@ -96,7 +96,7 @@ func (t *tab) activate(ctx context.Context) error {
 	defer cancel()
 	b := t.browser
 	_ = b.await(shown, func() bool { return t.visible })
-	b.update(func() { t.visible, t.raised = true, time.Now() })
+	b.update(func() { t.setVisible(true) })
 	return nil
 }
 

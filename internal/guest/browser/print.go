@@ -32,10 +32,7 @@ func (t *tab) hearPrint(open bool) {
 
 // dismiss closes the dialog of the tab's script, if it has one, as its Cancel button would.
 func (t *tab) dismiss(ctx context.Context) error {
-	b := t.browser
-	b.mu.Lock()
-	open := t.dialog
-	b.mu.Unlock()
+	open := t.currentDialog()
 	if open == nil || open.kind == desktop.PrintDialog {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -117,10 +118,7 @@ func (s *script) take(ctx context.Context, data []byte) bool {
 	if len(s.commands) < maxDomains {
 		s.commands[action.Shorten(domain, 30)]++
 	}
-	session := s.root
-	if command.Session != "" {
-		session = command.Session
-	}
+	session := cmp.Or(command.Session, s.root)
 	s.mu.Lock()
 	own := s.sessions[session]
 	s.mu.Unlock()

@@ -69,6 +69,20 @@ var errLeaving = errors.New("the tab is leaving its page")
 
 func (t *tab) main() *frame { return t.frames[t.target] }
 
+// currentMain is main for a caller that does not hold the lock.
+func (t *tab) currentMain() *frame {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	return t.main()
+}
+
+// currentDialog returns the open dialog, or nil, to a caller that does not hold the lock.
+func (t *tab) currentDialog() *dialog {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	return t.dialog
+}
+
 func (t *tab) describe() action.Tab {
 	return action.Tab{ID: t.id, Title: t.title, URL: t.url, Current: t == t.browser.front()}
 }

@@ -143,6 +143,11 @@ func (it *item) inside(role string) bool {
 	return false
 }
 
+// signature is the same for elements of two pages that read alike under a name.
+func signature(it *item, name string) string {
+	return fmt.Sprint(it.Role, name, it.Value, it.is(Selected), it.is(Checked), it.is(Disabled))
+}
+
 // foldNavigation makes one line of the runs of links that a new page shares with the page before it.
 func (c *comparison) foldNavigation() {
 	const leastLinks = 4
@@ -150,13 +155,10 @@ func (c *comparison) foldNavigation() {
 	if was == nil || now == nil || was.key == now.key || was.Value == now.Value {
 		return
 	}
-	signature := func(it *item) string {
-		return fmt.Sprint(it.Role, it.Name, it.Value, it.is(Selected), it.is(Checked), it.is(Disabled))
-	}
 	c.foldFooter(was, now)
 	known := map[string]bool{}
 	for _, it := range c.before.under(was) {
-		known[signature(it)] = true
+		known[signature(it, it.Name)] = true
 	}
 
 	var repeated, run []*change
@@ -168,7 +170,7 @@ func (c *comparison) foldNavigation() {
 		run, links = nil, 0
 	}
 	for _, ch := range c.changes {
-		if !ch.is(InPage) || fields[ch.Role] || ticks[ch.Role] || ch.Role == "heading" || !known[signature(ch.item)] {
+		if !ch.is(InPage) || fields[ch.Role] || ticks[ch.Role] || ch.Role == "heading" || !known[signature(ch.item, ch.Name)] {
 			endRun()
 			continue
 		}
@@ -190,7 +192,7 @@ func (c *comparison) foldFooter(was, now *item) {
 			if it.Role == "text" {
 				name = digitRuns.ReplaceAllString(name, "")
 			}
-			lines = append(lines, fmt.Sprint(it.Role, name, it.Value, it.is(Selected), it.is(Checked), it.is(Disabled)))
+			lines = append(lines, signature(it, name))
 			links += btoi(it.Role == "link")
 		}
 		return lines, links

@@ -118,8 +118,7 @@ func (t *turn) focusItem(it *item) (*item, error) {
 }
 
 func (t *turn) hasKeyboard(it *item) bool {
-	focus := t.latest.focus()
-	if focus == nil || focus.key != it.key {
+	if !it.hasFocusIn(t.latest) {
 		return false
 	}
 	now, err := t.contents(it)

@@ -69,7 +69,7 @@ func (d *deed) stillShows(v *view, s action.Sign) bool {
 // surprise returns a new dialog that no sign accounts for.
 func (t *turn) surprise(d *deed, v *view) *item {
 	for _, it := range v.items {
-		window, alert := it.isWindow() && it.window.isDialog(), it.Role == "alert" && it.is(InPage) && it.parent.isWindow()
+		window, alert := it.isDialogWindow(), it.isPageDialog()
 		if !window && !alert || d.before.byKey[it.key] != nil {
 			continue
 		}

@@ -193,7 +193,7 @@ func (s *stroke) follow(points []image.Point) error {
 func (s *stroke) catchUp() {
 	start := time.Now()
 	s.takeIn(s.at)
-	if s.latest == nil || s.latest.page == nil || s.latest.topAt(s.at) != s.latest.page.window {
+	if !s.overPage(s.at) {
 		// A toolkit answers the ping at once, and hands the move on with its next frame.
 		ctx, cancel := context.WithTimeout(s.ctx, firstSign)
 		s.activity.awaitChange(ctx, s.sent, time.Now().Add(quiet*2))
@@ -273,7 +273,7 @@ func (s *stroke) scrollTo(it *item) (spot, error) {
 	}
 	aim, err := h.Aim(s.ctx)
 	if err == nil && aim.Cover != "" {
-		err = action.Errorf(action.Covered, "%s is covered by %s", it.Label(), aim.Cover).Then("close or answer that first")
+		err = coveredInPage(it, aim)
 	}
 	return spot{Point: aim.At, item: it}, err
 }
@@ -296,7 +296,7 @@ func (s *stroke) hoverBeside(carried *item, end spot, place string) error {
 			break
 		}
 		edge := extent.edge(end.Point, place)
-		if h := hitTesterOf(end.item); h != nil && s.latest.page != nil && !edge.In(s.latest.page.area) {
+		if hitTesterOf(end.item) != nil && s.latest.page != nil && !edge.In(s.latest.page.area) {
 			if err := end.item.node.Handle.Do(s.ctx, Reveal, ""); err != nil {
 				return err
 			}

@@ -2,7 +2,6 @@ package desktop
 
 import (
 	"context"
-	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -55,10 +54,9 @@ func (d *Desktop) drawnLines(ctx context.Context, v *view, items []*item) (lines
 			line = slices.DeleteFunc(slices.Clone(line), func(w Word) bool { return !it.shows(v.topAt(centre(w.Bounds))) })
 			var phrases []*item
 			for _, w := range runs(line) {
-				e := action.Element{Role: "word", Name: w.Text, Bounds: action.RectOf(w.Bounds), Depth: it.Depth + 1}
-				r := referent{key: fmt.Sprint("word ", w), label: e, word: &seenWord{w, pixels.Crop(w.Bounds).Hash()}}
-				e.Ref, _ = d.refs.give(r)
-				phrases = append(phrases, &item{Element: e, key: r.key, area: w.Bounds, order: it.order})
+				phrase := d.listWord(w, pixels, it.Depth+1)
+				phrase.order = it.order
+				phrases = append(phrases, phrase)
 			}
 			lines = append(lines, phrases)
 		}

@@ -126,10 +126,10 @@ func (lay layout) distinction(it *item, twins []*item) string {
 }
 
 func menusAbove(it *item) (names []string) {
-	if it.is(InPage) || it.Role != "menu" && it.Role != "menuitem" {
+	if it.is(InPage) || !isMenuEntry(it) {
 		return nil
 	}
-	for up := it.parent; up != nil && (up.Role == "menu" || up.Role == "menuitem") && up.Name != ""; up = up.parent {
+	for up := it.parent; up != nil && isMenuEntry(up) && up.Name != ""; up = up.parent {
 		names = slices.Insert(names, 0, up.Name)
 	}
 	return names

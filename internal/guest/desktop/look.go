@@ -34,7 +34,12 @@ func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (
 	var err error
 	if pixelsOnly := show == "screenshot" || show == "ocr"; !pixelsOnly || r.Window+r.Ref+r.Selector+r.Name != "" {
 		d.ahead.outline.Store(time.Now().UnixNano())
-		if v, root, err = d.subject(ctx, r); err != nil {
+		v, err = d.observeWhole(ctx)
+		if err != nil {
+			return nil, err
+		}
+		root, err = d.narrowedTo(ctx, v, r)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -160,15 +165,7 @@ func btoi(b bool) int {
 	return 0
 }
 
-// subject reads the desktop, and returns the window or element that a look is narrowed to, if any.
-func (d *Desktop) subject(ctx context.Context, r *action.LookRequest) (v *view, root *item, err error) {
-	if v, err = d.observeWhole(ctx); err != nil {
-		return nil, nil, err
-	}
-	root, err = d.narrowedTo(ctx, v, r)
-	return v, root, err
-}
-
+// narrowedTo returns the window or element that a look is narrowed to, if any.
 func (d *Desktop) narrowedTo(ctx context.Context, v *view, r *action.LookRequest) (*item, error) {
 	switch {
 	case r.Ref != "":

@@ -18,7 +18,7 @@ func (it *item) inMenuBar() bool {
 
 // menuPath returns the names that lead from a menu bar to it, or nil if it is in no menu bar.
 func menuPath(it *item) (path []string) {
-	for ; it != nil && (it.Role == "menu" || it.Role == "menuitem"); it = it.parent {
+	for ; it != nil && isMenuEntry(it); it = it.parent {
 		path = slices.Insert(path, 0, it.Name)
 		if it.inMenuBar() {
 			return path
@@ -128,12 +128,11 @@ func (t *turn) pointAtMenu(menu *item) ([]*item, error) {
 	before := t.latest
 	shown := func(v *view) []*item {
 		own := keep(v.items, func(it *item) bool { return it.key != menu.key && it.within(v.byKey[menu.key]) && !it.area.Empty() })
-		if own = keep(own, func(it *item) bool { return it.Role == "menuitem" || it.Role == "menu" }); len(own) > 0 {
+		own = keep(own, isMenuEntry)
+		if len(own) > 0 {
 			return own
 		}
-		return keep(v.items, func(it *item) bool {
-			return before.byKey[it.key] == nil && (it.Role == "menuitem" || it.Role == "menu")
-		})
+		return keep(v.items, func(it *item) bool { return before.byKey[it.key] == nil && isMenuEntry(it) })
 	}
 	if _, err := t.pressOn(menu, nil); err != nil {
 		return nil, err

@@ -37,20 +37,23 @@ func (d *Desktop) read(ctx context.Context, area image.Rectangle) (lines [][]Wor
 	return lines, f, err
 }
 
+// listWord gives a ref to a word that was read in a frame.
+func (d *Desktop) listWord(w Word, f picture.Frame, depth int) *item {
+	e := action.Element{Role: "word", Name: w.Text, Bounds: action.RectOf(w.Bounds), Depth: depth}
+	r := referent{key: fmt.Sprint("word ", w), label: e, word: &seenWord{w, f.Crop(w.Bounds).Hash()}}
+	e.Ref, _ = d.refs.give(r)
+	return &item{Element: e, key: r.key, area: w.Bounds}
+}
+
 func (d *Desktop) ocr(ctx context.Context, area image.Rectangle, r *action.LookRequest, budget int, result *action.LookResult) error {
 	lines, f, err := d.read(ctx, area)
 	if err != nil {
 		return err
 	}
-	element := func(w Word) action.Element {
-		e := action.Element{Role: "word", Name: w.Text, Bounds: action.RectOf(w.Bounds)}
-		e.Ref, _ = d.refs.give(referent{key: fmt.Sprint("word ", w), label: e, word: &seenWord{w, f.Crop(w.Bounds).Hash()}})
-		return e
-	}
 	if result.Located = r.Find != ""; result.Located {
 		for _, line := range lines {
 			for _, w := range phrases(line, r.Find) {
-				result.Elements = append(result.Elements, element(w))
+				result.Elements = append(result.Elements, d.listWord(w, f, 0).Element)
 			}
 		}
 		result.Elements = page(result.Elements, func(e action.Element) int { return len(e.Line()) + 20 }, r.Cursor, budget, result)
@@ -64,7 +67,7 @@ func (d *Desktop) ocr(ctx context.Context, area image.Rectangle, r *action.LookR
 		for _, line := range page(lines, size, r.Cursor, budget, result) {
 			result.Content += fmt.Sprintf("y=%d:", centre(line[0].Bounds).Y)
 			for _, w := range line {
-				e := element(w)
+				e := d.listWord(w, f, 0).Element
 				result.Words = append(result.Words, e)
 				result.Content += " [" + e.Ref + "]" + e.Name
 			}

@@ -77,8 +77,7 @@ func (t *turn) open(r *action.OpenRequest) error {
 		return nil
 	}
 	// A desktop that is still starting can leave the keyboard with its background, where the next keys would be lost.
-	active := t.latest.firstWindow(func(s *surface) bool { return s.Active && s.Kind == Application })
-	if now := t.latest.byKey[shown.item.key]; active == nil && now != nil && !now.window.Minimized {
+	if now := t.latest.byKey[shown.item.key]; t.latest.active() == nil && now != nil && !now.window.Minimized {
 		_ = t.raise(now.window) // It is open all the same, and the effect says that it is not active.
 	}
 	return nil
@@ -179,18 +178,14 @@ func (v *view) processes() (pids []int) {
 // awaitReady waits for a new window's controls. An application that is too busy starting to answer
 // gets until the deadline, since some throw away the keys that come in that time.
 func (t *turn) awaitReady(shown *surface, deadline time.Time) error {
-	answers := func(v *view) bool {
-		now := v.byKey[shown.item.key]
-		return now == nil || !now.window.reading.Frozen
-	}
 	described, err := t.until(describeLimit, func(v *view) bool {
 		now := v.byKey[shown.item.key]
 		return now == nil || len(v.under(now)) > 1
 	})
-	if err != nil || described || answers(t.latest) {
+	if err != nil || described || shown.answersIn(t.latest) {
 		return err
 	}
-	ready, err := t.until(time.Until(deadline), answers)
+	ready, err := t.until(time.Until(deadline), shown.answersIn)
 	if err == nil && !ready {
 		t.reply.Notef("It is still starting, and may lose input. First use wait with until=element.")
 	}

@@ -168,7 +168,7 @@ func (d *Desktop) Keyboard(ctx context.Context) (k Keyboard) {
 		return k
 	}
 	// A terminal does not say when it asks for a password, and a popup may have taken the keyboard.
-	if caughtUp && it.is(Editable) && it.Role != "terminal" && it.node.Handle != nil && v.firstWindow(func(s *surface) bool { return s.Kind == Popup }) == nil {
+	if caughtUp && it.is(Editable) && it.Role != "terminal" && it.node.Handle != nil && v.popups() == 0 {
 		now, err := it.node.Handle.Read(ctx, false) // The view may come from a cache.
 		k.Plain = err == nil && now.Is(Focused) && now.Role != "password"
 	}

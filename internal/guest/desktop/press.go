@@ -79,10 +79,15 @@ func (t *turn) ping(limit time.Duration) {
 	t.Windows.CatchUp(ctx)
 }
 
+// overPage reports whether the latest view, if there is one, has the current page's window on top at a point.
+func (t *turn) overPage(p image.Point) bool {
+	return t.latest != nil && t.latest.page != nil && t.latest.topAt(p) == t.latest.page.window
+}
+
 // takeIn waits until the application under a point has handled the pointer's moves.
 func (t *turn) takeIn(p image.Point) {
 	t.ping(intakeLimit)
-	if t.latest == nil || t.latest.page == nil || t.latest.topAt(p) != t.latest.page.window {
+	if !t.overPage(p) {
 		return
 	}
 	if h := hitTesterOf(t.latest.page); h != nil {
@@ -234,7 +239,7 @@ func (t *turn) disturbed(it *item) bool {
 	}
 	// The highlight of a menu follows the pointer, and says nothing of where the items are.
 	stirred, _ := t.activity.times()
-	if it.Role != "menu" && it.Role != "menuitem" && stirred.After(t.latest.at) {
+	if !isMenuEntry(it) && stirred.After(t.latest.at) {
 		return true
 	}
 	now, err := it.node.Handle.Read(t.ctx, false)

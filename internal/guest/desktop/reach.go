@@ -91,7 +91,8 @@ func (t *turn) reachInPage(it *item, h HitTester) (spot, error) {
 		placed.window = t.latest.page.window
 		it = &placed
 	}
-	if popup := t.latest.firstWindow(func(s *surface) bool { return s.Kind == Popup }); popup != nil {
+	popup := t.latest.popup()
+	if popup != nil {
 		if it.Role == "option" && it.parent != nil && it.parent.Role == "combobox" && popup.PID == it.window.PID {
 			return spot{}, ErrCannot // The popup is its own list, which the browser draws.
 		}
@@ -113,7 +114,7 @@ func (t *turn) reachInPage(it *item, h HitTester) (spot, error) {
 	case err != nil:
 		return spot{}, err
 	case aim.Cover != "":
-		return spot{}, action.Errorf(action.Covered, "%s is covered by %s", it.Label(), aim.Cover).Then("close or answer that first")
+		return spot{}, coveredInPage(it, aim)
 	}
 	switch top := t.latest.topAt(aim.At); {
 	case top == nil:
@@ -162,8 +163,7 @@ func (v *view) isSliver(it *item) bool {
 // uncover scrolls a row that is cut by its list's edge wholly into view.
 func (t *turn) uncover(it *item) (*item, error) {
 	list := enclosingList(it)
-	t.provoke()
-	err := it.node.Handle.Do(t.ctx, Reveal, "")
+	err := t.ask(it, Reveal, "")
 	if errors.Is(err, ErrCannot) {
 		direction := Button("wheel down")
 		if centre(it.node.Bounds).Y < centre(list.area).Y {
@@ -189,7 +189,7 @@ func (v *view) freePoint(it *item) (spot, *surface) {
 	if blocker := v.blocker(it.window); blocker != nil {
 		return spot{}, blocker
 	}
-	popup := v.firstWindow(func(s *surface) bool { return s.Kind == Popup })
+	popup := v.popup()
 	if popup != nil && it.window.Kind != Popup && (!it.floats && !it.inMenuBar() || popup.PID != it.window.PID) {
 		return spot{}, popup
 	}

@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -121,9 +122,9 @@ func (t *turn) readBack(w write) error {
 // tookText reports whether something new shows the text, as a tag does that a field has made of it.
 func (t *turn) tookText(w write) bool {
 	text := keepRunes(foldText(w.text), isAlphanumeric)
-	return text != "" && len(keep(t.latest.items, func(it *item) bool {
+	return text != "" && slices.ContainsFunc(t.latest.items, func(it *item) bool {
 		return t.before.byKey[it.key] == nil && it.key != w.field.key && keepRunes(foldText(it.Name), isAlphanumeric) == text
-	})) > 0
+	})
 }
 
 // awaitEcho reads the field until it is as written, or has stopped changing. The time counts only

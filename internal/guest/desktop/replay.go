@@ -209,15 +209,16 @@ func (t *turn) focusOn(l *action.Locator) error {
 			return err
 		}
 	}
-	focused := func(v *view) bool { return v.focus() != nil && v.focus().key == it.key }
-	if it.isWindow() || focused(t.latest) {
+	if it.isWindow() || it.hasFocusIn(t.latest) {
 		return nil
 	}
-	if has, err := t.until(firstSign, focused); has || err != nil {
+	has, err := t.until(firstSign, it.hasFocusIn)
+	if has || err != nil {
 		return err
 	}
 	_ = t.ask(it, Focus, "") // Whether it worked shows next.
-	if has, err := t.until(reactLimit, focused); has || err != nil {
+	has, err = t.until(reactLimit, it.hasFocusIn)
+	if has || err != nil {
 		return err
 	}
 	return action.Errorf(action.Failed, "the keys are meant for %s, which does not take the keyboard", it.Label()).Then(askForHelp)

@@ -18,7 +18,7 @@ func (d *Desktop) selectElements(ctx context.Context, r *action.FindRequest, bud
 	}
 	var found []*item
 	var last *view
-	met, err := d.watch(ctx, limit, func(v *view) bool {
+	met, err := d.watch(ctx, limit, d.observeWhole, func(v *view) bool {
 		last, found = v, selected(ctx, v.scope(r.Window), r)
 		switch r.Until {
 		case "absent":

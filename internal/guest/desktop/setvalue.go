@@ -176,7 +176,7 @@ func (t *turn) focusQuietly(it *item) error {
 	if err := t.ask(it, Focus, ""); err != nil {
 		return err
 	}
-	focused, err := t.until(reactLimit, func(v *view) bool { return v.focus() != nil && v.focus().key == it.key })
+	focused, err := t.until(reactLimit, it.hasFocusIn)
 	if err != nil || !focused {
 		return cmp.Or(err, ErrCannot)
 	}

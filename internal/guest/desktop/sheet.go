@@ -142,7 +142,7 @@ func (t *turn) findCells(target action.Target) (_ cells, isRange bool, _ error) 
 	}
 	name, area, ok := parseRange(address)
 	other := func(it *item) bool { return it.Role != "cell" && foldName(it.Name) == foldName(address) }
-	if !ok || !roleMatches(target.Role, "cell") || target.Ref+target.Role == "" && len(keep(v.items, other)) > 0 {
+	if !ok || !roleMatches(target.Role, "cell") || target.Ref+target.Role == "" && slices.ContainsFunc(v.items, other) {
 		return cells{}, false, nil
 	}
 	root, err := t.window(v, window)
@@ -168,10 +168,7 @@ func (t *turn) findCells(target action.Target) (_ cells, isRange bool, _ error) 
 
 // awaitSheet gives a spreadsheet time to finish computing, if it did not answer the latest reading.
 func (t *turn) awaitSheet(c cells) error {
-	answers := func(v *view) bool {
-		window := v.byKey[c.table.window.item.key]
-		return window == nil || !window.window.reading.Frozen
-	}
+	answers := c.table.window.answersIn
 	if answers(t.latest) {
 		return nil
 	}
@@ -185,7 +182,8 @@ func (t *turn) showSheet(c cells, name string) (cells, error) {
 	if err := t.awaitSheet(c); err != nil {
 		return c, err
 	}
-	if blocker := cmp.Or(t.latest.blocker(window), t.latest.firstWindow(func(s *surface) bool { return s.Kind == Popup })); blocker != nil {
+	blocker := cmp.Or(t.latest.blocker(window), t.latest.popup())
+	if blocker != nil {
 		return c, covered(c.table, blocker)
 	}
 	if editor, err := c.sheet.CellEditor(t.ctx); err != nil {

@@ -117,6 +117,10 @@ func covered(it *item, cover *surface) error {
 	return action.Errorf(action.Covered, "%s is covered by %s", it.Label(), cover.item.Label()).Then("move or minimize one of the windows")
 }
 
+func coveredInPage(it *item, aim Aim) error {
+	return action.Errorf(action.Covered, "%s is covered by %s", it.Label(), aim.Cover).Then("close or answer that first")
+}
+
 // reveal brings onto the screen an element that is scrolled away or in a closed menu.
 func (t *turn) reveal(it *item) (*item, error) {
 	if path := menuPath(it); len(path) > 1 && !it.is(InPage) {
@@ -201,9 +205,7 @@ func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
 // A file dialog, for one, enables Save only a moment after the name is typed.
 func (t *turn) awaitEnabled(which func(*item) bool) error {
 	const moment = 600 * time.Millisecond
-	ready := func(v *view) bool {
-		return !slices.ContainsFunc(v.items, func(it *item) bool { return which(it) && it.is(Disabled) })
-	}
+	ready := allEnabled(which)
 	left := moment - min(time.Since(t.sent), time.Since(t.told.input))
 	if left <= 0 || ready(t.latest) {
 		return nil
@@ -219,10 +221,15 @@ func (t *turn) awaitDefaultButton() error {
 	if t.sent.IsZero() || t.latest.fileDialog() == nil {
 		return t.awaitEnabled(isDefault)
 	}
-	_, err := t.until(takeLimit, func(v *view) bool {
-		return !slices.ContainsFunc(v.items, func(it *item) bool { return isDefault(it) && it.is(Disabled) })
-	})
+	_, err := t.until(takeLimit, allEnabled(isDefault))
 	return err
+}
+
+// allEnabled returns the test that none of some elements is disabled.
+func allEnabled(which func(*item) bool) func(*view) bool {
+	return func(v *view) bool {
+		return !slices.ContainsFunc(v.items, func(it *item) bool { return which(it) && it.is(Disabled) })
+	}
 }
 
 func enabled(it *item) error {

@@ -211,7 +211,7 @@ func (t *turn) until(limit time.Duration, holds func(*view) bool) (bool, error) 
 	if err := t.Input.Flush(); err != nil {
 		return false, err
 	}
-	return t.watchWith(t.ctx, limit, t.observeCovered, func(v *view) bool {
+	return t.watch(t.ctx, limit, t.observeCovered, func(v *view) bool {
 		t.latest = v
 		return holds(v)
 	})

@@ -71,6 +71,13 @@ type item struct {
 
 func (it *item) isWindow() bool { return it.window != nil && it.window.item == it }
 
+func (it *item) isDialogWindow() bool { return it.isWindow() && it.window.isDialog() }
+
+// isPageDialog reports whether the item stands for a page's alert, confirm or prompt.
+func (it *item) isPageDialog() bool {
+	return it.Role == "alert" && it.is(InPage) && it.parent.isWindow()
+}
+
 func (it *item) is(s State) bool { return it.node != nil && it.node.Is(s) }
 
 // within reports whether it is ancestor or lies under it.
@@ -193,6 +200,17 @@ func (v *view) active() *surface {
 	return v.firstWindow(func(s *surface) bool { return s.Active && s.Kind == Application })
 }
 
+// popup returns the front one of the open menus and drop-down lists, or nil.
+func (v *view) popup() *surface {
+	return v.firstWindow(func(s *surface) bool { return s.Kind == Popup })
+}
+
+// answersIn reports whether a later view has the window responding, or gone.
+func (s *surface) answersIn(v *view) bool {
+	now := v.byKey[s.item.key]
+	return now == nil || !now.window.reading.Frozen
+}
+
 func (v *view) firstWindow(match func(*surface) bool) *surface {
 	if i := slices.IndexFunc(v.windows, match); i >= 0 {
 		return v.windows[i]
@@ -214,6 +232,12 @@ func (v *view) focus() (focused *item) {
 	return focused
 }
 
+// hasFocusIn reports whether a view has the focus on the element.
+func (it *item) hasFocusIn(v *view) bool {
+	focus := v.focus()
+	return focus != nil && focus.key == it.key
+}
+
 // selection returns the text that is selected in the active window.
 func (v *view) selection() string {
 	var parts []string
@@ -230,9 +254,9 @@ func (v *view) under(root *item) []*item {
 	if root == nil {
 		return v.items
 	}
-	return slices.DeleteFunc(slices.Clone(v.items), func(it *item) bool {
+	return keep(v.items, func(it *item) bool {
 		ownPopup := root.isWindow() && root.window.Active && it.window.Kind == Popup && it.window.PID == root.window.PID
-		return !it.within(root) && !ownPopup
+		return it.within(root) || ownPopup
 	})
 }
 

@@ -18,12 +18,8 @@ const lookAgain = 100 * time.Millisecond
 // drawnAfter is how long a wait gives the tree to show a text, before it also has OCR look for it.
 const drawnAfter = 300 * time.Millisecond
 
-// watch reads the whole desktop at each change, until holds is true of it or the time is up.
-func (d *Desktop) watch(ctx context.Context, limit time.Duration, holds func(*view) bool) (bool, error) {
-	return d.watchWith(ctx, limit, d.observeWhole, holds)
-}
-
-func (d *Desktop) watchWith(ctx context.Context, limit time.Duration, observe func(context.Context) (*view, error), holds func(*view) bool) (bool, error) {
+// watch reads the desktop with observe at each change, until holds is true of it or the time is up.
+func (d *Desktop) watch(ctx context.Context, limit time.Duration, observe func(context.Context) (*view, error), holds func(*view) bool) (bool, error) {
 	deadline := time.Now().Add(limit)
 	for {
 		v, err := observe(ctx)
@@ -65,7 +61,7 @@ func (d *Desktop) wait(ctx context.Context, r *action.WaitRequest, budget action
 	var found, dialog *item
 	var first, last *view
 	var failure error
-	met, err := d.watch(ctx, limit, func(v *view) bool {
+	met, err := d.watch(ctx, limit, d.observeWhole, func(v *view) bool {
 		first, last = cmp.Or(first, v), v
 		result.Summary, found, failure = check(ctx, v, r)
 		if result.Summary == "" && failure == nil && time.Since(start) >= min(drawnAfter, limit) {
@@ -200,9 +196,8 @@ const questionGrace = 1500 * time.Millisecond
 // newQuestion returns a dialog that an earlier view lacks, and that will not go away by itself as one about progress does.
 func (v *view) newQuestion(earlier *view) *item {
 	for _, it := range v.items {
-		window := it.isWindow() && it.window.isDialog()
-		alert := it.Role == "alert" && it.is(InPage) && it.parent.isWindow()
-		if earlier.byKey[it.key] != nil || !window && !alert {
+		alert := it.isPageDialog()
+		if earlier.byKey[it.key] != nil || !it.isDialogWindow() && !alert {
 			continue
 		}
 		inside := v.under(it)

@@ -123,16 +123,14 @@ func (t *turn) clearBlind(focus *item) error {
 	switch {
 	case focus != nil && focus.Role == "terminal":
 		return t.press("ctrl+e ctrl+u")
-	case focus == nil && (active == nil || active.reading.Root == nil && !active.reading.Frozen || active.reading.Page != nil && !t.pageHasKeyboard(active)):
+	case focus == nil && (active == nil || active.reading.Root == nil && !active.reading.Frozen || active.reading.Page != nil && !t.pageHasKeyboard()):
 		t.reply.Notef("The window does not describe that field, so it was cleared with ctrl+a and not read back.")
 		return t.press("ctrl+a BackSpace")
 	}
 	return errNoField(focus)
 }
 
-func (t *turn) pageHasKeyboard(s *surface) bool {
-	return s.reading.Page != nil && t.Pages.Strike(t.ctx, "") == nil
-}
+func (t *turn) pageHasKeyboard() bool { return t.Pages.Strike(t.ctx, "") == nil }
 
 func errNoField(focus *item) error {
 	where := "in no text field"

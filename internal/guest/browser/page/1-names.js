@@ -127,27 +127,35 @@ function drawnWithin(node, ancestor) {
 /** @param {string | null | undefined} text */
 const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim();
 
-/** The text of what is drawn in an element. The content of a field is never part of it. @param {Element} el @returns {string} */
-function contentOf(el) {
+/**
+ * Joins the texts that are drawn in an element, with spaces around each block.
+ * @param {Element} el
+ * @param {(inner: Element) => string | null} standIn gives the text that takes an inner element's place, or null for its own
+ * @returns {string}
+ */
+function joinTexts(el, standIn) {
   let text = "";
   for (const child of drawnChildren(el)) {
-    if (child instanceof Text) {
-      text += child.data;
-    } else if (
-      child instanceof Element &&
-      child.getAttribute("aria-hidden") !== "true" &&
-      !child.matches("input, select, textarea, style, script")
-    ) {
-      const style = getComputedStyle(child);
-      const own = child.getAttribute("aria-label") ?? child.getAttribute("alt");
-      if (style.display === "none" || style.visibility === "hidden") continue;
-      text +=
-        own === null && style.display === "inline" && child.localName !== "br"
-          ? contentOf(child)
-          : ` ${own ?? contentOf(child)} `;
-    }
+    if (child instanceof Text) text += child.data;
+    if (!(child instanceof Element)) continue;
+    const given = standIn(child);
+    if (given === "") continue;
+    const style = getComputedStyle(child);
+    if (style.display === "none" || style.visibility === "hidden") continue;
+    const gap = style.display === "inline" ? "" : " ";
+    text += given ?? gap + joinTexts(child, standIn) + gap;
   }
   return text;
+}
+
+/** What a screen reader says of an element's content. The content of a field is never part of it. @param {Element} el */
+function contentOf(el) {
+  return joinTexts(el, (inner) => {
+    if (inner.getAttribute("aria-hidden") === "true") return "";
+    if (inner.matches("input, select, textarea, style, script")) return "";
+    const label = inner.getAttribute("aria-label") ?? inner.getAttribute("alt");
+    return label !== null || inner.localName === "br" ? ` ${label ?? ""} ` : null;
+  });
 }
 
 /** @param {Element} el @returns {Element[]} */

@@ -420,14 +420,7 @@ const RENAMED = "[aria-label], [aria-labelledby], :has([aria-hidden], [aria-labe
 
 /** Is innerText, which does not pass through shadow roots and slots. @param {Element} el @returns {string} */
 function drawnText(el) {
-  const parts = [...drawnChildren(el)].map((child) => {
-    if (!(child instanceof Element)) return child instanceof Text ? child.data : "";
-    const style = getComputedStyle(child);
-    const undrawn = style.display === "none" || style.visibility === "hidden" || UNDRAWN.has(child.localName);
-    if (undrawn || child.matches("select, textarea")) return "";
-    return style.display === "inline" ? drawnText(child) : ` ${drawnText(child)} `;
-  });
-  return parts.join("");
+  return joinTexts(el, (inner) => (UNDRAWN.has(inner.localName) || inner.matches("select, textarea") ? "" : null));
 }
 
 /** The words that a control shows, if its name says something else. @param {Element} el @param {string} name */
