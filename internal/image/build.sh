@@ -9,6 +9,9 @@ export TMPDIR="$WORK/tmp"
 keep_debs='find "$1/var/cache/apt/archives" -maxdepth 1 -name "*.deb" -exec cp -ln -t "$DEBS" {} + || true'
 # With --dpkgopt, each essential package would pass a slow filter. dpkg unpacks them all again, and brings back what is included.
 drop_excluded='cd "$1" && rm -rf $(sed -n "s|^path-exclude=/||p" "$WORK/dpkg.cfg")'
+# The set-up builds the font cache, so fontconfig's own run is spared.
+hide_fc_cache='chroot "$1" dpkg-divert --quiet --no-rename /usr/bin/fc-cache && ln -s true "$1/usr/bin/fc-cache"'
+show_fc_cache='rm "$1/usr/bin/fc-cache" && chroot "$1" dpkg-divert --quiet --rename --remove /usr/bin/fc-cache'
 # 70debconf is set aside, since it would open every package once more, to ask questions that nobody answers.
 mmdebstrap --verbose --mode=unshare --variant=apt --format=directory \
 	--skip=download/empty --skip=essential/unlink --skip=check/signed-by \
@@ -18,6 +21,8 @@ mmdebstrap --verbose --mode=unshare --variant=apt --format=directory \
 	--extract-hook="$drop_excluded" \
 	--essential-hook='mv "$1/etc/apt/apt.conf.d/70debconf" "$WORK/tmp"' \
 	--customize-hook='mv "$WORK/tmp/70debconf" "$1/etc/apt/apt.conf.d"' \
+	--essential-hook="$hide_fc_cache" \
+	--customize-hook="$show_fc_cache" \
 	--customize-hook="$keep_debs" \
 	--customize-hook='cp -R --no-preserve=mode "$WORK/files/." "$1/"' \
 	--customize-hook='chroot "$1" env -i PATH=/usr/sbin:/usr/bin /bin/sh <"$WORK/setup.sh"' \
