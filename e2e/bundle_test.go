@@ -102,7 +102,11 @@ func TestOfficeInstallsOfflineAndCalcShowsItsVisibleCells(t *testing.T) {
 	d.do("click", "name", "C2", "role", "cell")
 	d.do("key", "keys", "ctrl+c")
 	testbed.Soon(t, "C2 on the clipboard", func() bool { return strings.Contains(d.do("clipboard")+"\n", "202\n") })
+	gallery := d.ref(b.Must("do", "look"), `togglebutton "Gallery"`)
 	d.do("element", "action", "set_value", "role", "cell", "name", "A1", "value", "=SUM(B1:C1)")
+	if now := d.ref(b.Must("do", "look"), `togglebutton "Gallery"`); now != gallery {
+		t.Errorf("the side bar's button was %s, and is %s", gallery, now)
+	}
 	d.do("click", "role", "cell", "name", "A1")
 	d.do("wait", "until", "text", "value", "=SUM(B1:C1)")
 	testbed.Has(t, b.Must("do", "look"), `text "Sheet 1 of 1"`, `combobox "Font Size"`, `togglebutton "Gallery" (name guessed)`)

@@ -83,9 +83,10 @@ func pageLabels(d desk) {
 	d.showHTML("labels", `<style>#bold::before { content: "Bold" }</style><p>Guest</p><input id=guest><p><input type=checkbox id=meal> Breakfast</p>
 		<p>Town: <input id=town aria-label="Where you live"></p><button id=bold></button>
 		<p>Budget</p><div id=budget role=slider tabindex=0 aria-valuenow=50 style="width: 20px; height: 20px; margin-left: 300px"></div>
+		<div><input aria-label=Room><div>Not booked</div></div><hr style="margin: 16px 0"><input value=Notes>
 		<canvas id=chart width=900 height=100></canvas>
 		<script>budget.onkeydown = ({key}) => budget.ariaValueNow = Math.min(200, +budget.ariaValueNow + ({ArrowRight: 10, ArrowLeft: -10}[key] ?? 0))</script>`)
-	d.has(d.do("look", "window", "page"), `textbox "Guest" (name guessed)`, `button "Bold"`)
+	d.has(d.do("look", "window", "page"), `textbox "Guest" (name guessed)`, `button "Bold"`, `textbox = "Notes"`)
 	d.Must("fill", d.jsonArgs(`{"fields": [{"name": "Guest", "value": "Zoë"}, {"name": "Breakfast", "value": "true"},
 		{"name": "Town", "value": "Oslo"}, {"name": "Budget", "value": "120"}]}`))
 	d.holds(`guest.value == "Zoë" && meal.checked && town.value == "Oslo" && budget.ariaValueNow == 120`)

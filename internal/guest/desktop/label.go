@@ -165,11 +165,27 @@ func (lay layout) labelOf(it *item) string {
 	}
 	around := lay.labels(it)
 	name := cmp.Or(around.own, around.above, before)
+	if name == before && around.own == "" && lay.trailsAnother(it) {
+		return ""
+	}
 	// What happens to stand near an editor is seldom about it.
 	if it.node.Bounds.Dy() > tallestLine && name != before && !strings.HasSuffix(name, ":") {
 		return ""
 	}
 	return name
+}
+
+// trailsAnother reports whether the text before a field stands far closer to the control above it, whose choice or hint it then is.
+func (lay layout) trailsAnother(it *item) bool {
+	if it.order < 2 {
+		return false
+	}
+	other, text := lay.ordered[it.order-2], lay.ordered[it.order-1]
+	if other.node == nil || text.node == nil || !fields[other.Role] && other.Role != "menu" {
+		return false
+	}
+	over, under := text.node.Bounds.Min.Y-other.node.Bounds.Max.Y, it.node.Bounds.Min.Y-text.node.Bounds.Max.Y
+	return over >= 0 && 2*over < under
 }
 
 // fieldFor returns the one field that a text labels, which may have another name. Any other item stands for itself.

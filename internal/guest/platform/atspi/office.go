@@ -50,6 +50,18 @@ func (w *walk) embeddedText(widget, drawn object, n *desktop.Node, origin image.
 	n.Bounds = boundsOf(extents).Add(origin)
 }
 
+// keyLoneButtons gives keys that last to the side bar's buttons. Each has a toolbar to itself, and all are made anew when the selection changes.
+func keyLoneButtons(bar *desktop.Node) {
+	for _, toolbar := range bar.Children {
+		if toolbar.Role != "toolbar" || len(toolbar.Children) != 1 {
+			continue
+		}
+		if button := wrapped(toolbar.Children[0]); button != nil && button.Is(desktop.Guessed) {
+			button.Key = bar.Key + " " + button.Name
+		}
+	}
+}
+
 // correction is what must be added to the places that objects of a kind report.
 func (a *app) correction(k *kind) image.Point {
 	if !k.drifts {

@@ -161,6 +161,8 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 		keyByName(n)
 	case w.app.office && k.role == roleFiller && len(paths) == 1 && len(n.Children) == 0:
 		w.embeddedText(o, object{w.app, paths[0].Path}, n, origin)
+	case w.app.office && !k.drifts && n.Role == "group":
+		keyLoneButtons(n)
 	case w.app.gtk && !w.app.office && k.role == rolePanel && len(paths) == 0 && n.Name == "" && at.depth > 0:
 		w.markCanvas(o, n, origin)
 	}
