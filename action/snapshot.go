@@ -91,6 +91,8 @@ type SnapshotResult struct {
 	Diff      *Diff      `json:"diff,omitempty"`
 	// MemoryKept says whether running programs are part of what was saved, listed or brought back.
 	MemoryKept bool `json:"memory_kept"`
+	// Deleted says that the call deleted the snapshot.
+	Deleted bool `json:"deleted,omitempty"`
 	// Job is set if the work outlasted the call.
 	Job string `json:"job,omitempty"`
 }
@@ -103,7 +105,7 @@ func (r *SnapshotResult) Text() string {
 	}
 	switch {
 	case r.Job != "": // It is not known yet.
-	case r.Diff != nil: // Nothing was saved or brought back.
+	case r.Diff != nil, r.Deleted: // Nothing was saved or brought back.
 	case r.MemoryKept:
 		out.add("Memory is kept: programs go on where they were.")
 	case len(r.Snapshots) > 1 && slices.ContainsFunc(r.Snapshots, func(s Snapshot) bool { return s.HasMemory }):

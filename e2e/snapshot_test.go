@@ -169,7 +169,7 @@ func TestSnapshots(t *testing.T) {
 		if all := d.bed.Must("ls"); strings.Contains(all, "broken") {
 			t.Errorf("a damaged file made a computer:\n%s", all)
 		}
-		d.bed.Must("snapshot", "delete", "clean")
+		d.lacks(d.bed.Must("snapshot", "delete", "clean"), "Memory")
 		d.refused("not_found", "computer", "action", "launch", "template", "clean")
 		testbed.Has(t, d.shIn("fresh", "cat notes"), "one")
 	})

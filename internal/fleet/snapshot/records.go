@@ -126,8 +126,8 @@ func (ss *Snapshots) delete(ctx context.Context, call *action.Call, r *action.Sn
 	if err != nil {
 		return nil, err
 	}
-	reply, _ := ss.reply(s, nil, "Deleted snapshot %s.", s.Name)
-	reply.Notes = nil
+	reply, result := ss.reply(s, nil, "Deleted snapshot %s.", s.Name)
+	reply.Notes, result.Deleted = nil, true
 	return reply, nil
 }
 

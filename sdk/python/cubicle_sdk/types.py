@@ -652,6 +652,7 @@ class SnapshotResult:
     computers: list[ComputerInfo] = field(default_factory=list)
     diff: Diff | None = None
     memory_kept: bool
+    deleted: bool = False
     job: str = ""
 
 

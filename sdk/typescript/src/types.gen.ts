@@ -569,6 +569,7 @@ export interface SnapshotResult {
   computers?: ComputerInfo[];
   diff?: Diff;
   memory_kept: boolean;
+  deleted?: boolean;
   job?: string;
 }
 
