@@ -60,7 +60,8 @@ func (r *ApproveRequest) Validate() error {
 		return Errorf(Invalid, "id does not go with %s", r.Action).Then("leave it out")
 	}
 	var err error
-	if r.ID = strings.ToLower(strings.TrimSpace(r.ID)); r.Only != "" {
+	r.ID = strings.ToLower(strings.TrimSpace(r.ID))
+	if r.Only != "" {
 		err = foldGiven("computer", &r.Only)
 	}
 	return cmp.Or(err, between("minutes", r.Minutes, 0, 1e6))

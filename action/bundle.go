@@ -71,7 +71,8 @@ func FindBundles(names string) (found []Bundle, _ error) {
 	wanted := strings.Fields(strings.ToLower(strings.ReplaceAll(names, ",", " ")))
 	var known []string
 	for _, b := range Bundles {
-		if known = append(known, b.Name); slices.Contains(wanted, b.Name) {
+		known = append(known, b.Name)
+		if slices.Contains(wanted, b.Name) {
 			found = append(found, b)
 		}
 	}

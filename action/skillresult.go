@@ -173,7 +173,8 @@ func (c *SkillContent) Text() string {
 // Text writes a step as JSON on one line, with its verb first.
 func (s Step) Text() string {
 	rest := maps.Clone(s)
-	if delete(rest, "do"); len(rest) == 0 {
+	delete(rest, "do")
+	if len(rest) == 0 {
 		return JSON(s)
 	}
 	return `{"do":` + JSON(s["do"]) + "," + JSON(rest)[1:]

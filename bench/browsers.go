@@ -46,7 +46,8 @@ func (r *rig) openBrowsers() *browsers {
 	}
 	cmd := exec.CommandContext(context.Background(), testbed.NodeProgram(r, "playwright-mcp"),
 		"--headless", "--isolated", "--browser=chromium", "--executable-path", chromium, "--config=config.json")
-	if cmd.Dir, cmd.Stderr = dir, os.Stderr; os.Geteuid() == 0 {
+	cmd.Dir, cmd.Stderr = dir, os.Stderr
+	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox")
 	}
 

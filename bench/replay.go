@@ -204,11 +204,13 @@ func replays(r *rig) {
 		side(func(r *rig) {
 			b = r.replay("pointed", c, chosen, i == 0, func(j job) []args { return filled(points[j.name], j.replayed) })
 		})
-		if both.Wait(); a.all+b.all < 2*len(chosen) {
+		both.Wait()
+		if a.all+b.all < 2*len(chosen) {
 			r.Fatalf("with %s, not every job could be set up", c.name)
 		}
 		r.add(row{work: "Replay: " + c.name, ours: a.String(), rival: "coordinates: " + b.String()})
-		if r.Logf("%s: %s; coordinates: %s", c.name, a, b); i > 0 {
+		r.Logf("%s: %s; coordinates: %s", c.name, a, b)
+		if i > 0 {
 			ours.add(a)
 			theirs.add(b)
 		}

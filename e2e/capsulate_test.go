@@ -226,7 +226,8 @@ func capsuleActions(c capsule) {
 
 	report = actions(`{"steps": [{"do": "screen"}, {"do": "click_element", "selector": {"name": "Absent"}, "waitMs": 0}, {"do": "exec", "cmd": ["touch", "late"]}]}`)
 	c.want(report, "ok=false", "completed=1", "stoppedAt=1", "stopReason=step_failed", "steps.1.i=1", "steps.1.status=422", "steps.1.code=not_found")
-	if c.sh("test ! -e late"); !report.IsError {
+	c.sh("test ! -e late")
+	if !report.IsError {
 		c.t.Error("a run that stopped passes for success")
 	}
 }

@@ -46,7 +46,8 @@ func cliExec(t *testing.T, b *testbed.Bed) {
 		t.Errorf("got %q", got)
 	}
 	var reply struct{ Result action.Output }
-	if b.JSON(&reply, "exec", "echo", "美国"); reply.Result.Stdout != "美国\n" {
+	b.JSON(&reply, "exec", "echo", "美国")
+	if reply.Result.Stdout != "美国\n" {
 		t.Errorf("with --json: %+v", reply)
 	}
 	if r := b.Run("exec", "--timeout", "200ms", "sleep", "600"); r.Code != 124 {
@@ -69,7 +70,8 @@ func cliInterrupt(t *testing.T, b *testbed.Bed) {
 	sleeping := func() bool { return b.Run("exec", "pgrep", "-fx", "sleep 4321").Code == 0 }
 	testbed.Soon(t, "the program's start", sleeping)
 	cmd.Process.Signal(os.Interrupt)
-	if cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
+	cmd.Wait()
+	if cmd.ProcessState.ExitCode() != 130 {
 		t.Errorf("it ended with %v", cmd.ProcessState)
 	}
 	testbed.Soon(t, "the program's end", func() bool { return !sleeping() })
@@ -116,7 +118,8 @@ func cliShell(t *testing.T, b *testbed.Bed) {
 	enter("\x03", "^C")
 	enter("echo code=$?\r", "code=130")
 	io.WriteString(terminal, "exit 9\r")
-	if cmd.Wait(); cmd.ProcessState.ExitCode() != 9 {
+	cmd.Wait()
+	if cmd.ProcessState.ExitCode() != 9 {
 		t.Errorf("it ended with %v", cmd.ProcessState)
 	}
 }

@@ -89,7 +89,8 @@ func replayOnChangedPages(d desk) {
 		text, _ := json.Marshal(d.spec(c.skill).Procedures["main"].Steps[0])
 		var step map[string]any
 		json.Unmarshal([]byte(strings.ReplaceAll(string(text), "{{to}}", "Cyd")), &step)
-		if step["within_s"] = 0.5; c.says == "Ran 1 step" || c.says == "Repaired" {
+		step["within_s"] = 0.5
+		if c.says == "Ran 1 step" || c.says == "Repaired" {
 			step["within_s"] = 20
 		}
 		answer := d.Call("run_steps", argsOf([]any{"steps", []any{step}}))

@@ -38,7 +38,8 @@ func (d desk) askToMonitor(pairs ...any) (question string, answer func(words ...
 			d.t.Fatalf("nobody was asked: %s", <-answered)
 		}
 		var open struct{ Result action.Approvals }
-		if d.bed.JSON(&open, "approve", "status", "default"); len(open.Result.Computers[0].Questions) > 0 {
+		d.bed.JSON(&open, "approve", "status", "default")
+		if len(open.Result.Computers[0].Questions) > 0 {
 			question = open.Result.Computers[0].Questions[0].Text
 		}
 		return question != ""
@@ -232,7 +233,8 @@ GLib.timeout_add(5, lambda: w.get_window().raise_() or True); Gtk.main()`
 			status = d.bed.Must("do", "monitor", `{"action":"status"}`)
 			return strings.Contains(status, "is off")
 		})
-		if d.has(status, c.why); c.undo != nil {
+		d.has(status, c.why)
+		if c.undo != nil {
 			c.undo()
 		}
 		gone()

@@ -63,7 +63,8 @@ func TestSecrets(t *testing.T) {
 		out := withSecret(d, "command", `echo "$pw"; echo "$pw" | base64; printf %s "$pw" | base64
 			python3 -c 'import os, json, html, urllib.parse as u; p = os.environ["pw"]; print(json.dumps(p), u.quote(p), u.quote_plus(p), html.escape(p), p.encode().hex(), sep="\n")'
 			node -p 'p = process.env.pw; [JSON.stringify(p), encodeURIComponent(p), encodeURI(p), new URLSearchParams({p}), btoa("me:" + unescape(encodeURIComponent(p)) + "!")].join("\n")'`)
-		if clean(d, out); strings.Count(out, "[secret:pw]") != 13 {
+		clean(d, out)
+		if strings.Count(out, "[secret:pw]") != 13 {
 			d.t.Errorf("a form got through:\n%s", out)
 		}
 		for _, pad := range []string{"", "12345", "1234567890", "123456789012345"} {

@@ -225,7 +225,8 @@ func capsulateHandoff(d desk, hooked <-chan map[string]any) {
 		if err != nil {
 			d.t.Fatal(err)
 		}
-		if response.Body.Close(); response.StatusCode != want {
+		response.Body.Close()
+		if response.StatusCode != want {
 			d.t.Errorf("%s with a view link: %s", verb, response.Status)
 		}
 	}

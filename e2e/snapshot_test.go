@@ -107,7 +107,8 @@ func TestSnapshots(t *testing.T) {
 			t.Errorf("the snapshots are %v", names)
 		}
 		removed, _, _ := strings.Cut(d.bed.Must("prune", "--before-restore", "0"), "On the disk")
-		if testbed.Has(t, removed, "snapshot before-restore-1"); !slices.Equal(snapshotNames(d.bed), []string{"before-restore-2", "clean"}) {
+		testbed.Has(t, removed, "snapshot before-restore-1")
+		if !slices.Equal(snapshotNames(d.bed), []string{"before-restore-2", "clean"}) {
 			t.Errorf("the snapshots are %v", snapshotNames(d.bed))
 		}
 		d.bed.Must("snapshot", "delete", "before-restore-2")

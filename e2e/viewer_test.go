@@ -73,7 +73,8 @@ func (p person) stream(request action.Request, out io.Writer) *stream {
 	}
 	go func() {
 		_, err := p.session.Do(ctx, &action.Call{Verb: action.VerbOf(request), Request: request, Actor: p.actor, Streams: &action.Streams{In: in, Out: out}})
-		if in.Close(); err != nil {
+		in.Close()
+		if err != nil {
 			s.Write([]byte(err.Error()))
 		}
 	}()

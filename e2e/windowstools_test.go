@@ -153,7 +153,8 @@ func automationInput(a automation) {
 	at := a.ok("mouse", "position")
 	x, _ := strconv.Atoi(a.at(at, "data.x"))
 	y, _ := strconv.Atoi(a.at(at, "data.y"))
-	if a.records(fmt.Sprint("press ", x, " ", y)); !image.Pt(x, y).In(image.Rect(140, 145, 230, 165)) {
+	a.records(fmt.Sprint("press ", x, " ", y))
+	if !image.Pt(x, y).In(image.Rect(140, 145, 230, 165)) {
 		a.t.Errorf("the click at %d,%d missed the word", x, y)
 	}
 	shot := a.ok("visual", "screenshot", "window_handle", canvas, "region_left", 400, "region_top", 300, "region_right", 410, "region_bottom", 308, "return_base64", true, "output_path", "red.png")

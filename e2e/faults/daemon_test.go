@@ -44,7 +44,8 @@ func (r rig) cut(kind string, args ...string) (acknowledged bool) {
 	go func() { cmd.Wait(); close(ended) }()
 	select {
 	case <-ended:
-		if r.spans[kind] = time.Since(began); !cmd.ProcessState.Success() {
+		r.spans[kind] = time.Since(began)
+		if !cmd.ProcessState.Success() {
 			r.t.Fatalf("%v failed by itself: %s", args, &said)
 		}
 	case <-time.After(delay):
@@ -101,7 +102,8 @@ func cutRestore(r rig) {
 	switch replaced := r.newSnapshots(); {
 	case len(replaced) == 1 && strings.HasPrefix(replaced[0], "before-restore-"):
 		// An engine saves what is replaced first, so a restore that is cut off may have done only that.
-		if r.snapshots[replaced[0]] = r.files; acknowledged || !onDocker() || !maps.Equal(r.read("default"), r.files) {
+		r.snapshots[replaced[0]] = r.files
+		if acknowledged || !onDocker() || !maps.Equal(r.read("default"), r.files) {
 			r.files = maps.Clone(r.snapshots[name])
 		}
 		r.drop(replaced[0])

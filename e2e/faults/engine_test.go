@@ -45,7 +45,8 @@ func (r rig) inEngine(disks, running, snapshots int) map[string]tally {
 		}
 	}
 	for _, c := range containers {
-		if add("containers", c.Names[0]); c.State == "running" || c.State == "paused" {
+		add("containers", c.Names[0])
+		if c.State == "running" || c.State == "paused" {
 			add("running containers", c.Names[0])
 		}
 	}

@@ -127,8 +127,11 @@ func damagedArchive(r rig) {
 		if ran := r.Run("snapshot", "import", file, "--as", "moved"); ran.Code == 0 {
 			r.wantFiles("moved", r.files)
 			r.Must("rm", "--purge", "moved")
-		} else if r.wantIn(ran.Stderr, "nothing was made"); r.has("moved") {
-			r.t.Fatalf("damage of kind %d at byte %d left a computer: %s", n%4, at, ran.Stderr)
+		} else {
+			r.wantIn(ran.Stderr, "nothing was made")
+			if r.has("moved") {
+				r.t.Fatalf("damage of kind %d at byte %d left a computer: %s", n%4, at, ran.Stderr)
+			}
 		}
 	}
 	r.drop(name)

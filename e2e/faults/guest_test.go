@@ -95,7 +95,8 @@ func memoryHog(r rig) {
 func endlessOutput(r rig) {
 	before := r.peakMemory()
 	text := r.confined(`head -c 100M /dev/zero | tr '\0' y; yes >&2 & yes`, 3)
-	if r.wantIn(strings.ToLower(text), "timed out"); len(text) > 3<<20 {
+	r.wantIn(strings.ToLower(text), "timed out")
+	if len(text) > 3<<20 {
 		r.t.Fatalf("the answer has %d bytes", len(text))
 	}
 	r.sh("default", `[ $(du -sm /tmp/cubicle-output | cut -f1) -lt 140 ]; sudo rm -f /tmp/cubicle-output/*`)

@@ -190,7 +190,8 @@ func (r rig) snapshotNames() (names []string) {
 // daemon returns the process id of this home's daemon, starting one if need be.
 func (r rig) daemon() int {
 	var status struct{ Result action.DaemonStatus }
-	if r.JSON(&status, "do", "daemon", "action=status"); status.Result.PID <= 1 {
+	r.JSON(&status, "do", "daemon", "action=status")
+	if status.Result.PID <= 1 {
 		r.t.Fatalf("the daemon's process id is %d", status.Result.PID)
 	}
 	return status.Result.PID

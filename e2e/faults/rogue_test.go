@@ -29,7 +29,8 @@ func rogueAgent(r rig) {
 		"much text": "broke the rules", "long error": "failed: xxx", "false dry run": "was dropped", "bad image": "The image was left out",
 	} {
 		answer := r.client.Call("read_file", testbed.Args{"path": path})
-		if r.wantIn(answer.Text, want); len(answer.Text) > 20_000 || len(answer.Images) > 0 {
+		r.wantIn(answer.Text, want)
+		if len(answer.Text) > 20_000 || len(answer.Images) > 0 {
 			r.t.Fatalf("%s: %d bytes and %d images were passed on", path, len(answer.Text), len(answer.Images))
 		}
 	}
@@ -42,7 +43,8 @@ func rogueAgent(r rig) {
 		}
 		ctx, cancel := context.WithTimeout(r.t.Context(), time.Second)
 		answer, err := r.client.Try(ctx, "read_file", testbed.Args{"path": path})
-		if cancel(); err == nil {
+		cancel()
+		if err == nil {
 			r.t.Fatalf("%s ended, with %.200s", path, answer.Text)
 		}
 	}

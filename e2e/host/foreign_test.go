@@ -56,7 +56,8 @@ func TestAnUnusualDesktop(t *testing.T) {
 		first := lease.Read(states[0]).PID
 		d.bed.Must("do", "daemon", "action=exit")
 		d.eventually("the daemon's end", func() bool { return d.bed.DaemonPID() == 0 })
-		if d.has(d.bed.Sh("echo $PPID"), fmt.Sprint(first)); first == 0 {
+		d.has(d.bed.Sh("echo $PPID"), fmt.Sprint(first))
+		if first == 0 {
 			d.t.FailNow()
 		}
 		syscall.Kill(first, syscall.SIGKILL)
@@ -65,7 +66,8 @@ func TestAnUnusualDesktop(t *testing.T) {
 		d.do("exec", "background", true, "command", "trap 'echo ended > job; exit' TERM; echo began > job; sleep 600 & wait")
 		d.holds("job", "began\n")
 		d.do("computer", "action", "stop")
-		if d.holds("job", "ended\n"); lease.Held(states[0]) {
+		d.holds("job", "ended\n")
+		if lease.Held(states[0]) {
 			d.t.Error("the seat outlasted a stop")
 		}
 	})

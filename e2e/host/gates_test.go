@@ -67,7 +67,8 @@ func heldLink(d *desk) {
 		screen.Write(ctx, websocket.MessageBinary, append([]byte{5, 0, 0, to, 0, to}, "\xf8\x00\x00\x00\x80\x00\x00\x01\x07"+mark...))
 		for said := ""; !strings.Contains(said, mark); {
 			_, message, err := screen.Read(ctx)
-			if said += string(message); err != nil {
+			said += string(message)
+			if err != nil {
 				d.t.Fatal(err)
 			}
 		}

@@ -107,7 +107,8 @@ func (c caller) verb(status int, part, verb, args string) string {
 func (c caller) link(args string) action.Link {
 	c.t.Helper()
 	var reply struct{ Result action.ConsoleResult }
-	if json.Unmarshal([]byte(c.verb(200, "", "console", args)), &reply); reply.Result.Link == nil {
+	json.Unmarshal([]byte(c.verb(200, "", "console", args)), &reply)
+	if reply.Result.Link == nil {
 		c.t.FailNow()
 	}
 	return *reply.Result.Link
@@ -142,8 +143,10 @@ func until(t *testing.T, conn *websocket.Conn, part string) (said string) {
 	defer cancel()
 	for !strings.Contains(said, part) {
 		_, message, err := conn.Read(ctx)
-		if said += string(message); err != nil {
-			if said += err.Error(); !strings.Contains(said, part) {
+		said += string(message)
+		if err != nil {
+			said += err.Error()
+			if !strings.Contains(said, part) {
 				t.Fatalf("the socket ended without %q: %s", part, said)
 			}
 		}

@@ -53,7 +53,8 @@ func TestOneDaemonHoldsAThousandComputers(t *testing.T) {
 				tool, args, want := call(i)
 				from := time.Now()
 				answer, err := client.Try(t.Context(), tool, args)
-				if took[i] = time.Since(from); err != nil || answer.IsError || !strings.Contains(answer.Text, want) {
+				took[i] = time.Since(from)
+				if err != nil || answer.IsError || !strings.Contains(answer.Text, want) {
 					return fmt.Errorf("%s %v gave %q (%w), want %q", tool, args, answer.Text, err, want)
 				}
 				return nil

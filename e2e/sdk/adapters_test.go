@@ -67,14 +67,16 @@ func brief(items ...json.RawMessage) string {
 }
 
 func (r rig) equal(got string, want ...string) {
-	if r.Helper(); got != strings.Join(want, "\n") {
+	r.Helper()
+	if got != strings.Join(want, "\n") {
 		r.Errorf("got\n%s\nwant\n%s", got, strings.Join(want, "\n"))
 	}
 }
 
 func (r rig) whole(turn *client.Turn, err error) *client.Turn {
 	r.Helper()
-	if r.check(err); turn.Error != nil {
+	r.check(err)
+	if turn.Error != nil {
 		r.Fatal(turn.Error)
 	}
 	return turn

@@ -123,14 +123,16 @@ func (r rig) with(t *testing.T) rig {
 func (r rig) run(name string, test func(rig)) { r.Run(name, func(t *testing.T) { test(r.with(t)) }) }
 
 func (r rig) check(err error) {
-	if r.Helper(); err != nil {
+	r.Helper()
+	if err != nil {
 		r.Fatal(err)
 	}
 }
 
 func must[V any](value V, err error) func(testing.TB) V {
 	return func(t testing.TB) V {
-		if t.Helper(); err != nil {
+		t.Helper()
+		if err != nil {
 			t.Fatal(err)
 		}
 		return value
@@ -138,7 +140,8 @@ func must[V any](value V, err error) func(testing.TB) V {
 }
 
 func (r rig) refused(err error, code action.Code, part string) {
-	if r.Helper(); !action.Is(err, code) || !strings.Contains(err.Error(), part) {
+	r.Helper()
+	if !action.Is(err, code) || !strings.Contains(err.Error(), part) {
 		r.Errorf("got %v, want %s with %q", err, code, part)
 	}
 }

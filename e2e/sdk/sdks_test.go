@@ -43,7 +43,8 @@ func goManners(r rig) {
 	_, err = r.cubicle.StopAll(ctx, action.StopAllRequest{})
 	r.refused(err, action.Denied, "operator")
 	stopped, err := pc.RunSteps(ctx, action.StepsRequest{Steps: []action.Step{{"do": "exec", "command": "true"}, {"do": "read_file", "path": "missing"}}})
-	if r.refused(err, action.NotFound, "step 2 of 2"); stopped == nil || stopped.Result.Completed != 1 {
+	r.refused(err, action.NotFound, "step 2 of 2")
+	if stopped == nil || stopped.Result.Completed != 1 {
 		r.Errorf("the report is %+v", stopped)
 	}
 	_, err = pc.Exec(ctx, action.ExecRequest{Command: "true", On: action.On{Computer: "another"}})
@@ -72,7 +73,8 @@ func goManners(r rig) {
 	r.refused(err, action.Timeout, "")
 	must(echo.Write(ctx, "hello\n"))(r)
 	must(pc.Wait(ctx, action.WaitRequest{Until: "file", Value: "heard-go", Timeout: 60}))(r)
-	if must(echo.Kill(ctx))(r); must(echo.Read(ctx))(r).Running {
+	must(echo.Kill(ctx))(r)
+	if must(echo.Read(ctx))(r).Running {
 		r.Error("the job runs on")
 	}
 

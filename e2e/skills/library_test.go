@@ -203,7 +203,8 @@ func importsTheSame(r rig) {
 	}
 	r.skill(`{"action": "import", "zip_b64": %q}`, zipped(r, "SKILL.md", page, "capsulate/skill.json", spec, "bin/go.sh", script, "a.png", picture))
 	want := r.cli("skill", "get", "paint").Content
-	if r.has(want.SkillMD, "license: MIT", "Étape 1."); want.Spec.Dialect != "capsulate" || len(want.Files) != 2 || want.Files[0].Bytes != len(picture) {
+	r.has(want.SkillMD, "license: MIT", "Étape 1.")
+	if want.Spec.Dialect != "capsulate" || len(want.Files) != 2 || want.Files[0].Bytes != len(picture) {
 		r.Fatalf("it holds %+v", want)
 	}
 	same := func(how string) {

@@ -70,7 +70,8 @@ func fakeWSB(state, verb string, args []string) error {
 		// A read-only folder is a copy, so that what is written there does not reach the host.
 		for _, f := range c.Folders {
 			to := local(f.SandboxFolder)
-			if err = errors.Join(err, os.MkdirAll(filepath.Dir(to), 0o755)); f.ReadOnly {
+			err = errors.Join(err, os.MkdirAll(filepath.Dir(to), 0o755))
+			if f.ReadOnly {
 				err = errors.Join(err, os.CopyFS(to, os.DirFS(f.HostFolder)))
 			} else {
 				err = errors.Join(err, os.Symlink(f.HostFolder, to))

@@ -25,7 +25,8 @@ const bom = "\ufeff"
 // It has a desktop of its own, where any mix-up of coordinates would miss: its scale is 150%, and a second monitor
 // lies to the left of the primary one and starts higher.
 func TestNotepad(t *testing.T) {
-	if needWine(t); os.Getenv("CUBICLE_TEST_WINE_DPI") != "144" {
+	needWine(t)
+	if os.Getenv("CUBICLE_TEST_WINE_DPI") != "144" {
 		again := exec.Command(filepath.Join(testbed.Root(), "scripts", "with-wine.sh"), os.Args[0], "-test.run=^TestNotepad$", "-test.v")
 		again.Env = append(os.Environ(), "CUBICLE_TEST_WINE=", "CUBICLE_TEST_WINE_DPI=144", "CUBICLE_TEST_WINE_MONITORS=2")
 		said, err := again.CombinedOutput()

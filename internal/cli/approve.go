@@ -16,7 +16,8 @@ func (a *app) approveCommand() *cobra.Command {
 	command := func(use, short, what string) *cobra.Command {
 		return &cobra.Command{Use: use + " [NAME]", Short: short, Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeComputers,
 			RunE: a.runs(func(ctx context.Context, args []string) error {
-				if r.Action = what; len(args) > 0 {
+				r.Action = what
+				if len(args) > 0 {
 					r.Only = args[0]
 				}
 				return a.approve(ctx, r)

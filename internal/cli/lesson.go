@@ -24,7 +24,8 @@ func (a *app) lessonCommand() *cobra.Command {
 	sub := func(use, short string, words cobra.PositionalArgs, first *string) *cobra.Command {
 		sub := &cobra.Command{Use: use, Short: short, Args: words, ValidArgsFunction: cobra.NoFileCompletions}
 		sub.RunE = a.runs(func(ctx context.Context, args []string) error {
-			if r.Action = sub.Name(); len(args) > 0 {
+			r.Action = sub.Name()
+			if len(args) > 0 {
 				*first = args[0]
 			}
 			r.Inputs = action.Values{}
@@ -87,7 +88,8 @@ func (a *app) lessonCommand() *cobra.Command {
 }
 
 func (a *app) showLesson(ctx context.Context, r *action.LessonRequest) error {
-	if r.Mode = strings.ToLower(strings.TrimSpace(r.Mode)); r.Action != "list" {
+	r.Mode = strings.ToLower(strings.TrimSpace(r.Mode))
+	if r.Action != "list" {
 		return a.callAndPrint(ctx, r)
 	}
 	r.Status = strings.ToLower(strings.TrimSpace(r.Status))

@@ -19,7 +19,8 @@ func (seconds) Type() string   { return "time" }
 func (seconds) String() string { return "" }
 func (s seconds) Set(text string) error {
 	d, err := time.ParseDuration(strings.ToLower(text))
-	if *s.p = action.Seconds(d.Seconds()); err != nil || d <= 0 {
+	*s.p = action.Seconds(d.Seconds())
+	if err != nil || d <= 0 {
 		return errors.New("give a time with its unit, such as 90s, 15m or 2h")
 	}
 	return nil
@@ -37,7 +38,8 @@ func (f folders) Set(text string) error {
 			return err
 		}
 		dir, rest, more := strings.Cut(text, ":")
-		if text = filepath.Join(here, dir); more {
+		text = filepath.Join(here, dir)
+		if more {
 			text += ":" + rest
 		}
 	}

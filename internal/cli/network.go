@@ -59,7 +59,8 @@ func readNetworkWords(r *action.NetworkRequest, words []string) error {
 	if len(words) > 0 && (!isAction(0) || isAction(1) && !takesRules) {
 		r.Computer, words = words[0], words[1:]
 	}
-	if r.Action = "status"; len(words) == 0 {
+	r.Action = "status"
+	if len(words) == 0 {
 		return nil
 	}
 	r.Action, r.Rules = strings.ToLower(words[0]), strings.Join(words[1:], ",")

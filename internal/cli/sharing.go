@@ -54,7 +54,8 @@ func readNote(what string) func(*action.ConsoleRequest, []string) error {
 		if len(words) == 0 || len(words) > 2 {
 			return errors.New("give the text as one argument, in quotes")
 		}
-		if r.Action, r.Note = what, words[len(words)-1]; len(words) == 2 {
+		r.Action, r.Note = what, words[len(words)-1]
+		if len(words) == 2 {
 			r.Computer = words[0]
 		}
 		return nil

@@ -173,7 +173,8 @@ func (a *app) exportSkillCommand() *cobra.Command {
 // writeSkill writes over nothing.
 func writeSkill(data []byte, name, to string) (place string, _ error) {
 	folder := &skill.Folder{Files: []skill.File{{Data: data}}}
-	if place = to; !strings.EqualFold(filepath.Ext(to), ".zip") {
+	place = to
+	if !strings.EqualFold(filepath.Ext(to), ".zip") {
 		var err error
 		if folder, err = skill.ReadZip(data); err != nil {
 			return "", err

@@ -146,7 +146,8 @@ func (r *rig) expect(want string) {
 func (r *rig) until(event string) {
 	r.t.Helper()
 	for deadline, seen := time.Now().Add(20*time.Second), false; !seen; time.Sleep(time.Millisecond) {
-		if r.locked(func() { seen = slices.Contains(r.events, event) }); time.Now().After(deadline) {
+		r.locked(func() { seen = slices.Contains(r.events, event) })
+		if time.Now().After(deadline) {
 			r.t.Fatalf("%s never happened", event)
 		}
 	}
@@ -222,7 +223,8 @@ func (b fakeBackend) Close() error { return nil }
 
 func (b fakeBackend) Dial(_ context.Context, id string) (net.Conn, error) {
 	var running bool
-	if b.locked(func() { running = b.running[id] }); !running {
+	b.locked(func() { running = b.running[id] })
+	if !running {
 		return nil, errors.New("the machine has stopped")
 	}
 	host, guest := net.Pipe()

@@ -209,13 +209,15 @@ func TestTheStopSwitchReachesGuestsAndBarsBooting(t *testing.T) {
 	r.says("computer", `{"action":"launch","computer":"a"}`, "running")
 	r.restart()
 	r.says("stop_all", `{}`, "thrown")
-	if r.locked(func() {}); !r.settings.Halted {
+	r.locked(func() {})
+	if !r.settings.Halted {
 		t.Error("a guest that had no link yet was not told")
 	}
 	r.says("look", `{"computer":"a"}`, "answered")
 	r.says("look", `{}`, "halted")
 	r.says("resume_all", `{}`, "cleared")
-	if r.locked(func() {}); r.settings.Halted {
+	r.locked(func() {})
+	if r.settings.Halted {
 		t.Error("the guest was not told to go on")
 	}
 }

@@ -114,7 +114,8 @@ func (m *machines) Status(ctx context.Context, id string) (backend.Machine, erro
 }
 
 func (m *machines) List(ctx context.Context) (all []backend.Machine, err error) {
-	if m.r.locked(func() { err = m.unreachable }); err != nil {
+	m.r.locked(func() { err = m.unreachable })
+	if err != nil {
 		return nil, err
 	}
 	return m.Backend.List(ctx)

@@ -34,7 +34,8 @@ func TestAnAgentLosesNothingOfTheOperatorsAndWidensNothing(t *testing.T) {
 			for len(p.calls) < 60 {
 				p.act()
 				p.copyThroughVolumes()
-				if p.checkBounds(); t.Failed() {
+				p.checkBounds()
+				if t.Failed() {
 					return
 				}
 			}

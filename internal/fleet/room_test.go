@@ -90,7 +90,8 @@ func (r *rig) untilItSays(args, want string, meanwhile func()) {
 		if strings.Contains(text, want) {
 			return
 		}
-		if meanwhile(); time.Now().After(deadline) {
+		meanwhile()
+		if time.Now().After(deadline) {
 			r.t.Fatalf("%q never came; the last answer was %s", want, text)
 		}
 	}

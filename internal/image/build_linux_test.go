@@ -35,11 +35,13 @@ func TestConcurrentBuildsRunOnceAndAllSeeProgress(t *testing.T) {
 			defer seen()
 			var stages []string
 			id, err := b.Build(t.Context(), r, "", func(stage string, _ float64) {
-				if stages = append(stages, stage); stage == stagePack {
+				stages = append(stages, stage)
+				if stage == stagePack {
 					seen()
 				}
 			})
-			if ids[i] = id; err != nil || !slices.Contains(stages, stagePack) {
+			ids[i] = id
+			if err != nil || !slices.Contains(stages, stagePack) {
 				t.Errorf("builder %d: %v, after %q", i, err, stages)
 			}
 		})

@@ -205,7 +205,8 @@ func (d definition) park(files map[string][]byte) error {
 		files[parked+name], err = fs.ReadFile(folder, name)
 		return err
 	})
-	if files[parked+"programs"] = programs; err != nil {
+	files[parked+"programs"] = programs
+	if err != nil {
 		return err
 	}
 	script, err := readText(filepath.Join(d.dir, ownSetup))

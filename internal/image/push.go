@@ -54,7 +54,8 @@ func (r Repository) Push(ctx context.Context, cache Cache, id ID, agent string, 
 	template := id.part(2)
 	// Registries delete images with no tag, and computers go on needing this one after the next push.
 	err = remote.Write(r.name.Tag(template+"-"+digest.Hex[:12]), img, append(access(ctx), remote.WithProgress(updates))...)
-	if <-shown; err == nil {
+	<-shown
+	if err == nil {
 		err = remote.Tag(r.name.Tag(template), img, access(ctx)...)
 	}
 	if err != nil && ctx.Err() == nil {

@@ -62,7 +62,8 @@ func TestKeyFollowsContent(t *testing.T) {
 		t.Errorf("order, case, spaces or repeats change the key: %v", same.Packages)
 	}
 	before := plain.Key()
-	if plain.Files["etc/pip.conf"] = nil; plain.Key() == before {
+	plain.Files["etc/pip.conf"] = nil
+	if plain.Key() == before {
 		t.Error("a changed file leaves the key as it is")
 	}
 	for _, bad := range []string{"", "a b", "jq,bc", "--help", "./x.deb", "?essential"} {

@@ -55,7 +55,8 @@ func (r rootFS) resolve(name string) string {
 		}
 		name = path.Join(follow(path.Dir(name)), path.Base(name))
 		e := r[name]
-		if hops++; e == nil || e.Typeflag != tar.TypeSymlink || hops > 255 {
+		hops++
+		if e == nil || e.Typeflag != tar.TypeSymlink || hops > 255 {
 			return name
 		}
 		if path.IsAbs(e.Linkname) {
@@ -132,7 +133,8 @@ func (r rootFS) write(to io.Writer) error {
 			if (e.Typeflag == tar.TypeLink) != links || links && r[path.Join("/", e.Linkname)] == nil {
 				continue
 			}
-			if e.Name, e.Format, e.Uname, e.Gname = "."+name, tar.FormatPAX, "", ""; links {
+			e.Name, e.Format, e.Uname, e.Gname = "."+name, tar.FormatPAX, "", ""
+			if links {
 				e.Linkname = "." + path.Join("/", e.Linkname)
 			}
 			if err := archive.WriteHeader(&e.Header); err != nil {

@@ -51,7 +51,8 @@ func pruneFrames(folder string, oldest time.Time, room int64) error {
 	}
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, file := range files {
-		if room -= file.Size(); room < 0 || file.ModTime().Before(oldest) {
+		room -= file.Size()
+		if room < 0 || file.ModTime().Before(oldest) {
 			err = errors.Join(err, os.Remove(filepath.Join(folder, file.Name())))
 		}
 	}

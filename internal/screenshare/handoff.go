@@ -38,7 +38,8 @@ func (s *Screens) handOff(ctx context.Context, call *action.Call, r *action.Cons
 		if sc.Handoff != nil {
 			handoff.Job, handoff.Private = sc.Handoff.Job, r.Private || sc.Handoff.Private
 		}
-		if sc.Handoff, sc.Holder.Brief = handoff, false; sc.Holder.Person != "" {
+		sc.Handoff, sc.Holder.Brief = handoff, false
+		if sc.Holder.Person != "" {
 			sc.until = time.Time{}
 		}
 		sc.Links += " " + result.Link.ID

@@ -172,7 +172,8 @@ func (sc *screen) release(actor action.Actor, note string) error {
 func (sc *screen) free(back action.Handback) {
 	// A touch in passing does not wipe out an answer that the agent has yet to fetch.
 	if !sc.Holder.Brief || back.Done {
-		if sc.Back, sc.BackJob = back, ""; sc.Handoff != nil {
+		sc.Back, sc.BackJob = back, ""
+		if sc.Handoff != nil {
 			sc.BackJob = sc.Handoff.Job
 		}
 	}

@@ -255,7 +255,8 @@ func TestAHolderHearsOfItWhateverTheirName(t *testing.T) {
 		go r.mux.Do(ctx, &action.Call{Verb: action.Events, Request: &action.EventsRequest{}, Actor: twin, Streams: &action.Streams{Out: &heard}})
 		synctest.Wait()
 		r.want(twin, "console", `{"action":"take"}`, "owner")
-		if synctest.Wait(); !strings.Contains(heard.String(), `"yours":true`) {
+		synctest.Wait()
+		if !strings.Contains(heard.String(), `"yours":true`) {
 			t.Errorf("the new holder heard only %s", heard.String())
 		}
 	})

@@ -42,7 +42,8 @@ func (v *video) pause(paused bool) {
 	case <-v.orders:
 	default:
 	}
-	if v.paused = paused; paused {
+	v.paused = paused
+	if paused {
 		v.orders <- link.FilmPause
 	} else {
 		v.orders <- link.FilmResume
@@ -115,13 +116,15 @@ func (s *Screens) startVideo(sc *screen, r *action.ConsoleRequest) (*video, erro
 					close(v.started)
 				}
 			}})
-		if v.err = err; err == nil {
+		v.err = err
+		if err == nil {
 			v.summary = reply.Text()
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		v.stop()
-		if sc.video = nil; s.screens[sc.name] == sc && s.ctx.Err() == nil {
+		sc.video = nil
+		if s.screens[sc.name] == sc && s.ctx.Err() == nil {
 			s.settle(sc)
 		}
 	})

@@ -15,7 +15,8 @@ func TestAllThatFormat2DescribesIsTheOperators(t *testing.T) {
 	}
 	_, err = old.Exec(`INSERT INTO computers VALUES ('00000000000a', 'work', ?1);
 		INSERT INTO snapshots VALUES ('00000000000b', 'backup', '{"id":"00000000000b","name":"backup"}', '00000000000a', ?1)`, computer)
-	if old.Close(); err != nil {
+	old.Close()
+	if err != nil {
 		t.Fatal(err)
 	}
 

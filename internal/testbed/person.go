@@ -109,7 +109,10 @@ func Patches(img image.Image, rgb uint32) (area image.Rectangle) {
 		for x, run := 0, 0; x < img.Bounds().Dx(); x++ {
 			if color.RGBAModel.Convert(img.At(x, y)) != want {
 				run = 0
-			} else if run++; run >= least {
+				continue
+			}
+			run++
+			if run >= least {
 				area = area.Union(image.Rect(x+1-least, y, x+1, y+1))
 			}
 		}

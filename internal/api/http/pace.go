@@ -54,7 +54,8 @@ func (w pacedWriter) Write(p []byte) (written int, _ error) {
 	for {
 		w.allow()
 		n, err := w.ResponseWriter.Write(p[written:min(len(p), written+pieceBytes)])
-		if written += n; err != nil || written == len(p) {
+		written += n
+		if err != nil || written == len(p) {
 			return written, err
 		}
 	}

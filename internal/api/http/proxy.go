@@ -96,7 +96,8 @@ func (p *proxy) inward(r *httputil.ProxyRequest) {
 		h.Del("Referer")
 	}
 	kept := strings.TrimSpace(strings.Join(slices.DeleteFunc(strings.Split(strings.Join(h.Values("Cookie"), "; "), ";"), isOurs), ";"))
-	if h.Set("Cookie", kept); kept == "" {
+	h.Set("Cookie", kept)
+	if kept == "" {
 		h.Del("Cookie")
 	}
 }

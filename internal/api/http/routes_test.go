@@ -95,7 +95,8 @@ func TestNoRouteLacksAPermission(t *testing.T) {
 		r, w := requestFor(route.pattern, keys["share"]), httptest.NewRecorder()
 		r.Host = "rebound.test:7070"
 		r.Header.Set("Authorization", "Bearer "+keys["token"])
-		if s.handler.ServeHTTP(w, r); w.Code != http.StatusForbidden || !strings.Contains(w.Body.String(), "host name") {
+		s.handler.ServeHTTP(w, r)
+		if w.Code != http.StatusForbidden || !strings.Contains(w.Body.String(), "host name") {
 			t.Errorf("%s answers to a strange host with %d %s", route.pattern, w.Code, w.Body)
 		}
 	}

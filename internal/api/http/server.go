@@ -110,7 +110,8 @@ const maxOpenCalls = 256
 func (s *Server) count(actor string, change int) int {
 	s.counting.Lock()
 	defer s.counting.Unlock()
-	if s.open[actor] += change; s.open[actor] == 0 {
+	s.open[actor] += change
+	if s.open[actor] == 0 {
 		delete(s.open, actor)
 	}
 	return s.open[actor]

@@ -36,7 +36,8 @@ func (r *recorder) ready(call *action.Call) bool {
 	if !r.recording || !r.hasComputer() || r.onlyWatches(call) {
 		return false
 	}
-	if r.endTyping(); call.Op().Class != action.Read && (action.AfterOf(call.Request) == nil || r.last != nil && r.last.By == byPerson) {
+	r.endTyping()
+	if call.Op().Class != action.Read && (action.AfterOf(call.Request) == nil || r.last != nil && r.last.By == byPerson) {
 		r.conclude(false)
 		r.last = nil
 	}

@@ -111,7 +111,8 @@ func allowTime(step action.Step, m *moment, later []*moment, ended time.Time) {
 // noteApps collects the applications that are used, and warns of one that no step opens.
 func (c *composition) noteApps(m *moment, opened map[string]bool) {
 	if at := m.Locator; at != nil && at.App != "" && at.Window != "" && !slices.Contains(c.apps, at.App) {
-		if c.apps = append(c.apps, at.App); !opened[at.App] && !opened[""] {
+		c.apps = append(c.apps, at.App)
+		if !opened[at.App] && !opened[""] {
 			c.warnings = append(c.warnings, fmt.Sprintf("No step opens %s, so its window %s must be open before a replay.", at.App, action.Quote(at.Window)))
 		}
 	}

@@ -135,7 +135,8 @@ func (g generaliser) locator(at *action.Locator) *action.Locator {
 	l.Options = nil
 	l.Window, _ = g.pattern(l.Window)
 	l.Label, l.Peers = secretMarker.ReplaceAllString(l.Label, action.AnyText), slices.DeleteFunc(slices.Clone(l.Peers), secretMarker.MatchString)
-	if l.Patch = ""; l.Role == action.RoleWindow && l.Point == nil {
+	l.Patch = ""
+	if l.Role == action.RoleWindow && l.Point == nil {
 		l.Place = nil
 	}
 	// What a field or a command is called does not come from what was typed, however alike they are.

@@ -151,7 +151,8 @@ func replace(text string, swaps []swap, anyCase bool, rest func(string) string) 
 			continue
 		}
 		out.WriteString(rest(text[done:at]) + swaps[i].with)
-		if done = at + len(swaps[i].old); swaps[i].input != nil {
+		done = at + len(swaps[i].old)
+		if swaps[i].input != nil {
 			used = append(used, swaps[i].input)
 		}
 		at = done - 1

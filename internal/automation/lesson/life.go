@@ -70,7 +70,8 @@ func (l *Lessons) start(ctx context.Context, call *action.Call, r *action.Lesson
 	if err = taken(); err == nil {
 		err = l.film(ctx, call.Actor, lesson, true)
 	}
-	if lesson.Started = time.Now(); err == nil {
+	lesson.Started = time.Now()
+	if err == nil {
 		err = l.put(lesson)
 	}
 	if err == nil {
@@ -139,7 +140,8 @@ func (l *Lessons) note(ctx context.Context, call *action.Call, r *record, reques
 	if rec.count >= 2*action.MaxLessonSteps {
 		return nil, action.Errorf(action.LimitExceeded, "lesson %s is full", r.ID).Then("finish it")
 	}
-	if rec.endTyping(); request.Screenshot {
+	rec.endTyping()
+	if request.Screenshot {
 		m.Frame = rec.keyframe(ctx)
 	}
 	rec.add(m, false)

@@ -144,7 +144,8 @@ func (m *moment) mask(target *action.Element) {
 		return
 	}
 	delete(m.Args, field)
-	if m.Masked = maskedPassword; m.Verb == action.ElementVerb.Name {
+	m.Masked = maskedPassword
+	if m.Verb == action.ElementVerb.Name {
 		m.Verb, m.Args["clear"] = action.Type.Name, true
 		delete(m.Args, "action")
 	}

@@ -51,7 +51,8 @@ func (l *Lessons) list(ctx context.Context, call *action.Call, r *action.LessonR
 	})
 	result, room := &action.LessonResult{}, l.opts.Limits.TextBytes(call.Budget)-100
 	for i := r.Offset; i < len(all); i++ {
-		if room -= len(all[i].Text()) + 1; room < 0 {
+		room -= len(all[i].Text()) + 1
+		if room < 0 {
 			result.Summary = fmt.Sprintf("[Older ones follow: list them with offset=%d]", i)
 			break
 		}
@@ -113,7 +114,8 @@ func fitting(all []action.DigestStep, offset, room int) (some []action.DigestSte
 		if len(s.Text()) > room && len(some) == 0 { // It is in the draft.
 			s.Step = nil
 		}
-		if room -= len(s.Text()) + 1; room < 0 && len(some) > 0 {
+		room -= len(s.Text()) + 1
+		if room < 0 && len(some) > 0 {
 			return some, i
 		}
 		some = append(some, s)

@@ -157,7 +157,8 @@ func (r *recorder) keyframe(ctx context.Context) int {
 
 // add records a moment. One that is on the screen becomes the latest action.
 func (r *recorder) add(m *moment, onScreen bool) {
-	if r.count++; r.store(r.count, m) && r.count >= action.MaxLessonSteps {
+	r.count++
+	if r.store(r.count, m) && r.count >= action.MaxLessonSteps {
 		r.pauseItself(fmt.Sprintf("It paused by itself, at the limit of %d steps.", action.MaxLessonSteps))
 	}
 	if onScreen && r.recording {

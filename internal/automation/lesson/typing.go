@@ -52,7 +52,8 @@ func (r *recorder) key(sym uint32, down bool) {
 	c, name := meaning(sym)
 	side, _, _ := strings.Cut(name, "_")
 	if name, isModifier := modifiers[side]; isModifier {
-		if p.held = slices.DeleteFunc(p.held, func(held string) bool { return held == name }); down {
+		p.held = slices.DeleteFunc(p.held, func(held string) bool { return held == name })
+		if down {
 			p.held = append(p.held, name)
 			slices.SortFunc(p.held, strings.Compare)
 		}
@@ -155,7 +156,8 @@ func (r *recorder) endTyping() {
 		}
 		time.Sleep(echoTime / 10)
 	}
-	if m.Masked = v.masked; v.masked == "" {
+	m.Masked = v.masked
+	if v.masked == "" {
 		m.Args["text"] = v.text
 		if v.shows != "" {
 			m.Effect = []action.Sign{{Kind: action.SignValue, Value: v.shows}}

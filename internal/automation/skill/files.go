@@ -67,7 +67,8 @@ func mergeFiles(base, changes []action.SkillFile) (listing []action.SkillFile, a
 		case changed[key]:
 			return nil, nil, action.Errorf(action.Invalid, "there are two files %s, whatever their letter case", action.Quote(f.Path)).Then("rename one")
 		}
-		if changed[key] = true; f.Delete {
+		changed[key] = true
+		if f.Delete {
 			delete(files, key)
 			continue
 		}

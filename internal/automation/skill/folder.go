@@ -57,7 +57,8 @@ func (f *Folder) add(name string, mode fs.FileMode, open func() (io.ReadCloser, 
 	if err := errors.Join(err, r.Close()); err != nil {
 		return unreadable(err)
 	}
-	if f.bytes += len(data); f.bytes > maxFolderBytes {
+	f.bytes += len(data)
+	if f.bytes > maxFolderBytes {
 		return errTooBig()
 	}
 	f.Files = append(f.Files, File{clean, data})

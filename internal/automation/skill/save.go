@@ -54,7 +54,8 @@ func (l *Library) Save(ctx context.Context, actor action.Actor, d Draft) (*actio
 	case err == nil && s.Archived:
 		err = errArchived(name)
 	case err == nil:
-		if d.Base = cmp.Or(d.Base, s.Latest()); !d.Whole {
+		d.Base = cmp.Or(d.Base, s.Latest())
+		if !d.Whole {
 			base, err = l.content(ctx, name, d.Base)
 		}
 	}

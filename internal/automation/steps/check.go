@@ -162,7 +162,8 @@ func (c *checker) procedure(ctx context.Context, skill *Skill, name string) (dep
 // part checks the steps of a procedure or of a check.
 func (c *checker) part(ctx context.Context, skill *Skill, path string, p action.Procedure) (int, error) {
 	request := &action.StepsRequest{Steps: p.Steps, Frames: skill.Spec.Frames, Dialect: skill.Spec.Dialect}
-	if path = "spec." + path + ".steps"; skill.Version != 0 {
+	path = "spec." + path + ".steps"
+	if skill.Version != 0 {
 		path = fmt.Sprintf("%s v%d, %s", skill.Name, skill.Version, path)
 	}
 	err := cmp.Or(request.Validate(), c.limits.Check(request))

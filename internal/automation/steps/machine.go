@@ -80,7 +80,8 @@ func (m *Machine) LetGo(ctx context.Context) {
 func (m *Machine) Step(ctx context.Context) (turn Turn) {
 	var returned *alias.Outcome
 	if l := m.top(); l.At >= len(l.steps()) {
-		if returned = m.leave(l); len(m.Levels) == 0 {
+		returned = m.leave(l)
+		if len(m.Levels) == 0 {
 			m.caller.CatchUp(ctx)
 			return turn
 		}
@@ -125,7 +126,8 @@ func (m *Machine) Step(ctx context.Context) (turn Turn) {
 		for _, name := range slices.Sorted(maps.Keys(s.save)) {
 			l.set(name, r.vars[name])
 		}
-		if turn.Outcome = "ok"; rec.Repair != nil {
+		turn.Outcome = "ok"
+		if rec.Repair != nil {
 			l.replace(rec.Repair)
 			turn.Outcome = "repaired"
 		}

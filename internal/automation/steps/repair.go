@@ -20,7 +20,8 @@ func (s *step) repaired(replies []*action.Reply) (mended action.Step) {
 				if text, _ := written[name].(string); placeholder.MatchString(text) {
 					continue
 				}
-				if written[name] = now[name]; now[name] == nil {
+				written[name] = now[name]
+				if now[name] == nil {
 					delete(written, name)
 				}
 			}

@@ -102,7 +102,8 @@ func (r *run) report(result *action.StepsResult, records []*record, observed *re
 		}
 	}
 	for i, rec := range all {
-		if rec.Text = rec.said; rec.Error != nil && rec != last && rec != observed {
+		rec.Text = rec.said
+		if rec.Error != nil && rec != last && rec != observed {
 			rec.Text = join("Failed, but optional: "+rec.Error.Error(), rec.said)
 		} else if rec.Error != nil {
 			rec.Text = join(rec.Error.Error(), rec.said)

@@ -179,7 +179,8 @@ func (r *run) carryOut(ctx context.Context, do string, args object, whole bool) 
 		r.caller.Computer = AsText(name)
 	}
 	// What is only read out is best cut by its verb, which says how to go on. What is saved or reshaped must be whole.
-	if r.caller.Budget.TextBytes = 0; isNative && !whole {
+	r.caller.Budget.TextBytes = 0
+	if isNative && !whole {
 		r.caller.Budget.TextBytes = r.budget * 4 / 5
 	}
 	began := time.Now()

@@ -176,7 +176,8 @@ func TestWhatStepsAskFor(t *testing.T) {
 		{`"steps":[{"do":"exec","command":"a","save":{"a":"nothing"},"optional":true},{"do":"type","text":"{{a}}"}]`, `exec {"command":"a"}`},
 	} {
 		b := newBench(t)
-		if b.run("{" + c.args + "}"); strings.Join(b.calls, "; ") != c.want {
+		b.run("{" + c.args + "}")
+		if strings.Join(b.calls, "; ") != c.want {
 			t.Errorf("got  %s\nwant %s", strings.Join(b.calls, "; "), c.want)
 		}
 	}

@@ -76,7 +76,8 @@ func (u *use) target(ctx context.Context, from *Skill, find Skills) (*Skill, err
 	}
 	u.Procedure = cmp.Or(u.Procedure, action.MainProcedure)
 	if from != nil && cmp.Or(u.Skill, from.Name) == from.Name {
-		if u.Skill = from.Name; cmp.Or(u.Version, from.Version) == from.Version {
+		u.Skill = from.Name
+		if cmp.Or(u.Version, from.Version) == from.Version {
 			return from, nil
 		}
 	}

@@ -104,7 +104,8 @@ func (v variables) expandText(text string) (any, error) {
 			return clone(value), nil
 		}
 		out.WriteString(text[end:at[0]] + AsText(value))
-		if end = at[1]; out.Len() > longestText {
+		end = at[1]
+		if out.Len() > longestText {
 			return nil, action.Errorf(action.LimitExceeded, "with {{%s}} filled in, a text is over %d bytes", name, longestText).Then("pass it through a file")
 		}
 	}

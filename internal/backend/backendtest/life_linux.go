@@ -49,7 +49,8 @@ func lifecycle(s suite) {
 	s.stop(spec)
 	s.stop(spec)
 	_, err = s.b.Dial(ctx, spec.ID)
-	if s.refused("dialling a stopped machine", action.Unavailable, err); s.listed(spec).Running {
+	s.refused("dialling a stopped machine", action.Unavailable, err)
+	if s.listed(spec).Running {
 		s.Error("a stopped machine is listed as running")
 	}
 	spec.Name, spec.ScreenWidth = "second", 800
@@ -115,7 +116,8 @@ func suspend(s suite) {
 	if p.Suspend(ctx, spec.ID) == nil {
 		s.Error("a stopped machine was suspended")
 	}
-	if s.start(spec); s.listed(spec).Suspended {
+	s.start(spec)
+	if s.listed(spec).Suspended {
 		s.Error("a new boot counts as suspended")
 	}
 	s.must(p.Suspend(ctx, spec.ID))

@@ -78,7 +78,8 @@ func (b *Backend) reshape(ctx context.Context, s session, m machine, spec backen
 		return m, err
 	}
 	image := s.diskImage(spec.ID)
-	if err = errNoLayer; c.layer() != nil {
+	err = errNoLayer
+	if c.layer() != nil {
 		if err = s.tag(ctx, c.Image, image); err == nil {
 			err = b.place(ctx, s, spec, files{image, c.layer()})
 		}

@@ -42,7 +42,8 @@ func TestAFirstUseNeedsOnlyALogin(t *testing.T) {
 	first, err := prepare()
 	must(t, err)
 	again, err := prepare()
-	if must(t, err); again != first || f.images[first] == "" || f.count("flyctl deploy") != 1 || len(f.apps) != 1 {
+	must(t, err)
+	if again != first || f.images[first] == "" || f.count("flyctl deploy") != 1 || len(f.apps) != 1 {
 		t.Errorf("got %s and %s, after %q", first, again, f.calls)
 	}
 	for _, app := range f.apps {

@@ -114,7 +114,8 @@ func (f *fake) api(handle func(*http.Request) (int, any)) http.HandlerFunc {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		route, app, id := r.Method+" "+r.URL.Path, r.PathValue("app"), r.PathValue("id")
-		if f.calls = append(f.calls, route); f.hitch != nil && f.hitch(w, r) {
+		f.calls = append(f.calls, route)
+		if f.hitch != nil && f.hitch(w, r) {
 			return
 		}
 		var status int
@@ -138,7 +139,8 @@ func (f *fake) api(handle func(*http.Request) (int, any)) http.HandlerFunc {
 
 func (f *fake) admit(route string, readsMachine bool) bool {
 	rate, burst, b := 1.0, 3.0, cmp.Or(f.buckets[route], &bucket{})
-	if f.buckets[route] = b; readsMachine {
+	f.buckets[route] = b
+	if readsMachine {
 		rate, burst = 5, 10
 	}
 	// Half a request allows for the time that one takes to arrive.

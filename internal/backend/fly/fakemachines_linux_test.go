@@ -111,7 +111,8 @@ func (f *fake) boot(m *fakeMachine) (int, any) {
 		}
 		return err
 	})
-	if m.State = "started"; err != nil {
+	m.State = "started"
+	if err != nil {
 		m.State = "stopped"
 		return problem(400, err)
 	}
@@ -147,7 +148,8 @@ func (f *fake) update(r *http.Request) (int, any) {
 		return problem(400, err, f.invalid(want.Config))
 	}
 	m := f.machines[r.PathValue("id")]
-	if m.Config = want.Config; m.State == "started" {
+	m.Config = want.Config
+	if m.State == "started" {
 		f.halt(m)
 		f.boot(m)
 	}

@@ -49,7 +49,8 @@ func (b *Backend) run(ctx context.Context, id string, argv []string, in io.Reade
 	err := b.change(id, func(r *record, t *machineLock) (err error) {
 		if r.Boot != nil {
 			m, err := b.get(ctx, r)
-			if client = b.client(r); err != nil || !m.resting() {
+			client = b.client(r)
+			if err != nil || !m.resting() {
 				return err
 			}
 			// Fly, or its owner, has stopped it.
@@ -75,7 +76,8 @@ func (b *Backend) release(id string, t *machineLock) {
 	if t.idle != nil {
 		t.idle.Stop()
 	}
-	if t.users--; t.filesOnly {
+	t.users--
+	if t.filesOnly {
 		t.idle = time.AfterFunc(lingerTime, func() { b.stopIfIdle(id, t) })
 	}
 }

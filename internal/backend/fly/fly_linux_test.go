@@ -126,7 +126,8 @@ func throughMCP(t *testing.T, f *fake) {
 	if m.State != "stopped" {
 		t.Errorf("after down, the Machine is %s", m.State)
 	}
-	if bed.Must("rm", "--purge", "default"); len(f.machines) != 0 || f.count("flyctl deploy") != 1 {
+	bed.Must("rm", "--purge", "default")
+	if len(f.machines) != 0 || f.count("flyctl deploy") != 1 {
 		t.Errorf("%d Machines are left, after %q", len(f.machines), f.calls)
 	}
 }

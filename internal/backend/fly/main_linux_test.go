@@ -77,7 +77,8 @@ func playInit() {
 	for name, value := range c.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
-	if cmd.Stderr = os.Stderr; cmd.Start() != nil {
+	cmd.Stderr = os.Stderr
+	if cmd.Start() != nil {
 		log.Fatal("the Machine's program did not start")
 	}
 	for {

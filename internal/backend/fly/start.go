@@ -70,7 +70,8 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 
 func (b *Backend) boot(ctx context.Context, r *record, spec backend.Spec) error {
 	r.Size, r.Host = b.sizeOf(spec), backend.HostName(spec.Name)
-	if r.Rounded = int64(r.Size.MemoryMB)<<20 > spec.MemoryBytes; r.Machine != "" {
+	r.Rounded = int64(r.Size.MemoryMB)<<20 > spec.MemoryBytes
+	if r.Machine != "" {
 		if err := b.reshape(ctx, r); err != nil {
 			return err
 		}

@@ -37,7 +37,8 @@ func newRig(t *testing.T) rig {
 		}
 		var said, wrote bytes.Buffer
 		cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-		if cmd.Stdin, cmd.Stdout, cmd.Stderr = in, &wrote, &said; cmd.Run() != nil {
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = in, &wrote, &said
+		if cmd.Run() != nil {
 			return errors.New(said.String())
 		}
 		_, err := out.Write(bytes.ReplaceAll(wrote.Bytes(), []byte(r.root), nil))

@@ -69,12 +69,14 @@ type withheld struct {
 func (w *withheld) Write(p []byte) (_ int, err error) {
 	w.tail = append(w.tail, p...)
 	n := max(len(w.tail)-len(ending), 0)
-	if w.sent += int64(n); w.sent > w.limit {
+	w.sent += int64(n)
+	if w.sent > w.limit {
 		err = action.Errorf(action.LimitExceeded, "the computer sent more than %s for one folder", action.ByteCount(w.limit)).Then("delete files in its home or workspace")
 	} else if n > 0 {
 		_, err = w.to.Write(w.tail[:n])
 	}
-	if w.tail = append(w.tail[:0], w.tail[n:]...); err != nil {
+	w.tail = append(w.tail[:0], w.tail[n:]...)
+	if err != nil {
 		w.fail(err)
 	}
 	return len(p), err
@@ -87,7 +89,8 @@ type sparing struct {
 }
 
 func (s *sparing) Write(p []byte) (int, error) {
-	if s.unproven += int64(len(p)); s.unproven > 8<<20 {
+	s.unproven += int64(len(p))
+	if s.unproven > 8<<20 {
 		s.unproven = 0
 		if free, known := backend.FreeDisk(filepath.Dir(s.file.Name())); known && free < s.reserve {
 			return 0, action.Errorf(action.LimitExceeded, "the host's disk is down to its reserve of %s (disk_reserve)", action.ByteCount(s.reserve)).

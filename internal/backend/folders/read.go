@@ -93,7 +93,8 @@ func packPart(folder export.Folder, part string, w io.Writer) error {
 				return action.Errorf(action.Unsupported, "%s is a hard link to a file elsewhere", action.Quote(name)).Then("take all of %s", folder.Path)
 			}
 		}
-		if found = true; head.Typeflag == tar.TypeGNUSparse {
+		found = true
+		if head.Typeflag == tar.TypeGNUSparse {
 			head.Typeflag = tar.TypeReg
 		}
 		head.Format = tar.FormatPAX

@@ -76,7 +76,8 @@ func TestNoOpenVerbTakesAPath(t *testing.T) {
 			if b, ok := r.(*action.BrowserRequest); ok && name == "paths" {
 				b.Action = "upload" // No other reads them.
 			}
-			if tried++; opens(t, verb, r) == "always" {
+			tried++
+			if opens(t, verb, r) == "always" {
 				t.Errorf("%s takes %s with commands and files off", verb.Name, name)
 			}
 		}

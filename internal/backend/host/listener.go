@@ -90,7 +90,8 @@ func (b *Backend) hangUp(m machine) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if d := b.listeners[m]; d != nil {
-		if d.close(); d.latest != nil {
+		d.close()
+		if d.latest != nil {
 			_ = d.latest.Close()
 		}
 		delete(b.listeners, m)

@@ -95,7 +95,8 @@ func (b *Backend) spawn(ctx context.Context, m machine) error {
 	}
 	defer func() { _ = log.Close() }()
 	lease.Forget(m.state())
-	if cmd.Stderr = log; ctx.Err() != nil {
+	cmd.Stderr = log
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if err := cmd.Start(); err != nil {

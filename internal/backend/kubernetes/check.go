@@ -24,7 +24,8 @@ func (b *Backend) examine(ctx context.Context, spec backend.Spec) (all []doctor.
 		return problem == nil
 	}
 	image, err := b.lookUp(ctx, spec.Template)
-	if spec.Image = image; !strings.Contains(image, "@") {
+	spec.Image = image
+	if !strings.Contains(image, "@") {
 		image += ", unchecked: the registry does not answer this host"
 	}
 	hasImage := passes("image", image, err)
@@ -53,7 +54,8 @@ func (b *Backend) examine(ctx context.Context, spec backend.Spec) (all []doctor.
 			err = action.Errorf(action.NotReady, "the NetworkPolicy %s is missing from the namespace %s", policyName, c.namespace).Then(applyAccess)
 		}
 	}
-	if passes("network", detail, err); hasImage {
+	passes("network", detail, err)
+	if hasImage {
 		passes("admission", "the cluster would admit a computer's Pod and claim", b.rehearse(ctx, c, spec))
 	}
 	return all

@@ -60,7 +60,8 @@ func newRig(t testing.TB, templates ...string) rig {
 
 // open gives a backend a home of its own.
 func (r rig) open(t testing.TB, change func(*Options)) *Backend {
-	if r.opts.Home = t.TempDir(); change != nil {
+	r.opts.Home = t.TempDir()
+	if change != nil {
 		change(&r.opts)
 	}
 	b := New(r.opts)
@@ -125,7 +126,8 @@ func confinement(t *testing.T, r rig) {
 	b := r.open(t, func(o *Options) { o.RuntimeClass = "plain" })
 	spec := create(t, b)
 	m, err := b.Start(t.Context(), spec)
-	if must(t, err); strings.Join(m.Isolation, ", ") != "Pod, RuntimeClass plain, network namespace, seccomp, memory limit, CPU limit" {
+	must(t, err)
+	if strings.Join(m.Isolation, ", ") != "Pod, RuntimeClass plain, network namespace, seccomp, memory limit, CPU limit" {
 		t.Errorf("the isolation is %q", m.Isolation)
 	}
 	backendtest.Expect(t, b, spec.ID, backendtest.Root, `ip link set eth0 up 2>&1 || :; `+reachServer+`; find /run -name token`,
@@ -149,7 +151,8 @@ func onTrust(t *testing.T, r rig) {
 	b = r.open(t, func(o *Options) { o.TrustPolicy = true })
 	spec := create(t, b)
 	m, err := b.Start(t.Context(), spec)
-	if must(t, err); slices.Contains(m.Isolation, "network namespace") || !slices.Contains(m.Isolation, "NetworkPolicy on trust") {
+	must(t, err)
+	if slices.Contains(m.Isolation, "network namespace") || !slices.Contains(m.Isolation, "NetworkPolicy on trust") {
 		t.Errorf("the isolation is %q", m.Isolation)
 	}
 	backendtest.Expect(t, b, spec.ID, backendtest.Root, reachServer, "reached")

@@ -45,7 +45,8 @@ func (b *Backend) Dial(ctx context.Context, id string) (conn net.Conn, _ error) 
 		case p.ended() != "":
 			return true, action.Errorf(action.Unavailable, "the machine's Pod has ended: %s", p.ended()).Then("call again, which starts another with the same home and workspace")
 		}
-		if conn, err = c.relay(ctx, m); ctx.Err() == nil {
+		conn, err = c.relay(ctx, m)
+		if ctx.Err() == nil {
 			failure = err
 		}
 		// Waiting cures no lack of rights.

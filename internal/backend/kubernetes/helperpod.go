@@ -56,7 +56,8 @@ func (b *Backend) ensurePod(ctx context.Context, c *cluster, m *machine) error {
 	if err != nil {
 		return err
 	}
-	if m.helper.users++; p.role() == helperRole {
+	m.helper.users++
+	if p.role() == helperRole {
 		m.helper.uid = p.UID
 	}
 	return nil
@@ -68,7 +69,8 @@ func (b *Backend) release(m *machine) {
 	if m.helper.idle != nil {
 		m.helper.idle.Stop()
 	}
-	if m.helper.users--; m.helper.uid != "" {
+	m.helper.users--
+	if m.helper.uid != "" {
 		m.helper.idle = time.AfterFunc(lingerTime, func() { b.deleteHelper(m) })
 	}
 }
@@ -84,7 +86,8 @@ func (b *Backend) deleteHelper(m *machine) {
 	if err == nil {
 		err = c.remove(context.Background(), m.pod(), m.helper.uid)
 	}
-	if m.helper.uid = ""; err != nil {
+	m.helper.uid = ""
+	if err != nil {
 		slog.Warn("a helper Pod was not deleted", "pod", m.name(), "error", err)
 	}
 }

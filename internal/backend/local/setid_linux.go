@@ -90,7 +90,8 @@ func answerChmods(filter int, ids IDs) {
 	defer unix.Close(filter)
 	for {
 		ready := []unix.PollFd{{Fd: int32(filter), Events: unix.POLLIN}}
-		if _, _ = unix.Poll(ready, -1); ready[0].Revents&(unix.POLLHUP|unix.POLLERR) != 0 {
+		_, _ = unix.Poll(ready, -1)
+		if ready[0].Revents&(unix.POLLHUP|unix.POLLERR) != 0 {
 			return
 		}
 		var n notification

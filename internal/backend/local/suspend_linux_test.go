@@ -30,7 +30,8 @@ func suspendHoldsEveryProcess(t *testing.T, b *Backend) {
 	must(t, b.Suspend(t.Context(), spec.ID))
 	must(t, b.Suspend(t.Context(), spec.ID))
 	held := size()
-	if time.Sleep(300 * time.Millisecond); size() != held || !suspended() {
+	time.Sleep(300 * time.Millisecond)
+	if size() != held || !suspended() {
 		t.Fatalf("suspended: %v, and the file grew from %d to %d bytes", suspended(), held, size())
 	}
 	must(t, b.Resume(t.Context(), spec.ID))
@@ -41,7 +42,8 @@ func suspendHoldsEveryProcess(t *testing.T, b *Backend) {
 	must(t, b.Suspend(t.Context(), spec.ID))
 	must(t, b.Stop(t.Context(), spec.ID))
 	left.checkGone(t)
-	if start(t, b, spec); suspended() {
+	start(t, b, spec)
+	if suspended() {
 		t.Error("a new boot counts as suspended")
 	}
 }

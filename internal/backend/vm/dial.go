@@ -61,7 +61,8 @@ func (m *machine) dial(ctx context.Context) (_ net.Conn, err error) {
 	m.link.Store(conn)
 	keep := context.AfterFunc(ctx, func() { _ = conn.Close() })
 	defer func() {
-		if keep(); err != nil {
+		keep()
+		if err != nil {
 			_ = conn.Close()
 		}
 	}()

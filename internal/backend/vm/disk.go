@@ -49,7 +49,8 @@ func (d disk) hasMemory() bool { return backend.Exists(d.path(memoryRecordFile))
 // forgetMemory must have returned before the changes are written to again.
 func (d disk) forgetMemory() error {
 	err := os.Remove(d.path(memoryRecordFile))
-	if _ = os.Remove(d.path(memoryFile)); errors.Is(err, fs.ErrNotExist) {
+	_ = os.Remove(d.path(memoryFile))
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	return errors.Join(err, atomicfile.Sync(string(d)))

@@ -40,7 +40,8 @@ func packModules(dir, to string) error {
 	add = func(names []string) error {
 		for _, name := range names {
 			file := left[fold(name)]
-			if delete(left, fold(name)); file == "" {
+			delete(left, fold(name))
+			if file == "" {
 				continue
 			}
 			code, err := readXZ(file)

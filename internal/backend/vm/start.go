@@ -155,7 +155,8 @@ func (m *machine) awaitQuiet(ctx context.Context) error {
 		if err != nil {
 			return action.Errorf(action.Failed, "the machine did not finish booting: %v", err).Then("start it again, with more memory")
 		}
-		if calm++; !reply.Quiet {
+		calm++
+		if !reply.Quiet {
 			calm = 0
 		}
 	}

@@ -118,7 +118,8 @@ func (m *machine) retryAgent(ctx context.Context, try func(context.Context, wstl
 		}
 		once, cancel := context.WithTimeout(ctx, attemptTime)
 		err = try(once, wstls.Client{URL: "http://127.0.0.1:" + string(port), Key: keys.Key, Peer: keys.Peer})
-		if cancel(); err == nil {
+		cancel()
+		if err == nil {
 			return nil
 		}
 		if err := poll.Sleep(ctx, 250*time.Millisecond); err != nil {

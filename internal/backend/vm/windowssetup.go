@@ -50,7 +50,8 @@ func (m *machine) attendSetup(ctx context.Context, agentPath string, limit time.
 		err = context.Cause(watching)
 	}
 	stop(nil)
-	if <-watched; err != nil {
+	<-watched
+	if err != nil {
 		return err
 	}
 	progress.Report("shutting the new Windows down", 0.97)

@@ -85,7 +85,8 @@ func (o *skills) shape(r *action.SkillResult) any {
 		out["message"] = r.Summary
 	}
 	if c := r.Content; c != nil {
-		if out["files"] = alias.Each(c.Files, func(f action.SkillFile) alias.Object { return alias.Object{"path": f.Path, "size": f.Bytes} }); c.SkillMD != "" {
+		out["files"] = alias.Each(c.Files, func(f action.SkillFile) alias.Object { return alias.Object{"path": f.Path, "size": f.Bytes} })
+		if c.SkillMD != "" {
 			out["instructions"] = c.Instructions
 		}
 		if c.Spec != nil {
@@ -115,7 +116,8 @@ type skillVersion struct {
 func versionOf(v action.SkillVersion) skillVersion {
 	out := skillVersion{Version: v.Version, State: v.State, Source: v.Source, Note: v.Note, LessonID: v.Lesson, RunID: v.Run, CreatedBy: v.Author, CreatedAt: v.Created}
 	if r := v.Rehearsal; r != nil {
-		if out.Rehearsal = (alias.Object{"runId": r.Run, "passed": r.Passed, "at": r.Time}); !r.Passed {
+		out.Rehearsal = (alias.Object{"runId": r.Run, "passed": r.Passed, "at": r.Time})
+		if !r.Passed {
 			out.Rehearsal["error"] = r.Problem
 		}
 	}

@@ -121,7 +121,8 @@ func (c *call) run(ctx context.Context, t tool, args []byte) error {
 // render gives one object, as text and as structured content.
 func (c *call) render(t tool, err error) *mcp.CallToolResult {
 	if err != nil {
-		if c.content = nil; t.kind == needsScreen {
+		c.content = nil
+		if t.kind == needsScreen {
 			clear(c.out)
 		}
 		c.out["error"] = explain(err)

@@ -86,7 +86,8 @@ func (o *arrange) run(ctx context.Context, c *call) error {
 	steps := []string{o.action}
 	if o.action == "restore" {
 		// One restore brings a window back from the panel as it was, which may be maximised.
-		if steps = []string{"restore", "focus"}; slices.Contains(w.States, "minimized") && slices.Contains(w.States, "maximized") {
+		steps = []string{"restore", "focus"}
+		if slices.Contains(w.States, "minimized") && slices.Contains(w.States, "maximized") {
 			steps = []string{"restore", "restore", "focus"}
 		}
 	}

@@ -68,7 +68,8 @@ func (o *visual) run(ctx context.Context, c *call) (*result, error) {
 		"screenshot_path": alias.OrNull(o.OutputPath),
 		"timestamp":       epoch(time.Now()),
 	}, "Took a screenshot.")
-	if r.image = image; o.Base64 {
+	r.image = image
+	if o.Base64 {
 		r.data["image_b64"] = image.Data
 	}
 	return r, nil
@@ -86,7 +87,8 @@ func (o *visual) subject(ctx context.Context, c *call) (*action.LookRequest, err
 		if err != nil {
 			return nil, err
 		}
-		if request.Window = w.Ref; o.Operation == "screenshot" {
+		request.Window = w.Ref
+		if o.Operation == "screenshot" {
 			area = w.Bounds
 		}
 	} else if o.Monitor != nil {

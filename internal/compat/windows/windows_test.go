@@ -75,7 +75,8 @@ func TestEveryOperationIsTakenOrRefusedByName(t *testing.T) {
 	for _, tool := range tools {
 		var fields, operations []string
 		for _, a := range action.ArgumentsOf(reflect.TypeOf(tool.newOp()).Elem()) {
-			if fields = append(fields, a.Name); a.Name == "operation" {
+			fields = append(fields, a.Name)
+			if a.Name == "operation" {
 				operations = a.Enum
 			}
 		}
@@ -147,7 +148,8 @@ func TestChanges(t *testing.T) {
 						Windows: []action.Window{{Ref: "e3", Bounds: action.Rect{X: 100, Y: 200}}}}}, nil
 				}
 				args, _ := json.Marshal(call.Request)
-				if made = fmt.Sprintf("%s %s", call.Verb.Name, args); code == "" {
+				made = fmt.Sprintf("%s %s", call.Verb.Name, args)
+				if code == "" {
 					return &action.Reply{DryRun: true}, nil
 				}
 				return nil, action.Errorf(code, "no")

@@ -41,7 +41,8 @@ func (Programs) Busy(pids []int, since time.Time) bool {
 			slices.ContainsFunc(unsafe.Slice((*threadInfo)(unsafe.Add(entry, unsafe.Sizeof(*p))), p.NumberOfThreads), threadInfo.working) {
 			return true
 		}
-		if at += int(p.NextEntryOffset); p.NextEntryOffset == 0 {
+		at += int(p.NextEntryOffset)
+		if p.NextEntryOffset == 0 {
 			break
 		}
 	}

@@ -43,7 +43,8 @@ func shellOpen(argv []string, what string) (*desktop.Launch, error) {
 	go func() {
 		defer close(ended)
 		handle, err := execute(argv)
-		if started <- err; err != nil {
+		started <- err
+		if err != nil {
 			failure = fmt.Sprintf("did not start: %v", err)
 		}
 		if handle == 0 { // A program that was running has taken it.

@@ -109,7 +109,8 @@ func (b *Browser) start(ctx context.Context) error {
 		p.listen(process.Out, b.hear)
 		_, _ = process.In.Close(), process.Out.Close()
 		b.update(func() {
-			if b.pipe, b.pid, b.tabs = nil, 0, nil; b.expiry != nil {
+			b.pipe, b.pid, b.tabs = nil, 0, nil
+			if b.expiry != nil {
 				b.expiry.Reset(0)
 			}
 			b.expiry = nil

@@ -121,7 +121,8 @@ func (b *Browser) apply(ctx context.Context, t *tab, c *checkpoint) (err error) 
 	}
 	tabs := make([]*tab, len(c.Tabs))
 	for i, saved := range c.Tabs {
-		if tabs[i] = t; i > 0 {
+		tabs[i] = t
+		if i > 0 {
 			var failed error
 			if tabs[i], failed = b.blankTab(ctx, t.pipe); failed != nil {
 				return errors.Join(err, failed)

@@ -74,7 +74,8 @@ func (b *Browser) Do(ctx context.Context, r *action.BrowserRequest, target deskt
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if front := b.front(); front != nil {
-		if result.Tab = new(front.describe()); result.Summary == "" && result.Value == nil {
+		result.Tab = new(front.describe())
+		if result.Summary == "" && result.Value == nil {
 			result.Summary = "Tab " + result.Tab.Line()
 			b.retract(front.wentTo(front.url))
 		}
@@ -98,7 +99,8 @@ func (b *Browser) listTabs(result *action.BrowserResult) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, t := range b.tabs {
-		if result.Tabs = append(result.Tabs, t.describe()); t == b.front() {
+		result.Tabs = append(result.Tabs, t.describe())
+		if t == b.front() {
 			result.Tab = new(t.describe())
 		}
 	}

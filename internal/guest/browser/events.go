@@ -101,7 +101,8 @@ func (b *Browser) hearTarget(parent *tab, name string, e *event) {
 		b.prepare(e.SessionID)
 	case "detachedFromTarget":
 		t := b.sessions[e.SessionID]
-		if delete(b.sessions, e.SessionID); t == nil {
+		delete(b.sessions, e.SessionID)
+		if t == nil {
 			return
 		}
 		maps.DeleteFunc(t.frames, func(_ string, f *frame) bool { return f.session == e.SessionID })
@@ -252,7 +253,8 @@ func (t *tab) hearNetwork(name string, e *event) {
 		if name == "loadingFailed" && !e.Canceled {
 			t.browser.log(t, "failed request", r.url+": "+e.ErrorText)
 		}
-		if delete(t.requests, e.RequestID); r.awaited {
+		delete(t.requests, e.RequestID)
+		if r.awaited {
 			t.browser.activity.Stirred(t.id + name)
 		}
 	}

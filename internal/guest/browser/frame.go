@@ -175,7 +175,8 @@ func (f *frame) child(ctx context.Context, element int) *frame {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	child := f.tab.frames[id]
-	if f.children[element] = id; child != nil {
+	f.children[element] = id
+	if child != nil {
 		child.parent, child.owner = f, element
 	}
 	return child

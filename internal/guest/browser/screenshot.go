@@ -25,7 +25,8 @@ func (t *tab) screenshot(ctx context.Context, fullPage bool) (*action.Image, str
 		}
 		size := metrics.CSSContentSize
 		args["captureBeyondViewport"], args["clip"] = true, params{"x": 0, "y": 0, "width": min(size.Width, tallest), "height": min(size.Height, tallest), "scale": 1}
-		if what = "the whole page"; size.Height > tallest {
+		what = "the whole page"
+		if size.Height > tallest {
 			what = fmt.Sprintf("the first %d of the page's %.0f pixels", tallest, size.Height)
 		}
 	}

@@ -93,7 +93,8 @@ func (a *Activity) Drawn(area image.Rectangle) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	now := time.Now()
-	if a.drawn = now; area.In(a.ignored) {
+	a.drawn = now
+	if area.In(a.ignored) {
 		return
 	}
 	overlooked := slices.ContainsFunc(a.overlooked, area.In)

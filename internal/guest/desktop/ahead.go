@@ -77,7 +77,8 @@ func (d *Desktop) ReadAhead(ctx context.Context) {
 			}
 			continue
 		}
-		if done = time.Now(); len(d.turn) > 0 {
+		done = time.Now()
+		if len(d.turn) > 0 {
 			continue // An action reads its own effect.
 		}
 		if d.expects(&d.ahead.screenshot) {

@@ -234,7 +234,8 @@ func foldScrolled(e *action.Effect, before *view) {
 	}
 	count := len(e.Revealed)
 	e.Revealed = slices.DeleteFunc(e.Revealed, func(shown action.Element) bool { return known[shown.Ref] })
-	if count -= len(e.Revealed); count > 0 {
+	count -= len(e.Revealed)
+	if count > 0 {
 		e.Events = append(e.Events, "The page scrolled to the target, which brought "+action.Plural(count, "unchanged element")+" into view.")
 	}
 }

@@ -56,7 +56,8 @@ func (s *stage) Busy([]int, time.Time) bool            { return false }
 
 // List takes a moment, since the clock of a test stands still otherwise.
 func (s *stage) List() ([]Window, error) {
-	if time.Sleep(time.Millisecond); s.shut.Load() {
+	time.Sleep(time.Millisecond)
+	if s.shut.Load() {
 		return nil, nil
 	}
 	if windows := s.windows.Load(); windows != nil {
@@ -91,7 +92,8 @@ func (s *stage) Button(_ Button, down bool) {
 }
 
 func (s *stage) Move(to image.Point) {
-	if s.at = to; s.pressed {
+	s.at = to
+	if s.pressed {
 		time.Sleep(time.Millisecond)
 		copy(s.pixels.Row(to.Y)[4*to.X:], strings.Repeat("\xff", 4*8))
 		s.activity.Drawn(image.Rect(0, 0, 8, 1).Add(to))

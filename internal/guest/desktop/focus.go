@@ -227,7 +227,8 @@ func (f *followed) Button(b Button, down bool) {
 	if down {
 		windows, _ := f.turn.Windows.List() // With none, the click may lead anywhere.
 		i := slices.IndexFunc(windows, func(w Window) bool { return w.Kind == Popup || !w.Minimized && f.at.In(w.Frame) })
-		if f.turn.focus.provoke(); i >= 0 && windows[i].Kind == Application && b == "left" {
+		f.turn.focus.provoke()
+		if i >= 0 && windows[i].Kind == Application && b == "left" {
 			f.turn.focus.aim(windows[i])
 		} else {
 			f.turn.maySwitch()

@@ -64,7 +64,8 @@ func (v *view) locator(it *item, at *image.Point) *action.Locator {
 		l.Point = &action.Point{X: at.X - box.Min.X, Y: at.Y - box.Min.Y}
 	}
 	if it.isWindow() {
-		if l.Role, l.Name = action.RoleWindow, ""; at != nil && !at.In(box) {
+		l.Role, l.Name = action.RoleWindow, ""
+		if at != nil && !at.In(box) {
 			l.Role = action.RoleTitleBar
 		}
 		return l

@@ -268,7 +268,8 @@ func clip(text string, n int) string {
 func page[T any](lines []T, size func(T) int, cursor, budget int, result *action.LookResult) []T {
 	lines = lines[min(cursor, len(lines)):]
 	for i, line := range lines {
-		if budget -= size(line) + 1; budget < 0 && i > 0 {
+		budget -= size(line) + 1
+		if budget < 0 && i > 0 {
 			result.Cursor, result.Remaining = cursor+i, len(lines)-i
 			return lines[:i]
 		}

@@ -97,7 +97,8 @@ func (t *turn) findWords(it *item, l *action.Locator) (image.Point, error) {
 				whole := slices.DeleteFunc(runs(line), func(w Word) bool { return foldName(w.Text) != foldName(l.Text) })
 				// A word that was picked out of a longer text counts only where it was.
 				inPlace := slices.DeleteFunc(phrases(line, l.Text), func(w Word) bool { return foldName(w.Text) != foldName(l.Text) || !was.In(w.Bounds) })
-				if found = append(found, whole...); len(whole) == 0 && l.Place != nil && boxOf(it).Size() == l.Place.Bounds().Size() {
+				found = append(found, whole...)
+				if len(whole) == 0 && l.Place != nil && boxOf(it).Size() == l.Place.Bounds().Size() {
 					found = append(found, inPlace...)
 				}
 			}

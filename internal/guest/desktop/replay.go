@@ -111,7 +111,8 @@ func (t *turn) enterField(l *action.Locator, ref *string) error {
 	if err != nil {
 		return err
 	}
-	if *ref = it.Ref; it.Value != "" && t.latest.focus() == nil {
+	*ref = it.Ref
+	if it.Value != "" && t.latest.focus() == nil {
 		_, err = t.until(reactLimit/2, func(v *view) bool { return v.focus() != nil })
 	}
 	return err
@@ -124,7 +125,8 @@ func (t *turn) aim(target *action.Target, argument string) error {
 		return nil
 	}
 	it, err := t.resolve(l, argument)
-	if *target = (action.Target{}); err != nil {
+	*target = (action.Target{})
+	if err != nil {
 		return err
 	}
 	if l.Point == nil && l.Text == "" || l.Role == action.RoleTitleBar {

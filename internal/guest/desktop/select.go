@@ -40,7 +40,8 @@ func (d *Desktop) selectElements(ctx context.Context, r *action.FindRequest, bud
 	result := &action.FindResult{Elements: []action.Element{}, Met: met && r.Until != "", WaitedMS: time.Since(start).Milliseconds()}
 	room := d.limits().TextBytes(budget)
 	for _, e := range listed(found, r) {
-		if room -= len(e.Line()) + 40; room < 0 || r.Limit > 0 && len(result.Elements) == r.Limit {
+		room -= len(e.Line()) + 40
+		if room < 0 || r.Limit > 0 && len(result.Elements) == r.Limit {
 			result.Truncated = true
 			break
 		}

@@ -136,7 +136,8 @@ func (t *turn) findCells(target action.Target) (_ cells, isRange bool, _ error) 
 		if err != nil {
 			return cells{}, false, nil
 		}
-		if address = it.Name; it.window != nil {
+		address = it.Name
+		if it.window != nil {
 			window = it.window.item.Ref
 		}
 	}

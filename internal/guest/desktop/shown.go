@@ -42,7 +42,8 @@ func (s *shown) Move(to image.Point) {
 	switch gesture := (action.Gesture{Kind: "move", X: to.X, Y: to.Y}); {
 	case !s.pressed:
 		gesture.GlideMS = int(s.glide.Milliseconds())
-		if s.show(gesture); s.glide > 0 {
+		s.show(gesture)
+		if s.glide > 0 {
 			_ = pause(s.turn.ctx, s.glide) // A call that has ended presses nothing.
 			s.turn.provoke()
 		}
@@ -80,10 +81,12 @@ func (s *shown) Type(ctx context.Context, text string) (typed int, _ error) {
 		}
 		s.turn.provoke()
 		n, err := s.Input.Type(ctx, string(c))
-		if typed += n; err == nil {
+		typed += n
+		if err == nil {
 			err = s.Flush()
 		}
-		if s.typing -= s.character; err == nil {
+		s.typing -= s.character
+		if err == nil {
 			err = pause(ctx, s.character)
 		}
 		if err != nil {
@@ -102,7 +105,8 @@ func (t *turn) present(call *action.Call) {
 
 // showText shows text only where the field is known not to hide it.
 func (t *turn) showText(text string, field *item) {
-	if text = action.Shorten(text, action.GestureCharacters); field == nil || field.Role == "password" {
+	text = action.Shorten(text, action.GestureCharacters)
+	if field == nil || field.Role == "password" {
 		text = action.Hidden
 	}
 	t.show(action.Gesture{Kind: "type", Text: text})

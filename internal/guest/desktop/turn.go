@@ -102,7 +102,8 @@ func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After
 	t.keepBaseline(call.Request, cmp.Or(t.before, d.told.view))
 	witnessed := t.witness(call.Request)
 	err := do(t)
-	if err = errors.Join(err, d.Input.Flush()); !t.sent.IsZero() {
+	err = errors.Join(err, d.Input.Flush())
+	if !t.sent.IsZero() {
 		d.told.input = time.Now()
 		d.told.pixels = false
 		d.told.unseen = after.NoWait
@@ -116,7 +117,8 @@ func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After
 			return nil, err
 		}
 	}
-	if acted(); after.Screenshot {
+	acted()
+	if after.Screenshot {
 		t.reply.Image, err = d.screenshot(d.Screen.Bounds(), &action.LookRequest{})
 	}
 	return t.reply, err
@@ -192,7 +194,8 @@ func (t *turn) refresh() (*view, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.latest = v; t.before == nil {
+	t.latest = v
+	if t.before == nil {
 		t.before = v
 	}
 	return v, nil

@@ -90,7 +90,8 @@ func (d *Desktop) wait(ctx context.Context, r *action.WaitRequest, budget action
 		return nil, e
 	}
 	if found != nil {
-		if result.Element = &found.Element; found.isWindow() {
+		result.Element = &found.Element
+		if found.isWindow() {
 			result.Window = new(found.window.describe())
 		}
 	}
@@ -223,7 +224,8 @@ func (d *Desktop) hasText(ctx context.Context, v *view, r *action.WaitRequest) (
 	items := v.scope(r.Window)
 	if r.Ref != "" || r.Selector != "" {
 		roots, err := d.candidates(ctx, v, &action.WaitRequest{Ref: r.Ref, Selector: r.Selector})
-		if items = roots; err != nil {
+		items = roots
+		if err != nil {
 			return "", nil, err
 		}
 		for _, root := range roots {

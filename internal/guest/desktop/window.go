@@ -103,7 +103,8 @@ func (t *turn) arrange(r *action.WindowRequest) error {
 	}
 	t.verify = func(after *view) error {
 		now := after.byKey[it.key]
-		if result.Windows = nil; now == nil {
+		result.Windows = nil
+		if now == nil {
 			return nil
 		}
 		result.Windows = []action.Window{now.window.describe()}

@@ -85,7 +85,8 @@ func (t *turn) witness(request action.Request) (sent func() *deed) {
 	case *action.KeyRequest:
 		from.Window, keys = r.Window, true
 	case *action.ElementRequest:
-		if from = r.Target; r.Action == "set_value" || r.Action == "select" {
+		from = r.Target
+		if r.Action == "set_value" || r.Action == "select" {
 			d.text = r.Value
 		}
 	case *action.DragRequest:
@@ -109,7 +110,8 @@ func (t *turn) witness(request action.Request) (sent func() *deed) {
 		switch {
 		case from.X != nil || v == nil:
 		case len(hits) > 0:
-			if d.target = hits[0].item; scroll {
+			d.target = hits[0].item
+			if scroll {
 				d.target = scroller(d.target)
 			}
 			seen.Locator = hits[0].view.locator(d.target, nil)
@@ -127,7 +129,8 @@ func (t *turn) witness(request action.Request) (sent func() *deed) {
 				d.target, seen.Locator = windows[0], v.locator(windows[0], nil)
 			}
 		}
-		if d.before = v; v != nil {
+		d.before = v
+		if v != nil {
 			t.last, t.reply.Seen = d, seen
 		}
 		return d

@@ -42,7 +42,8 @@ func List(req *action.ListFilesRequest, budget int, shared Shared) (*action.Fold
 	}
 	slices.SortStableFunc(folder.Entries, func(a, b action.File) int { return cmp.Compare(order(a), order(b)) })
 	for i, file := range folder.Entries {
-		if budget -= len(file.Name) + 40; budget < 0 {
+		budget -= len(file.Name) + 40
+		if budget < 0 {
 			folder.Entries, folder.Omitted = folder.Entries[:i], len(folder.Entries)-i
 			break
 		}

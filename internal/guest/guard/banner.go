@@ -110,7 +110,8 @@ func (b *banner) keepUp(ctx context.Context, seen func(at time.Time, shows bool)
 			covered = max(covered-1, 0)
 			continue
 		}
-		if covered += coveredCost; covered >= mostCovered {
+		covered += coveredCost
+		if covered >= mostCovered {
 			return errCovered
 		}
 		if !b.comesUp(ctx, raiseTime) {

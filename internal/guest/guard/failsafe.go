@@ -50,7 +50,8 @@ type failsafe struct {
 func (f *failsafe) enable(on bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.on.Store(on); !on {
+	f.on.Store(on)
+	if !on {
 		f.tripped.Store(false)
 		f.until = time.Time{}
 		f.rouse()
@@ -71,11 +72,13 @@ func (g *Guard) AwaitFailsafe(ctx context.Context) error {
 	f := g.failsafe
 	f.mu.Lock()
 	f.rouse()
-	if f.wake = wake; !f.on.Load() || f.tripped.Load() {
+	f.wake = wake
+	if !f.on.Load() || f.tripped.Load() {
 		wake()
 	}
 	f.mu.Unlock()
-	if <-ctx.Done(); f.tripped.Load() {
+	<-ctx.Done()
+	if f.tripped.Load() {
 		return errFailsafe("all work is stopped")
 	}
 	return nil
@@ -154,7 +157,8 @@ func (f *failsafe) move(to image.Point) error {
 	if f.look() {
 		return nil
 	}
-	if f.input.Move(to); to.In(f.corner) {
+	f.input.Move(to)
+	if to.In(f.corner) {
 		f.own = append(f.own, to)
 	}
 	if len(f.own) == 0 {

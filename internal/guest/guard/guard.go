@@ -93,7 +93,8 @@ func (g *Guard) Handle(ctx context.Context, call *action.Call) (*action.Reply, e
 		defer g.hud.work(watch.Failsafe)()
 	}
 	reply, err := g.Desktop.Handle(ctx, call)
-	if g.failsafe.prolong(); g.failsafe.tripped.Load() || action.Is(context.Cause(ctx), action.Failsafe) {
+	g.failsafe.prolong()
+	if g.failsafe.tripped.Load() || action.Is(context.Cause(ctx), action.Failsafe) {
 		g.letGo()
 		return nil, errFailsafe("the call was cut short, and may be partly done")
 	}
@@ -137,7 +138,8 @@ func (g *Guard) stop() {
 	}
 	announce := g.settings.Guard.HUD
 	g.mu.Unlock()
-	if g.letGo(); announce {
+	g.letGo()
+	if announce {
 		g.hud.stopped()
 	}
 }

@@ -98,7 +98,8 @@ func (h *hud) raise() (err error) {
 	if h.overlay, err = h.platform.Oversight.NewOverlay("Cubicle HUD", nil); err != nil {
 		return err
 	}
-	if h.up.Store(true); !h.update() {
+	h.up.Store(true)
+	if !h.update() {
 		return errors.New("the display does not take it")
 	}
 	go func() {

@@ -75,7 +75,8 @@ func (t *teller) event(s stroke, r reading) (e action.InputEvent, told bool) {
 	if i >= 0 && !s.Down {
 		p := t.down[i]
 		t.down = slices.Delete(t.down, i, i+1)
-		if p.event.Time, p.event.Released = s.at, true; s.Button != "" {
+		p.event.Time, p.event.Released = s.at, true
+		if s.Button != "" {
 			p.event.X, p.event.Y = s.At.X, s.At.Y
 			t.plainSince, t.moved = time.Time{}, s.at
 		}

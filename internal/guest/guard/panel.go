@@ -39,7 +39,8 @@ func (p panel) paint(area image.Rectangle, scale float64) picture.Frame {
 	switch p.mood {
 	case moodWatching:
 	case moodWorking:
-		if band, ink, title = rgb(0xf5b83d), rgb(0x241a03), "Agent at work. Please step back."; p.failsafe {
+		band, ink, title = rgb(0xf5b83d), rgb(0x241a03), "Agent at work. Please step back."
+		if p.failsafe {
 			foot = "To stop it, put the pointer in the top left corner."
 		}
 	case moodStopped:

@@ -62,7 +62,8 @@ func run(args []string) error {
 			program = self // An upgrade that does not run must not keep the daemon from sending the next.
 		}
 		_ = logged(filepath.Join(plan.State, "seat.log"), 0, append([]string{program, "guest", "seat", "--state", plan.State}, way...))
-		if tried = program; time.Since(began) > time.Minute {
+		tried = program
+		if time.Since(began) > time.Minute {
 			tried = ""
 		}
 	}

@@ -83,7 +83,8 @@ func shoot(ctx context.Context, orders io.Reader, out io.Writer, camera Camera) 
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	for due, final := time.Now(), false; !final; {
-		if final = ctx.Err() != nil; paused.Load() {
+		final = ctx.Err() != nil
+		if paused.Load() {
 			due = time.Now()
 		} else {
 			pointer, err := camera(&frame)
@@ -96,7 +97,8 @@ func shoot(ctx context.Context, orders io.Reader, out io.Writer, camera Camera) 
 					return count, err
 				}
 			}
-			if drawPointer(frame, pointer); frame.Hash() != last {
+			drawPointer(frame, pointer)
+			if frame.Hash() != last {
 				last = frame.Hash()
 				convert(planes, frame)
 			}

@@ -31,7 +31,8 @@ func Listen(ctx context.Context, env []string, out io.Writer) (*action.Done, err
 		}
 	}
 	_ = samples.Close()
-	if _ = recorder.Wait(); ctx.Err() != nil {
+	_ = recorder.Wait()
+	if ctx.Err() != nil {
 		return action.Donef("The stream has ended."), nil
 	}
 	return nil, action.Errorf(action.Unavailable, "the sound broke off: %v %s", err, action.Shorten(said.String(), 300)).Then("listen again")

@@ -67,7 +67,8 @@ func inkStretch(dst, grey, above, below []byte) {
 			count(leaving, -1)
 		}
 		if coming := x + reach; coming < len(grey) {
-			if count(coming, 1); counts[grey[coming]] > counts[background] {
+			count(coming, 1)
+			if counts[grey[coming]] > counts[background] {
 				background = grey[coming]
 			}
 		}

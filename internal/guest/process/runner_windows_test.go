@@ -43,7 +43,8 @@ func init() {
 	case "orphan", "family": // It starts a grandchild, whose parent ends at once.
 		cmd := exec.Command(self)
 		cmd.Env, cmd.Stdout = append(os.Environ(), "PART=parent"), os.Stdout
-		if cmd.Run(); os.Getenv("PART") == "family" {
+		cmd.Run()
+		if os.Getenv("PART") == "family" {
 			time.Sleep(time.Hour)
 		}
 	case "parent":
@@ -94,7 +95,8 @@ func newBench(t *testing.T) bench {
 
 func (b bench) run(part string, r action.ExecRequest) *action.Output {
 	b.Helper()
-	if r.Env = append(r.Env, "PART="+part); r.Argv == nil && r.Command == "" {
+	r.Env = append(r.Env, "PART="+part)
+	if r.Argv == nil && r.Command == "" {
 		r.Argv = []string{b.self}
 	}
 	out, err := b.Exec(b.Context(), &r, action.Budget{})
@@ -206,13 +208,15 @@ func TestWindowsPausesAndKillsAWholeTree(t *testing.T) {
 	b.Configure(link.Settings{Limits: action.DefaultLimits, Halted: true})
 	// Windows suspends a thread a moment after it is told to.
 	for deadline := time.Now().Add(30 * time.Second); ; {
-		if conn.Write([]byte{1}); !answers(300 * time.Millisecond) {
+		conn.Write([]byte{1})
+		if !answers(300 * time.Millisecond) {
 			break
 		} else if time.Now().After(deadline) {
 			t.Fatal("the grandchild runs on under the stop switch")
 		}
 	}
-	if b.Configure(link.Settings{Limits: action.DefaultLimits}); !answers(time.Minute) {
+	b.Configure(link.Settings{Limits: action.DefaultLimits})
+	if !answers(time.Minute) {
 		t.Fatal("the grandchild did not go on")
 	}
 	b.Process(t.Context(), &action.ProcessRequest{Action: "kill", Job: first.Job}, action.Budget{})
@@ -243,7 +247,8 @@ type typist struct {
 func (w *typist) Write(p []byte) (int, error) {
 	w.Lock()
 	defer w.Unlock()
-	if w.seen.Write(p); strings.Contains(w.seen.String(), "width=") {
+	w.seen.Write(p)
+	if strings.Contains(w.seen.String(), "width=") {
 		go w.keys()
 	}
 	return len(p), nil

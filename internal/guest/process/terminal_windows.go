@@ -33,7 +33,8 @@ func startOnTerminal(ctx context.Context, cmd *exec.Cmd, size action.TerminalSiz
 	if err == nil {
 		err = windows.CreatePseudoConsole(coordOf(size), windows.Handle(theirKeys.Fd()), windows.Handle(theirScreen.Fd()), 0, &console)
 	}
-	if _, _ = theirKeys.Close(), theirScreen.Close(); err != nil {
+	_, _ = theirKeys.Close(), theirScreen.Close()
+	if err != nil {
 		_, _ = keys.Close(), screen.Close()
 		return Family{}, nil, err
 	}

@@ -114,14 +114,16 @@ func run(state string, way *transport) error {
 		return errors.New("the desktop has gone")
 	case <-ctx.Done():
 	}
-	if s.letGo(); s.leave != nil {
+	s.letGo()
+	if s.leave != nil {
 		s.leave()
 	}
 	if errors.Is(err, link.ErrReplaced) {
 		way.close()
 		return become(successor)
 	}
-	if s.endJobs(); errors.Is(err, errAbandoned) {
+	s.endJobs()
+	if errors.Is(err, errAbandoned) {
 		return nil
 	}
 	return err

@@ -56,7 +56,8 @@ func (k *workerKeeper) run() error {
 	cmd := &exec.Cmd{Path: os.Args[0], Args: []string{os.Args[0], "guest", "worker"}, Dir: "/", Env: session.Env(), Stdin: theirs, Stderr: os.Stderr}
 	cmd.Env = append(cmd.Env, link.SharedIDsVariable+"="+os.Getenv(link.SharedIDsVariable))
 	_, err = process.Spawn(cmd)
-	if _ = theirs.Close(); err != nil {
+	_ = theirs.Close()
+	if err != nil {
 		return err
 	}
 

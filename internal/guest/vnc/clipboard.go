@@ -194,7 +194,8 @@ func (c *clipboard) announce(text string, fills int) error {
 	if text == c.known || fills != c.fills {
 		return nil
 	}
-	if c.known, c.offered = text, text; c.extended {
+	c.known, c.offered = text, text
+	if c.extended {
 		return c.tell(notify|isText, nil)
 	}
 	var latin1 []byte

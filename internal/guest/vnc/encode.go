@@ -43,7 +43,8 @@ func (e *encoder) tight(message []byte, f picture.Frame) []byte {
 		return append(append(message, 0), e.rgb...)
 	}
 	// The level is valid, and a buffer takes every write.
-	if e.packed.Reset(); e.packer == nil {
+	e.packed.Reset()
+	if e.packer == nil {
 		e.packer, _ = zlib.NewWriterLevel(&e.packed, zlib.BestSpeed)
 	}
 	e.packer.Reset(&e.packed)

@@ -95,7 +95,8 @@ func (h *hands) do(ctx context.Context, input any) {
 	if err == nil {
 		err = h.Input.Flush()
 	}
-	if nudge(h.touched); err != nil && ctx.Err() == nil {
+	nudge(h.touched)
+	if err != nil && ctx.Err() == nil {
 		slog.Warn("a viewer's input was not taken", "error", err) // They see that, and the view is still of use.
 	}
 }

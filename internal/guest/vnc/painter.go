@@ -52,7 +52,8 @@ func (p *painter) paint(ctx context.Context) error {
 				p.mu.Lock()
 				p.wants.update = true
 				p.mu.Unlock()
-				if poll = time.After(idlePoll); time.Since(lively) < livelyFor {
+				poll = time.After(idlePoll)
+				if time.Since(lively) < livelyFor {
 					poll = time.After(livelyPoll)
 				}
 			}

@@ -191,7 +191,8 @@ func (v *viewer) listen(ctx context.Context, c *clipboard, inputs chan<- any) er
 		case fenceMessage:
 			const isRequest = 0x80
 			var mark []byte
-			if mark, err = v.read(int(m[8])); m[4]&isRequest != 0 {
+			mark, err = v.read(int(m[8]))
+			if m[4]&isRequest != 0 {
 				input = fence(mark)
 			}
 		}
@@ -228,7 +229,8 @@ func (v *viewer) setFormat(f []byte) error {
 	}
 	v.want(func(w *wants) {
 		for i, shift := range f[10:13] {
-			if w.order[i] = int(shift / 8); f[2] != 0 {
+			w.order[i] = int(shift / 8)
+			if f[2] != 0 {
 				w.order[i] = 3 - w.order[i]
 			}
 		}

@@ -46,7 +46,8 @@ func (p *paper) Key(_ context.Context, key string, down bool) error {
 }
 
 func (p *paper) Type(_ context.Context, text string) (int, error) {
-	if p.note("type", text); text == "©" {
+	p.note("type", text)
+	if text == "©" {
 		p.with(func() { p.clipboard = "Привет" })
 	}
 	return 1, nil
@@ -266,7 +267,8 @@ func TestTheClipboard(t *testing.T) {
 		}
 	})
 	c.send("\x04\x01\x00\x00", int32('©'))
-	if hear(notify); fetch() != "Привет" {
+	hear(notify)
+	if fetch() != "Привет" {
 		t.Error("what the viewer copied did not reach them")
 	}
 }
@@ -277,7 +279,8 @@ func TestMalformedMessagesEndTheView(t *testing.T) {
 		p := new(paper)
 		p.resize(10, 10)
 		c := connect(t, p, false)
-		if c.send(message); <-c.ended == nil {
+		c.send(message)
+		if <-c.ended == nil {
 			t.Errorf("%q gave no error", message)
 		}
 	}

@@ -37,7 +37,8 @@ func LaunchChromium(command []string, b *browser.Browser, env []string) (*browse
 		}
 		err = startWithPipes(cmd, theirIn, theirOut)
 	}
-	if _, _ = theirIn.Close(), theirOut.Close(); err != nil {
+	_, _ = theirIn.Close(), theirOut.Close()
+	if err != nil {
 		_, _ = in.Close(), out.Close()
 		return nil, action.Errorf(action.Failed, "the browser did not start: %v", err).Then("check that the computer has memory and processes to spare")
 	}

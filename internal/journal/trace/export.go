@@ -48,7 +48,8 @@ func export(ctx context.Context, journal Journal, call *action.Call, limit int) 
 			return nil, err
 		}
 		if _, tried := seen[m.Frame]; !tried && m.Frame != "" {
-			if seen[m.Frame] = false; room > 0 {
+			seen[m.Frame] = false
+			if room > 0 {
 				// The journal allows an id no character that means anything in HTML.
 				if picture, err := frame(journal, doc.Computer, m.Frame); err == nil {
 					_, _ = fmt.Fprintf(out, "<script type=\"text/plain\" id=\"frame-%s\">data:%s;base64,%s</script>\n", m.Frame, picture.MIME, base64.StdEncoding.EncodeToString(picture.Data))

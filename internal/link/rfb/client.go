@@ -118,7 +118,8 @@ func (c *Client) greeting() (any, error) {
 	// The version, no authentication, and a screen that is shared whatever the client asks.
 	want := []string{version, "\x01", "\x01"}[c.stage]
 	got, err := c.more(nil, len(want))
-	if c.stage++; err == nil && c.stage < 3 && string(got) != want {
+	c.stage++
+	if err == nil && c.stage < 3 && string(got) != want {
 		err = errors.New("the client does not speak RFB 3.8 with no authentication")
 	}
 	return Other(want), err

@@ -84,7 +84,8 @@ func FuzzCopyScreen(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, wire []byte) {
 		var got bytes.Buffer
-		if _ = CopyScreen(&got, strings.NewReader(serverHello+string(wire))); got.Len() > len(serverHello)+len(wire) {
+		_ = CopyScreen(&got, strings.NewReader(serverHello+string(wire)))
+		if got.Len() > len(serverHello)+len(wire) {
 			t.Errorf("%d bytes became %d", len(wire), got.Len())
 		}
 	})

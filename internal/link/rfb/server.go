@@ -157,7 +157,8 @@ func (s *server) tight(width, height int64) {
 		s.fail("the screen's server used the Tight method %d", method)
 	case method&hasFilter != 0 && s.pass(1)[0] == palette:
 		colours := int64(s.pass(1)[0]) + 1
-		if s.copy(3 * colours); colours == 2 {
+		s.copy(3 * colours)
+		if colours == 2 {
 			width = (width + 7) / 8
 		}
 		size = width * height

@@ -137,7 +137,8 @@ func (k *Keyring) Issue(ctx context.Context, c Credential) (_ *Credential, key s
 		return nil, "", action.Errorf(action.Unavailable, "no %s was made, because access.db cannot be written: %s", c.Kind, action.AsError(err).Message).
 			Then("free disk space; if the file is damaged, `cubicle doctor` has the cure")
 	}
-	if k.add(&c); fleeting {
+	k.add(&c)
+	if fleeting {
 		context.AfterFunc(life, func() { c.end(errRevoked()) })
 	}
 	return &c, key, nil

@@ -56,7 +56,8 @@ func (k *Keyring) load(ctx context.Context) error {
 		if err := json.Unmarshal(c.terms, c); err != nil {
 			return err
 		}
-		if k.add(c); c.Fleeting {
+		k.add(c)
+		if c.Fleeting {
 			c.end(errRevoked())
 		}
 	}

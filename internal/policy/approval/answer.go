@@ -26,7 +26,8 @@ func (d *Desk) Answer(person action.Actor, id string, yes bool, minutes float64)
 	}
 	q := d.open[i]
 	d.open, d.manner = slices.Delete(d.open, i, i+1), manner{}
-	if q.timer.Stop(); q.Kind != action.AskReset {
+	q.timer.Stop()
+	if q.Kind != action.AskReset {
 		q.lease = d.lend(q, person.Name, d.Minutes(person, cmp.Or(minutes, q.Minutes)))
 		q.lease.unheard = q.waiters == 0
 	}

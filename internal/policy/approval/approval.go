@@ -162,7 +162,8 @@ func (d *Desk) lend(q *question, by string, minutes float64) *lease {
 		l.timer = time.AfterFunc(span, func() {
 			d.end(errEnded("ran out"), func(other *lease) bool { return other == l })
 		})
-		if d.leases[l] = struct{}{}; q.Kind != action.AskPermit {
+		d.leases[l] = struct{}{}
+		if q.Kind != action.AskPermit {
 			d.approvals[q.Computer] = l
 		}
 	}
@@ -182,7 +183,8 @@ func (d *Desk) end(cause error, match func(*lease) bool) (n int) {
 		n++
 		l.timer.Stop()
 		l.end(cause)
-		if delete(d.leases, l); d.approvals[l.computer] == l {
+		delete(d.leases, l)
+		if d.approvals[l.computer] == l {
 			delete(d.approvals, l.computer)
 			unapproved = append(unapproved, l.computer)
 		}

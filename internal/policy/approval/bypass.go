@@ -7,7 +7,8 @@ import "time"
 func (d *Desk) NoteBypass(computer string, has bool) (changed bool) {
 	d.mu.Lock()
 	_, had := d.bypassed[computer]
-	if delete(d.bypassed, computer); has {
+	delete(d.bypassed, computer)
+	if has {
 		d.bypassed[computer] = time.Now()
 	}
 	d.mu.Unlock()

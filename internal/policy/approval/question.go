@@ -34,7 +34,8 @@ type promptKey struct{}
 // Carry moves a call's [action.Call.Prompt] into its context. So it reaches each of the call's steps, and no guest.
 func Carry(ctx context.Context, call *action.Call) context.Context {
 	prompt := call.Prompt
-	if call.Prompt = nil; prompt == nil {
+	call.Prompt = nil
+	if prompt == nil {
 		return ctx
 	}
 	return context.WithValue(ctx, promptKey{}, prompt)
@@ -74,7 +75,8 @@ func (d *Desk) newQuestion(call *action.Call, kind, what string, minutes float64
 	}
 	if kind != action.AskReset {
 		q.Minutes = d.Minutes(call.Actor, minutes)
-		if span = fmt.Sprintf(", for %.6g minutes", q.Minutes); q.Minutes == 1 {
+		span = fmt.Sprintf(", for %.6g minutes", q.Minutes)
+		if q.Minutes == 1 {
 			span = ", for 1 minute"
 		}
 	}

@@ -180,7 +180,8 @@ func (g *Guard) connect(ctx context.Context, r route) (net.Conn, route, error) {
 		}
 		attempt, cancel := context.WithTimeout(ctx, limit)
 		conn, err := g.outside.Dial(attempt, netip.AddrPortFrom(r.addr, r.to.low).String())
-		if cancel(); err == nil {
+		cancel()
+		if err == nil {
 			return conn, r, nil
 		}
 		failed = cmp.Or(failed, err)

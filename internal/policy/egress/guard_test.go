@@ -37,7 +37,8 @@ func newRecorder(t *testing.T, ceiling, limit string) *recorder {
 			return addrs, nil
 		},
 		Dial: func(_ context.Context, address string) (net.Conn, error) {
-			if r.events = append(r.events, "dial "+address); r.dial != nil {
+			r.events = append(r.events, "dial "+address)
+			if r.dial != nil {
 				return r.dial(address)
 			}
 			conn, _ := net.Pipe()
@@ -113,7 +114,8 @@ func TestNearAddressesNeedARule(t *testing.T) {
 			// The rule that a refusal offers must be enough.
 			if refusal := r.Report(0)[1]; refusal.Rule != "" {
 				wider, err := mustParse(t, policy).Amend(refusal.Rule, false)
-				if r.Set(wider, On); err != nil || strings.Contains(r.try("near.test:80"), denied) {
+				r.Set(wider, On)
+				if err != nil || strings.Contains(r.try("near.test:80"), denied) {
 					t.Errorf("%s is still refused under %s: %v", text, wider, err)
 				}
 			} else if !strings.Contains(refusal.Reason, HostName) {
@@ -170,7 +172,8 @@ func TestReports(t *testing.T) {
 		t.Errorf("the call that was under way heard of %+v, and %d were announced", got, r.announced)
 	}
 	r.try("a.test:80")
-	if r.Set(On, On); len(r.Report(r.Mark())) != 0 {
+	r.Set(On, On)
+	if len(r.Report(r.Mark())) != 0 {
 		t.Error("a refusal that is out of date was reported")
 	}
 }

@@ -71,7 +71,8 @@ type dialled struct{ conn net.Conn }
 func (d dialled) Dial(_, _ string) (net.Conn, error) { return d.conn, nil }
 
 func authorize(header http.Header, via *url.URL) {
-	if header.Del("Proxy-Authorization"); via.User != nil {
+	header.Del("Proxy-Authorization")
+	if via.User != nil {
 		password, _ := via.User.Password()
 		header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(via.User.Username()+":"+password)))
 	}
@@ -112,7 +113,8 @@ func relayRequests(conn net.Conn, via *url.URL, to rule) net.Conn {
 			bounded.N = 1 << 62
 			r.Host = strings.TrimSuffix(to.String(), ":80")
 			r.URL = &url.URL{Scheme: "http", Host: r.Host, Path: r.URL.Path, RawPath: r.URL.RawPath, RawQuery: r.URL.RawQuery}
-			if authorize(r.Header, via); r.WriteProxy(conn) != nil {
+			authorize(r.Header, via)
+			if r.WriteProxy(conn) != nil {
 				return
 			}
 		}

@@ -159,7 +159,8 @@ func TestTheFailsafeLatches(t *testing.T) {
 
 		// A guest that was given no failsafe cannot stop every other computer.
 		d.isReal, d.during = false, func(context.Context) error { return action.Errorf(action.Failsafe, "the corner") }
-		if d.refuses(agent, press, "the corner"); d.stop.Halted() {
+		d.refuses(agent, press, "the corner")
+		if d.stop.Halted() {
 			t.Error("a guest has thrown the switch")
 		}
 	})

@@ -38,7 +38,8 @@ func (r *ring) read(limit int, flush bool, room int) (events []action.InputEvent
 		if len(events) == limit {
 			break
 		}
-		if room -= len(e.Line()) + 3; room < statusBytes && len(events) > 0 {
+		room -= len(e.Line()) + 3
+		if room < statusBytes && len(events) > 0 {
 			cut = true
 			break
 		}

@@ -56,7 +56,8 @@ func (v *Vault) scrubAnswer(request action.Request, reply *action.Reply, err err
 		defer func() { result.Content = content }()
 	}
 	rewrite(reflect.ValueOf(reply), p.text)
-	if reply.Scrubbed = p.scrubbed; len(p.scrubbed) > 0 {
+	reply.Scrubbed = p.scrubbed
+	if len(p.scrubbed) > 0 {
 		reply.Notes = append(reply.Notes, p.note())
 	}
 	return reply, nil
@@ -121,7 +122,8 @@ func (v *Vault) scrubOutput(p *pass, request action.Request, out *action.Output)
 	for stream, text := range map[string]*string{"out": &out.Stdout, "err": &out.Stderr} {
 		key := action.ComputerOf(request) + " " + action.Shorten(out.Job, 20) + " " + stream
 		shown, known := v.unfinished[key]
-		if v.unfinished[key] = p.unfinished(shown + *text); !out.Running {
+		v.unfinished[key] = p.unfinished(shown + *text)
+		if !out.Running {
 			delete(v.unfinished, key)
 		}
 		// The read before this one may have gone through another daemon.

@@ -79,7 +79,8 @@ func (v *Vault) fill(call *action.Call) (*action.Call, error) {
 	if show := call.Show; show != nil {
 		typed, _ := call.Request.(*action.TypeRequest)
 		filled.Show = func(g action.Gesture) {
-			if g.Text = (&pass{scrubber: s}).text(g.Text); g.Kind == "type" && typed != nil && typed.Secret != "" {
+			g.Text = (&pass{scrubber: s}).text(g.Text)
+			if g.Kind == "type" && typed != nil && typed.Secret != "" {
 				g.Text = action.Hidden
 			}
 			show(g)

@@ -46,7 +46,8 @@ func (b *bench) feed(name, args, input string) (*action.Reply, error) {
 	mux := dispatch.NewMux()
 	mux.Handle(func(_ context.Context, call *action.Call) (*action.Reply, error) {
 		call.Report("at "+password, 0)
-		if b.got = call.Request; b.reply == nil {
+		b.got = call.Request
+		if b.reply == nil {
 			return &action.Reply{}, b.err
 		}
 		return b.reply, b.err
@@ -200,7 +201,8 @@ func TestBindings(t *testing.T) {
 		{"edit_file", `{"path":"a","old_text":"a","new_text":"x=[secret:pw]"}`, "only stands for"},
 		{"write_file", `{"path":"a","encoding":"base64","content":"W3NlY3JldDpwd10="}`, "only stands for"},
 	} {
-		if b.says(c[0], c[1], c[2]); b.got != nil {
+		b.says(c[0], c[1], c[2])
+		if b.got != nil {
 			t.Errorf("%s reached the guest", c[1])
 		}
 	}
@@ -221,7 +223,8 @@ func TestEveryPartOfAnAnswerIsScrubbed(t *testing.T) {
 	b.says("type", `{"secret":"pw"}`, "after part of the secret pw, [secret:pw]\nScrubbed here")
 	entry := &action.Entry{Arguments: json.RawMessage(`{"a":[1234,5,{"1234":` + action.Quote(password) + `}]}`)}
 	b.ScrubEntry(entry)
-	if b.ScrubEntry(entry); string(entry.Arguments) != `{"a":["[secret:pin1234]",5,{"[secret:pin1234]":"[secret:pw]"}]}` {
+	b.ScrubEntry(entry)
+	if string(entry.Arguments) != `{"a":["[secret:pin1234]",5,{"[secret:pin1234]":"[secret:pw]"}]}` {
 		t.Errorf("%s", entry.Arguments)
 	}
 	for _, text := range []string{`Zq7%26%22kX%2F%E9+w9%2BJv%21`, `Zq7%26"kX%2fé+w9%2BJv!`, `Zq7%2526%2522kX%252F%25C3%25A9%2Bw9%252BJv%2521`, `Zq7\&\"kX/é\ w9+Jv\!`} {
@@ -262,7 +265,8 @@ func TestCuts(t *testing.T) {
 		b.reply = &action.Reply{Result: &action.ReadFileResult{Content: base64.StdEncoding.EncodeToString([]byte(value[i:] + "b"))}}
 		reply, _ = b.feed("read_file", `{"path":"a","encoding":"base64","offset":9}`, "")
 		data, err := base64.StdEncoding.DecodeString(reply.Result.Text())
-		if check("bytes", string(data)); err != nil {
+		check("bytes", string(data))
+		if err != nil {
 			t.Error(err)
 		}
 	}
@@ -276,7 +280,8 @@ func TestCuts(t *testing.T) {
 			b.feed("process", `{"action":"read","job":"j1"}`, "")
 			seen += out.Stdout
 		}
-		if check("reads", seen); !strings.Contains(seen, " two ") || !strings.HasSuffix(seen, " three") {
+		check("reads", seen)
+		if !strings.Contains(seen, " two ") || !strings.HasSuffix(seen, " three") {
 			t.Fatalf("other text was lost: %s", seen)
 		}
 	}

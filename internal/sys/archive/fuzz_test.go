@@ -54,7 +54,8 @@ func FuzzUnpack(f *testing.F) {
 			})
 			must(t, os.RemoveAll(dest+"/item"))
 			after := survey(t, top)
-			if after["/dest"] = before["/dest"]; !maps.Equal(after, before) {
+			after["/dest"] = before["/dest"]
+			if !maps.Equal(after, before) {
 				t.Fatalf("outside the item there is now %v", after)
 			}
 		}

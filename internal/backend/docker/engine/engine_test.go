@@ -176,7 +176,8 @@ func TestWindowsInstallsDockerDesktopOnce(t *testing.T) {
 	ensure := func(wantRuns int, want string) {
 		t.Helper()
 		_, err := setup.Ensure(t.Context(), func(stage string) {
-			if stages = append(stages, stage); stage == "starting Docker Desktop" {
+			stages = append(stages, stage)
+			if stage == "starting Docker Desktop" {
 				h.serve("pipe", modern)
 			}
 		})

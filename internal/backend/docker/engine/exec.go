@@ -108,7 +108,8 @@ func (f *frames) Read(p []byte) (int, error) {
 		}
 		f.left = int64(binary.BigEndian.Uint32(header[4:]))
 		complaint := header[0] == 2 && f.complaints != nil
-		if _, _ = f.in.Discard(headerSize); complaint {
+		_, _ = f.in.Discard(headerSize)
+		if complaint {
 			if _, err := io.CopyN(f.complaints, f.in, f.left); err != nil {
 				return 0, err
 			}

@@ -123,7 +123,8 @@ func (f *FS) extents(n inode) (all []extent, _ error) {
 			if e.logical < next || e.count == 0 {
 				return damaged("a file's blocks overlap")
 			}
-			if next = e.logical + e.count; e.count > unwritten {
+			next = e.logical + e.count
+			if e.count > unwritten {
 				next, e.count = next-unwritten, 0
 			}
 			all = append(all, e)

@@ -79,7 +79,8 @@ func (r reading) find(path string) (uint32, error) {
 	number := uint32(rootInode)
 	for part := range strings.SplitSeq(path[1:], "/") {
 		folder, err := r.inode(number)
-		if number = 0; err == nil && folder.mode().IsDir() {
+		number = 0
+		if err == nil && folder.mode().IsDir() {
 			err = r.entries(folder, func(name string, child uint32) error {
 				if name == part {
 					number = child

@@ -72,7 +72,8 @@ func WriteDisc(path string, files map[string][]byte) error {
 func record(name []byte, start, size int, isFolder bool) []byte {
 	r := slices.Concat([]byte{0, 0}, both32(start), both32(size), []byte{120, 1, 1, 0, 0, 0, 0}, []byte{0, 0, 0}, both16(1), []byte{byte(len(name))}, name)
 	r = append(r, make([]byte, len(r)%2)...)
-	if r[0] = byte(len(r)); isFolder {
+	r[0] = byte(len(r))
+	if isFolder {
 		r[25] = 2
 	}
 	return r

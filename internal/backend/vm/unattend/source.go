@@ -69,7 +69,8 @@ func Choose(iso, edition, keyFile string) (c Choice, _ error) {
 		return c, action.Errorf(action.NotFound, "%s has no edition %s with a desktop", iso, action.Quote(edition)).Then("set windows_edition to one of: %s", strings.Join(names, ", "))
 	}
 	c.Edition = all[max(at, 0)]
-	if c.Key = placeholderKeys[c.ID]; keyFile != "" {
+	c.Key = placeholderKeys[c.ID]
+	if keyFile != "" {
 		c.Key, err = readKey(keyFile)
 	} else if c.Key == "" && !strings.Contains(c.ID, "Eval") {
 		err = action.Errorf(action.Invalid, "Setup would stop and ask for the key of %s", action.Quote(c.Name)).Then("set windows_key_file, or choose another windows_edition")

@@ -152,7 +152,8 @@ func (e extents) ReadAt(p []byte, offset int64) (done int, _ error) {
 		if offset < part.Size() {
 			want := int(min(int64(len(p)-done), part.Size()-offset))
 			n, err := part.ReadAt(p[done:done+want], offset)
-			if done += n; n < want || done == len(p) {
+			done += n
+			if n < want || done == len(p) {
 				return done, err
 			}
 		}

@@ -118,7 +118,8 @@ func bind(source, target string, flags uintptr) error {
 	target = root + target
 	if _, err := os.Stat(target); err != nil {
 		// The mount says if this has failed.
-		if _ = os.MkdirAll(path.Dir(target), 0o755); source == linkDir {
+		_ = os.MkdirAll(path.Dir(target), 0o755)
+		if source == linkDir {
 			_ = os.Mkdir(target, 0o755)
 		} else {
 			_ = os.WriteFile(target, nil, 0o644)

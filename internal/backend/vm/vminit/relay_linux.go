@@ -25,7 +25,8 @@ type port struct{ *os.File }
 func openPort(number int) (p port, err error) {
 	poll.Within(context.Background(), time.Minute, pollInterval, func() bool {
 		found, _ := filepath.Glob(fmt.Sprintf("/dev/vport*p%d", number))
-		if err = fmt.Errorf("there is no virtio-serial port %d", number); found != nil {
+		err = fmt.Errorf("there is no virtio-serial port %d", number)
+		if found != nil {
 			p.File, err = os.OpenFile(found[0], os.O_RDWR|syscall.O_NONBLOCK, 0)
 		}
 		return err == nil

@@ -50,11 +50,13 @@ func (o *WaitFor) Plan(action.After) (*Plan, error) {
 		if err == nil {
 			switch r := reply.Result.(type) {
 			case *action.FindResult:
-				if value.Met = r.Met; len(r.Elements) > 0 {
+				value.Met = r.Met
+				if len(r.Elements) > 0 {
 					value.Element, out.Text = elementOf(r.Elements[0]), "There is "+r.Elements[0].Line()
 				}
 			case *action.WaitResult:
-				if value.Met, out.Text = true, r.Text(); r.Window != nil {
+				value.Met, out.Text = true, r.Text()
+				if r.Window != nil {
 					value.Window = windowOf(*r.Window)
 				}
 			}

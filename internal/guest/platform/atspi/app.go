@@ -146,7 +146,8 @@ func (a *app) current(ctx context.Context, own, all []desktop.Window, limits act
 		}
 	}
 	// A window that it has not described yet is asked for again.
-	if last.windows = nil; ctx.Err() == nil && !slices.ContainsFunc(own, func(w desktop.Window) bool {
+	last.windows = nil
+	if ctx.Err() == nil && !slices.ContainsFunc(own, func(w desktop.Window) bool {
 		return w.Kind != desktop.Popup && !w.Minimized && readings[w.ID].Root == nil
 	}) {
 		last.at, last.events, last.windows, last.readings = now, events, own, readings

@@ -62,7 +62,8 @@ func (d *direct) call(ctx context.Context, path dbus.ObjectPath, method string, 
 	if d.closed {
 		err = dbus.ErrClosed
 	}
-	if call.Err = err; err != nil {
+	call.Err = err
+	if err != nil {
 		call.Done <- call
 		return call
 	}
@@ -70,7 +71,8 @@ func (d *direct) call(ctx context.Context, path dbus.ObjectPath, method string, 
 	serial := d.serial
 	order.PutUint32(message[serialAt:], serial)
 	d.waiting[serial] = awaited{call, context.AfterFunc(ctx, func() { d.finish(serial, nil, ctx.Err()) })}
-	if d.pending = append(d.pending, message...); !d.sending {
+	d.pending = append(d.pending, message...)
+	if !d.sending {
 		d.sending = true
 		go d.send()
 	}

@@ -90,7 +90,8 @@ func charactersBefore(text string, length, offset int) int {
 	}
 	characters := 0
 	for _, c := range text {
-		if offset -= utf16.RuneLen(c); offset < 0 {
+		offset -= utf16.RuneLen(c)
+		if offset < 0 {
 			break
 		}
 		characters++

@@ -35,7 +35,8 @@ func (o object) set(ctx context.Context, face, property string, value any) *dbus
 
 // result waits for a call's first value.
 func result[T any](call *dbus.Call) (value T, err error) {
-	if <-call.Done; call.Err != nil || len(call.Body) == 0 {
+	<-call.Done
+	if call.Err != nil || len(call.Body) == 0 {
 		return value, call.Err
 	}
 	body := call.Body[0]

@@ -123,7 +123,8 @@ func decodeReply(message []byte) (serial uint32, body []any, err error) {
 			c.text()
 		}
 	}
-	if c.take(8, 0); dbus.Type(message[1]) == dbus.TypeMethodReply {
+	c.take(8, 0)
+	if dbus.Type(message[1]) == dbus.TypeMethodReply {
 		if value := c.common(signature); value != nil && !c.short {
 			return serial, []any{value}, nil
 		}

@@ -109,7 +109,8 @@ func (c control) Describe(bool) (desktop.Node, error) {
 	case "textbox":
 		n.Value, facts[desktop.Editable] = c.text(most), style&readOnly == 0
 	case "password":
-		if facts[desktop.Editable] = true; c.ask(wmGetTextLength, 0, 0) > 0 {
+		facts[desktop.Editable] = true
+		if c.ask(wmGetTextLength, 0, 0) > 0 {
 			n.Value = masked
 		}
 	case "combobox":
@@ -147,7 +148,8 @@ func (c control) Children(deep bool) (children []Element, _ error) {
 	for _, w := range c.window.Children() {
 		if child := (control{w, label}); w.Visible() || deep {
 			children = append(children, child)
-			if label = 0; child.role() == "text" {
+			label = 0
+			if child.role() == "text" {
 				label = w
 			}
 		}
@@ -178,7 +180,8 @@ func (c control) Do(op desktop.Op, text string) error {
 		own := uintptr(windows.GetCurrentThreadId())
 		winapi.AttachThreadInput.Do(own, uintptr(thread), 1)
 		defer winapi.AttachThreadInput.Do(own, uintptr(thread), 0)
-		if winapi.SetFocus.Do(uintptr(c.window)); c.window.InputState().Focus == windows.HWND(c.window) || role == "combobox" {
+		winapi.SetFocus.Do(uintptr(c.window))
+		if c.window.InputState().Focus == windows.HWND(c.window) || role == "combobox" {
 			return nil
 		}
 	}

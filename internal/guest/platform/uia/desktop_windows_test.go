@@ -71,7 +71,10 @@ func (d driver) sees(parts ...string) (outline string) {
 	for deadline := time.Now().Add(30 * time.Second); len(parts) > 0; {
 		if outline = d.do("look", `{}`); strings.Contains(outline, parts[0]) {
 			parts = parts[1:]
-		} else if time.Sleep(100 * time.Millisecond); time.Now().After(deadline) {
+			continue
+		}
+		time.Sleep(100 * time.Millisecond)
+		if time.Now().After(deadline) {
 			d.Fatalf("the outline lacks %s:\n%s", parts[0], outline)
 		}
 	}

@@ -60,7 +60,8 @@ func unitsBefore(text string, characters, lineEnd int) (units int) {
 // charactersBefore is the reverse of unitsBefore.
 func charactersBefore(text string, units, lineEnd int) (characters int) {
 	for _, c := range text {
-		if units -= unitsOf(c, lineEnd); units < 0 {
+		units -= unitsOf(c, lineEnd)
+		if units < 0 {
 			break
 		}
 		characters++

@@ -104,10 +104,12 @@ func (t *Tree) Read(ctx context.Context, windows []desktop.Window, limits action
 			if last.Frozen {
 				r.Patience = glance
 			}
-			if last = t.read(ctx, r); !inFront {
+			last = t.read(ctx, r)
+			if !inFront {
 				spare -= time.Since(last.at)
 			}
-			if last.own = own; ctx.Err() == nil {
+			last.own = own
+			if ctx.Err() == nil {
 				t.last[w.ID] = last
 			}
 		}

@@ -121,7 +121,8 @@ func TestAReadingIsKeptUntilSomethingChanges(t *testing.T) {
 		if at := tree.last[form].at; root() != before && time.Since(at) < keepFor {
 			t.Errorf("it was read again before %s", why)
 		}
-		if change(); root().Name == before.Name {
+		change()
+		if root().Name == before.Name {
 			t.Errorf("it was not read again after %s", why)
 		}
 		changed = false

@@ -70,7 +70,8 @@ func catchUp(ctx context.Context, w winapi.Window) {
 		if w.Answers(100 * time.Millisecond) {
 			const caretBlinks = 0x1
 			now = w.InputState()
-			if now.Flags &^= caretBlinks; now == last {
+			now.Flags &^= caretBlinks
+			if now == last {
 				return
 			}
 		}

@@ -33,7 +33,8 @@ func TestChangesHoldExactlyWhatWasDrawn(t *testing.T) {
 		}
 		pixels := 0
 		for _, area := range changes(was, now) {
-			if pixels += area.Dx() * area.Dy(); !area.In(drawn) {
+			pixels += area.Dx() * area.Dy()
+			if !area.In(drawn) {
 				t.Fatalf("%v was drawn, and %v is reported", drawn, area)
 			}
 		}

@@ -119,7 +119,8 @@ func keyName(key virtualKey, scan uint32) string {
 	for _, altGr := range []bool{held(control) && held(alt), false} {
 		var state [256]byte
 		var text [8]uint16
-		if state[capsLock] = byte(winapi.GetKeyState.Do(capsLock) & 1); held(shift) {
+		state[capsLock] = byte(winapi.GetKeyState.Do(capsLock) & 1)
+		if held(shift) {
 			state[shift] = down
 		}
 		if altGr {

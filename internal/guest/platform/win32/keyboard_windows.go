@@ -42,7 +42,8 @@ func (d *Display) key(key virtualKey, down bool) error {
 	if err := send(d, event); err != nil {
 		return err
 	}
-	if d.input.keys = slices.DeleteFunc(d.input.keys, func(other virtualKey) bool { return other == key }); down {
+	d.input.keys = slices.DeleteFunc(d.input.keys, func(other virtualKey) bool { return other == key })
+	if down {
 		d.input.keys = append(d.input.keys, key)
 	}
 	return nil

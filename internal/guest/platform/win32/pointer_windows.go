@@ -90,7 +90,8 @@ func (d *Display) button(b desktop.Button, down bool) error {
 	if err := send(d, event); err != nil {
 		return err
 	}
-	if in.buttons = slices.DeleteFunc(in.buttons, func(other desktop.Button) bool { return other == b }); down && kind.up != 0 {
+	in.buttons = slices.DeleteFunc(in.buttons, func(other desktop.Button) bool { return other == b })
+	if down && kind.up != 0 {
 		in.buttons = append(in.buttons, b)
 	}
 	return nil

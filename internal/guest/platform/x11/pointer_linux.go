@@ -30,7 +30,8 @@ func (d *Display) Button(b desktop.Button, down bool) {
 	}
 	xtest.FakeInput(d.conn, kind, buttonNumbers[b], 0, d.root, 0, 0, 0)
 	mask := xproto.ButtonMask1 << (buttonNumbers[b] - 1) & mainButtons
-	if d.released &^= mask; !down {
+	d.released &^= mask
+	if !down {
 		d.released |= mask
 		d.releasedAt = time.Now()
 		release := d.releases.Add(1)

@@ -134,7 +134,8 @@ func (p *pump) run() error {
 				lingered++
 			default:
 			}
-			if silent++; silent > lostBeats || lingered > lingerBeats || silent > doubtBeats && p.gone != nil && p.gone() {
+			silent++
+			if silent > lostBeats || lingered > lingerBeats || silent > doubtBeats && p.gone != nil && p.gone() {
 				return errSilent
 			}
 			if p.host {

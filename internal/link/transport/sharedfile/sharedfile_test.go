@@ -74,7 +74,8 @@ func TestStreamsArriveWholeAndApart(t *testing.T) {
 					all.Go(func() {
 						for rest := data; len(rest) > 0; {
 							n, err := c.Write(rest[:min(len(rest), 1+cuts.IntN(1<<cuts.IntN(20)))])
-							if rest = rest[n:]; err != nil {
+							rest = rest[n:]
+							if err != nil {
 								t.Error(err)
 								return
 							}

@@ -108,7 +108,8 @@ func (l *listener) awaitClient() error {
 		if which != windows.WAIT_OBJECT_0 {
 			_ = windows.CancelIoEx(l.next, request)
 		}
-		if err = windows.GetOverlappedResult(l.next, request, new(uint32), true); which != windows.WAIT_OBJECT_0 {
+		err = windows.GetOverlappedResult(l.next, request, new(uint32), true)
+		if which != windows.WAIT_OBJECT_0 {
 			return net.ErrClosed
 		}
 	}

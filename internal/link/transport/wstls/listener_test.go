@@ -46,7 +46,8 @@ func TestAListenerGivesLinksToItsDaemonAlone(t *testing.T) {
 	}
 	go io.WriteString(outer, "still here")
 	var got strings.Builder
-	if io.CopyN(&got, inner, 10); got.String() != "still here" {
+	io.CopyN(&got, inner, 10)
+	if got.String() != "still here" {
 		t.Errorf("after the strangers, the link gave %q", got.String())
 	}
 	connect()

@@ -77,7 +77,8 @@ func (s *server) use(more int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.idle.Stop()
-	if s.users += more; s.users == 0 && !s.booted {
+	s.users += more
+	if s.users == 0 && !s.booted {
 		s.idle.Reset(idleTime)
 	}
 }
