@@ -19,6 +19,8 @@ import (
 
 const (
 	mostTableRows = 100_000
+	// MostTableCells bounds an application's table that is read whole. Each cell costs the application several calls.
+	MostTableCells = 200_000
 	// tableLimit bounds the reading of a table for a caller that can wait.
 	tableLimit = 5 * time.Minute
 )

@@ -11,12 +11,8 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 )
 
-const (
-	// mostCells bounds a table that is read whole. Each cell costs the application several calls.
-	mostCells = 200_000
-	// A sheet has no end that can be asked for, so this many empty rows, or columns, are taken for it.
-	emptyRows, emptyColumns = 100, 12
-)
+// A sheet has no end that can be asked for, so this many empty rows, or columns, are taken for it.
+const emptyRows, emptyColumns = 100, 12
 
 // Rows implements [desktop.TableHandle].
 func (h handle) Rows(ctx context.Context, most int) (table desktop.Table, err error) {
@@ -32,7 +28,7 @@ func (h handle) Rows(ctx context.Context, most int) (table desktop.Table, err er
 		table.Rows, err = h.sheetRows(ctx, size, most)
 		return table, cmp.Or(err, explain(ctx.Err()))
 	}
-	if size.Y > most || size.X*size.Y > mostCells {
+	if size.Y > most || size.X*size.Y > desktop.MostTableCells {
 		return table, desktop.ErrTooLarge
 	}
 
@@ -57,7 +53,7 @@ func (h handle) sheetRows(ctx context.Context, size image.Point, most int) ([][]
 	var rows [][]string
 	var filled image.Point
 	for top := 0; top < min(filled.Y+emptyRows, size.Y) && ctx.Err() == nil; top += blockRows {
-		if filled.Y > most || filled.X*filled.Y > mostCells {
+		if filled.Y > most || filled.X*filled.Y > desktop.MostTableCells {
 			return nil, desktop.ErrTooLarge
 		}
 		bottom := min(top+blockRows, size.Y)

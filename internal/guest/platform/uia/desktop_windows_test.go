@@ -2,6 +2,7 @@ package uia
 
 import (
 	"context"
+	"errors"
 	"image"
 	"runtime"
 	"strings"
@@ -201,6 +202,9 @@ func TestAWindowOfStandardControls(t *testing.T) {
 		n, _ := e.Describe(false)
 		if n.Name != "Ask" || !strings.HasPrefix(n.Key, "uia [42 ") || n.Bounds != button.Bounds().Sub(winapi.VirtualScreen().Min) || n.Is(desktop.Disabled) || e.window() != button {
 			d.Errorf("the button is %+v", n)
+		}
+		if size, err := e.Shape(); !errors.Is(err, desktop.ErrCannot) {
+			d.Errorf("as a grid, the button is %+v, %v", size, err)
 		}
 	})
 	run("a hung window", outside, func(d driver) {

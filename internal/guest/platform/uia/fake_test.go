@@ -46,6 +46,8 @@ const (
 	crashes
 	asleep
 	slow
+	steadyGrid
+	growingGrid
 )
 
 type fakeProvider struct{}
@@ -68,6 +70,8 @@ func (fakeProvider) Root(window uint64, plain bool, _ time.Duration) (Element, e
 		return &fake{key: "n"}, nil
 	case window == slow:
 		return &fake{key: "s"}, nil
+	case window == steadyGrid, window == growingGrid:
+		return &fakeGrid{fake{key: "grid"}, window == growingGrid}, nil
 	}
 	return &fake{key: "form"}, nil
 }

@@ -23,7 +23,9 @@ var (
 	valuePattern       = pattern{10002, "a94cd8b1-0844-4cd6-9d2d-640537ab39e9"}
 	rangePattern       = pattern{10003, "59213f4f-7346-49e5-b120-80555987a148"}
 	expandPattern      = pattern{10005, "619be086-1f4e-4ee4-bafa-210128738730"}
+	gridPattern        = pattern{10006, "414c3cdc-856b-4f5b-8538-3131c6302550"}
 	selectionPattern   = pattern{10010, "a8efa66a-0fda-421a-9194-38021f3578ea"}
+	tablePattern       = pattern{10012, "620e691c-ea96-4710-a850-754b24ce2417"}
 	textPattern        = pattern{10014, "32eba289-3583-42c9-9c59-3b6d9a1e9b6a"}
 	togglePattern      = pattern{10015, "94cf8058-9b8d-4ab9-8bfd-4cd0a33c8c70"}
 	scrollItemPattern  = pattern{10017, "b488300f-d015-4f19-9c29-bb595e3645ef"}
@@ -38,6 +40,7 @@ func (e *element) pattern(p pattern) (*object, error) {
 	return e.object.fetch(elementGetCurrentPatternAs, p.id, uintptr(unsafe.Pointer(guid(p.face))))
 }
 
+//go:uintptrescapes
 func (e *element) use(p pattern, slot int, args ...uintptr) error {
 	face, err := e.pattern(p)
 	if err != nil {

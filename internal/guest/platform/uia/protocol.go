@@ -39,6 +39,8 @@ const (
 	operate
 	readContents
 	selectText
+	readShape
+	readRows
 )
 
 type request struct {
@@ -49,7 +51,7 @@ type request struct {
 	Deep, Plain bool
 	Op          desktop.Op
 	Text        string
-	// Start and End bound what is to be selected.
+	// Start and End bound what is to be selected. Start is also the first row to read.
 	Start, End int
 	// Nodes and Time bound a walk, and Patience the wait for the window's first sign of life.
 	Nodes          int
@@ -63,6 +65,8 @@ type response struct {
 	Cut, Late bool
 	Text      string
 	Contents  desktop.Contents
+	Shape     shape
+	Rows      [][]string
 	Fault     *fault
 }
 

@@ -81,6 +81,8 @@ func (s *server) answer(r request) (response, error) {
 	case r.Verb == readContents:
 		contents, err := contentsOf(e, n)
 		return response{Contents: contents}, err
+	case r.Verb == readShape, r.Verb == readRows:
+		return rowsOf(e, r)
 	case r.Verb == selectText:
 		if box, ok := e.(editBox); ok {
 			return response{}, box.SelectText(r.Start, r.End)
