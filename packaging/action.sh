@@ -40,6 +40,8 @@ finish() {
 	fi
 	cubicle rm --all --purge --yes >/dev/null
 	cubicle down >/dev/null
+	# The runner could not delete the files that belong to guests' user ids.
+	cubicle __local enter run rm -rf "$CUBICLE_HOME" 2>/dev/null || rm -rf "$CUBICLE_HOME"
 	printf '\n::%s::\n' "$pause"
 	exit "$code"
 }

@@ -92,6 +92,9 @@ func TestTheActionsScript(t *testing.T) {
 	if got := sh(t, results, `ls files/out; cat files/out/in files/out/greeting; grep -q out/greeting trace.html`); got != "greeting\nin\ncopied\nHello "+who {
 		t.Errorf("the artifact holds %q", got)
 	}
+	if left := sh(t, results, "ls .."); left != "results" {
+		t.Errorf("the action left %q on the runner", left)
+	}
 
 	with["run"] = "mkdir out; exit 7"
 	if log, code, results = runAction(t, b, workspace, with); code != 7 || sh(t, results, "ls files/out; grep -q 'exit 7' trace.html") != "" {

@@ -80,7 +80,7 @@ func TestPackages(t *testing.T) {
 }
 
 const ordinaryDay = `
-	trap 'cubicle rm --all --yes; cubicle down' EXIT
+	trap 'cubicle rm --all --yes; cubicle down; cubicle __local enter run rm -rf ~/.cubicle' EXIT
 	export PATH="$HOME/.cubicle/bin:$PATH" CUBICLE_NETWORK=off CUBICLE_POOL=0
 	job() {
 		server=$(node -p 'require("./.cursor/mcp.json").mcpServers.cubicle.command')
