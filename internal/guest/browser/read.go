@@ -56,7 +56,7 @@ func (b *Browser) Read(ctx context.Context, windows []desktop.Window, limits act
 		b.mu.Lock()
 		if w.Active {
 			t.raised = time.Now()
-			chrome = append(chrome, image.Rect(w.Frame.Min.X, w.Frame.Min.Y, w.Frame.Max.X, w.Client.Min.Y+t.natural.Min.Y))
+			chrome = append(chrome, t.bars(w))
 		}
 		b.mu.Unlock()
 		readings[w.ID] = reading
@@ -66,15 +66,24 @@ func (b *Browser) Read(ctx context.Context, windows []desktop.Window, limits act
 	return readings
 }
 
+// bars returns the part of the tab's window that lies above its page. The caller holds the lock.
+func (t *tab) bars(w desktop.Window) image.Rectangle {
+	return image.Rect(w.Frame.Min.X, w.Frame.Min.Y, w.Frame.Max.X, w.Client.Min.Y+t.natural.Min.Y)
+}
+
 // read returns the window, among some, that shows the tab, and the tree of the tab's page.
 func (t *tab) read(ctx context.Context, among, all []desktop.Window, limits action.Limits, coverage desktop.Coverage) (desktop.Window, desktop.Reading) {
 	b := t.browser
 	b.mu.Lock()
 	last, changes, main := t.last, t.changes, t.main()
+	var bars image.Rectangle
+	if last != nil {
+		bars = t.bars(last.window)
+	}
 	b.mu.Unlock()
 
 	now, err := time.Now(), desktop.ErrGone
-	unchanged := last != nil && last.changes == changes && slices.Contains(among, last.window) && !b.activity.Redrawn(last.window.PID, all, last.at)
+	unchanged := last != nil && last.changes == changes && slices.Contains(among, last.window) && !b.activity.Redrawn(last.window.PID, all, last.at, bars)
 	if unchanged && last.serves(coverage) {
 		err = nil
 	} else if main != nil {

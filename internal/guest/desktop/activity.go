@@ -162,7 +162,8 @@ func (a *Activity) notify() {
 }
 
 // Redrawn reports whether anything that a process shows was drawn after a time. The windows come front first.
-func (a *Activity) Redrawn(pid int, windows []Window, since time.Time) bool {
+// What was drawn wholly within one of the areas in except does not count.
+func (a *Activity) Redrawn(pid int, windows []Window, since time.Time, except ...image.Rectangle) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.drawn.Before(since) {
@@ -172,7 +173,7 @@ func (a *Activity) Redrawn(pid int, windows []Window, since time.Time) bool {
 		return true
 	}
 	for area, at := range a.areas {
-		if at.Before(since) {
+		if at.Before(since) || slices.ContainsFunc(except, area.In) {
 			continue
 		}
 		for _, w := range windows {

@@ -42,6 +42,8 @@ type settling struct {
 	timerWait time.Duration
 	// extra counts the rounds after the limit.
 	extra int
+	// hasReadEarly says that readEarly has had its one try.
+	hasReadEarly bool
 }
 
 // settle waits until what the latest input set off has ended, and reports whether it did within the limit.
@@ -147,6 +149,7 @@ func (v *view) pageIsActive() bool { return v.page != nil && v.page.window.Activ
 func (s *settling) awaitPage() (still bool) {
 	const poll = 8 * time.Millisecond
 	for {
+		s.readEarly()
 		still = s.activity.awaitQuiet(s.ctx, quiet, s.deadline)
 		loading, _ := s.Pages.Busy(s.sent)
 		if loading && time.Since(s.start) < loadLimit && pause(s.ctx, poll) == nil {
@@ -170,6 +173,21 @@ func (s *settling) awaitPage() (still bool) {
 			return still
 		}
 	}
+}
+
+// readEarly reads a page once, while the quiet time runs. If nothing changes after all, the reading that counts is then ready.
+func (s *settling) readEarly() {
+	if s.hasReadEarly || s.latest == nil || !s.latest.pageIsActive() || s.latest.page.window.reading.overdue() {
+		return
+	}
+	calm := s.activity.awaitQuiet(s.ctx, quiet/4, s.deadline)
+	if loading, _ := s.Pages.Busy(s.sent); loading || !calm {
+		return
+	}
+	s.hasReadEarly = true
+	began := time.Now()
+	_, _ = s.observeCovered(s.ctx) // The next reading meets the same error.
+	s.deadline = s.deadline.Add(time.Since(began))
 }
 
 // pageWork names what the input began in the browser and has not ended, and says how long that will take at least.

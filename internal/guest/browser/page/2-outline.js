@@ -478,6 +478,7 @@ function hasOverlay() {
  * @param {boolean} folds whether long lists give only what is near the view
  */
 function outline(id, clip, limit, deep, folds) {
+  telling = false; // A change after this reading must be told, however soon it comes.
   askProbe("listeners", 0);
   const screen = overlap(viewport(), clip ?? viewport());
   const modal = [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast((el) =>
