@@ -92,7 +92,7 @@ func TestTheActionsScript(t *testing.T) {
 	if got := sh(t, results, `ls files/out; cat files/out/in files/out/greeting; grep -q out/greeting trace.html`); got != "greeting\nin\ncopied\nHello "+who {
 		t.Errorf("the artifact holds %q", got)
 	}
-	if left := sh(t, results, "ls .."); left != "results" {
+	if left := sh(t, results, "ls .."); left != "results\n" {
 		t.Errorf("the action left %q on the runner", left)
 	}
 
