@@ -17,14 +17,22 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
+// fullDuplex keeps an early answer from closing the request's body under a proxy, which would then drop the rest of that answer.
+func fullDuplex(proxy http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.NewResponseController(w).EnableFullDuplex()
+		proxy.ServeHTTP(w, r)
+	})
+}
+
 // keyed returns the address of a relay that adds a caller's key, since the conformance suite sends none. It leaves Host and Origin alone.
 func (c caller) keyed() string {
 	to, _ := url.Parse(c.base)
-	relay := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+	relay := httptest.NewServer(fullDuplex(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 		r.SetURL(to)
 		r.Out.Host = r.In.Host
 		r.Out.Header.Set("Authorization", "Bearer "+c.key)
-	}, ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }})
+	}, ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }}))
 	c.t.Cleanup(relay.Close)
 	return relay.URL
 }

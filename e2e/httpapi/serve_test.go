@@ -107,7 +107,7 @@ func TestServeMovesARunningDaemon(t *testing.T) {
 	c := withToken(t, b, "ops", "--scope", "operator")
 	pid, first := b.DaemonPID(), serving(b, "--status")
 	inner, _ := url.Parse(first.URL)
-	proxy := httptest.NewTLSServer(httputil.NewSingleHostReverseProxy(inner))
+	proxy := httptest.NewTLSServer(fullDuplex(httputil.NewSingleHostReverseProxy(inner)))
 	defer proxy.Close()
 
 	// Settings that cannot work leave things as they were.

@@ -3,10 +3,12 @@
 package httpapi_test
 
 import (
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 
@@ -50,9 +52,10 @@ func sharedFiles(t *testing.T, b *testbed.Bed) {
 	anyone.want(200, "", "GET", folder.URL, "")
 }
 
-// server tells what it was asked, sets cookies, redirects, and greets a WebSocket.
+// server tells what it was asked, sets cookies, redirects, echoes, and greets a WebSocket.
 const server = `
 const server = require("http").createServer((req, res) => {
+  if (req.url == "/echo") return req.pipe(res);
   if (req.url == "/old") res.writeHead(302, {Location: "http://localhost:3000/new"});
   else res.writeHead(200, {"Set-Cookie": ["own=1; Domain=localhost; Path=/", "cubicle_planted=1", "=cubicle_nameless=1"], "Clear-Site-Data": '"cookies"'});
   res.end(req.url + " " + JSON.stringify(req.headers));
@@ -63,6 +66,14 @@ server.on("upgrade", (req, socket) => {
   socket.on("error", () => {}).once("data", (frame) => socket.write(Buffer.from([0x81, 2, frame[2] ^ frame[6], frame[3] ^ frame[7]])));
 });
 server.listen(3000, "127.0.0.1");`
+
+// late is a slow sender.
+type late struct{ io.Reader }
+
+func (l late) Read(p []byte) (int, error) {
+	time.Sleep(50 * time.Millisecond)
+	return l.Reader.Read(p)
+}
 
 func sharedPort(t *testing.T, b *testbed.Bed) {
 	link, visitor := linkFrom(b, "share", "--port", "3000"), browser(t)
@@ -79,6 +90,16 @@ func sharedPort(t *testing.T, b *testbed.Bed) {
 	}
 	testbed.Lacks(t, r.body+visitor.want(200, "own=1", "GET", "/api/v1/session", "", "Cookie", "cubicle_console=secret").body, "cub_", "cubicle_")
 	visitor.want(200, "/new", "GET", "/old", "")
+	upload := strings.Repeat("0123456789", 20_000)
+	pieces := io.MultiReader(strings.NewReader(upload[:10]), late{strings.NewReader(upload[10:])})
+	echo, err := visitor.client.Post(visitor.base+"/echo", "text/plain", pieces)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer echo.Body.Close()
+	if got, err := io.ReadAll(echo.Body); string(got) != upload {
+		t.Errorf("a server that answers during the upload gave back %d of %d bytes, %v", len(got), len(upload), err)
+	}
 	visitor.want(403, "other origins", "POST", "/", "", "Origin", "http://localhost:1")
 	visitor.want(403, "shared only at", "GET", "/", "", "Host", "127.0.0.1")
 

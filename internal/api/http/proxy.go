@@ -65,6 +65,8 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		failPlainly(w, errNoPort())
 		return
 	}
+	// Otherwise the answer's first byte would close the request's body, and cut both short.
+	_ = http.NewResponseController(w).EnableFullDuplex()
 	(&httputil.ReverseProxy{Transport: p.transport, Rewrite: p.inward, ModifyResponse: p.outward, FlushInterval: -1, ErrorLog: quietLog(),
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
 			http.Error(w, "Port "+p.share.Target+" of the computer did not answer: "+action.AsError(err).Message, http.StatusBadGateway)
