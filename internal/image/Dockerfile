@@ -5,7 +5,8 @@ ARG MIRROR
 
 COPY dpkg.cfg /etc/dpkg/dpkg.cfg.d/cubicle
 COPY packages.txt install.sh setup.sh /tmp/recipe/
-RUN /bin/sh /tmp/recipe/install.sh
+# An engine may mix the two streams of output within a line, which would hide the cause of a failure.
+RUN /bin/sh /tmp/recipe/install.sh 2>&1
 
 COPY files/ /
-RUN env -i PATH=/usr/sbin:/usr/bin /bin/sh /tmp/recipe/setup.sh && rm -r /tmp/recipe
+RUN env -i PATH=/usr/sbin:/usr/bin /bin/sh /tmp/recipe/setup.sh 2>&1 && rm -r /tmp/recipe
