@@ -53,9 +53,11 @@ func (l *Lessons) attach(r *record) {
 	if r.Status == action.LessonRecording && rec.hasComputer() {
 		rec.begin()
 	}
+	l.announce(r.Computer, r.ID)
 }
 
 func (l *Lessons) detach(rec *recorder) {
+	defer l.announce(rec.computer, rec.id)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.recorders[rec.computer] == rec {
@@ -185,7 +187,7 @@ func (r *recorder) store(n int, m *moment) bool {
 	if err != nil {
 		r.pauseItself(fmt.Sprintf("It paused by itself, because a step could not be stored: %v.", err))
 	}
-	r.opts.Events.Publish(action.Event{Kind: action.EventSkill, Computer: r.computer, Text: r.id})
+	r.announce(r.computer, r.id)
 	return err == nil
 }
 

@@ -62,8 +62,13 @@ func (l *Lessons) write(statement string, args ...any) error {
 
 func (l *Lessons) put(r *record) error {
 	err := l.write("INSERT INTO lessons (id, record) VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET record = ?2", r.ID, store.JSON(r))
-	l.opts.Events.Publish(action.Event{Kind: action.EventSkill, Computer: r.Computer, Text: r.ID})
+	l.announce(r.Computer, r.ID)
 	return err
+}
+
+// announce makes consoles read a lesson again. So it follows each change, to the record or to which lesson is on a computer.
+func (l *Lessons) announce(computer, id string) {
+	l.opts.Events.Publish(action.Event{Kind: action.EventSkill, Computer: computer, Text: id})
 }
 
 // change alters a lesson's record, and returns it as it then is.
