@@ -66,21 +66,34 @@ func place(pkg string) (entry string, layer int) {
 	return entry, layer
 }
 
-// It reads the source, so it covers the files of every platform.
-func TestImportsPointDown(t *testing.T) {
-	root, described := os.DirFS("../.."), map[string]bool{}
-	err := fs.WalkDir(root, ".", func(file string, d fs.DirEntry, err error) error {
+// sources lists the Go files of every platform, by their paths in the module.
+func sources(t *testing.T) (files []string) {
+	err := fs.WalkDir(os.DirFS("../.."), ".", func(file string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
-		case d.IsDir() && file != "." && (d.Name() == "testdata" || d.Name() == "node_modules" || d.Name()[0] == '.'):
+		case d.IsDir() && file != "." && (d.Name() == "node_modules" || d.Name()[0] == '.'):
 			return fs.SkipDir
-		case path.Ext(file) != ".go" || strings.HasSuffix(file, "_test.go"):
-			return nil
+		case path.Ext(file) == ".go":
+			files = append(files, file)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatalf("the source was not read: %v", err)
+	}
+	return files
+}
+
+func TestImportsPointDown(t *testing.T) {
+	described := map[string]bool{}
+	for _, file := range sources(t) {
+		if strings.HasSuffix(file, "_test.go") || strings.Contains("/"+file, "/testdata/") {
+			continue
 		}
 		source, err := parser.ParseFile(token.NewFileSet(), path.Join("../..", file), nil, parser.ImportsOnly|parser.ParseComments)
 		if err != nil {
-			return err
+			t.Fatal(err)
 		}
 		pkg := path.Dir(file)
 		described[pkg] = described[pkg] || source.Doc != nil
@@ -97,10 +110,9 @@ func TestImportsPointDown(t *testing.T) {
 				t.Errorf("%s imports %s, across the line between host and guest", file, imported)
 			}
 		}
-		return nil
-	})
-	if err != nil || !described["action"] {
-		t.Fatalf("the source was not read: %v", err)
+	}
+	if !described["action"] {
+		t.Fatal("the source was not read")
 	}
 	for pkg, hasComment := range described {
 		if entry, _ := place(pkg); entry == "" {

@@ -5,8 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"io/fs"
-	"path/filepath"
+	"path"
 	"slices"
 	"testing"
 )
@@ -29,18 +28,10 @@ func isTested(s *ast.IfStmt) bool {
 func TestIfHeadersHoldOnlyWhatTheyTest(t *testing.T) {
 	files := token.NewFileSet()
 	headers := 0
-	err := filepath.WalkDir("../..", func(file string, d fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case d.Name() == "node_modules" || d.Name() == ".git":
-			return fs.SkipDir
-		case filepath.Ext(file) != ".go":
-			return nil
-		}
-		source, err := parser.ParseFile(files, file, nil, parser.SkipObjectResolution)
+	for _, file := range sources(t) {
+		source, err := parser.ParseFile(files, path.Join("../..", file), nil, parser.SkipObjectResolution)
 		if err != nil {
-			return err
+			t.Fatal(err)
 		}
 		for node := range ast.Preorder(source) {
 			s, ok := node.(*ast.IfStmt)
@@ -52,9 +43,8 @@ func TestIfHeadersHoldOnlyWhatTheyTest(t *testing.T) {
 				t.Errorf("%s: put the header's first statement on a line of its own", files.Position(s.Pos()))
 			}
 		}
-		return nil
-	})
-	if err != nil || headers == 0 {
-		t.Fatalf("the source was not read: %v", err)
+	}
+	if headers == 0 {
+		t.Fatal("the source was not read")
 	}
 }
