@@ -261,7 +261,7 @@ func (s *Screens) settle(sc *screen) {
 	s.store(sc)
 	// A hold that is only renewed is no news.
 	now := outlook{*sc.state(""), sc.Holder, sc.until.IsZero()}
-	now.Until, now.Said = (time.Time{}), ""
+	now.Until, now.Said = time.Time{}, ""
 	if now != sc.told {
 		sc.told = now
 		for r := range s.readers {

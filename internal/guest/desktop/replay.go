@@ -125,7 +125,7 @@ func (t *turn) aim(target *action.Target, argument string) error {
 		return nil
 	}
 	it, err := t.resolve(l, argument)
-	*target = (action.Target{})
+	*target = action.Target{}
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func TestNoTimingGivesAPasswordAway(t *testing.T) {
 			r := reading{strokes: waiting, began: now}
 			waiting = nil
 			pass(time.Duration(random.IntN(3)) * 40 * time.Millisecond)
-			r.Keyboard = (desktop.Keyboard{Key: "name", Plain: true})
+			r.Keyboard = desktop.Keyboard{Key: "name", Plain: true}
 			if inPassword {
 				r.Keyboard = desktop.Keyboard{Key: "password", Password: true}
 			}

@@ -50,7 +50,7 @@ func (b *bitmap) resize(size image.Point) bool {
 		_                   [7]uint32
 	}{size: 40, width: int32(size.X), height: -int32(size.Y), planes: 1, depth: 32} // A negative height puts the top row first.
 	var pix *byte
-	*b = (bitmap{handle: winapi.CreateDIBSection.Do(0, uintptr(unsafe.Pointer(&header)), 0, uintptr(unsafe.Pointer(&pix)), 0, 0)})
+	*b = bitmap{handle: winapi.CreateDIBSection.Do(0, uintptr(unsafe.Pointer(&header)), 0, uintptr(unsafe.Pointer(&pix)), 0, 0)}
 	if b.handle == 0 {
 		return false
 	}
