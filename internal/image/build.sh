@@ -12,13 +12,19 @@ drop_excluded='cd "$1" && rm -rf $(sed -n "s|^path-exclude=/||p" "$WORK/dpkg.cfg
 # The set-up builds the font cache, so fontconfig's own run is spared.
 hide_fc_cache='chroot "$1" dpkg-divert --quiet --no-rename /usr/bin/fc-cache && ln -s true "$1/usr/bin/fc-cache"'
 show_fc_cache='rm "$1/usr/bin/fc-cache" && chroot "$1" dpkg-divert --quiet --rename --remove /usr/bin/fc-cache'
-# The other packages are fetched while the essential ones are installed. mmdebstrap's own apt then takes over what is there.
-start_fetch='exec 9>"$WORK/tmp/fetch" && flock 9
-	APT_CONFIG=$MMDEBSTRAP_APT_CONFIG setsid apt-get install --yes --download-only \
-		-o Debug::NoLocking=true -o Dir::State::status=/dev/null -o Dir::Cache::pkgcache= \
-		$(echo "$MMDEBSTRAP_INCLUDE" | tr , " ") >"$WORK/tmp/fetch.log" 2>&1 &
-	echo $! >&9'
-stop_fetch='kill -TERM "-$(cat "$WORK/tmp/fetch")" 2>/dev/null; flock "$WORK/tmp/fetch" true'
+# The other packages are fetched while the essential ones are installed, and over several connections, since most are small.
+# apt trusts a cached package of the right size, so each batch moves there only once its hashes are checked. apt fetches what fails here.
+export FETCH_BATCH='cd "$(mktemp -d -p "$WORK/tmp")" && /usr/lib/apt/apt-helper download-file "$@" && mv ./*.deb "$ROOT/var/cache/apt/archives"'
+start_fetch='exec 9>"$WORK/tmp/fetch.lock" >"$WORK/tmp/fetch.log" 2>/dev/null
+flock 9
+export APT_CONFIG="$MMDEBSTRAP_APT_CONFIG"
+{
+	apt-get install -qq --print-uris -o Acquire::ForceHash=SHA256 -o Debug::NoLocking=true -o Dir::State::status=/dev/null -o Dir::Cache::pkgcache= \
+		$(echo "$MMDEBSTRAP_INCLUDE" | tr , " ") | cut -d " " -f 1,2,4 >"$WORK/tmp/wanted"
+	echo "I: fetching $(wc -l <"$WORK/tmp/wanted") packages"
+	xargs -r -L 40 -P 4 sh -c "$FETCH_BATCH" fetch <"$WORK/tmp/wanted" | grep --line-buffered ^Get:
+} &'
+await_fetch='tail -n +1 -f "$WORK/tmp/fetch.log" & flock "$WORK/tmp/fetch.lock" true; kill $!'
 # 70debconf is set aside, since it would open every package once more, to ask questions that nobody answers.
 mmdebstrap --verbose --mode=unshare --variant=apt --format=directory \
 	--skip=download/empty --skip=essential/unlink --skip=check/signed-by \
@@ -27,7 +33,7 @@ mmdebstrap --verbose --mode=unshare --variant=apt --format=directory \
 	--extract-hook='cat "$WORK/dpkg.cfg" >"$1/etc/dpkg/dpkg.cfg.d/cubicle"' \
 	--extract-hook="$drop_excluded" \
 	--extract-hook="$start_fetch" \
-	--essential-hook="$stop_fetch" \
+	--essential-hook="$await_fetch" \
 	--essential-hook='mv "$1/etc/apt/apt.conf.d/70debconf" "$WORK/tmp"' \
 	--customize-hook='mv "$WORK/tmp/70debconf" "$1/etc/apt/apt.conf.d"' \
 	--essential-hook="$hide_fc_cache" \

@@ -28,7 +28,11 @@ const (
 	stagePack     = "packing the image"
 )
 
-var aptPlan = regexp.MustCompile(`^\d+ upgraded, (\d+) newly installed`)
+var (
+	aptPlan = regexp.MustCompile(`^\d+ upgraded, (\d+) newly installed`)
+	// fetchPlan is a line of build.sh.
+	fetchPlan = regexp.MustCompile(`^I: fetching (\d+) packages`)
+)
 
 func (m *meter) begin(stage string, from, to float64, total int) {
 	m.stage, m.from, m.to, m.steps, m.total = stage, from, to, 0, total
@@ -51,6 +55,10 @@ func (m *meter) read(line string) {
 		} else {
 			m.begin(stageBase, 0.03, 0.15, 2*m.packages)
 		}
+	}
+	if plan := fetchPlan.FindStringSubmatch(line); plan != nil {
+		wanted, _ := strconv.Atoi(plan[1])
+		m.begin(stageDownload, 0.15, 0.30, wanted)
 	}
 	switch {
 	case has("I: running apt-get update"):
