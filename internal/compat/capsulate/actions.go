@@ -44,7 +44,8 @@ type stepReport struct {
 }
 
 func (o *runActions) Plan(action.After) (*alias.Plan, error) {
-	return alias.Single(&action.StepsRequest{Steps: o.Steps, Observe: o.Observe, Frames: o.Frames, Skill: o.Skill, Timeout: runSeconds, Dialect: "capsulate"}, reportOf)
+	r := &action.StepsRequest{Steps: o.Steps, Observe: o.Observe, Frames: o.Frames, Skill: o.Skill, Timeout: runSeconds, Dialect: "capsulate"}
+	return alias.Single(r, reportOf), nil
 }
 
 func reportOf(r *action.StepsResult) any {

@@ -82,19 +82,19 @@ func (o *launch) plan(shape func(*action.ComputerResult) any) *alias.Plan {
 type list struct{}
 
 func (*list) Plan(action.After) (*alias.Plan, error) {
-	return alias.Single(&action.ComputerRequest{Action: "list"}, func(r *action.ComputerResult) any { return alias.Each(r.Computers, capsuleOf) })
+	return alias.Single(&action.ComputerRequest{Action: "list"}, func(r *action.ComputerResult) any { return alias.Each(r.Computers, capsuleOf) }), nil
 }
 
 type get struct{}
 
 func (*get) Plan(action.After) (*alias.Plan, error) {
-	return alias.Single(&action.ComputerRequest{Action: "status"}, theCapsule)
+	return alias.Single(&action.ComputerRequest{Action: "status"}, theCapsule), nil
 }
 
 type destroy struct{}
 
 func (*destroy) Plan(action.After) (*alias.Plan, error) {
-	return alias.Single(&action.ComputerRequest{Action: "destroy"}, theCapsule)
+	return alias.Single(&action.ComputerRequest{Action: "destroy"}, theCapsule), nil
 }
 
 type setEnv struct {
@@ -103,7 +103,7 @@ type setEnv struct {
 }
 
 func (o *setEnv) Plan(action.After) (*alias.Plan, error) {
-	return alias.Single(&action.ComputerRequest{Action: "set_env", Env: o.Vars.Env()}, func(*action.ComputerResult) any { return alias.Object{"ok": true} })
+	return alias.Single(&action.ComputerRequest{Action: "set_env", Env: o.Vars.Env()}, func(*action.ComputerResult) any { return alias.Object{"ok": true} }), nil
 }
 
 type catalog struct{}
@@ -131,5 +131,5 @@ func (*catalog) Plan(action.After) (*alias.Plan, error) {
 			bundles = append(bundles, alias.Object{"id": b.Name, "description": b.Summary, "packages": b.Packages})
 		}
 		return alias.Object{"templates": templates, "bundles": bundles}
-	})
+	}), nil
 }

@@ -56,7 +56,7 @@ func (o *lesson) Plan(action.After) (*alias.Plan, error) {
 			value["next"] = result.Next
 		}
 		return value
-	})
+	}), nil
 }
 
 func lessonOf(l action.Lesson) alias.Object {

@@ -19,7 +19,7 @@ func (o *consoleLink) Plan(action.After) (*alias.Plan, error) {
 	}
 	return alias.Single(&action.ConsoleRequest{Action: "link", Mode: o.Mode, TTL: action.Seconds(60 * o.TTLMinutes)}, func(r *action.ConsoleResult) any {
 		return alias.Object{"url": r.Link.URL, "mode": r.Link.Mode, "expiresAt": r.Link.Expires, "localOnly": r.Link.LocalOnly}
-	})
+	}), nil
 }
 
 type control struct {
@@ -55,7 +55,7 @@ func (o *control) Plan(action.After) (*alias.Plan, error) {
 			status["care"] = s.Care
 		}
 		return status
-	})
+	}), nil
 }
 
 type handback struct {
@@ -107,5 +107,5 @@ type say struct {
 }
 
 func (o *say) Plan(action.After) (*alias.Plan, error) {
-	return alias.Single(&action.SayRequest{Text: o.Text}, func(action.Result) any { return alias.Object{"ok": true} })
+	return alias.Single(&action.SayRequest{Text: o.Text}, func(action.Result) any { return alias.Object{"ok": true} }), nil
 }

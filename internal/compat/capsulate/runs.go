@@ -41,7 +41,7 @@ func (o *skillRun) Plan(action.After) (*alias.Plan, error) {
 	switch {
 	case o.Action == "list":
 		request := &action.SkillRequest{Action: "runs", Name: o.Skill, Status: o.Status}
-		return alias.Single(request, func(r *action.SkillResult) any { return alias.Each(r.Runs, runOf) })
+		return alias.Single(request, func(r *action.SkillResult) any { return alias.Each(r.Runs, runOf) }), nil
 	case o.Action == "start" && o.SessionID == "" && !o.Launch:
 		return nil, action.Errorf(action.Invalid, "start does not say where to run").Then("give %s, or launch: true", sessionID)
 	case o.Action == "start":
@@ -56,7 +56,7 @@ func (o *skillRun) Plan(action.After) (*alias.Plan, error) {
 	default:
 		r.Wait = nil
 	}
-	return alias.Single(r, func(r *action.SkillResult) any { return runOf(*r.Run) })
+	return alias.Single(r, func(r *action.SkillResult) any { return runOf(*r.Run) }), nil
 }
 
 type run struct {
@@ -125,5 +125,5 @@ func (*inbox) Plan(action.After) (*alias.Plan, error) {
 		return alias.Each(r.Inbox, func(i action.InboxItem) inboxItem {
 			return inboxItem{i.Kind, i.Title, i.Skill, i.Version, i.Run, i.Lesson, i.Computer, i.Next, i.Time}
 		})
-	})
+	}), nil
 }

@@ -61,7 +61,7 @@ func (o *skills) Plan(action.After) (*alias.Plan, error) {
 	case "weekly":
 		r.Off = o.On != nil && !*o.On
 	}
-	return alias.Single(r, o.shape)
+	return alias.Single(r, o.shape), nil
 }
 
 func (o *skills) shape(r *action.SkillResult) any {

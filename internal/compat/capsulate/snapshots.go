@@ -17,7 +17,7 @@ func (o *snapshot) Plan(action.After) (*alias.Plan, error) {
 			return alias.Object{"status": "PENDING", "next": r.Summary}
 		}
 		return alias.Object{"snapshotId": r.Snapshots[0].Name, "memoryKept": r.MemoryKept}
-	})
+	}), nil
 }
 
 // fork plans a launch from a snapshot.

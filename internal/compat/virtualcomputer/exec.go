@@ -35,7 +35,7 @@ func (o *execute) check(c *call) error {
 	case len(o.Stdin) > maxStdin:
 		return action.Errorf(action.LimitExceeded, "stdin has %d bytes, over the limit of %d", len(o.Stdin), maxStdin).Then("send it in parts")
 	}
-	return inRange("timeout", o.Timeout, 1, 365*24*3600)
+	return alias.InRange("timeout", o.Timeout, 1, 365*24*3600)
 }
 
 func (o *execute) run(ctx context.Context, c *call) error {

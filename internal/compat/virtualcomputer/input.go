@@ -46,7 +46,7 @@ func (o *click) run(ctx context.Context, c *call) error {
 	if err == nil && !at.Given() {
 		err = action.Errorf(action.Invalid, "nothing says where to click").Then("give element, or x and y")
 	}
-	if err = cmp.Or(err, inRange("clicks", o.Clicks, 1, 3)); err != nil {
+	if err = cmp.Or(err, alias.InRange("clicks", o.Clicks, 1, 3)); err != nil {
 		return err
 	}
 	request := &action.ClickRequest{Target: at, Button: choice(o.Button, "left"), Count: o.Clicks, After: atOnce}
@@ -71,7 +71,7 @@ type typeText struct {
 
 func (o *typeText) run(ctx context.Context, c *call) error {
 	at, err := target(o.Element, nil, nil)
-	switch err = cmp.Or(err, inRange("delay_ms", o.Delay, 0, 100)); {
+	switch err = cmp.Or(err, alias.InRange("delay_ms", o.Delay, 0, 100)); {
 	case err != nil:
 	case o.Text != "" || o.Clear || o.Enter:
 		_, err = c.caller.Call(ctx, &action.TypeRequest{Text: o.Text, Target: at, Clear: o.Clear, Submit: o.Enter, After: atOnce})
@@ -92,7 +92,7 @@ type scroll struct {
 
 func (o *scroll) run(ctx context.Context, c *call) error {
 	at, err := target(o.Element, o.X, o.Y)
-	if err = cmp.Or(err, inRange("amount", o.Amount, 1, 50)); err != nil {
+	if err = cmp.Or(err, alias.InRange("amount", o.Amount, 1, 50)); err != nil {
 		return err
 	}
 	if at == (action.Target{}) {

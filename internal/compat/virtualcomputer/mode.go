@@ -95,29 +95,23 @@ func (l *listing) follow(ctx context.Context, session *mcp.ServerSession) {
 }
 
 func (l *listing) addResources() {
-	add := func(resource mcp.Resource, read func(context.Context, *call, *mcp.ResourceContents) error) {
-		l.host.AddResource(&resource, func(ctx context.Context, _ *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-			c, contents := l.newCall(action.Call{Actor: action.Actor{Name: "mcp"}}, l.host.Do), &mcp.ResourceContents{URI: resource.URI, MIMEType: resource.MIMEType}
-			err := c.attachScreen(ctx)
-			if err == nil {
-				err = read(ctx, c, contents)
-			}
-			if err != nil {
-				return nil, err
-			}
-			return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{contents}}, nil
-		})
+	l.host.AddResource(&mcp.Resource{URI: imageURI, Name: "Current Computer Screen", MIMEType: "image/png"}, l.read)
+	l.host.AddResource(&mcp.Resource{URI: snapshotURI, Name: "Current Screen Accessibility Snapshot", MIMEType: "application/json"}, l.read)
+}
+
+// read serves both resources. The server adds each one's URI and type to its contents.
+func (l *listing) read(ctx context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+	c := l.newCall(action.Call{Actor: action.Actor{Name: "mcp"}}, l.host.Do)
+	if err := c.attachScreen(ctx); err != nil {
+		return nil, err
 	}
-	add(mcp.Resource{URI: imageURI, Name: "Current Computer Screen", MIMEType: "image/png"}, func(ctx context.Context, c *call, into *mcp.ResourceContents) error {
-		image, err := c.screenshot(ctx)
-		if err == nil {
-			into.Blob = image.Data
-		}
-		return err
-	})
-	add(mcp.Resource{URI: snapshotURI, Name: "Current Screen Accessibility Snapshot", MIMEType: "application/json"}, func(ctx context.Context, c *call, into *mcp.ResourceContents) error {
+	if req.Params.URI == snapshotURI {
 		s, err := c.snapshot(ctx)
-		into.Text = action.JSON(s)
-		return err
-	})
+		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: action.JSON(s)}}}, err
+	}
+	image, err := c.screenshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Blob: image.Data}}}, nil
 }

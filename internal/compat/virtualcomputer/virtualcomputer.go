@@ -144,10 +144,3 @@ func explain(err error) string {
 	}
 	return action.AsError(err).Error()
 }
-
-func inRange(name string, n *int, low, high int) error {
-	if n != nil && (*n < low || *n > high) {
-		return action.Errorf(action.Invalid, "%s is %d", name, *n).Then("give a value from %d to %d", low, high)
-	}
-	return nil
-}

@@ -110,7 +110,7 @@ type moveWindow struct {
 
 func (o *moveWindow) run(ctx context.Context, c *call) error {
 	const least, most = 50, 16000
-	if err := cmp.Or(inRange("width", o.Width, 1, most), inRange("height", o.Height, 1, most)); err != nil {
+	if err := cmp.Or(alias.InRange("width", o.Width, 1, most), alias.InRange("height", o.Height, 1, most)); err != nil {
 		return err
 	}
 	w, err := c.choose(ctx, o.Window)

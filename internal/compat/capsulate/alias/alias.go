@@ -3,6 +3,7 @@
 package alias
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"regexp"
@@ -73,10 +74,10 @@ func Then(request action.Request, next func(context.Context, *Caller, *action.Re
 }
 
 // Single plans one call, whose result shape turns into the outcome's value.
-func Single[R action.Result](request action.Request, shape func(R) any) (*Plan, error) {
+func Single[R action.Result](request action.Request, shape func(R) any) *Plan {
 	return Then(request, func(_ context.Context, _ *Caller, reply *action.Reply) (*Outcome, error) {
 		return &Outcome{Value: shape(reply.Result.(R)), Text: reply.Result.Text(), Image: reply.Image}, nil
-	}), nil
+	})
 }
 
 // Each never gives nil, which JSON would write as null.
@@ -98,7 +99,7 @@ func OrNull[T comparable](value T) any {
 }
 
 // done plans a call that has nothing to tell.
-func done(request action.Request) (*Plan, error) {
+func done(request action.Request) *Plan {
 	return Single(request, func(action.Result) any { return Object{"ok": true} })
 }
 
@@ -123,18 +124,15 @@ func Template(name string) string {
 	return "desktop"
 }
 
-// within refuses a number that is out of range.
-func within(name string, n, low, high int) error {
-	if n < low || n > high {
-		return action.Errorf(action.Invalid, "%s is %d", name, n).Then("give a value from %d to %d", low, high)
+// InRange refuses a number that is given, and out of range.
+func InRange(name string, n *int, low, high int) error {
+	if n != nil && (*n < low || *n > high) {
+		return action.Errorf(action.Invalid, "%s is %d", name, *n).Then("give a value from %d to %d", low, high)
 	}
 	return nil
 }
 
 // milliseconds checks a span that may be left out. It never gives zero, which a request would read as its own default.
 func milliseconds(name string, ms *int, fallback, most int) (action.Seconds, error) {
-	if ms != nil {
-		fallback = *ms
-	}
-	return action.Seconds(max(fallback, 1)) / 1000, within(name, fallback, 0, most)
+	return action.Seconds(max(*cmp.Or(ms, &fallback), 1)) / 1000, InRange(name, ms, 0, most)
 }

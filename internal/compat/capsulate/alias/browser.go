@@ -42,11 +42,9 @@ func (o *BrowserOpen) Plan(after action.After) (*Plan, error) {
 	if o.URL != "" {
 		return (&BrowserNavigate{URL: o.URL}).Plan(after)
 	}
-	open := &action.OpenRequest{Target: "browser"}
-	tabs, err := Single(&action.BrowserRequest{Action: "tabs"}, currentTab)
-	return Then(open, func(ctx context.Context, c *Caller, _ *action.Reply) (*Outcome, error) {
-		return tabs.Run(ctx, c)
-	}), err
+	return Then(&action.OpenRequest{Target: "browser"}, func(ctx context.Context, c *Caller, _ *action.Reply) (*Outcome, error) {
+		return Single(&action.BrowserRequest{Action: "tabs"}, currentTab).Run(ctx, c)
+	}), nil
 }
 
 // BrowserNavigate loads a page.
@@ -57,8 +55,8 @@ type BrowserNavigate struct {
 
 // Plan implements [Op].
 func (o *BrowserNavigate) Plan(after action.After) (*Plan, error) {
-	plan, err := Single(&action.BrowserRequest{Action: "navigate", URL: atHome(o.URL), After: after}, currentTab)
-	return inTab(o.Tab, after, plan), err
+	plan := Single(&action.BrowserRequest{Action: "navigate", URL: atHome(o.URL), After: after}, currentTab)
+	return inTab(o.Tab, after, plan), nil
 }
 
 // BrowserTabs lists, opens, selects or closes tabs.
@@ -70,11 +68,11 @@ type BrowserTabs struct {
 
 // Plan implements [Op].
 func (o *BrowserTabs) Plan(after action.After) (*Plan, error) {
-	list, err := Single(&action.BrowserRequest{Action: "tabs"}, func(r *action.BrowserResult) any {
+	list := Single(&action.BrowserRequest{Action: "tabs"}, func(r *action.BrowserResult) any {
 		return Object{"tabs": Each(r.Tabs, func(t action.Tab) tab { return tab{t.ID, t.Title, t.URL, t.Current} })}
 	})
 	if o.Action == "" || o.Action == "list" {
-		return list, err
+		return list, nil
 	}
 	r := &action.BrowserRequest{Action: o.Action + "_tab", Tab: o.Tab, URL: atHome(o.URL), After: after}
 	return Then(r, func(ctx context.Context, c *Caller, reply *action.Reply) (*Outcome, error) {
@@ -98,7 +96,7 @@ func (o *BrowserEval) Plan(after action.After) (*Plan, error) {
 			return Object{"value": nil, "note": r.Summary}
 		}
 		return Object{"value": r.Value}
-	})
+	}), nil
 }
 
 // BrowserScreenshot pictures the page alone.
@@ -108,7 +106,7 @@ type BrowserScreenshot struct {
 
 // Plan implements [Op].
 func (o *BrowserScreenshot) Plan(action.After) (*Plan, error) {
-	return picture(&action.BrowserRequest{Action: "screenshot", FullPage: o.FullPage})
+	return picture(&action.BrowserRequest{Action: "screenshot", FullPage: o.FullPage}), nil
 }
 
 // BrowserPress presses keys in the page.
@@ -118,5 +116,5 @@ type BrowserPress struct {
 
 // Plan implements [Op].
 func (o *BrowserPress) Plan(after action.After) (*Plan, error) {
-	return done(&action.KeyRequest{Keys: joinKeys(o.Keys), Window: action.Page, After: after})
+	return done(&action.KeyRequest{Keys: joinKeys(o.Keys), Window: action.Page, After: after}), nil
 }

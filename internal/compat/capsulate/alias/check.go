@@ -100,7 +100,7 @@ func (o *check) poll(first action.Request, try probe) (*Plan, error) {
 				return nil, err
 			}
 		}
-	}}, within("timeoutMs", o.TimeoutMS, 0, longestWait)
+	}}, InRange("timeoutMs", &o.TimeoutMS, 0, longestWait)
 }
 
 func (o *check) exec(ctx context.Context, c *Caller) (string, error) {

@@ -31,7 +31,7 @@ type output struct {
 }
 
 // execute takes any exit code for a result, and not for a failure.
-func execute(r *action.ExecRequest, timeout float64) (*Plan, error) {
+func execute(r *action.ExecRequest, timeout float64) *Plan {
 	r.Timeout = action.Seconds(timeout)
 	return Then(r, func(_ context.Context, _ *Caller, reply *action.Reply) (*Outcome, error) {
 		o := reply.Result.(*action.Output)
@@ -40,7 +40,7 @@ func execute(r *action.ExecRequest, timeout float64) (*Plan, error) {
 			out.Unmet = action.Errorf(action.Timeout, "the command timed out").Then("give a larger timeoutSec")
 		}
 		return out, nil
-	}), nil
+	})
 }
 
 // Exec runs a program.
@@ -68,7 +68,7 @@ func (o *execStep) Plan(action.After) (*Plan, error) {
 	}
 	r := command(o.Cmd)
 	r.Cwd, r.Env = atHome(o.Cwd), o.Env.Env()
-	return execute(r, o.TimeoutSec)
+	return execute(r, o.TimeoutSec), nil
 }
 
 // RunCode runs a snippet.
@@ -81,9 +81,9 @@ type RunCode struct {
 // Plan implements [Op].
 func (o *RunCode) Plan(action.After) (*Plan, error) {
 	if o.Lang == "" {
-		return execute(&action.ExecRequest{Command: atHome(o.Code)}, o.TimeoutSec)
+		return execute(&action.ExecRequest{Command: atHome(o.Code)}, o.TimeoutSec), nil
 	}
-	return execute(&action.ExecRequest{Code: atHome(o.Code), Language: o.Lang}, o.TimeoutSec)
+	return execute(&action.ExecRequest{Code: atHome(o.Code), Language: o.Lang}, o.TimeoutSec), nil
 }
 
 // WriteFile writes a text file.
@@ -111,7 +111,7 @@ func (o *writeStep) Plan(action.After) (*Plan, error) {
 	if o.ContentB64 != nil {
 		r.Encoding = "base64"
 	}
-	return Single(r, func(w *action.Written) any { return Object{"path": w.Path, "bytesWritten": w.Bytes} })
+	return Single(r, func(w *action.Written) any { return Object{"path": w.Path, "bytesWritten": w.Bytes} }), nil
 }
 
 // ReadFile reads a text file.
@@ -121,7 +121,7 @@ type ReadFile struct {
 
 // Plan implements [Op].
 func (o *ReadFile) Plan(action.After) (*Plan, error) {
-	return Single(&action.ReadFileRequest{Path: atHome(o.Path), Encoding: "text"}, func(r *action.ReadFileResult) any { return r.Content })
+	return Single(&action.ReadFileRequest{Path: atHome(o.Path), Encoding: "text"}, func(r *action.ReadFileResult) any { return r.Content }), nil
 }
 
 // readStep also reads a file that is not text.
@@ -147,5 +147,5 @@ func (o *readStep) Plan(action.After) (*Plan, error) {
 			content = strings.ToValidUTF8(content[:o.MaxBytes], "")
 		}
 		return &Outcome{Value: Object{"path": file.Path, "size": file.Size, field: content, "truncated": file.Next > 0 || content != file.Content}, Text: content}, nil
-	}}, within("maxBytes", o.MaxBytes, 0, 1<<31-1)
+	}}, InRange("maxBytes", &o.MaxBytes, 0, 1<<31-1)
 }

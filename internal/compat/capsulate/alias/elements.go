@@ -51,7 +51,7 @@ func (o *Tree) Plan(action.After) (*Plan, error) {
 	r := &action.FindRequest{Window: o.Window, MaxDepth: o.MaxDepth, Raw: o.Interesting != nil && !*o.Interesting}
 	return Single(r, func(r *action.FindResult) any {
 		return Object{"backend": "atspi", "roots": nest(r.Elements), "nodeCount": len(r.Elements), "truncated": r.Truncated}
-	})
+	}), nil
 }
 
 // FindElement lists the elements that match.
@@ -64,7 +64,7 @@ type FindElement struct {
 func (o *FindElement) Plan(action.After) (*Plan, error) {
 	return Single(o.find("present", cmp.Or(o.Limit, 50), 0), func(r *action.FindResult) any {
 		return Object{"elements": Each(r.Elements, elementOf), "count": len(r.Elements)}
-	})
+	}), nil
 }
 
 // WaitElement waits for an element to appear.
@@ -98,7 +98,7 @@ func (o *ClickElement) Plan(after action.After) (*Plan, error) {
 			return nil, err
 		}
 		return &Outcome{Value: Object{"ok": true, "element": elementOf(e)}, Text: reply.Result.Text()}, nil
-	}), cmp.Or(err, within("count", o.Count, 0, 10))
+	}), cmp.Or(err, InRange("count", &o.Count, 0, 10))
 }
 
 // Element works a control without the pointer.
@@ -126,5 +126,5 @@ func (o *Element) Plan(action.After) (*Plan, error) {
 			e = append(now.Result.(*action.FindResult).Elements, e)[0]
 		}
 		return &Outcome{Value: Object{"ok": true, "element": elementOf(e)}, Text: reply.Result.Text()}, nil
-	}), cmp.Or(within("index", o.Index, 0, 100_000), request("e1").Validate())
+	}), cmp.Or(InRange("index", &o.Index, 0, 100_000), request("e1").Validate())
 }

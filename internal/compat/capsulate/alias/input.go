@@ -40,7 +40,7 @@ func (s Shot) plan(requests ...action.Request) (*Plan, error) {
 		}
 		out.Image = reply.Image
 		return out, nil
-	}}, within("screenshotDelayMs", s.DelayMS, 0, 10_000)
+	}}, InRange("screenshotDelayMs", &s.DelayMS, 0, 10_000)
 }
 
 // At is a point on the screen.
@@ -136,7 +136,7 @@ func (o *Scroll) Plan(after action.After) (*Plan, error) {
 	}
 	turn(o.DY, "up", "down")
 	turn(o.DX, "left", "right")
-	if err := cmp.Or(within("dx", o.DX, -1000, 1000), within("dy", o.DY, -1000, 1000)); err != nil {
+	if err := cmp.Or(InRange("dx", &o.DX, -1000, 1000), InRange("dy", &o.DY, -1000, 1000)); err != nil {
 		return nil, err
 	}
 	if requests == nil {
@@ -174,7 +174,7 @@ func (o *Drag) Plan(after action.After) (*Plan, error) {
 	if len(r.Path) < 2 && (r.X == nil || r.Y == nil || r.ToX == nil || r.ToY == nil) {
 		return nil, action.Errorf(action.Invalid, "a drag needs a start and an end").Then("give x1, y1, x2 and y2, or a path of two points or more")
 	}
-	if _, err := milliseconds("stepMs", o.StepMS, 8, 100); err != nil {
+	if err := InRange("stepMs", o.StepMS, 0, 100); err != nil {
 		return nil, err
 	}
 	return o.plan(r)
@@ -188,9 +188,9 @@ type Clipboard struct {
 // Plan implements [Op].
 func (o *Clipboard) Plan(action.After) (*Plan, error) {
 	if o.Text != nil {
-		return done(&action.ClipboardRequest{Text: o.Text})
+		return done(&action.ClipboardRequest{Text: o.Text}), nil
 	}
-	return Single(&action.ClipboardRequest{}, func(r *action.ClipboardResult) any { return Object{"text": r.Content} })
+	return Single(&action.ClipboardRequest{}, func(r *action.ClipboardResult) any { return Object{"text": r.Content} }), nil
 }
 
 type clipboardSet struct {
@@ -211,5 +211,5 @@ func (o *pause) Plan(action.After) (*Plan, error) {
 	return &Plan{Run: func(ctx context.Context, _ *Caller) (*Outcome, error) {
 		span := time.Duration(ms) * time.Millisecond
 		return &Outcome{Value: Object{"ms": ms}, Text: span.String()}, poll.Sleep(ctx, span)
-	}}, within("ms", ms, 0, 10_000)
+	}}, InRange("ms", &ms, 0, 10_000)
 }

@@ -24,18 +24,14 @@ type Target struct {
 
 // plan makes the call that build gives for the target. Of several ways to name it
 // the surest counts, and of several elements with its text one of the roles.
-func (t Target) plan(roles []string, build func(action.Target) (*Plan, error)) (*Plan, error) {
+func (t Target) plan(roles []string, build func(action.Target) *Plan) (*Plan, error) {
 	switch {
 	case t.Ref != "":
-		return build(action.Target{Ref: t.Ref})
+		return build(action.Target{Ref: t.Ref}), nil
 	case t.Selector != "":
-		return t.bySelector(build)
+		return t.bySelector(build), nil
 	case t.Text == "":
 		return nil, action.Errorf(action.Invalid, "no element was named").Then("give ref, selector or text")
-	}
-	sample, err := build(action.Target{Ref: "e1"})
-	if err != nil {
-		return nil, err
 	}
 	look := &action.LookRequest{Window: action.Page, Find: t.Text}
 	return Then(look, func(ctx context.Context, c *Caller, reply *action.Reply) (*Outcome, error) {
@@ -52,20 +48,14 @@ func (t Target) plan(roles []string, build func(action.Target) (*Plan, error)) (
 			}
 			return n
 		}
-		plan, err := build(action.Target{Ref: slices.MinFunc(found, func(a, b action.Element) int { return doubt(a) - doubt(b) }).Ref})
-		if err != nil {
-			return nil, err
-		}
-		return plan.Run(ctx, c)
-	}), sample.Request.Validate()
+		best := slices.MinFunc(found, func(a, b action.Element) int { return doubt(a) - doubt(b) })
+		return build(action.Target{Ref: best.Ref}).Run(ctx, c)
+	}), build(action.Target{Ref: "e1"}).Request.Validate()
 }
 
 // bySelector takes the first of several elements that the selector matches.
-func (t Target) bySelector(build func(action.Target) (*Plan, error)) (*Plan, error) {
-	direct, err := build(action.Target{Selector: t.Selector, Window: action.Page})
-	if err != nil {
-		return nil, err
-	}
+func (t Target) bySelector(build func(action.Target) *Plan) *Plan {
+	direct := build(action.Target{Selector: t.Selector, Window: action.Page})
 	return &Plan{direct.Request, func(ctx context.Context, c *Caller) (*Outcome, error) {
 		out, ambiguous := direct.Run(ctx, c)
 		if !action.Is(ambiguous, action.Ambiguous) {
@@ -75,12 +65,8 @@ func (t Target) bySelector(build func(action.Target) (*Plan, error)) (*Plan, err
 		if err != nil || reply.Result.(*action.WaitResult).Element == nil {
 			return nil, ambiguous
 		}
-		plan, err := build(action.Target{Ref: reply.Result.(*action.WaitResult).Element.Ref})
-		if err != nil {
-			return nil, err
-		}
-		return plan.Run(ctx, c)
-	}}, nil
+		return build(action.Target{Ref: reply.Result.(*action.WaitResult).Element.Ref}).Run(ctx, c)
+	}}
 }
 
 // BrowserClick clicks an element of the page.
@@ -92,7 +78,7 @@ type BrowserClick struct {
 
 // Plan implements [Op].
 func (o *BrowserClick) Plan(after action.After) (*Plan, error) {
-	return o.plan(interactive, func(t action.Target) (*Plan, error) {
+	return o.plan(interactive, func(t action.Target) *Plan {
 		return done(&action.ClickRequest{Target: t, Button: o.Button, Count: new(cmp.Or(o.Clicks, 1)), After: after})
 	})
 }
@@ -106,7 +92,7 @@ type BrowserFill struct {
 
 // Plan implements [Op].
 func (o *BrowserFill) Plan(after action.After) (*Plan, error) {
-	return o.plan(fields, func(t action.Target) (*Plan, error) {
+	return o.plan(fields, func(t action.Target) *Plan {
 		return done(&action.TypeRequest{Text: o.Value, Target: t, Clear: true, Submit: o.Submit, After: after})
 	})
 }
@@ -119,7 +105,7 @@ type BrowserSelect struct {
 
 // Plan implements [Op].
 func (o *BrowserSelect) Plan(after action.After) (*Plan, error) {
-	return o.plan([]string{"combobox", "listbox"}, func(t action.Target) (*Plan, error) {
+	return o.plan([]string{"combobox", "listbox"}, func(t action.Target) *Plan {
 		return done(&action.ElementRequest{Action: "select", Target: t, Value: &o.Option, After: after})
 	})
 }
@@ -133,9 +119,9 @@ type BrowserScroll struct {
 // Plan implements [Op].
 func (o *BrowserScroll) Plan(after action.After) (*Plan, error) {
 	if o.Target == (Target{}) {
-		return done(&action.BrowserRequest{Action: "scroll", DY: cmp.Or(o.DY, 600), After: after})
+		return done(&action.BrowserRequest{Action: "scroll", DY: cmp.Or(o.DY, 600), After: after}), nil
 	}
-	return o.plan(nil, func(t action.Target) (*Plan, error) {
+	return o.plan(nil, func(t action.Target) *Plan {
 		return done(&action.ElementRequest{Action: "scroll_into_view", Target: t, After: after})
 	})
 }
@@ -167,7 +153,7 @@ func (o *BrowserWait) Plan(action.After) (*Plan, error) {
 	if o.State == "hidden" && r.Until != "load" {
 		r.Until = "gone"
 	}
-	return Single(r, func(r *action.WaitResult) any { return waited{Met: true, WaitedMS: r.WaitedMS} })
+	return Single(r, func(r *action.WaitResult) any { return waited{Met: true, WaitedMS: r.WaitedMS} }), nil
 }
 
 // BrowserText reads the text of the page, or of one element.
@@ -178,26 +164,26 @@ type BrowserText struct {
 
 // Plan implements [Op].
 func (o *BrowserText) Plan(action.After) (*Plan, error) {
-	if err := within("max", o.Max, 0, 1<<30); err != nil {
+	if err := InRange("max", &o.Max, 0, 1<<30); err != nil {
 		return nil, err
 	}
-	read := func(t action.Target) (*Plan, error) {
+	read := func(t action.Target) *Plan {
 		return prose(&action.LookRequest{Show: "text", Ref: t.Ref, Selector: t.Selector, Window: t.Window}, func(r *action.LookResult) string {
 			return action.Shorten(r.Content, cmp.Or(o.Max, 20_000))
 		})
 	}
 	if o.Target == (Target{}) {
-		return read(action.Target{Window: action.Page})
+		return read(action.Target{Window: action.Page}), nil
 	}
 	return o.plan(nil, read)
 }
 
 // prose plans a look whose result is a text.
-func prose(r *action.LookRequest, write func(*action.LookResult) string) (*Plan, error) {
+func prose(r *action.LookRequest, write func(*action.LookResult) string) *Plan {
 	return Then(r, func(_ context.Context, _ *Caller, reply *action.Reply) (*Outcome, error) {
 		text := write(reply.Result.(*action.LookResult))
 		return &Outcome{Value: text, Text: text}, nil
-	}), nil
+	})
 }
 
 // BrowserSnapshot outlines the page.
@@ -209,8 +195,8 @@ type BrowserSnapshot struct {
 
 // Plan implements [Op].
 func (o *BrowserSnapshot) Plan(after action.After) (*Plan, error) {
-	plan, err := prose(&action.LookRequest{Window: action.Page}, o.outline)
-	return inTab(o.Tab, after, plan), cmp.Or(err, within("max", o.Max, 0, 1<<30))
+	plan := prose(&action.LookRequest{Window: action.Page}, o.outline)
+	return inTab(o.Tab, after, plan), InRange("max", &o.Max, 0, 1<<30)
 }
 
 func (o *BrowserSnapshot) outline(r *action.LookResult) string {

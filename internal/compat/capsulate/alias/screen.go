@@ -35,7 +35,7 @@ type Screenshot struct {
 
 // Plan implements [Op].
 func (o *Screenshot) Plan(action.After) (*Plan, error) {
-	return picture(&action.LookRequest{Show: "screenshot", Format: o.Format, Quality: o.Quality, Scale: o.Scale, Region: o.rect()})
+	return picture(&action.LookRequest{Show: "screenshot", Format: o.Format, Quality: o.Quality, Scale: o.Scale, Region: o.rect()}), nil
 }
 
 // Picture is the value of an op whose result is its image.
@@ -45,14 +45,14 @@ type Picture struct {
 	Height int    `json:"height"`
 }
 
-func picture(r action.Request) (*Plan, error) {
+func picture(r action.Request) *Plan {
 	return Then(r, func(_ context.Context, _ *Caller, reply *action.Reply) (*Outcome, error) {
 		image := reply.Image
 		if image == nil {
 			return nil, action.Errorf(action.Failed, "there is no picture. %s", strings.Join(reply.Notes, " ")).Then("ask for a smaller one")
 		}
 		return &Outcome{Value: Picture{strings.TrimPrefix(image.MIME, "image/"), image.Width, image.Height}, Image: image}, nil
-	}), nil
+	})
 }
 
 // OCR reads words from pixels.
@@ -67,7 +67,6 @@ type word struct {
 func (o *OCR) Plan(action.After) (*Plan, error) {
 	return Single(&action.LookRequest{Show: "ocr", Region: o.rect()}, func(r *action.LookResult) any {
 		var text strings.Builder
-		words := []word{}
 		for i, w := range r.Words {
 			if i > 0 {
 				if last := r.Words[i-1].Bounds; w.Bounds.X < last.X || w.Bounds.Y >= last.Y+last.Height {
@@ -77,10 +76,10 @@ func (o *OCR) Plan(action.After) (*Plan, error) {
 				}
 			}
 			text.WriteString(w.Name)
-			words = append(words, word{w.Name, boxOf(w.Bounds)})
 		}
+		words := Each(r.Words, func(w action.Element) word { return word{w.Name, boxOf(w.Bounds)} })
 		return Object{"backend": "tesseract", "text": text.String(), "words": words}
-	})
+	}), nil
 }
 
 // Pixel reads a pixel's colour.
@@ -91,7 +90,7 @@ func (o *Pixel) Plan(action.After) (*Plan, error) {
 	return Single(&action.LookRequest{Show: "pixel", X: &o.X, Y: &o.Y}, func(r *action.LookResult) any {
 		rgb, _ := parseColour(r.Content)
 		return Object{"x": o.X, "y": o.Y, "color": r.Content, "r": rgb[0], "g": rgb[1], "b": rgb[2]}
-	})
+	}), nil
 }
 
 func parseColour(text string) (rgb [3]int, ok bool) {
@@ -110,7 +109,7 @@ type Menus struct {
 
 // Plan implements [Op].
 func (o *Menus) Plan(action.After) (*Plan, error) {
-	return Single(&action.LookRequest{Show: "menus", Window: o.Window}, func(r *action.LookResult) any { return r.Content })
+	return Single(&action.LookRequest{Show: "menus", Window: o.Window}, func(r *action.LookResult) any { return r.Content }), nil
 }
 
 // Screen gives the screen's size, the pointer and the active window.
@@ -127,5 +126,5 @@ func (o *Screen) Plan(action.After) (*Plan, error) {
 			}
 		}
 		return info
-	})
+	}), nil
 }

@@ -68,5 +68,5 @@ func (o *WaitFor) Plan(action.After) (*Plan, error) {
 			}
 		}
 		return out, nil
-	}}, cmp.Or(err, within("stableMs", o.StableMS, 0, 10_000))
+	}}, cmp.Or(err, InRange("stableMs", &o.StableMS, 0, 10_000))
 }

@@ -23,7 +23,7 @@ func (o *Windows) Plan(after action.After) (*Plan, error) {
 	}
 	return Single(&action.WindowRequest{Action: "list"}, func(r *action.WindowResult) any {
 		return Object{"windows": Each(r.Windows, windowOf)}
-	})
+	}), nil
 }
 
 type windowFocus struct{ Which }
@@ -56,7 +56,7 @@ func (o *Window) Plan(after action.After) (*Plan, error) {
 			return Object{"ok": true}
 		}
 		return Object{"ok": true, "window": windowOf(r.Windows[0])}
-	})
+	}), nil
 }
 
 // Open opens a URL, a file or an application.
@@ -83,5 +83,5 @@ func (o *Open) Plan(after action.After) (*Plan, error) {
 			value["window"] = windowOf(action.Window{Ref: t.Ref, Title: t.Name, Bounds: t.Bounds, States: t.States})
 		}
 		return &Outcome{Value: value, Text: reply.Result.Text()}, nil
-	}}, within("waitMs", o.WaitMS, 0, 30_000)
+	}}, InRange("waitMs", &o.WaitMS, 0, 30_000)
 }
