@@ -55,11 +55,11 @@ func (h *hands) act(ctx context.Context, written action.Values) error {
 	at, button := &action.Point{X: *a.X, Y: *a.Y}, strings.Replace(cmp.Or(a.Button, "left"), "wheel", "middle", 1)
 	switch a.Type {
 	case "click":
-		return h.click(ctx, at, button, 1, keys)
+		return h.click(ctx, at, action.ClickRequest{Button: button, Count: new(1), Modifiers: keys})
 	case "double_click":
-		return h.click(ctx, at, button, 2, keys)
+		return h.click(ctx, at, action.ClickRequest{Button: button, Count: new(2), Modifiers: keys})
 	case "move":
-		return h.click(ctx, at, "", 0, keys)
+		return h.click(ctx, at, action.ClickRequest{Count: new(0), Modifiers: keys})
 	}
 	if a.ScrollY != 0 || a.ScrollX == 0 {
 		if err := h.scrollBy(ctx, at, a.ScrollY, "up", "down", keys); err != nil || a.ScrollX == 0 {

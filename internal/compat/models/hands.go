@@ -106,17 +106,18 @@ func (h *hands) place(ctx context.Context, p *action.Point) (action.Point, error
 }
 
 // click with a count of 0 only moves.
-func (h *hands) click(ctx context.Context, p *action.Point, button string, count int, held action.Keys) error {
+func (h *hands) click(ctx context.Context, p *action.Point, r action.ClickRequest) error {
 	at, err := h.place(ctx, p)
 	if err != nil {
 		return err
 	}
-	return h.send(ctx, &action.ClickRequest{Target: action.Target{X: &at.X, Y: &at.Y}, Button: button, Count: &count, Modifiers: held})
+	r.X, r.Y = &at.X, &at.Y
+	return h.send(ctx, &r)
 }
 
 func (h *hands) scroll(ctx context.Context, p *action.Point, direction string, clicks int, held action.Keys) error {
 	if clicks == 0 { // The verb would take that for its default.
-		return h.click(ctx, p, "", 0, "")
+		return h.click(ctx, p, action.ClickRequest{Count: new(0)})
 	}
 	at, err := h.place(ctx, p)
 	if err != nil {

@@ -92,17 +92,17 @@ func (h *hands) member(ctx context.Context, name string, in *memberInput) (_ str
 		at = h.toModel(at)
 		return fmt.Sprintf("X=%d,Y=%d", at.X, at.Y), nil, err
 	case "left_click", "right_click", "middle_click":
-		err = h.click(ctx, in.Coordinate, strings.TrimSuffix(name, "_click"), 1, keys)
+		err = h.click(ctx, in.Coordinate, action.ClickRequest{Button: strings.TrimSuffix(name, "_click"), Count: new(1), Modifiers: keys})
 	case "double_click":
-		err = h.click(ctx, in.Coordinate, "left", 2, keys)
+		err = h.click(ctx, in.Coordinate, action.ClickRequest{Button: "left", Count: new(2), Modifiers: keys})
 	case "triple_click":
-		err = h.click(ctx, in.Coordinate, "left", 3, keys)
+		err = h.click(ctx, in.Coordinate, action.ClickRequest{Button: "left", Count: new(3), Modifiers: keys})
 	case "mouse_move":
-		err = h.click(ctx, in.Coordinate, "", 0, "")
+		err = h.click(ctx, in.Coordinate, action.ClickRequest{Count: new(0)})
 	case "left_mouse_down":
-		err = h.halfClick(ctx, in.Coordinate, "press")
+		err = h.click(ctx, in.Coordinate, action.ClickRequest{Hold: "press"})
 	case "left_mouse_up":
-		err = h.halfClick(ctx, in.Coordinate, "release")
+		err = h.click(ctx, in.Coordinate, action.ClickRequest{Hold: "release"})
 	case "left_click_drag": // The first version has no start, and drags from the pointer.
 		err = h.drag(ctx, []*action.Point{in.Start, in.Coordinate}, keys)
 	case "scroll":
@@ -117,12 +117,4 @@ func (h *hands) member(ctx context.Context, name string, in *memberInput) (_ str
 		err = poll.Sleep(ctx, in.Duration.Or(0))
 	}
 	return "", img, err
-}
-
-func (h *hands) halfClick(ctx context.Context, p *action.Point, half string) error {
-	at, err := h.place(ctx, p)
-	if err != nil {
-		return err
-	}
-	return h.send(ctx, &action.ClickRequest{Target: action.Target{X: &at.X, Y: &at.Y}, Hold: half})
 }

@@ -119,10 +119,7 @@ func computerCalls(r *OpenAIRunRequest) (calls []computerCall, _ error) {
 			continue
 		}
 		var call computerCall
-		text, err := json.Marshal(item)
-		if err == nil {
-			err = json.Unmarshal(text, &call)
-		}
+		err := json.Unmarshal([]byte(action.JSON(item)), &call)
 		switch {
 		case err != nil:
 			return nil, action.Errorf(action.Invalid, "output[%d] is no computer call: %v", i, err).Then(asSent)

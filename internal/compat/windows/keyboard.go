@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
 )
 
 type keyboard struct {
@@ -75,9 +74,5 @@ func (o *keyboard) run(ctx context.Context, c *call) (*result, error) {
 	case o.Operation == "release":
 		key.Hold = "release"
 	}
-	done, err := alias.Ask[*action.Done](ctx, c.caller, request)
-	if err != nil {
-		return nil, err
-	}
-	return success(data, "%s", done.Summary), nil
+	return c.send(ctx, request, data)
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
 	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
@@ -45,7 +45,8 @@ func (o *mouse) run(ctx context.Context, c *call) (*result, error) {
 	case "position":
 		return o.position(ctx, c)
 	case "telemetry":
-		return o.telemetry(ctx, c)
+		c.ignore(o.CaptureKeys, "capture_keys", "the display shows your own input, and never a person's keys")
+		return c.send(ctx, &action.HUDRequest{Duration: action.Seconds(*cmp.Or(o.HUDDuration, new(10.0)))}, nil)
 	}
 	c.ignore(o.Duration != 0, "duration", "the pointer goes at the pace that a watcher has set")
 	rest, err := span("hover_duration", o.HoverDuration, 0.5)
@@ -64,26 +65,19 @@ func (o *mouse) run(ctx context.Context, c *call) (*result, error) {
 	if err != nil {
 		return nil, err
 	}
-	done, err := alias.Ask[*action.Done](ctx, c.caller, request)
+	r, err := c.send(ctx, request, object{"x": at.X, "y": at.Y})
 	if err == nil && o.Operation == "hover" {
 		err = poll.Sleep(ctx, rest.Or(0))
 	}
-	if err != nil {
-		return nil, err
-	}
-	return success(object{"x": at.X, "y": at.Y}, "%s", done.Summary), nil
+	return r, err
 }
 
 // start returns the point of the operation, or where a drag begins.
 func (o *mouse) start(ctx context.Context, c *call, area action.Rect) (action.Target, error) {
 	given := o.X != nil && o.Y != nil
-	switch o.Operation {
-	case "move", "move_relative", "hover", "drag":
-		if !given {
-			return action.Target{}, missing(o.Operation, "x and y")
-		}
-	}
 	switch {
+	case !given && slices.Contains([]string{"move", "move_relative", "hover", "drag"}, o.Operation):
+		return action.Target{}, missing(o.Operation, "x and y")
 	case (o.X == nil) != (o.Y == nil):
 		return action.Target{}, missing(o.Operation, "both x and y, or neither")
 	case given && o.Operation != "move_relative":
@@ -143,13 +137,4 @@ func (o *mouse) position(ctx context.Context, c *call) (*result, error) {
 	}
 	metadata := object{"screen_resolution": fmt.Sprintf("%dx%d", d.Screen.Width, d.Screen.Height), "timestamp": epoch(time.Now())}
 	return success(object{"x": d.Pointer.X, "y": d.Pointer.Y, "metadata": metadata}, "The pointer is at %d,%d.", d.Pointer.X, d.Pointer.Y), nil
-}
-
-func (o *mouse) telemetry(ctx context.Context, c *call) (*result, error) {
-	c.ignore(o.CaptureKeys, "capture_keys", "the display shows your own input, and never a person's keys")
-	done, err := alias.Ask[*action.Done](ctx, c.caller, &action.HUDRequest{Duration: action.Seconds(*cmp.Or(o.HUDDuration, new(10.0)))})
-	if err != nil {
-		return nil, err
-	}
-	return success(nil, "%s", done.Summary), nil
 }

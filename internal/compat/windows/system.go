@@ -72,7 +72,7 @@ func (o *system) run(ctx context.Context, c *call) (*result, error) {
 
 func (c *call) help() *result {
 	operations := map[string][]string{}
-	for _, t := range c.tools {
+	for _, t := range offered(c.opts) {
 		operations[t.name] = []string{}
 		if field := action.SchemaOf(reflect.TypeOf(t.newOp())).Properties["operation"]; field != nil {
 			operations[t.name] = field.Enum

@@ -32,17 +32,16 @@ type Options struct {
 // server is what one toolset's calls share.
 type server struct {
 	opts      Options
-	tools     []tool
 	backlog   alias.Backlog
 	snapshots snapshots
 }
 
 // Toolset returns the windows toolset.
 func (opts Options) Toolset() mcpserver.Toolset {
-	s := &server{opts: opts, tools: offered(opts)}
+	s := &server{opts: opts}
 	set := mcpserver.Toolset{Name: Name, Instructions: instructions, HowToAsk: "ask the person with approve_automation; you cannot answer for them",
 		Extras: []mcpserver.Extra{refuseAbsentTools}}
-	for _, t := range s.tools {
+	for _, t := range offered(opts) {
 		set.Tools = append(set.Tools, mcpserver.Tool{
 			Tool: mcp.Tool{Name: t.name, Description: t.description, InputSchema: t.schema(), Annotations: &mcp.ToolAnnotations{ReadOnlyHint: t.readOnly}},
 			Run: func(ctx context.Context, args []byte, like action.Call, do action.Handler) *mcp.CallToolResult {
@@ -100,6 +99,15 @@ func unwrap(args []byte) []byte {
 
 // atOnce answers without waiting for the effect, as the upstream does. A read that follows waits for it.
 var atOnce = action.After{NoWait: true}
+
+// send makes a call whose own words are the result's message.
+func (c *call) send(ctx context.Context, request action.Request, data object) (*result, error) {
+	done, err := alias.Ask[*action.Done](ctx, c.caller, request)
+	if err != nil {
+		return nil, err
+	}
+	return success(data, "%s", done.Summary), nil
+}
 
 // ignore tells the caller that a field which it gave changes nothing here.
 func (c *call) ignore(given bool, field, why string) {
