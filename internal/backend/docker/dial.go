@@ -67,11 +67,10 @@ func (s session) relay(ctx context.Context, m machine) net.Conn {
 func (s session) consoleTail(ctx context.Context, m machine) string {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 	defer cancel()
-	log, err := s.Open(ctx, "GET /containers/"+m.Container+"/logs?stdout=1&stderr=1&tail=10", nil)
-	if err != nil {
-		return ""
-	}
-	defer log.Close()
-	text, _ := io.ReadAll(io.LimitReader(engine.Unframe(log, nil), 1<<20))
+	var text []byte
+	_ = s.Stream(ctx, "GET /containers/"+m.Container+"/logs?stdout=1&stderr=1&tail=10", nil, func(log io.Reader) (err error) {
+		text, err = io.ReadAll(io.LimitReader(engine.Unframe(log, nil), 1<<20))
+		return err
+	})
 	return backend.ConsoleTail(text)
 }

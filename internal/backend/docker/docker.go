@@ -3,6 +3,7 @@ package docker
 
 import (
 	"context"
+	"maps"
 	"net/url"
 	"path/filepath"
 	"sync"
@@ -120,9 +121,12 @@ const (
 	makerLabel = "computer.cubicle.maker"
 )
 
-// passing returns the labels of a container that does one job for a machine or a snapshot.
-func (b *Backend) passing(s session, id string) map[string]string {
-	return map[string]string{homeLabel: s.home, machineLabel: id, runLabel: "run-" + b.run}
+// makePassing makes a container with no network, to do one job for a machine or a snapshot. The caller removes it.
+func (b *Backend) makePassing(ctx context.Context, s session, job, id string, request, host object) (name string, _ error) {
+	name = s.name(job + "-" + backend.NewID())
+	host["NetworkMode"] = "none"
+	maps.Copy(request, object{"NetworkDisabled": true, "HostConfig": host, "Labels": object{homeLabel: s.home, machineLabel: id, runLabel: "run-" + b.run}})
+	return name, s.Do(context.WithoutCancel(ctx), "POST /containers/create?name="+name, request, nil)
 }
 
 // name is unique in the engine.

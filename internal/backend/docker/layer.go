@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/backend"
 	"github.com/cubicle-computer/cubicle/internal/backend/docker/engine"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
@@ -81,17 +80,13 @@ func (b *Backend) tool(ctx context.Context, s session, id string, mounts []objec
 			return err
 		}
 	}
-	name := s.name("tool-" + backend.NewID())
-	err := s.Do(context.WithoutCancel(ctx), "POST /containers/create?name="+name, object{
-		"Image": blankImage, "Entrypoint": []string{link.AgentPath}, "Cmd": append([]string{"guest", "disk"}, args...), "NetworkDisabled": true,
-		"Labels": b.passing(s, id),
-		"HostConfig": object{
-			"NetworkMode": "none", "Mounts": append(mounts, s.agentMount(true)), "LogConfig": object{"Type": "none"}, "ReadonlyRootfs": true,
-			// An overlay marks what was deleted with devices, and with attributes that only the engine's own root sees.
-			"CapDrop": []string{"ALL"}, "CapAdd": []string{"CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "MKNOD", "SETFCAP", "SYS_ADMIN"},
-			"UsernsMode": "host", "SecurityOpt": []string{"label=disable"},
-		},
-	}, nil)
+	request := object{"Image": blankImage, "Entrypoint": []string{link.AgentPath}, "Cmd": append([]string{"guest", "disk"}, args...)}
+	name, err := b.makePassing(ctx, s, "tool", id, request, object{
+		"Mounts": append(mounts, s.agentMount(true)), "LogConfig": object{"Type": "none"}, "ReadonlyRootfs": true,
+		// An overlay marks what was deleted with devices, and with attributes that only the engine's own root sees.
+		"CapDrop": []string{"ALL"}, "CapAdd": []string{"CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "MKNOD", "SETFCAP", "SYS_ADMIN"},
+		"UsernsMode": "host", "SecurityOpt": []string{"label=disable"},
+	})
 	if err != nil && strings.Contains(err.Error(), "bind") {
 		return errNoLayer
 	}
@@ -107,26 +102,24 @@ func (b *Backend) tool(ctx context.Context, s session, id string, mounts []objec
 // runOnce starts a container, hands its output to read, and waits for its end.
 func (s session) runOnce(ctx context.Context, name string, read func(io.Reader) error) error {
 	container := "/containers/" + name
-	stream, err := s.Open(ctx, "POST "+container+"/attach?stream=1&stdout=1&stderr=1", nil)
-	if err != nil {
-		return err
-	}
-	defer stream.Close()
-	if err := s.Do(context.WithoutCancel(ctx), "POST "+container+"/start", nil, nil); err != nil {
-		return err
-	}
-	var said bytes.Buffer
-	output := engine.Unframe(stream, &said)
-	unread := read(output)
-	if unread == nil {
-		_, unread = io.Copy(io.Discard, output)
-	}
-	var ended struct{ StatusCode int }
-	if unread == nil {
-		unread = s.Do(ctx, "POST "+container+"/wait", nil, &ended)
-	}
-	if ctx.Err() == nil && (ended.StatusCode != 0 || unread != nil && said.Len() > 0) {
-		return action.Errorf(action.Failed, "failed on the disk's files, with status %d: %.1000s", ended.StatusCode, bytes.TrimSpace(said.Bytes())).Then("run `cubicle doctor`")
-	}
-	return cmp.Or(ctx.Err(), unread)
+	return s.Stream(ctx, "POST "+container+"/attach?stream=1&stdout=1&stderr=1", nil, func(stream io.Reader) error {
+		if err := s.Do(context.WithoutCancel(ctx), "POST "+container+"/start", nil, nil); err != nil {
+			return err
+		}
+		var said bytes.Buffer
+		output := engine.Unframe(stream, &said)
+		unread := read(output)
+		if unread == nil {
+			_, unread = io.Copy(io.Discard, output)
+		}
+		var ended struct{ StatusCode int }
+		if unread == nil {
+			unread = s.Do(ctx, "POST "+container+"/wait", nil, &ended)
+		}
+		if ctx.Err() == nil && (ended.StatusCode != 0 || unread != nil && said.Len() > 0) {
+			return action.Errorf(action.Failed, "failed on the disk's files, with status %d: %.1000s", ended.StatusCode, bytes.TrimSpace(said.Bytes())).
+				Then("run `cubicle doctor`")
+		}
+		return cmp.Or(ctx.Err(), unread)
+	})
 }

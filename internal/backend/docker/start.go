@@ -132,13 +132,9 @@ func (b *Backend) Rename(ctx context.Context, spec backend.Spec) error {
 	if err != nil {
 		return err
 	}
-	namer := s.name("namer-" + backend.NewID())
 	script := `nsenter --target 1 --uts hostname "$0"; cd /proc/1/root/etc; echo "$0" >hostname; ` + hostsCommand(spec) + " >hosts"
-	err = s.Do(context.WithoutCancel(ctx), "POST /containers/create?name="+namer, object{
-		"Image": c.Image, "Entrypoint": []string{"/bin/sh"}, "Cmd": []string{"-ec", script, backend.HostName(spec.Name)}, "User": "0:0",
-		"Labels": b.passing(s, spec.ID), "NetworkDisabled": true,
-		"HostConfig": object{"NetworkMode": "none", "PidMode": "container:" + m.Container, "CapAdd": []string{"SYS_ADMIN", "SYS_PTRACE"}},
-	}, nil)
+	request := object{"Image": c.Image, "Entrypoint": []string{"/bin/sh"}, "Cmd": []string{"-ec", script, backend.HostName(spec.Name)}, "User": "0:0"}
+	namer, err := b.makePassing(ctx, s, "namer", spec.ID, request, object{"PidMode": "container:" + m.Container, "CapAdd": []string{"SYS_ADMIN", "SYS_PTRACE"}})
 	if err != nil {
 		return err
 	}

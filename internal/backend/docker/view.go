@@ -23,23 +23,20 @@ var listCommand = []string{link.AgentPath, "guest", "list"}
 
 // view gives use a container that is made for the purpose, from a part of some files. If it is started it runs command.
 func (b *Backend) view(ctx context.Context, s session, id string, from files, part string, command []string, use func(container string) error) error {
-	m := machine{Container: s.name("view-" + backend.NewID())}
-	lasting := context.WithoutCancel(ctx)
-	err := s.Do(lasting, "POST /containers/create?name="+m.Container, object{
-		"Image": from.image, "Entrypoint": command[:1], "Cmd": command[1:], "NetworkDisabled": true, "Labels": b.passing(s, id),
-		"HostConfig": object{"NetworkMode": "none", "Mounts": []object{s.agentMount(true)}, "LogConfig": object{"Type": "none"}},
-	}, nil)
+	request := object{"Image": from.image, "Entrypoint": command[:1], "Cmd": command[1:]}
+	name, err := b.makePassing(ctx, s, "view", id, request, object{"Mounts": []object{s.agentMount(true)}, "LogConfig": object{"Type": "none"}})
 	if err != nil {
 		return err
 	}
+	lasting := context.WithoutCancel(ctx)
 	defer b.dropAgent(lasting, s)
 	if err = b.installAgent(ctx, s, from.image); err == nil {
-		err = b.fill(ctx, s, id, m, from.layer, part)
+		err = b.fill(ctx, s, id, machine{Container: name}, from.layer, part)
 	}
 	if err == nil {
-		err = use(m.Container)
+		err = use(name)
 	}
-	return cmp.Or(err, s.remove(lasting, m.Container))
+	return cmp.Or(err, s.remove(lasting, name))
 }
 
 // viewSnapshot runs a command over a part of a snapshot's files.
@@ -83,12 +80,7 @@ func (b *Backend) Walk(ctx context.Context, disk backend.Disk, visit func(backen
 			return err
 		}
 	}
-	export, err := s.Open(ctx, "GET /containers/"+m.Container+"/export", nil)
-	if err != nil {
-		return err
-	}
-	defer export.Close()
-	return readFiles(export, false, visit)
+	return s.Stream(ctx, "GET /containers/"+m.Container+"/export", nil, func(export io.Reader) error { return readFiles(export, false, visit) })
 }
 
 // notOnDisk matches what each boot covers or writes.
@@ -146,12 +138,7 @@ func (b *Backend) Pack(ctx context.Context, disk backend.Disk, file string, w io
 }
 
 func (s session) archive(ctx context.Context, container, file string, read func(io.Reader) error) error {
-	packed, err := s.Open(ctx, "GET /containers/"+container+"/archive?path="+url.QueryEscape(file), nil)
-	if err != nil {
-		return err
-	}
-	defer packed.Close()
-	return read(packed)
+	return s.Stream(ctx, "GET /containers/"+container+"/archive?path="+url.QueryEscape(file), nil, read)
 }
 
 // ReadImage reads from a container of the image that never runs.

@@ -75,16 +75,23 @@ func Down(err error) bool { return action.Is(err, action.Unavailable) }
 // Do makes a request such as "GET /info". A body is a tar stream if it is a reader, and
 // otherwise sent as JSON. The engine's 404 is [action.NotFound], and its 409 [action.Exists].
 func (c *Client) Do(ctx context.Context, request string, body, into any) error {
+	return c.Stream(ctx, request, body, func(reply io.Reader) error {
+		if into != nil {
+			return json.NewDecoder(reply).Decode(into)
+		}
+		_, err := io.Copy(io.Discard, reply)
+		return err
+	})
+}
+
+// Stream is [Client.Open], but hands the reply to read, and closes it.
+func (c *Client) Stream(ctx context.Context, request string, body any, read func(io.Reader) error) error {
 	reply, err := c.Open(ctx, request, body)
 	if err != nil {
 		return err
 	}
 	defer reply.Close()
-	if into == nil {
-		_, err = io.Copy(io.Discard, reply)
-		return err
-	}
-	return json.NewDecoder(reply).Decode(into)
+	return read(reply)
 }
 
 // Open is [Client.Do] for a reply that is a stream.
@@ -135,26 +142,23 @@ func refusal(reply *http.Response) error {
 
 // Follow makes a request whose reply is a log, as a build's or a pull's, and passes on each piece of it.
 func (c *Client) Follow(ctx context.Context, request string, body any, each func(text string)) error {
-	reply, err := c.Open(ctx, request, body)
-	if err != nil {
-		return err
-	}
-	defer reply.Close()
-	for log := json.NewDecoder(reply); ; {
-		var entry struct{ Stream, Status, Error string }
-		switch err := log.Decode(&entry); {
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
-			return cmp.Or(ctx.Err(), err)
-		case entry.Error != "":
-			return action.Errorf(action.Failed, "%s", strings.TrimSpace(entry.Error))
-		case entry.Status != "":
-			each(entry.Status + "\n")
-		default:
-			each(entry.Stream)
+	return c.Stream(ctx, request, body, func(reply io.Reader) error {
+		for log := json.NewDecoder(reply); ; {
+			var entry struct{ Stream, Status, Error string }
+			switch err := log.Decode(&entry); {
+			case errors.Is(err, io.EOF):
+				return nil
+			case err != nil:
+				return cmp.Or(ctx.Err(), err)
+			case entry.Error != "":
+				return action.Errorf(action.Failed, "%s", strings.TrimSpace(entry.Error))
+			case entry.Status != "":
+				each(entry.Status + "\n")
+			default:
+				each(entry.Stream)
+			}
 		}
-	}
+	})
 }
 
 // PodmanControllers lists the cgroup controllers that Podman may use, which only its own API tells.

@@ -78,11 +78,8 @@ func errTLS(address string) error {
 
 func readJSON(path string, into any) error {
 	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
 	// Windows editors add a byte order mark.
-	return json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\uFEFF")), into)
+	return cmp.Or(err, json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\uFEFF")), into))
 }
 
 // Find returns the first engine that answers, and starts none. If none runs, the error is [Down].
