@@ -41,30 +41,6 @@ func CheckIDs(texts ...string) error {
 	return nil
 }
 
-// ReadRecord reads a JSON object with a "version", and refuses one above newest whatever else it holds.
-// For a file that is missing, the error is [fs.ErrNotExist]. cure is the next step for one that is damaged.
-func ReadRecord(path string, newest int, into any, cure string) error {
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	var head struct{ Version int }
-	err = cmp.Or(err, json.Unmarshal(text, &head))
-	switch {
-	case err != nil:
-	case head.Version > newest:
-		return action.Errorf(action.Unsupported, "a newer Cubicle wrote %s (format %d)", path, head.Version).Then("upgrade Cubicle")
-	case head.Version < 1:
-		err = errors.New("it has no version")
-	default:
-		err = json.Unmarshal(text, into)
-	}
-	if err != nil {
-		return action.Errorf(action.Failed, "cannot read %s: %v", path, err).Then("%s", cure)
-	}
-	return nil
-}
-
 // RestoreOrDestroy is the cure for the damaged record of a machine.
 const RestoreOrDestroy = "restore that file from a backup, or destroy its computer"
 
@@ -82,22 +58,32 @@ type Records[T any] struct {
 // Path names a record's file.
 func (r Records[T]) Path(name string) string { return filepath.Join(r.Dir, name+r.Suffix) }
 
-// Get reads a record. One that is missing is action.NotFound.
-func (r Records[T]) Get(name string) (T, error) {
-	var record, none T
-	var into any = &record
-	if r.Nested {
-		into = &struct{ Record *T }{&record}
-	}
+// Get reads a record. One that is missing is action.NotFound. One of a later version is refused, whatever else it holds.
+func (r Records[T]) Get(name string) (none T, _ error) {
+	path := r.Path(name)
+	var text []byte
 	err := fs.ErrNotExist
 	if filepath.IsLocal(name) && filepath.Base(name) == name {
-		err = ReadRecord(r.Path(name), r.Version, into, r.Cure)
+		text, err = os.ReadFile(path)
 	}
-	if errors.Is(err, fs.ErrNotExist) {
+
+	var record T
+	var head struct{ Version int }
+	switch err = cmp.Or(err, json.Unmarshal(text, &head)); {
+	case errors.Is(err, fs.ErrNotExist):
 		return none, action.Errorf(action.NotFound, "%s has no record of %q", r.Dir, name)
+	case err != nil:
+	case head.Version > r.Version:
+		return none, action.Errorf(action.Unsupported, "a newer Cubicle wrote %s (format %d)", path, head.Version).Then("upgrade Cubicle")
+	case head.Version < 1:
+		err = errors.New("it has no version")
+	case r.Nested:
+		err = json.Unmarshal(text, &struct{ Record *T }{&record})
+	default:
+		err = json.Unmarshal(text, &record)
 	}
 	if err != nil {
-		return none, err
+		return none, action.Errorf(action.Failed, "cannot read %s: %v", path, err).Then("%s", r.Cure)
 	}
 	return record, nil
 }

@@ -1,10 +1,7 @@
 package backend
 
 import (
-	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,9 +9,8 @@ import (
 )
 
 func TestARecordIsMissingDamagedOrTooNew(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "record.json")
-	var record struct{ Name string }
-	if err := ReadRecord(path, 1, &record, "restore it"); !errors.Is(err, fs.ErrNotExist) {
+	records := Records[struct{ Name string }]{Dir: t.TempDir(), Suffix: ".json", Version: 1, Cure: "restore it"}
+	if _, err := records.Get("one"); !action.Is(err, action.NotFound) {
 		t.Errorf("a missing record gave %v", err)
 	}
 	for text, want := range map[string]string{
@@ -23,19 +19,18 @@ func TestARecordIsMissingDamagedOrTooNew(t *testing.T) {
 		// A later format may give a field another type.
 		`{"version":2,"name":[]}`: "upgrade Cubicle",
 	} {
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		if err := os.WriteFile(records.Path("one"), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		var next string
-		if err := ReadRecord(path, 1, &record, "restore it"); err != nil {
+		if record, err := records.Get("one"); err != nil {
 			next = action.AsError(err).Next
+		} else if record.Name != "kept" {
+			t.Errorf("the record is %+v", record)
 		}
 		if next != want {
 			t.Errorf("for %s the next step is %q, want %q", text, next, want)
 		}
-	}
-	if record.Name != "kept" {
-		t.Errorf("the record is %+v", record)
 	}
 }
 
