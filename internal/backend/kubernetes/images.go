@@ -28,18 +28,14 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, _ 
 	if ctx.Err() != nil {
 		return "", context.Cause(ctx)
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.images[template] = lookup{found, err, time.Now()}
+	b.images.Store(template, lookup{found, err, time.Now()})
 	return found, err
 }
 
 // Current asks the registry once a minute at most.
 func (b *Backend) Current(template string) (string, error) {
-	b.mu.Lock()
-	last := b.images[template]
-	b.mu.Unlock()
-	if time.Since(last.at) < lookupLife {
+	stored, _ := b.images.Load(template)
+	if last, known := stored.(lookup); known && time.Since(last.at) < lookupLife {
 		return last.image, last.err
 	}
 	return b.Prepare(context.Background(), template, false, nil)

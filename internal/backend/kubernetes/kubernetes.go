@@ -29,10 +29,8 @@ type Backend struct {
 	records backend.Records[record]
 	// machines holds a *machine for each id that this process has used.
 	machines sync.Map
-
-	mu sync.Mutex
-	// images holds the latest answer for each template.
-	images map[string]lookup
+	// images holds the latest lookup for each template.
+	images sync.Map
 }
 
 var (
@@ -45,7 +43,7 @@ var (
 // New returns a backend without reading a kubeconfig.
 func New(opts Options) *Backend {
 	opts.Arch = cmp.Or(opts.Arch, runtime.GOARCH)
-	b := &Backend{opts: opts, images: map[string]lookup{}}
+	b := &Backend{opts: opts}
 	b.records = backend.Records[record]{Dir: b.path("machines"), Suffix: ".json", Version: formatVersion, Cure: backend.RestoreOrDestroy}
 	// A volume may be larger than its claim, and a tar is larger than its files.
 	b.Store = &folders.Store{Dir: b.path("folders"), Run: b.run, MaxBytes: 2 * int64(opts.DiskBytes), Reserve: opts.DiskReserve}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
+	"slices"
 
 	"golang.org/x/sys/unix"
 
@@ -215,16 +216,10 @@ func (b *Backend) Restore(ctx context.Context, spec backend.Spec, replaced strin
 // Snapshots counts one that cannot be read as whole, since it may hold someone's work.
 func (b *Backend) Snapshots(context.Context) ([]string, error) {
 	names, err := backend.Names(b.path("snapshots"))
-	if err != nil {
-		return nil, err
-	}
-	var ids []string
-	for _, id := range names {
-		if _, err := b.savedSnapshot(id); !action.Is(err, action.NotFound) && !action.Is(err, action.Invalid) {
-			ids = append(ids, id)
-		}
-	}
-	return ids, nil
+	return slices.DeleteFunc(names, func(id string) bool {
+		_, err := b.savedSnapshot(id)
+		return action.Is(err, action.NotFound) || action.Is(err, action.Invalid)
+	}), err
 }
 
 // DeleteSnapshot deletes the snapshot, and then any image that nothing needs.

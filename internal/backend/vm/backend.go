@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
@@ -26,9 +27,10 @@ type Backend struct {
 	installing ctxlock.Mutex
 	freeDisk   func(dir string) (int64, bool)
 
-	mu       sync.Mutex
-	host     *Host
-	machines map[string]*machine
+	// host is as it was when it first passed.
+	host atomic.Pointer[Host]
+	// machines holds a *machine for each id that this process has used.
+	machines sync.Map
 }
 
 var (
@@ -42,7 +44,7 @@ var (
 
 // New returns a backend without examining the host.
 func New(opts Options) (*Backend, error) {
-	return &Backend{opts: opts, freeDisk: backend.FreeDisk, machines: map[string]*machine{}}, nil
+	return &Backend{opts: opts, freeDisk: backend.FreeDisk}, nil
 }
 
 func (b *Backend) path(elem ...string) string {
@@ -57,19 +59,13 @@ func (b *Backend) GuestAgent(context.Context) (string, error) {
 	return backend.AgentFor(b.opts.Agent, "linux", runtime.GOARCH)
 }
 
-// examined returns the host as it was when it first passed.
 func (b *Backend) examined(ctx context.Context) (Host, error) {
-	b.mu.Lock()
-	known := b.host
-	b.mu.Unlock()
-	if known != nil {
+	if known := b.host.Load(); known != nil {
 		return *known, nil
 	}
 	host, err := Examine(ctx, b.opts.Emulate)
 	if err == nil {
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		b.host = &host
+		b.host.Store(&host)
 	}
 	return host, err
 }
@@ -87,25 +83,23 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 		if _, err := m.record(); !action.Is(err, action.NotFound) {
 			return err
 		}
-		fill := func(d disk) error {
-			return atomicfile.WriteJSONUnsynced(d.path(diskRecordFile), diskRecord{Version: formatVersion, Image: spec.Image})
-		}
 		if spec.Snapshot != "" {
 			from, err := b.snapshot(spec.Snapshot)
 			if err != nil {
 				return err
 			}
-			fill = func(d disk) error { return from.copyTo(ctx, d) }
-			return m.replaceDisk(fill, "")
+			return m.replaceDisk(func(d disk) error { return from.copyTo(ctx, d) }, "")
 		}
 		return b.images.Do(ctx, func() error {
 			if err := b.pin(ctx, spec.Image); err != nil {
 				return err
 			}
-			if b.isWindowsImage(spec.Image) {
-				fill = func(d disk) error { return b.fillWindows(ctx, d, spec.Image) }
-			}
-			return m.replaceDisk(fill, "")
+			return m.replaceDisk(func(d disk) error {
+				if b.isWindowsImage(spec.Image) {
+					return b.fillWindows(ctx, d, spec.Image)
+				}
+				return atomicfile.WriteJSONUnsynced(d.path(diskRecordFile), diskRecord{Version: formatVersion, Image: spec.Image})
+			}, "")
 		})
 	})
 }
@@ -125,9 +119,7 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	b.mu.Lock()
-	delete(b.machines, id)
-	b.mu.Unlock()
+	b.machines.Delete(id)
 	return b.collectImages(ctx)
 }
 
@@ -181,10 +173,8 @@ func (b *Backend) disks() []disk {
 
 // Close drops this process's links. Machines keep running.
 func (b *Backend) Close() error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, m := range b.machines {
-		m.hangUp()
+	for _, m := range b.machines.Range {
+		m.(*machine).hangUp()
 	}
 	return nil
 }

@@ -48,10 +48,12 @@ func (m *machine) dial(ctx context.Context) (_ net.Conn, err error) {
 	if m.isWindows() {
 		return m.dialAgent(ctx)
 	}
-	select {
-	case <-m.hangUp():
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if last := m.hangUp(); last != nil {
+		select {
+		case <-last.gone:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
 	}
 	socket, err := atSocket(m, linkSocket, net.Dial)
 	if err != nil {
@@ -77,16 +79,13 @@ func (m *machine) dial(ctx context.Context) (_ net.Conn, err error) {
 	return conn, skipPast(conn.frames, marker)
 }
 
-// hangUp closes the machine's last connection. The channel is closed once the port is free.
-func (m *machine) hangUp() <-chan struct{} {
+// hangUp closes the machine's last connection, if it has had one, and returns it. The port is free once that is gone.
+func (m *machine) hangUp() *framed {
 	last := m.link.Load()
-	if last == nil {
-		free := make(chan struct{})
-		close(free)
-		return free
+	if last != nil {
+		_ = last.Close()
 	}
-	_ = last.Close()
-	return last.gone
+	return last
 }
 
 // skipPast drops what an earlier connection left in the port.

@@ -80,12 +80,8 @@ func (b *Backend) machine(id string) (*machine, error) {
 	if err := backend.CheckIDs(id); err != nil {
 		return nil, err
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.machines[id] == nil {
-		b.machines[id] = &machine{dir: b.path("machines", id)}
-	}
-	return b.machines[id], nil
+	m, _ := b.machines.LoadOrStore(id, &machine{dir: b.path("machines", id)})
+	return m.(*machine), nil
 }
 
 func (m *machine) path(name string) string { return filepath.Join(m.dir, name) }
