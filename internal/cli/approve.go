@@ -15,13 +15,10 @@ func (a *app) approveCommand() *cobra.Command {
 	r := &action.ApproveRequest{}
 	command := func(use, short, what string) *cobra.Command {
 		return &cobra.Command{Use: use + " [NAME]", Short: short, Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeComputers,
-			RunE: a.runs(func(ctx context.Context, args []string) error {
+			RunE: a.runs(func(ctx context.Context, _ []string) error {
 				r.Action = what
-				if len(args) > 0 {
-					r.Only = args[0]
-				}
 				return a.approve(ctx, r)
-			})}
+			}, &r.Only)}
 	}
 	cmd := command("approve", "Say yes to an agent's question, or approve a computer for some minutes", "grant")
 	cmd.Example = "  cubicle approve\n  cubicle approve desk --minutes 20\n  cubicle approve revoke"

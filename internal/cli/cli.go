@@ -111,8 +111,8 @@ func (a *app) root() *cobra.Command {
 	return root
 }
 
-// runs wraps a command's work, so that it has the settings and a client.
-func (a *app) runs(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+// runs wraps a command's work, so that it has the settings and a client. The command's words go into fields, in order.
+func (a *app) runs(work func(ctx context.Context, args []string) error, fields ...*string) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.failureCode = exitFailed
 		if cmd.Name() == "exec" || cmd.Name() == "shell" {
@@ -128,6 +128,9 @@ func (a *app) runs(work func(ctx context.Context, args []string) error) func(*co
 		// A daemon that this command happens to start must not put every new computer on the operator's desktop. Only up asks for that.
 		if *a.flags["backend"] != "" && a.cfg.Traits.Real {
 			a.cfg.Safety.Carried = append(a.cfg.Safety.Carried, "backend")
+		}
+		for i := range min(len(args), len(fields)) {
+			*fields[i] = args[i]
 		}
 		return work(cmd.Context(), args)
 	}
@@ -193,10 +196,16 @@ func (a *app) callAndPrint(ctx context.Context, request action.Request) error {
 
 // sends is all that most commands do: it puts their words into fields of a request, in order, and calls and prints.
 func (a *app) sends(request action.Request, fields ...*string) func(*cobra.Command, []string) error {
-	return a.runs(func(ctx context.Context, words []string) error {
-		for i := range min(len(words), len(fields)) {
-			*fields[i] = words[i]
+	return a.runs(func(ctx context.Context, _ []string) error { return a.callAndPrint(ctx, request) }, fields...)
+}
+
+// shows is [app.sends] for a command that prints the result in its own way.
+func shows[R action.Result](a *app, request action.Request, show func(*action.Reply, R) error, fields ...*string) func(*cobra.Command, []string) error {
+	return a.runs(func(ctx context.Context, _ []string) error {
+		reply, result, err := callFor[R](ctx, a, request)
+		if err != nil {
+			return err
 		}
-		return a.callAndPrint(ctx, request)
-	})
+		return show(reply, result)
+	}, fields...)
 }

@@ -34,17 +34,13 @@ func (a *app) launchCommand() *cobra.Command {
 func (a *app) lsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "ls", Aliases: []string{"list"}, Short: "List the computers", Args: cobra.NoArgs,
-		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			reply, computers, err := a.list(ctx)
-			if err != nil {
-				return err
-			}
-			if len(computers) == 0 {
+		RunE: shows(a, &action.ComputerRequest{Action: "list"}, func(reply *action.Reply, result *action.ComputerResult) error {
+			if len(result.Computers) == 0 {
 				return a.printReply(reply)
 			}
 			rows := [][]string{{"NAME", "STATE", "TEMPLATE", "BACKEND", "CREATED", "NETWORK", "ISOLATION"}}
 			var notes []string
-			for _, c := range computers {
+			for _, c := range result.Computers {
 				rows = append(rows, []string{c.Name, c.State, c.Template, c.Backend, c.Created.Local().Format("2006-01-02 15:04"),
 					action.Shorten(c.Network.String(), 40), strings.Join(c.Isolation, ", ")})
 				if c.Progress != nil {
@@ -67,12 +63,12 @@ func (a *app) lsCommand() *cobra.Command {
 	}
 }
 
-func (a *app) list(ctx context.Context) (*action.Reply, []action.Computer, error) {
-	reply, result, err := callFor[*action.ComputerResult](ctx, a, &action.ComputerRequest{Action: "list"})
+func (a *app) list(ctx context.Context) ([]action.Computer, error) {
+	_, result, err := callFor[*action.ComputerResult](ctx, a, &action.ComputerRequest{Action: "list"})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return reply, result.Computers, nil
+	return result.Computers, nil
 }
 
 func (a *app) rmCommand() *cobra.Command {
@@ -90,7 +86,7 @@ func (a *app) rmCommand() *cobra.Command {
 		return nil
 	}
 	cmd.RunE = a.runs(func(ctx context.Context, names []string) error {
-		_, known, err := a.list(ctx)
+		known, err := a.list(ctx)
 		if err != nil {
 			return err
 		}
@@ -162,7 +158,7 @@ func (a *app) completeComputers(cmd *cobra.Command, args []string, typed string)
 	defer cancel()
 	var names []string
 	if a.load() == nil && a.client.Status(ctx) != nil {
-		_, computers, _ := a.list(ctx)
+		computers, _ := a.list(ctx)
 		for _, c := range computers {
 			if strings.HasPrefix(c.Name, strings.ToLower(typed)) && !slices.Contains(args, c.Name) {
 				names = append(names, c.Name)

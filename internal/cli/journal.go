@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,8 +18,7 @@ func (a *app) traceCommand() *cobra.Command {
 	r, file := &action.TraceRequest{}, ""
 	cmd := &cobra.Command{
 		Use: "trace [NAME]", Short: "Write one HTML file that replays what was done on a computer", Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeComputers,
-		RunE: a.runs(func(ctx context.Context, args []string) error {
-			r.Computer = strings.Join(args, "")
+		RunE: a.runs(func(ctx context.Context, _ []string) error {
 			if err := action.FoldComputer(r); err != nil {
 				return err
 			}
@@ -31,7 +29,7 @@ func (a *app) traceCommand() *cobra.Command {
 			}
 			reply.Notef("Open %s in a browser.", file)
 			return a.printReply(reply)
-		}),
+		}, &r.Computer),
 	}
 	cmd.Flags().StringVarP(&file, "output", "o", "", "the new file (default: NAME-DATE-TIME.html)")
 	cmd.Flags().IntVarP(&r.Limit, "limit", "n", 1000, "how many of the latest actions, up to 10000")
@@ -46,14 +44,13 @@ func (a *app) trajectoryCommand() *cobra.Command {
 		Example: `  cubicle do episode action=start name=task-1
   cubicle trajectory --episode task-1 -o task-1.jsonl`,
 		Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeComputers,
-		RunE: a.runs(func(ctx context.Context, args []string) error {
-			r.Computer = strings.Join(args, "")
+		RunE: a.runs(func(ctx context.Context, _ []string) error {
 			if file == "" {
 				_, err := a.stream(ctx, r, &action.Streams{Out: a.out})
 				return err
 			}
 			return a.printOutcome(a.callIntoFile(ctx, r, file))
-		}),
+		}, &r.Computer),
 	}
 	cmd.Flags().StringVarP(&file, "output", "o", "", "the new file (default: standard output)")
 	cmd.Flags().StringVar(&r.Episode, "episode", "", "only the episodes of this name")
@@ -65,19 +62,14 @@ func (a *app) journalCommand() *cobra.Command {
 	request := &action.JournalRequest{}
 	cmd := &cobra.Command{
 		Use: "journal [NAME]", Short: "Show the latest calls, on one computer or all", Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeComputers,
-		RunE: a.runs(func(ctx context.Context, args []string) error {
-			request.Only = strings.Join(args, "")
-			reply, result, err := callFor[*action.JournalResult](ctx, a, request)
-			if err != nil {
-				return err
-			}
+		RunE: shows(a, request, func(reply *action.Reply, result *action.JournalResult) error {
 			rows := [][]string{{"ID", "TIME", "ACTOR", "COMPUTER", "VERB", "OUTCOME", "MS", "ARGUMENTS", "RESULT"}}
 			for _, e := range result.Entries {
 				rows = append(rows, []string{strconv.FormatInt(e.ID, 10), e.Time.Local().Format(time.DateTime), action.Shorten(e.Actor, 24), e.Computer, e.Verb,
 					e.Outcome, fmt.Sprintf("%.1f", e.DurationMS), action.Shorten(readable(e.Arguments), 60), action.Shorten(gist(e), 80)})
 			}
 			return a.print(reply, table(rows))
-		}),
+		}, &request.Only),
 	}
 	cmd.Flags().IntVarP(&request.Limit, "limit", "n", 50, "how many entries, up to 1000")
 	cmd.Flags().Int64Var(&request.Before, "before", 0, "only entries with a lower id")

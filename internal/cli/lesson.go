@@ -23,17 +23,14 @@ func (a *app) lessonCommand() *cobra.Command {
 	// first is the argument that the command's first word gives.
 	sub := func(use, short string, words cobra.PositionalArgs, first *string) *cobra.Command {
 		sub := &cobra.Command{Use: use, Short: short, Args: words, ValidArgsFunction: cobra.NoFileCompletions}
-		sub.RunE = a.runs(func(ctx context.Context, args []string) error {
+		sub.RunE = a.runs(func(ctx context.Context, _ []string) error {
 			r.Action = sub.Name()
-			if len(args) > 0 {
-				*first = args[0]
-			}
 			r.Inputs = action.Values{}
 			if err := addInputs(r.Inputs, inputs); err != nil {
 				return err
 			}
 			return a.showLesson(ctx, r)
-		})
+		}, first)
 		a.computerFlag(sub, &r.Computer)
 		cmd.AddCommand(sub)
 		return sub

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"strconv"
@@ -32,11 +31,7 @@ func (a *app) networkCommand() *cobra.Command {
 			}
 			return a.completeComputers(cmd, args, typed)
 		},
-		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			reply, result, err := callFor[*action.NetworkResult](ctx, a, request)
-			if err != nil {
-				return err
-			}
+		RunE: shows(a, request, func(reply *action.Reply, result *action.NetworkResult) error {
 			if len(result.Hosts) == 0 {
 				return a.printReply(reply)
 			}

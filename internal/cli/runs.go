@@ -17,14 +17,13 @@ func (a *app) runCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		Example: `  cubicle run add-customer -i name="Ada Lovelace"
   cubicle run add-customer --rows customers.csv --forks 3 --out results.csv`,
-		RunE: a.runs(func(_ context.Context, args []string) (err error) {
-			r.Name, r.Procedure = args[0], append(args, "")[1]
+		RunE: a.runs(func(_ context.Context, _ []string) (err error) {
 			r.Rows, err = a.readText(rows)
 			if err == nil && rows != "" && r.Rows == "" {
 				return action.Errorf(action.Invalid, "%s is empty", rows).Then("give a CSV file whose headers name the inputs")
 			}
 			return err
-		})}
+		}, &r.Name, &r.Procedure)}
 	cmd.Flags().StringVar(&rows, "rows", "", "run it for each row of this CSV file, whose headers name the inputs; - for the input")
 	cmd.Flags().IntVar(&r.Forks, "forks", 0, "with --rows: on this many copies of the computer, or with --launch new computers")
 	cmd.Flags().IntVar(&r.Version, "version", 0, "default: the current one")

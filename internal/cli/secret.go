@@ -19,11 +19,7 @@ func (a *app) secretCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "secret", Short: "Keep passwords and keys that an agent uses by name", Args: cobra.NoArgs, RunE: showHelp}
 	cmd.AddCommand(a.secretSetCommand(), &cobra.Command{
 		Use: "list", Aliases: []string{"ls"}, Short: "List the secrets, without their values", Args: cobra.NoArgs,
-		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			_, result, err := callFor[*action.ComputerResult](ctx, a, &action.ComputerRequest{Action: "secrets"})
-			if err != nil {
-				return err
-			}
+		RunE: shows(a, &action.ComputerRequest{Action: "secrets"}, func(_ *action.Reply, result *action.ComputerResult) error {
 			return a.printReply(&action.Reply{Result: result.Vault})
 		}),
 	}, &cobra.Command{

@@ -151,21 +151,16 @@ func zipOf(path string) ([]byte, error) {
 }
 
 func (a *app) exportSkillCommand() *cobra.Command {
-	r := &action.SkillRequest{Action: "export"}
+	r, to := &action.SkillRequest{Action: "export"}, "."
 	cmd := &cobra.Command{Use: "export NAME [FOLDER|FILE.zip]", Short: "Write a skill as a zip, or as a folder of its name inside FOLDER", Args: cobra.RangeArgs(1, 2),
-		RunE: a.runs(func(ctx context.Context, args []string) error {
-			r.Name = args[0]
-			reply, result, err := callFor[*action.SkillResult](ctx, a, r)
-			if err != nil {
-				return err
-			}
-			place, err := writeSkill(result.Zip, result.Version.Skill, append(args, ".")[1])
+		RunE: shows(a, r, func(reply *action.Reply, result *action.SkillResult) error {
+			place, err := writeSkill(result.Zip, result.Version.Skill, to)
 			if err != nil {
 				return err
 			}
 			result.Zip, result.Summary = nil, fmt.Sprintf("Exported %s v%d to %s.", result.Version.Skill, result.Version.Version, place)
 			return a.printReply(reply)
-		})}
+		}, &r.Name, &to)}
 	cmd.Flags().IntVar(&r.Version, "version", 0, "default: the current one")
 	return cmd
 }

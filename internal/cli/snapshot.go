@@ -20,14 +20,13 @@ func (a *app) snapshotCommand() *cobra.Command {
 	r := &action.SnapshotRequest{}
 	sub := func(use, short string, args cobra.PositionalArgs) *cobra.Command {
 		sub := &cobra.Command{Use: use, Short: short, Args: args, ValidArgsFunction: a.completeSnapshots}
-		sub.RunE = a.runs(func(ctx context.Context, args []string) error {
-			args = append(args, "", "")
-			r.Action, r.Name, r.To = sub.Name(), args[0], args[1]
+		sub.RunE = a.runs(func(ctx context.Context, _ []string) error {
+			r.Action = sub.Name()
 			if r.Action == "list" {
 				return a.listSnapshots(ctx, r)
 			}
 			return a.callAndPrint(ctx, r)
-		})
+		}, &r.Name, &r.To)
 		if sub.Name() != "delete" {
 			a.computerFlag(sub, &r.Computer)
 		}

@@ -49,18 +49,11 @@ func (a age) Set(text string) error {
 }
 
 func (a *app) volumeCommand() *cobra.Command {
-	run := func(ctx context.Context, args []string) error {
-		request := &action.StorageRequest{Action: "usage"}
-		if len(args) > 0 {
-			request.Action, request.Volume = "delete_volume", args[0]
-		}
-		reply, result, err := callFor[*action.StorageResult](ctx, a, request)
-		if err != nil {
-			return err
-		}
+	usage, remove := &action.StorageRequest{Action: "usage"}, &action.StorageRequest{Action: "delete_volume"}
+	show := func(reply *action.Reply, result *action.StorageResult) error {
 		result.Kept = slices.DeleteFunc(result.Kept, func(u action.DiskUse) bool { return u.Kind != backend.UseVolume })
-		if len(args) > 0 {
-			return a.print(reply, "Deleted volume "+args[0]+", with its files.")
+		if remove.Volume != "" {
+			return a.print(reply, "Deleted volume "+remove.Volume+", with its files.")
 		}
 		rows := [][]string{{"NAME", "SIZE", "MOUNTED IN"}}
 		for _, v := range result.Kept {
@@ -70,7 +63,7 @@ func (a *app) volumeCommand() *cobra.Command {
 	}
 	cmd := &cobra.Command{Use: "volume", Short: "List or delete the folders that outlive computers", Args: cobra.NoArgs, RunE: showHelp}
 	cmd.AddCommand(
-		&cobra.Command{Use: "ls", Aliases: []string{"list"}, Short: "List the volumes", Args: cobra.NoArgs, RunE: a.runs(run)},
-		&cobra.Command{Use: "rm NAME", Short: "Delete a volume, with its files", Args: cobra.ExactArgs(1), RunE: a.runs(run)})
+		&cobra.Command{Use: "ls", Aliases: []string{"list"}, Short: "List the volumes", Args: cobra.NoArgs, RunE: shows(a, usage, show)},
+		&cobra.Command{Use: "rm NAME", Short: "Delete a volume, with its files", Args: cobra.ExactArgs(1), RunE: shows(a, remove, show, &remove.Volume)})
 	return cmd
 }

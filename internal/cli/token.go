@@ -15,9 +15,7 @@ func (a *app) tokenCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "token", Short: "Keep the tokens with which programs and teammates use HTTP", Args: cobra.NoArgs, RunE: showHelp}
 	cmd.AddCommand(a.tokenCreateCommand(), &cobra.Command{
 		Use: "list", Aliases: []string{"ls"}, Short: "List the tokens, without their keys", Args: cobra.NoArgs,
-		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			return a.listCredentials(ctx, &action.TokenRequest{Action: "list"})
-		}),
+		RunE: shows(a, &action.TokenRequest{Action: "list"}, a.printCredentials),
 	}, &cobra.Command{
 		Use: "revoke NAME", Aliases: []string{"rm"}, Short: "End a token, its open calls, and the links that it made", Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.runs(func(ctx context.Context, args []string) error {
@@ -57,10 +55,8 @@ func (a *app) tokenCreateCommand() *cobra.Command {
 }
 
 func (a *app) linksCommand() *cobra.Command {
-	request := &action.LinksRequest{Action: "revoke"}
-	list := a.runs(func(ctx context.Context, _ []string) error {
-		return a.listCredentials(ctx, &action.LinksRequest{Action: "list", Only: request.Only})
-	})
+	request := &action.LinksRequest{Action: "list"}
+	list := shows(a, request, a.printCredentials)
 	cmd := &cobra.Command{Use: "links", Short: "List or revoke links and signed-in browsers", Args: cobra.NoArgs, RunE: list}
 	cmd.PersistentFlags().StringVarP(&request.Only, "computer", "c", "", "only this computer's")
 	revoke := &cobra.Command{
@@ -69,6 +65,7 @@ func (a *app) linksCommand() *cobra.Command {
 			if len(args) > 1 || (len(args) == 1) == request.All {
 				return errors.New("give one id from `cubicle links`, or --all")
 			}
+			request.Action = "revoke"
 			return nil
 		},
 		RunE: a.sends(request, &request.ID),
@@ -78,11 +75,7 @@ func (a *app) linksCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) listCredentials(ctx context.Context, request action.Request) error {
-	reply, found, err := callFor[*action.Credentials](ctx, a, request)
-	if err != nil {
-		return err
-	}
+func (a *app) printCredentials(reply *action.Reply, found *action.Credentials) error {
 	rows := [][]string{{"ID", "KIND", "NAME", "ALLOWS", "COMPUTERS", "MADE BY", "EXPIRES"}}
 	for _, c := range found.Credentials {
 		computers, expires := "all", "never"

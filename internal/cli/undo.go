@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,13 +17,12 @@ func (a *app) undoCommand() *cobra.Command {
 		Args:  cobra.MaximumNArgs(1),
 	}
 	cmd.Flags().StringVar(&request.ID, "id", "", "bring back this one from the list, and not the latest")
-	cmd.RunE = a.runs(func(ctx context.Context, args []string) error {
-		request.Computer = strings.Join(args, "")
+	cmd.RunE = a.runs(func(ctx context.Context, _ []string) error {
 		if request.Computer == "" && request.ID == "" {
 			return a.listKept(ctx)
 		}
 		return a.callAndPrint(ctx, request)
-	})
+	}, &request.Computer)
 	return cmd
 }
 
