@@ -18,27 +18,19 @@ import (
 
 // adapt serves one function of a model adapter.
 func adapt[Req, Res any](s *Server, run func(context.Context, action.Handler, *Req) (*Res, error)) func(http.ResponseWriter, *request) error {
-	return func(w http.ResponseWriter, r *request) error {
-		body, err := readBody(w, r, s.opts.Limits.RequestBytes)
-		if err != nil {
-			return err
-		}
+	return s.posted(func(r *request, body []byte) (any, error) {
 		var args Req
 		if err := action.DecodeInto(body, &args); err != nil {
-			return err
+			return nil, err
 		}
 		// A turn that waits is in no call, and must still end with its token.
 		ctx, release, err := s.opts.Keys.Bind(r.Context(), r.by.ID)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		defer release()
-		result, err := run(ctx, s.asAgent(r.by), &args)
-		if err != nil {
-			return err
-		}
-		return respond(w, http.StatusOK, result)
-	}
+		return run(ctx, s.asAgent(r.by), &args)
+	})
 }
 
 var coreTools = sync.OnceValue(func() mcpserver.Toolset {
@@ -67,16 +59,8 @@ func (s *Server) tools(w http.ResponseWriter, _ *request) error {
 	return respond(w, http.StatusOK, list)
 }
 
-func (s *Server) tool(w http.ResponseWriter, r *request) error {
-	body, err := readBody(w, r, s.opts.Limits.RequestBytes)
-	if err != nil {
-		return err
-	}
-	result, err := coreTools().Call(r.Context(), r.PathValue("tool"), body, s.asAgent(r.by))
-	if err != nil {
-		return err
-	}
-	return respond(w, http.StatusOK, result)
+func (s *Server) tool(r *request, body []byte) (any, error) {
+	return coreTools().Call(r.Context(), r.PathValue("tool"), body, s.asAgent(r.by))
 }
 
 func adapterPath[Req, Res any](all schemas, id, description string, _ func(context.Context, action.Handler, *Req) (*Res, error)) object {

@@ -19,24 +19,35 @@ type answer struct {
 
 func answerOf(reply *action.Reply) answer { return answer{reply, reply.Text()} }
 
-// verb carries out any verb that does not stream.
-func (s *Server) verb(w http.ResponseWriter, r *request) error {
-	body, err := readBody(w, r, s.opts.Limits.RequestBytes)
-	if err != nil {
-		return err
+// posted serves a request whose body and answer are both JSON.
+func (s *Server) posted(serve func(r *request, body []byte) (any, error)) func(http.ResponseWriter, *request) error {
+	return func(w http.ResponseWriter, r *request) error {
+		body, err := readBody(w, r, s.opts.Limits.RequestBytes)
+		if err != nil {
+			return err
+		}
+		result, err := serve(r, body)
+		if err != nil {
+			return err
+		}
+		return respond(w, http.StatusOK, result)
 	}
+}
+
+// verb carries out any verb that does not stream.
+func (s *Server) verb(r *request, body []byte) (any, error) {
 	call, err := r.decode(r.PathValue("verb"), body)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if call.Verb.Streams {
-		return action.Errorf(action.Invalid, "%s streams", call.Verb.Name).Then("open a WebSocket to /api/v1/streams/%s", call.Verb.Name)
+		return nil, action.Errorf(action.Invalid, "%s streams", call.Verb.Name).Then("open a WebSocket to /api/v1/streams/%s", call.Verb.Name)
 	}
 	reply, err := s.call(r.Context(), call)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return respond(w, http.StatusOK, answerOf(reply))
+	return answerOf(reply), nil
 }
 
 // decode makes the call that a request asks for.
