@@ -93,7 +93,7 @@ func connect(conn net.Conn, via *url.URL, to rule) (net.Conn, error) {
 	if response.StatusCode/100 != 2 {
 		return nil, fmt.Errorf("%w %d %s", errDeclined, response.StatusCode, http.StatusText(response.StatusCode))
 	}
-	return &proxied{Conn: conn, from: buffered}, nil
+	return &tunnelled{Conn: conn, from: buffered}, nil
 }
 
 // relayRequests rewrites the HTTP requests that are written to it for a proxy.
@@ -119,38 +119,30 @@ func relayRequests(conn net.Conn, via *url.URL, to rule) net.Conn {
 			}
 		}
 	}()
-	return &proxied{Conn: conn, from: conn, requests: written}
+	return &relayed{Conn: conn, requests: written}
 }
 
-// proxied is a connection to an HTTP proxy.
-type proxied struct {
+// tunnelled is a connection that a proxy has joined to its destination.
+type tunnelled struct {
 	net.Conn
 	from io.Reader
-	// requests takes what is written, if that is rewritten on its way.
+}
+
+func (t *tunnelled) Read(b []byte) (int, error) { return t.from.Read(b) }
+func (t *tunnelled) CloseWrite() error          { return closeWrite(t.Conn) }
+
+// relayed is a connection to a proxy whose requests are rewritten on their way.
+type relayed struct {
+	net.Conn
 	requests *io.PipeWriter
 }
 
-func (p *proxied) Read(b []byte) (int, error) { return p.from.Read(b) }
+func (r *relayed) Write(b []byte) (int, error) { return r.requests.Write(b) }
+func (r *relayed) CloseWrite() error           { return r.requests.Close() }
 
-func (p *proxied) Write(b []byte) (int, error) {
-	if p.requests != nil {
-		return p.requests.Write(b)
-	}
-	return p.Conn.Write(b)
-}
-
-func (p *proxied) CloseWrite() error {
-	if p.requests != nil {
-		return p.requests.Close()
-	}
-	return closeWrite(p.Conn)
-}
-
-func (p *proxied) Close() error {
-	if p.requests != nil {
-		_ = p.requests.Close()
-	}
-	return p.Conn.Close()
+func (r *relayed) Close() error {
+	_ = r.requests.Close()
+	return r.Conn.Close()
 }
 
 func closeWrite(conn net.Conn) error {
