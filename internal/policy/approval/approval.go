@@ -80,24 +80,13 @@ type lease struct {
 //
 // The context of a yes ends after the minutes, on a revoke, on the stop switch and at shutdown. If the computer
 // is approved at the time, it ends with that approval too. Minutes of zero mean the default.
-func (d *Desk) Ask(ctx context.Context, call *action.Call, what string, minutes float64) (permit context.Context, _ error) {
+// until is when those minutes run out.
+func (d *Desk) Ask(ctx context.Context, call *action.Call, what string, minutes float64) (permit context.Context, until time.Time, _ error) {
 	q := d.newQuestion(call, action.AskPermit, what, minutes, "")
 	if err := d.put(ctx, call, q, nil); err != nil {
-		return nil, err
+		return nil, until, err
 	}
-	return q.lease.life, nil
-}
-
-// Until returns when a permit of [Desk.Ask] runs out by itself. The time is zero if it has ended.
-func (d *Desk) Until(permit context.Context) (until time.Time) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for l := range d.leases {
-		if l.life == permit {
-			until = l.until
-		}
-	}
-	return until
+	return q.lease.life, q.lease.until, nil
 }
 
 // Context returns a context that ends when a computer's approval does. Without an approval it has ended already.

@@ -27,12 +27,12 @@ func (m *Monitors) start(ctx context.Context, call *action.Call, r *action.Monit
 	case s != nil && s.status().Running:
 		return nil, errRunning
 	}
-	permit, err := m.opts.Desk.Ask(ctx, call, question, r.Minutes)
+	permit, until, err := m.opts.Desk.Ask(ctx, call, question, r.Minutes)
 	if err != nil {
 		return nil, err
 	}
 	approved, _ := m.opts.Desk.Approved(computer)
-	s := &session{born: born, until: m.opts.Desk.Until(permit), underApproval: !approved.IsZero(), done: make(chan struct{}), beat: make(chan struct{}),
+	s := &session{born: born, until: until, underApproval: !approved.IsZero(), done: make(chan struct{}), beat: make(chan struct{}),
 		ring: ring{size: cmp.Or(r.MaxBuffer, action.MonitorBuffer)}}
 	life, end := context.WithCancelCause(permit)
 	s.end = end
