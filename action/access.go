@@ -88,9 +88,7 @@ func (c Credential) Text() string {
 	if c.Target != "" {
 		text += " " + Quote(c.Target)
 	}
-	if len(c.Computers) > 0 {
-		text += ", on " + strings.Join(c.Computers, ", ")
-	}
+	text += ifSet(", on %s", strings.Join(c.Computers, ", "))
 	if !c.Expires.IsZero() {
 		text += ", until " + c.Expires.Local().Format("2006-01-02 15:04 MST")
 	}
@@ -110,9 +108,7 @@ type Credentials struct {
 func (r *Credentials) Text() string {
 	var out lines
 	out.add(r.Key)
-	if r.Link != nil {
-		out.add(r.Link.Text())
-	}
+	out.add(textOf(r.Link))
 	out.add(r.Summary)
 	out.add(texts(r.Credentials)...)
 	return out.String()

@@ -50,9 +50,7 @@ func (c *Catalog) Text() string {
 	for _, b := range c.Bundles {
 		out.addf("  %s: %s", b.Name, b.Summary)
 	}
-	if len(c.Volumes) > 0 {
-		out.add("Volumes: " + strings.Join(c.Volumes, ", "))
-	}
+	out.add(ifSet("Volumes: %s", strings.Join(c.Volumes, ", ")))
 	if c.MaxSize != "" {
 		out.addf("Sizes: %s by default, and up to %s.", c.DefaultSize, c.MaxSize)
 	}
@@ -115,9 +113,7 @@ func (r *StorageResult) Text() string {
 		}
 		for _, u := range uses {
 			line := fmt.Sprintf("%10s  %s %s", ByteCount(u.Bytes), u.Kind, u.Name)
-			if len(u.UsedBy) > 0 {
-				line += ", used by " + strings.Join(u.UsedBy, ", ")
-			}
+			line += ifSet(", used by %s", strings.Join(u.UsedBy, ", "))
 			if !u.Replaced.IsZero() {
 				line += ", made by a restore on " + u.Replaced.Local().Format("2006-01-02 15:04")
 			}

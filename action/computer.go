@@ -123,12 +123,8 @@ func (c Computer) Text() string {
 	if c.Network.Ceiling != "" {
 		out.add("  Network: " + Shorten(c.Network.String(), 500))
 	}
-	if c.Approval != "" {
-		out.add("  A person's approval: " + c.Approval)
-	}
-	if len(c.Env) > 0 {
-		out.add("  Variables: " + strings.Join(c.Env, ", "))
-	}
+	out.add(ifSet("  A person's approval: %s", c.Approval))
+	out.add(ifSet("  Variables: %s", strings.Join(c.Env, ", ")))
 	if c.Progress != nil {
 		out.addf("  Job %s is at %s. Use wait with until=job.", c.Job, c.Progress)
 	}
@@ -170,8 +166,6 @@ func (r *ComputerResult) Text() string {
 	}
 	var out lines
 	out.add(texts(r.Computers)...)
-	if r.Run != nil {
-		out.add(r.Run.Text())
-	}
+	out.add(textOf(r.Run))
 	return out.String()
 }

@@ -131,9 +131,7 @@ type ConsoleResult struct {
 func (r *ConsoleResult) Text() string {
 	var out lines
 	out.add(r.Summary)
-	if r.Link != nil {
-		out.add(r.Link.Text())
-	}
+	out.add(textOf(r.Link))
 	if r.Job != "" {
 		out.addf("Give the person that link, then call wait with until=job and job=%s, again if it times out.", r.Job)
 	} else if r.Screen != nil {

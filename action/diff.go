@@ -26,9 +26,7 @@ type Difference struct {
 // Text is one line.
 func (d Difference) Text() string {
 	line := d.Kind + " " + Quote(d.Name)
-	if d.Detail != "" {
-		line += " (" + d.Detail + ")"
-	}
+	line += ifSet(" (%s)", d.Detail)
 	return line
 }
 

@@ -88,9 +88,7 @@ func (o *Output) Status() string {
 func (o *Output) Text() string {
 	var out lines
 	out.add(o.Stdout)
-	if o.Stderr != "" {
-		out.add("[stderr]\n" + o.Stderr)
-	}
+	out.add(ifSet("[stderr]\n%s", o.Stderr))
 	if o.Running {
 		out.addf("[running as job %s: use wait or process]", o.Job)
 	} else {

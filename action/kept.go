@@ -71,8 +71,6 @@ func (r *KeptResult) Text() string {
 	for _, k := range r.Kept {
 		out.add(indent(k.Text()))
 	}
-	if r.Computer != nil {
-		out.add(r.Computer.Text())
-	}
+	out.add(textOf(r.Computer))
 	return out.String()
 }

@@ -43,9 +43,7 @@ func (l Lesson) Text() string {
 	if l.Version > 0 {
 		line += fmt.Sprintf(", which became %s v%d", l.Skill, l.Version)
 	}
-	if l.Problem != "" {
-		line += ". " + l.Problem
-	}
+	line += ifSet(". %s", l.Problem)
 	return line
 }
 
@@ -73,9 +71,7 @@ func (s DigestStep) Text() string {
 		return "Note: " + Quote(s.Words)
 	}
 	line := fmt.Sprintf("%d. %s", s.Number, s.Words)
-	if s.Then != "" {
-		line += " " + s.Then
-	}
+	line += ifSet(" %s", s.Then)
 	if s.Step != nil {
 		line += "\n   " + JSON(s.Step)
 	}
@@ -139,14 +135,10 @@ type LessonResult struct {
 // Text implements [Result].
 func (r *LessonResult) Text() string {
 	var out lines
-	if r.Lesson != nil {
-		out.add(r.Lesson.Text())
-	}
+	out.add(textOf(r.Lesson))
 	out.add(texts(r.Lessons)...)
 	out.add(r.Summary)
-	if r.Digest != nil {
-		out.add(r.Digest.Text())
-	}
+	out.add(textOf(r.Digest))
 	out.add(r.Next)
 	return out.String()
 }

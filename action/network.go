@@ -84,9 +84,7 @@ func (p NetworkPolicy) String() string {
 	} else if p.Limit != "" {
 		text = fmt.Sprintf("%s (narrowed; the operator allows %s)", p.Limit, p.Ceiling)
 	}
-	if p.Inherited != "" {
-		text += " (bound by " + p.Inherited + ")"
-	}
+	text += ifSet(" (bound by %s)", p.Inherited)
 	return text
 }
 

@@ -41,9 +41,7 @@ func (s *Serving) Text() string {
 	}
 	var out lines
 	out.addf("Cubicle listens on %s.\n  Console  %s/\n  MCP      %[2]s/mcp\n  OpenAPI  %[2]s/api/v1/openapi.json", s.Address, s.URL)
-	if s.PortURL != "" {
-		out.addf("  Ports    %s", s.PortURL)
-	}
+	out.add(ifSet("  Ports    %s", s.PortURL))
 	if s.LocalOnly {
 		out.add("These open only on this machine.")
 	}

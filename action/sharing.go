@@ -60,12 +60,8 @@ func (s *ScreenState) Text() string {
 	if s.Visible {
 		out.add("Visible mode is on: do each step on the screen, not through commands.")
 	}
-	if s.Video != "" {
-		out.addf("A video is being recorded to %s.", s.Video)
-	}
-	if s.Lesson != "" {
-		out.addf("Lesson %s is being recorded.", s.Lesson)
-	}
+	out.add(ifSet("A video is being recorded to %s.", s.Video))
+	out.add(ifSet("Lesson %s is being recorded.", s.Lesson))
 	return out.String()
 }
 

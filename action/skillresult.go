@@ -230,9 +230,7 @@ func (r *SkillResult) Text() string {
 	for _, run := range r.Runs {
 		out.add(run.Line())
 	}
-	if r.Run != nil {
-		out.add(r.Run.Text())
-	}
+	out.add(textOf(r.Run))
 	for _, item := range r.Inbox {
 		out.addf("%s: %s\n  Next: %s", item.Kind, item.Title, item.Next)
 	}

@@ -100,9 +100,7 @@ type SnapshotResult struct {
 // Text implements [Result].
 func (r *SnapshotResult) Text() string {
 	out := lines{r.Summary}
-	if r.Diff != nil {
-		out.add(r.Diff.Text())
-	}
+	out.add(textOf(r.Diff))
 	switch {
 	case r.Job != "": // It is not known yet.
 	case r.Diff != nil, r.Deleted: // Nothing was saved or brought back.

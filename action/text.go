@@ -2,6 +2,7 @@ package action
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -90,6 +91,25 @@ func JSON(value any) string {
 		return "null"
 	}
 	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// ifSet puts a text into a format, and gives nothing for an empty text.
+func ifSet(format, text string) string {
+	if text == "" {
+		return ""
+	}
+	return fmt.Sprintf(format, text)
+}
+
+// textOf gives the text of a part that may be missing.
+func textOf[T any, P interface {
+	*T
+	Result
+}](part P) string {
+	if part == nil {
+		return ""
+	}
+	return part.Text()
 }
 
 // Plural puts a count before a noun that takes an s.

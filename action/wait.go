@@ -106,11 +106,7 @@ type WaitResult struct {
 // Text implements [Result].
 func (r *WaitResult) Text() string {
 	out := lines{fmt.Sprintf("After %.1f s: %s", float64(r.WaitedMS)/1000, r.Summary)}
-	if r.Job != nil {
-		out.add(r.Job.Text())
-	}
-	if r.Run != nil {
-		out.add(r.Run.Text())
-	}
+	out.add(textOf(r.Job))
+	out.add(textOf(r.Run))
 	return out.String()
 }
