@@ -44,7 +44,7 @@ func (f *Fleet) build(on, template string, rebuild bool) (_ *build, joined bool)
 		}
 		for _, c := range f.All() {
 			if c.Record().Spec.Template == template {
-				c.setBuildError(nil)
+				c.buildErr.Store(nil)
 			}
 		}
 		return &action.WaitResult{Summary: "the image is built."}, nil
@@ -88,18 +88,6 @@ func (c *Computer) awaitImage(ctx context.Context, job *dispatch.Job) (string, e
 	}
 	failure := Explain("the "+record.Spec.Template+" image was not built", err)
 	failure.Next = strings.TrimPrefix(failure.Next+"; once the cause is removed, start it again (computer with action=start), or run `cubicle up`", "; ")
-	c.setBuildError(failure)
+	c.buildErr.Store(failure)
 	return "", failure
-}
-
-func (c *Computer) buildError() error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.buildErr
-}
-
-func (c *Computer) setBuildError(err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.buildErr = err
 }

@@ -48,16 +48,16 @@ type Computer struct {
 	rebooted atomic.Bool
 	// timerBusy is set while a timer's work is under way.
 	timerBusy atomic.Bool
-	egress    *egress.Guard
+	// buildErr is why its image was not built. Plain use does not try again.
+	buildErr atomic.Pointer[action.Error]
+	// diskErr is set if it was suspended for filling the disk, and returns why for as long as it must stay so.
+	diskErr atomic.Pointer[func() error]
+	egress  *egress.Guard
 
 	mu       sync.Mutex
 	record   store.Computer
 	phase    phase
 	starting *dispatch.Job
-	// buildErr is why its image was not built. Plain use does not try again.
-	buildErr error
-	// diskErr is set if it was suspended for filling the disk, and returns why for as long as it must stay so.
-	diskErr func() error
 	// users counts the calls under way, and used is when one last began or ended.
 	users int
 	used  time.Time

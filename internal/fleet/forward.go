@@ -22,9 +22,11 @@ func (f *Fleet) existing(ctx context.Context, call *action.Call) (*Computer, err
 
 // ready returns the computer's session, making and starting it if need be.
 func (c *Computer) ready(ctx context.Context, call *action.Call) (*link.Session, error) {
-	session, err := c.Session(), c.buildError()
-	if session != nil || err != nil {
-		return session, err
+	if session := c.Session(); session != nil {
+		return session, nil
+	}
+	if err := c.buildErr.Load(); err != nil {
+		return nil, err
 	}
 	job := c.Start()
 	switch err := job.Await(ctx, call.Budget.Patience, call.Report); {

@@ -24,7 +24,7 @@ func (c *Computer) Start() *dispatch.Job {
 	if c.starting.Running() {
 		return c.starting
 	}
-	c.buildErr = nil
+	c.buildErr.Store(nil)
 	spec := dispatch.JobSpec{ID: startPrefix + c.Name, Computer: c.Name}
 	c.starting = c.fleet.StartJob(c.work, spec, func(ctx context.Context, job *dispatch.Job) (*action.WaitResult, error) {
 		job.Report("starting", 0)
@@ -39,7 +39,7 @@ func (c *Computer) Start() *dispatch.Job {
 		}
 		err = cmp.Or(context.Cause(ctx), err)
 		slog.Error("a computer did not start", "computer", c.Name, "error", err)
-		if c.is(planned) && c.buildError() == nil {
+		if c.is(planned) && c.buildErr.Load() == nil {
 			c.fleet.remove(c)
 		}
 		return nil, err

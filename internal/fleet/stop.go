@@ -56,7 +56,7 @@ func (c *Computer) shutDownGuest(ctx context.Context, session *link.Session) {
 
 // PowerOff ends the machine's processes, and needs nothing from the guest. The caller holds the computer's lock.
 func (c *Computer) PowerOff(ctx context.Context) error {
-	c.setDiskErr(nil)
+	c.diskErr.Store(nil)
 	return c.backend().Stop(ctx, c.Record().Spec.ID)
 }
 

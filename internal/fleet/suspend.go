@@ -41,7 +41,7 @@ func (c *Computer) Suspend(ctx context.Context, diskErr func() error) error {
 	}
 	return c.WithExclusive(ctx, func(ctx context.Context, session *link.Session) error {
 		if diskErr != nil {
-			c.setDiskErr(diskErr)
+			c.diskErr.Store(&diskErr)
 			session = nil // There is no time to save anything.
 		}
 		return c.freeze(ctx, session)
@@ -106,7 +106,7 @@ func (c *Computer) wake(ctx context.Context, machine backend.Machine) error {
 	if err := c.DiskErr(); err != nil {
 		return err
 	}
-	c.setDiskErr(nil)
+	c.diskErr.Store(nil)
 	if _, freed := c.backend().(backend.MemoryKeeper); freed {
 		release, err := c.fleet.Capacity.ReserveMemory(ctx, c.Record())
 		if err != nil {
@@ -132,19 +132,10 @@ func (c *Computer) wakeForShutdown(ctx context.Context) *link.Session {
 
 // DiskErr says why the computer must stay suspended for the disk's sake, or is nil.
 func (c *Computer) DiskErr() error {
-	c.mu.Lock()
-	diskErr := c.diskErr
-	c.mu.Unlock()
-	if diskErr == nil {
-		return nil
+	if diskErr := c.diskErr.Load(); diskErr != nil {
+		return (*diskErr)()
 	}
-	return diskErr()
-}
-
-func (c *Computer) setDiskErr(diskErr func() error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.diskErr = diskErr
+	return nil
 }
 
 // explainSuspension gives the cause of a call's error, if that is that the computer filled the disk.
