@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/automation/steps"
 )
 
 // Who acts.
@@ -183,8 +184,4 @@ func seenOf(e *action.Entry, m *moment) (seen action.Seen) {
 }
 
 // asStep gives a value the form that it has in a step.
-func asStep(value any) (step action.Step) {
-	text, _ := json.Marshal(value)  // Requests and locators always encode,
-	_ = json.Unmarshal(text, &step) // and as objects.
-	return step
-}
+func asStep(value any) action.Step { return steps.Recode[action.Step](value) }

@@ -167,7 +167,7 @@ func join(out []*moment, m *moment) []*moment {
 	case m.Verb == action.Key.Name && last.text("keys") == m.text("keys") && m.text("keys") != "Return" && last.sign(action.SignNothing) != nil:
 		times, _ := last.Args["repeat"].(json.Number)
 		count, _ := times.Int64()
-		last.Args["repeat"], last.Effect = asStep(map[string]int64{"n": max(count, 1) + 1})["n"], m.Effect
+		last.Args["repeat"], last.Effect = json.Number(fmt.Sprint(max(count, 1)+1)), m.Effect
 	default:
 		return append(out, m)
 	}

@@ -2,13 +2,13 @@ package skill
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/automation/steps"
 )
 
 func (l *Library) save(ctx context.Context, call *action.Call, r *action.SkillRequest) (*action.SkillResult, error) {
@@ -23,11 +23,7 @@ func (l *Library) save(ctx context.Context, call *action.Call, r *action.SkillRe
 	}
 	var dropped []string
 	d.Edit = func(spec *action.Spec) error {
-		var merged action.Values
-		err := json.Unmarshal([]byte(action.JSON(spec)), &merged)
-		if err != nil {
-			return err
-		}
+		merged := steps.Recode[action.Values](spec)
 		if len(spec.Procedures) == 0 && r.Spec["procedures"] != nil && r.Dialect != "" {
 			merged["dialect"] = r.Dialect
 		}

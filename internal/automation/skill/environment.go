@@ -8,6 +8,7 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/policy/egress"
 )
 
+// checkEnvironment checks what a spec says of its computer, and of the hosts that it needs.
 func checkEnvironment(spec *action.Spec) error {
 	env := spec.Environment
 	field := func(name string, err error) error { return steps.About("spec.environment."+name, err) }
@@ -29,10 +30,6 @@ func checkEnvironment(spec *action.Spec) error {
 			return field(fmt.Sprintf("fingerprint[%d].exec", i), action.Errorf(action.Invalid, "it is empty").Then("give a program and its arguments"))
 		}
 	}
-	return nil
-}
-
-func checkHosts(spec *action.Spec) error {
 	for i, host := range spec.Hosts {
 		_, err := egress.Parse(host)
 		if err != nil {

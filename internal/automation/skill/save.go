@@ -125,7 +125,7 @@ func (l *Library) checkSpec(ctx context.Context, name string, spec *action.Spec)
 	if size > maxSpecBytes {
 		return action.Errorf(action.LimitExceeded, "the spec takes %d bytes, over the limit of %d", size, maxSpecBytes).Then("move its data into files")
 	}
-	if err := cmp.Or(checkEnvironment(spec), checkHosts(spec)); err != nil {
+	if err := checkEnvironment(spec); err != nil {
 		return err
 	}
 	return steps.CheckSpec(ctx, l.opts.Limits, l.Find, name, spec)

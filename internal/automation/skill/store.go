@@ -2,11 +2,11 @@ package skill
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/automation/steps"
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
@@ -131,8 +131,4 @@ func (l *Library) update(ctx context.Context, name string, change func(*Record) 
 }
 
 // Clone returns a copy that shares nothing with the original.
-func Clone[T any](value *T) *T {
-	other := new(T)
-	_ = json.Unmarshal([]byte(action.JSON(value)), other) // It was just written from that type.
-	return other
-}
+func Clone[T any](value *T) *T { return new(steps.Recode[T](value)) }

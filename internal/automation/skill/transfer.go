@@ -63,13 +63,13 @@ func (l *Library) source(ctx context.Context, actor action.Actor, r *action.Skil
 func (f *Folder) root() (string, error) {
 	var tops []string
 	for _, file := range f.Files {
-		if dir, name := path.Split(strings.ToLower(file.Path)); name == pageFile {
-			if len(tops) > 0 && strings.Count(dir, "/") < strings.Count(tops[0], "/") {
-				tops = nil
-			}
-			if len(tops) == 0 || strings.Count(dir, "/") == strings.Count(tops[0], "/") {
-				tops = append(tops, dir)
-			}
+		dir, name := path.Split(strings.ToLower(file.Path))
+		switch {
+		case name != pageFile:
+		case len(tops) == 0 || strings.Count(dir, "/") < strings.Count(tops[0], "/"):
+			tops = []string{dir}
+		case strings.Count(dir, "/") == strings.Count(tops[0], "/"):
+			tops = append(tops, dir)
 		}
 	}
 	switch len(tops) {

@@ -24,8 +24,8 @@ func (m *Machine) Skip() {
 		return
 	}
 	if s, err := parse(l.steps()[l.At]); err == nil {
-		names := slices.Sorted(maps.Keys(s.save))
-		if waiting, err := readAsk(s.args); s.do == askVerb && err == nil {
+		names := slices.Sorted(maps.Keys(s.Save))
+		if waiting, err := readAsk(s.args); s.Do == askVerb && err == nil {
 			names = waiting.Gives
 		}
 		for _, name := range names {

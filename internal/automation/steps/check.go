@@ -28,9 +28,9 @@ func (r *Runner) checker(background bool) *checker {
 }
 
 // list checks steps within a skill, which may be nil. It returns them parsed, and how deep their uses nest.
-// An error comes with the index of the bad step.
-func (c *checker) list(ctx context.Context, p *Program, in *Skill, written []action.Step, vars variables) (parsed []*step, depth, bad int, _ error) {
-	for i, w := range written {
+// After an error, the last of them is the bad step.
+func (c *checker) list(ctx context.Context, p *Program, in *Skill, written []action.Step, vars variables) (parsed []*step, depth int, _ error) {
+	for _, w := range written {
 		s, err := parse(w)
 		parsed = append(parsed, s)
 		var inner int
@@ -38,11 +38,11 @@ func (c *checker) list(ctx context.Context, p *Program, in *Skill, written []act
 			inner, err = c.step(ctx, p, in, s, vars)
 		}
 		if err != nil {
-			return parsed, 0, i, err
+			return parsed, 0, err
 		}
 		depth = max(depth, inner)
 	}
-	return parsed, depth, 0, nil
+	return parsed, depth, nil
 }
 
 // step refuses what is wrong with a step whatever its variables come to hold, and adds those that it saves.
@@ -50,17 +50,17 @@ func (c *checker) step(ctx context.Context, p *Program, in *Skill, s *step, save
 	args, err := p.arguments(s, saved)
 	switch {
 	case err != nil:
-	case s.do == useVerb:
+	case s.Do == useVerb:
 		depth, err = c.use(ctx, in, args)
-	case s.do == askVerb:
+	case s.Do == askVerb:
 		err = c.ask(s, args, saved)
 	default:
-		_, _, err = p.plan(s.do, args)
+		_, _, err = p.plan(s.Do, args)
 	}
 	if err != nil {
 		return 0, err
 	}
-	for name := range s.save {
+	for name := range s.Save {
 		saved[name] = unknown{}
 	}
 	if s.expect == nil {
@@ -77,7 +77,7 @@ func (c *checker) ask(s *step, args object, saved variables) error {
 	switch {
 	case !c.background:
 		return errNoOneToAsk
-	case s.expect != nil || s.save != nil:
+	case s.expect != nil || s.Save != nil:
 		return action.Errorf(action.Invalid, "ask takes neither save nor expect").Then("name its variables in gives")
 	}
 	err := action.CheckShape(args, reflect.TypeFor[ask]())
@@ -172,8 +172,8 @@ func (c *checker) part(ctx context.Context, skill *Skill, path string, p action.
 	}
 	vars := unknowns(skill.Spec.Inputs, p.Params)
 	vars[folderVariable] = unknown{}
-	_, depth, bad, err := c.list(ctx, &Program{request: request, limits: c.limits, stored: true}, skill, p.Steps, vars)
-	return depth, About(fmt.Sprintf("%s[%d]", path, bad), err)
+	parsed, depth, err := c.list(ctx, &Program{request: request, limits: c.limits, stored: true}, skill, p.Steps, vars)
+	return depth, About(fmt.Sprintf("%s[%d]", path, len(parsed)-1), err)
 }
 
 // CheckSpec refuses a spec whose inputs, frames or steps are wrong. Its error gives the path of the bad field.
@@ -218,7 +218,7 @@ func CheckSpec(ctx context.Context, limits action.Limits, find Skills, name stri
 func refused(parsed []*step, total int, err error) error {
 	name := ""
 	if s := parsed[len(parsed)-1]; s != nil {
-		name = " (" + s.do + ")"
+		name = " (" + s.Do + ")"
 	}
 	return About(fmt.Sprintf("no step was run, because of step %d of %d%s", len(parsed), total, name), err)
 }

@@ -37,10 +37,10 @@ func (v variables) loosenEmptySigns(args object) object {
 func emptyStep(s *step, args object) (do string, _ object) {
 	isEmptied := func(name string) bool { return args[name] == "" && s.args[name] != "" }
 	switch {
-	case s.do == action.ElementVerb.Name && args["action"] == "select" && isEmptied("value"):
+	case s.Do == action.ElementVerb.Name && args["action"] == "select" && isEmptied("value"):
 		return "", nil
-	case s.do != action.Type.Name || !isEmptied("text") || args["clear"] == true || args["submit"] == true:
-		return s.do, args
+	case s.Do != action.Type.Name || !isEmptied("text") || args["clear"] == true || args["submit"] == true:
+		return s.Do, args
 	case args["ref"] == nil && args["name"] == nil && args["selector"] == nil: // Keys that follow a locator find their own field.
 		return "", nil
 	}

@@ -54,30 +54,26 @@ func frameNamed(name string, frames object, vars variables) (*frame, error) {
 	return f, About("frames."+name, err)
 }
 
+// axes holds what each numeric argument is, as [frame.along] takes it.
+var axes = map[string]int{"x": 0, "x1": 0, "x2": 0, "to_x": 0, "y": 1, "y1": 1, "y2": 1, "to_y": 1, "w": 2, "h": 2, "width": 2, "height": 2}
+
 // place rewrites a step's points and sizes into screen pixels. What is no number is left for the verb to refuse.
 func (f *frame) place(args object) {
-	if f.Scale == nil { // The frame is not yet known.
-		for _, name := range []string{"w", "h", "width", "height"} {
-			if args[name] != nil {
+	for name, value := range args {
+		axis, isNumber := axes[name]
+		switch {
+		case f.Scale == nil: // The frame is not yet known.
+			if axis > 1 && value != nil {
 				args[name] = unknown{}
 			}
-		}
-		return
-	}
-	for name, value := range args {
-		value = unquoted(name, value)
-		args[name] = value
-		switch name {
-		case "x", "x1", "x2", "to_x":
-			args[name] = f.along(0, value)
-		case "y", "y1", "y2", "to_y":
-			args[name] = f.along(1, value)
-		case "w", "h", "width", "height":
-			args[name] = f.along(2, value)
-		case "region", "pixel":
-			f.placeInner(value)
-		case "path":
-			points, _ := value.([]any)
+		case isNumber:
+			args[name] = f.along(axis, value)
+		case name == "region", name == "pixel":
+			args[name] = unquoted(value)
+			f.placeInner(args[name])
+		case name == "path":
+			args[name] = unquoted(value)
+			points, _ := args[name].([]any)
 			for _, p := range points {
 				f.placeInner(p)
 			}
@@ -86,8 +82,8 @@ func (f *frame) place(args object) {
 }
 
 // unquoted reads a path or a region that was sent as JSON in a string, as a verb would.
-func unquoted(name string, value any) any {
-	if text, ok := value.(string); ok && (name == "path" || name == "region" || name == "pixel") && strings.IndexAny(text, "[{") == 0 && json.Valid([]byte(text)) {
+func unquoted(value any) any {
+	if text, ok := value.(string); ok && strings.IndexAny(text, "[{") == 0 && json.Valid([]byte(text)) {
 		return plain(json.RawMessage(text))
 	}
 	return value

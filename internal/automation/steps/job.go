@@ -28,7 +28,7 @@ func (r *Runner) runSteps(ctx context.Context, call *action.Call, request *actio
 	job := r.opts.Jobs.Start(context.WithoutCancel(ctx), spec, func(ctx context.Context, job *dispatch.Job) (*action.WaitResult, error) {
 		result := r.execute(ctx, call, program, func(i int) {
 			completed.Store(int64(i))
-			job.Report(fmt.Sprintf("step %d of %d (%s)", i+1, total, program.steps[i].do), float64(i)/float64(total))
+			job.Report(fmt.Sprintf("step %d of %d (%s)", i+1, total, program.steps[i].Do), float64(i)/float64(total))
 		})
 		return &action.WaitResult{Summary: "job " + job.ID + " has ended.", Run: result}, nil
 	})

@@ -82,7 +82,7 @@ func (c *checker) written(ctx context.Context, l *Level, steps []action.Step) er
 	for name := range l.variables() {
 		vars[name] = unknown{}
 	}
-	if parsed, _, _, err := c.list(ctx, l.program(c.limits), l.skill, steps, vars); err != nil {
+	if parsed, _, err := c.list(ctx, l.program(c.limits), l.skill, steps, vars); err != nil {
 		return refused(parsed, len(steps), err)
 	}
 	return nil

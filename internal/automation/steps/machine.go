@@ -97,9 +97,9 @@ func (m *Machine) Step(ctx context.Context) (turn Turn) {
 	}
 	switch {
 	case err != nil:
-	case s.do == askVerb, s.do == useVerb && returned == nil:
+	case s.Do == askVerb, s.Do == useVerb && returned == nil:
 		var args object
-		if args, err = r.arguments(s, r.vars); err == nil && s.do == askVerb {
+		if args, err = r.arguments(s, r.vars); err == nil && s.Do == askVerb {
 			if turn.Waiting, err = readAsk(args); err == nil {
 				turn.Waiting.Step = written
 			}
@@ -123,7 +123,7 @@ func (m *Machine) Step(ctx context.Context) (turn Turn) {
 			err = rec.Error
 			break
 		}
-		for _, name := range slices.Sorted(maps.Keys(s.save)) {
+		for _, name := range slices.Sorted(maps.Keys(s.Save)) {
 			l.set(name, r.vars[name])
 		}
 		turn.Outcome = "ok"
@@ -158,7 +158,7 @@ func waitReason(ctx context.Context, do string, failure *action.Error) string {
 // unwind goes past the innermost optional step that is under way, if there is one.
 func (m *Machine) unwind() bool {
 	for i, l := range slices.Backward(m.Levels) {
-		if s, err := parse(l.steps()[l.At]); err == nil && s.optional {
+		if s, err := parse(l.steps()[l.At]); err == nil && s.Optional {
 			m.Levels = m.Levels[:i+1]
 			m.Skip()
 			return true

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -29,7 +30,7 @@ func bind(spec *action.Spec, p action.Procedure, inherited, args object) (vars, 
 	}
 	vars, inputs = object{}, object{}
 	maps.Copy(inputs, inherited)
-	var needed map[string]bool
+	needed := sync.OnceValue(func() map[string]bool { return mentioned(spec, p.Steps, map[string]map[string]bool{}) })
 	for _, name := range names {
 		param, value := declared[name], args[name]
 		_, isParam := p.Params[name]
@@ -44,10 +45,7 @@ func bind(spec *action.Spec, p action.Procedure, inherited, args object) (vars, 
 			value = plain(param.Default)
 		}
 		if value == nil {
-			if needed == nil {
-				needed = mentioned(spec, p.Steps, map[string]map[string]bool{})
-			}
-			if param.Required && (isParam || needed[name]) {
+			if param.Required && (isParam || needed()[name]) {
 				return nil, nil, action.Errorf(action.Invalid, "the input %s is missing", name).Then("give %s", describe(param))
 			}
 			vars[name] = ""

@@ -58,7 +58,7 @@ func (r *Runner) execute(ctx context.Context, call *action.Call, p *Program, bef
 			resumeAt = i + doneAlready(p.request.Steps, i, rec.Error)
 		}
 		if i < resumeAt {
-			rec = &record{StepResult: action.StepResult{Do: s.do}, said: s.leftOut()}
+			rec = &record{StepResult: action.StepResult{Do: s.Do}, said: s.leftOut()}
 		}
 		records = append(records, rec)
 		dropOldImages(records)
@@ -92,7 +92,7 @@ func stopReason(ctx, timed context.Context, s *step, rec *record) string {
 		return action.StopHuman
 	case timed.Err() != nil:
 		return action.StopTimeBudget
-	case s.optional && !needsPerson(rec.Error):
+	case s.Optional && !needsPerson(rec.Error):
 		return ""
 	case rec.Expected != nil:
 		return action.StopExpectation
@@ -114,24 +114,24 @@ func (r *run) observe(ctx context.Context) *record {
 		}
 		return nil
 	case "outline", "both":
-		return r.step(ctx, &step{do: "look", args: object{"show": what}})
+		return r.step(ctx, &step{Do: "look", args: object{"show": what}})
 	default:
-		return r.step(ctx, &step{do: what, args: object{}, valueBytes: r.budget})
+		return r.step(ctx, &step{Do: what, args: object{}, valueBytes: r.budget})
 	}
 }
 
 // step runs a step, saves its variables and waits for what it expects.
 func (r *run) step(ctx context.Context, s *step) *record {
-	began, rec := time.Now(), &record{StepResult: action.StepResult{Do: s.do}}
+	began, rec := time.Now(), &record{StepResult: action.StepResult{Do: s.Do}}
 	r.caller.Replies = nil
 	args, err := r.arguments(s, r.vars)
-	for name := range s.save {
+	for name := range s.Save {
 		r.vars[name] = unsaved{}
 	}
 	var out *alias.Outcome
 	if err == nil {
 		do, args := emptyStep(s, args)
-		out, err = r.carryOut(ctx, do, args, len(s.save) > 0)
+		out, err = r.carryOut(ctx, do, args, len(s.Save) > 0)
 	}
 	if out != nil {
 		rec.Value, rec.said, rec.Image = cutValue(out.Value, cmp.Or(s.valueBytes, valueBytes)), out.Text, out.Image
@@ -141,7 +141,7 @@ func (r *run) step(ctx context.Context, s *step) *record {
 		err = r.expect(ctx, s, args["computer"])
 		rec.Expected = new(err == nil)
 	}
-	if err == nil && s.do != useVerb {
+	if err == nil && s.Do != useVerb {
 		rec.Repair = s.repaired(r.caller.Replies)
 	}
 	switch {
@@ -215,12 +215,12 @@ func (r *run) recordFailedCheck(began time.Time, args object, failure *action.Er
 }
 
 func (r *run) save(s *step, value any) (failure error) {
-	if len(s.save) == 0 {
+	if len(s.Save) == 0 {
 		return nil
 	}
 	value = plain(value)
-	for _, name := range slices.Sorted(maps.Keys(s.save)) {
-		if part, err := field(value, s.save[name]); err == nil {
+	for _, name := range slices.Sorted(maps.Keys(s.Save)) {
+		if part, err := field(value, s.Save[name]); err == nil {
 			r.vars[name] = part
 		} else {
 			failure = cmp.Or(failure, About(fmt.Sprintf("the step was done, but not save.%s", name), err))

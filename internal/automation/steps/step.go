@@ -11,29 +11,21 @@ import (
 
 type object = map[string]any
 
-// step is a written step, with its options set apart from its verb's arguments.
+// step is a written step, with its options set apart from its verb's arguments. The tagged fields are decoded from those options.
 type step struct {
-	written  action.Step
-	do       string
-	args     object
-	frame    string
-	save     map[string]string
-	expect   object
-	optional bool
-	once     string
-	// valueBytes, if set, replaces the usual bound on its value in a report.
-	valueBytes int
-}
-
-// options are the fields that any step may carry.
-type options struct {
 	Do       string            `json:"do" arg:"required"`
 	Frame    string            `json:"frame"`
 	Save     map[string]string `json:"save"`
 	Optional bool              `json:"optional"`
 	Once     string            `json:"once"`
+
+	written      action.Step
+	args, expect object
+	// valueBytes, if set, replaces the usual bound on its value in a report.
+	valueBytes int
 }
 
+// optionNames are the fields that any step may carry.
 var optionNames = []string{"do", "frame", "save", "optional", "once", "expect"}
 
 // parse returns the step with its error too, if its verb is known.
@@ -51,16 +43,15 @@ func parse(written action.Step) (*step, error) {
 	}
 	expect := given["expect"]
 	delete(given, "expect")
-	var o options
-	if err := action.DecodeValue(given, &o); err != nil {
+	s := &step{written: written, args: args}
+	if err := action.DecodeValue(given, s); err != nil {
 		return nil, err
 	}
-	do := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(o.Do)), "-", "_")
-	s := &step{written: written, do: do, args: args, frame: o.Frame, save: o.Save, optional: o.Optional, once: o.Once}
-	if err := checkVerb(s.do); err != nil {
+	s.Do = strings.ReplaceAll(strings.ToLower(strings.TrimSpace(s.Do)), "-", "_")
+	if err := checkVerb(s.Do); err != nil {
 		return nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.save)) {
+	for _, name := range slices.Sorted(maps.Keys(s.Save)) {
 		if !variableName.MatchString(name) {
 			return s, action.Errorf(action.Invalid, "save: %q cannot name a variable", action.Shorten(name, 40)).Then("use letters, digits, - and _")
 		}
@@ -90,7 +81,7 @@ func doneAlready(list []action.Step, at int, failure *action.Error) (count int) 
 
 // leftOut says why a step with once was not done.
 func (s *step) leftOut() string {
-	return "Left out: " + action.Quote(s.once) + " seems to be done already, since its first step finds no target."
+	return "Left out: " + action.Quote(s.Once) + " seems to be done already, since its first step finds no target."
 }
 
 // stepVerb returns the verb of that name, if it can be a step.
@@ -130,7 +121,7 @@ func (s *step) expectation(vars variables) (do string, args object, err error) {
 		return "wait", args, nil
 	case args["condition"] != nil:
 		return "wait_for", args, nil
-	case !nested && (css || args["ref"] != nil || strings.HasPrefix(s.do, "browser")):
+	case !nested && (css || args["ref"] != nil || strings.HasPrefix(s.Do, "browser")):
 		return "browser_wait", args, nil
 	}
 	return "wait_element", args, nil

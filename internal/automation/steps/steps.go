@@ -50,7 +50,7 @@ func (r *Runner) Compile(ctx context.Context, request *action.StepsRequest) (*Pr
 	if err != nil {
 		return nil, err
 	}
-	if p.steps, _, _, err = r.checker(false).list(ctx, p, skill, request.Steps, variables{}); err != nil {
+	if p.steps, _, err = r.checker(false).list(ctx, p, skill, request.Steps, variables{}); err != nil {
 		return nil, refused(p.steps, len(request.Steps), err)
 	}
 	return p, nil
@@ -58,11 +58,11 @@ func (r *Runner) Compile(ctx context.Context, request *action.StepsRequest) (*Pr
 
 // arguments returns a step's arguments with its variables filled in, and in screen pixels.
 func (p *Program) arguments(s *step, vars variables) (object, error) {
-	args, err := vars.fillStep(s.do, vars.loosenEmptySigns(s.args))
-	if err != nil || s.frame == "" {
+	args, err := vars.fillStep(s.Do, vars.loosenEmptySigns(s.args))
+	if err != nil || s.Frame == "" {
 		return args, err
 	}
-	f, err := frameNamed(s.frame, p.request.Frames, vars)
+	f, err := frameNamed(s.Frame, p.request.Frames, vars)
 	if err != nil {
 		return nil, err
 	}

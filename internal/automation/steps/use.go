@@ -81,7 +81,7 @@ func (u *use) target(ctx context.Context, from *Skill, find Skills) (*Skill, err
 			return from, nil
 		}
 	}
-	if u.Skill == "" || find == nil {
+	if u.Skill == "" {
 		return nil, action.Errorf(action.Invalid, "use does not say which skill").Then("give skill, in the step or in the call")
 	}
 	return find(ctx, u.Skill, u.Version)

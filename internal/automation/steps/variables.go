@@ -153,10 +153,12 @@ func AsText(value any) string {
 func encode(value any) json.RawMessage { return json.RawMessage(action.JSON(value)) }
 
 // plain returns a value as JSON's own types hold it.
-func plain(value any) any {
-	var wrapped action.Step
-	_ = json.Unmarshal(encode(object{"": value}), &wrapped) // encode gives only valid JSON.
-	return wrapped[""]
+func plain(value any) any { return Recode[action.Step](object{"": value})[""] }
+
+// Recode returns what a value's JSON gives as a T, which must be able to hold it. The two share nothing.
+func Recode[T any](value any) (out T) {
+	_ = json.Unmarshal(encode(value), &out) // encode gives only valid JSON.
+	return out
 }
 
 // field follows a path such as elements.0.name. The empty path gives the whole.
