@@ -41,8 +41,9 @@ func run(args []string) error {
 
 	fmt.Fprintln(os.Stderr, "Compiling Cubicle. The first time, that takes a minute or two.")
 	awaitHost := func() {}
+	cores := runtime.GOMAXPROCS(0)
 	if runtime.GOOS == "linux" {
-		program, err := compile(ctx, "up/prepare", scratch)
+		program, err := compile(ctx, "up/prepare", scratch, cores)
 		if err != nil {
 			return err
 		}
@@ -60,8 +61,10 @@ func run(args []string) error {
 			_ = prepare.Wait()
 		}()
 		awaitHost = func() { bufio.NewScanner(news).Scan() }
+		// The image's build is one long chain of small programs, each of which would have to wait for a core.
+		cores = max(cores-1, 1)
 	}
-	program, err := compile(ctx, "cubicle", scratch)
+	program, err := compile(ctx, "cubicle", scratch, cores)
 	if err != nil {
 		return err
 	}
@@ -73,7 +76,7 @@ func run(args []string) error {
 }
 
 // compile builds one of the module's commands into a folder.
-func compile(ctx context.Context, name, dir string) (program string, _ error) {
+func compile(ctx context.Context, name, dir string, cores int) (program string, _ error) {
 	program = filepath.Join(dir, filepath.Base(name))
 	if runtime.GOOS == "windows" {
 		program += ".exe"
@@ -83,7 +86,7 @@ func compile(ctx context.Context, name, dir string) (program string, _ error) {
 	build := command(ctx, "go", "build", "-buildvcs=false", "-ldflags=-w", "-o", program,
 		"-gcflags=all=-dwarf=false", "-gcflags=std=", "-gcflags=k8s.io/...=-dwarf=false -N -l", commands+name)
 	// The compiler is quicker if it collects its garbage less often.
-	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOGC=300")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOGC=300", fmt.Sprint("GOMAXPROCS=", cores))
 	return program, build.Run()
 }
 

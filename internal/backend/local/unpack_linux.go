@@ -155,6 +155,7 @@ func (u *unpacker) entry(h *tar.Header, body io.Reader, pooled string) error {
 	if err != nil || name == "." {
 		return err
 	}
+	moved := false
 	switch h.Typeflag {
 	case tar.TypeDir:
 		return unix.Mkdirat(dir, name, 0o700)
@@ -170,14 +171,16 @@ func (u *unpacker) entry(h *tar.Header, body io.Reader, pooled string) error {
 			return nil
 		}
 		u.wrote = true
-		if u.built == nil || unix.Renameat(int(u.built.Fd()), h.Name, dir, name) != nil {
+		moved = u.built != nil && unix.Renameat(int(u.built.Fd()), h.Name, dir, name) == nil
+		if !moved {
 			err = writeAt(dir, name, body)
 		}
 	default:
 		// runc supplies the devices.
 		return nil
 	}
-	if err == nil {
+	// A file that was moved is as the archive describes it.
+	if err == nil && (!moved || u.Shift != 0) {
 		err = u.describe(dir, name, h)
 	}
 	if err == nil && u.into != nil {
