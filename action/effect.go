@@ -48,9 +48,10 @@ func (e *Effect) Structural() bool {
 		e.Active != nil || e.Focus != nil
 }
 
-// showsFocus reports whether a changed element's line already says where the focus went.
+// showsFocus reports whether an element's line already says where the focus went.
 func (e *Effect) showsFocus() bool {
-	return slices.ContainsFunc(e.Changed, func(d Delta) bool { return d.Element.Ref == e.Focus.Ref && d.Element.Has("focused") })
+	says := func(shown Element) bool { return shown.Ref == e.Focus.Ref && shown.Has("focused") }
+	return slices.ContainsFunc(e.Added, says) || slices.ContainsFunc(e.Changed, func(d Delta) bool { return says(d.Element) })
 }
 
 // Summary describes the effect in one line: windows, dialogs, alerts and events, the first changes, and a count of the rest.

@@ -72,7 +72,11 @@ func (c *comparison) fit(budget int) {
 			c.effect.Changed = append(c.effect.Changed, action.Delta{Element: ch.element, Was: ch.was})
 			continue
 		}
-		ch.element.Depth = depths[ch.listedParent()]
+		up := ch.parent
+		for up != nil && depths[up] == 0 { // Its parent may have been folded away.
+			up = up.parent
+		}
+		ch.element.Depth = depths[up]
 		if ch.Offscreen {
 			ch.element.Depth = 0
 		}
@@ -148,7 +152,7 @@ func signature(it *item, name string) string {
 	return fmt.Sprint(it.Role, name, it.Value, it.is(Selected), it.is(Checked), it.is(Disabled))
 }
 
-// foldNavigation makes one line of the runs of links that a new page shares with the page before it.
+// foldNavigation makes one line of the runs of links and of toolbars' buttons that a new page shares with the page before it.
 func (c *comparison) foldNavigation() {
 	const leastLinks = 4
 	was, now := c.before.page, c.after.page
@@ -175,7 +179,7 @@ func (c *comparison) foldNavigation() {
 			continue
 		}
 		run = append(run, ch)
-		links += btoi(ch.Role == "link")
+		links += btoi(ch.Role == "link" || ch.inside("toolbar"))
 	}
 	endRun()
 	if len(repeated) > 0 {

@@ -68,6 +68,27 @@ func TestAFooterFoldsOnlyIfItsWordsAreTheSame(t *testing.T) {
 	}
 }
 
+func TestAToolbarOfTheLastPageFoldsButForWhatDiffers(t *testing.T) {
+	page := func(address, last string) *view {
+		bar := inPage("toolbar", "Format")
+		for _, name := range []string{"Bold", "Italic", "Quote", "Code", last} {
+			bar.Children = append(bar.Children, inPage("button", name))
+		}
+		for _, n := range append(bar.Children, bar) {
+			n.Key += address
+		}
+		document := inPage("document", address, bar)
+		document.Value = "http://localhost" + address
+		v := viewOf(nil, []*Node{document})
+		v.windows[1].reading.Page, v.page = document, v.byKey[document.Key]
+		return v
+	}
+	e := diff(page("/a", "Table"), page("/b", "Picture"), effectBytes)
+	if len(e.Added) != 2 || e.Added[1].Name != "Picture" || e.Added[1].Depth != e.Added[0].Depth+1 {
+		t.Errorf("the effect is:\n%s", e.Text())
+	}
+}
+
 func TestANumberedRowIsKnownByItsWords(t *testing.T) {
 	keys := func(person string) (all []string) {
 		box := nodeAt("cell", "", anywhere)
