@@ -88,13 +88,18 @@ func (d *Desktop) ReadAhead(ctx context.Context) {
 			}
 		}
 		if last := d.lastView.Load(); last != nil && stirred.After(read) && d.expects(&d.ahead.outline) {
-			if windows, err := d.Windows.List(); err == nil {
-				d.Tree.Read(ctx, markPages(windows, last.showsPage), d.limits())
-			}
+			d.readTreesAhead(ctx, last)
 			read = time.Now()
 		}
 		// It takes at most a quarter of the time.
 		_ = pause(ctx, 3*time.Since(done))
+	}
+}
+
+// readTreesAhead spares the next reading the trees that have changed since a view.
+func (d *Desktop) readTreesAhead(ctx context.Context, last *view) {
+	if windows, err := d.Windows.List(); err == nil {
+		d.Tree.Read(ctx, markPages(windows, last.showsPage), d.limits())
 	}
 }
 

@@ -44,7 +44,9 @@ func (f *frames) compare(screen Screen, activity *Activity, withAmbient bool) (a
 	err = screen.Capture(func(present picture.Frame) {
 		tiles := activity.drawnSince(f.at, withAmbient)
 		for _, tile := range tiles {
-			area = area.Union(picture.Difference(f.kept, present, tile))
+			if !tile.In(area) {
+				area = area.Union(picture.Difference(f.kept, present, tile))
+			}
 		}
 		f.kept.CopyFrom(present)
 	})

@@ -143,6 +143,11 @@ func (d *Desktop) browse(ctx context.Context, call *action.Call, r *action.Brows
 			return err
 		}
 		t.reply.Result, t.expectsNothing = reply.Result, r.Action == "eval" || r.Action == "pdf"
+		// A reading of the new page would only hold up its first drawing. The browser's own interface can be read meanwhile.
+		if r.Action == "navigate" && t.before != nil && t.before.pageIsActive() {
+			t.readTreesAhead(t.ctx, t.before)
+			return nil
+		}
 		if slices.Contains([]string{"navigate", "new_tab", "select_tab"}, r.Action) {
 			return t.showPage()
 		}

@@ -42,8 +42,9 @@ type settling struct {
 	timerWait time.Duration
 	// extra counts the rounds after the limit.
 	extra int
-	// hasReadEarly says that readEarly has had its one try.
-	hasReadEarly bool
+	// earlyReadings counts those of readEarly, and early is the latest.
+	earlyReadings int
+	early         *view
 }
 
 // settle waits until what the latest input set off has ended, and reports whether it did within the limit.
@@ -66,7 +67,7 @@ func (t *turn) settle(from *view) (bool, error) {
 		t.activity.awaitChange(t.ctx, seen, flushed.Add(patience))
 		still := s.awaitPage()
 		previous := t.latest
-		v, err := t.refresh()
+		v, err := s.read()
 		if err != nil {
 			return false, err
 		}
@@ -175,19 +176,35 @@ func (s *settling) awaitPage() (still bool) {
 	}
 }
 
-// readEarly reads a page once, while the quiet time runs. If nothing changes after all, the reading that counts is then ready.
+// readEarly reads a page while the quiet time runs. A change may be drawn only after that has begun, so it has two tries.
 func (s *settling) readEarly() {
-	if s.hasReadEarly || s.latest == nil || !s.latest.pageIsActive() || s.latest.page.window.reading.overdue() {
-		return
+	const most = 2
+	for s.earlyReadings < most && s.latest != nil && s.latest.pageIsActive() && !s.latest.page.window.reading.overdue() {
+		calm := s.activity.awaitQuiet(s.ctx, quiet/4, s.deadline)
+		loading, _ := s.Pages.Busy(s.sent)
+		if loading || !calm || s.earlyHolds() {
+			return
+		}
+		s.earlyReadings++
+		began := time.Now()
+		s.early, _ = s.observeCovered(s.ctx) // The next reading meets the same error.
+		s.deadline = s.deadline.Add(time.Since(began))
 	}
-	calm := s.activity.awaitQuiet(s.ctx, quiet/4, s.deadline)
-	if loading, _ := s.Pages.Busy(s.sent); loading || !calm {
-		return
+}
+
+// earlyHolds reports whether nothing has changed since the early reading began.
+func (s *settling) earlyHolds() bool {
+	last, _ := s.activity.latest()
+	return s.early != nil && s.early.at.After(last)
+}
+
+// read makes the reading that counts. An early one does, if it has only just been made.
+func (s *settling) read() (*view, error) {
+	if !s.earlyHolds() || s.early == s.latest || time.Since(s.early.at) > 2*quiet {
+		return s.refresh()
 	}
-	s.hasReadEarly = true
-	began := time.Now()
-	_, _ = s.observeCovered(s.ctx) // The next reading meets the same error.
-	s.deadline = s.deadline.Add(time.Since(began))
+	s.latest = s.early
+	return s.early, nil
 }
 
 // pageWork names what the input began in the browser and has not ended, and says how long that will take at least.
