@@ -42,7 +42,8 @@ func (r *TokenRequest) Validate() error {
 
 // Links oversees the ways into the console.
 var Links = Define[LinksRequest, Credentials](Verb{Name: "links", Operator: true,
-	Summary: "owner: make a link that signs one browser in as the owner, once. list: show the live links and signed-in browsers. revoke: end one of them, or all."})
+	Summary: "owner: make a link that signs one browser in as the owner, once. " +
+		"list: show the live links and signed-in browsers. revoke: end one of them, or all."})
 
 // LinksRequest holds the arguments of [Links].
 type LinksRequest struct {

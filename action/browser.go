@@ -11,7 +11,8 @@ const Page = "page"
 
 // Browser does what is particular to the web browser.
 var Browser = Define[BrowserRequest, BrowserResult](Verb{Name: "browser", Core: true, Guest: true,
-	Summary: `Work the browser's current tab. A page's elements are in look's outline (window="page" gives them alone), and click, type, element and wait take them. ` +
+	Summary: `Work the browser's current tab. ` +
+		`A page's elements are in look's outline (window="page" gives them alone), and click, type, element and wait take them. ` +
 		`eval runs JavaScript, dialog answers an alert, confirm or prompt, upload gives files to a file input, its button or a drop zone, ` +
 		`logs gives console messages, requests lists traffic or details one request. Downloads go to /workspace.`})
 

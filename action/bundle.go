@@ -21,7 +21,10 @@ type Bundle struct {
 var Bundles = []Bundle{
 	{
 		Name: "office", Summary: "LibreOffice Writer, Calc and Impress",
-		Packages:   []string{"libreoffice-writer", "libreoffice-calc", "libreoffice-impress", "libreoffice-gtk3", "fonts-crosextra-carlito", "fonts-crosextra-caladea"},
+		Packages: []string{
+			"libreoffice-writer", "libreoffice-calc", "libreoffice-impress", "libreoffice-gtk3",
+			"fonts-crosextra-carlito", "fonts-crosextra-caladea",
+		},
 		Files:      map[string]string{"usr/lib/libreoffice/share/registry/cubicle.xcd": officeSettings},
 		apps:       "libreoffice soffice writer calc impress localc lowriter loimpress",
 		extensions: ".odt .ods .odp .doc .docx .xls .xlsx .ppt .pptx .rtf",

@@ -98,7 +98,8 @@ func FuzzDecode(f *testing.F) {
 }
 
 func TestFoldComputer(t *testing.T) {
-	for name, want := range map[string]string{"": "default", " Work-2 ": "work-2", "a_b": "a_b", "../x": "", "-x": "", "a b": "", " ": "", "é": "", strings.Repeat("a", 41): ""} {
+	names := map[string]string{"": "default", " Work-2 ": "work-2", "a_b": "a_b", "../x": "", "-x": "", "a b": "", " ": "", "é": "", strings.Repeat("a", 41): ""}
+	for name, want := range names {
 		request := &LookRequest{On: On{name}}
 		if err := FoldComputer(request); (err != nil) != (want == "") || err == nil && ComputerOf(request) != want {
 			t.Errorf("%q became %q, %v; want %q", name, ComputerOf(request), err, want)

@@ -7,7 +7,8 @@ import (
 
 // Find searches the accessibility tree.
 var Find = Define[FindRequest, FindResult](Verb{Name: "find", Guest: true,
-	Summary: "List the elements that match, with their places: whole names first, then controls. Matching none is no error. With no criteria it gives the tree, in order."})
+	Summary: "List the elements that match, with their places: whole names first, then controls. " +
+		"Matching none is no error. With no criteria it gives the tree, in order."})
 
 // FindRequest holds the arguments of [Find].
 type FindRequest struct {

@@ -10,7 +10,8 @@ import (
 // make hints: a skill quotes its inputs by the name of the argument that they are in, so each has one name.
 var synonyms = map[string]string{
 	"script": "expression code", "code": "expression", "js": "expression", "javascript": "expression", "function": "expression",
-	"file": "path paths target", "files": "paths", "filename": "path paths", "path": "paths save_to target", "dir": "cwd path", "directory": "cwd path", "workdir": "cwd",
+	"file": "path paths target", "files": "paths", "filename": "path paths",
+	"path": "paths save_to target", "dir": "cwd path", "directory": "cwd path", "workdir": "cwd",
 	"app": "target window", "url": "target", "name": "target value", "title": "window value", "label": "name", "element": "ref", "id": "ref job tab", "pid": "job",
 	"text": "content new_text value keys find name note", "value": "text", "content": "text", "data": "content", "input": "stdin text", "query": "find",
 	"old_string": "old_text", "new_string": "new_text", "enter": "submit", "clicks": "count amount", "points": "path", "actions": "steps",

@@ -83,5 +83,6 @@ func (r *LessonRequest) Validate() error {
 		return between("the length of "+name, len([]rune(text)), 0, most)
 	}
 	return cmp.Or(length("title", r.Title, 200), length("goal", r.Goal, maxNoteCharacters), length("text", r.Text, maxNoteCharacters),
-		length("description", r.Description, 1024), between("last", r.Last, 0, MaxLessonSteps), between("frame", r.Frame, 0, 1<<30), between("offset", r.Offset, 0, 1<<30))
+		length("description", r.Description, 1024), between("last", r.Last, 0, MaxLessonSteps),
+		between("frame", r.Frame, 0, 1<<30), between("offset", r.Offset, 0, 1<<30))
 }

@@ -9,7 +9,8 @@ import (
 
 // HUD shows the telemetry display.
 var HUD = Define[HUDRequest, Done](Verb{Name: "hud", Guest: true,
-	Summary: "Show a small display of the pointer's place and your own input on the screen, for a person who watches. It returns at once, never shows a person's keys, and is left out of screenshots."})
+	Summary: "Show a small display of the pointer's place and your own input on the screen, for a person who watches. " +
+		"It returns at once, never shows a person's keys, and is left out of screenshots."})
 
 // HUDRequest holds the arguments of [HUD].
 type HUDRequest struct {
@@ -22,7 +23,8 @@ func (r *HUDRequest) Validate() error { return between("duration_s", r.Duration,
 
 // Monitor reports a desktop's input, with a person's leave and under a banner.
 var Monitor = Define[MonitorRequest, MonitorResult](Verb{Name: "monitor",
-	Summary: "The input monitor, for debugging shortcuts and focus: the keys, buttons and focus changes of a desktop, kept in memory. The operator must enable it, a person must approve each start, and a banner on that desktop says so while it runs."})
+	Summary: "The input monitor, for debugging shortcuts and focus: the keys, buttons and focus changes of a desktop, kept in memory. " +
+		"The operator must enable it, a person must approve each start, and a banner on that desktop says so while it runs."})
 
 // The sizes of the monitor's ring, in events.
 const (

@@ -8,7 +8,8 @@ import (
 
 // Network shows and changes the operator's policy for a computer.
 var Network = Define[NetworkRequest, NetworkResult](Verb{Name: "network", Operator: true,
-	Summary: "Show a computer's network policy and the hosts that it has asked for; or set the policy, or allow or deny hosts. Open connections that a change forbids are closed."})
+	Summary: "Show a computer's network policy and the hosts that it has asked for; or set the policy, or allow or deny hosts. " +
+		"Open connections that a change forbids are closed."})
 
 // NetworkRequest holds the arguments of [Network].
 type NetworkRequest struct {

@@ -11,7 +11,8 @@ import (
 
 // Presence is an agent's side of the check that the operator is there. It can only ask them.
 var Presence = Define[PresenceRequest, PresenceResult](Verb{Name: "presence",
-	Summary: "check: ask the operator to look into their camera in the console, and learn whether they are present or absent. enrol and delete ask them to add or remove their face there. " +
+	Summary: "check: ask the operator to look into their camera in the console, and learn whether they are present or absent. " +
+		"enrol and delete ask them to add or remove their face there. " +
 		"status lists the faces by name. The operator must enable it. It is not authentication."})
 
 // FaceTolerance is the greatest distance at which two faces match. A caller may ask for less.
@@ -102,7 +103,8 @@ func (r *FaceRequest) Validate() error {
 	case given && r.Action != "enrol" && r.Action != "check":
 		return Errorf(Invalid, "descriptor does not go with %s", r.Action).Then("leave it out")
 	case !given && r.Action == "enrol", given && (len(r.Descriptor) != DescriptorLength || size == 0):
-		return Errorf(Invalid, "%s needs a descriptor of %d numbers, not all zero", r.Action, DescriptorLength).Then("use the console's Presence page, which makes one")
+		return Errorf(Invalid, "%s needs a descriptor of %d numbers, not all zero", r.Action, DescriptorLength).
+			Then("use the console's Presence page, which makes one")
 	}
 	return foldFaceName(&r.Name, r.Action)
 }

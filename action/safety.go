@@ -8,7 +8,8 @@ import (
 
 // Safety is an agent's side of the gates. No argument of it can carry a person's answer.
 var Safety = Define[SafetyRequest, SafetyStatus](Verb{Name: "safety",
-	Summary: "status: how the gates stand on a computer. request: ask a person to approve your input and changes there for some minutes, and wait for the answer. " +
+	Summary: "status: how the gates stand on a computer. " +
+		"request: ask a person to approve your input and changes there for some minutes, and wait for the answer. " +
 		"revoke: give that up. reset_counters: ask a person to empty the rate limit's minute."})
 
 // SafetyRequest holds the arguments of [Safety].
@@ -108,7 +109,8 @@ func (s *SafetyStatus) Text() string {
 	}
 	out.addf("  %s in the last minute (%s), %d in all.", Plural(s.ActionsLastMinute, "action"), limit, s.ActionsTotal)
 	state := map[bool]string{true: "on", false: "off"}
-	out.addf("  Failsafe %s, HUD %s, dry run %s, bypass %s, presence check %s.", state[s.Failsafe], state[s.HUD], state[s.DryRun], state[s.Bypass], state[s.RequirePresence])
+	out.addf("  Failsafe %s, HUD %s, dry run %s, bypass %s, presence check %s.",
+		state[s.Failsafe], state[s.HUD], state[s.DryRun], state[s.Bypass], state[s.RequirePresence])
 	return out.String()
 }
 

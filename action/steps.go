@@ -91,7 +91,8 @@ func (r *StepsResult) Text() string {
 	var out lines
 	switch {
 	case r.Job != "":
-		return fmt.Sprintf("%d of %s are done, and the run goes on as job %s. Use wait with until=job for its report, or process to kill it.", r.Completed, Plural(r.Total, "step"), r.Job)
+		return fmt.Sprintf("%d of %s are done, and the run goes on as job %s. Use wait with until=job for its report, or process to kill it.",
+			r.Completed, Plural(r.Total, "step"), r.Job)
 	case r.StopReason != "":
 		out.addf("Stopped at step %d of %d (%s). The steps after it were not run.", r.Completed+1, r.Total, r.StopReason)
 	case !r.DryRun:

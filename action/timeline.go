@@ -7,7 +7,8 @@ import (
 
 // Timeline lists what was done on a computer, for a replay.
 var Timeline = Define[TimelineRequest, TimelineResult](Verb{Name: "timeline",
-	Summary: "List the latest actions on a computer, oldest first, each with its target, result, network decisions and frame. Only the operator sees the operator's verbs."})
+	Summary: "List the latest actions on a computer, oldest first, each with its target, result, network decisions and frame. " +
+		"Only the operator sees the operator's verbs."})
 
 // TimelineRequest holds the arguments of [Timeline].
 type TimelineRequest struct {

@@ -10,7 +10,8 @@ import (
 // Wait blocks until a condition holds.
 var Wait = Define[WaitRequest, WaitResult](Verb{Name: "wait", Core: true, Guest: true,
 	Summary: "Wait until: text (value is on screen), element, gone or enabled (by ref, or name in value, and role), window (title holds value), " +
-		"stable (the screen is still), job (it ends), output (the job prints value), port (value listens), file (value exists), download (one ends), load (of the page). Fails on time-out."})
+		"stable (the screen is still), job (it ends), output (the job prints value), port (value listens), " +
+		"file (value exists), download (one ends), load (of the page). Fails on time-out."})
 
 // WaitRequest holds the arguments of [Wait].
 type WaitRequest struct {

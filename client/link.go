@@ -36,7 +36,8 @@ func newLink(config Config) (link, error) {
 		return link{}, action.Errorf(action.Invalid, "the daemon's URL is missing, or does not start with http:// or https://").
 			Then("set CUBICLE_URL to the address that `cubicle serve --status` prints")
 	case !tokenForm.MatchString(token):
-		return link{}, action.Errorf(action.Invalid, "the token is missing, or is not one word").Then("set CUBICLE_TOKEN to the key that `cubicle token create NAME` prints")
+		return link{}, action.Errorf(action.Invalid, "the token is missing, or is not one word").
+			Then("set CUBICLE_TOKEN to the key that `cubicle token create NAME` prints")
 	}
 	// The daemon sends no redirect, and following one would turn a change into a GET.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }

@@ -119,7 +119,9 @@ func pageForm(d desk) {
 	d.has(d.do("click", "name", "Products", "count", 0), `link "Widgets"`)
 
 	shown := d.do("click", "name", "Show")
-	d.lacks(outline+shown+d.do("look")+d.do("look", "show", "text")+d.do("look", "selector", "#pass")+d.do("look", "show", "text", "selector", "form"), "prefilled-secret")
+	seen := outline + shown + d.do("look") + d.do("look", "show", "text") +
+		d.do("look", "selector", "#pass") + d.do("look", "show", "text", "selector", "form")
+	d.lacks(seen, "prefilled-secret")
 	d.do("wait", "until", "text", "value", "Read the terms before")
 
 	d.do("browser", "action", "eval", "expression", `let clicks = 0; addEventListener("click", () => clicks++)`)

@@ -224,7 +224,8 @@ func capsuleActions(c capsule) {
 	}
 	c.has(c.call("menus").Text, "File", "Save As")
 
-	report = actions(`{"steps": [{"do": "screen"}, {"do": "click_element", "selector": {"name": "Absent"}, "waitMs": 0}, {"do": "exec", "cmd": ["touch", "late"]}]}`)
+	report = actions(`{"steps": [{"do": "screen"}, {"do": "click_element", "selector": {"name": "Absent"}, "waitMs": 0}, ` +
+		`{"do": "exec", "cmd": ["touch", "late"]}]}`)
 	c.want(report, "ok=false", "completed=1", "stoppedAt=1", "stopReason=step_failed", "steps.1.i=1", "steps.1.status=422", "steps.1.code=not_found")
 	c.sh("test ! -e late")
 	if !report.IsError {

@@ -39,7 +39,8 @@ func randomBytes(n int) []byte {
 
 func cliExec(t *testing.T, b *testbed.Bed) {
 	data := randomBytes(5 << 20)
-	if r := b.Feed(bytes.NewReader(data), "exec", "--", "sh", "-c", "cat; echo oops >&2; exit 7"); r.Stdout != string(data) || r.Stderr != "oops\n" || r.Code != 7 {
+	r := b.Feed(bytes.NewReader(data), "exec", "--", "sh", "-c", "cat; echo oops >&2; exit 7")
+	if r.Stdout != string(data) || r.Stderr != "oops\n" || r.Code != 7 {
 		t.Errorf("got %d of %d bytes, stderr %q, code %d", len(r.Stdout), len(data), r.Stderr, r.Code)
 	}
 	if got := b.Must("exec", "--cwd", "/tmp", "-e", "A=b c", "sh", "-c", `echo "$PWD $A $0"`, "--json"); got != "/tmp b c --json\n" {

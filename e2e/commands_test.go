@@ -32,7 +32,8 @@ func TestExec(t *testing.T) {
 	d.has(d.do("exec", "command", "cat; whoami; pwd; sudo whoami; echo bad >/dev/stderr; exit 3", "stdin", "in\n"),
 		"in\nagent\n/workspace\nroot\n[stderr]\nbad\n[exit code 3]")
 	d.has(d.do("exec", "argv", []string{"echo", "$HOME; `id`"}), "$HOME; `id`")
-	d.has(d.do("exec", "code", "import os; print(os.environ['A'], os.getcwd())", "language", "Python", "env", map[string]any{"A": "é=1"}, "cwd", "~"), "é=1 /home/agent")
+	d.has(d.do("exec", "code", "import os; print(os.environ['A'], os.getcwd())", "language", "Python", "env", map[string]any{"A": "é=1"}, "cwd", "~"),
+		"é=1 /home/agent")
 	d.has(d.do("exec", "code", "console.log(6 * 7)", "language", "node"), "42")
 	d.has(d.do("exec", "code", "\uFEFFa=(x y)\r\necho ${a[1]}z\r\n", "language", "bash"), "yz\n")
 	d.do("computer", "action", "set_env", "env", []string{"KEPT=yes"})

@@ -251,7 +251,8 @@ func TestDryRunAndRateLimit(t *testing.T) {
 	}
 	testbed.Has(t, last.Text, "rate_limited", "call again in")
 	// The start counts too, unless building the image took it out of the minute.
-	if files := client.Must("read_file", testbed.Args{"path": "/workspace"}).Text; !strings.Contains(files, "file2") || strings.Contains(files, "file4") || strings.Contains(files, "dry") {
+	files := client.Must("read_file", testbed.Args{"path": "/workspace"}).Text
+	if !strings.Contains(files, "file2") || strings.Contains(files, "file4") || strings.Contains(files, "dry") {
 		t.Errorf("the workspace holds:\n%s", files)
 	}
 	testbed.Has(t, b.Must("journal", "default"), "dry_run", "rate_limited")

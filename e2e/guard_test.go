@@ -160,7 +160,8 @@ func focusGuard(d desk) {
 	d.do("click", "name", "Your name", "role", "textbox", "no_wait", true)
 	d.do("type", "text", "e", "clear", true)
 	d.do("click", "name", "Ask", "no_wait", true)
-	d.sh("xdotool search --sync --onlyvisible --name '^Question$' >/dev/null; until [ \"$(xdotool getactivewindow getwindowname)\" = Question ]; do sleep 0.02; done")
+	d.sh("xdotool search --sync --onlyvisible --name '^Question$' >/dev/null; " +
+		"until [ \"$(xdotool getactivewindow getwindowname)\" = Question ]; do sleep 0.02; done")
 	d.do("key", "keys", "alt+y")
 	// GTK shows a button as pressed for a while before it acts on its mnemonic.
 	d.until("the dialog is answered", func() bool { return strings.Contains(d.sh("cat events"), "answer") })
@@ -168,7 +169,8 @@ func focusGuard(d desk) {
 
 	d.do("window", "action", "focus", "window", "Canvas")
 	d.meanwhile("up f", person("Controls"))
-	stopped := regexp.MustCompile(`"Canvas" to .*typing stopped after (\d+) of`).FindStringSubmatch(d.refused("focus_moved", "type", "text", strings.Repeat("f", muchText)))
+	stopped := regexp.MustCompile(`"Canvas" to .*typing stopped after (\d+) of`).
+		FindStringSubmatch(d.refused("focus_moved", "type", "text", strings.Repeat("f", muchText)))
 	if stopped == nil {
 		d.t.Fatal("the error does not say how far the typing came")
 	}
@@ -186,7 +188,8 @@ func hud(d desk) {
 	d.do("run_steps", "steps", []testbed.Args{{"do": "hud", "duration_s": 600}})
 	reads := func() string {
 		at := d.colour(testbed.PanelColour)
-		return d.sh(fmt.Sprintf("scrot -o -a %d,%d,%d,%d /tmp/hud.png && OMP_THREAD_LIMIT=1 tesseract /tmp/hud.png - --psm 6 2>/dev/null", at.Min.X, at.Min.Y, at.Dx(), at.Dy()))
+		return d.sh(fmt.Sprintf("scrot -o -a %d,%d,%d,%d /tmp/hud.png && OMP_THREAD_LIMIT=1 tesseract /tmp/hud.png - --psm 6 2>/dev/null",
+			at.Min.X, at.Min.Y, at.Dx(), at.Dy()))
 	}
 	d.bed.Feed(strings.NewReader("walrus"), "secret", "set", "animal", "--anywhere")
 	d.do("type", "name", "Password", "role", "password", "text", "penguin")

@@ -63,7 +63,8 @@ func TestCluster(t *testing.T) {
 			}
 		}
 		warm := cluster.Kubectl("", "get", "pods", "--output=jsonpath={.items[*].metadata.name}")
-		testbed.Has(t, c.Must("computer", testbed.Args{"action": "launch", "computer": "quick"}).Text, "on kubernetes (Pod, network namespace, seccomp", "outlast a stop or an eviction")
+		testbed.Has(t, c.Must("computer", testbed.Args{"action": "launch", "computer": "quick"}).Text,
+			"on kubernetes (Pod, network namespace, seccomp", "outlast a stop or an eviction")
 		if got := podOf("quick"); got != warm {
 			t.Errorf("the launch has the Pod %s, and %s was warm", got, warm)
 		}
@@ -100,7 +101,8 @@ func TestCluster(t *testing.T) {
 		cluster.Kubectl(`{"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "`+pod+`"}}`,
 			"create", "--raw=/api/v1/namespaces/cubicle-computers/pods/"+pod+"/eviction", "--filename=-")
 		cluster.Kubectl("", "wait", "--for=delete", "--timeout=2m", "pod/"+pod)
-		testbed.Has(t, on("exec", testbed.Args{"command": "cat letter.txt ~/note; ls /opt/fleeting; rm letter.txt"}), "Typed in a Pod", "mine", "No such file", "has started again")
+		testbed.Has(t, on("exec", testbed.Args{"command": "cat letter.txt ~/note; ls /opt/fleeting; rm letter.txt"}),
+			"Typed in a Pod", "mine", "No such file", "has started again")
 		testbed.Has(t, on("snapshot", testbed.Args{"action": "diff", "path": "/workspace"}), "letter.txt")
 		bed.With(t).Must("snapshot", "restore", "typed", "-c", "desk")
 		testbed.Has(t, on("open", testbed.Args{"target": "letter.txt"}), "Typed in a Pod")

@@ -243,7 +243,8 @@ func personTeaches(d desk) {
 	d.do("wait", "until", "text", "value", "is stored", "timeout_s", 40)
 	digest := d.do("skill", "action", "lesson_finish") + d.do("skill", "action", "lesson_get", "offset", 5)
 	d.has(digest, `1. Go to "file:///tmp/page.html?again"`, `Type "Zoe" into the text field "User"`, `a password (not recorded) into the password field "Key"`,
-		`Type "from outside" into`, `Note: "Mind the size"`, `Choose "Large" in the drop-down "Size"`, `The slider "Level" shows "100"`, `"amount":3`, `Double-click the button "Open"`)
+		`Type "from outside" into`, `Note: "Mind the size"`, `Choose "Large" in the drop-down "Size"`,
+		`The slider "Level" shows "100"`, `"amount":3`, `Double-click the button "Open"`)
 	d.has(d.sh("head -c 40 videos/lesson-*-1.webm | tr -cd a-z"), "webm")
 	d.has(d.do("skill", "action", "inbox"), "lesson_ready")
 	if picture := d.Must("skill", argsOf([]any{"action", "lesson_frame", "frame", 2})); len(picture.Images) != 1 {
@@ -271,7 +272,8 @@ func personTeaches(d desk) {
 	hands.write("true hunter2-handed-off" + enter)
 	hands.catchUp()
 	ana.call(&action.ConsoleRequest{Action: "release"})
-	d.has(d.do("skill", "action", "lesson_finish"), `Type "read -sp Key: k;`, "a password (not recorded) into the terminal", `"do":"ask"`, `added "/workspace/length"`)
+	d.has(d.do("skill", "action", "lesson_finish"),
+		`Type "read -sp Key: k;`, "a password (not recorded) into the terminal", `"do":"ask"`, `added "/workspace/length"`)
 	d.do("window", "action", "close", "window", "Terminal")
 	stores, _ := filepath.Glob(filepath.Join(d.bed.Home, "lessons.db*"))
 	skills, _ := filepath.Glob(filepath.Join(d.bed.Home, "skills.db*"))

@@ -218,7 +218,11 @@ GLib.timeout_add(5, lambda: w.get_window().raise_() or True); Gtk.main()`
 		}},
 		{why: "closed or hidden", do: func() { d.sh("xdotool windowunmap " + banner) }},
 		{why: "closed or hidden", do: func() { d.sh("xdotool windowkill " + banner) }},
-		{why: "its banner", do: func() { d.do("exec", "background", true, "command", "echo $$ >pid; exec python3 -c '"+cover+"'") }, undo: func() { d.sh("kill $(cat pid)") }},
+		{
+			why:  "its banner",
+			do:   func() { d.do("exec", "background", true, "command", "echo $$ >pid; exec python3 -c '"+cover+"'") },
+			undo: func() { d.sh("kill $(cat pid)") },
+		},
 		{why: "approval ended", do: func() { d.bed.Must("approve", "revoke") }},
 		{why: "private hand-off", do: func() {
 			d.do("console", "action", "handoff", "note", "Sign in", "private", true)

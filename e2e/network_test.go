@@ -76,22 +76,23 @@ u = socket.socket(type=socket.SOCK_DGRAM); u.settimeout(10); u.connect(("count.a
 		}
 	})
 
-	run("a change closes connections, and a tool stays under the ceiling", "*.allowed.test", func(t *testing.T, b *testbed.Bed, c *testbed.Client, sh func(string) string) {
-		started := c.Must("exec", testbed.Args{"command": "curl -sS a.allowed.test/stream", "background": true}).Text
-		<-o.streaming
-		narrow := func(policy string) string {
-			return c.Call("computer", testbed.Args{"action": "network", "network": policy}).Text
-		}
-		says(t, narrow("b.allowed.test"), "b.allowed.test (narrowed")
-		says(t, c.Must("wait", testbed.Args{"until": "job", "job": regexp.MustCompile(`j\d+`).FindString(started)}).Text,
-			"reset by peer", "a.allowed.test:80 was refused", "network=on")
-		says(t, narrow("other.test"), "permission_denied", "cubicle network default allow other.test")
-		says(t, c.Call("computer", testbed.Args{"action": "launch", "network": "on"}).Text, "permission_denied")
-		says(t, narrow("on"), "Network: *.allowed.test", "NOT narrowed")
-		says(t, sh("curl -sS a.allowed.test other.test"), "hello from a.allowed.test", "other.test:80 was refused")
-		says(t, c.Call("wait", testbed.Args{"until": "file", "value": "never", "timeout_s": 0.01}).Text, "timeout", "NOT Network")
-		says(t, b.Must("ls"), "*.allowed.test", "NOT computer-1")
-	})
+	run("a change closes connections, and a tool stays under the ceiling", "*.allowed.test",
+		func(t *testing.T, b *testbed.Bed, c *testbed.Client, sh func(string) string) {
+			started := c.Must("exec", testbed.Args{"command": "curl -sS a.allowed.test/stream", "background": true}).Text
+			<-o.streaming
+			narrow := func(policy string) string {
+				return c.Call("computer", testbed.Args{"action": "network", "network": policy}).Text
+			}
+			says(t, narrow("b.allowed.test"), "b.allowed.test (narrowed")
+			says(t, c.Must("wait", testbed.Args{"until": "job", "job": regexp.MustCompile(`j\d+`).FindString(started)}).Text,
+				"reset by peer", "a.allowed.test:80 was refused", "network=on")
+			says(t, narrow("other.test"), "permission_denied", "cubicle network default allow other.test")
+			says(t, c.Call("computer", testbed.Args{"action": "launch", "network": "on"}).Text, "permission_denied")
+			says(t, narrow("on"), "Network: *.allowed.test", "NOT narrowed")
+			says(t, sh("curl -sS a.allowed.test other.test"), "hello from a.allowed.test", "other.test:80 was refused")
+			says(t, c.Call("wait", testbed.Args{"until": "file", "value": "never", "timeout_s": 0.01}).Text, "timeout", "NOT Network")
+			says(t, b.Must("ls"), "*.allowed.test", "NOT computer-1")
+		})
 
 	run("a new daemon serves a computer that nobody calls", "a.allowed.test", func(t *testing.T, b *testbed.Bed, _ *testbed.Client, sh func(string) string) {
 		sh("(while [ ! -e /tmp/enough ]; do curl -s a.allowed.test/stream; sleep 0.1; done) >/dev/null 2>&1 &")

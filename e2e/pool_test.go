@@ -41,7 +41,8 @@ func TestWarmPool(t *testing.T) {
 	testbed.Has(t, c.Must("look", testbed.Args{"computer": "first"}).Text, "Chromium\"")
 	wantText(t, inComputer(b, "first", "touch used; hostname; cat /etc/hostname; sudo true 2>&1"), "first\nfirst")
 	c.Must("open", testbed.Args{"computer": "first", "target": "mousepad"})
-	if title := inComputer(b, "first", "xprop -id $(xdotool getactivewindow) _NET_WM_NAME _NET_WM_VISIBLE_NAME"); !strings.Contains(title, "Mousepad") || strings.Contains(title, "(on ") {
+	title := inComputer(b, "first", "xprop -id $(xdotool getactivewindow) _NET_WM_NAME _NET_WM_VISIBLE_NAME")
+	if !strings.Contains(title, "Mousepad") || strings.Contains(title, "(on ") {
 		t.Errorf("the window manager takes the new name for another host's: %s", title)
 	}
 	testbed.Has(t, b.Must("network", "first"), "off")

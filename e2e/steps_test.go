@@ -74,8 +74,10 @@ func stepsStop(d desk) {
 	const first = `{"do": "write_file", "path": "first", "content": "1"}`
 	d.stepsFail(`{"steps": [`+first+`, {"do": "click", "x": 1, "y": 1, "buton": "left"}]}`, "step 2 of 2 (click)", `"buton"`, `"button"`)
 	d.sh("test ! -e first")
-	d.stepsFail(`{"steps": [`+first+`, {"do": "exec", "command": "echo why; exit 3"}, {"do": "exec", "command": "touch third"}]}`, "Stopped at step 2 of 3", "exit code 3", "why")
-	d.stepsFail(`{"steps": [{"do": "exec", "cmd": ["false"], "expect": {"until": "file", "value": "never", "timeout_s": 0.1}}, {"do": "exec", "command": "touch third"}]}`, "expectation_not_met")
+	d.stepsFail(`{"steps": [`+first+`, {"do": "exec", "command": "echo why; exit 3"}, {"do": "exec", "command": "touch third"}]}`,
+		"Stopped at step 2 of 3", "exit code 3", "why")
+	d.stepsFail(`{"steps": [{"do": "exec", "cmd": ["false"], "expect": {"until": "file", "value": "never", "timeout_s": 0.1}}, `+
+		`{"do": "exec", "command": "touch third"}]}`, "expectation_not_met")
 	d.stepsFail(`{"steps": [{"do": "check", "exec": ["cat", "first"], "contains": "2"}, {"do": "exec", "command": "touch third"}]}`, "does not hold")
 	d.sh("test -e first -a ! -e third")
 	if got := d.bed.Run("do", "run_steps", `{"steps": [{"do": "check", "file": "third"}]}`); got.Code != 1 {
@@ -128,7 +130,8 @@ func stepsPassTheGate(d desk) {
 	d.has(d.bed.Must("do", "journal", "--json"), "third step", "mcp:testbed")
 
 	ended := make(chan string)
-	args := d.jsonArgs(`{"steps": [{"do": "exec", "command": "touch begun"}, {"do": "wait", "until": "file", "value": "never", "timeout_s": 30, "optional": true}, {"do": "exec", "command": "touch after"}]}`)
+	args := d.jsonArgs(`{"steps": [{"do": "exec", "command": "touch begun"}, ` +
+		`{"do": "wait", "until": "file", "value": "never", "timeout_s": 30, "optional": true}, {"do": "exec", "command": "touch after"}]}`)
 	go func() {
 		answer, err := d.Try(context.Background(), "run_steps", args)
 		ended <- fmt.Sprint(answer.Text, err)

@@ -126,5 +126,6 @@ func TestOwnRecipe(t *testing.T) {
 	putTemplate(t, b, "own/setup.sh", "\uFEFFanswer >/etc/answer\r\nid -un >>/etc/answer\r\n")
 	testbed.Has(t, b.Must("catalog"), "own: headless, plus jq, files, setup.sh")
 	b.Must("launch", "a", "-t", "own")
-	wantText(t, inComputer(b, "a", "cat /etc/answer; stat -c %U notes.txt ~/.bashrc /usr/local/bin; stat -c %a /; ls /var/tmp"), "42\nroot\nagent\nagent\nroot\n755")
+	wantText(t, inComputer(b, "a", "cat /etc/answer; stat -c %U notes.txt ~/.bashrc /usr/local/bin; stat -c %a /; ls /var/tmp"),
+		"42\nroot\nagent\nagent\nroot\n755")
 }

@@ -203,8 +203,9 @@ func TestVirtualComputer(t *testing.T) {
 	}
 
 	t.Run("over HTTP, with the network cut", func(t *testing.T) {
-		server := bed.With(t, "NETWORK_ACCESS=off", "KILNTAINERS_AUTH_TOKEN=sesame").Command(append(virtualArgs, "--transport", "http", "--port", "0", "--shell", "/bin/sh",
-			"--tool-instruction-override", "Runs things.")...)
+		server := bed.With(t, "NETWORK_ACCESS=off", "KILNTAINERS_AUTH_TOKEN=sesame").
+			Command(append(virtualArgs, "--transport", "http", "--port", "0", "--shell", "/bin/sh",
+				"--tool-instruction-override", "Runs things.")...)
 		server.Stderr = nil
 		said, _ := server.StderrPipe()
 		if err := server.Start(); err != nil {
@@ -217,9 +218,13 @@ func TestVirtualComputer(t *testing.T) {
 		c.call(`"network_access":false.*"stdout":"/bin/sh\\ncut"`, "terminal_execute", "command", "echo $0; "+fetch)
 		c.wantDescription(`^Runs things\.$`)
 		for _, r := range []struct{ path, header, want string }{
-			{"/healthz", "", `200 {"status":"ok"}`}, {"/mcp", "", "401"}, {"/activity", "Authorization: Bearer wrong", "401"},
-			{"/activity?after=0", "Authorization: Bearer sesame", `200 {"events":[{"exec_duration_ms"`}, {"/activity?after=1", "X-Computer-Access: sesame", `200 {"events":[],"revision":1}`},
-			{"/?computer_access=sesame", "Origin: http://elsewhere.invalid", "403"}, {"/healthz", "Host: elsewhere.invalid", "403"},
+			{"/healthz", "", `200 {"status":"ok"}`},
+			{"/mcp", "", "401"},
+			{"/activity", "Authorization: Bearer wrong", "401"},
+			{"/activity?after=0", "Authorization: Bearer sesame", `200 {"events":[{"exec_duration_ms"`},
+			{"/activity?after=1", "X-Computer-Access: sesame", `200 {"events":[],"revision":1}`},
+			{"/?computer_access=sesame", "Origin: http://elsewhere.invalid", "403"},
+			{"/healthz", "Host: elsewhere.invalid", "403"},
 			{"/dashboard.html?computer_access=sesame", "", "200 <!doctype html>"},
 		} {
 			request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, base+r.path, nil)
@@ -245,8 +250,14 @@ func TestVirtualComputerRefusesInOneLine(t *testing.T) {
 	t.Parallel()
 	bed := testbed.Bare(t)
 	for flags, want := range map[string]string{
-		"--docker-run-flag=--privileged": "--cpu", "--transport http": "--auth-token", "--allow-unauthenticated-http": "--auth-token", "--image x": "CUBICLE_PACKAGES",
-		"--port 80": "cubicle serve", "--memory lots": "--memory", "--backend none": "docker", "--output-limit 999999999": "CUBICLE_OUTPUT_BYTES",
+		"--docker-run-flag=--privileged": "--cpu",
+		"--transport http":               "--auth-token",
+		"--allow-unauthenticated-http":   "--auth-token",
+		"--image x":                      "CUBICLE_PACKAGES",
+		"--port 80":                      "cubicle serve",
+		"--memory lots":                  "--memory",
+		"--backend none":                 "docker",
+		"--output-limit 999999999":       "CUBICLE_OUTPUT_BYTES",
 	} {
 		if r := bed.Run(append(virtualArgs, strings.Fields(flags)...)...); r.Code != 1 || strings.Count(r.Stderr, "\n") != 1 || !strings.Contains(r.Stderr, want) {
 			t.Errorf("%s: %+v", flags, r)
@@ -327,7 +338,9 @@ func TestAdopt(t *testing.T) {
 	}
 	adopt("running", "Kilntainer-"+id)
 	const want = "by root# mine[user]\n600 2\n755 1\nrc root's né.txt sealed twin\n[exit code 0]\n"
-	if got := sh(`cat root* rc ~/root/.gitconfig; echo; stat -c '%a %h' twin sealed/run; find . ~ ! -user agent -o -name old-panel -o -name '.cubicle-adopt*'; echo *`); got != want {
+	got := sh(`cat root* rc ~/root/.gitconfig; echo; stat -c '%a %h' twin sealed/run; ` +
+		`find . ~ ! -user agent -o -name old-panel -o -name '.cubicle-adopt*'; echo *`)
+	if got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 	do("POST "+path+"/kill", nil, nil)

@@ -46,7 +46,8 @@ func automationApproval(a automation) {
 
 	yes = a.asks("automation_safety", testbed.Args{"operation": "reset_counters"})
 	status := a.client.Must("automation_safety", nil)
-	a.want(status, "hitl.approval=granted", "snapshot.kill_switch=false", "snapshot.max_actions_per_minute=9000", "face_tool_opt_in=false", "keylogger_tool_opt_in=true")
+	a.want(status, "hitl.approval=granted", "snapshot.kill_switch=false", "snapshot.max_actions_per_minute=9000",
+		"face_tool_opt_in=false", "keylogger_tool_opt_in=true")
 	if a.at(status, "snapshot.actions_last_60s") == "0" {
 		a.t.Fatalf("the count was cleared before a person said so: %s", status.Text)
 	}

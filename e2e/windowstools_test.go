@@ -28,7 +28,8 @@ func TestWindowsTools(t *testing.T) {
 	run("controls and windows are found and worked", automationElements)
 	run("an entry's variables hold it back", func(a automation) {
 		a.ok("system", "clipboard_set", "text", "kept")
-		for variable, fact := range map[string]string{"DRY_RUN=yes": "data.dry_run=true", "KILL_SWITCH=On": "data.code=halted", "MAX_ACTIONS_PER_MINUTE=0": "data.code=rate_limited"} {
+		facts := map[string]string{"DRY_RUN=yes": "data.dry_run=true", "KILL_SWITCH=On": "data.code=halted", "MAX_ACTIONS_PER_MINUTE=0": "data.code=rate_limited"}
+		for variable, fact := range facts {
 			held := a
 			held.client = a.bed.With(a.t, "WINDOWS_COMPUTER_USE_MCP_"+variable).MCP("--tools", "windows")
 			held.want(held.send("system", "clipboard_set", "text", "lost"), "status=blocked", fact)
@@ -144,7 +145,8 @@ func automationInput(a automation) {
 	a.ok("keyboard", "hold", "keys", []string{"shift"})
 	a.ok("mouse", "click", "x", 500, "y", 450)
 	a.ok("keyboard", "release", "key", "shift")
-	a.records("down Return", "down Return", "down Control_L", "down a", "up Control_L", "down Control_R", "down End", "up Control_R", "press 500 450 shift", "up Shift_L")
+	a.records("down Return", "down Return", "down Control_L", "down a", "up Control_L", "down Control_R",
+		"down End", "up Control_R", "press 500 450 shift", "up Shift_L")
 
 	a.want(a.ok("visual", "extract_text", "region_left", 120, "region_top", 130, "region_right", 320, "region_bottom", 180), "data.text=Pineapple")
 	words := a.client.Must("get_window_state", testbed.Args{"window_handle": canvas, "capture_mode": "vision", "use_ocr": true})
@@ -157,7 +159,8 @@ func automationInput(a automation) {
 	if !image.Pt(x, y).In(image.Rect(140, 145, 230, 165)) {
 		a.t.Errorf("the click at %d,%d missed the word", x, y)
 	}
-	shot := a.ok("visual", "screenshot", "window_handle", canvas, "region_left", 400, "region_top", 300, "region_right", 410, "region_bottom", 308, "return_base64", true, "output_path", "red.png")
+	shot := a.ok("visual", "screenshot", "window_handle", canvas, "region_left", 400, "region_top", 300, "region_right", 410, "region_bottom", 308,
+		"return_base64", true, "output_path", "red.png")
 	encoded, _ := base64.StdEncoding.DecodeString(a.at(shot, "data.image_b64"))
 	picture, _, err := image.Decode(bytes.NewReader(encoded))
 	if err != nil || a.size(encoded) != "png 10x8" || a.size([]byte(a.sh("cat red.png"))) != "png 10x8" {

@@ -46,7 +46,8 @@ func killAgent(r rig, half string) {
 	r.killInside(half)
 	r.sh("default", "touch /dev/shm/go")
 	r.wantIn(cut(), map[string]string{supervisor: "outcome_unknown", worker: "ended"}[half], "job j")
-	if got := r.sh("default", "kill $(cat sleeper); timeout 5 sh -c 'while [ -e /dev/shm/go ]; do sleep 0.1; done' || rm /dev/shm/go; cat begun"); got != "once\n" {
+	got := r.sh("default", "kill $(cat sleeper); timeout 5 sh -c 'while [ -e /dev/shm/go ]; do sleep 0.1; done' || rm /dev/shm/go; cat begun")
+	if got != "once\n" {
 		r.t.Fatalf("the command that was under way left %q", got)
 	}
 	r.until("once", "read_file", testbed.Args{"path": "begun"})

@@ -157,7 +157,8 @@ func credentials(r rig) {
 	}
 	// Under the owner's token too, a tool call is an agent's.
 	over := func(h holder) *testbed.Client {
-		return r.eliciting(&mcp.StreamableClientTransport{Endpoint: h.base + "/mcp", HTTPClient: &http.Client{Transport: h}}, "", func(string) *mcp.ElicitResult { return yes })
+		transport := &mcp.StreamableClientTransport{Endpoint: h.base + "/mcp", HTTPClient: &http.Client{Transport: h}}
+		return r.eliciting(transport, "", func(string) *mcp.ElicitResult { return yes })
 	}
 	owners := over(r.token("owner", "--scope", "operator"))
 	for _, c := range []*testbed.Client{r.agent, owners} {

@@ -77,7 +77,8 @@ func (r rig) status() action.SafetyStatus {
 func (r rig) writes(c *testbed.Client, refusal string) {
 	r.Helper()
 	answer := c.Call("write_file", args{"path": "proof", "content": "written"})
-	if written := r.bed.Sh("cat proof; rm -f proof") == "written"; written != (refusal == "") || answer.IsError == written || !strings.Contains(answer.Text, refusal) {
+	written := r.bed.Sh("cat proof; rm -f proof") == "written"
+	if written != (refusal == "") || answer.IsError == written || !strings.Contains(answer.Text, refusal) {
 		r.Errorf("written is %v, with the refusal %q expected: %s", written, refusal, answer.Text)
 	}
 }

@@ -55,7 +55,8 @@ func (tb *table) add(r row, how, client, tool string, with args) {
 
 // fill adds each row alone, in a batch and in a skill. It returns those of core.
 func (tb *table) fill(r rig) (coreRows []row) {
-	window := regexp.MustCompile(`"handle": ?(\d+)`).FindStringSubmatch(tb.clients["windows"].Must("automation_windows", args{"operation": "find", "title": "Mousepad"}).Text)[1]
+	found := tb.clients["windows"].Must("automation_windows", args{"operation": "find", "title": "Mousepad"}).Text
+	window := regexp.MustCompile(`"handle": ?(\d+)`).FindStringSubmatch(found)[1]
 	for name, client := range tb.clients {
 		prefix := map[string]string{"capsulate": "capsulate_"}[name]
 		schemas := schemasOf(r.T, client, prefix)
@@ -107,8 +108,10 @@ func (tb *table) fill(r rig) (coreRows []row) {
 
 // witness returns all that a row would alter.
 func (r rig) witness() string {
-	const inside = `xdotool getmouselocation; xdotool search --onlyvisible --name . getwindowname %@ getwindowgeometry %@; ls -A; cat note.txt; echo $LEAK; pgrep -c chromium; true`
-	seen := r.bed.Sh(inside) + r.bed.Must("do", "clipboard") + r.bed.Must("do", "find", "role=textbox") + r.bed.Must("snapshot", "list") + r.bed.Must("do", "lesson", "action=list")
+	const inside = `xdotool getmouselocation; xdotool search --onlyvisible --name . getwindowname %@ getwindowgeometry %@; ` +
+		`ls -A; cat note.txt; echo $LEAK; pgrep -c chromium; true`
+	seen := r.bed.Sh(inside) + r.bed.Must("do", "clipboard") + r.bed.Must("do", "find", "role=textbox") + r.bed.Must("snapshot", "list") +
+		r.bed.Must("do", "lesson", "action=list")
 	var skills struct {
 		Result struct{ Skills []struct{ Name string } }
 	}

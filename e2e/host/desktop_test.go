@@ -20,8 +20,11 @@ import (
 )
 
 // noDesktop keeps a bed from whatever desktop the tests themselves run on.
-var noDesktop = []string{"CUBICLE_BACKEND=host", "CUBICLE_NETWORK=on", "DISPLAY=", "WAYLAND_DISPLAY=", "XAUTHORITY=", "XDG_SESSION_TYPE=",
-	"DBUS_SESSION_BUS_ADDRESS=", "AT_SPI_BUS_ADDRESS=", "SESSION_MANAGER=", "XDG_RUNTIME_DIR=", "XDG_CONFIG_HOME=", "XDG_CACHE_HOME=", "XDG_DATA_HOME=", "XDG_DATA_DIRS=/usr/share"}
+var noDesktop = []string{
+	"CUBICLE_BACKEND=host", "CUBICLE_NETWORK=on", "DISPLAY=", "WAYLAND_DISPLAY=", "XAUTHORITY=", "XDG_SESSION_TYPE=",
+	"DBUS_SESSION_BUS_ADDRESS=", "AT_SPI_BUS_ADDRESS=", "SESSION_MANAGER=", "XDG_RUNTIME_DIR=", "XDG_CONFIG_HOME=",
+	"XDG_CACHE_HOME=", "XDG_DATA_HOME=", "XDG_DATA_DIRS=/usr/share",
+}
 
 // desk is an operator's desktop, with a home of its own.
 type desk struct {
@@ -62,7 +65,8 @@ func newDesk(t *testing.T, server ...string) *desk {
 	}
 	// It reaches nothing but loopback, and may run as root.
 	browser, _ := exec.LookPath("chromium")
-	d.write("bin/chromium", "#!/bin/sh\nexec "+browser+` --no-sandbox --disable-gpu --no-proxy-server --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' "$@"`)
+	d.write("bin/chromium", "#!/bin/sh\nexec "+browser+
+		` --no-sandbox --disable-gpu --no-proxy-server --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' "$@"`)
 	d.env = append(d.env, "HOME="+home, "LANG=C.UTF-8", "LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local", "GTK_USE_PORTAL=0", "NO_AT_BRIDGE=0")
 	d.display = ":" + d.start(true, append([]string{"Xvfb", "-displayfd", "1", "-screen", "0", "1100x700x24", "-nolisten", "tcp", "-noreset"}, server...)...)
 	d.env = append(d.env, "DISPLAY="+d.display)

@@ -40,7 +40,8 @@ func TestTheOperatorsDesktop(t *testing.T) {
 		entry.Must("automation_keyboard", testbed.Args{"request": testbed.Args{"operation": "type", "text": "Zoë"}})
 		entry.Must("automation_keyboard", testbed.Args{"request": testbed.Args{"operation": "hotkey", "keys": []string{"ctrl", "s"}}})
 		d.holds("entry.txt", "Zoë")
-		d.has(entry.Call("automation_system", testbed.Args{"request": testbed.Args{"operation": "start_app", "app_path": "touch trace"}}).Text, `"blocked"`, "host_exec")
+		d.has(entry.Call("automation_system", testbed.Args{"request": testbed.Args{"operation": "start_app", "app_path": "touch trace"}}).Text,
+			`"blocked"`, "host_exec")
 	})
 	d.run("a person at the console", func(d *desk) {
 		d.edit("person.txt")

@@ -115,7 +115,8 @@ func (c caller) link(args string) action.Link {
 }
 
 func (c caller) dial(address string, header http.Header, protocols ...string) (*websocket.Conn, error) {
-	conn, _, err := websocket.Dial(c.t.Context(), address, &websocket.DialOptions{HTTPClient: c.client, HTTPHeader: header, Subprotocols: protocols}) //nolint:bodyclose // Dial does.
+	options := &websocket.DialOptions{HTTPClient: c.client, HTTPHeader: header, Subprotocols: protocols}
+	conn, _, err := websocket.Dial(c.t.Context(), address, options) //nolint:bodyclose // Dial does.
 	if err == nil {
 		conn.SetReadLimit(-1)
 		c.t.Cleanup(func() { conn.CloseNow() })

@@ -43,7 +43,11 @@ func TestMCPConformance(t *testing.T) {
 	suite := testbed.NodeProgram(t, "conformance")
 	node := testbed.RecentNode(t)
 	address := withToken(t, b, "suite").keyed() + "/mcp"
-	for _, scenario := range []string{"server-initialize", "ping", "tools-list", "resources-list", "logging-set-level", "dns-rebinding-protection", "server-sse-multiple-streams"} {
+	scenarios := []string{
+		"server-initialize", "ping", "tools-list", "resources-list", "logging-set-level",
+		"dns-rebinding-protection", "server-sse-multiple-streams",
+	}
+	for _, scenario := range scenarios {
 		run := exec.CommandContext(t.Context(), node, suite, "server", "--url", address, "--scenario", scenario)
 		run.Dir = t.TempDir()
 		out, err := run.CombinedOutput()
@@ -69,7 +73,8 @@ func overMCP(t *testing.T, b *testbed.Bed) {
 		agent.Must("write_file", testbed.Args{"path": "version", "content": version})
 		testbed.Has(t, b.Sh("cat version"), version)
 		// Only the operator may do this, and the token's scope does not help.
-		testbed.Has(t, agent.Call("computer", testbed.Args{"action": "launch", "computer": "x", "folders": []string{t.TempDir() + ":/mnt"}}).Text, "permission_denied")
+		testbed.Has(t, agent.Call("computer", testbed.Args{"action": "launch", "computer": "x", "folders": []string{t.TempDir() + ":/mnt"}}).Text,
+			"permission_denied")
 		if version < "2025-11-25" {
 			continue
 		}

@@ -23,7 +23,10 @@ func TestAComputerOverHTTP(t *testing.T) {
 	for _, part := range []struct {
 		name string
 		test func(*testing.T, *testbed.Bed)
-	}{{"verbs", verbs}, {"streams", streams}, {"files", files}, {"MCP", overMCP}, {"shared files", sharedFiles}, {"shared port", sharedPort}, {"one computer", oneComputer}} {
+	}{
+		{"verbs", verbs}, {"streams", streams}, {"files", files}, {"MCP", overMCP}, {"shared files", sharedFiles},
+		{"shared port", sharedPort}, {"one computer", oneComputer},
+	} {
 		t.Run(part.name, func(t *testing.T) { part.test(t, b.With(t)) })
 	}
 }
@@ -62,9 +65,13 @@ func verbs(t *testing.T, b *testbed.Bed) {
 			t.Errorf("%.300s: %v", text, err)
 		}
 	}
-	for _, call := range []string{`write_file {"path":"rest","content":"hello"}`, `exec {"command":"cat rest"}`, `list_files {"path":"/opt"}`, `computer {"action":"list"}`,
-		`computer {"action":"catalog"}`, `console {"action":"link","ttl_s":60}`, `console {"action":"status"}`, `network {"action":"status"}`, `journal {}`, `timeline {}`,
-		`run_steps {"steps":[{"do":"read_file","path":"rest"}]}`, `token {"action":"list"}`, `serve {"action":"status"}`, `daemon {"action":"status"}`, `skill {"action":"list"}`} {
+	calls := []string{
+		`write_file {"path":"rest","content":"hello"}`, `exec {"command":"cat rest"}`, `list_files {"path":"/opt"}`, `computer {"action":"list"}`,
+		`computer {"action":"catalog"}`, `console {"action":"link","ttl_s":60}`, `console {"action":"status"}`, `network {"action":"status"}`, `journal {}`,
+		`timeline {}`, `run_steps {"steps":[{"do":"read_file","path":"rest"}]}`, `token {"action":"list"}`, `serve {"action":"status"}`,
+		`daemon {"action":"status"}`, `skill {"action":"list"}`,
+	}
+	for _, call := range calls {
 		verb, args, _ := strings.Cut(call, " ")
 		operation := api.Paths["/api/v1/verbs/"+verb].Post
 		fits(operation.RequestBody, args)
@@ -78,7 +85,8 @@ func verbs(t *testing.T, b *testbed.Bed) {
 	c.verb(413, "limit_exceeded", "exec", strings.Repeat(" ", 16<<20+1))
 	c.verb(400, "patience_s", "exec?patience_s=NaN", `{"command":"true"}`)
 	c.verb(200, `"running":true`, "exec?patience_s=0.2", `{"command":"sleep 3"}`)
-	testbed.Has(t, c.want(200, "", "GET", "/metrics", "").body, `cubicle_calls_total{verb="read_file",outcome="not_found"} 1`+"\n", `cubicle_computers{state="running"} 1`+"\n",
+	testbed.Has(t, c.want(200, "", "GET", "/metrics", "").body, `cubicle_calls_total{verb="read_file",outcome="not_found"} 1`+"\n",
+		`cubicle_computers{state="running"} 1`+"\n",
 		`cubicle_call_duration_seconds_count{verb="write_file"} 1`+"\n", `cubicle_calls_total{verb="attach",outcome="ok"} 1`+"\n", "cubicle_viewers 0\n")
 }
 
@@ -141,7 +149,8 @@ func oneComputer(t *testing.T, b *testbed.Bed) {
 	c.verb(200, "", "snapshot", `{"action":"save","name":"own","computer":"mine"}`)
 	job := regexp.MustCompile(`steps-\w+`).FindString(all.verb(200, "steps-", "run_steps?patience_s=0.1", `{"steps":[{"do":"exec","command":"sleep 600"}]}`))
 	testbed.Lacks(t, c.verb(200, "mine", "computer", `{"action":"list"}`)+c.verb(200, "own", "snapshot", `{"action":"list"}`)+
-		c.verb(404, "", "computer", `{"action":"status","computer":"spare"}`)+c.verb(404, "", "snapshot", `{"action":"restore","computer":"mine","name":"x"}`), "default", "theirs")
+		c.verb(404, "", "computer", `{"action":"status","computer":"spare"}`)+c.verb(404, "", "snapshot", `{"action":"restore","computer":"mine","name":"x"}`),
+		"default", "theirs")
 	c.verb(403, "computer=mine", "exec", `{"command":"touch reached"}`)
 	c.verb(404, "", "snapshot", `{"action":"fork","name":"theirs","as":"spare"}`)
 	c.verb(404, "", "process", `{"action":"kill","computer":"mine","job":"`+job+`"}`)

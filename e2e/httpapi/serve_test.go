@@ -123,7 +123,8 @@ func TestServeMovesARunningDaemon(t *testing.T) {
 		t.Errorf("%+v", link)
 	}
 	mate := caller{t: t, client: proxy.Client(), base: proxy.URL}
-	testbed.Has(t, mate.want(200, "control", "POST", "/api/v1/session", `{"key":"`+path+`"}`, "Host", "cubicle.test", "Origin", "https://cubicle.test").header.Get("Set-Cookie"),
+	testbed.Has(t, mate.want(200, "control", "POST", "/api/v1/session", `{"key":"`+path+`"}`,
+		"Host", "cubicle.test", "Origin", "https://cubicle.test").header.Get("Set-Cookie"),
 		"Secure", "HttpOnly", "SameSite=Strict")
 
 	pair, folder := proxy.TLS.Certificates[0], t.TempDir()

@@ -83,8 +83,10 @@ func TestTheActionsScript(t *testing.T) {
 		echo '{"inputs": {"who": {"type": "string"}}, "procedures": {"main": {"steps": [
 			{"do": "write_file", "path": "out/greeting", "content": "Hello {{who}}"}]}}}' >greet/cubicle/skill.json`)
 	const who = `a=b "$(id)"`
-	with := map[string]string{"template": "headless", "network": "off", "copy-in": "site", "copy-out": "out", "skill": "greet", "inputs": "\r\nwho=" + who + "\r\n",
-		"run": "mkdir out\r\ncp .in out/in\r\nln -s /etc/passwd out/link\r\necho ::error::forged\r\n"}
+	with := map[string]string{
+		"template": "headless", "network": "off", "copy-in": "site", "copy-out": "out", "skill": "greet", "inputs": "\r\nwho=" + who + "\r\n",
+		"run": "mkdir out\r\ncp .in out/in\r\nln -s /etc/passwd out/link\r\necho ::error::forged\r\n",
+	}
 	log, code, results := runAction(t, b, workspace, with)
 	if code != 0 || !regexp.MustCompile(`(?s)^::stop-commands::\w{32}\n.*::error::forged.*\n::\w{32}::\n$`).MatchString(log) || strings.Contains(log, "#k=") {
 		t.Fatalf("exit code %d:\n%s", code, log)

@@ -33,7 +33,8 @@ func TestConnectWritesWhereEachClientReads(t *testing.T) {
 	if got := sh(t, home, `grep -c mine dotfile; stat -c %a dotfile .claude.json; readlink .cursor/mcp.json`); got != "1\n640\n600\n../dotfile\n" {
 		t.Errorf("the user's file: %s", got)
 	}
-	if r := b.Run("connect", "cursor", "--file", home+"/broken"); r.Code != 1 || !strings.Contains(r.Stderr, "broken is unchanged") || sh(t, home, "cat broken") != "{\n" {
+	r := b.Run("connect", "cursor", "--file", home+"/broken")
+	if r.Code != 1 || !strings.Contains(r.Stderr, "broken is unchanged") || sh(t, home, "cat broken") != "{\n" {
 		t.Errorf("a broken file: %+v", r)
 	}
 }

@@ -94,7 +94,8 @@ func TestPresence(t *testing.T) {
 	packed := t.TempDir()
 	refused(bed.With(t, "PATH="+packed).Run("presence", "install"), "npm is not on PATH")
 	refused(bed.Run("presence", "install", "--from", packed), "cannot be read")
-	for file, name := range map[string]string{"vladmandic-human-3.3.6.tgz": "@vladmandic/human", "tensorflow-tfjs-backend-wasm-4.22.0.tgz": "@tensorflow/tfjs-backend-wasm"} {
+	archives := map[string]string{"vladmandic-human-3.3.6.tgz": "@vladmandic/human", "tensorflow-tfjs-backend-wasm-4.22.0.tgz": "@tensorflow/tfjs-backend-wasm"}
+	for file, name := range archives {
 		if err := os.WriteFile(filepath.Join(packed, file), pack(t, name, true), 0o600); err != nil {
 			t.Fatal(err)
 		}

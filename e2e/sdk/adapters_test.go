@@ -98,7 +98,8 @@ func anthropicToolset(r rig) {
 		`double_click {"coordinate": [100, 100]}`, `triple_click {"coordinate": [200, 100], "text": "ctrl+shift"}`,
 		`left_click_drag {"start_coordinate": [300, 100], "coordinate": [400, 200]}`,
 		`left_mouse_down {}`, `mouse_move {"coordinate": [600, 300]}`, `left_mouse_up {}`,
-		`scroll {"coordinate": [700, 300], "scroll_direction": "down", "scroll_amount": 2}`, `scroll {"scroll_direction": "left", "scroll_amount": 1, "text": "ctrl"}`,
+		`scroll {"coordinate": [700, 300], "scroll_direction": "down", "scroll_amount": 2}`,
+		`scroll {"scroll_direction": "left", "scroll_amount": 1, "text": "ctrl"}`,
 		`type {"text": "hi"}`, `key {"text": "Page_Down", "repeat": 2}`, `hold_key {"text": "x", "duration": 0.2}`, `wait {"duration": 0.1}`)))
 	r.saw(clicks(1, "640,320", 1), clicks(3, "2559,1439", 1), clicks(2, "0,0", 1), clicks(1, "128,128", 2),
 		"+Control_L +Shift_L", clicks(1, "256,128 control shift", 3), "-Shift_L -Control_L",
@@ -148,7 +149,8 @@ func anthropicSingleTool(r rig) {
 		return r.whole(r.pc.Anthropic(client.AdapterOptions{MaxEdge: maxEdge}).Run(ctx, content))
 	}
 	r.equal(brief(run(0, `{"action": "left_click", "coordinate": [728, 409], "key": "shift"}`).Results...),
-		`{"content":[{"text":"OK","type":"text"},{"source":{"data":"1456x819","media_type":"image/png","type":"base64"},"type":"image"}],"tool_use_id":"u","type":"tool_result"}`)
+		`{"content":[{"text":"OK","type":"text"},{"source":{"data":"1456x819","media_type":"image/png","type":"base64"},"type":"image"}],`+
+			`"tool_use_id":"u","type":"tool_result"}`)
 	run(1280, `{"action": "left_click_drag", "coordinate": [100, 200]}`)
 	r.saw("+Shift_L", clicks(1, "1280,720 shift", 1), "-Shift_L", "press1 1280,720 release1 201,401")
 }
@@ -158,7 +160,8 @@ func openAIActions(r rig) {
 	ctx, openAI := r.Context(), r.pc.OpenAI(client.AdapterOptions{})
 	r.equal(string(must(r.pc.OpenAI(client.AdapterOptions{Version: "computer_use_preview"}).Tool(ctx))(r).Tool),
 		`{"display_height":900,"display_width":1600,"environment":"linux","type":"computer_use_preview"}`)
-	const output = `{"call_id":"c","output":{"detail":"original","image_url":"data:image/png;base64,1600x900","type":"computer_screenshot"},"type":"computer_call_output"}`
+	const output = `{"call_id":"c",` +
+		`"output":{"detail":"original","image_url":"data:image/png;base64,1600x900","type":"computer_screenshot"},"type":"computer_call_output"}`
 	r.equal(brief(r.whole(openAI.Run(ctx, computerCall(`"pending_safety_checks": [], "actions": [
 		{"type": "click", "button": "wheel", "x": 100, "y": 100, "keys": null}, {"type": "click", "button": "back", "x": 100, "y": 100, "keys": ["CTRL"]},
 		{"type": "double_click", "x": 200, "y": 100}, {"type": "drag", "path": [{"x": 300, "y": 100}, {"x": 350, "y": 300}, {"x": 400, "y": 200}]},
@@ -168,16 +171,19 @@ func openAIActions(r rig) {
 		"up 800,160 up 800,160 right 800,160", "+Control_L +a -a -Control_L +b -b +o -o +k -k")
 	r.equal(fmt.Sprint(*must(r.pc.Window(ctx, action.WindowRequest{Action: "list"}))(r).Result.Pointer), "{960 800}")
 
-	turn := must(openAI.Run(ctx, computerCall(`"actions": [{"type": "type", "text": "a"}, {"type": "keypress", "keys": ["WARP"]}, {"type": "type", "text": "b"}]`)))(r)
+	turn := must(openAI.Run(ctx, computerCall(`"actions": [{"type": "type", "text": "a"}, {"type": "keypress", "keys": ["WARP"]}, `+
+		`{"type": "type", "text": "b"}]`)))(r)
 	r.refused(turn.Error, action.Invalid, `no key "warp"`)
 	r.equal(brief(turn.Input...), output, fmt.Sprintf(`{"content":%q,"role":"user","type":"message"}`,
 		"Action 2 of the computer call c failed, and those after it were not carried out. "+turn.Error.Error()))
 
-	checked := computerCall(`"action": {"type": "type", "text": "c"}, "pending_safety_checks": [{"id": "s1"}, {"id": "s2", "code": "sensitive_domain", "message": "A bank"}]`)
+	checked := computerCall(`"action": {"type": "type", "text": "c"}, ` +
+		`"pending_safety_checks": [{"id": "s1"}, {"id": "s2", "code": "sensitive_domain", "message": "A bank"}]`)
 	_, err := openAI.Run(ctx, checked, "s1")
 	r.refused(err, action.Denied, `"s2" is pending: "A bank"`)
 	r.saw("+a -a")
 	r.equal(brief(r.whole(openAI.Run(ctx, checked, "s1", "s2", "s3")).Input...),
-		`{"acknowledged_safety_checks":[{"id":"s1"},{"id":"s2","code":"sensitive_domain","message":"A bank"}],`+strings.Replace(output[1:], `"detail":"original",`, "", 1))
+		`{"acknowledged_safety_checks":[{"id":"s1"},{"id":"s2","code":"sensitive_domain","message":"A bank"}],`+
+			strings.Replace(output[1:], `"detail":"original",`, "", 1))
 	r.saw("+c -c")
 }

@@ -67,7 +67,10 @@ func anthropicLoop(r rig) {
 	}
 	const use = `{"type": "tool_use", "toolset_name": "computer", `
 	url := r.script("/v1/messages",
-		cue{[]string{`"tools":[{"type":"computer_toolset_20260801"}]`, "Click the red square"}, message("tool_use", use+`"id": "u1", "name": "screenshot", "input": {}}`)},
+		cue{
+			[]string{`"tools":[{"type":"computer_toolset_20260801"}]`, "Click the red square"},
+			message("tool_use", use+`"id": "u1", "name": "screenshot", "input": {}}`),
+		},
 		cue{[]string{`"data":"2000x1125"`, `"tool_use_id":"u1","toolset_name":"computer"`},
 			message("tool_use", `{"type": "text", "text": "There."}, `+use+`"id": "u2", "name": "left_click", "input": {"coordinate": [X, Y]}}`)},
 		cue{[]string{`[{"text":"OK","type":"text"}],"tool_use_id":"u2"`}, message("end_turn", `{"type": "text", "text": "Done."}`)})
@@ -98,7 +101,10 @@ func openAILoop(r rig) {
 		"Safety check: Is this the right page?\nGo on? [y/N]\nDone.\n")
 	r.hitTheSquare()
 
-	out, err := loop("", cue{first, response("r1", call+`"call_id": "c1", "pending_safety_checks": `+check+`, "actions": [{"type": "type", "text": "no"}]}`)}).CombinedOutput()
+	out, err := loop("", cue{
+		first,
+		response("r1", call+`"call_id": "c1", "pending_safety_checks": `+check+`, "actions": [{"type": "type", "text": "no"}]}`),
+	}).CombinedOutput()
 	if err == nil || !strings.Contains(string(out), "nothing was done, because the safety check") {
 		r.Errorf("with no one to ask, the loop ended with %v:\n%s", err, out)
 	}

@@ -109,7 +109,8 @@ func (r rig) install() {
 	r.must(r.command(uv, "venv", "--offline", "--no-cache", "--python", must(exec.LookPath("python3"))(r)))
 	r.must(r.command(uv, "pip", "install", "--offline", "--no-cache", filepath.Join(dist, "cubicle_sdk-"+daemon.Release+"-py3-none-any.whl")))
 	r.check(os.WriteFile(filepath.Join(r.project, "package.json"), []byte(`{"type": "module"}`), 0o644))
-	r.must(r.command("npm", "install", "--offline", "--no-audit", "--no-fund", "--no-update-notifier", filepath.Join(dist, "cubicle-computer-sdk-"+daemon.Release+".tgz")))
+	r.must(r.command("npm", "install", "--offline", "--no-audit", "--no-fund", "--no-update-notifier",
+		filepath.Join(dist, "cubicle-computer-sdk-"+daemon.Release+".tgz")))
 	for _, name := range []string{"ai", "@ai-sdk", "@langchain", "langchain", "@anthropic-ai", "openai"} {
 		r.check(os.Symlink(filepath.Join(testbed.Root(), "node_modules", name), filepath.Join(r.project, "node_modules", name)))
 	}

@@ -45,7 +45,8 @@ func TestEnvironmentsAndRehearsals(t *testing.T) {
 	if saved := r.bed.Must("snapshot", "list"); strings.Count(saved, "skill-report") != 1 {
 		r.Fatalf("the snapshots are:\n%s", saved)
 	}
-	failed := r.settled(r.skill(`{"action": "rehearse", "name": "report", "inputs": {"month": "June"}}`), `failed, at check "writes", step 2 of 2`, "start again with keep")
+	failed := r.settled(r.skill(`{"action": "rehearse", "name": "report", "inputs": {"month": "June"}}`),
+		`failed, at check "writes", step 2 of 2`, "start again with keep")
 	r.refused("needs nothing", `{"action": "skip", "run": %q}`, failed)
 	r.refused("failed its rehearsal", `{"action": "approve", "name": "report", "version": 2}`)
 	r.wantInbox("report", "rehearsal_failed fingerprint_drift")

@@ -33,7 +33,8 @@ const sayHello = `{"procedures": {"main": {"steps": [{"do": "say", "text": "hell
 
 func versionsAreKept(r rig) {
 	r.has(r.skill(`{"action": "help"}`), "rehearse(name*", `"do": "ask"`)
-	r.skill(`{"action": "save", "name": "Greet People", "description": "Says: hello", "instructions": "Be kind.", "spec": %s, "files": [{"path": "a.txt", "content": "A"}]}`, sayHello)
+	r.skill(`{"action": "save", "name": "Greet People", "description": "Says: hello", "instructions": "Be kind.", `+
+		`"spec": %s, "files": [{"path": "a.txt", "content": "A"}]}`, sayHello)
 	first := r.cli("skill", "get", "greet-people", "1").Content
 	r.skill(`{"action": "save", "name": "greet-people", "spec": {"traps": [{"title": "Mondays"}]}, "files": [{"path": "b.txt", "content": "B"}]}`)
 	r.skill(`{"action": "save", "name": "greet-people", "instructions": "Be brief.", "state": "draft", "files": [{"path": "a.txt", "delete": true}]}`)
@@ -214,9 +215,15 @@ func importsTheSame(r rig) {
 		}
 	}
 	for how, files := range map[string][]string{
-		"from Windows": {`Paint\`, "", `Paint\skill.MD`, windows(page), `Paint\Capsulate\Skill.JSON`, windows(spec), `Paint\bin\go.sh`, windows(script), `Paint\a.png`, picture, `Paint\Thumbs.db`, "x"},
-		"from a Mac":   {"x/paint/SKILL.md", page, "x/paint/capsulate/skill.json", spec, "x/paint/bin/go.sh", script, "x/paint/a.png", picture, "__MACOSX/._SKILL.md", "x"},
-		"as UTF-16":    {"./SKILL.md", utf16(page), "./capsulate/skill.json", utf16(spec), "./bin/go.sh", script, "./a.png", picture},
+		"from Windows": {
+			`Paint\`, "", `Paint\skill.MD`, windows(page), `Paint\Capsulate\Skill.JSON`, windows(spec),
+			`Paint\bin\go.sh`, windows(script), `Paint\a.png`, picture, `Paint\Thumbs.db`, "x",
+		},
+		"from a Mac": {
+			"x/paint/SKILL.md", page, "x/paint/capsulate/skill.json", spec,
+			"x/paint/bin/go.sh", script, "x/paint/a.png", picture, "__MACOSX/._SKILL.md", "x",
+		},
+		"as UTF-16": {"./SKILL.md", utf16(page), "./capsulate/skill.json", utf16(spec), "./bin/go.sh", script, "./a.png", picture},
 	} {
 		r.skill(`{"action": "import", "zip_b64": %q}`, zipped(r, files...))
 		same(how)

@@ -31,7 +31,8 @@ func TestRuns(t *testing.T) {
 func replay(r rig) {
 	r.save("log", `{"procedures": {"add": {"params": {"line": {"required": true}}, "steps": [
 		{"do": "exec", "command": "echo {{line}} >>replay; wc -l <replay | tr -d '\\n'", "save": {"lines": "stdout"}}]}}}`)
-	r.skill(`{"action": "save", "name": "order", "description": "Orders.", "files": [{"path": "bin/total.sh", "content": "echo $(($1 * 3)) >>replay\r\n"}], "spec": {
+	r.skill(`{"action": "save", "name": "order", "description": "Orders.", ` +
+		`"files": [{"path": "bin/total.sh", "content": "echo $(($1 * 3)) >>replay\r\n"}], "spec": {
 		"inputs": {"who": {"type": "string", "required": true}, "count": {"type": "integer", "default": 2}},
 		"procedures": {
 			"main": {"steps": [
@@ -140,7 +141,8 @@ func (r rig) untilFile(path string) {
 }
 
 func queueAndCancel(r rig) {
-	slow := runID.FindString(r.skill(`{"action": "run", "wait_s": 0, "steps": [{"do": "exec", "command": "echo $$ >slow; exec sleep 100"}, {"do": "exec", "command": "touch late"}]}`))
+	slow := runID.FindString(r.skill(`{"action": "run", "wait_s": 0, "steps": [{"do": "exec", "command": "echo $$ >slow; exec sleep 100"}, ` +
+		`{"do": "exec", "command": "touch late"}]}`))
 	r.untilFile("slow")
 	next := r.skill(`{"action": "run", "wait_s": 0.2, "steps": [{"do": "exec", "command": "touch next"}]}`)
 	r.has(next, "queued")
@@ -148,7 +150,8 @@ func queueAndCancel(r rig) {
 	r.settled(next, "succeeded")
 	r.bed.Sh("test ! -e late && test -e next && kill $(cat slow)")
 
-	halted := r.skill(`{"action": "run", "wait_s": 0, "steps": [{"do": "exec", "command": "touch halted; sleep 100", "optional": true}, {"do": "exec", "command": "touch late"}]}`)
+	halted := r.skill(`{"action": "run", "wait_s": 0, "steps": [{"do": "exec", "command": "touch halted; sleep 100", "optional": true}, ` +
+		`{"do": "exec", "command": "touch late"}]}`)
 	r.untilFile("halted")
 	r.bed.Must("stop-all")
 	id := r.settled(halted, "needs_help (interrupted)")
@@ -174,7 +177,10 @@ func confined(r rig) {
 		}
 	}
 	r.bed.Must("runs", "cancel", others)
-	reply, err := r.as(token, &action.SkillRequest{Action: "run", Steps: []action.Step{{"do": "ask", "question": "?"}, {"do": "computer", "action": "launch", "computer": "wider"}}})
+	reply, err := r.as(token, &action.SkillRequest{
+		Action: "run",
+		Steps:  []action.Step{{"do": "ask", "question": "?"}, {"do": "computer", "action": "launch", "computer": "wider"}},
+	})
 	if err != nil {
 		r.Fatal(err)
 	}

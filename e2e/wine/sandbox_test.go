@@ -29,7 +29,8 @@ func linuxHost(t *testing.T, settings ...string) (_ *pc, folder string) {
 	t.Cleanup(func() {
 		endGuest()
 		must(t, wipeGuest())
-		testbed.Tool(t, "", "wine", "reg", "add", `HKCU\Software\Microsoft\Windows\CurrentVersion\Internet Settings`, "/v", "ProxyEnable", "/t", "REG_DWORD", "/d", "0", "/f")
+		testbed.Tool(t, "", "wine", "reg", "add", `HKCU\Software\Microsoft\Windows\CurrentVersion\Internet Settings`,
+			"/v", "ProxyEnable", "/t", "REG_DWORD", "/d", "0", "/f")
 	})
 	bed := testbed.Bare(t, append(settings, "PATH="+folder+":"+os.Getenv("PATH"))...)
 	testbed.Tool(t, folder, "cp", bed.Binary, "cubicle")

@@ -85,7 +85,8 @@ func TestWindowsIsInstalledInAVirtualMachine(t *testing.T) {
 		text, _ := os.ReadFile(filepath.Join(disc, file))
 		return regexp.MustCompile("<" + name + ">(.*?)<").FindStringSubmatch(strings.ReplaceAll(string(text), "\x00", ""))[1]
 	}
-	if said, err := inGuest(strings.Fields(element("autounattend.xml", "CommandLine"))...).CombinedOutput(); err != nil || bytes.Contains(said, []byte("not installed")) {
+	commandLine := strings.Fields(element("autounattend.xml", "CommandLine"))
+	if said, err := inGuest(commandLine...).CombinedOutput(); err != nil || bytes.Contains(said, []byte("not installed")) {
 		t.Fatalf("the first logon: %v\n%s", err, said)
 	}
 	task := append([]string{element("task.xml", "Command")}, strings.Fields(element("task.xml", "Arguments"))...)

@@ -120,7 +120,8 @@ func (a *app) runs(work func(ctx context.Context, args []string) error, fields .
 		}
 		if err := a.load(); err != nil {
 			// A slip in the settings must not keep anyone from stopping what runs.
-			if cmd.Name() != "stop-all" && cmd.Name() != "down" && cmd.CommandPath() != "cubicle approve revoke" || a.client == nil || a.client.Status(cmd.Context()) == nil {
+			stops := cmd.Name() == "stop-all" || cmd.Name() == "down" || cmd.CommandPath() == "cubicle approve revoke"
+			if !stops || a.client == nil || a.client.Status(cmd.Context()) == nil {
 				return err
 			}
 			a.sayf("cubicle: %v", err)

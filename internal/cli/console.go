@@ -12,7 +12,10 @@ import (
 
 func (a *app) consoleCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "console [NAME]", Short: "Open the console in a browser, or make a link for someone else", Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeComputers,
+		Use:               "console [NAME]",
+		Short:             "Open the console in a browser, or make a link for someone else",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeComputers,
 		Example: `  cubicle console
   cubicle console work --view --ttl 30m`,
 	}

@@ -22,7 +22,8 @@ func (a *app) doCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "do VERB [JSON | KEY=VALUE... | -]",
 		Short: "Call any verb, as an agent's tool would",
-		Long:  "Call any verb. Its arguments are one JSON object, KEY=VALUE pairs, or - for JSON on standard input.\n\nThe verbs: " + strings.Join(verbNames(), ", ") + ".",
+		Long: "Call any verb. Its arguments are one JSON object, KEY=VALUE pairs, or - for JSON on standard input.\n\n" +
+			"The verbs: " + strings.Join(verbNames(), ", ") + ".",
 		Example: `  cubicle do look
   cubicle do click name=Applications
   cubicle do look show=screenshot -o screen.png

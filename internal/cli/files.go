@@ -56,7 +56,8 @@ func (a *app) readJSON(path string, into any) error {
 		return err
 	}
 	if err := json.Unmarshal([]byte(text), into); err != nil {
-		return action.Errorf(action.Invalid, "%s does not hold the JSON that is wanted: %v", path, err).Then("steps are a list of objects, and anything else is one object")
+		return action.Errorf(action.Invalid, "%s does not hold the JSON that is wanted: %v", path, err).
+			Then("steps are a list of objects, and anything else is one object")
 	}
 	return nil
 }

@@ -17,7 +17,10 @@ import (
 func (a *app) traceCommand() *cobra.Command {
 	r, file := &action.TraceRequest{}, ""
 	cmd := &cobra.Command{
-		Use: "trace [NAME]", Short: "Write one HTML file that replays what was done on a computer", Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeComputers,
+		Use:               "trace [NAME]",
+		Short:             "Write one HTML file that replays what was done on a computer",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeComputers,
 		RunE: a.runs(func(ctx context.Context, _ []string) error {
 			if err := action.FoldComputer(r); err != nil {
 				return err

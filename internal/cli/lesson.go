@@ -69,7 +69,8 @@ func (a *app) lessonCommand() *cobra.Command {
 		RunE: a.runs(func(ctx context.Context, args []string) error {
 			n, err := strconv.Atoi(args[1])
 			if err != nil {
-				return action.Errorf(action.Invalid, "%s is not a keyframe's number", action.Quote(args[1])).Then("count from 1; `cubicle lesson get --json` gives each step's")
+				return action.Errorf(action.Invalid, "%s is not a keyframe's number", action.Quote(args[1])).
+					Then("count from 1; `cubicle lesson get --json` gives each step's")
 			}
 			reply, err := a.call(ctx, &action.LessonRequest{Action: "frame", Lesson: args[0], Frame: n})
 			if err != nil {

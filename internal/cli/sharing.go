@@ -68,7 +68,10 @@ func (a *app) sayCommand() *cobra.Command {
 }
 
 func (a *app) handoffCommand() *cobra.Command {
-	cmd, request := a.sharingCommand(&cobra.Command{Use: "handoff [NAME] NOTE", Short: "Ask a person to take a screen, and wait until they hand it back"}, readNote("handoff"))
+	cmd, request := a.sharingCommand(&cobra.Command{
+		Use:   "handoff [NAME] NOTE",
+		Short: "Ask a person to take a screen, and wait until they hand it back",
+	}, readNote("handoff"))
 	cmd.Flags().BoolVar(&request.Private, "private", false, "let no agent see the computer until then")
 	cmd.RunE = a.runs(func(ctx context.Context, _ []string) error {
 		reply, asked, err := callFor[*action.ConsoleResult](ctx, a, request)

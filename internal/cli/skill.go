@@ -24,11 +24,17 @@ func (a *app) skillCommands() []*cobra.Command {
 }
 
 func (a *app) skillCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "skill", Aliases: []string{"skills"}, Short: "Keep, rehearse and approve the jobs that replay with no model", Args: cobra.NoArgs, RunE: showHelp,
+	cmd := &cobra.Command{
+		Use:     "skill",
+		Aliases: []string{"skills"},
+		Short:   "Keep, rehearse and approve the jobs that replay with no model",
+		Args:    cobra.NoArgs,
+		RunE:    showHelp,
 		Example: `  cubicle skill import ./export-invoices
   cubicle skill rehearse export-invoices 2
   cubicle skill approve export-invoices 2
-  cubicle run export-invoices --launch -i month=2026-11`}
+  cubicle run export-invoices --launch -i month=2026-11`,
+	}
 	r := &action.SkillRequest{}
 	// A subcommand takes NAME and VERSION, as far as its use says.
 	sub := func(use, short string, least, most int, work func(context.Context) error) *cobra.Command {
@@ -152,7 +158,10 @@ func zipOf(path string) ([]byte, error) {
 
 func (a *app) exportSkillCommand() *cobra.Command {
 	r, to := &action.SkillRequest{Action: "export"}, "."
-	cmd := &cobra.Command{Use: "export NAME [FOLDER|FILE.zip]", Short: "Write a skill as a zip, or as a folder of its name inside FOLDER", Args: cobra.RangeArgs(1, 2),
+	cmd := &cobra.Command{
+		Use:   "export NAME [FOLDER|FILE.zip]",
+		Short: "Write a skill as a zip, or as a folder of its name inside FOLDER",
+		Args:  cobra.RangeArgs(1, 2),
 		RunE: shows(a, r, func(reply *action.Reply, result *action.SkillResult) error {
 			place, err := writeSkill(result.Zip, result.Version.Skill, to)
 			if err != nil {
@@ -160,7 +169,8 @@ func (a *app) exportSkillCommand() *cobra.Command {
 			}
 			result.Zip, result.Summary = nil, fmt.Sprintf("Exported %s v%d to %s.", result.Version.Skill, result.Version.Version, place)
 			return a.printReply(reply)
-		}, &r.Name, &to)}
+		}, &r.Name, &to),
+	}
 	cmd.Flags().IntVar(&r.Version, "version", 0, "default: the current one")
 	return cmd
 }

@@ -17,7 +17,11 @@ func (a *app) tokenCommand() *cobra.Command {
 		Use: "list", Aliases: []string{"ls"}, Short: "List the tokens, without their keys", Args: cobra.NoArgs,
 		RunE: shows(a, &action.TokenRequest{Action: "list"}, a.printCredentials),
 	}, &cobra.Command{
-		Use: "revoke NAME", Aliases: []string{"rm"}, Short: "End a token, its open calls, and the links that it made", Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+		Use:               "revoke NAME",
+		Aliases:           []string{"rm"},
+		Short:             "End a token, its open calls, and the links that it made",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.runs(func(ctx context.Context, args []string) error {
 			return a.callAndPrint(ctx, &action.TokenRequest{Action: "revoke", Name: strings.TrimPrefix(args[0], "token:")})
 		}),
@@ -60,7 +64,10 @@ func (a *app) linksCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "links", Short: "List or revoke links and signed-in browsers", Args: cobra.NoArgs, RunE: list}
 	cmd.PersistentFlags().StringVarP(&request.Only, "computer", "c", "", "only this computer's")
 	revoke := &cobra.Command{
-		Use: "revoke ID|--all", Aliases: []string{"rm"}, Short: "End a link or a browser's session, and close its streams", ValidArgsFunction: cobra.NoFileCompletions,
+		Use:               "revoke ID|--all",
+		Aliases:           []string{"rm"},
+		Short:             "End a link or a browser's session, and close its streams",
+		ValidArgsFunction: cobra.NoFileCompletions,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 || (len(args) == 1) == request.All {
 				return errors.New("give one id from `cubicle links`, or --all")

@@ -82,7 +82,8 @@ func (a *app) welcome(ctx context.Context, binary string, reply *action.Reply) e
 		fmt.Fprintf(&text, "Watch it in the console. This link works once; `cubicle console` makes another:\n\n  %s\n\n", console.URL)
 		defer a.browse(ctx, console.URL)
 	}
-	fmt.Fprintf(&text, "Run `cubicle connect CLIENT` for one of %s.\nFor another MCP client, add this to its configuration:\n\n", strings.Join(connect.Names(), ", "))
+	fmt.Fprintf(&text, "Run `cubicle connect CLIENT` for one of %s.\nFor another MCP client, add this to its configuration:\n\n",
+		strings.Join(connect.Names(), ", "))
 	if err := writeJSON(&text, map[string]any{"mcpServers": servers}); err != nil {
 		return err
 	}

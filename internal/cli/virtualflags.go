@@ -71,7 +71,8 @@ func newVirtualEntry(into *pflag.FlagSet) *virtualEntry {
 func (e *virtualEntry) unused() (err error) {
 	e.flags.VisitAll(func(flag *pflag.Flag) {
 		if flag.Changed {
-			err = action.Errorf(action.Invalid, "--%s goes with --tools %s only", flag.Name, virtualcomputer.Name).Then("leave it out; `cubicle serve` offers every toolset over HTTP")
+			err = action.Errorf(action.Invalid, "--%s goes with --tools %s only", flag.Name, virtualcomputer.Name).
+				Then("leave it out; `cubicle serve` offers every toolset over HTTP")
 		}
 	})
 	return err
@@ -85,13 +86,16 @@ func (e *virtualEntry) read() error {
 	e.transport, e.engine = strings.ToLower(strings.TrimSpace(e.transport)), strings.ToLower(strings.TrimSpace(e.engine))
 	switch stdio := e.transport == "stdio"; {
 	case len(e.runFlags) > 0:
-		return refuse("--docker-run-flag could undo the computer's isolation", "use --cpu and --memory, `cubicle launch --help` for folders and volumes, and `cubicle port` for ports")
+		return refuse("--docker-run-flag could undo the computer's isolation",
+			"use --cpu and --memory, `cubicle launch --help` for folders and volumes, and `cubicle port` for ports")
 	case e.image != originalImage:
-		return refuse("--image cannot be used, since a computer needs Cubicle's own desktop", "set CUBICLE_PACKAGES or CUBICLE_TEMPLATE, or CUBICLE_DOCKER_BASE for another Debian base")
+		return refuse("--image cannot be used, since a computer needs Cubicle's own desktop",
+			"set CUBICLE_PACKAGES or CUBICLE_TEMPLATE, or CUBICLE_DOCKER_BASE for another Debian base")
 	case !stdio && e.transport != "http":
 		return refuse("--transport cannot be "+action.Quote(e.transport), "give stdio or http")
 	case e.anonymous || !stdio && e.site.Token == "":
-		return refuse("HTTP without a token would give the computer to every program that reaches the port", "give --auth-token or KILNTAINERS_AUTH_TOKEN, and leave --allow-unauthenticated-http out")
+		return refuse("HTTP without a token would give the computer to every program that reaches the port",
+			"give --auth-token or KILNTAINERS_AUTH_TOKEN, and leave --allow-unauthenticated-http out")
 	case stdio && (e.host != "127.0.0.1" || e.flags.Changed("port")):
 		return refuse("--host and --port go with --transport http", "set the console's address with `cubicle serve --listen HOST:PORT`")
 	case e.port < 0 || e.port > 65535:

@@ -52,7 +52,8 @@ func TestMissingPackages(t *testing.T) {
 	debian := map[string]string{"/etc/debian_version": "12"}
 	h, fix := pretend(t, debian, "sudo", "apt-get", "mount", "tar", "mmdebstrap")
 	f := h.packages()
-	if ran := fix(f); !strings.HasPrefix(ran, "apt-get update\n") || !strings.HasSuffix(ran, " runc uidmap\n") || !strings.Contains(f.Cure, "sudo apt-get update") {
+	ran := fix(f)
+	if !strings.HasPrefix(ran, "apt-get update\n") || !strings.HasSuffix(ran, " runc uidmap\n") || !strings.Contains(f.Cure, "sudo apt-get update") {
 		t.Errorf("ran %q for %+v", ran, f)
 	}
 	h, _ = pretend(t, debian, "apt-get")

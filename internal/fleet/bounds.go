@@ -99,7 +99,8 @@ func callGuest(ctx context.Context, session *link.Session, call action.Call, lim
 	}
 	// Output and errors each get the budget, and an effect comes on top.
 	if size, limit := len(reply.Text()), 2*limits.TextBytes(call.Budget)+textSlack; size > limit {
-		return nil, action.Errorf(action.Failed, "the computer's answer to %s broke the rules (%d bytes of text; the most is %d) and was dropped", call.Verb.Name, size, limit).
+		return nil, action.Errorf(action.Failed, "the computer's answer to %s broke the rules (%d bytes of text; the most is %d) and was dropped",
+			call.Verb.Name, size, limit).
 			Then("check the computer's state before you repeat it")
 	}
 	if reply.Image != nil {

@@ -75,7 +75,13 @@ func (r *reader) sendScreen(sc *screen) {
 }
 
 func (s *Screens) follow(ctx context.Context, call *action.Call, request *action.EventsRequest) (*action.Reply, error) {
-	r := &reader{only: strings.ToLower(strings.TrimSpace(request.Only)), screenOnly: request.ScreenOnly, work: request.Work, actor: call.Actor, queue: make(chan action.Event, backlog)}
+	r := &reader{
+		only:       strings.ToLower(strings.TrimSpace(request.Only)),
+		screenOnly: request.ScreenOnly,
+		work:       request.Work,
+		actor:      call.Actor,
+		queue:      make(chan action.Event, backlog),
+	}
 	ctx, r.cancel = context.WithCancelCause(ctx)
 	defer r.cancel(nil)
 	unsubscribe := s.opts.Events.Subscribe(r.send)

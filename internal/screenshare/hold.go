@@ -116,7 +116,8 @@ func (s *Screens) take(sc *screen, actor action.Actor, name string) error {
 	}
 	// One who is there, or has only just lost the connection to a private screen, keeps it.
 	if other := sc.Holder; other.Person != "" && other.Person != actor.Person && !actor.Operator && (sc.until.IsZero() || sc.private()) {
-		return action.Errorf(action.HumanInControl, "%s holds the screen", action.Quote(other.Name)).Then("ask them to hand it back; the owner can take it from anyone")
+		return action.Errorf(action.HumanInControl, "%s holds the screen", action.Quote(other.Name)).
+			Then("ask them to hand it back; the owner can take it from anyone")
 	}
 	if sc.heldBy(actor.Person) {
 		name = cmp.Or(name, sc.Holder.Name)

@@ -169,7 +169,8 @@ func TestAHolderKeepsTheScreenUntilTheyLeave(t *testing.T) {
 		r.want(owner, "console", `{"action":"take"}`, "owner")
 		r.want(owner, "console", `{"action":"care","mode":"Careful"}`, "care careful")
 		r.want(owner, "console", `{"action":"release","note":"use the blue one"}`, "free")
-		r.want(agent, "click", click, "set care to careful: check the result of each step before the next.\nA person, \"owner\", had the screen, and left a note: \"use the blue one\"")
+		r.want(agent, "click", click, "set care to careful: check the result of each step before the next.\n"+
+			"A person, \"owner\", had the screen, and left a note: \"use the blue one\"")
 	})
 }
 

@@ -58,7 +58,8 @@ func migrate(ctx context.Context, db *sql.DB, path string, migrations []string) 
 		return err
 	}
 	if version > len(migrations) {
-		return action.Errorf(action.Unsupported, "%s was written by a newer Cubicle: its format is %d, and this release reads up to %d", path, version, len(migrations)).
+		return action.Errorf(action.Unsupported, "%s was written by a newer Cubicle: its format is %d, and this release reads up to %d",
+			path, version, len(migrations)).
 			Then("use that newer release; nothing was changed")
 	}
 	for ; version < len(migrations); version++ {

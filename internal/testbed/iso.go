@@ -51,7 +51,8 @@ func WindowsISO(t TB, dir string, editions ...Edition) string {
 	}
 	Tool(t, dir, "mformat", "-C", "-f", "1440", "-i", "disc/efisys.bin", "::")
 	Tool(t, dir, "mcopy", "-s", "-i", "disc/efisys.bin", "EFI", "::")
-	Tool(t, dir, "genisoimage", "-udf", "-b", "efisys.bin", "-no-emul-boot", "-eltorito-alt-boot", "-e", "efisys.bin", "-no-emul-boot", "-o", "windows.iso", "disc")
+	Tool(t, dir, "genisoimage", "-udf", "-b", "efisys.bin", "-no-emul-boot", "-eltorito-alt-boot",
+		"-e", "efisys.bin", "-no-emul-boot", "-o", "windows.iso", "disc")
 	return filepath.Join(dir, "windows.iso")
 }
 

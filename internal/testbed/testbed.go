@@ -100,7 +100,13 @@ func BareOf(t TB, binary string, env ...string) *Bed {
 	b.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		return strings.HasPrefix(pair, "CUBICLE_") && !strings.HasPrefix(pair, "CUBICLE_MIRROR=")
 	})
-	b.Env = slices.Concat(b.Env, []string{"CUBICLE_HOME=" + b.Home, "CUBICLE_CACHE=" + b.Cache, "CUBICLE_NETWORK=off", "CUBICLE_POOL=0", "BROWSER=none"}, b.backendEnv(), env)
+	b.Env = slices.Concat(b.Env, []string{
+		"CUBICLE_HOME=" + b.Home,
+		"CUBICLE_CACHE=" + b.Cache,
+		"CUBICLE_NETWORK=off",
+		"CUBICLE_POOL=0",
+		"BROWSER=none",
+	}, b.backendEnv(), env)
 	t.Cleanup(b.remove)
 	return b
 }

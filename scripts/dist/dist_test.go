@@ -30,13 +30,17 @@ func TestEachPackageHasItsBinaryAndItsGuests(t *testing.T) {
 	}
 	const unzip, untar = `python3 -m zipfile -e "$0" .`, `tar xf "$0"`
 	for name, c := range map[string]struct{ unpack, want string }{
-		"cubicle-1.2.3-darwin-arm64.tar.gz":             {untar, "cubicle=darwin-arm64 cubicle-linux-amd64=linux-amd64 cubicle-linux-arm64=linux-arm64"},
-		"cubicle-1.2.3-windows-amd64.zip":               {unzip, "cubicle-linux-amd64=linux-amd64 cubicle-linux-arm64=linux-arm64 cubicle.exe=windows-amd64"},
-		"cubicle_1.2.3_amd64.deb":                       {`dpkg-deb -x "$0" .`, "cubicle=linux-amd64 cubicle-linux-arm64=linux-arm64 cubicle-windows-amd64.exe=windows-amd64"},
+		"cubicle-1.2.3-darwin-arm64.tar.gz": {untar, "cubicle=darwin-arm64 cubicle-linux-amd64=linux-amd64 cubicle-linux-arm64=linux-arm64"},
+		"cubicle-1.2.3-windows-amd64.zip":   {unzip, "cubicle-linux-amd64=linux-amd64 cubicle-linux-arm64=linux-arm64 cubicle.exe=windows-amd64"},
+		"cubicle_1.2.3_amd64.deb": {
+			`dpkg-deb -x "$0" .`,
+			"cubicle=linux-amd64 cubicle-linux-arm64=linux-arm64 cubicle-windows-amd64.exe=windows-amd64",
+		},
 		"cubicle-computer-linux-arm64-1.2.3.tgz":        {untar, "cubicle=linux-arm64 cubicle-linux-amd64=linux-amd64"},
 		"cubicle_computer-1.2.3-py3-none-win_arm64.whl": {unzip, "cubicle-linux-amd64=linux-amd64 cubicle-linux-arm64=linux-arm64 cubicle.exe=windows-arm64"},
 	} {
-		cmd := exec.CommandContext(t.Context(), "sh", "-ec", c.unpack+`; find . -type f -name 'cubicle*' | LC_ALL=C sort | while read -r f; do echo "${f##*/}=$(cat "$f")"; done`,
+		cmd := exec.CommandContext(t.Context(),
+			"sh", "-ec", c.unpack+`; find . -type f -name 'cubicle*' | LC_ALL=C sort | while read -r f; do echo "${f##*/}=$(cat "$f")"; done`,
 			filepath.Join(r.out, name))
 		cmd.Dir = t.TempDir()
 		if got, err := cmd.CombinedOutput(); strings.Join(strings.Fields(string(got)), " ") != c.want {
@@ -65,7 +69,8 @@ func TestTheRegistryEntryNamesThesePackages(t *testing.T) {
 		Packages                   []struct{ Identifier, Version string }
 	}
 	text, _ := os.ReadFile("../../server.json")
-	if err := json.Unmarshal(text, &entry); err != nil || entry.Name != registered || entry.Version != daemon.Release || len(entry.Description) > 100 || len(entry.Packages) != 2 {
+	if err := json.Unmarshal(text, &entry); err != nil || entry.Name != registered || entry.Version != daemon.Release ||
+		len(entry.Description) > 100 || len(entry.Packages) != 2 {
 		t.Errorf("%v: %+v", err, entry)
 	}
 	for _, p := range entry.Packages {

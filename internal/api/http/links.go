@@ -71,7 +71,8 @@ func (s *Server) revoke(ctx context.Context, _ *action.Call, r *action.ConsoleRe
 		return nil, err
 	}
 	if id != "" && len(ended) == 0 {
-		return nil, action.Errorf(action.NotFound, "%s has no live link %s", computer, action.Quote(action.Shorten(id, 40))).Then("give the link's id, and its computer")
+		return nil, action.Errorf(action.NotFound, "%s has no live link %s", computer, action.Quote(action.Shorten(id, 40))).
+			Then("give the link's id, and its computer")
 	}
 	return &action.Reply{Result: &action.ConsoleResult{Summary: fmt.Sprintf("Revoked %s to %s.", action.Plural(len(ended), "link"), computer)}}, nil
 }

@@ -63,7 +63,11 @@ func (s *Server) endpoint(token *access.Credential, tools string) (*endpoint, er
 		})
 	}
 	// The routes have checked Host, and know of the public one. A request over request_bytes is to get the gate's answer.
-	opts := mcp.StreamableHTTPOptions{DisableLocalhostProtection: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: 2 * int64(s.opts.Limits.RequestBytes)}
+	opts := mcp.StreamableHTTPOptions{
+		DisableLocalhostProtection:   true,
+		PropagateRequestCancellation: true,
+		MaxRequestBodyBytes:          2 * int64(s.opts.Limits.RequestBytes),
+	}
 	opts.SessionTimeout = sessionIdle
 	e.handler = mcpserver.Streamable(e.server, opts)
 	kept, raced := s.endpoints.LoadOrStore(key, e)

@@ -33,7 +33,9 @@ func OpenAPI(release string) map[string]any {
 		"components": object{
 			"schemas":         all,
 			"securitySchemes": object{"token": object{"type": "http", "scheme": "bearer", "description": "A key from `cubicle token create`"}},
-			"responses":       object{"Error": response("The call failed. Act on the code rather than on the status.", jsonType, all.of(reflect.TypeFor[action.Error](), false))},
+			"responses": object{
+				"Error": response("The call failed. Act on the code rather than on the status.", jsonType, all.of(reflect.TypeFor[action.Error](), false)),
+			},
 		},
 	}
 }
@@ -72,9 +74,11 @@ func (all schemas) verbPath(verb *action.Verb) (string, object) {
 		tag = "operator"
 	}
 	if !verb.Streams {
-		return "/api/v1/verbs/" + verb.Name, object{"post": operation(verb.Name, verb.Summary, "200", response("The call was carried out, unless dry_run is set.", jsonType, reply), object{
-			"tags": []string{tag}, "requestBody": body(jsonType, args),
-			"parameters": []object{query("patience_s", "number", "After this long, work goes on as a job. Default: wait for its end")}})}
+		return "/api/v1/verbs/" + verb.Name, object{
+			"post": operation(verb.Name, verb.Summary, "200", response("The call was carried out, unless dry_run is set.", jsonType, reply), object{
+				"tags": []string{tag}, "requestBody": body(jsonType, args),
+				"parameters": []object{query("patience_s", "number", "After this long, work goes on as a job. Default: wait for its end")}}),
+		}
 	}
 	upgraded := object{"description": strings.Join([]string{"A WebSocket. Binary messages are the call's input and output.",
 		`The client may send the texts {"resize":{"rows":R,"cols":C}} and {"eof":true}.`, "It closes with 1000, or with 4000 and the reason `CODE: message`."}, " ")}
@@ -99,9 +103,15 @@ func (all schemas) otherPaths() object {
 		"/api/v1/events": object{"get": operation("follow_events", "Follow what happens, as server-sent events.", "200",
 			response("Each message's data is an Event. A last one named failure holds an Error.", "text/event-stream", text), object{
 				"x-cubicle-event": all.of(reflect.TypeFor[action.Event](), false),
-				"parameters":      []object{query("computer", "string", "Default: all"), query("screen_only", "boolean", "Only the kinds screen, gesture, say and computer")}})},
+				"parameters": []object{
+					query("computer", "string", "Default: all"),
+					query("screen_only", "boolean", "Only the kinds screen, gesture, say and computer"),
+				}})},
 		"/api/v1/computers/{computer}/files": object{
-			"parameters": []object{{"name": "computer", "in": "path", "required": true, "schema": text}, {"name": "path", "in": "query", "required": true, "schema": text}},
+			"parameters": []object{
+				{"name": "computer", "in": "path", "required": true, "schema": text},
+				{"name": "path", "in": "query", "required": true, "schema": text},
+			},
 			"get": operation("get_file", "Get a file of any size, or a folder as a zip.", "200",
 				object{"description": "Its bytes.", "content": object{bytesType: object{"schema": data}, "application/zip": object{"schema": data}}}, nil),
 			"put": operation("put_file", "Write a file of any size. It needs Content-Length.", "200",

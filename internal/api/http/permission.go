@@ -67,7 +67,8 @@ func (s *Server) admit(w http.ResponseWriter, r *request, may permission) (err e
 	case may == signedIn, may == tokenHolder && kind == access.Token, may == overseer && len(r.by.Computers) == 0:
 		return nil
 	}
-	return action.Errorf(action.Denied, "this %s does not open this address", r.by.Kind).Then("use a token from `cubicle token create`; metrics need one for every computer")
+	return action.Errorf(action.Denied, "this %s does not open this address", r.by.Kind).
+		Then("use a token from `cubicle token create`; metrics need one for every computer")
 }
 
 // bearer returns the key that a request names. A browser's WebSocket can do that only as a subprotocol.

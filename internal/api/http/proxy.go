@@ -38,7 +38,8 @@ func (s *Server) newProxy(c *access.Credential, origin string) *proxy {
 }
 
 func errNoPort() error {
-	return unsigned{action.Errorf(action.Denied, "this address needs a link that has not expired or been revoked").Then("open the whole link, or ask for a new one")}
+	return unsigned{action.Errorf(action.Denied, "this address needs a link that has not expired or been revoked").
+		Then("open the whole link, or ask for a new one")}
 }
 
 func (p *proxy) opens(key string) bool {
@@ -75,7 +76,8 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func withoutKey(address *url.URL) *url.URL {
 	bare := *address
-	bare.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(bare.RawQuery, "&"), func(pair string) bool { return strings.HasPrefix(pair, keyParameter+"=") }), "&")
+	isKey := func(pair string) bool { return strings.HasPrefix(pair, keyParameter+"=") }
+	bare.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(bare.RawQuery, "&"), isKey), "&")
 	return &bare
 }
 

@@ -109,8 +109,9 @@ func consolePage(files http.Handler) func(http.ResponseWriter, *request) error {
 			scripts += " 'wasm-unsafe-eval'"
 		}
 		// Some browsers do not count a WebSocket as 'self'.
-		w.Header().Set("Content-Security-Policy", "default-src 'self'; script-src "+scripts+"; connect-src 'self' ws"+r.site.url[len("http"):]+"; img-src 'self' data: blob:; "+
-			"media-src 'self' blob:; style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'")
+		w.Header().Set("Content-Security-Policy",
+			"default-src 'self'; script-src "+scripts+"; connect-src 'self' ws"+r.site.url[len("http"):]+"; img-src 'self' data: blob:; "+
+				"media-src 'self' blob:; style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'")
 		w.Header().Set("Cross-Origin-Opener-Policy", "same-origin")
 		files.ServeHTTP(w, r.Request)
 		return nil

@@ -27,16 +27,31 @@ const (
 )
 
 var admitted = map[string]string{
-	"GET /{$}": everyone, "GET /c/": everyone, "GET /assets/": everyone, "GET /assets/human/{file...}": everyone, "GET /healthz": everyone, "OPTIONS /api/v1/": everyone,
-	"POST /api/v1/session": "limited link nobody revoked session session-key share ticket token",
-	"GET /api/v1/session":  console, "DELETE /api/v1/session": console,
-	"POST /api/v1/verbs/{verb}": console, "GET /api/v1/streams/{verb}": console, "GET /api/v1/events": console,
-	"GET /api/v1/computers/{computer}/files": console, "PUT /api/v1/computers/{computer}/files": console, "GET /api/v1/openapi.json": console,
+	"GET /{$}":                                    everyone,
+	"GET /c/":                                     everyone,
+	"GET /assets/":                                everyone,
+	"GET /assets/human/{file...}":                 everyone,
+	"GET /healthz":                                everyone,
+	"OPTIONS /api/v1/":                            everyone,
+	"POST /api/v1/session":                        "limited link nobody revoked session session-key share ticket token",
+	"GET /api/v1/session":                         console,
+	"DELETE /api/v1/session":                      console,
+	"POST /api/v1/verbs/{verb}":                   console,
+	"GET /api/v1/streams/{verb}":                  console,
+	"GET /api/v1/events":                          console,
+	"GET /api/v1/computers/{computer}/files":      console,
+	"PUT /api/v1/computers/{computer}/files":      console,
+	"GET /api/v1/openapi.json":                    console,
 	"GET /api/v1/computers/{computer}/trajectory": console,
-	"GET /metrics": "session token", "/mcp": "limited token", "GET /s/{key}/{rest...}": "share",
-	"GET /api/v1/tools": tokens, "POST /api/v1/tools/{tool}": tokens,
-	"POST /api/v1/adapters/anthropic/tool": tokens, "POST /api/v1/adapters/anthropic/run": tokens,
-	"POST /api/v1/adapters/openai/tool": tokens, "POST /api/v1/adapters/openai/run": tokens,
+	"GET /metrics":                                "session token",
+	"/mcp":                                        "limited token",
+	"GET /s/{key}/{rest...}":                      "share",
+	"GET /api/v1/tools":                           tokens,
+	"POST /api/v1/tools/{tool}":                   tokens,
+	"POST /api/v1/adapters/anthropic/tool":        tokens,
+	"POST /api/v1/adapters/anthropic/run":         tokens,
+	"POST /api/v1/adapters/openai/tool":           tokens,
+	"POST /api/v1/adapters/openai/run":            tokens,
 }
 
 func requestFor(pattern, key string) *http.Request {
@@ -126,7 +141,11 @@ func TestWhichHostsAreOurs(t *testing.T) {
 		"127.0.0.1": {"Cubicle.TEST", "localhost:9", "127.0.0.1:7070", "[::1]:7070"},
 		"192.0.2.7": {"Cubicle.TEST", "192.0.2.7:7070"},
 	} {
-		for _, host := range []string{"Cubicle.TEST", "localhost:9", "127.0.0.1:7070", "[::1]:7070", "192.0.2.7:7070", "192.0.2.8", "", "cubicle.test.other.test", "localhost.test"} {
+		hosts := []string{
+			"Cubicle.TEST", "localhost:9", "127.0.0.1:7070", "[::1]:7070", "192.0.2.7:7070",
+			"192.0.2.8", "", "cubicle.test.other.test", "localhost.test",
+		}
+		for _, host := range hosts {
 			r := (&http.Request{Host: host}).WithContext(context.WithValue(t.Context(), http.LocalAddrContextKey, &net.TCPAddr{IP: net.ParseIP(local)}))
 			if got := at.answersTo(r); got != slices.Contains(ours, host) {
 				t.Errorf("at %s, %q gave %v", local, host, got)
@@ -137,8 +156,13 @@ func TestWhichHostsAreOurs(t *testing.T) {
 
 func TestPublicURLsAsPeopleTypeThem(t *testing.T) {
 	for given, want := range map[string]string{
-		" HTTPS://Cubicle.Test:443/\r\n": "https://cubicle.test", "http://[::1]:8080": "http://[::1]:8080", "https://a.test:80": "https://a.test:80", //nolint:gocritic // The spaces are the case.
-		"cubicle.test": "not a URL", "https://a.test/cubicle": "host name of its own", "https://u:p@a.test": "more than", "https://a.test;x": "not a URL",
+		" HTTPS://Cubicle.Test:443/\r\n": "https://cubicle.test", //nolint:gocritic // The spaces are the case.
+		"http://[::1]:8080":              "http://[::1]:8080",
+		"https://a.test:80":              "https://a.test:80",
+		"cubicle.test":                   "not a URL",
+		"https://a.test/cubicle":         "host name of its own",
+		"https://u:p@a.test":             "more than",
+		"https://a.test;x":               "not a URL",
 	} {
 		got, err := settings{}.amended(&action.ServeRequest{PublicURL: &given})
 		if got.PublicURL != want && (err == nil || !strings.Contains(err.Error(), want)) {

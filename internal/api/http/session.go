@@ -35,8 +35,16 @@ var scopes = []string{action.ScopeRead, action.ScopeUse, action.ScopeOperator}
 
 func (s *Server) session(w http.ResponseWriter, r *request) error {
 	c := r.by
-	who := session{ID: c.ID, Name: c.Name, Role: "token", Scopes: scopes[:slices.Index(scopes, c.Scope)+1], Only: c.Computers, Expires: c.Expires, Release: s.opts.Release,
-		Presence: s.opts.Presence != nil && s.opts.Presence()}
+	who := session{
+		ID:       c.ID,
+		Name:     c.Name,
+		Role:     "token",
+		Scopes:   scopes[:slices.Index(scopes, c.Scope)+1],
+		Only:     c.Computers,
+		Expires:  c.Expires,
+		Release:  s.opts.Release,
+		Presence: s.opts.Presence != nil && s.opts.Presence(),
+	}
 	if c.Scope == action.ScopeOperator {
 		who.Role = "owner"
 	} else if len(who.Scopes) == 0 {

@@ -38,7 +38,8 @@ func (c settings) address() (host string, port int) {
 // amended returns the settings with a request's changes.
 func (c settings) amended(r *action.ServeRequest) (_ settings, err error) {
 	c.Always = true
-	for field, given := range map[*string]*string{&c.Listen: r.Listen, &c.PublicURL: r.PublicURL, &c.PortURL: r.PortURL, &c.TLSCert: r.TLSCert, &c.TLSKey: r.TLSKey} {
+	changes := map[*string]*string{&c.Listen: r.Listen, &c.PublicURL: r.PublicURL, &c.PortURL: r.PortURL, &c.TLSCert: r.TLSCert, &c.TLSKey: r.TLSKey}
+	for field, given := range changes {
 		if given != nil {
 			*field = strings.TrimSpace(*given)
 		}
@@ -81,7 +82,8 @@ func origin(text string, wildcard bool) (string, error) {
 	case err != nil || u.Scheme != "http" && u.Scheme != "https" || !hostForm.MatchString(u.Host) || strings.HasPrefix(u.Host, "*") != wildcard:
 		return "", action.Errorf(action.Invalid, "%s is not a URL that can be served", quoted).Then("give one like %s", example)
 	case strings.Trim(u.Path, "/") != "" || u.RawQuery != "" || u.Fragment != "" || u.User != nil:
-		return "", action.Errorf(action.Invalid, "%s holds more than a scheme, a host and a port", quoted).Then("give Cubicle a host name of its own, like %s", example)
+		return "", action.Errorf(action.Invalid, "%s holds more than a scheme, a host and a port", quoted).
+			Then("give Cubicle a host name of its own, like %s", example)
 	}
 	return u.Scheme + "://" + strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme]), nil
 }
@@ -110,7 +112,9 @@ func (s *Server) configure(ctx context.Context, _ *action.Call, r *action.ServeR
 		return &action.Reply{Result: &action.Serving{}}, nil
 	}
 	at := s.site.Load()
-	reply := &action.Reply{Result: &action.Serving{Address: at.address.String(), URL: at.url, PortURL: at.PortURL, TLS: at.TLSCert != "", LocalOnly: isLocal(at.url)}}
+	reply := &action.Reply{
+		Result: &action.Serving{Address: at.address.String(), URL: at.url, PortURL: at.PortURL, TLS: at.TLSCert != "", LocalOnly: isLocal(at.url)},
+	}
 	if !at.address.IP.IsLoopback() && strings.HasPrefix(at.url, "http:") {
 		reply.Notef("Without TLS, anyone on the network's path can read keys and screens. Give --tls-cert and --tls-key, or use a reverse proxy.")
 	}

@@ -99,17 +99,25 @@ func (s *Server) sendFile(w http.ResponseWriter, r *request, on action.On, file 
 	return nil
 }
 
-var folderPage = template.Must(template.New("").Funcs(template.FuncMap{"escape": url.PathEscape, "plural": func(n int64) string { return action.Plural(int(n), "byte") }}).Parse(
+var folderPage = template.Must(template.New("").Funcs(template.FuncMap{
+	"escape": url.PathEscape,
+	"plural": func(n int64) string { return action.Plural(int(n), "byte") },
+}).Parse(
 	`<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><title>{{.Name}}</title>
 <style>:root{color-scheme:light dark;font:16px/1.5 system-ui}body{max-width:44rem;margin:3rem auto;padding:0 1rem}ul{padding:0}h1{overflow-wrap:anywhere}
-li{display:flex;gap:1rem;justify-content:space-between;padding:.5rem 0;border-top:1px solid #8884}li a{overflow-wrap:anywhere}small{opacity:.7;white-space:nowrap}</style>
+li{display:flex;gap:1rem;justify-content:space-between;padding:.5rem 0;border-top:1px solid #8884}` +
+		`li a{overflow-wrap:anywhere}small{opacity:.7;white-space:nowrap}</style>
 <h1>{{.Name}}</h1><p><a href="?download">Download all as a zip</a></p><ul>{{if .Inner}}<li><a href="../">../</a></li>{{end}}
 {{range .Entries}}{{if eq .Kind "directory"}}<li><a href="./{{escape .Name}}/">{{.Name}}/</a></li>
 {{else if eq .Kind "file"}}<li><a href="./{{escape .Name}}">{{.Name}}</a><small>{{plural .Size}}</small></li>
 {{end}}{{else}}<li>This folder is empty.</li>{{end}}</ul>{{if .Omitted}}<p>The zip holds {{.Omitted}} more.</p>{{end}}`))
 
 func (s *Server) sendFolder(w http.ResponseWriter, r *request, on action.On, folder string) error {
-	reply, err := s.call(r.Context(), &action.Call{Verb: action.ListFiles, Actor: r.by.Actor(), Request: &action.ListFilesRequest{Path: folder, Reading: action.Reading{On: on}}})
+	reply, err := s.call(r.Context(), &action.Call{
+		Verb:    action.ListFiles,
+		Actor:   r.by.Actor(),
+		Request: &action.ListFilesRequest{Path: folder, Reading: action.Reading{On: on}},
+	})
 	if err != nil {
 		return err
 	}
@@ -118,6 +126,7 @@ func (s *Server) sendFolder(w http.ResponseWriter, r *request, on action.On, fol
 		return s.sendFile(w, r, on, link.Inside(folder, "index.html"))
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_ = folderPage.Execute(w, map[string]any{"Name": link.BaseName(folder), "Inner": folder != r.by.Target, "Entries": listing.Entries, "Omitted": listing.Omitted}) // Only the client can fail it.
+	page := map[string]any{"Name": link.BaseName(folder), "Inner": folder != r.by.Target, "Entries": listing.Entries, "Omitted": listing.Omitted}
+	_ = folderPage.Execute(w, page) // Only the client can fail it.
 	return nil
 }

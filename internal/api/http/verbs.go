@@ -80,7 +80,8 @@ func (r *request) flag(name string) (bool, error) {
 func readBody(w http.ResponseWriter, r *request, limit int) ([]byte, error) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(limit)))
 	if errors.As(err, new(*http.MaxBytesError)) {
-		return nil, action.Errorf(action.LimitExceeded, "the request's size is over the limit of %d", limit).Then("send less in one call; PUT takes a file of any size")
+		return nil, action.Errorf(action.LimitExceeded, "the request's size is over the limit of %d", limit).
+			Then("send less in one call; PUT takes a file of any size")
 	} else if err != nil {
 		return nil, action.Errorf(action.Invalid, "the request did not arrive whole: %v", err).Then("send it again")
 	}

@@ -17,7 +17,8 @@ func (set Toolset) Call(ctx context.Context, name string, args []byte, do action
 		}
 		names = append(names, tool.Name)
 	}
-	return nil, action.Errorf(action.NotFound, "there is no tool %s", action.Quote(action.Shorten(name, 60))).Then("the nearest is %q", action.Nearest(name, names))
+	return nil, action.Errorf(action.NotFound, "there is no tool %s", action.Quote(action.Shorten(name, 60))).
+		Then("the nearest is %q", action.Nearest(name, names))
 }
 
 func (tool Tool) carryOut(ctx context.Context, args []byte, call action.Call, do action.Handler) *mcp.CallToolResult {

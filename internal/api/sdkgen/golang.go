@@ -16,7 +16,8 @@ func (a *api) goVerbs() (string, error) {
 			receiver = "verbs"
 		}
 		request, result := reflect.TypeOf(v.NewRequest()).Elem(), reflect.TypeOf(v.NewResult()).Elem()
-		fmt.Fprintf(&out, "\n%sfunc (c %s) %s(ctx context.Context, args %s, opts ...Option) (*Reply[%s], error) {\nreturn call[%[5]s](ctx, c.link, %q, &args, opts)\n}\n",
+		fmt.Fprintf(&out, "\n%sfunc (c %s) %s(ctx context.Context, args %s, opts ...Option) (*Reply[%s], error) {\n"+
+			"return call[%[5]s](ctx, c.link, %q, &args, opts)\n}\n",
 			wrap("// ", name+" calls the verb "+v.Name+". "+v.doc()), receiver, name, request, result, v.Name)
 	}
 	source, err := format.Source([]byte(out.String()))

@@ -57,7 +57,8 @@ func (r *record) typeScript() string {
 
 func (a *api) typeScriptTypes() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "// %s\n\n/** Why a call failed. Later releases may add codes. */\nexport type Code =\n  | %s\n  | (string & {});\n", notice, quoted(codes(), "\n  | "))
+	fmt.Fprintf(&out, "// %s\n\n/** Why a call failed. Later releases may add codes. */\nexport type Code =\n  | %s\n  | (string & {});\n",
+		notice, quoted(codes(), "\n  | "))
 	for _, r := range append(slices.Clone(a.records), a.reply) {
 		out.WriteString(r.typeScript())
 	}
@@ -103,7 +104,8 @@ func (a *api) revivals(r *record, within []string) (entries []string) {
 func (a *api) typeScriptVerbs() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "// %s\n\nimport type { CallOptions, Link } from \"./link.js\";\nimport type * as t from \"./types.gen.js\";\n", notice)
-	out.WriteString("\n/** The verbs that take a computer. */\nexport class ComputerVerbs {\n  protected readonly link: Link;\n\n  protected constructor(link: Link) {\n    this.link = link;\n  }\n")
+	out.WriteString("\n/** The verbs that take a computer. */\nexport class ComputerVerbs {\n  protected readonly link: Link;\n\n" +
+		"  protected constructor(link: Link) {\n    this.link = link;\n  }\n")
 	methods := func(onComputer bool) {
 		for _, v := range a.verbs {
 			if v.onComputer != onComputer {

@@ -24,7 +24,8 @@ func TestToolsDescribeTheSystemThatTheyDrive(t *testing.T) {
 				wire, _ := json.Marshal(tool.Tool)
 				text += "\n" + string(wire)
 			}
-			if found := regexp.MustCompile(`.{0,40}(`+wrong+`).{0,40}`).FindAllString(text, -1); found != nil || system.Windows && !strings.Contains(text, "a PowerShell") {
+			found := regexp.MustCompile(`.{0,40}(`+wrong+`).{0,40}`).FindAllString(text, -1)
+			if found != nil || system.Windows && !strings.Contains(text, "a PowerShell") {
 				t.Errorf("%s on %+v says %q", name, system, found)
 			}
 		}

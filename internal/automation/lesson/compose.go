@@ -92,7 +92,8 @@ func compose(r *record, moments []*moment, inputs []*input) *composition {
 		c.warnings = append(c.warnings, "The steps that sign in are left out where the first finds no target. The job is then done as whoever is signed in.")
 	}
 	if len(blind) > 0 {
-		c.warnings = append(c.warnings, "Nothing is known of what lay under the pointer in step "+strings.Join(blind, ", ")+", so the same screen coordinates are used, unchecked.")
+		c.warnings = append(c.warnings, "Nothing is known of what lay under the pointer in step "+strings.Join(blind, ", ")+
+			", so the same screen coordinates are used, unchecked.")
 	}
 	return c
 }
@@ -137,12 +138,19 @@ func (c *composition) maskInput(step action.Step, m *moment, taken map[string]bo
 	case maskedUnsure:
 		name := freeName(taken, m.Locator, "typed")
 		step["text"] = "{{" + name + "}}"
-		c.masks[name] = action.Param{Type: "string", Required: true, Description: "What is typed into " + where + ". It was not recorded, since it might have been a password"}
+		c.masks[name] = action.Param{
+			Type:        "string",
+			Required:    true,
+			Description: "What is typed into " + where + ". It was not recorded, since it might have been a password",
+		}
 	}
 }
 
 // data names the arguments that can hold an input.
-var data = []string{"text", "value", "target", "url", "path", "paths", "content", "old_text", "new_text", "command", "argv", "code", "stdin", "cwd", "expression", "save_to"}
+var data = []string{
+	"text", "value", "target", "url", "path", "paths", "content", "old_text", "new_text",
+	"command", "argv", "code", "stdin", "cwd", "expression", "save_to",
+}
 
 // step returns the moment as a step, and why that cannot be replayed if it cannot.
 func (g generaliser) step() (step action.Step, problem string) {
@@ -215,7 +223,8 @@ func (g generaliser) step() (step action.Step, problem string) {
 		step["effect"] = asStep(map[string]any{"": signs})[""]
 	}
 	window, _ := step["window"].(string)
-	if step["ref"] != nil || step["from_ref"] != nil || step["to_ref"] != nil || len(window) > 1 && window[0] == 'e' && strings.Trim(window[1:], "0123456789") == "" {
+	windowIsRef := len(window) > 1 && window[0] == 'e' && strings.Trim(window[1:], "0123456789") == ""
+	if step["ref"] != nil || step["from_ref"] != nil || step["to_ref"] != nil || windowIsRef {
 		problem = "it names its target by a ref, and nothing was recorded of that element"
 	}
 	if found := secretMarker.FindString(fmt.Sprint(m.Args)); found != "" {

@@ -45,7 +45,10 @@ func (l *Lessons) draft(ctx context.Context, call *action.Call, r *record, reque
 }
 
 // makeSkill saves moments as a version. save holds what differs between a draft and a skill made after the fact.
-func (l *Lessons) makeSkill(ctx context.Context, call *action.Call, r *record, moments []*moment, request *action.LessonRequest, save *action.SkillRequest) (*action.LessonResult, error) {
+func (l *Lessons) makeSkill(
+	ctx context.Context, call *action.Call, r *record, moments []*moment,
+	request *action.LessonRequest, save *action.SkillRequest,
+) (*action.LessonResult, error) {
 	moments = tidy(moments)
 	inputs, err := namedInputs(moments, request.Inputs)
 	if len(inputs) == 0 && !request.NoInputs {

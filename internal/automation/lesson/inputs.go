@@ -88,7 +88,9 @@ func typedInputs(moments []*moment) (inputs []*input) {
 			continue
 		}
 		// A file that is later picked by its name must be the one that was typed.
-		if base := path.Base(value); base != value && slices.ContainsFunc(moments[i:], func(later *moment) bool { return later.Locator != nil && later.Locator.Name == base }) {
+		base := path.Base(value)
+		isPicked := func(later *moment) bool { return later.Locator != nil && later.Locator.Name == base }
+		if base != value && slices.ContainsFunc(moments[i:], isPicked) {
 			value = base
 		}
 		in := &input{name: freeName(taken, m.Locator, "text"), value: value, source: m, description: "What is typed"}

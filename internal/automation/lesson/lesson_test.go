@@ -126,7 +126,11 @@ func TestWhatGoesWithOneValueOrOneDayIsDropped(t *testing.T) {
 }
 
 func TestBoxesListsAndHostsAreRecorded(t *testing.T) {
-	box := &moment{Verb: "element", Args: action.Step{"action": "toggle", "value": "true"}, Seen: action.Seen{Locator: &action.Locator{Role: "checkbox", Name: "Express"}}}
+	box := &moment{
+		Verb: "element",
+		Args: action.Step{"action": "toggle", "value": "true"},
+		Seen: action.Seen{Locator: &action.Locator{Role: "checkbox", Name: "Express"}},
+	}
 	list := &moment{Verb: "element", Args: action.Step{"action": "select", "value": "Oslo"}}
 	list.Locator = &action.Locator{Role: "combobox", Name: "City", Options: []string{"Oslo", "Rome"}}
 	page := &moment{Verb: "open", Args: action.Step{"target": "https://shop.test/true"}, Hosts: []string{"shop.test:443", "tracker.test:443"}}
@@ -200,7 +204,8 @@ func TestACountInALinkMayChange(t *testing.T) {
 }
 
 func TestAWaitForWhatFollowsFromAnInputIsDropped(t *testing.T) {
-	for value, want := range map[string]string{"160x100": `"until":"stable"`, "3.0": `"until":"stable"`, "Saved": `"value":"Saved"`, "Step 2": `"value":"Step 2"`} {
+	waits := map[string]string{"160x100": `"until":"stable"`, "3.0": `"until":"stable"`, "Saved": `"value":"Saved"`, "Step 2": `"value":"Step 2"`}
+	for value, want := range waits {
 		got, _ := stepsOf(t, `
 {"verb":"type","arguments":{"text":"160"},"seen":{"locator":{"role":"spinbutton","name":"Width"}}}
 {"verb":"wait","arguments":{"until":"text","value":"`+value+`"}}`, nil)

@@ -38,8 +38,16 @@ func (l *Lessons) start(ctx context.Context, call *action.Call, r *action.Lesson
 		return nil, err
 	}
 	goal := l.scrub(cmp.Or(r.Goal, r.Description))
-	lesson := &record{Films: r.Video, Lesson: action.Lesson{ID: "lesson-" + strings.ToLower(rand.Text()[:8]), Computer: computer, Goal: goal, Skill: r.Name,
-		Title: cmp.Or(l.scrub(r.Title), action.Shorten(goal, 80), r.Name, "A job on "+computer), Mode: cmp.Or(r.Mode, "ai"), Status: action.LessonRecording, Author: call.Actor.Name}}
+	lesson := &record{Films: r.Video, Lesson: action.Lesson{
+		ID:       "lesson-" + strings.ToLower(rand.Text()[:8]),
+		Computer: computer,
+		Goal:     goal,
+		Skill:    r.Name,
+		Title:    cmp.Or(l.scrub(r.Title), action.Shorten(goal, 80), r.Name, "A job on "+computer),
+		Mode:     cmp.Or(r.Mode, "ai"),
+		Status:   action.LessonRecording,
+		Author:   call.Actor.Name,
+	}}
 	var err error
 	if lesson.Environment, err = l.environment(ctx, call, computer, "start"); err != nil {
 		return nil, err
@@ -55,7 +63,10 @@ func (l *Lessons) start(ctx context.Context, call *action.Call, r *action.Lesson
 	if err != nil {
 		lesson.Warnings = append(lesson.Warnings, notCompared(err))
 	}
-	result := &action.LessonResult{Lesson: &lesson.Lesson, Next: "Do the job now, and add notes of what you learn. Then finish the lesson. Type a password only as a secret."}
+	result := &action.LessonResult{
+		Lesson: &lesson.Lesson,
+		Next:   "Do the job now, and add notes of what you learn. Then finish the lesson. Type a password only as a secret.",
+	}
 	if r.Mode == "human" {
 		result.Next = "The person teaches on the shared screen, with a console link. Nothing is recorded during a hand-off. Finish the lesson when they are done."
 	}

@@ -152,7 +152,9 @@ func (m *moment) mask(target *action.Element) {
 	}
 }
 
-var passwordWords = regexp.MustCompile(`(?i)pass(word|wort|phrase|code|wd)|\b(pin|otp|totp|2fa|cv[vc]|secret|token|mot de passe|contraseña|(api|private|access) key|(security|verification|one.time|recovery) code)\b`)
+var passwordWords = regexp.MustCompile(`(?i)pass(word|wort|phrase|code|wd)|` +
+	`\b(pin|otp|totp|2fa|cv[vc]|secret|token|mot de passe|contraseña|(api|private|access) key|` +
+	`(security|verification|one.time|recovery) code)\b`)
 
 // namesPassword reports whether an ordinary field is, by what it is called, for a password.
 func namesPassword(l *action.Locator) bool {

@@ -77,7 +77,13 @@ func (l *Lessons) get(ctx context.Context, call *action.Call, r *record, request
 	moments = tidy(moments)
 	// The steps shown have the values that were typed, and the inputs are only offered.
 	literal := compose(r, moments, nil)
-	result.Digest = &action.Digest{Steps: []action.DigestStep{}, Frame: r.FirstFrame, Changes: r.Changes, Inputs: map[string]string{}, Warnings: slices.Concat(r.Warnings, literal.warnings)}
+	result.Digest = &action.Digest{
+		Steps:    []action.DigestStep{},
+		Frame:    r.FirstFrame,
+		Changes:  r.Changes,
+		Inputs:   map[string]string{},
+		Warnings: slices.Concat(r.Warnings, literal.warnings),
+	}
 	for _, in := range typedInputs(moments) {
 		result.Digest.Inputs[in.name] = in.value
 	}

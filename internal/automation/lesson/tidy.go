@@ -127,7 +127,10 @@ func join(out []*moment, m *moment) []*moment {
 	}
 	if page := m.sign(action.SignPage); page != nil && m.By == byPerson && m.Outside && m.text("keys") == "Return" && out[n-1].Outside && out[n-1].Masked != "" {
 		// What was typed in the address bar is not recorded, but the page says where it led.
-		for n > 0 && out[n-1].Outside && (out[n-1].Masked != "" || out[n-1].text("keys") == "ctrl+l" || out[n-1].Verb == action.Click.Name && out[n-1].sign(action.SignPage) == nil) {
+		inAddressBar := func(m *moment) bool {
+			return m.Outside && (m.Masked != "" || m.text("keys") == "ctrl+l" || m.Verb == action.Click.Name && m.sign(action.SignPage) == nil)
+		}
+		for n > 0 && inAddressBar(out[n-1]) {
 			n--
 		}
 		m.Verb, m.Args, m.Locator, m.Outside = action.Browser.Name, action.Step{"action": "navigate", "url": page.Value}, nil, false

@@ -39,7 +39,8 @@ func cleanPath(written string) (string, error) {
 		clean = clean[2:]
 	}
 	if !fs.ValidPath(clean) || unportable.MatchString(clean) || len(clean) > 240 {
-		return "", action.Errorf(action.Invalid, "the path %s leaves the skill's folder, or cannot be used on every system", action.Quote(action.Shorten(written, 80))).
+		return "", action.Errorf(action.Invalid, "the path %s leaves the skill's folder, or cannot be used on every system",
+			action.Quote(action.Shorten(written, 80))).
 			Then("give a plain relative one, such as scripts/report.py")
 	}
 	return clean, nil

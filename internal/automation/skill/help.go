@@ -37,9 +37,12 @@ const specHelp = `spec, in which every key is optional:
  "procedures": {"main": {"description": "…", "params": {}, "steps": [{"do": "open", "target": "mousepad"}, {"do": "type", "text": "{{file}}"}]}},
  "checks": [{"name": "saves", "steps": [{"do": "use", "procedure": "main"}, {"do": "check", "file": "{{file}}"}]}],
  "environment": {"image": "desktop", "size", "screen", "bundle", "setup": PROCEDURE, "fingerprint": [{"exec": ["mousepad", "--version"], "contains": "0.6"}]},
- "frames": {NAME: {"origin": [x, y], "scale": 1}}, "traps": [{"title", "detail", "fix"}], "apps": [{"name", "version"}], "hosts": [HOST], "kind": "tool" or "way"}
-An input or a param has type (string, number, integer, boolean, point, points, object, array, any), required, default, enum, pattern, and example, which rehearsals use.
-Steps are those of run_steps. Name targets by role and name, since refs do not last; give expect, and end with a check. In commands and code, {{NAME}} is always plain text. {{skill_dir}} is a folder with the skill's files.
+ "frames": {NAME: {"origin": [x, y], "scale": 1}}, "traps": [{"title", "detail", "fix"}], ` +
+	`"apps": [{"name", "version"}], "hosts": [HOST], "kind": "tool" or "way"}
+An input or a param has type (string, number, integer, boolean, point, points, object, array, any), ` +
+	`required, default, enum, pattern, and example, which rehearsals use.
+Steps are those of run_steps. Name targets by role and name, since refs do not last; give expect, and end with a check. ` +
+	`In commands and code, {{NAME}} is always plain text. {{skill_dir}} is a folder with the skill's files.
 {"do": "use", "procedure", "skill", "version", "args": {}} runs a procedure, and its result is what that saved.
 {"do": "ask", "question", "gives": [NAME], "options": [], "context"} waits for values.
 Never put a password into a skill or an input: type takes the name of a secret.`

@@ -21,8 +21,17 @@ func (l *Library) describe(ctx context.Context, s *Record) (*action.Skill, *acti
 		return nil, nil, err
 	}
 	page, err := readPage(content.SkillMD)
-	skill := &action.Skill{Name: s.Name, Description: page.get("description"), Kind: content.Spec.Kind, Procedures: slices.Sorted(maps.Keys(content.Spec.Procedures)),
-		Current: s.Current(), Latest: len(s.Versions), Archived: s.Archived, Weekly: s.Weekly != nil, Updated: s.Updated}
+	skill := &action.Skill{
+		Name:        s.Name,
+		Description: page.get("description"),
+		Kind:        content.Spec.Kind,
+		Procedures:  slices.Sorted(maps.Keys(content.Spec.Procedures)),
+		Current:     s.Current(),
+		Latest:      len(s.Versions),
+		Archived:    s.Archived,
+		Weekly:      s.Weekly != nil,
+		Updated:     s.Updated,
+	}
 	if skill.Kind == "" {
 		skill.Kind = map[bool]string{true: "tool", false: "way"}[len(skill.Procedures) > 0]
 	}

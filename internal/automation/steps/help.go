@@ -15,7 +15,8 @@ const helpOptions = `Any step may add:
 optional: true, to go on if it fails. An exec fails by an exit code other than 0, unless it gives cmd.
 once: NAME, on steps in a row such as a sign-in. All are left out if the first finds no target.
 expect: the arguments of wait, which must then hold.
-save: {NAME: field}, where a field is text, ref, stdout, exit_code, value, elements.0.name and so on, or "" for the whole. Later steps use {{NAME}} or {{NAME.field}}.
+save: {NAME: field}, where a field is text, ref, stdout, exit_code, value, elements.0.name and so on, or "" for the whole. ` +
+	`Later steps use {{NAME}} or {{NAME.field}}.
 frame: NAME, to give points in a frame of the call's frames: {NAME: {origin: [x, y], scale, clamp: [[x0, y0], [x1, y1]]}}.
 A step is any tool with its own arguments, or one of these (* is required).
 check's element is {role, name, text, exact, state, window}; its pixel is {x, y, color, tolerance}.`

@@ -184,7 +184,14 @@ func (m *Machine) enter(ctx context.Context, from *Level, args object) error {
 	if err != nil {
 		return err
 	}
-	l := &Level{Skill: skill.Name, Version: skill.Version, Procedure: u.Procedure, Dialect: skill.Spec.Dialect, Computer: cmp.Or(u.Computer, from.Computer), skill: skill}
+	l := &Level{
+		Skill:     skill.Name,
+		Version:   skill.Version,
+		Procedure: u.Procedure,
+		Dialect:   skill.Spec.Dialect,
+		Computer:  cmp.Or(u.Computer, from.Computer),
+		skill:     skill,
+	}
 	var inherited object
 	if skill == from.skill {
 		inherited, l.Frames = from.Inputs, from.Frames
@@ -231,7 +238,8 @@ func (m *Machine) copyFiles(ctx context.Context, l *Level, s *step, vars variabl
 		return nil
 	}
 	for _, f := range files {
-		if _, err := m.caller.Call(ctx, &action.WriteFileRequest{Path: path.Join(folder, f.Path), Content: f.Base64, Encoding: "base64"}); err != nil && !m.caller.DryRun {
+		write := &action.WriteFileRequest{Path: path.Join(folder, f.Path), Content: f.Base64, Encoding: "base64"}
+		if _, err := m.caller.Call(ctx, write); err != nil && !m.caller.DryRun {
 			return About("copying the skill's files", err)
 		}
 	}

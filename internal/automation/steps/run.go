@@ -43,7 +43,8 @@ func (r *Runner) execute(ctx context.Context, call *action.Call, p *Program, bef
 		caller: &alias.Caller{Do: r.opts.Do, Actor: call.Actor, Backlog: &alias.Backlog{}}}
 	timed, cancel := ctx, func() {}
 	if limit := p.request.Timeout.Or(0); limit > 0 {
-		timed, cancel = context.WithTimeoutCause(ctx, limit, action.Errorf(action.Timeout, "the run has used its %v", limit).Then("send the remaining steps in another call"))
+		timed, cancel = context.WithTimeoutCause(ctx, limit, action.Errorf(action.Timeout, "the run has used its %v", limit).
+			Then("send the remaining steps in another call"))
 	}
 	defer cancel()
 

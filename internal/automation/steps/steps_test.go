@@ -160,12 +160,18 @@ func TestAnyArgumentCanBeAVariable(t *testing.T) {
 func TestWhatStepsAskFor(t *testing.T) {
 	for _, c := range []struct{ args, want string }{
 		{`"steps":[{"do":"Type","text":12345678901234567891,"ref":null}]`, `type {"text":"12345678901234567891"}`},
-		{`"computer":"A","steps":[{"do":"move","x":1,"y":2,"computer":"b"},{"do":"clipboard"}]`, `click {"x":1,"y":2,"count":0,"computer":"b"}; clipboard {"computer":"a"}`},
+		{
+			`"computer":"A","steps":[{"do":"move","x":1,"y":2,"computer":"b"},{"do":"clipboard"}]`,
+			`click {"x":1,"y":2,"count":0,"computer":"b"}; clipboard {"computer":"a"}`,
+		},
 		{`"dialect":"capsulate","steps":[{"do":"type","text":"a"}]`, `type {"text":"a","no_wait":true}`},
 		{`"dialect":"capsulate","steps":[{"do":"exec","command":"a b"}]`, `exec {"command":"a b"}`},
 		{`"steps":[{"do":"element","action":"focus","selector":"#a"}]`, `element {"action":"focus","selector":"#a"}`},
-		{`"frames":{"f":{"origin":[10,20],"scale":2}},"steps":[{"do":"look","region":"[1,2,3,4.5]","frame":"f"},{"do":"drag","x":0,"y":0,"to_x":"1","to_y":1,"frame":"f"}]`,
-			`look {"region":{"x":12,"y":24,"width":6,"height":9}}; drag {"x":10,"y":20,"to_x":12,"to_y":22}`},
+		{
+			`"frames":{"f":{"origin":[10,20],"scale":2}},"steps":[{"do":"look","region":"[1,2,3,4.5]","frame":"f"},` +
+				`{"do":"drag","x":0,"y":0,"to_x":"1","to_y":1,"frame":"f"}]`,
+			`look {"region":{"x":12,"y":24,"width":6,"height":9}}; drag {"x":10,"y":20,"to_x":12,"to_y":22}`,
+		},
 		// A verb that both dialects have is read in the one that knows its fields.
 		{`"steps":[{"do":"drag","x1":1,"y1":2,"x2":3,"y2":4},{"do":"key","keys":["ctrl","a"]}]`, `drag {"x":1,"y":2,"to_x":3,"to_y":4}; key {"keys":"ctrl+a"}`},
 		{`"dialect":"capsulate","steps":[{"do":"window","action":"list"},{"do":"click","name":"a"}]`, `window {"action":"list"}; click {"name":"a"}`},

@@ -122,7 +122,10 @@ func (r *run) useNow(ctx context.Context, args object) (*alias.Outcome, error) {
 			done++
 		}
 	}
-	return &alias.Outcome{Value: callee.outputs(), Text: fmt.Sprintf("Ran %s of %s v%d: %s.", callee.Procedure, callee.Skill, callee.Version, action.Plural(done, "step"))}, nil
+	return &alias.Outcome{
+		Value: callee.outputs(),
+		Text:  fmt.Sprintf("Ran %s of %s v%d: %s.", callee.Procedure, callee.Skill, callee.Version, action.Plural(done, "step")),
+	}, nil
 }
 
 func (r *Runner) defaultSkill(ctx context.Context, name string) (*Skill, error) {

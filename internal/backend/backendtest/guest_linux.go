@@ -32,7 +32,8 @@ func usable(s suite) {
 		s.expect(spec, Agent, script, want)
 	}
 	if !s.traits().SealedNetwork {
-		s.expect(spec, Agent, `sudo nft 'add table ip t; add chain ip t c { type nat hook output priority -100; }; add rule ip t c tcp dport 80 redirect to 81'; sudo nft list tables`, "table ip t")
+		s.expect(spec, Agent, `sudo nft 'add table ip t; add chain ip t c { type nat hook output priority -100; }; `+
+			`add rule ip t c tcp dport 80 redirect to 81'; sudo nft list tables`, "table ip t")
 	}
 }
 

@@ -30,7 +30,8 @@ func must(t *testing.T, err error) {
 }
 
 func hostWith(address string) engine.Host {
-	return engine.Host{OS: "linux", Root: "/nowhere", Home: "/nowhere", Getenv: func(name string) string { return map[string]string{"DOCKER_HOST": address}[name] }}
+	getenv := func(name string) string { return map[string]string{"DOCKER_HOST": address}[name] }
+	return engine.Host{OS: "linux", Root: "/nowhere", Home: "/nowhere", Getenv: getenv}
 }
 
 func reopen(t *testing.T, opts Options) *Backend {

@@ -56,7 +56,8 @@ func (s session) checkFolders(ctx context.Context, m machine, mounts []backend.M
 			return err
 		}
 		if code == 1 {
-			return action.Errorf(action.Unsupported, "the computer's user, whose id is %d, may not %s the folder %s, and this engine does not translate owners", link.UserID, use, mount.Host).
+			return action.Errorf(action.Unsupported, "the computer's user, whose id is %d, may not %s the folder %s, and this engine does not translate owners",
+				link.UserID, use, mount.Host).
 				Then("give that id access to the folder, or use a volume or the local backend")
 		}
 	}

@@ -22,7 +22,8 @@ func refused(t *testing.T, err error, code action.Code, says string) {
 	if !action.Is(err, code) {
 		t.Fatalf("got %v, want %s", err, code)
 	}
-	if text := fmt.Sprint(action.AsError(err).Message, action.AsError(err).Next); !strings.Contains(text, says) || strings.Contains(text, "fm2_") || keyForm.MatchString(text) {
+	text := fmt.Sprint(action.AsError(err).Message, action.AsError(err).Next)
+	if !strings.Contains(text, says) || strings.Contains(text, "fm2_") || keyForm.MatchString(text) {
 		t.Errorf("got %s, want %q and no secret", text, says)
 	}
 }

@@ -30,7 +30,8 @@ func (b *Backend) Organisation(ctx context.Context) (string, error) {
 	case len(slugs) == 0:
 		return "", action.Errorf(action.NotReady, "this Fly account has no organisation").Then("make one with `flyctl orgs create`, or name an app in FLY_APP_NAME")
 	}
-	return "", action.Errorf(action.Ambiguous, "this Fly account has no personal organisation, and one must pay").Then("set FLY_ORG to one of: %s", strings.Join(slugs, ", "))
+	return "", action.Errorf(action.Ambiguous, "this Fly account has no personal organisation, and one must pay").
+		Then("set FLY_ORG to one of: %s", strings.Join(slugs, ", "))
 }
 
 // FindApp returns the app that new Machines go in, or "" if one has to be made. It proves the login, and changes nothing.

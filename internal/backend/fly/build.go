@@ -29,7 +29,8 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 		return "", err
 	}
 	if recipe.OCI != nil {
-		return "", action.Errorf(action.Unsupported, "the template %s is an OCI image, and Fly builds only recipes", template).Then("use headless or desktop, with fly_image for another Debian base")
+		return "", action.Errorf(action.Unsupported, "the template %s is an OCI image, and Fly builds only recipes", template).
+			Then("use headless or desktop, with fly_image for another Debian base")
 	}
 	progress.Report("setting up Fly", 0)
 	name, err := b.app(ctx)
@@ -102,7 +103,8 @@ func (b *Backend) build(ctx context.Context, app, base string, recipe image.Reci
 	}
 	path, said := b.path("build-"+recipe.Template+".log"), b.scrub(log.String())
 	_ = os.WriteFile(path, []byte(said), 0o600) // The error has the gist of it.
-	return "", action.Errorf(action.Failed, "Fly did not build the %s image (%v): %s", recipe.Template, err, strings.ToValidUTF8(said[max(len(said)-600, 0):], "")).
+	return "", action.Errorf(action.Failed, "Fly did not build the %s image (%v): %s",
+		recipe.Template, err, strings.ToValidUTF8(said[max(len(said)-600, 0):], "")).
 		Then("read %s, then run `cubicle image build %s`", path, recipe.Template)
 }
 

@@ -99,8 +99,16 @@ func (f *fake) aside(work func(context.Context) error) error {
 func (f *fake) boot(m *fakeMachine) (int, any) {
 	c := m.Config
 	text, _ := json.Marshal(c)
-	spec := backend.Spec{ID: m.ID, Name: cmp.Or(c.DNS.Hostname, m.ID), Template: "headless", Image: f.image, CPUs: float64(c.Guest.CPUs), MemoryBytes: int64(c.Guest.MemoryMB) << 20,
-		MaxProcesses: 2048, Mounts: []backend.Mount{{Host: f.images[c.Image], Target: path.Dir(imageAgent)}, {Host: m.dir, Target: path.Dir(machineFile)}}}
+	spec := backend.Spec{
+		ID:           m.ID,
+		Name:         cmp.Or(c.DNS.Hostname, m.ID),
+		Template:     "headless",
+		Image:        f.image,
+		CPUs:         float64(c.Guest.CPUs),
+		MemoryBytes:  int64(c.Guest.MemoryMB) << 20,
+		MaxProcesses: 2048,
+		Mounts:       []backend.Mount{{Host: f.images[c.Image], Target: path.Dir(imageAgent)}, {Host: m.dir, Target: path.Dir(machineFile)}},
+	}
 	m.State = "starting"
 	err := f.aside(func(ctx context.Context) (err error) {
 		if c.Rootfs.Persist != "always" {

@@ -63,7 +63,8 @@ func (b *Backend) CLI(ctx context.Context) (string, error) {
 		return found, err
 	}
 	if err := b.install(ctx); err != nil {
-		return "", action.Errorf(action.Unavailable, "flyctl was not installed: %v", err).Then("try again, or install it yourself: https://fly.io/docs/flyctl/install/")
+		return "", action.Errorf(action.Unavailable, "flyctl was not installed: %v", err).
+			Then("try again, or install it yourself: https://fly.io/docs/flyctl/install/")
 	}
 	return b.FindCLI()
 }
@@ -99,7 +100,8 @@ func (b *Backend) ask(ctx context.Context, into any, args ...string) error {
 	if err == nil || ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return action.Errorf(action.NotReady, "`flyctl %s` failed: %s", strings.Join(args, " "), action.Shorten(b.scrub(cmp.Or(complaints.String(), err.Error())), 600)).
+	return action.Errorf(action.NotReady, "`flyctl %s` failed: %s",
+		strings.Join(args, " "), action.Shorten(b.scrub(cmp.Or(complaints.String(), err.Error())), 600)).
 		Then("%s", b.loginAdvice())
 }
 

@@ -44,7 +44,8 @@ func newRig(t *testing.T) rig {
 		_, err := out.Write(bytes.ReplaceAll(wrote.Bytes(), []byte(r.root), nil))
 		return err
 	}
-	r.sh(`mkdir -p home/agent workspace/d; cd workspace; echo one >d/f; ln d/f hard; ln -s /etc soft; mkfifo fifo; truncate -s 1T sparse; chmod 4750 hard; echo >"$(printf 'o\n\377')"`)
+	r.sh(`mkdir -p home/agent workspace/d; cd workspace; echo one >d/f; ln d/f hard; ln -s /etc soft; mkfifo fifo; ` +
+		`truncate -s 1T sparse; chmod 4750 hard; echo >"$(printf 'o\n\377')"`)
 	r.must(r.Save(t.Context(), machine, first, nil))
 	return r
 }

@@ -71,7 +71,8 @@ func (w *withheld) Write(p []byte) (_ int, err error) {
 	n := max(len(w.tail)-len(ending), 0)
 	w.sent += int64(n)
 	if w.sent > w.limit {
-		err = action.Errorf(action.LimitExceeded, "the computer sent more than %s for one folder", action.ByteCount(w.limit)).Then("delete files in its home or workspace")
+		err = action.Errorf(action.LimitExceeded, "the computer sent more than %s for one folder", action.ByteCount(w.limit)).
+			Then("delete files in its home or workspace")
 	} else if n > 0 {
 		_, err = w.to.Write(w.tail[:n])
 	}

@@ -93,8 +93,13 @@ func TestArgumentsThatReachFurther(t *testing.T) {
 		"files":  {&action.LookRequest{SaveTo: "a.png"}, &action.BrowserRequest{Action: "upload"}},
 		"exec": {&action.ComputerRequest{Action: "set_env", Env: action.Env{"LD_PRELOAD=x"}}, &action.ComputerRequest{Action: "launch", Env: action.Env{"A=b"}},
 			&action.OpenRequest{Target: "notes.txt", Kind: "file"}, &action.OpenRequest{Target: "www.a/../../bin/sh", Kind: "app"}},
-		"never": {&action.ComputerRequest{Action: "install"}, &action.ComputerRequest{Action: "launch", Bundle: "dev"}, &action.ImportRequest{}, &action.ComputerRequest{Action: "suspend"},
-			&action.ComputerRequest{Action: "start", Shape: action.Shape{Screen: "800x600"}}},
+		"never": {
+			&action.ComputerRequest{Action: "install"},
+			&action.ComputerRequest{Action: "launch", Bundle: "dev"},
+			&action.ImportRequest{},
+			&action.ComputerRequest{Action: "suspend"},
+			&action.ComputerRequest{Action: "start", Shape: action.Shape{Screen: "800x600"}},
+		},
 	}
 	for kind, list := range map[string]string{"always": "text element gone enabled window stable load", "files": "file download", "exec": "job output port"} {
 		for until := range strings.FieldsSeq(list) {
@@ -102,9 +107,15 @@ func TestArgumentsThatReachFurther(t *testing.T) {
 		}
 	}
 	for kind, urls := range map[string][]string{
-		"always": {"https://example.com/a", "HTTP://example.com", "example.com:8080/x", "localhost", "[::1]:80", "about:blank", "data:text/html,hi", "bücher.example"},
-		"files":  {"file:///etc/passwd", " FILE:///etc/passwd", "file:/etc", "/etc/passwd", "~/.ssh/id", "./x", `C:\x`, "c:/x", `\\server\share`},
-		"exec":   {"view-source:file:///etc/passwd", "chrome://settings", "about:settings", "ms-msdt://x", "mailto:a@b", "fi\tle:///etc", "\x01file:///etc", "blob:null/1"},
+		"always": {
+			"https://example.com/a", "HTTP://example.com", "example.com:8080/x", "localhost", "[::1]:80",
+			"about:blank", "data:text/html,hi", "bücher.example",
+		},
+		"files": {"file:///etc/passwd", " FILE:///etc/passwd", "file:/etc", "/etc/passwd", "~/.ssh/id", "./x", `C:\x`, "c:/x", `\\server\share`},
+		"exec": {
+			"view-source:file:///etc/passwd", "chrome://settings", "about:settings", "ms-msdt://x",
+			"mailto:a@b", "fi\tle:///etc", "\x01file:///etc", "blob:null/1",
+		},
 	} {
 		for _, url := range urls {
 			cases[kind] = append(cases[kind], &action.BrowserRequest{Action: "navigate", URL: url}, &action.BrowserRequest{Action: "new_tab", URL: url},

@@ -97,6 +97,7 @@ func (c *cluster) may(ctx context.Context, verb, what string) (bool, error) {
 		asked["group"], asked["name"] = "networking.k8s.io", policyName
 	}
 	var review struct{ Status struct{ Allowed bool } }
-	err := c.do(ctx, c.client.Post().AbsPath("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"), object{"spec": object{"resourceAttributes": asked}}, &review)
+	err := c.do(ctx, c.client.Post().AbsPath("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"),
+		object{"spec": object{"resourceAttributes": asked}}, &review)
 	return review.Status.Allowed, err
 }

@@ -118,7 +118,8 @@ func conformance(t *testing.T, r rig) {
 }
 
 // reachServer connects to the test cluster's own API server.
-const reachServer = `python3 -c 'import socket, ssl; ssl._create_unverified_context().wrap_socket(socket.create_connection(("10.96.0.1", 443), 20))' 2>/dev/null && echo reached || echo cut`
+const reachServer = `python3 -c 'import socket, ssl; ` +
+	`ssl._create_unverified_context().wrap_socket(socket.create_connection(("10.96.0.1", 443), 20))' 2>/dev/null && echo reached || echo cut`
 
 // The test cluster enforces no NetworkPolicy.
 func confinement(t *testing.T, r rig) {
@@ -133,7 +134,9 @@ func confinement(t *testing.T, r rig) {
 	backendtest.Expect(t, b, spec.ID, backendtest.Root, `ip link set eth0 up 2>&1 || :; `+reachServer+`; find /run -name token`,
 		"RTNETLINK answers: Operation not permitted\ncut")
 	got := r.Kubectl("", "get", "pod", namePrefix+spec.ID, "--output=jsonpath={.spec.containers[0].resources}")
-	if want := `{"limits":{"cpu":"1","ephemeral-storage":"10737418240","memory":"1073741824"},"requests":{"cpu":"20m","ephemeral-storage":"268435456","memory":"21474836"}}`; got != want {
+	want := `{"limits":{"cpu":"1","ephemeral-storage":"10737418240","memory":"1073741824"},` +
+		`"requests":{"cpu":"20m","ephemeral-storage":"268435456","memory":"21474836"}}`
+	if got != want {
 		t.Errorf("the resources are %s", got)
 	}
 }
@@ -189,7 +192,8 @@ func reasons(t *testing.T, r rig) {
 func manifests(t *testing.T, r rig) {
 	cluster, err := r.open(t, nil).connect()
 	must(t, err)
-	for _, right := range []string{"get secrets", "create networkpolicies", "delete networkpolicies", "create serviceaccounts/token", "create pods/ephemeralcontainers"} {
+	rights := []string{"get secrets", "create networkpolicies", "delete networkpolicies", "create serviceaccounts/token", "create pods/ephemeralcontainers"}
+	for _, right := range rights {
 		verb, what, _ := strings.Cut(right, " ")
 		if may, err := cluster.may(t.Context(), verb, what); may || err != nil {
 			t.Errorf("the daemon may %s (%v)", right, err)

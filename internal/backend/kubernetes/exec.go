@@ -43,7 +43,8 @@ func (b *Backend) Dial(ctx context.Context, id string) (conn net.Conn, _ error) 
 		case p.UID == "" || p.role() != computerRole:
 			return true, action.Errorf(action.Unavailable, "the machine has no Pod").Then("start the computer")
 		case p.ended() != "":
-			return true, action.Errorf(action.Unavailable, "the machine's Pod has ended: %s", p.ended()).Then("call again, which starts another with the same home and workspace")
+			return true, action.Errorf(action.Unavailable, "the machine's Pod has ended: %s", p.ended()).
+				Then("call again, which starts another with the same home and workspace")
 		}
 		conn, err = c.relay(ctx, m)
 		if ctx.Err() == nil {
@@ -116,7 +117,8 @@ func (c *cluster) exec(ctx context.Context, m *machine, argv []string, in io.Rea
 	if err != nil {
 		return err
 	}
-	either, err := remotecommand.NewFallbackExecutor(socket, spdy, func(err error) bool { return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err) })
+	cannotUpgrade := func(err error) bool { return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err) }
+	either, err := remotecommand.NewFallbackExecutor(socket, spdy, cannotUpgrade)
 	if err != nil {
 		return err
 	}

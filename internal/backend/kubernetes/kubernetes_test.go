@@ -113,7 +113,8 @@ func TestWhatCannotWorkIsRefused(t *testing.T) {
 // A kubelet that runs short evicts a Pod without deleting it, which the test cluster's does not.
 func TestAPodThatTheKubeletEvictedHasEnded(t *testing.T) {
 	var p pod
-	must(t, json.Unmarshal([]byte(`{"metadata": {"uid": "u"}, "status": {"phase": "Failed", "reason": "Evicted", "message": "The node was low on resource: memory.",
+	must(t, json.Unmarshal([]byte(`{"metadata": {"uid": "u"}, "status": {"phase": "Failed", "reason": "Evicted", `+
+		`"message": "The node was low on resource: memory.",
 		"containerStatuses": [{"name": "guest", "state": {"running": {}}}]}}`), &p))
 	if p.runs() || p.ended() != `Evicted: "The node was low on resource: memory."` {
 		t.Errorf("it has ended with %q", p.ended())

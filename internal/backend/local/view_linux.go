@@ -126,7 +126,14 @@ func listFiles(root string, ids IDs) error {
 			return nil //nolint:nilerr // See above.
 		}
 		owner := info.Sys().(*syscall.Stat_t)
-		found := backend.File{Path: file[len(root):], Mode: info.Mode(), UID: int(owner.Uid) - uid, GID: int(owner.Gid) - gid, Size: info.Size(), Modified: info.ModTime()}
+		found := backend.File{
+			Path:     file[len(root):],
+			Mode:     info.Mode(),
+			UID:      int(owner.Uid) - uid,
+			GID:      int(owner.Gid) - gid,
+			Size:     info.Size(),
+			Modified: info.ModTime(),
+		}
 		if info.Mode()&fs.ModeSymlink != 0 {
 			found.Target, _ = os.Readlink(file)
 		}

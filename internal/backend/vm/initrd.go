@@ -41,7 +41,8 @@ func writeInitrd(ctx context.Context, to string, image disk, agent string) error
 	}
 	archive := bytes.NewBuffer(start)
 	if err := addLibraries(ctx, archive, image, binary); err != nil {
-		return action.Errorf(action.NotReady, "this cubicle needs a C library, which the image does not give it: %v", err).Then("run `cubicle up`, which builds a static one")
+		return action.Errorf(action.NotReady, "this cubicle needs a C library, which the image does not give it: %v", err).
+			Then("run `cubicle up`, which builds a static one")
 	}
 	addToInitrd(archive, "init", programMode, binary)
 	addToInitrd(archive, "TRAILER!!!", 0, nil)

@@ -14,7 +14,8 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/backend/vm/vminit"
 )
 
-var errNTFS = action.Errorf(action.Unsupported, "the files of a Windows disk cannot be read from outside").Then("copy them out of the running computer with `cubicle cp`")
+var errNTFS = action.Errorf(action.Unsupported, "the files of a Windows disk cannot be read from outside").
+	Then("copy them out of the running computer with `cubicle cp`")
 
 // Walk reads the disk's blocks in this process, so the host's kernel never mounts what a guest has written.
 func (b *Backend) Walk(ctx context.Context, of backend.Disk, visit func(backend.File) error) error {

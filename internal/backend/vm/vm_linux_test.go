@@ -115,7 +115,8 @@ func crash(t *testing.T, b *Backend) {
 	ctx, spec := t.Context(), create(t, b, "crash", "")
 	start(t, b, spec)
 	// fsync commits to the journal, and leaves the folders and inodes where they were.
-	backendtest.Expect(t, b, spec.ID, backendtest.Root, `cd /workspace; mkdir gone new; touch gone/{1..300}; sync new; rm -r gone; seq 3000 >new/f; sync new/f`, "")
+	backendtest.Expect(t, b, spec.ID, backendtest.Root,
+		`cd /workspace; mkdir gone new; touch gone/{1..300}; sync new; rm -r gone; seq 3000 >new/f; sync new/f`, "")
 	m, _ := b.machine(spec.ID)
 	must(t, m.endQEMU(ctx))
 	if list, err := b.List(ctx); err != nil || len(list) != 1 || list[0].Running {

@@ -114,7 +114,8 @@ func (b *Backend) install(ctx context.Context, m *machine, progress backend.Prog
 		return err
 	}
 	if free, known := b.freeDisk(b.opts.Home); known && free < installRoom {
-		return action.Errorf(action.LimitExceeded, "Windows needs %d GiB, and the disk of %s has %d free", installRoom>>30, b.opts.Home, free>>30).Then("free some room")
+		return action.Errorf(action.LimitExceeded, "Windows needs %d GiB, and the disk of %s has %d free", installRoom>>30, b.opts.Home, free>>30).
+			Then("free some room")
 	}
 	progress.Report("preparing to install "+choice.Name, 0)
 	err = m.replaceDisk(func(d disk) error {

@@ -38,7 +38,8 @@ func (w windows) whyMissing() error {
 	case w.build == 0:
 		return lacks("Windows Sandbox needs a Windows host").Then("use the windows template of the vm backend")
 	case strings.HasPrefix(w.edition, "Core"), strings.HasPrefix(w.edition, "Server"):
-		return lacks("this edition of Windows (%s) has no Sandbox: Home and Server lack it", w.edition).Then("upgrade to Pro, Enterprise or Education, or use another backend")
+		return lacks("this edition of Windows (%s) has no Sandbox: Home and Server lack it", w.edition).
+			Then("upgrade to Pro, Enterprise or Education, or use another backend")
 	case w.build < firstBuild:
 		return lacks("Windows Sandbox has no command line in build %d", w.build).Then("update to Windows 11 24H2 (build %d) or later", firstBuild)
 	case !w.feature:
@@ -79,7 +80,8 @@ func Sandboxes(ctx context.Context) (ids []string, _ error) {
 		WindowsSandboxEnvironments []struct{ ID string }
 	}
 	if json.Unmarshal(out, &list) != nil || list.WindowsSandboxEnvironments == nil {
-		return nil, action.Errorf(action.Failed, "wsb list gave no list, but %s", action.Quote(action.Shorten(string(out), 200))).Then("update Windows Sandbox and Cubicle")
+		return nil, action.Errorf(action.Failed, "wsb list gave no list, but %s", action.Quote(action.Shorten(string(out), 200))).
+			Then("update Windows Sandbox and Cubicle")
 	}
 	for _, s := range list.WindowsSandboxEnvironments {
 		ids = append(ids, strings.ToLower(s.ID))

@@ -137,7 +137,8 @@ func mappable(dir string) error {
 	default:
 		return nil
 	}
-	return action.Errorf(action.Invalid, "%s cannot be mapped into the Sandbox: %s", action.Quote(dir), cause).Then("use a folder on a local drive, with a plain name")
+	return action.Errorf(action.Invalid, "%s cannot be mapped into the Sandbox: %s", action.Quote(dir), cause).
+		Then("use a folder on a local drive, with a plain name")
 }
 
 func plainText(text string) bool {

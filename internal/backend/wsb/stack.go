@@ -73,7 +73,8 @@ func (b *Backend) stack() (s stack, err error) {
 // installation finds the folder that a program of the host's needs, and the part of that which holds it.
 func installation(name string) (root, bin string, _ error) {
 	missing := func(cause string) error {
-		return action.Errorf(action.NotReady, "wsb_dev_stack names %s, %s", action.Quote(name), cause).Then("install it from its makers, or take it out of that setting")
+		return action.Errorf(action.NotReady, "wsb_dev_stack names %s, %s", action.Quote(name), cause).
+			Then("install it from its makers, or take it out of that setting")
 	}
 	if strings.ContainsAny(name, `/\`) || badName.MatchString("/"+name) {
 		return "", "", missing("which is no program's name")
@@ -107,7 +108,8 @@ func (b *Backend) shareable(dir string) (string, error) {
 	home, homeErr := filepath.EvalSymlinks(b.opts.Home)
 	user, userErr := os.UserHomeDir()
 	if homeErr == nil && (within(home, dir) || within(dir, home)) || userErr == nil && within(user, dir) {
-		return "", action.Errorf(action.Denied, "the dev stack would map %s, which holds your own files or Cubicle's", action.Quote(dir)).Then("give the tools a folder of their own")
+		return "", action.Errorf(action.Denied, "the dev stack would map %s, which holds your own files or Cubicle's", action.Quote(dir)).
+			Then("give the tools a folder of their own")
 	}
 	return dir, nil
 }

@@ -49,7 +49,15 @@ func (o *runActions) Plan(action.After) (*alias.Plan, error) {
 }
 
 func reportOf(r *action.StepsResult) any {
-	report := runReport{OK: r.StopReason == "" && !r.DryRun, Completed: r.Completed, Total: r.Total, StopReason: r.StopReason, DryRun: r.DryRun, Variables: r.Variables, MS: r.MS}
+	report := runReport{
+		OK:         r.StopReason == "" && !r.DryRun,
+		Completed:  r.Completed,
+		Total:      r.Total,
+		StopReason: r.StopReason,
+		DryRun:     r.DryRun,
+		Variables:  r.Variables,
+		MS:         r.MS,
+	}
 	if r.StopReason != "" {
 		report.StoppedAt = &r.Completed
 	}

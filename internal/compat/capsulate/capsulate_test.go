@@ -91,7 +91,11 @@ func TestWhatToolsAskFor(t *testing.T) {
 		{"run_code", `{"sessionId":"a","code":"dir","lang":"powershell"}`, `exec {"code":"dir","language":"powershell","computer":"a"}`},
 		{"exec", `{"sessionId":"A","command":["ls","/home/capsulate","/home/capsulated"],"cwd":"/home/capsulate/x"}`,
 			`exec {"argv":["ls","/home/agent","/home/capsulated"],"cwd":"/home/agent/x","computer":"a"}`},
-		{"key", `{"sessionId":"a","keys":["ctrl","shift","t"," ","ctrl+l","+","alt"]}`, `key {"keys":"ctrl+shift+t space ctrl+l + alt","no_wait":true,"computer":"a"}`},
+		{
+			"key",
+			`{"sessionId":"a","keys":["ctrl","shift","t"," ","ctrl+l","+","alt"]}`,
+			`key {"keys":"ctrl+shift+t space ctrl+l + alt","no_wait":true,"computer":"a"}`,
+		},
 		{"wait_element", `{"sessionId":"a","name":"OK"}`, `find {"name":"OK","limit":1,"until":"present","timeout_s":10,"computer":"a"}`},
 		{"click_element", `{"sessionId":"a","name":"OK"}`, `find {"name":"OK","limit":1,"until":"present","timeout_s":5,"computer":"a"}`},
 	} {

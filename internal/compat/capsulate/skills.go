@@ -114,7 +114,16 @@ type skillVersion struct {
 }
 
 func versionOf(v action.SkillVersion) skillVersion {
-	out := skillVersion{Version: v.Version, State: v.State, Source: v.Source, Note: v.Note, LessonID: v.Lesson, RunID: v.Run, CreatedBy: v.Author, CreatedAt: v.Created}
+	out := skillVersion{
+		Version:   v.Version,
+		State:     v.State,
+		Source:    v.Source,
+		Note:      v.Note,
+		LessonID:  v.Lesson,
+		RunID:     v.Run,
+		CreatedBy: v.Author,
+		CreatedAt: v.Created,
+	}
 	if r := v.Rehearsal; r != nil {
 		out.Rehearsal = alias.Object{"runId": r.Run, "passed": r.Passed, "at": r.Time}
 		if !r.Passed {

@@ -60,7 +60,8 @@ func TestWhatAGuestWritesIsNotPutInTheUsersMouth(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if input, _ := json.Marshal(turn.Input); strings.Contains(string(input), "title") || !strings.Contains(string(input), "covered") || turn.Error.Message != "a window's title" {
+	input, _ := json.Marshal(turn.Input)
+	if strings.Contains(string(input), "title") || !strings.Contains(string(input), "covered") || turn.Error.Message != "a window's title" {
 		t.Errorf("the model gets %s, and the program %v", input, turn.Error)
 	}
 }
@@ -93,13 +94,22 @@ func TestWaits(t *testing.T) {
 func TestBadActionsAreRefusedBeforeAnyInput(t *testing.T) {
 	h, _ := reach(t.Context(), screen(action.Errorf(action.Failed, "input was sent")), Display{}, toolsetLimits)
 	for written, want := range map[string]string{
-		`{"action": "fly"}`: "there is no action", `{"action": "mouse_move"}`: "needs coordinate", `{"action": "left_click", "coordinate": [1]}`: "coordinate cannot be",
-		`{"action": "left_click", "coordinate": [-1, 0]}`: "outside", `{"action": "left_click", "cordinate": [1, 1]}`: `did you mean "coordinate"`,
-		`{"action": "zoom", "region": [9, 9, 1, 1]}`: "empty", `{"action": "zoom", "region": [0, 0, 1281, 9]}`: "outside",
-		`{"action": "wait", "duration": 301}`: "0 to 300", `{"action": "key", "text": "a", "repeat": 101}`: "1 to 100",
-		`{"action": "hold_key", "text": "warp", "duration": 1}`: "no key", `{"action": "scroll", "scroll_direction": "up", "scroll_amount": -1}`: "amount is -1",
-		`{"type": "fly"}`: "one of", `{"type": "click", "x": 1}`: "needs x and y", `{"type": "drag", "path": [{"x": 1, "y": 1}]}`: "two points",
-		`{"type": "keypress", "keys": []}`: "empty", `{"type": "scroll", "x": 1280, "y": 0, "scroll_y": 1}`: "outside",
+		`{"action": "fly"}`:                                                   "there is no action",
+		`{"action": "mouse_move"}`:                                            "needs coordinate",
+		`{"action": "left_click", "coordinate": [1]}`:                         "coordinate cannot be",
+		`{"action": "left_click", "coordinate": [-1, 0]}`:                     "outside",
+		`{"action": "left_click", "cordinate": [1, 1]}`:                       `did you mean "coordinate"`,
+		`{"action": "zoom", "region": [9, 9, 1, 1]}`:                          "empty",
+		`{"action": "zoom", "region": [0, 0, 1281, 9]}`:                       "outside",
+		`{"action": "wait", "duration": 301}`:                                 "0 to 300",
+		`{"action": "key", "text": "a", "repeat": 101}`:                       "1 to 100",
+		`{"action": "hold_key", "text": "warp", "duration": 1}`:               "no key",
+		`{"action": "scroll", "scroll_direction": "up", "scroll_amount": -1}`: "amount is -1",
+		`{"type": "fly"}`:                                                     "one of",
+		`{"type": "click", "x": 1}`:                                           "needs x and y",
+		`{"type": "drag", "path": [{"x": 1, "y": 1}]}`:                        "two points",
+		`{"type": "keypress", "keys": []}`:                                    "empty",
+		`{"type": "scroll", "x": 1280, "y": 0, "scroll_y": 1}`:                "outside",
 	} {
 		var input action.Values
 		err := json.Unmarshal([]byte(written), &input)

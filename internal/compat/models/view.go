@@ -81,7 +81,8 @@ func (v view) toModel(p action.Point) action.Point { return across(p, v.screen, 
 // areaOnScreen returns all the pixels that an area of the screenshot shows.
 func (v view) areaOnScreen(r image.Rectangle) (image.Rectangle, error) {
 	if r.Empty() || !r.In(image.Rectangle{Max: v.shown}) {
-		return r, action.Errorf(action.Invalid, "the region [%d, %d, %d, %d] is empty, or outside the screenshot, which is %dx%d", r.Min.X, r.Min.Y, r.Max.X, r.Max.Y, v.shown.X, v.shown.Y).
+		return r, action.Errorf(action.Invalid, "the region [%d, %d, %d, %d] is empty, or outside the screenshot, which is %dx%d",
+			r.Min.X, r.Min.Y, r.Max.X, r.Max.Y, v.shown.X, v.shown.Y).
 			Then("give its top-left and bottom-right corners in pixels of the full screenshot")
 	}
 	return image.Rect(r.Min.X*v.screen.X/v.shown.X, r.Min.Y*v.screen.Y/v.shown.Y,

@@ -102,7 +102,12 @@ func (o *editFile) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	written, err := alias.Ask[*action.Written](ctx, c.caller, &action.EditFileRequest{Path: name, OldText: o.OldText, NewText: o.NewText, ReplaceAll: o.ReplaceAll})
+	written, err := alias.Ask[*action.Written](ctx, c.caller, &action.EditFileRequest{
+		Path:       name,
+		OldText:    o.OldText,
+		NewText:    o.NewText,
+		ReplaceAll: o.ReplaceAll,
+	})
 	if err != nil {
 		return err
 	}

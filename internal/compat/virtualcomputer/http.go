@@ -57,7 +57,7 @@ func (s *Server) Handler(site Site, do action.Handler) http.Handler {
 		switch origin := r.Header.Get("Origin"); {
 		case !site.hasHost(r.Host):
 			answer(w, http.StatusForbidden, object{"error": "this host is not allowed: name it with --allowed-host"})
-		case origin != "" && origin != "http://"+r.Host && !slices.ContainsFunc(site.Origins, func(o string) bool { return strings.EqualFold(strings.TrimSuffix(o, "/"), origin) }):
+		case origin != "" && origin != "http://"+r.Host && !site.hasOrigin(origin):
 			answer(w, http.StatusForbidden, object{"error": "this origin is not allowed: name it with --allowed-origin"})
 		case r.URL.Path != "/healthz" && !site.admits(r):
 			w.Header().Set("WWW-Authenticate", "Bearer")
@@ -75,6 +75,10 @@ func (site Site) hasHost(host string) bool {
 	}
 	return strings.EqualFold(name, "localhost") || net.ParseIP(name).IsLoopback() ||
 		slices.ContainsFunc(site.Hosts, func(h string) bool { return strings.EqualFold(h, host) || strings.EqualFold(h, name) })
+}
+
+func (site Site) hasOrigin(origin string) bool {
+	return slices.ContainsFunc(site.Origins, func(o string) bool { return strings.EqualFold(strings.TrimSuffix(o, "/"), origin) })
 }
 
 func (site Site) admits(r *http.Request) bool {

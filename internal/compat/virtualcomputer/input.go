@@ -23,7 +23,8 @@ func target(element string, x, y *int) (action.Target, error) {
 	}
 	match := refForm.FindStringSubmatch(element)
 	if match == nil {
-		return action.Target{}, action.Errorf(action.StaleRef, "%s is not a ref of this computer", action.Quote(action.Shorten(element, 60))).Then("take one from look_at_screen")
+		return action.Target{}, action.Errorf(action.StaleRef, "%s is not a ref of this computer", action.Quote(action.Shorten(element, 60))).
+			Then("take one from look_at_screen")
 	}
 	return action.Target{Ref: "e" + match[1]}, nil
 }

@@ -95,7 +95,16 @@ func (c *call) snapshot(ctx context.Context) (*snapshot, error) {
 	var lines []string
 	var above []action.Element
 	for _, e := range found.Elements {
-		out := element{Ref: refOf(e.Ref), Role: e.Role, Name: e.Name, Value: e.Value, States: e.States, Focused: e.Has("focused"), Enabled: !e.Has("disabled"), Bounds: e.Bounds}
+		out := element{
+			Ref:     refOf(e.Ref),
+			Role:    e.Role,
+			Name:    e.Name,
+			Value:   e.Value,
+			States:  e.States,
+			Focused: e.Has("focused"),
+			Enabled: !e.Has("disabled"),
+			Bounds:  e.Bounds,
+		}
 		if slices.Contains(clicked, e.Role) {
 			out.Actions = []string{"click"}
 		}

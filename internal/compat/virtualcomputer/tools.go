@@ -59,11 +59,13 @@ func arranges(name, verb, description string) tool {
 var tools = []tool{
 	{"click", needsScreen, of[click], "Click an element from look_at_screen, or the screen pixel x, y."},
 	arranges("close_window", "close", "Ask a window to close. Its app may ask to save first."),
-	{"computer_ui", opensPage, of[openPage], "Show the computer to the person, on a desk where they can watch and use it. The result's url opens the same in a browser."},
+	{"computer_ui", opensPage, of[openPage],
+		"Show the computer to the person, on a desk where they can watch and use it. The result's url opens the same in a browser."},
 	{"edit_file", recorded, of[editFile], "Replace exact text in a UTF-8 file. It must occur once, unless replace_all is set."},
 	{"list_directory", forPage, of[listDirectory], "List a folder: its folders first, then the rest."},
 	{"list_windows", needsScreen, of[listWindows], "List the open windows, front first, with their ids, titles and places."},
-	{"look_at_screen", needsScreen, of[look], "See the desktop: a screenshot, and an outline of its controls. click, type and scroll take the outline's refs, each for as long as its element exists."},
+	{"look_at_screen", needsScreen, of[look],
+		"See the desktop: a screenshot, and an outline of its controls. click, type and scroll take the outline's refs, each for as long as its element exists."},
 	arranges("maximize_window", "maximize", "Make a window fill the screen."),
 	arranges("minimize_window", "minimize", "Put a window away in the panel."),
 	{"move_window", needsScreen, of[moveWindow], "Put a window's top-left corner at x, y, and give it a width or a height if you like."},
@@ -71,11 +73,13 @@ var tools = []tool{
 	arranges("restore_window", "restore", "Bring a window to the front at its ordinary size."),
 	{"runtime_status", reports, of[runtimeStatus], "Start the computer if need be, and say how far that has come."},
 	{"scroll", needsScreen, of[scroll], "Turn the wheel over an element, at x, y, or where the pointer is."},
-	{"set_desktop_environment", switches, of[setDesktop], "Switch between the real desktop, with its screen tools, and the virtual one. Open applications keep running."},
+	{"set_desktop_environment", switches, of[setDesktop],
+		"Switch between the real desktop, with its screen tools, and the virtual one. Open applications keep running."},
 	{"set_network_access", switches, of[setNetwork], "Cut the computer's network, or undo that. It never reaches more than the operator allows."},
 	arranges("switch_window", "focus", "Bring a window to the front, and give it the keyboard."),
 	{"terminal_execute", recorded, of[execute], "Run a shell command, or a program with args, in a Debian computer whose files last. The user has sudo. " +
-		"Each call has a fresh shell, in /workspace unless working_directory is given. A command that runs out of time is ended with its children, and has exit_code 124."},
+		"Each call has a fresh shell, in /workspace unless working_directory is given. " +
+		"A command that runs out of time is ended with its children, and has exit_code 124."},
 	{"type", needsScreen, of[typeText], "Type any Unicode text into an element, or where the keyboard's focus is."},
 	{"write_file", recorded, of[writeFile], "Write a UTF-8 text file of up to 1 MiB in one atomic step. Relative paths start at /workspace."},
 }

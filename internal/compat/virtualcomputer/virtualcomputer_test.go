@@ -112,7 +112,8 @@ func TestNamesAndArguments(t *testing.T) {
 		for r := range session.Resources(t.Context(), nil) {
 			uris = append(uris, r.URI)
 		}
-		if about := session.InitializeResult(); !slices.Equal(uris, c.resources) || about.ServerInfo.Name != "MCP Virtual Computer" || about.Capabilities.Extensions["io.modelcontextprotocol/ui"] == nil {
+		about := session.InitializeResult()
+		if !slices.Equal(uris, c.resources) || about.ServerInfo.Name != "MCP Virtual Computer" || about.Capabilities.Extensions["io.modelcontextprotocol/ui"] == nil {
 			t.Errorf("%s: %v, %+v", c.variable, uris, about)
 		}
 	}

@@ -66,7 +66,8 @@ func (c *call) choose(ctx context.Context, name string) (action.Window, error) {
 			for _, w := range found[:min(len(found), 8)] {
 				names = append(names, windowID(w)+" "+action.Quote(w.Title))
 			}
-			return action.Window{}, action.Errorf(action.Ambiguous, "%d windows match %s: %s", len(found), action.Quote(name), strings.Join(names, ", ")).Then("give one by its id")
+			return action.Window{}, action.Errorf(action.Ambiguous, "%d windows match %s: %s", len(found), action.Quote(name), strings.Join(names, ", ")).
+				Then("give one by its id")
 		}
 	}
 	return action.Window{}, action.Errorf(action.NotFound, "no window matches %s", action.Quote(name)).Then("list_windows shows them")

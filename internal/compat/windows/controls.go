@@ -17,7 +17,8 @@ import (
 var controlTypes = map[string]string{
 	"togglebutton": "Button", "clickable": "Button", "checkbox": "CheckBox", "switch": "CheckBox", "radio": "RadioButton", "textbox": "Edit", "password": "Edit",
 	"combobox": "ComboBox", "spinbutton": "Spinner", "link": "Hyperlink", "tab": "TabItem", "tablist": "Tab", "menu": "MenuItem", "menuitem": "MenuItem",
-	"menubar": "MenuBar", "toolbar": "ToolBar", "progressbar": "ProgressBar", "listitem": "ListItem", "option": "ListItem", "icon": "ListItem", "treeitem": "TreeItem", "cell": "DataItem",
+	"menubar": "MenuBar", "toolbar": "ToolBar", "progressbar": "ProgressBar", "listitem": "ListItem",
+	"option": "ListItem", "icon": "ListItem", "treeitem": "TreeItem", "cell": "DataItem",
 }
 
 func controlType(role string) string {
@@ -29,7 +30,8 @@ func controlType(role string) string {
 
 // roleOf leaves to the verbs the names that they know.
 func roleOf(controlType string) string {
-	return cmp.Or(map[string]string{"tab": "tablist", "dataitem": "cell", "datagrid": "table", "pane": "group", "splitbutton": "button"}[strings.ToLower(strings.TrimSpace(controlType))], controlType)
+	roles := map[string]string{"tab": "tablist", "dataitem": "cell", "datagrid": "table", "pane": "group", "splitbutton": "button"}
+	return cmp.Or(roles[strings.ToLower(strings.TrimSpace(controlType))], controlType)
 }
 
 // shownText is a field's contents, or else a control's label.
@@ -45,8 +47,11 @@ func visible(e action.Element) bool {
 }
 
 func controlRecord(e action.Element) object {
-	return object{"control_id": e.Ref, "name": e.Name, "text": shownText(e), "control_type": controlType(e.Role), "states": append([]string{}, e.States...),
-		"is_visible": visible(e), "is_enabled": !e.Has("disabled"), "rect": edges(e.Bounds), "x": e.Bounds.X, "y": e.Bounds.Y, "width": e.Bounds.Width, "height": e.Bounds.Height}
+	return object{
+		"control_id": e.Ref, "name": e.Name, "text": shownText(e), "control_type": controlType(e.Role),
+		"states": append([]string{}, e.States...), "is_visible": visible(e), "is_enabled": !e.Has("disabled"), "rect": edges(e.Bounds),
+		"x": e.Bounds.X, "y": e.Bounds.Y, "width": e.Bounds.Width, "height": e.Bounds.Height,
+	}
 }
 
 // controls reads a window's outline down to a depth, where the window's own children are at 1.
@@ -109,7 +114,8 @@ func (s *snapshots) ref(id string, index int, w action.Window) (string, error) {
 	case s.latest[i].window != w.Ref:
 		return "", action.Errorf(action.Invalid, "that snapshot is of another window").Then("give window_handle %d", handleOf(s.latest[i].window))
 	case index < 0 || index >= len(s.latest[i].refs):
-		return "", action.Errorf(action.NotFound, "element_index is %d, and that snapshot has %s", index, action.Plural(len(s.latest[i].refs), "element")).Then("give an index that it lists")
+		return "", action.Errorf(action.NotFound, "element_index is %d, and that snapshot has %s", index, action.Plural(len(s.latest[i].refs), "element")).
+			Then("give an index that it lists")
 	}
 	return s.latest[i].refs[index], nil
 }
@@ -153,8 +159,10 @@ func (o *windowState) run(ctx context.Context, c *call) (*result, error) {
 		records, refs = append(records, record), append(refs, e.Ref)
 	}
 	id := c.snapshots.add(w.Ref, refs)
-	r := success(object{"snapshot_id": id, "window_handle": o.Handle, "capture_mode": mode, "elements": records, "element_count": len(records), "timestamp": epoch(time.Now())},
-		"%s has %s, in snapshot %s.", action.Quote(w.Title), action.Plural(len(records), "element"), id)
+	r := success(object{
+		"snapshot_id": id, "window_handle": o.Handle, "capture_mode": mode, "elements": records,
+		"element_count": len(records), "timestamp": epoch(time.Now()),
+	}, "%s has %s, in snapshot %s.", action.Quote(w.Title), action.Plural(len(records), "element"), id)
 	if mode != "ax" {
 		r.image, err = c.caller.Picture(ctx, &action.LookRequest{Show: "screenshot", Window: w.Ref})
 	}

@@ -48,7 +48,8 @@ func (o *elements) check() error {
 	switch {
 	case o.Operation == "list":
 	case o.AutoID+o.ClassName != "" && o.ControlID+o.Title+o.SnapshotID == "":
-		return action.Errorf(action.Unsupported, "Cubicle does not find controls by auto_id or class_name").Then("give title and control_type, or a control_id from the operation list")
+		return action.Errorf(action.Unsupported, "Cubicle does not find controls by auto_id or class_name").
+			Then("give title and control_type, or a control_id from the operation list")
 	case (o.SnapshotID == "") != (o.ElementIndex == nil):
 		return missing("a snapshot's element", "both snapshot_id and element_index")
 	case !o.named() && (!o.points() || o.X == nil || o.Y == nil):
@@ -58,7 +59,8 @@ func (o *elements) check() error {
 	case o.Operation == "verify_text" && o.ExpectedText == nil:
 		return missing("verify_text", "expected_text")
 	case o.Dispatch == "background" && o.points():
-		return action.Errorf(action.Denied, "nothing was done, because %s uses the real pointer and cannot happen in the background", o.Operation).Then("use dispatch foreground")
+		return action.Errorf(action.Denied, "nothing was done, because %s uses the real pointer and cannot happen in the background", o.Operation).
+			Then("use dispatch foreground")
 	}
 	return nil
 }

@@ -23,7 +23,8 @@ type keyboard struct {
 // keySpellings holds PyAutoGUI's names for keys that [action.Keys] spells otherwise.
 var keySpellings = map[string]string{
 	" ": "space", "+": "plus", "\n": "Return", "\r": "Return", "\t": "Tab",
-	"winleft": "Super_L", "winright": "Super_R", "ctrlright": "Control_R", "shiftright": "Shift_R", "altright": "Alt_R", "optionleft": "Alt_L", "optionright": "Alt_R",
+	"winleft": "Super_L", "winright": "Super_R", "ctrlright": "Control_R", "shiftright": "Shift_R",
+	"altright": "Alt_R", "optionleft": "Alt_L", "optionright": "Alt_R",
 	"prtscr": "Print", "prntscrn": "Print", "add": "KP_Add", "subtract": "KP_Subtract", "multiply": "KP_Multiply", "divide": "KP_Divide", "decimal": "KP_Decimal",
 	"num0": "KP_0", "num1": "KP_1", "num2": "KP_2", "num3": "KP_3", "num4": "KP_4", "num5": "KP_5", "num6": "KP_6", "num7": "KP_7", "num8": "KP_8", "num9": "KP_9",
 }

@@ -17,7 +17,13 @@ type monitor struct {
 }
 
 func (o *monitor) run(ctx context.Context, c *call) (*result, error) {
-	m, err := alias.Ask[*action.MonitorResult](ctx, c.caller, &action.MonitorRequest{Action: o.Operation, MaxBuffer: o.MaxBuffer, IncludeRelease: o.IncludeRelease, Limit: o.Limit, Flush: o.Flush})
+	m, err := alias.Ask[*action.MonitorResult](ctx, c.caller, &action.MonitorRequest{
+		Action:         o.Operation,
+		MaxBuffer:      o.MaxBuffer,
+		IncludeRelease: o.IncludeRelease,
+		Limit:          o.Limit,
+		Flush:          o.Flush,
+	})
 	if err != nil {
 		return nil, err
 	}

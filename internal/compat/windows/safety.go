@@ -50,7 +50,14 @@ func (o *safety) run(ctx context.Context, c *call) (*result, error) {
 	if s.RateLimit != nil {
 		env[prefix+"MAX_ACTIONS_PER_MINUTE"] = strconv.Itoa(*s.RateLimit)
 	}
-	for name, on := range map[string]bool{"KILL_SWITCH": s.Halted, "DRY_RUN": s.DryRun, "BYPASS_HITL": s.Bypass, "ENABLE_FACE": c.opts.Face, "ENABLE_KEYLOGGER": c.opts.InputMonitor} {
+	switches := map[string]bool{
+		"KILL_SWITCH":      s.Halted,
+		"DRY_RUN":          s.DryRun,
+		"BYPASS_HITL":      s.Bypass,
+		"ENABLE_FACE":      c.opts.Face,
+		"ENABLE_KEYLOGGER": c.opts.InputMonitor,
+	}
+	for name, on := range switches {
 		env[prefix+name] = map[bool]any{true: "1"}[on]
 	}
 	r := success(object{

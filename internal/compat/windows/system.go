@@ -78,7 +78,12 @@ func (c *call) help() *result {
 			operations[t.name] = field.Enum
 		}
 	}
-	return success(object{"server": "cubicle", "face_tool_active": c.opts.Face, "operations": operations["automation_system"], "tools": operations}, "%s", instructions)
+	return success(object{
+		"server":           "cubicle",
+		"face_tool_active": c.opts.Face,
+		"operations":       operations["automation_system"],
+		"tools":            operations,
+	}, "%s", instructions)
 }
 
 func (o *system) waitForWindow(ctx context.Context, c *call) (*result, error) {
@@ -89,7 +94,14 @@ func (o *system) waitForWindow(ctx context.Context, c *call) (*result, error) {
 	if o.Title == "" {
 		return nil, missing("wait_for_window", "title")
 	}
-	found, err := alias.Ask[*action.FindResult](ctx, c.caller, &action.FindRequest{Role: "window", Name: o.Title, Exact: o.ExactMatch, Limit: 1, Until: "present", Timeout: patience})
+	found, err := alias.Ask[*action.FindResult](ctx, c.caller, &action.FindRequest{
+		Role:    "window",
+		Name:    o.Title,
+		Exact:   o.ExactMatch,
+		Limit:   1,
+		Until:   "present",
+		Timeout: patience,
+	})
 	if err != nil {
 		return nil, err
 	}

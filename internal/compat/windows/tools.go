@@ -38,19 +38,26 @@ const (
 
 var tools = []tool{
 	{name: "approve_automation", newOp: of[approve], flat: true,
-		description: "Ask the person to let you use the desktop for some minutes, and wait for their answer. This call only asks: nothing is approved unless they say yes. 0 minutes gives an approval back."},
+		description: "Ask the person to let you use the desktop for some minutes, and wait for their answer. " +
+			"This call only asks: nothing is approved unless they say yes. 0 minutes gives an approval back."},
 	{name: "automation_safety", newOp: of[safety], flat: true,
-		description: "status gives the approval's end, the stop switch, dry run, the bypass and the count of actions. reset_counters asks the person to clear the last minute's count."},
+		description: "status gives the approval's end, the stop switch, dry run, the bypass and the count of actions. " +
+			"reset_counters asks the person to clear the last minute's count."},
 	{name: "automation_windows", newOp: of[windows],
-		description: "List, find and arrange windows. list, find and get_active give handles, which the other operations and tools take. position moves and sizes a window."},
+		description: "List, find and arrange windows. list, find and get_active give handles, which the other operations and tools take. " +
+			"position moves and sizes a window."},
 	{name: "get_window_state", newOp: of[windowState], readOnly: true,
-		description: "Read one window's controls, with a picture of it. automation_elements takes the snapshot_id with an element_index, for as long as that control exists."},
+		description: "Read one window's controls, with a picture of it. " +
+			"automation_elements takes the snapshot_id with an element_index, for as long as that control exists."},
 	{name: "automation_elements", newOp: of[elements],
-		description: "Read or work one control of a window. Name it by snapshot_id and element_index, by the control_id that list gave, or by its title and control_type. Clicks and hover also take x and y."},
+		description: "Read or work one control of a window. " +
+			"Name it by snapshot_id and element_index, by the control_id that list gave, or by its title and control_type. Clicks and hover also take x and y."},
 	{name: "automation_mouse", newOp: of[mouse],
-		description: "Move, click, drag and scroll at screen pixels. A click or a scroll without x and y happens where the pointer is. position reads the pointer; telemetry shows the person the pointer and your input."},
+		description: "Move, click, drag and scroll at screen pixels. A click or a scroll without x and y happens where the pointer is. " +
+			"position reads the pointer; telemetry shows the person the pointer and your input."},
 	{name: "automation_keyboard", newOp: of[keyboard],
-		description: `type enters any Unicode text. press taps one key. hotkey presses keys together, such as ["ctrl", "s"]. hold does too, but given a single key leaves it down until release.`},
+		description: `type enters any Unicode text. press taps one key. hotkey presses keys together, such as ["ctrl", "s"]. ` +
+			`hold does too, but given a single key leaves it down until release.`},
 	{name: "automation_visual", newOp: of[visual],
 		description: "Take a screenshot, or read the words in its pixels with extract_text: of the whole screen, a monitor, a window or a region.",
 		lacks: map[string]string{
@@ -66,10 +73,12 @@ var tools = []tool{
 			"voice_listen voice_status":                            "ask the person in the conversation; Cubicle uses no microphone",
 		}},
 	{name: faceTool, newOp: of[face],
-		description: "Learn whether the operator is at the machine. capture and recognize ask them to look into their camera in Cubicle's console, and answer present or absent. " +
+		description: "Learn whether the operator is at the machine. " +
+			"capture and recognize ask them to look into their camera in Cubicle's console, and answer present or absent. " +
 			"add asks them to enrol there, and delete to remove a face. You never get a picture."},
 	{name: monitorTool, newOp: of[monitor],
-		description: "Watch the keys pressed on the desktop, to debug shortcuts and focus. Each start asks the person, and a banner tells them for as long as it runs. Password fields are masked, and events are kept in memory only."},
+		description: "Watch the keys pressed on the desktop, to debug shortcuts and focus. " +
+			"Each start asks the person, and a banner tells them for as long as it runs. Password fields are masked, and events are kept in memory only."},
 }
 
 func offered(opts Options) []tool {

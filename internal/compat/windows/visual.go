@@ -44,7 +44,8 @@ type otherVisual struct {
 func (o *visual) run(ctx context.Context, c *call) (*result, error) {
 	switch {
 	case o.ImagePath != "":
-		return nil, action.Errorf(action.Unsupported, "image_path is not taken: Cubicle reads the screen, not a file").Then("open the picture, and give its window_handle")
+		return nil, action.Errorf(action.Unsupported, "image_path is not taken: Cubicle reads the screen, not a file").
+			Then("open the picture, and give its window_handle")
 	case o.Operation == "extract_text" && !strings.EqualFold(cmp.Or(strings.TrimSpace(o.Language), "eng"), "eng"):
 		return nil, action.Errorf(action.Unsupported, "extract_text has no language %s", action.Quote(action.Shorten(o.Language, 40))).
 			Then("use eng, or automation_elements with get_text, which reads any language")
@@ -117,5 +118,10 @@ func extractText(ctx context.Context, c *call, request *action.LookRequest) (*re
 		text = strings.TrimSpace(ocrMarks.ReplaceAllString(seen.Content, ""))
 	}
 	// The upstream too gives -1 where its OCR does not say how sure it is.
-	return success(object{"text": text, "confidence": -1, "language": "eng", "timestamp": epoch(time.Now())}, "Read %s.", action.Plural(len(seen.Words), "word")), nil
+	return success(object{
+		"text":       text,
+		"confidence": -1,
+		"language":   "eng",
+		"timestamp":  epoch(time.Now()),
+	}, "Read %s.", action.Plural(len(seen.Words), "word")), nil
 }

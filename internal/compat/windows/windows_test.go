@@ -58,13 +58,16 @@ var upstream = map[string][2]string{
 	"automation_windows": {"list find manage focus get_active maximize minimize restore close activate position rect title state",
 		"handle title process_id class_name partial action x y width height monitor_index"},
 	"automation_elements": {"list info click double_click right_click hover set_text get_text wait exists rect visible enabled verify_text",
-		"window_handle control_id auto_id title control_type class_name x y absolute monitor_index text expected_text exact_match button duration snapshot_id element_index dispatch verify verify_text max_depth timeout"},
+		"window_handle control_id auto_id title control_type class_name x y absolute monitor_index " +
+			"text expected_text exact_match button duration snapshot_id element_index dispatch verify verify_text max_depth timeout"},
 	"automation_mouse": {"move move_relative click double_click right_click scroll drag hover position telemetry",
 		"x y monitor_index target_x target_y x2 y2 button amount clicks horizontal duration hover_duration telemetry_duration capture_keys"},
 	"automation_keyboard": {"type hotkey press release hold", "text key keys presses interval pause window_handle"},
 	"automation_visual": {"screenshot extract_text find_image highlight record record_to_gif find_image_multi_scale find_image_feature_match describe_region",
-		"window_handle monitor_index region_left region_top region_right region_bottom image_path template_path output_path format return_base64 language ocr_config ocr_provider threshold control_id color thickness highlight_duration duration fps"},
-	"automation_system": {"status help wait info wait_for_window clipboard_get clipboard_set processes start_app telemetry analyze_failures issue_draft weekly_report voice_listen voice_status",
+		"window_handle monitor_index region_left region_top region_right region_bottom image_path template_path output_path " +
+			"format return_base64 language ocr_config ocr_provider threshold control_id color thickness highlight_duration duration fps"},
+	"automation_system": {"status help wait info wait_for_window clipboard_get clipboard_set processes start_app " +
+		"telemetry analyze_failures issue_draft weekly_report voice_listen voice_status",
 		"seconds title timeout exact_match text app_path work_dir filter"},
 	"automation_face":  {"add recognize list delete capture", "name image_path camera_index save_capture_path tolerance"},
 	"global_keylogger": {"start stop status read clear", "max_buffer include_release limit flush"},
@@ -89,7 +92,8 @@ func TestEveryOperationIsTakenOrRefusedByName(t *testing.T) {
 			if slices.Contains(operations, operation) {
 				continue
 			}
-			if got := try(t, session, tool.name, `{"request":{"operation":"`+operation+`"}}`); got.Data["code"] != "unsupported" || !strings.HasSuffix(got.Message, operation) || got.Tip == "" {
+			got := try(t, session, tool.name, `{"request":{"operation":"`+operation+`"}}`)
+			if got.Data["code"] != "unsupported" || !strings.HasSuffix(got.Message, operation) || got.Tip == "" {
 				t.Errorf("%s %s: %+v", tool.name, operation, got)
 			}
 		}
@@ -140,7 +144,14 @@ func TestChanges(t *testing.T) {
 		{"automation_face", `{"operation":"capture","camera_index":1,"tolerance":0.5}`, `presence {"action":"check","camera_index":1,"tolerance":0.5}`},
 		{"global_keylogger", `{"operation":"start","max_buffer":9}`, `monitor {"action":"start","max_buffer":9}`},
 	} {
-		for code, status := range map[action.Code]string{"": "blocked", action.Halted: "blocked", action.Failsafe: "blocked", action.ApprovalRequired: "clarification_needed", action.Failed: "error"} {
+		statuses := map[action.Code]string{
+			"":                      "blocked",
+			action.Halted:           "blocked",
+			action.Failsafe:         "blocked",
+			action.ApprovalRequired: "clarification_needed",
+			action.Failed:           "error",
+		}
+		for code, status := range statuses {
 			var made string
 			session := connect(t, everything, func(_ context.Context, call *action.Call) (*action.Reply, error) {
 				if call.Op().Class == action.Read {
@@ -163,11 +174,13 @@ func TestChanges(t *testing.T) {
 
 func TestHelpAndWaitNeedNoComputer(t *testing.T) {
 	session := connect(t, Options{}, nil)
-	if got := fmt.Sprint(try(t, session, "automation_system", `{"operation":"help"}`).Data); !strings.Contains(got, "automation_visual:[screenshot extract_text]") || strings.Contains(got, faceTool) {
-		t.Errorf("help says %s", got)
+	help := fmt.Sprint(try(t, session, "automation_system", `{"operation":"help"}`).Data)
+	if !strings.Contains(help, "automation_visual:[screenshot extract_text]") || strings.Contains(help, faceTool) {
+		t.Errorf("help says %s", help)
 	}
 	began := time.Now()
-	if got := try(t, session, "automation_system", `{"operation":"wait","seconds":0.05}`); got.Data["waited_seconds"] != 0.05 || time.Since(began) < 50*time.Millisecond {
+	got := try(t, session, "automation_system", `{"operation":"wait","seconds":0.05}`)
+	if got.Data["waited_seconds"] != 0.05 || time.Since(began) < 50*time.Millisecond {
 		t.Errorf("%+v after %v", got, time.Since(began))
 	}
 }

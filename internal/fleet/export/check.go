@@ -55,7 +55,8 @@ func Check(ctx context.Context, r io.ReaderAt, size int64) (*File, error) {
 		return nil, refuse(manifestName + " is damaged: " + err.Error())
 	}
 	if v := file.Manifest.Version; v > version {
-		return nil, action.Errorf(action.Unsupported, "a newer Cubicle wrote this export: its format is %d, and this release reads up to %d", v, version).Then("upgrade Cubicle")
+		return nil, action.Errorf(action.Unsupported, "a newer Cubicle wrote this export: its format is %d, and this release reads up to %d", v, version).
+			Then("upgrade Cubicle")
 	}
 	for _, folder := range folders {
 		if !slices.Contains(file.Manifest.Folders, folder.path) {

@@ -23,7 +23,11 @@ func TestOnlyTheMenusAppsAreListed(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for name, want := range map[string]bool{"ledger pro": true, "Notepad": true, "Command Prompt": false, "Windows PowerShell (x86)": false, "notepad a.txt": false, "regedit": false} {
+	listed := map[string]bool{
+		"ledger pro": true, "Notepad": true, "Command Prompt": false,
+		"Windows PowerShell (x86)": false, "notepad a.txt": false, "regedit": false,
+	}
+	for name, want := range listed {
 		if got, names := (Programs{Env: os.Environ}).Listed(name); got != want {
 			t.Errorf("%s: listed is %v, among %q", name, got, names)
 		}

@@ -89,7 +89,8 @@ func (p Programs) resolve(target, kind string, env []string) (argv []string, wha
 
 // opens reports whether some application takes files like this one.
 func opens(path string, env []string) bool {
-	cmd, err := process.Command([]string{"sh", "-c", `test -n "$(xdg-mime query default "$(xdg-mime query filetype "$0")" | grep -v -i -e mousepad -e chromium -e ristretto)"`, path}, "", env)
+	const script = `test -n "$(xdg-mime query default "$(xdg-mime query filetype "$0")" | grep -v -i -e mousepad -e chromium -e ristretto)"`
+	cmd, err := process.Command([]string{"sh", "-c", script, path}, "", env)
 	if err == nil {
 		_, err = process.Spawn(cmd)
 	}

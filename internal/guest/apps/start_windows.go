@@ -74,7 +74,8 @@ func resolve(target, kind string, env []string) (argv []string, what string, err
 	if len(menu) == 0 {
 		return nil, "", e.Then("give a URL with its scheme, a path, or a program such as notepad")
 	}
-	return nil, "", e.Then("give a URL with its scheme, a path, or a name in the Start menu, where the nearest is %s", action.Quote(action.Nearest(target, menu.names())))
+	return nil, "", e.Then("give a URL with its scheme, a path, or a name in the Start menu, where the nearest is %s",
+		action.Quote(action.Nearest(target, menu.names())))
 }
 
 // findProgram looks where the Run dialog does, and returns "" if there is none.

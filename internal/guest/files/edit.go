@@ -92,7 +92,8 @@ func notInFile(path, text, old string) error {
 	e := action.Errorf(action.NotFound, "old_text is not in %s", action.Quote(path))
 	words := strings.Fields(regexp.QuoteMeta(strings.ToValidUTF8(old, "\uFFFD")))
 	if place := regexp.MustCompile(`(?i)` + strings.Join(words, `[\s\pZ]+`)).FindStringIndex(text); place != nil && len(words) > 0 {
-		return e.Then("at %s it differs only in spaces or letter case: %s", lineNumbers(text, [][]int{place}), action.Quote(action.Shorten(text[place[0]:place[1]], 500)))
+		return e.Then("at %s it differs only in spaces or letter case: %s",
+			lineNumbers(text, [][]int{place}), action.Quote(action.Shorten(text[place[0]:place[1]], 500)))
 	}
 	return e.Then("read the file, and copy the text exactly")
 }

@@ -34,7 +34,8 @@ func Explain(path string, err error) error {
 		}
 		return e.Then("the nearest name in its folder is %s; read_file on a folder lists it", action.Quote(action.Nearest(filepath.Base(path), names)))
 	case errors.Is(err, fs.ErrPermission) && Home != link.UserHome:
-		return action.Errorf(action.Denied, "this desktop's user may not do that to %s", quoted).Then("check that it is not read-only, or choose a path in %s", Workspace)
+		return action.Errorf(action.Denied, "this desktop's user may not do that to %s", quoted).
+			Then("check that it is not read-only, or choose a path in %s", Workspace)
 	case errors.Is(err, fs.ErrPermission):
 		return action.Errorf(action.Denied, "the user agent may not do that to %s", quoted).Then("use exec with sudo")
 	case errors.Is(err, syscall.EISDIR):

@@ -68,7 +68,8 @@ func explainSystem(path string, err error) error {
 	case errors.Is(err, windows.ERROR_NOT_READY):
 		return action.Errorf(action.NotFound, "the drive of %s is empty", quoted).Then("choose another drive")
 	}
-	if info, missing := os.Stat(path); missing == nil && info.Mode().IsRegular() && (errors.Is(err, windows.ERROR_DIRECTORY) || errors.Is(err, windows.ERROR_PATH_NOT_FOUND)) {
+	notFolder := errors.Is(err, windows.ERROR_DIRECTORY) || errors.Is(err, windows.ERROR_PATH_NOT_FOUND)
+	if info, missing := os.Stat(path); missing == nil && info.Mode().IsRegular() && notFolder {
 		return action.Errorf(action.Invalid, "%s is a file, not a folder", quoted).Then("use read_file")
 	}
 	return nil
@@ -79,7 +80,8 @@ func checkName(path string) error {
 	if name := filepath.Base(path); strings.ContainsAny(name, `<>:"|?*`) {
 		return windows.ERROR_INVALID_NAME
 	} else if !filepath.IsLocal(name) || strings.TrimRight(name, ". ") != name {
-		return action.Errorf(action.Invalid, "Windows does not allow the name %s: it is a device's, or ends in a dot or a space", action.Quote(name)).Then("choose another name")
+		return action.Errorf(action.Invalid, "Windows does not allow the name %s: it is a device's, or ends in a dot or a space", action.Quote(name)).
+			Then("choose another name")
 	}
 	return nil
 }

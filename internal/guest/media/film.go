@@ -45,7 +45,8 @@ func Film(ctx context.Context, call *action.Call, path string, camera Camera) (*
 	}
 	_ = file.Close()
 	var said bytes.Buffer
-	encoder := exec.CommandContext(context.WithoutCancel(ctx), "nice", "vpxenc", "--quiet", "--codec=vp9", "--color-space=bt601", "--lag-in-frames=0", "--rt", "--passes=1", "--cpu-used=8", "--threads=1",
+	encoder := exec.CommandContext(context.WithoutCancel(ctx), "nice", "vpxenc", "--quiet", "--codec=vp9", "--color-space=bt601",
+		"--lag-in-frames=0", "--rt", "--passes=1", "--cpu-used=8", "--threads=1",
 		"--tune-content=screen", "--static-thresh=100", "--target-bitrate=1500", "--max-q=32", "--kf-max-dist=100", "--webm", "--output="+path, "-")
 	encoder.Stderr = &said
 	frames, err := encoder.StdinPipe()

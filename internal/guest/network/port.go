@@ -16,7 +16,8 @@ import (
 func Forward(ctx context.Context, call *action.Call, port int) (*action.Reply, error) {
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort("localhost", strconv.Itoa(port)))
 	if err != nil {
-		return nil, action.Errorf(action.Unavailable, "nothing in the computer listens on port %d", port).Then("start the server there, on localhost or on all addresses")
+		return nil, action.Errorf(action.Unavailable, "nothing in the computer listens on port %d", port).
+			Then("start the server there, on localhost or on all addresses")
 	}
 	defer func() { _ = conn.Close() }()
 	defer context.AfterFunc(ctx, func() { link.Reset(conn) })()

@@ -23,7 +23,8 @@ func (n *Network) startProxy() (variables []string, _ error) {
 		return nil, err
 	}
 	go accept(listener, n.proxy)
-	for _, pair := range [][2]string{{"http_proxy", "http://" + ProxyAddress}, {"https_proxy", "http://" + ProxyAddress}, {"no_proxy", "localhost,127.0.0.1,::1"}} {
+	settings := [][2]string{{"http_proxy", "http://" + ProxyAddress}, {"https_proxy", "http://" + ProxyAddress}, {"no_proxy", "localhost,127.0.0.1,::1"}}
+	for _, pair := range settings {
 		for _, name := range []string{pair[0], strings.ToUpper(pair[0])} {
 			variables = append(variables, name+"="+pair[1])
 		}
@@ -45,7 +46,8 @@ func (n *Network) proxy(conn *net.TCPConn) {
 		if action.Is(err, action.Denied) {
 			status = http.StatusForbidden
 		}
-		_, _ = fmt.Fprintf(conn, "HTTP/1.1 %d %s\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\nCubicle: %s\n", status, http.StatusText(status), action.AsError(err).Message)
+		_, _ = fmt.Fprintf(conn, "HTTP/1.1 %d %s\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\nCubicle: %s\n",
+			status, http.StatusText(status), action.AsError(err).Message)
 		return
 	}
 	var head bytes.Buffer

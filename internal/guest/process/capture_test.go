@@ -40,7 +40,8 @@ func TestACutKeepsBothEndsAndNamesTheWhole(t *testing.T) {
 		}
 		got := c.take(2000, true)
 		saved, _ := os.ReadFile(c.file.Name())
-		if !strings.HasPrefix(got, "first") || !strings.HasSuffix(got, "last") || !utf8.ValidString(got) || !strings.Contains(got, c.file.Name()) || len(got) > 2300 || string(saved) != text {
+		keepsEnds := strings.HasPrefix(got, "first") && strings.HasSuffix(got, "last")
+		if !keepsEnds || !utf8.ValidString(got) || !strings.Contains(got, c.file.Name()) || len(got) > 2300 || string(saved) != text {
 			t.Errorf("%d characters gave %d bytes, and a file of %d", size, len(got), len(saved))
 		}
 	}

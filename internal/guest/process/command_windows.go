@@ -41,7 +41,9 @@ func adapt(cmd *exec.Cmd) error {
 	last, name := len(cmd.Args)-1, strings.ToLower(filepath.Base(cmd.Path))
 	switch {
 	case name == "cmd.exe" && last > 1 && strings.EqualFold(cmd.Args[last-1], "/c"):
-		cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: windows.ComposeCommandLine(append([]string{cmd.Path}, cmd.Args[1:last-1]...)) + ` /s /c "` + cmd.Args[last] + `"`}
+		cmd.SysProcAttr = &syscall.SysProcAttr{
+			CmdLine: windows.ComposeCommandLine(append([]string{cmd.Path}, cmd.Args[1:last-1]...)) + ` /s /c "` + cmd.Args[last] + `"`,
+		}
 	case filepath.Ext(name) == ".bat" || filepath.Ext(name) == ".cmd":
 		return adaptBatch(cmd)
 	}

@@ -53,8 +53,10 @@ func PowerShellAt(program, source, dir string, env []string) (*exec.Cmd, error) 
 	if strings.Contains(strings.ToLower(source), "$input") {
 		feed = "& { while ($null -ne ($line = [Console]::In.ReadLine())) { $line } } | "
 	}
-	return Command([]string{program, "-NoLogo", "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-Command", strings.Replace(powerShellWrapper, "FEED", feed, 1)},
-		dir, append(slices.Clip(env), sourceVariable+"="+source))
+	return Command([]string{
+		program, "-NoLogo", "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass",
+		"-Command", strings.Replace(powerShellWrapper, "FEED", feed, 1),
+	}, dir, append(slices.Clip(env), sourceVariable+"="+source))
 }
 
 func findPowerShell(env []string) string {

@@ -93,8 +93,8 @@ func spawnOn(console windows.Handle, cmd *exec.Cmd) (Family, error) {
 	// With this flag and no handles, the child takes the console's, and not those that we were redirected to.
 	startup.Cb, startup.Flags = uint32(unsafe.Sizeof(startup)), windows.STARTF_USESTDHANDLES
 	var info windows.ProcessInformation
-	if err := windows.CreateProcess(texts[0], texts[1], nil, nil, false, windows.CREATE_SUSPENDED|windows.CREATE_UNICODE_ENVIRONMENT|windows.EXTENDED_STARTUPINFO_PRESENT,
-		&env[0], texts[2], &startup.StartupInfo, &info); err != nil {
+	const flags = windows.CREATE_SUSPENDED | windows.CREATE_UNICODE_ENVIRONMENT | windows.EXTENDED_STARTUPINFO_PRESENT
+	if err := windows.CreateProcess(texts[0], texts[1], nil, nil, false, flags, &env[0], texts[2], &startup.StartupInfo, &info); err != nil {
 		return Family{}, err
 	}
 	defer func() { _, _ = windows.CloseHandle(info.Thread), windows.CloseHandle(info.Process) }()

@@ -20,13 +20,25 @@ func openDesktop(ctx context.Context, activity *desktop.Activity) (display, erro
 			Then("check that it runs, as Xorg with XTEST and DAMAGE, and that host_display and XAUTHORITY are those of the desktop")
 	}
 	trees := &trees{announced: x.AccessibilityBus, activity: activity}
-	d := display{Platform: desktop.Platform{Screen: x, Input: x, Windows: x, Clipboard: x, Tree: trees, Oversight: x}, lost: x.Lost(), leave: x.Leave, claim: x.Claim}
+	d := display{
+		Platform: desktop.Platform{Screen: x, Input: x, Windows: x, Clipboard: x, Tree: trees, Oversight: x},
+		lost:     x.Lost(),
+		leave:    x.Leave,
+		claim:    x.Claim,
+	}
 	if trees.connect(ctx) == nil {
-		d.lacks = append(d.lacks, lease.Lack{Name: "accessibility bus", Detail: "an outline lists windows but not their controls, so use look with show=ocr, or screenshots",
-			Cure: "Install at-spi2-core, and log in again."})
+		d.lacks = append(d.lacks, lease.Lack{
+			Name:   "accessibility bus",
+			Detail: "an outline lists windows but not their controls, so use look with show=ocr, or screenshots",
+			Cure:   "Install at-spi2-core, and log in again.",
+		})
 	}
 	if !x.Managed() {
-		d.lacks = append(d.lacks, lease.Lack{Name: "window manager", Detail: "windows cannot be focused or arranged", Cure: "Start one that follows EWMH, as all the usual ones do."})
+		d.lacks = append(d.lacks, lease.Lack{
+			Name:   "window manager",
+			Detail: "windows cannot be focused or arranged",
+			Cure:   "Start one that follows EWMH, as all the usual ones do.",
+		})
 	}
 	if _, err := exec.LookPath("tesseract"); err != nil {
 		d.lacks = append(d.lacks, lease.Lack{Name: "OCR", Detail: "text cannot be read from pixels", Cure: "Install tesseract-ocr."})

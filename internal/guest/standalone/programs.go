@@ -34,6 +34,7 @@ func (p programs) Start(target, kind string, arguments ...string) (*desktop.Laun
 	if listed {
 		return p.Programs.Start(target, "app")
 	}
-	return nil, action.Errorf(action.Denied, "%s is a terminal, or no app of the desktop's menu, and commands are off on the operator's own desktop", action.Quote(target)).
+	return nil, action.Errorf(action.Denied, "%s is a terminal, or no app of the desktop's menu, and commands are off on the operator's own desktop",
+		action.Quote(target)).
 		Then("ask the operator to set host_exec=true, or open one of: %s", action.Shorten(strings.Join(names, ", "), 2000))
 }

@@ -82,7 +82,8 @@ func open(ctx context.Context, state string) (*seat, error) {
 		return nil, err
 	}
 	if s.claim != nil && !s.claim() {
-		return nil, action.Errorf(action.NotReady, "another Cubicle has a computer on this desktop").Then("stop that one first: `cubicle down`, with its CUBICLE_HOME")
+		return nil, action.Errorf(action.NotReady, "another Cubicle has a computer on this desktop").
+			Then("stop that one first: `cubicle down`, with its CUBICLE_HOME")
 	}
 	var b *browser.Browser
 	b = browser.New(func() (*browser.Process, error) { return sys.launch(b) }, activity)

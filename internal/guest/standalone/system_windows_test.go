@@ -97,7 +97,8 @@ func TestWindowsBrowserGetsPipesAndAProfile(t *testing.T) {
 	}
 	io.WriteString(p.In, "{}\x00")
 	said, _ := io.ReadAll(p.Out)
-	if text := string(said); !strings.HasPrefix(text, "{}\x00") || !strings.Contains(text, "--user-data-dir="+b.Profile) || strings.Contains(text, "debugging-port") {
+	text := string(said)
+	if !strings.HasPrefix(text, "{}\x00") || !strings.Contains(text, "--user-data-dir="+b.Profile) || strings.Contains(text, "debugging-port") {
 		t.Errorf("the browser said %q", text)
 	}
 }

@@ -209,10 +209,15 @@ func TestInput(t *testing.T) {
 		sent [][]any
 		want string
 	}{
-		"characters whatever the layout": {[][]any{press(shift), press('1'), lift('1'), press(right), lift(right), lift(shift), press(altGr), press(0x10020ac), press(0xe9), press(0xffb7)},
-			"Shift_L true; Shift_L false; type 1; Shift_L true; Right true; Right false; Shift_L false; type €; type é; type 7"},
-		"a shortcut":             {[][]any{press(control), press('S'), lift('S'), lift(control)}, "Control_L true; s true; s false; Control_L false"},
-		"leaving with all down":  {[][]any{press(control), {"\x05\x05\x00\x02\xff\xff"}}, "Control_L true; move (2,9); left true; right true; Control_L false; left false; right false"},
+		"characters whatever the layout": {
+			[][]any{press(shift), press('1'), lift('1'), press(right), lift(right), lift(shift), press(altGr), press(0x10020ac), press(0xe9), press(0xffb7)},
+			"Shift_L true; Shift_L false; type 1; Shift_L true; Right true; Right false; Shift_L false; type €; type é; type 7",
+		},
+		"a shortcut": {[][]any{press(control), press('S'), lift('S'), lift(control)}, "Control_L true; s true; s false; Control_L false"},
+		"leaving with all down": {
+			[][]any{press(control), {"\x05\x05\x00\x02\xff\xff"}},
+			"Control_L true; move (2,9); left true; right true; Control_L false; left false; right false",
+		},
 		"what is no key":         {[][]any{press(0), press(0x1b), press(0x1110000), lift('a')}, ""},
 		"a clipboard in Latin-1": {[][]any{{"\x06\x00\x00\x00\x00\x00\x00\x02a\xe9"}}, "clipboard aé"},
 	} {

@@ -52,7 +52,8 @@ func export(ctx context.Context, journal Journal, call *action.Call, limit int) 
 			if room > 0 {
 				// The journal allows an id no character that means anything in HTML.
 				if picture, err := frame(journal, doc.Computer, m.Frame); err == nil {
-					_, _ = fmt.Fprintf(out, "<script type=\"text/plain\" id=\"frame-%s\">data:%s;base64,%s</script>\n", m.Frame, picture.MIME, base64.StdEncoding.EncodeToString(picture.Data))
+					_, _ = fmt.Fprintf(out, "<script type=\"text/plain\" id=\"frame-%s\">data:%s;base64,%s</script>\n",
+						m.Frame, picture.MIME, base64.StdEncoding.EncodeToString(picture.Data))
 					seen[m.Frame], kept, room = true, kept+1, room-len(picture.Data)
 				}
 			}
@@ -72,7 +73,9 @@ func export(ctx context.Context, journal Journal, call *action.Call, limit int) 
 	if err := out.Flush(); err != nil {
 		return nil, err
 	}
-	reply := &action.Reply{Result: action.Donef("The trace of %s holds %s and %s.", doc.Computer, action.Plural(len(result.Moments), "action"), action.Plural(kept, "frame"))}
+	reply := &action.Reply{
+		Result: action.Donef("The trace of %s holds %s and %s.", doc.Computer, action.Plural(len(result.Moments), "action"), action.Plural(kept, "frame")),
+	}
 	if result.More {
 		reply.Notef("Earlier actions are left out: raise limit to have them.")
 	}

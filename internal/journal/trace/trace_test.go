@@ -89,7 +89,8 @@ func TestPagesJoinUpAcrossEntriesThatAreLeftOut(t *testing.T) {
 func TestATraceHoldsEachFrameOnceAndTextAsText(t *testing.T) {
 	const hostile = `</script><!-- data --><img src=x>`
 	arguments, _ := json.Marshal(map[string]string{"text": hostile})
-	j := open(t, action.Entry{Verb: "type", Arguments: arguments, Message: hostile, Frame: "f1"}, action.Entry{Verb: "look", Frame: "f1"}, action.Entry{Verb: "look", Frame: "lost"})
+	j := open(t, action.Entry{Verb: "type", Arguments: arguments, Message: hostile, Frame: "f1"},
+		action.Entry{Verb: "look", Frame: "f1"}, action.Entry{Verb: "look", Frame: "lost"})
 	var picture, file bytes.Buffer
 	_ = png.Encode(&picture, image.NewGray(image.Rect(0, 0, 3, 2)))
 	if err := j.KeepFrame("default", "f1", func() (*action.Image, error) { return &action.Image{MIME: "image/png", Data: picture.Bytes()}, nil }); err != nil {

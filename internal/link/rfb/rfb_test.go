@@ -40,7 +40,13 @@ var updates = []string{
 func TestAViewGetsAllButTheClipboard(t *testing.T) {
 	sent, want := serverHello, serverHello
 	for _, update := range updates {
-		for _, message := range []string{"\x00\x00\x00\x01" + update, "\x00\x00\xff\xff" + update + rect(0, 0, encLastRect, ""), "\x02", "\xf8\x00\x00\x00\x00\x00\x00\x00\x01\x03"} {
+		messages := []string{
+			"\x00\x00\x00\x01" + update,
+			"\x00\x00\xff\xff" + update + rect(0, 0, encLastRect, ""),
+			"\x02",
+			"\xf8\x00\x00\x00\x00\x00\x00\x00\x01\x03",
+		}
+		for _, message := range messages {
 			sent, want = sent+message+"\x03\x00\x00\x00\x00\x00\x00\x06secret"+"\x03\x00\x00\x00\xff\xff\xff\xfasecret", want+message
 		}
 	}

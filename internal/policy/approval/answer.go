@@ -67,7 +67,8 @@ func (d *Desk) Unasked() error {
 	defer d.mu.Unlock()
 	for _, l := range d.approvals {
 		if l.isReal {
-			return action.Errorf(action.ApprovalRequired, "nothing was changed: an agent may be using this desktop until %s, and so could have sent this", l.until.Local().Format(time.TimeOnly)).
+			return action.Errorf(action.ApprovalRequired, "nothing was changed: an agent may be using this desktop until %s, and so could have sent this",
+				l.until.Local().Format(time.TimeOnly)).
 				Then("a person can do it in the owner's console or at a terminal, where the agent's input is held while they confirm")
 		}
 	}

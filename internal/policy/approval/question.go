@@ -132,7 +132,8 @@ func (d *Desk) put(ctx context.Context, call *action.Call, mine *question, wait 
 	case <-ctx.Done():
 		err = context.Cause(ctx)
 	case <-impatient:
-		err = action.Errorf(action.ApprovalRequired, "nobody has answered yet").Then("tell the user that Cubicle has a question for them, then make this call again to go on waiting")
+		err = action.Errorf(action.ApprovalRequired, "nobody has answered yet").
+			Then("tell the user that Cubicle has a question for them, then make this call again to go on waiting")
 	}
 	if q.Kind == action.AskPermit { // Nothing would be there to use a yes.
 		d.refuse(err, func(other *question) bool { return other == q })
@@ -154,7 +155,8 @@ func (d *Desk) join(actor action.Actor, mine *question) (*question, error) {
 		}
 		q.Expires = time.Now().Add(questionLife)
 		q.timer = time.AfterFunc(questionLife, func() {
-			d.refuse(action.Errorf(action.ApprovalRequired, "nobody answered within %.0f minutes", questionLife.Minutes()).Then("tell the user, and ask again once they are there"),
+			d.refuse(action.Errorf(action.ApprovalRequired, "nobody answered within %.0f minutes", questionLife.Minutes()).
+				Then("tell the user, and ask again once they are there"),
 				func(other *question) bool { return other == q })
 		})
 		d.open = append(d.open, q)

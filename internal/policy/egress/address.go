@@ -19,7 +19,8 @@ const (
 // special lists what on leaves out. The first block that holds an address gives its kind.
 var special = []struct{ block, kind string }{
 	{"127.0.0.0/8", loopback}, {"0.0.0.0/8", loopback}, {"::/127", loopback},
-	{"169.254.169.254/32", metadata}, {"100.100.100.200/32", metadata}, {"168.63.129.16/32", metadata}, {"fd00:ec2::/32", metadata}, {"fd20:ce::254/128", metadata},
+	{"169.254.169.254/32", metadata}, {"100.100.100.200/32", metadata}, {"168.63.129.16/32", metadata},
+	{"fd00:ec2::/32", metadata}, {"fd20:ce::254/128", metadata},
 	{"169.254.0.0/16", linkLocal}, {"fe80::/10", linkLocal},
 	{"10.0.0.0/8", private}, {"172.16.0.0/12", private}, {"192.168.0.0/16", private}, {"100.64.0.0/10", private}, {"fc00::/7", private}, {"fec0::/10", private},
 	{"192.0.0.0/24", reserved}, {"198.18.0.0/15", reserved}, {"224.0.0.0/3", reserved},

@@ -100,7 +100,8 @@ func TestWhatPoliciesLetOut(t *testing.T) {
 }
 
 func TestNearAddressesNeedARule(t *testing.T) {
-	for text := range strings.FieldsSeq(ownAddress + ` ::ffff:` + ownAddress + ` 127.0.0.1 0.0.0.0 :: ::1 10.9.8.7 172.31.0.1 192.168.1.1 100.64.0.1 169.254.169.254
+	for text := range strings.FieldsSeq(ownAddress + ` ::ffff:` + ownAddress + ` 127.0.0.1 0.0.0.0 :: ::1 ` +
+		`10.9.8.7 172.31.0.1 192.168.1.1 100.64.0.1 169.254.169.254
 		169.254.1.1 168.63.129.16 198.18.0.2 224.0.0.1 255.255.255.255 fe80::1 fd00:ec2::254 fc00::1 ff02::1 ::ffff:127.0.0.1 ::ffff:10.0.0.1
 		::10.0.0.1 64:ff9b::a9fe:a9fe 64:ff9b::7f00:1 64:ff9b:1::1 2002:c0a8:101::1 2001::1`) {
 		for _, policy := range []string{"on", "near.test,on"} {

@@ -33,7 +33,8 @@ func Parse(text string) (Policy, error) {
 			continue
 		}
 		if i := slices.IndexFunc(rules, func(d rule) bool { return d.deny && !r.deny && r.covers(d) }); i >= 0 && i < slices.Index(rules, r) {
-			return Policy{}, action.Errorf(action.Invalid, "%s would undo %s, since the last rule that matches decides", r, rules[i]).Then("write %s after %s", rules[i], r)
+			return Policy{}, action.Errorf(action.Invalid, "%s would undo %s, since the last rule that matches decides", r, rules[i]).
+				Then("write %s after %s", rules[i], r)
 		}
 		p = p.with(r)
 	}
@@ -46,7 +47,8 @@ func Parse(text string) (Policy, error) {
 func parseRules(text string, denying bool) ([]rule, error) {
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r == ',' || r == ';' || r == '\uFEFF' || unicode.IsSpace(r) })
 	if len(words) == 0 || len(words) > maxRules {
-		return nil, action.Errorf(action.Invalid, "the network policy has %s", action.Plural(len(words), "rule")).Then("give off, on, or up to %d hosts joined by commas", maxRules)
+		return nil, action.Errorf(action.Invalid, "the network policy has %s", action.Plural(len(words), "rule")).
+			Then("give off, on, or up to %d hosts joined by commas", maxRules)
 	}
 	var rules []rule
 	for _, word := range words {

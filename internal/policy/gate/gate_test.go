@@ -173,8 +173,14 @@ var samples = map[string]map[string]kind{
 		`{"action":"retry","run":"run-a"}`: change, `{"action":"approve","name":"a","version":1}`: change, `{"action":"cancel","run":"run-a"}`: brake},
 	"hud": {`{}`: read}, "monitor": {`{"action":"status"}`: read, `{"action":"read"}`: read, `{"action":"start"}`: change,
 		`{"action":"stop"}`: brake, `{"action":"clear"}`: brake},
-	"safety":   {`{"action":"status"}`: read, `{"action":"request"}`: question, `{"action":"reset_counters"}`: question, `{"action":"revoke"}`: surrender},
-	"approve":  {`{"action":"status"}`: read, `{"action":"grant"}`: resume, `{"action":"reset_counters"}`: resume, `{"action":"deny"}`: control, `{"action":"revoke"}`: control},
+	"safety": {`{"action":"status"}`: read, `{"action":"request"}`: question, `{"action":"reset_counters"}`: question, `{"action":"revoke"}`: surrender},
+	"approve": {
+		`{"action":"status"}`:         read,
+		`{"action":"grant"}`:          resume,
+		`{"action":"reset_counters"}`: resume,
+		`{"action":"deny"}`:           control,
+		`{"action":"revoke"}`:         control,
+	},
 	"presence": {`{"action":"status"}`: read, `{"action":"check"}`: change, `{"action":"delete","name":"a"}`: change},
 	"face":     {`{"action":"status"}`: read, `{"action":"check"}`: read, `{"action":"delete","name":"a"}`: control},
 	"timeline": {`{}`: read}, "stored_frame": {`{"id":"f"}`: read}, "trace": {`{}`: read},
@@ -242,7 +248,8 @@ func TestNoVerbGoesRoundTheGate(t *testing.T) {
 			try("when the screen's holder refuses", (&world{held: action.Errorf(action.HumanInControl, "held")}).open(Options{}), operator, false, "human_in_control")
 			if !verb.Operator {
 				// The library of skills is on no computer.
-				free := k != change && args != `{"action":"destroy","computer":"a"}` || verb == action.SkillVerb && !strings.Contains(args, `"run","name"`) && !strings.Contains(args, "path") ||
+				free := k != change && args != `{"action":"destroy","computer":"a"}` ||
+					verb == action.SkillVerb && !strings.Contains(args, `"run","name"`) && !strings.Contains(args, "path") ||
 					action.ComputerOf(callOf(t, verb.Name, args).Request) == ""
 				try("on a real desktop", (&world{isReal: true}).open(Options{}), action.Actor{}, free, "approval_required")
 				try("with approval on", new(world).open(Options{Safety: config.Safety{Approval: config.On}}), action.Actor{}, free, "approval_required")

@@ -26,9 +26,11 @@ func passes(t *testing.T, grant action.Grant, verb, args string) bool {
 
 func TestEachScopeAllowsOnlyItsOwn(t *testing.T) {
 	const view = `console{"action":"status"} thumbnail{} watch{} events{"screen_only":true}`
-	const control = view + ` watch{"input":true} sound{} clipboard{} clipboard{"text":""} computer{"action":"status"} computer{"action":"network","network":"off"}` +
+	const control = view + ` watch{"input":true} sound{} clipboard{} clipboard{"text":""}` +
+		` computer{"action":"status"} computer{"action":"network","network":"off"}` +
 		` console{"action":"take"} console{"action":"release"} console{"action":"pace","mode":"fast"}`
-	const work = control + ` exec{"command":"true"} process{"action":"list"} process{"action":"write","job":"j1","text":"y"} attach{} list_files{} read_file{"path":"a"}` +
+	const work = control + ` exec{"command":"true"} process{"action":"list"} process{"action":"write","job":"j1","text":"y"}` +
+		` attach{} list_files{} read_file{"path":"a"}` +
 		` write_file{"path":"a","content":""} edit_file{"path":"a","old_text":"a","new_text":""} upload{"path":"a"} download{"path":"a"}`
 	links := map[string]string{"view": view, "control": control, "work": work, "port": `port{"port":80}`, "trace": `trace{}`,
 		"file": `download{"path":"a"} list_files{}`, "cdp": `devtools{} download{"path":"a"}`, "of a later release": ""}

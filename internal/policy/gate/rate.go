@@ -31,7 +31,8 @@ func lastMinute(times []time.Time, now time.Time) []time.Time {
 
 func (r *rateLimit) take(computer string, perMinute int, now time.Time) error {
 	if perMinute == 0 {
-		return action.Errorf(action.RateLimited, "nothing was done: this client's entry sets the limit to 0 actions a minute").Then("tell the user; looking and reading are not limited")
+		return action.Errorf(action.RateLimited, "nothing was done: this client's entry sets the limit to 0 actions a minute").
+			Then("tell the user; looking and reading are not limited")
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()

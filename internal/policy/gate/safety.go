@@ -53,10 +53,21 @@ func (g *Gate) safety(ctx context.Context, call *action.Call, r *action.SafetyRe
 
 func (g *Gate) status(actor action.Actor, computer string) action.SafetyStatus {
 	t, set := g.terms(actor, computer), g.opts.Safety
-	s := action.SafetyStatus{Computer: computer, Real: t.isReal, Approval: g.approvalOf(t), MaxMinutes: int(g.opts.Desk.Minutes(actor, float64(set.ApprovalMinutes))),
-		Halted: t.killed || g.opts.Stop.Halted(), Tripped: g.opts.Stop.Tripped(), DryRun: g.opts.DryRun || actor.DryRun, Bypass: t.bypass,
-		Failsafe: set.Failsafe.For(t.isReal) && !t.bypass, HUD: set.HUD.For(t.isReal), RequirePresence: t.presence,
-		FaceEnabled: set.EnableFace || actor.Allowed.Face, MonitorEnabled: set.EnableInputMonitor || actor.Allowed.Monitor}
+	s := action.SafetyStatus{
+		Computer:        computer,
+		Real:            t.isReal,
+		Approval:        g.approvalOf(t),
+		MaxMinutes:      int(g.opts.Desk.Minutes(actor, float64(set.ApprovalMinutes))),
+		Halted:          t.killed || g.opts.Stop.Halted(),
+		Tripped:         g.opts.Stop.Tripped(),
+		DryRun:          g.opts.DryRun || actor.DryRun,
+		Bypass:          t.bypass,
+		Failsafe:        set.Failsafe.For(t.isReal) && !t.bypass,
+		HUD:             set.HUD.For(t.isReal),
+		RequirePresence: t.presence,
+		FaceEnabled:     set.EnableFace || actor.Allowed.Face,
+		MonitorEnabled:  set.EnableInputMonitor || actor.Allowed.Monitor,
+	}
 	if s.ApprovedUntil, s.ApprovedBy = g.opts.Desk.Approved(computer); !s.ApprovedUntil.IsZero() {
 		s.SecondsLeft = time.Until(s.ApprovedUntil).Round(time.Millisecond).Seconds()
 	}

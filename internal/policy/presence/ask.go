@@ -79,7 +79,10 @@ func presence(present bool) string {
 func (c *Check) put(ctx context.Context, call *action.Call, r *action.PresenceRequest) (*answer, error) {
 	patience := r.Wait.Or(action.CoreBudget.Patience)
 	patience = min(patience, cmp.Or(call.Budget.Patience, patience))
-	mine := &ask{action.FaceAsk{Action: r.Action, Name: r.Name, Camera: r.Camera, By: action.Shorten(call.Actor.Name, 40), Expires: time.Now().Add(patience)}, make(chan answer, 1)}
+	mine := &ask{
+		action.FaceAsk{Action: r.Action, Name: r.Name, Camera: r.Camera, By: action.Shorten(call.Actor.Name, 40), Expires: time.Now().Add(patience)},
+		make(chan answer, 1),
+	}
 	c.mu.Lock()
 	if c.asked != nil {
 		c.mu.Unlock()

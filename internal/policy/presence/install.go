@@ -36,7 +36,8 @@ func Install(ctx context.Context, home string) error {
 	if errors.Is(err, exec.ErrNotFound) {
 		return action.Errorf(action.NotReady, "npm is not on PATH").Then("install Node.js; or %s", elsewhere)
 	} else if err != nil {
-		return action.Errorf(action.Failed, "npm did not fetch the face library (%v):\n%s", err, action.Shorten(strings.TrimSpace(string(said)), 1000)).Then("mend that; or %s", elsewhere)
+		return action.Errorf(action.Failed, "npm did not fetch the face library (%v):\n%s", err, action.Shorten(strings.TrimSpace(string(said)), 1000)).
+			Then("mend that; or %s", elsewhere)
 	}
 	return InstallFrom(home, scratch)
 }
@@ -47,7 +48,8 @@ func InstallFrom(home, packed string) error {
 	for _, pkg := range Packages {
 		archive := strings.NewReplacer("@", "-", "/", "-").Replace(pkg[1:]) + ".tgz"
 		if err := unpack(filepath.Join(packed, archive), found); err != nil {
-			return action.Errorf(action.Invalid, "nothing was installed, because %s cannot be read: %v", archive, err).Then("give the folder in which %s ran", packCommand())
+			return action.Errorf(action.Invalid, "nothing was installed, because %s cannot be read: %v", archive, err).
+				Then("give the folder in which %s ran", packCommand())
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {

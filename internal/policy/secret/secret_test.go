@@ -126,7 +126,11 @@ func TestValuesAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%.40q gave %q, %v", input, got, err)
 		}
 	}
-	for site, want := range map[string]string{"HTTPS://A.test:443/login?x": "a.test", " *.a.test ": "*.a.test", "localhost:3000": "localhost:3000", "a.test,b.test": "", "*": "", " ": ""} {
+	sites := map[string]string{
+		"HTTPS://A.test:443/login?x": "a.test", " *.a.test ": "*.a.test",
+		"localhost:3000": "localhost:3000", "a.test,b.test": "", "*": "", " ": "",
+	}
+	for site, want := range sites {
 		if got, err := hostOf(site); got != want || (err != nil) != (want == "") {
 			t.Errorf("%q gave %q, %v", site, got, err)
 		}
@@ -227,7 +231,8 @@ func TestEveryPartOfAnAnswerIsScrubbed(t *testing.T) {
 	if string(entry.Arguments) != `{"a":["[secret:pin1234]",5,{"[secret:pin1234]":"[secret:pw]"}]}` {
 		t.Errorf("%s", entry.Arguments)
 	}
-	for _, text := range []string{`Zq7%26%22kX%2F%E9+w9%2BJv%21`, `Zq7%26"kX%2fé+w9%2BJv!`, `Zq7%2526%2522kX%252F%25C3%25A9%2Bw9%252BJv%2521`, `Zq7\&\"kX/é\ w9+Jv\!`} {
+	encodings := []string{`Zq7%26%22kX%2F%E9+w9%2BJv%21`, `Zq7%26"kX%2fé+w9%2BJv!`, `Zq7%2526%2522kX%252F%25C3%25A9%2Bw9%252BJv%2521`, `Zq7\&\"kX/é\ w9+Jv\!`}
+	for _, text := range encodings {
 		if got := b.scrub("p=" + text + "&q"); got != "p=[secret:pw]&q" {
 			t.Errorf("%s", got)
 		}
@@ -256,7 +261,9 @@ func TestCuts(t *testing.T) {
 		b.reply = &action.Reply{Result: &action.ReadFileResult{Content: "a" + value[:i]}, Notes: []string{"[Line 1 is cut]"}}
 		reply, _ := b.feed("read_file", `{"path":"a"}`, "")
 		check("a line", reply.Text())
-		b.reply = &action.Reply{Result: &action.LookResult{Content: value[i:] + strings.Repeat("a", 4000) + value[:i] + "\n" + value[i:] + " " + value[:i] + "\n[Cut after 9 of 99 bytes.]"}}
+		b.reply = &action.Reply{
+			Result: &action.LookResult{Content: value[i:] + strings.Repeat("a", 4000) + value[:i] + "\n" + value[i:] + " " + value[:i] + "\n[Cut after 9 of 99 bytes.]"},
+		}
 		reply, _ = b.feed("look", `{"cursor":1}`, "")
 		check("a page's text", reply.Text())
 		b.reply = &action.Reply{Result: &action.ClipboardResult{Content: "a" + value[:i]}, Notes: []string{"[Cut]"}}

@@ -101,5 +101,6 @@ func hostOf(site string) (string, error) {
 			return host, nil
 		}
 	}
-	return "", action.Errorf(action.Invalid, "%s is not a site", action.Quote(action.Shorten(site, 80))).Then("give one host, such as example.com or *.example.com")
+	return "", action.Errorf(action.Invalid, "%s is not a site", action.Quote(action.Shorten(site, 80))).
+		Then("give one host, such as example.com or *.example.com")
 }

@@ -11,5 +11,10 @@ func rewording(system mcpserver.System) []string {
 	if !system.Real {
 		opening, folder = `You have a Windows computer of your own: a desktop, PowerShell, and files (work in C:\workspace). `+firstCall, `C:\workspace`
 	}
-	return []string{ownLinux + firstCall, opening, "a bash command", "a " + shell + " command", "as user agent (who has sudo)", "as the desktop's user", "/workspace", folder}
+	return []string{
+		ownLinux + firstCall, opening,
+		"a bash command", "a " + shell + " command",
+		"as user agent (who has sudo)", "as the desktop's user",
+		"/workspace", folder,
+	}
 }

@@ -64,7 +64,8 @@ func TestTarGetsBackWhatWentIn(t *testing.T) {
 	}
 	sh(t, dir, &packed, "mkdir out; tar -xpf - -C out")
 	const describe = `find w -printf '%p %y %m %n %l %Ts\n' | sort; find w -type f | sort | xargs cksum`
-	if got, want := sh(t, dir, nil, "cd out; "+describe), sh(t, dir, nil, "cd tree; "+describe); got != want || !strings.Contains(got, "w/many/a-rather-long-name-300") {
+	got, want := sh(t, dir, nil, "cd out; "+describe), sh(t, dir, nil, "cd tree; "+describe)
+	if got != want || !strings.Contains(got, "w/many/a-rather-long-name-300") {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -66,14 +66,16 @@ func Choose(iso, edition, keyFile string) (c Choice, _ error) {
 		for _, e := range all {
 			names = append(names, fmt.Sprintf("%d (%s)", e.Index, action.Quote(e.Name)))
 		}
-		return c, action.Errorf(action.NotFound, "%s has no edition %s with a desktop", iso, action.Quote(edition)).Then("set windows_edition to one of: %s", strings.Join(names, ", "))
+		return c, action.Errorf(action.NotFound, "%s has no edition %s with a desktop", iso, action.Quote(edition)).
+			Then("set windows_edition to one of: %s", strings.Join(names, ", "))
 	}
 	c.Edition = all[max(at, 0)]
 	c.Key = placeholderKeys[c.ID]
 	if keyFile != "" {
 		c.Key, err = readKey(keyFile)
 	} else if c.Key == "" && !strings.Contains(c.ID, "Eval") {
-		err = action.Errorf(action.Invalid, "Setup would stop and ask for the key of %s", action.Quote(c.Name)).Then("set windows_key_file, or choose another windows_edition")
+		err = action.Errorf(action.Invalid, "Setup would stop and ask for the key of %s", action.Quote(c.Name)).
+			Then("set windows_key_file, or choose another windows_edition")
 	}
 	return c, err
 }

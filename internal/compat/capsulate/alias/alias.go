@@ -47,7 +47,8 @@ var Steps = map[string]reflect.Type{
 	"browser_open": TypeOf[BrowserOpen](), "browser_navigate": TypeOf[BrowserNavigate](), "browser_snapshot": TypeOf[BrowserSnapshot](),
 	"browser_click": TypeOf[BrowserClick](), "browser_fill": TypeOf[BrowserFill](), "browser_select": TypeOf[BrowserSelect](),
 	"browser_press": TypeOf[BrowserPress](), "browser_scroll": TypeOf[BrowserScroll](), "browser_wait": TypeOf[BrowserWait](),
-	"browser_text": TypeOf[BrowserText](), "browser_screenshot": TypeOf[BrowserScreenshot](), "browser_tabs": TypeOf[BrowserTabs](), "browser_eval": TypeOf[BrowserEval](),
+	"browser_text": TypeOf[BrowserText](), "browser_screenshot": TypeOf[BrowserScreenshot](),
+	"browser_tabs": TypeOf[BrowserTabs](), "browser_eval": TypeOf[BrowserEval](),
 }
 
 // OpPointer holds for a struct whose pointer is an [Op].

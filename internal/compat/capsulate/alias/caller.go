@@ -102,7 +102,8 @@ func (c *Caller) catchUp(ctx context.Context, computer string) {
 	// Whatever fails this will fail the call that follows, if it matters there.
 	ctx, cancel := context.WithTimeout(ctx, backlogTime)
 	defer cancel()
-	if reply, err := c.Do(ctx, &action.Call{Verb: action.CatchUp, Request: &action.CatchUpRequest{On: action.On{Computer: computer}}, Actor: c.Actor, Budget: c.Budget}); err == nil {
+	call := &action.Call{Verb: action.CatchUp, Request: &action.CatchUpRequest{On: action.On{Computer: computer}}, Actor: c.Actor, Budget: c.Budget}
+	if reply, err := c.Do(ctx, call); err == nil {
 		c.Replies = append(c.Replies, reply)
 	}
 }

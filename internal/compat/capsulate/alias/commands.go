@@ -146,6 +146,9 @@ func (o *readStep) Plan(action.After) (*Plan, error) {
 		if field == "content" && o.MaxBytes > 0 && len(content) > o.MaxBytes {
 			content = strings.ToValidUTF8(content[:o.MaxBytes], "")
 		}
-		return &Outcome{Value: Object{"path": file.Path, "size": file.Size, field: content, "truncated": file.Next > 0 || content != file.Content}, Text: content}, nil
+		return &Outcome{
+			Value: Object{"path": file.Path, "size": file.Size, field: content, "truncated": file.Next > 0 || content != file.Content},
+			Text:  content,
+		}, nil
 	}}, InRange("maxBytes", &o.MaxBytes, 0, 1<<31-1)
 }

@@ -21,7 +21,17 @@ type Selector struct {
 }
 
 func (s Selector) find(until string, limit int, wait action.Seconds) *action.FindRequest {
-	return &action.FindRequest{Role: s.Role, Name: s.Name, Contains: s.Text, Exact: s.Exact, State: s.State, Window: s.Window, Until: until, Limit: limit, Timeout: wait}
+	return &action.FindRequest{
+		Role:     s.Role,
+		Name:     s.Name,
+		Contains: s.Text,
+		Exact:    s.Exact,
+		State:    s.State,
+		Window:   s.Window,
+		Until:    until,
+		Limit:    limit,
+		Timeout:  wait,
+	}
 }
 
 func (s Selector) String() string { return action.Shorten(action.JSON(s), 300) }

@@ -36,7 +36,8 @@ func (s Shot) plan(requests ...action.Request) (*Plan, error) {
 		}
 		reply, err := c.Call(ctx, &action.LookRequest{Show: "screenshot"})
 		if err != nil {
-			return nil, action.Errorf(action.AsError(err).Code, "the input was sent, but the screenshot failed: %s", action.AsError(err).Message).Then("take one by itself")
+			return nil, action.Errorf(action.AsError(err).Code, "the input was sent, but the screenshot failed: %s", action.AsError(err).Message).
+				Then("take one by itself")
 		}
 		out.Image = reply.Image
 		return out, nil

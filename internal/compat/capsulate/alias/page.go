@@ -12,7 +12,8 @@ import (
 
 var (
 	fields      = strings.Fields("textbox searchbox password spinbutton combobox")
-	interactive = append(strings.Fields("button togglebutton clickable link checkbox radio switch slider listbox option tab menuitem menuitemcheckbox menuitemradio treeitem"), fields...)
+	interactive = append(strings.Fields("button togglebutton clickable link checkbox radio switch slider listbox "+
+		"option tab menuitem menuitemcheckbox menuitemradio treeitem"), fields...)
 )
 
 // Target names an element of the page.

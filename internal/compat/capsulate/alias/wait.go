@@ -62,7 +62,8 @@ func (o *WaitFor) Plan(action.After) (*Plan, error) {
 			}
 		}
 		if !value.Met {
-			out.Unmet = action.Errorf(action.Timeout, "the condition %s did not hold for %s within %v", o.Condition, o.Selector, wait.Or(0)).Then("read the screen, to see where things stand")
+			out.Unmet = action.Errorf(action.Timeout, "the condition %s did not hold for %s within %v", o.Condition, o.Selector, wait.Or(0)).
+				Then("read the screen, to see where things stand")
 			if value.Element == nil {
 				out.Text = ""
 			}

@@ -75,7 +75,9 @@ func (p Plan) Run(ctx context.Context) (*action.Reply, error) {
 	if reply, err = p.Call(ctx, keepPath, nil); err != nil || reply.DryRun {
 		return reply, err
 	}
-	return &action.Reply{Result: action.Donef("%s now has the files of %s, which is as it was.\n%s", p.Computer, containerPrefix+p.ID, strings.Join(lines, "\n"))}, nil
+	return &action.Reply{
+		Result: action.Donef("%s now has the files of %s, which is as it was.\n%s", p.Computer, containerPrefix+p.ID, strings.Join(lines, "\n")),
+	}, nil
 }
 
 // find returns the container's id, and its workspace.

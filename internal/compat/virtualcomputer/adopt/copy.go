@@ -62,7 +62,8 @@ func (p Plan) copy(ctx context.Context, container string, f folder, replace bool
 		return "", err
 	}
 	if output, ran := reply.Result.(*action.Output); ran && output.ExitCode != 0 {
-		return "", action.Errorf(action.Failed, "%s could not be unpacked: %s", f.from, action.Shorten(strings.TrimSpace(complaints.String()), 1000)).Then("remove the cause, and try again")
+		return "", action.Errorf(action.Failed, "%s could not be unpacked: %s", f.from, action.Shorten(strings.TrimSpace(complaints.String()), 1000)).
+			Then("remove the cause, and try again")
 	}
 	return fmt.Sprintf("  %s is in %s: %s, %s.", f.from, f.to, action.Plural(int(files), "file"), action.ByteCount(size)), nil
 }

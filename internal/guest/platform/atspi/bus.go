@@ -162,7 +162,8 @@ func explain(err error) error {
 		return err
 	case errors.Is(err, context.DeadlineExceeded):
 		return desktop.ErrFrozen
-	case !answered || strings.HasSuffix(remote.Name, "UnknownObject") || strings.HasSuffix(remote.Name, "ServiceUnknown") || strings.HasSuffix(remote.Name, "NoReply"):
+	case !answered || strings.HasSuffix(remote.Name, "UnknownObject") ||
+		strings.HasSuffix(remote.Name, "ServiceUnknown") || strings.HasSuffix(remote.Name, "NoReply"):
 		return desktop.ErrGone
 	}
 	return fmt.Errorf("%w: %w", desktop.ErrCannot, err)

@@ -172,7 +172,8 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 
 // inMenu is for Qt, whose menu items are not even visible until their menu opens.
 func (w *walk) inMenu(at place) bool {
-	return at.parentRole != roleMenu && strings.HasPrefix(roleNames[at.parentRole], "menu") || roleNames[at.parentRole] == "combobox" || roleNames[at.parentRole] == "list"
+	return at.parentRole != roleMenu && strings.HasPrefix(roleNames[at.parentRole], "menu") ||
+		roleNames[at.parentRole] == "combobox" || roleNames[at.parentRole] == "list"
 }
 
 func (w *walk) nodes(children []reference, at place) []*desktop.Node {

@@ -16,21 +16,25 @@ func TestTheLibraryReadsOurCalls(t *testing.T) {
 		}
 		order.PutUint32(data[serialAt:], 1)
 		m, err := dbus.DecodeMessage(bytes.NewReader(data))
-		if err != nil || !reflect.DeepEqual(m.Body, args) || m.Headers[dbus.FieldMember].Value() != "Member" || m.Headers[dbus.FieldPath].Value() != dbus.ObjectPath("/a/b1") {
+		if err != nil || !reflect.DeepEqual(m.Body, args) ||
+			m.Headers[dbus.FieldMember].Value() != "Member" || m.Headers[dbus.FieldPath].Value() != dbus.ObjectPath("/a/b1") {
 			t.Errorf("%v came out as %v: %v", args, m, err)
 		}
 	}
 }
 
 func TestWeReadTheLibrarysReplies(t *testing.T) {
-	for _, want := range []any{"naïve", uint32(43), extents{-1, 2, 3, 4}, []uint32{1, 2}, []reference{}, []reference{{":1.5", "/a"}, {":1.22", "/bcd"}}, true, []string{"x"}} {
+	values := []any{"naïve", uint32(43), extents{-1, 2, 3, 4}, []uint32{1, 2}, []reference{}, []reference{{":1.5", "/a"}, {":1.22", "/bcd"}}, true, []string{"x"}}
+	for _, want := range values {
 		for _, sent := range []any{want, dbus.MakeVariant(want)} {
 			if _, isExtents := want.(extents); isExtents && sent != want {
 				continue
 			}
 			var data bytes.Buffer
 			if err := (&dbus.Message{Type: dbus.TypeMethodReply, Body: []any{sent}, Headers: map[dbus.HeaderField]dbus.Variant{
-				dbus.FieldReplySerial: dbus.MakeVariant(uint32(9)), dbus.FieldSender: dbus.MakeVariant(":1.5"), dbus.FieldSignature: dbus.MakeVariant(dbus.SignatureOf(sent)),
+				dbus.FieldReplySerial: dbus.MakeVariant(uint32(9)),
+				dbus.FieldSender:      dbus.MakeVariant(":1.5"),
+				dbus.FieldSignature:   dbus.MakeVariant(dbus.SignatureOf(sent)),
 			}}).EncodeTo(&data, order); err != nil {
 				t.Fatal(err)
 			}

@@ -95,8 +95,15 @@ func TestAWindowOfStandardControls(t *testing.T) {
 	}
 	run := func(name string, tree *Tree, test func(driver)) {
 		refs := 0
-		d := desktop.New(desktop.Platform{Screen: display, Input: display, Windows: display, Clipboard: display, Tree: tree, Programs: noPrograms{}, Pages: noPages{}},
-			activity, func() int { refs++; return refs })
+		d := desktop.New(desktop.Platform{
+			Screen:    display,
+			Input:     display,
+			Windows:   display,
+			Clipboard: display,
+			Tree:      tree,
+			Programs:  noPrograms{},
+			Pages:     noPages{},
+		}, activity, func() int { refs++; return refs })
 		if !t.Run(name, func(t *testing.T) { test(driver{t, d}) }) {
 			t.FailNow()
 		}
@@ -200,7 +207,8 @@ func TestAWindowOfStandardControls(t *testing.T) {
 		}
 		defer e.Release()
 		n, _ := e.Describe(false)
-		if n.Name != "Ask" || !strings.HasPrefix(n.Key, "uia [42 ") || n.Bounds != button.Bounds().Sub(winapi.VirtualScreen().Min) || n.Is(desktop.Disabled) || e.window() != button {
+		bounds := button.Bounds().Sub(winapi.VirtualScreen().Min)
+		if n.Name != "Ask" || !strings.HasPrefix(n.Key, "uia [42 ") || n.Bounds != bounds || n.Is(desktop.Disabled) || e.window() != button {
 			d.Errorf("the button is %+v", n)
 		}
 		if size, err := e.Shape(); !errors.Is(err, desktop.ErrCannot) {

@@ -95,14 +95,20 @@ func (it *menuItem) Describe(fresh bool) (desktop.Node, error) {
 	const separator, disabled, checked = 0x800, 0x3, 0x8
 	info, label, err := it.info()
 	name, shortcut, _ := strings.Cut(label, "\t")
-	n := desktop.Node{Key: fmt.Sprint("menu ", it.menu.handle, it.index, info.id), Role: "menuitem", Name: withoutMnemonic(name), Shortcut: strings.ToLower(shortcut)}
+	n := desktop.Node{
+		Key:      fmt.Sprint("menu ", it.menu.handle, it.index, info.id),
+		Role:     "menuitem",
+		Name:     withoutMnemonic(name),
+		Shortcut: strings.ToLower(shortcut),
+	}
 	if info.submenu != 0 {
 		n.Role = "menu"
 	} else if info.kind&separator != 0 {
 		n.Role = "separator"
 	}
 	var r winapi.Rect
-	if shown := it.menu.bar | it.menu.popup; shown != 0 && winapi.GetMenuItemRect.Int(uintptr(it.menu.bar), it.menu.handle, it.index, uintptr(unsafe.Pointer(&r))) != 0 {
+	shown := it.menu.bar | it.menu.popup
+	if shown != 0 && winapi.GetMenuItemRect.Int(uintptr(it.menu.bar), it.menu.handle, it.index, uintptr(unsafe.Pointer(&r))) != 0 {
 		n.Bounds = r.Image().Sub(winapi.VirtualScreen().Min)
 	}
 	n.State = stateOf(map[desktop.State]bool{

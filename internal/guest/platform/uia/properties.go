@@ -61,8 +61,11 @@ var roles = map[int]string{
 type properties map[property]any
 
 // fetched are all the properties that node reads.
-var fetched = []property{runtimeID, boundingRect, controlType, elementName, acceleratorKey, hasFocus, isEnabled, helpText, isPassword, nativeWindow, isOffscreen,
-	canExpand, hasRange, canSelect, hasText, canToggle, hasValue, valueText, valueReadOnly, rangeValue, rangeMinimum, rangeMaximum, expandState, isSelected, toggleState, legacyState}
+var fetched = []property{
+	runtimeID, boundingRect, controlType, elementName, acceleratorKey, hasFocus, isEnabled, helpText, isPassword,
+	nativeWindow, isOffscreen, canExpand, hasRange, canSelect, hasText, canToggle, hasValue, valueText, valueReadOnly,
+	rangeValue, rangeMinimum, rangeMaximum, expandState, isSelected, toggleState, legacyState,
+}
 
 func get[T any](p properties, id property) T {
 	value, _ := p[id].(T)
@@ -74,7 +77,12 @@ func (p properties) is(id property) bool { return get[bool](p, id) }
 // node describes the element. corner is where the screenshot starts, and place tells it from any other if it has no runtime id.
 // A pattern's properties count only if it has the pattern: the others hold defaults, such as a toggle state of "mixed".
 func (p properties) node(corner image.Point, place string) desktop.Node {
-	n := desktop.Node{Key: place, Role: cmp.Or(roles[get[int](p, controlType)], "group"), Name: get[string](p, elementName), Shortcut: strings.ToLower(get[string](p, acceleratorKey))}
+	n := desktop.Node{
+		Key:      place,
+		Role:     cmp.Or(roles[get[int](p, controlType)], "group"),
+		Name:     get[string](p, elementName),
+		Shortcut: strings.ToLower(get[string](p, acceleratorKey)),
+	}
 	if id := get[[]int32](p, runtimeID); len(id) > 0 {
 		n.Key = fmt.Sprint("uia ", id)
 	}

@@ -138,14 +138,26 @@ func TestPropertiesBecomeNodes(t *testing.T) {
 			properties{controlType: 50000, elementName: "OK", runtimeID: []int32{42, 7}, boundingRect: []float64{-1900, 20, 80, 30}, toggleState: 2, legacyState: 0x100},
 			desktop.Node{Key: "uia [42 7]", Role: "button", Name: "OK", Bounds: image.Rect(20, 120, 100, 150), State: desktop.Default},
 		},
-		"a password":       {properties{controlType: 50004, isPassword: true, helpText: "PIN"}, desktop.Node{Role: "password", Name: "PIN", State: desktop.Editable}},
-		"an editor":        {properties{controlType: 50030, hasValue: true, valueText: "a", hasFocus: true}, desktop.Node{Role: "textbox", Value: "a", State: desktop.Editable | desktop.Focused}},
-		"a page":           {properties{controlType: 50030, hasValue: true, valueReadOnly: true}, desktop.Node{Role: "document"}},
-		"a radio button":   {properties{controlType: 50013, canSelect: true, isSelected: true, isEnabled: false}, desktop.Node{Role: "radio", State: desktop.Checkable | desktop.Checked | desktop.Disabled}},
-		"a mixed box":      {properties{controlType: 50002, canToggle: true, toggleState: 2}, desktop.Node{Role: "checkbox", State: desktop.Checkable | desktop.Mixed}},
-		"a drop-down list": {properties{controlType: 50003, hasValue: true, valueText: "A4", canExpand: true}, desktop.Node{Role: "combobox", Value: "A4", State: desktop.Expandable}},
-		"a leaf":           {properties{controlType: 50024, canExpand: true, expandState: 3, isOffscreen: true}, desktop.Node{Role: "treeitem", State: desktop.Hidden}},
-		"a slider":         {properties{controlType: 50015, hasRange: true, rangeValue: 0.5}, desktop.Node{Role: "slider", Value: "0.5"}},
+		"a password": {properties{controlType: 50004, isPassword: true, helpText: "PIN"}, desktop.Node{Role: "password", Name: "PIN", State: desktop.Editable}},
+		"an editor": {
+			properties{controlType: 50030, hasValue: true, valueText: "a", hasFocus: true},
+			desktop.Node{Role: "textbox", Value: "a", State: desktop.Editable | desktop.Focused},
+		},
+		"a page": {properties{controlType: 50030, hasValue: true, valueReadOnly: true}, desktop.Node{Role: "document"}},
+		"a radio button": {
+			properties{controlType: 50013, canSelect: true, isSelected: true, isEnabled: false},
+			desktop.Node{Role: "radio", State: desktop.Checkable | desktop.Checked | desktop.Disabled},
+		},
+		"a mixed box": {
+			properties{controlType: 50002, canToggle: true, toggleState: 2},
+			desktop.Node{Role: "checkbox", State: desktop.Checkable | desktop.Mixed},
+		},
+		"a drop-down list": {
+			properties{controlType: 50003, hasValue: true, valueText: "A4", canExpand: true},
+			desktop.Node{Role: "combobox", Value: "A4", State: desktop.Expandable},
+		},
+		"a leaf":   {properties{controlType: 50024, canExpand: true, expandState: 3, isOffscreen: true}, desktop.Node{Role: "treeitem", State: desktop.Hidden}},
+		"a slider": {properties{controlType: 50015, hasRange: true, rangeValue: 0.5}, desktop.Node{Role: "slider", Value: "0.5"}},
 	} {
 		if got := c.p.node(image.Pt(-1920, -100), ""); !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s is %+v", name, got)

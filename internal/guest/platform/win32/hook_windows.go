@@ -126,7 +126,9 @@ func keyName(key virtualKey, scan uint32) string {
 		if altGr {
 			state[control], state[alt] = down, down
 		}
-		if winapi.ToUnicodeEx.Int(uintptr(key&^extended), uintptr(scan), uintptr(unsafe.Pointer(&state)), uintptr(unsafe.Pointer(&text)), uintptr(len(text)-1), keepDeadKeys, layout()) != 0 {
+		written := winapi.ToUnicodeEx.Int(uintptr(key&^extended), uintptr(scan), uintptr(unsafe.Pointer(&state)), uintptr(unsafe.Pointer(&text)),
+			uintptr(len(text)-1), keepDeadKeys, layout())
+		if written != 0 {
 			return windows.UTF16ToString(text[:])
 		}
 	}

@@ -80,7 +80,8 @@ func (o *overlay) paint() {
 	}
 	width, height := f.Rect.Dx(), f.Rect.Dy()
 	header := [11]int32{40, int32(width), -int32(height), 32<<16 | 1} // One plane of 32 bits, the top row first.
-	winapi.SetDIBitsToDevice.Do(dc, 0, 0, uintptr(width), uintptr(height), 0, 0, 0, uintptr(height), uintptr(unsafe.Pointer(&f.Pix[0])), uintptr(unsafe.Pointer(&header)), 0)
+	winapi.SetDIBitsToDevice.Do(dc, 0, 0, uintptr(width), uintptr(height), 0, 0, 0, uintptr(height),
+		uintptr(unsafe.Pointer(&f.Pix[0])), uintptr(unsafe.Pointer(&header)), 0)
 }
 
 // NewOverlay implements [desktop.Oversight].
@@ -94,7 +95,8 @@ func (d *Display) NewOverlay(title string, clicked func()) (desktop.Overlay, err
 		if clicked == nil {
 			style |= transparent
 		}
-		w, _, err := winapi.CreateWindowEx.Call(style, overlayClass(), uintptr(unsafe.Pointer(&winapi.Units(title)[0])), winapi.StylePopup, 0, 0, 1, 1, 0, 0, ownModule(), 0)
+		w, _, err := winapi.CreateWindowEx.Call(style, overlayClass(), uintptr(unsafe.Pointer(&winapi.Units(title)[0])),
+			winapi.StylePopup, 0, 0, 1, 1, 0, 0, ownModule(), 0)
 		if w == 0 {
 			made <- fmt.Errorf("making a window: %w", err)
 			return

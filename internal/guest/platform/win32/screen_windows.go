@@ -19,7 +19,8 @@ const (
 	watchFor = 2 * time.Second
 )
 
-var errUnreachable = action.Errorf(action.Unavailable, "the desktop is out of reach: it is locked, shows a UAC prompt, or its remote session is minimized or disconnected").
+var errUnreachable = action.Errorf(action.Unavailable,
+	"the desktop is out of reach: it is locked, shows a UAC prompt, or its remote session is minimized or disconnected").
 	Then("ask a person to bring it back")
 
 // screen finds out what was drawn by comparing captures, since Windows does not tell.

@@ -84,7 +84,8 @@ func cloaked(w winapi.Window) bool {
 // frameOf leaves out the invisible border by which a window is resized.
 func frameOf(w winapi.Window) image.Rectangle {
 	var r winapi.Rect
-	if windows.DwmGetWindowAttribute(windows.HWND(w), windows.DWMWA_EXTENDED_FRAME_BOUNDS, unsafe.Pointer(&r), uint32(unsafe.Sizeof(r))) != nil || r.Image().Empty() {
+	err := windows.DwmGetWindowAttribute(windows.HWND(w), windows.DWMWA_EXTENDED_FRAME_BOUNDS, unsafe.Pointer(&r), uint32(unsafe.Sizeof(r)))
+	if err != nil || r.Image().Empty() {
 		return w.Bounds()
 	}
 	return r.Image()

@@ -49,7 +49,8 @@ func (d *Display) pixels(width, height uint16) []byte {
 		if reply, _ := xproto.GetImage(d.conn, xproto.ImageFormatZPixmap, xproto.Drawable(d.root), 0, 0, width, height, allPlanes).Reply(); reply != nil {
 			return reply.Data
 		}
-	} else if reply, _ := shm.GetImage(d.conn, xproto.Drawable(d.root), 0, 0, width, height, allPlanes, xproto.ImageFormatZPixmap, d.screen.id, 0).Reply(); reply != nil {
+	} else if reply, _ := shm.GetImage(d.conn, xproto.Drawable(d.root), 0, 0, width, height,
+		allPlanes, xproto.ImageFormatZPixmap, d.screen.id, 0).Reply(); reply != nil {
 		return d.screen.pix
 	}
 	return nil

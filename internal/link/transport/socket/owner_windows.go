@@ -36,14 +36,16 @@ func Private(folder string) error {
 		return err
 	}
 	// Setting a list walks the whole folder.
-	if old, err := windows.GetNamedSecurityInfo(folder, windows.SE_FILE_OBJECT, windows.DACL_SECURITY_INFORMATION); err == nil && entries(old) == entries(descriptor) {
+	old, err := windows.GetNamedSecurityInfo(folder, windows.SE_FILE_OBJECT, windows.DACL_SECURITY_INFORMATION)
+	if err == nil && entries(old) == entries(descriptor) {
 		return nil
 	}
 	list, _, err := descriptor.DACL()
 	if err != nil {
 		return err
 	}
-	return windows.SetNamedSecurityInfo(folder, windows.SE_FILE_OBJECT, windows.DACL_SECURITY_INFORMATION|windows.PROTECTED_DACL_SECURITY_INFORMATION, nil, nil, list, nil)
+	return windows.SetNamedSecurityInfo(folder, windows.SE_FILE_OBJECT,
+		windows.DACL_SECURITY_INFORMATION|windows.PROTECTED_DACL_SECURITY_INFORMATION, nil, nil, list, nil)
 }
 
 // entries returns a descriptor's list as text, without the flags that Windows adds to it.
