@@ -59,7 +59,8 @@ func (r Repository) Push(ctx context.Context, cache Cache, id ID, agent string, 
 		err = remote.Tag(r.name.Tag(template), img, access(ctx)...)
 	}
 	if err != nil && ctx.Err() == nil {
-		err = action.Errorf(action.Failed, "the image was not pushed to %s: %.500s", r.name, err.Error()).Then("check the registry's address, and that it is up; a private registry takes `docker login`")
+		err = action.Errorf(action.Failed, "the image was not pushed to %s: %.500s", r.name, err.Error()).
+			Then("check the registry's address, and that it is up; a private registry takes `docker login`")
 	}
 	return r.name.Digest(digest.String()).Name(), err
 }
@@ -97,7 +98,8 @@ func (l *layer) compress(out io.Writer, fill func(io.Writer) error) error {
 	packed, plain := sha256.New(), sha256.New()
 	zip, _ := gzip.NewWriterLevel(io.MultiWriter(out, packed), gzip.BestSpeed) // The level is valid.
 	err := errors.Join(fill(io.MultiWriter(zip, plain)), zip.Close())
-	l.Packed, l.Plain = v1.Hash{Algorithm: "sha256", Hex: hex.EncodeToString(packed.Sum(nil))}, v1.Hash{Algorithm: "sha256", Hex: hex.EncodeToString(plain.Sum(nil))}
+	l.Packed = v1.Hash{Algorithm: "sha256", Hex: hex.EncodeToString(packed.Sum(nil))}
+	l.Plain = v1.Hash{Algorithm: "sha256", Hex: hex.EncodeToString(plain.Sum(nil))}
 	return err
 }
 

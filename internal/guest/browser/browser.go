@@ -78,7 +78,13 @@ type Browser struct {
 
 // New makes a Browser that reports its changes to activity.
 func New(launch func() (*Process, error), activity *desktop.Activity) *Browser {
-	return &Browser{Profile: link.UserHome + "/.config/chromium", Log: "/tmp/cubicle-browser.log", launch: launch, activity: activity, changed: make(chan struct{})}
+	return &Browser{
+		Profile:  link.UserHome + "/.config/chromium",
+		Log:      "/tmp/cubicle-browser.log",
+		launch:   launch,
+		activity: activity,
+		changed:  make(chan struct{}),
+	}
 }
 
 // start starts the browser unless it runs.

@@ -51,7 +51,8 @@ func (t *tab) eval(ctx context.Context, source string, budget int) (json.RawMess
 	value := e.Result.Value
 	if object := e.Result.ObjectID; err == nil && e.Exception == nil && object != "" {
 		e = evaluation{}
-		err = t.ask(limited, t.session, "Runtime.callFunctionOn", params{"objectId": object, "functionDeclaration": asJSON, "awaitPromise": true, "userGesture": true}, &e)
+		err = t.ask(limited, t.session, "Runtime.callFunctionOn",
+			params{"objectId": object, "functionDeclaration": asJSON, "awaitPromise": true, "userGesture": true}, &e)
 		value = json.RawMessage(e.Result.String())
 	}
 	switch {
@@ -62,11 +63,13 @@ func (t *tab) eval(ctx context.Context, source string, budget int) (json.RawMess
 	case err != nil:
 		return nil, "", err
 	case e.Exception != nil:
-		return nil, "", action.Errorf(action.Failed, "the script threw %s", action.Quote(action.Shorten(e.Exception.String(), 1000))).Then("mend it, and run it again")
+		return nil, "", action.Errorf(action.Failed, "the script threw %s", action.Quote(action.Shorten(e.Exception.String(), 1000))).
+			Then("mend it, and run it again")
 	case !json.Valid(value):
 		return nil, e.Result.String(), nil
 	case len(value) > budget:
-		return nil, fmt.Sprintf("%s\n[Cut after %d of %d bytes. Have the script return less.]", strings.ToValidUTF8(string(value[:budget]), ""), budget, len(value)), nil
+		start := strings.ToValidUTF8(string(value[:budget]), "")
+		return nil, fmt.Sprintf("%s\n[Cut after %d of %d bytes. Have the script return less.]", start, budget, len(value)), nil
 	}
 	return value, "", nil
 }

@@ -33,7 +33,8 @@ func (b *Browser) describeInterface(p *pipe) {
 
 // setMode switches one of the browser's accessibility modes. It reports false while the page is not yet there.
 func setMode(ctx context.Context, p *pipe, session, mode string, on bool) (bool, error) {
-	script := "location.protocol === 'chrome:' && !!chrome.send && (chrome.send('setGlobalFlag', [{flagName: '" + mode + "', enabled: " + strconv.FormatBool(on) + "}]), true)"
+	script := "location.protocol === 'chrome:' && !!chrome.send && " +
+		"(chrome.send('setGlobalFlag', [{flagName: '" + mode + "', enabled: " + strconv.FormatBool(on) + "}]), true)"
 	var e evaluation
 	err := p.call(ctx, session, "Runtime.evaluate", params{"expression": script}, &e)
 	return e.Result.String() == "true", err

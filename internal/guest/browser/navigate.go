@@ -117,7 +117,8 @@ func (t *tab) navigate(ctx context.Context, url string) error {
 		return err
 	}
 	// An error status comes with a page that may say why.
-	if err == nil && result.ErrorText != "" && !result.IsDownload && result.ErrorText != "net::ERR_ABORTED" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
+	harmless := []string{"", "net::ERR_ABORTED", "net::ERR_HTTP_RESPONSE_CODE_FAILURE"}
+	if err == nil && !result.IsDownload && !slices.Contains(harmless, result.ErrorText) {
 		t.browser.News(true)
 		next := "check the address, and that its server runs"
 		if result.ErrorText == "net::ERR_CERT_AUTHORITY_INVALID" {

@@ -138,8 +138,8 @@ func (t *tab) build(build *builder, main *frame, o *outline, among []desktop.Win
 	p := projection{float64(corner.X), float64(corner.Y), o.Zoom * t.scale}
 	b.mu.Unlock()
 
-	document := &desktop.Node{Key: fmt.Sprint("page ", main.serial), Role: "document", Name: o.Title, Value: action.Shorten(o.URL, desktop.MaxValue), State: desktop.InPage,
-		Bounds: image.Rectangle{corner, p.point(o.Width, o.Height)}, Handle: handle{main, 0, p}}
+	document := &desktop.Node{Key: fmt.Sprint("page ", main.serial), Role: "document", Name: o.Title, Value: action.Shorten(o.URL, desktop.MaxValue),
+		State: desktop.InPage, Bounds: image.Rectangle{corner, p.point(o.Width, o.Height)}, Handle: handle{main, 0, p}}
 	document.Children = build.nodes(main, o.Lines, p, 0)
 	document.Selection = build.selection
 	return &snapshot{window: w, main: main, document: document, cut: build.cut, late: build.late, folded: build.folded}

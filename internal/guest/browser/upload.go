@@ -31,7 +31,11 @@ func (b *Browser) upload(ctx context.Context, t *tab, target desktop.Handle, pat
 			return "", err
 		}
 		if len(inputs) != 1 {
-			return "", action.Errorf(map[bool]action.Code{true: action.NotFound, false: action.Ambiguous}[len(inputs) == 0], "the page has %s", action.Plural(len(inputs), "file input")).
+			code := action.Ambiguous
+			if len(inputs) == 0 {
+				code = action.NotFound
+			}
+			return "", action.Errorf(code, "the page has %s", action.Plural(len(inputs), "file input")).
 				Then("give the ref of the input, or of the button that opens it")
 		}
 		target = inputs[0].Handle
@@ -48,13 +52,15 @@ func (b *Browser) upload(ctx context.Context, t *tab, target desktop.Handle, pat
 		return "", err
 	}
 	var e evaluation
-	if err := t.ask(ctx, session, "Runtime.callFunctionOn", params{"objectId": input, "functionDeclaration": "function () { return this.multiple }"}, &e); err != nil {
+	takesSeveral := params{"objectId": input, "functionDeclaration": "function () { return this.multiple }"}
+	if err := t.ask(ctx, session, "Runtime.callFunctionOn", takesSeveral, &e); err != nil {
 		return "", err
 	}
 	if len(paths) > 1 && e.Result.String() != "true" {
 		return "", action.Errorf(action.Invalid, "the input takes one file, not %d", len(paths)).Then("give one path")
 	}
-	return "Gave the page " + action.Plural(len(paths), "file") + ".", t.ask(ctx, session, "DOM.setFileInputFiles", params{"files": absolute, "objectId": input}, nil)
+	did := "Gave the page " + action.Plural(len(paths), "file") + "."
+	return did, t.ask(ctx, session, "DOM.setFileInputFiles", params{"files": absolute, "objectId": input}, nil)
 }
 
 // fileInput returns the remote object of the input that the element is, or opens when it is clicked.

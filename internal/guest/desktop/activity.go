@@ -203,8 +203,8 @@ func (a *Activity) relearn(area image.Rectangle) {
 	}
 }
 
-// provoke records that input is being sent.
-func (a *Activity) provoke() time.Time {
+// markInput records that input is being sent.
+func (a *Activity) markInput() time.Time {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.input = time.Now()

@@ -44,7 +44,8 @@ func (t *turn) checkBinding(r *action.TypeRequest) error {
 	if err != nil || fits {
 		return err
 	}
-	return action.Errorf(action.Denied, "this text may be typed only into a field of %s, but the focus is in %s", action.Quote(strings.Trim(r.OnlySite+", "+r.OnlyApp, ", ")), where).
+	return action.Errorf(action.Denied, "this text may be typed only into a field of %s, but the focus is in %s",
+		action.Quote(strings.Trim(r.OnlySite+", "+r.OnlyApp, ", ")), where).
 		Then("nothing was typed; go to that place first")
 }
 

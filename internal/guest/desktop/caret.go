@@ -13,7 +13,7 @@ import (
 // focusField gives the keyboard to a target, and returns the element that has it, if that is known.
 func (t *turn) focusField(target action.Target) (*item, error) {
 	// A write that was read back may yet move the focus, but a ref does not depend on that.
-	if target.Ref == "" || !t.told.taken {
+	if target.Ref == "" || !t.reported.taken {
 		if err := t.awaitEarlierInput(); err != nil {
 			return nil, err
 		}
@@ -52,9 +52,9 @@ func (t *turn) focusField(target action.Target) (*item, error) {
 
 // awaitEarlierInput reads the desktop once it has taken the input of a call that did not wait, which may move the focus.
 func (t *turn) awaitEarlierInput() error {
-	if t.told.unseen && t.sent.IsZero() && t.told.view != nil {
-		t.sent = t.told.input
-		if _, err := t.settle(t.told.view); err != nil {
+	if t.reported.unseen && t.sent.IsZero() && t.reported.view != nil {
+		t.sent = t.reported.input
+		if _, err := t.settle(t.reported.view); err != nil {
 			return err
 		}
 	}

@@ -179,7 +179,7 @@ func (t *turn) setCell(c cells, e entry) (shows string, _ error) {
 	if err := t.checkFocus("no more cells were set"); err != nil {
 		return "", err
 	}
-	t.provoke()
+	t.markInput()
 	if err := cell.Handle.Do(t.ctx, Focus, ""); err != nil {
 		return "", err
 	}

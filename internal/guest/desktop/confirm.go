@@ -10,7 +10,7 @@ import (
 )
 
 // confirm waits until the desktop shows every sign that the request expects, and no dialog besides.
-func (t *turn) confirm(d *deed) error {
+func (t *turn) confirm(d *performed) error {
 	if len(t.signs) == 0 {
 		return nil
 	}
@@ -59,7 +59,7 @@ func (t *turn) confirm(d *deed) error {
 
 // stillShows reports whether a message that was to appear is there from an earlier time. That
 // counts only if the action has changed something, and has brought no other message.
-func (d *deed) stillShows(v *view, s action.Sign) bool {
+func (d *performed) stillShows(v *view, s action.Sign) bool {
 	named := fitting(s.Name)
 	isMessage := func(it *item) bool { return dullness(it) < 3 }
 	return s.Kind == action.SignAppeared && diff(d.before, v, 0).Structural() && !slices.ContainsFunc(d.appeared(v), isMessage) &&
@@ -67,7 +67,7 @@ func (d *deed) stillShows(v *view, s action.Sign) bool {
 }
 
 // surprise returns a new dialog that no sign accounts for.
-func (t *turn) surprise(d *deed, v *view) *item {
+func (t *turn) surprise(d *performed, v *view) *item {
 	for _, it := range v.items {
 		window, alert := it.isDialogWindow(), it.isPageDialog()
 		if !window && !alert || d.before.byKey[it.key] != nil {
@@ -82,8 +82,8 @@ func (t *turn) surprise(d *deed, v *view) *item {
 	return nil
 }
 
-// shown reports whether a view holds a sign of a deed.
-func (t *turn) shown(d *deed, v *view, s action.Sign) bool {
+// shown reports whether a view holds a sign of an action.
+func (t *turn) shown(d *performed, v *view, s action.Sign) bool {
 	named := fitting(s.Name)
 	ofApp := func(w *surface) bool { return s.App == "" || strings.EqualFold(w.App, s.App) }
 	var was, now *item

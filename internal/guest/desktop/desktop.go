@@ -25,11 +25,11 @@ type Desktop struct {
 	baseline atomic.Pointer[baseline]
 	scans    scans
 
-	// turn is held for the whole of an input verb, and guards told.
-	turn chan struct{}
-	told told
+	// turn is held for the whole of an input verb, and guards reported.
+	turn     chan struct{}
+	reported reported
 	// last is the latest action, whose signs may be yet to come. turn guards it too.
-	last    *deed
+	last    *performed
 	patches patches
 	browser browserParts
 	// frames keeps the pixels after the last effect.

@@ -45,7 +45,7 @@ func TestWhatGoesOnByItselfIsNoChange(t *testing.T) {
 				}
 			}
 			beat(8)
-			input := a.provoke()
+			input := a.markInput()
 			beat(3)
 			if last, _ := a.latest(); last.After(input) {
 				t.Errorf("%s counts as a change", name)
@@ -62,7 +62,7 @@ func TestAnswersToInputNeverBecomeAmbient(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var a Activity
 		for round := range 20 {
-			input := a.provoke()
+			input := a.markInput()
 			time.Sleep(300 * time.Millisecond)
 			a.Drawn(image.Rect(0, 0, 10, 10))
 			if last, _ := a.latest(); !last.After(input) {

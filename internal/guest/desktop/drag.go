@@ -148,7 +148,7 @@ func (s *stroke) begin(start spot) error {
 		s.at = start.Point
 		s.moveTo(s.at)
 		s.takeIn(s.at)
-		s.provoke()
+		s.markInput()
 		return press()
 	}
 	held := false
@@ -209,7 +209,7 @@ func (s *stroke) rest() {
 	s.takeIn(s.at)
 	s.activity.awaitChange(s.ctx, s.sent, time.Now().Add(quiet))
 	s.activity.awaitQuiet(s.ctx, quiet, time.Now().Add(3*firstSign))
-	s.provoke()
+	s.markInput()
 }
 
 // hover goes to a point, and stirs there once all is at rest, since lists ignore the pointer while their rows slide.

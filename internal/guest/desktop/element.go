@@ -82,7 +82,7 @@ func (t *turn) operate(it *item, what string, value *string) error {
 }
 
 func (t *turn) ask(it *item, op Op, text string) error {
-	t.provoke()
+	t.markInput()
 	return it.node.Handle.Do(t.ctx, op, text)
 }
 

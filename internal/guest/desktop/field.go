@@ -72,7 +72,7 @@ func (t *turn) selectText(it *item, start, end int) error {
 	if !ok {
 		return ErrCannot
 	}
-	t.provoke()
+	t.markInput()
 	if err := field.SelectText(t.ctx, start, end); err != nil {
 		return err
 	}

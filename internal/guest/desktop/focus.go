@@ -93,8 +93,8 @@ func (f *focusGuard) admits(windows []Window) (ok, soon bool, known Window) {
 	return true, false, f.known
 }
 
-// provoke records an input that may open or close a window of the same application.
-func (f *focusGuard) provoke() {
+// markInput records an input that may open or close a window of the same application.
+func (f *focusGuard) markInput() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.provoked = time.Now()
@@ -190,7 +190,8 @@ func (t *turn) checkFocus(sent string) error {
 			break
 		}
 		if !soon || time.Now().After(deadline) {
-			return action.Errorf(action.FocusMoved, "the focus has moved from %s to %s since you last acted or looked, so %s", titleOf(known), titleOf(activeOf(windows)), sent).
+			return action.Errorf(action.FocusMoved, "the focus has moved from %s to %s since you last acted or looked, so %s",
+				titleOf(known), titleOf(activeOf(windows)), sent).
 				Then("a person may be using the desktop: look, and then name the window or the field that the keys are for")
 		}
 		if err := pause(t.ctx, quiet/2); err != nil {
@@ -227,7 +228,7 @@ func (f *followed) Button(b Button, down bool) {
 	if down {
 		windows, _ := f.turn.Windows.List() // With none, the click may lead anywhere.
 		i := slices.IndexFunc(windows, func(w Window) bool { return w.Kind == Popup || !w.Minimized && f.at.In(w.Frame) })
-		f.turn.focus.provoke()
+		f.turn.focus.markInput()
 		if i >= 0 && windows[i].Kind == Application && b == "left" {
 			f.turn.focus.aim(windows[i])
 		} else {
@@ -253,14 +254,14 @@ func (f *followed) Key(ctx context.Context, key string, down bool) error {
 	case holds(chord, "ctrl") || holds(chord, "alt") || holds(chord, "super"):
 		f.turn.maySwitch()
 	default:
-		f.turn.focus.provoke()
+		f.turn.focus.markInput()
 	}
 	return f.Input.Key(ctx, key, down)
 }
 
 func (f *followed) Type(ctx context.Context, text string) (int, error) {
 	if strings.Contains(text, "\n") {
-		f.turn.focus.provoke()
+		f.turn.focus.markInput()
 	}
 	return f.Input.Type(ctx, text)
 }

@@ -36,7 +36,7 @@ func (t *turn) pressChord(chord action.Chord) error {
 	}
 	t.showKeys(chord)
 	t.noteKeys(chord)
-	t.provoke()
+	t.markInput()
 	return t.holding(chord, func() error { return nil })
 }
 
@@ -119,7 +119,7 @@ func (t *turn) holdKeys(r *action.KeyRequest, keys action.Chord) error {
 		t.reply.Result = action.Donef("Holding %s down, until you release it.", t.spell(r.Keys))
 		t.noteKeys(keys)
 	}
-	t.provoke()
+	t.markInput()
 	for _, key := range keys {
 		if err := t.Input.Key(t.ctx, key, r.Hold == "press"); err != nil {
 			return err
@@ -178,7 +178,7 @@ func (t *turn) strikeAll(text string, pace time.Duration) error {
 		}
 		if err == nil {
 			var n int
-			t.provoke()
+			t.markInput()
 			n, err = t.strike(t.ctx, t.Input, part)
 			typed += n
 		}

@@ -11,8 +11,8 @@ import (
 // LateLimit is how long after an input a change is still reported unasked.
 const LateLimit = 30 * time.Second
 
-// told is what the caller knows of the desktop.
-type told struct {
+// reported is what the caller knows of the desktop.
+type reported struct {
 	view *view
 	// input is the time of the last input, until all that it can have caused is reported.
 	input time.Time
@@ -29,11 +29,11 @@ type told struct {
 // since returns what has happened, unreported, between the last reply and now. The caller holds the turn.
 func (d *Desktop) since(now *view, budget int) *action.Effect {
 	e := &action.Effect{}
-	if !d.told.input.IsZero() {
-		e = diff(d.told.view, now, budget)
+	if !d.reported.input.IsZero() {
+		e = diff(d.reported.view, now, budget)
 	}
-	e.Events, d.told.news = slices.Concat(e.Events, d.told.news, d.Pages.News(true)), nil
-	if d.told.pixels && !e.Structural() {
+	e.Events, d.reported.news = slices.Concat(e.Events, d.reported.news, d.Pages.News(true)), nil
+	if d.reported.pixels && !e.Structural() {
 		e.Pixels, _, _ = d.frames.advance(d.Screen, d.activity) // A screen that fails is the next verb's error.
 	}
 	if !e.Structural() && e.Pixels == nil {
@@ -51,18 +51,18 @@ func (d *Desktop) Earlier(ctx context.Context, budget action.Budget) *action.Eff
 	}
 	defer d.endTurn()
 	var e *action.Effect
-	if last, _ := d.activity.latest(); len(d.told.news)+len(d.Pages.News(false)) > 0 || !d.told.input.IsZero() && last.After(d.told.view.at) {
+	if last, _ := d.activity.latest(); len(d.reported.news)+len(d.Pages.News(false)) > 0 || !d.reported.input.IsZero() && last.After(d.reported.view.at) {
 		now, err := d.viewToTell(ctx, listed)
 		if err != nil {
 			return nil
 		}
 		if e = d.since(now, min(d.limits().TextBytes(budget)*2/3, effectBytes)); e != nil {
-			d.told.pixels = false
+			d.reported.pixels = false
 		}
-		d.told.view = now
+		d.reported.view = now
 	}
-	if time.Since(d.told.input) > LateLimit {
-		d.told.input, d.told.pixels = time.Time{}, false
+	if time.Since(d.reported.input) > LateLimit {
+		d.reported.input, d.reported.pixels = time.Time{}, false
 	}
 	return e
 }
@@ -77,7 +77,7 @@ type listing struct {
 // A newer one could tell of changes that the outline in the same reply does not have.
 func (d *Desktop) viewToTell(ctx context.Context, l *listing) (*view, error) {
 	const sameCall = 100 * time.Millisecond
-	if l == nil || time.Since(l.answered) > sameCall || d.told.view != nil && l.at.Before(d.told.view.at) {
+	if l == nil || time.Since(l.answered) > sameCall || d.reported.view != nil && l.at.Before(d.reported.view.at) {
 		return d.observe(ctx)
 	}
 	// Effects are of what is near the view.

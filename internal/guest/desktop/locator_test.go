@@ -63,7 +63,7 @@ func BenchmarkDescribe(b *testing.B) {
 			for b.Loop() {
 				it := v.hitAt(image.Pt(110, 5))
 				v.locator(it, nil)
-				(&deed{before: v, target: it}).signs(v, false)
+				(&performed{before: v, target: it}).signs(v, false)
 			}
 		})
 	}

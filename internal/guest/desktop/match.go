@@ -120,7 +120,8 @@ func (lay layout) byName(l *action.Locator, items []*item) (_ match, tried bool)
 		if len(named) == l.Twins && slices.Contains(named, twin) && !l.Exact {
 			return match{item: twin}, true
 		}
-		return refuse(action.Ambiguous, "only its place told %s from its %s, and they are arranged differently now:%s", l, action.Plural(l.Twins-1, "twin"), listItems(named)), true
+		return refuse(action.Ambiguous, "only its place told %s from its %s, and they are arranged differently now:%s",
+			l, action.Plural(l.Twins-1, "twin"), listItems(named)), true
 	}
 	fits := fitting(l.Label)
 	labelled := keep(named, func(it *item) bool { return lay.labels(it).fit(fits) || l.Name == "" && it.Name != "" && fits(it.Name) })

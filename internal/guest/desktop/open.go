@@ -34,7 +34,7 @@ func (t *turn) open(r *action.OpenRequest) error {
 	if address, isWeb := asWebAddress(r); isWeb && r.App == "" {
 		return t.openPage(address)
 	}
-	t.provoke()
+	t.markInput()
 	launch, err := t.launch(r)
 	if err != nil {
 		return err

@@ -134,7 +134,7 @@ func (d *Desktop) browse(ctx context.Context, call *action.Call, r *action.Brows
 				return err
 			}
 		}
-		t.provoke()
+		t.markInput()
 		reply, err := t.Pages.Do(t.ctx, r, target, budget)
 		if errors.Is(err, ErrFilePicker) {
 			return t.uploadByDialog(r)
@@ -189,9 +189,9 @@ func (t *turn) closePrintDialog() (bool, error) {
 
 // catchUp lets the application take in what a call that did not wait has sent, since a script would overtake it.
 func (t *turn) catchUp() {
-	if t.told.unseen && time.Since(t.told.input) < firstSign*2 {
+	if t.reported.unseen && time.Since(t.reported.input) < firstSign*2 {
 		t.Windows.CatchUp(t.ctx)
-		t.activity.awaitChange(t.ctx, t.told.input, t.told.input.Add(firstSign))
+		t.activity.awaitChange(t.ctx, t.reported.input, t.reported.input.Add(firstSign))
 		t.activity.awaitQuiet(t.ctx, quiet, time.Now().Add(firstSign*2))
 	}
 }
@@ -215,14 +215,15 @@ var webAddress = regexp.MustCompile(`(?i)^(https?://|file://.*\.x?html?$|(about|
 // asWebAddress returns what the browser is to show if a target of open is for the browser.
 func asWebAddress(r *action.OpenRequest) (url string, isWeb bool) {
 	target := strings.TrimSpace(r.Target)
-	if slices.Contains([]string{"browser", "web browser", "chromium", "chrome", "chromium web browser", "google chrome", "edge", "microsoft edge", "msedge"}, foldText(target)) {
+	browsers := []string{"browser", "web browser", "chromium", "chrome", "chromium web browser", "google chrome", "edge", "microsoft edge", "msedge"}
+	if slices.Contains(browsers, foldText(target)) {
 		return "", r.Kind == "" || r.Kind == "app"
 	}
 	return target, r.Kind == "" && webAddress.MatchString(target) || r.Kind == "url" && !strings.HasPrefix(target, "mailto:")
 }
 
 func (t *turn) openPage(url string) error {
-	t.provoke()
+	t.markInput()
 	if err := t.Pages.Open(t.ctx, url); err != nil {
 		return err
 	}

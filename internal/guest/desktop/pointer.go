@@ -13,7 +13,7 @@ import (
 func (t *turn) clickAt(p image.Point) {
 	t.moveTo(p)
 	t.takeIn(p)
-	t.provoke()
+	t.markInput()
 	t.tap("left", 1)
 }
 
@@ -78,7 +78,7 @@ func (t *turn) click(r *action.ClickRequest) error {
 			t.moveTo(at.Point)
 			if !r.NoWait && (presses || r.Hold != "") {
 				t.takeIn(at.Point)
-				t.provoke()
+				t.markInput()
 			}
 			err = press()
 		}
@@ -128,7 +128,7 @@ func (t *turn) scroll(r *action.ScrollRequest) error {
 	amount := cmp.Or(r.Amount, 3)
 	t.reply.Result = action.Donef("Scrolled %s by %d over %s.", r.Direction, amount, at)
 	keys, _ := r.Modifiers.Held()
-	t.provoke()
+	t.markInput()
 	t.Input.Move(at.Point)
 	return t.holding(keys, func() error {
 		t.tap(Button("wheel "+r.Direction), amount)

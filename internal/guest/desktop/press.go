@@ -67,7 +67,7 @@ func hitTesterOf(it *item) HitTester {
 }
 
 func (t *turn) moveTo(p image.Point) {
-	t.provoke()
+	t.markInput()
 	t.Input.Move(p)
 }
 
@@ -168,7 +168,7 @@ func (t *turn) pressInPage(at spot, h HitTester, press func() error) (instead st
 		receipt <- v
 	}
 	go ask()
-	t.provoke()
+	t.markInput()
 	if err := errors.Join(press(), t.Input.Flush()); err != nil {
 		return "", err
 	}
@@ -211,7 +211,7 @@ func (t *turn) pressInWindow(at spot, press func() error) (it *item, instead str
 	if press == nil {
 		return it, "", nil
 	}
-	t.provoke()
+	t.markInput()
 	return it, "", press()
 }
 

@@ -104,7 +104,7 @@ func (t *turn) reachInPage(it *item, h HitTester) (spot, error) {
 		}
 	}
 	if it.Offscreen {
-		t.provoke()
+		t.markInput()
 		t.scrolled = true
 	}
 	aim, err := h.Aim(t.ctx)

@@ -82,7 +82,8 @@ func (t *refs) find(ref string) (referent, error) {
 		}
 	}
 	if number, ok := strings.CutPrefix(tidyRef(ref), "e"); !ok || number == "" || strings.Trim(number, "0123456789") != "" {
-		return referent{}, action.Errorf(action.Invalid, "%s is not a ref", action.Quote(action.Shorten(ref, 60))).Then("give one from look, such as e12, or use name")
+		return referent{}, action.Errorf(action.Invalid, "%s is not a ref", action.Quote(action.Shorten(ref, 60))).
+			Then("give one from look, such as e12, or use name")
 	}
 	return referent{}, action.Errorf(action.StaleRef, "%s is not a ref of this desktop as it now runs", tidyRef(ref)).Then("look again for fresh refs")
 }

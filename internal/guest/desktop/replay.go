@@ -278,7 +278,8 @@ func (t *turn) await(l *action.Locator, argument string, leaf bool) (*item, erro
 	case m.item == nil:
 		return nil, m.refusal
 	case m.renamed && !slices.ContainsFunc(t.signs, telling):
-		return nil, action.Errorf(action.NotFound, "%s is gone. %s is in its place, but the step has no effect by which to check that", l, m.item.Label()).Then(askForHelp)
+		return nil, action.Errorf(action.NotFound, "%s is gone. %s is in its place, but the step has no effect by which to check that", l, m.item.Label()).
+			Then(askForHelp)
 	case m.by != "":
 		repair := action.Repair{Argument: argument, Locator: t.latest.locator(m.item, nil), Fields: []string{"role", "name", "label", "twins", "path", "peers"},
 			Summary: fmt.Sprintf("%s is now %s, found by %s", l, m.item.Label(), m.by)}

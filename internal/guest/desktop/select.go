@@ -145,7 +145,7 @@ func (d *Desktop) catchUp(ctx context.Context) (*action.Reply, error) {
 	}
 	defer d.endTurn()
 	t := d.newTurn(ctx)
-	t.reply.Result, t.sent, t.before = action.Donef("The desktop has caught up."), d.told.input, d.told.view
+	t.reply.Result, t.sent, t.before = action.Donef("The desktop has caught up."), d.reported.input, d.reported.view
 	if time.Since(t.sent) > settleLimit {
 		return t.reply, nil
 	}

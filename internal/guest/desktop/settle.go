@@ -57,7 +57,7 @@ func (t *turn) settle(from *view) (bool, error) {
 	if t.expectsNothing {
 		patience = quiet
 	}
-	flushed := t.activity.provoke()
+	flushed := t.activity.markInput()
 	t.awaitTaken()
 	s := &settling{turn: t, start: time.Now()}
 	s.deadline = s.start.Add(settleLimit)

@@ -31,13 +31,13 @@ func TestAnEffectFollowsTheApplicationsTimers(t *testing.T) {
 	const ms = time.Millisecond
 	for name, c := range map[string]struct {
 		// old was set before the input. Each of chain is set when the one before it is due, and the last brings the change.
-		old   time.Duration
-		chain []time.Duration
-		told  bool
+		old      time.Duration
+		chain    []time.Duration
+		reported bool
 	}{
-		"one timer":                    {chain: []time.Duration{300 * ms}, told: true},
-		"behind a caret's":             {old: 150 * ms, chain: []time.Duration{300 * ms}, told: true},
-		"one that sets the next":       {chain: []time.Duration{120 * ms, 300 * ms, 20 * ms, 20 * ms}, told: true},
+		"one timer":                    {chain: []time.Duration{300 * ms}, reported: true},
+		"behind a caret's":             {old: 150 * ms, chain: []time.Duration{300 * ms}, reported: true},
+		"one that sets the next":       {chain: []time.Duration{120 * ms, 300 * ms, 20 * ms, 20 * ms}, reported: true},
 		"as far off as a caret's next": {chain: []time.Duration{600 * ms}},
 	} {
 		onStage(t, func(s *stage, do func(action.Request) string) {
@@ -58,7 +58,7 @@ func TestAnEffectFollowsTheApplicationsTimers(t *testing.T) {
 					}
 				}
 			}
-			if got := do(&action.KeyRequest{Keys: "F1"}); strings.Contains(got, "Late") != c.told {
+			if got := do(&action.KeyRequest{Keys: "F1"}); strings.Contains(got, "Late") != c.reported {
 				t.Errorf("%s: %s", name, got)
 			}
 		})

@@ -45,7 +45,7 @@ func (s *shown) Move(to image.Point) {
 		s.show(gesture)
 		if s.glide > 0 {
 			_ = pause(s.turn.ctx, s.glide) // A call that has ended presses nothing.
-			s.turn.provoke()
+			s.turn.markInput()
 		}
 	case time.Since(s.moved) >= dragShown:
 		s.moved = time.Now()
@@ -79,7 +79,7 @@ func (s *shown) Type(ctx context.Context, text string) (typed int, _ error) {
 			n, err := s.Input.Type(ctx, text[i:])
 			return typed + n, err
 		}
-		s.turn.provoke()
+		s.turn.markInput()
 		n, err := s.Input.Type(ctx, string(c))
 		typed += n
 		if err == nil {

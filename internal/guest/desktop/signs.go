@@ -14,8 +14,8 @@ const (
 	longestSign = 120
 )
 
-// deed is an action, as far as its signs depend on it.
-type deed struct {
+// performed is an action, as far as its signs depend on it.
+type performed struct {
 	before *view
 	// target may be nil.
 	target *item
@@ -27,8 +27,8 @@ type deed struct {
 	exitCode func(since time.Time) (int, bool)
 }
 
-// signs lists how after differs from the desktop before the deed, in terms that can hold again.
-func (d *deed) signs(after *view, drawn bool) (signs []action.Sign) {
+// signs lists how after differs from the desktop before the action, in terms that can hold again.
+func (d *performed) signs(after *view, drawn bool) (signs []action.Sign) {
 	add := func(s action.Sign) { signs = append(signs, s) }
 	for _, s := range after.applications() {
 		if d.before.byKey[s.item.key] == nil {
@@ -72,7 +72,7 @@ func undescribed(it *item) bool {
 	return it.Role == "canvas" || it.isWindow() && it.window.reading.Root == nil || it.node == nil
 }
 
-func (d *deed) navigated(after *view) bool {
+func (d *performed) navigated(after *view) bool {
 	if after.page == nil {
 		return false
 	}
@@ -80,13 +80,15 @@ func (d *deed) navigated(after *view) bool {
 	return was == nil || was.Value != after.page.Value
 }
 
-func (d *deed) targetSigns(after *view) (signs []action.Sign) {
+func (d *performed) targetSigns(after *view) (signs []action.Sign) {
 	if d.target == nil || d.before.byKey[d.target.key] == nil {
 		return nil
 	}
 	was, now := d.before.byKey[d.target.key], after.byKey[d.target.key]
 	if now == nil {
-		if window := after.byKey[was.window.item.key]; window != nil && window.Name == was.window.item.Name && (was.is(InPage) || entries[was.Role]) && !was.floats && !d.navigated(after) {
+		window := after.byKey[was.window.item.key]
+		sameWindow := window != nil && window.Name == was.window.item.Name
+		if sameWindow && (was.is(InPage) || entries[was.Role]) && !was.floats && !d.navigated(after) {
 			return []action.Sign{{Kind: action.SignGone}}
 		}
 		return nil
@@ -124,7 +126,7 @@ func (d *deed) targetSigns(after *view) (signs []action.Sign) {
 }
 
 // prompt returns the last character of a shell's prompt, if a new one has come, and whether the command printed nothing.
-func (d *deed) prompt(was, now *item) (end string, silent bool) {
+func (d *performed) prompt(was, now *item) (end string, silent bool) {
 	cut := strings.LastIndexByte(now.Value, '\n')
 	if cut < 0 || now.Value == was.Value || !strings.ContainsAny(now.Value[len(now.Value)-1:], "$#>%") {
 		return "", false
@@ -139,21 +141,21 @@ func (d *deed) prompt(was, now *item) (end string, silent bool) {
 }
 
 // commandEnd returns the exit code of a terminal's command, if its shell has told it.
-func (d *deed) commandEnd() (code int, known bool) {
+func (d *performed) commandEnd() (code int, known bool) {
 	if d.exitCode == nil {
 		return 0, false
 	}
 	return d.exitCode(d.before.at)
 }
 
-// isNew reports whether an item was not there before the deed, or said something else.
-func (d *deed) isNew(it *item) bool {
+// isNew reports whether an item was not there before the action, or said something else.
+func (d *performed) isNew(it *item) bool {
 	was := d.before.byKey[it.key]
 	return was == nil || was.Name != it.Name
 }
 
 // appeared returns the new elements that say something which the desktop did not say before.
-func (d *deed) appeared(after *view) []*item {
+func (d *performed) appeared(after *view) []*item {
 	var found []*item
 	for _, it := range after.items {
 		// An application's own labels follow the pointer and the caret, and a new window is a sign by itself.

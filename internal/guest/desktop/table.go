@@ -62,7 +62,7 @@ func (d *Desktop) lookAtTable(ctx context.Context, r *action.LookRequest, budget
 		return nil, err
 	}
 	// Rows that the scrolling has drawn anew are no effect of the last input.
-	d.told.input, d.told.pixels = time.Time{}, false
+	d.reported.input, d.reported.pixels = time.Time{}, false
 
 	rows := squared(table.Rows)
 	result := &action.LookResult{}

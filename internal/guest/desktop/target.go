@@ -126,7 +126,7 @@ func (t *turn) reveal(it *item) (*item, error) {
 	if path := menuPath(it); len(path) > 1 && !it.is(InPage) {
 		return t.followMenus(path, it.window.item.Ref)
 	}
-	t.provoke()
+	t.markInput()
 	err := ErrCannot
 	if it.node != nil {
 		err = it.node.Handle.Do(t.ctx, Reveal, "")
@@ -151,7 +151,7 @@ func (t *turn) raise(s *surface) error {
 	if blocker := t.latest.blocker(s); blocker != nil {
 		return covered(s.item, blocker)
 	}
-	t.provoke()
+	t.markInput()
 	t.aimAt(s)
 	if err := t.Windows.Arrange(s.Window, "focus", s.Frame); err != nil {
 		return err
@@ -206,7 +206,7 @@ func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
 func (t *turn) awaitEnabled(which func(*item) bool) error {
 	const moment = 600 * time.Millisecond
 	ready := allEnabled(which)
-	left := moment - min(time.Since(t.sent), time.Since(t.told.input))
+	left := moment - min(time.Since(t.sent), time.Since(t.reported.input))
 	if left <= 0 || ready(t.latest) {
 		return nil
 	}

@@ -73,7 +73,7 @@ func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After
 
 	budget := min(d.limits().TextBytes(call.Budget)*2/3, effectBytes)
 	after.NoWait = after.NoWait && len(after.Effect) == 0
-	if !after.NoWait || d.told.view == nil {
+	if !after.NoWait || d.reported.view == nil {
 		if _, err := t.look(); err != nil {
 			return nil, err
 		}
@@ -81,8 +81,8 @@ func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After
 	if err := t.follow(call.Request, after); err != nil {
 		return nil, err
 	}
-	if d.told.view == nil || d.told.input.IsZero() && t.before != nil {
-		d.told.view = t.before
+	if d.reported.view == nil || d.reported.input.IsZero() && t.before != nil {
+		d.reported.view = t.before
 	}
 	if !after.NoWait {
 		t.timerBefore = t.nextTimers(t.before).Loop
@@ -90,7 +90,7 @@ func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After
 		defer func() {
 			// A call that fails has no reply to tell it in.
 			if t.reply.Effect == nil && t.reply.Earlier != nil {
-				d.told.news = t.reply.Earlier.Events
+				d.reported.news = t.reply.Earlier.Events
 			}
 		}()
 		d.hud.Refresh()
@@ -99,15 +99,15 @@ func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After
 		}
 	}
 
-	t.keepBaseline(call.Request, cmp.Or(t.before, d.told.view))
+	t.keepBaseline(call.Request, cmp.Or(t.before, d.reported.view))
 	witnessed := t.witness(call.Request)
 	err := do(t)
 	err = errors.Join(err, d.Input.Flush())
 	if !t.sent.IsZero() {
-		d.told.input = time.Now()
-		d.told.pixels = false
-		d.told.unseen = after.NoWait
-		d.told.taken = t.echoed.After(t.sent)
+		d.reported.input = time.Now()
+		d.reported.pixels = false
+		d.reported.unseen = after.NoWait
+		d.reported.taken = t.echoed.After(t.sent)
 	}
 	if err != nil {
 		return nil, err
@@ -125,7 +125,7 @@ func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After
 }
 
 // report waits for the desktop to settle, and puts the difference into the reply.
-func (t *turn) report(ctx context.Context, done *deed, budget int) error {
+func (t *turn) report(ctx context.Context, done *performed, budget int) error {
 	t.ctx = ctx // The input is sent, so it is reported even past the call's patience.
 	settled, err := t.settle(t.before)
 	if err != nil {
@@ -173,7 +173,7 @@ func (t *turn) report(ctx context.Context, done *deed, budget int) error {
 	if done.navigated(t.latest) {
 		t.activity.relearn(t.latest.page.area)
 	}
-	t.told.view, t.told.pixels = t.latest, !e.Structural()
+	t.reported.view, t.reported.pixels = t.latest, !e.Structural()
 	return nil
 }
 
@@ -201,9 +201,9 @@ func (t *turn) refresh() (*view, error) {
 	return v, nil
 }
 
-// provoke marks the moment at which input is sent.
-func (t *turn) provoke() {
-	t.sent = t.activity.provoke()
+// markInput marks the moment at which input is sent.
+func (t *turn) markInput() {
+	t.sent = t.activity.markInput()
 	if t.began.IsZero() {
 		t.began = t.sent
 	}

@@ -54,7 +54,7 @@ func (t *turn) arrange(r *action.WindowRequest) error {
 
 	if s.Maximized && (r.Action == "move" || r.Action == "resize") {
 		// Its borders, and the size that it keeps in a move, are those that it has once restored.
-		t.provoke()
+		t.markInput()
 		if err := t.Windows.Arrange(s.Window, "restore", s.Frame); err != nil {
 			return err
 		}
@@ -83,7 +83,7 @@ func (t *turn) arrange(r *action.WindowRequest) error {
 	if r.Action == "focus" {
 		err = t.raise(s)
 	} else {
-		t.provoke()
+		t.markInput()
 		err = t.Windows.Arrange(s.Window, r.Action, frame)
 	}
 	if err != nil {

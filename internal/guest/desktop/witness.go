@@ -17,8 +17,8 @@ type hit struct {
 
 // unchanged returns the latest view if the desktop is still like that, so that an action that reads nothing can be described.
 func (d *Desktop) unchanged() *view {
-	if last, _ := d.activity.latest(); d.told.view != nil && d.told.view.at.After(last) && d.told.view.at.After(d.told.input) {
-		return d.told.view
+	if last, _ := d.activity.latest(); d.reported.view != nil && d.reported.view.at.After(last) && d.reported.view.at.After(d.reported.input) {
+		return d.reported.view
 	}
 	return nil
 }
@@ -69,9 +69,9 @@ func (d *Desktop) noteOptions(ctx context.Context, l *action.Locator, it *item) 
 }
 
 // witness notes what an action is about to reach, and returns what completes that once the input is sent.
-func (t *turn) witness(request action.Request) (sent func() *deed) {
+func (t *turn) witness(request action.Request) (sent func() *performed) {
 	v := cmp.Or(t.latest, t.unchanged())
-	seen, d := &action.Seen{Earlier: t.earlier(v)}, &deed{exitCode: t.ExitCode}
+	seen, d := &action.Seen{Earlier: t.earlier(v)}, &performed{exitCode: t.ExitCode}
 	t.last = nil
 	var from, to action.Target
 	keys, scroll := false, false
@@ -101,7 +101,7 @@ func (t *turn) witness(request action.Request) (sent func() *deed) {
 		seen.To, _ = t.describeAt(v, image.Pt(*to.X, *to.Y), false)
 	}
 	t.hits = nil
-	return func() *deed {
+	return func() *performed {
 		v = cmp.Or(t.before, v)
 		hits := t.hits
 		if to.Ref+to.Name != "" && len(hits) > 0 { // A drag finds its end first.
@@ -191,8 +191,8 @@ func (d *Desktop) inspect(ctx context.Context, r *action.InspectRequest) (*actio
 	onBrowser := target != nil && target.isWindow() && target.window.reading.Page != nil
 	result.Outside = target.inBrowserBar() || onBrowser && (r.At != nil || result.Focus == nil)
 	if r.For != "" {
-		d.last = &deed{before: v, target: target, exitCode: d.ExitCode}
-		d.activity.provoke()
+		d.last = &performed{before: v, target: target, exitCode: d.ExitCode}
+		d.activity.markInput()
 	}
 	return &action.Reply{Result: result}, nil
 }

@@ -64,7 +64,7 @@ func (e *element) textAt(from *object, slot int, place ...uintptr) (string, erro
 	}
 	cell := &element{automation: e.automation, object: found}
 	defer cell.Release()
-	_ = cell.use(virtualizedPattern, deed) // Only a cell that its list has not made yet needs this.
+	_ = cell.use(virtualizedPattern, mainMethod) // Only a cell that its list has not made yet needs this.
 	n, err := cell.Describe(true)
 	switch {
 	case err != nil:

@@ -33,8 +33,8 @@ var (
 	virtualizedPattern = pattern{10020, "6ba3d7a6-04cf-4f11-8793-a8d1cde9969f"}
 )
 
-// A pattern's first method is its deed: Invoke, SetValue, Expand, Select, Toggle, ScrollIntoView or Realize.
-const deed, collapse, legacyDefaultAction, legacySetValue = 3, 4, 4, 5
+// A pattern's first method is its main one: Invoke, SetValue, Expand, Select, Toggle, ScrollIntoView or Realize.
+const mainMethod, collapse, legacyDefaultAction, legacySetValue = 3, 4, 4, 5
 
 func (e *element) pattern(p pattern) (*object, error) {
 	return e.object.fetch(elementGetCurrentPatternAs, p.id, uintptr(unsafe.Pointer(guid(p.face))))
@@ -62,24 +62,24 @@ func (e *element) Do(op desktop.Op, text string) error {
 		return control{window: e.window()}.Do(op, text)
 	case desktop.Activate:
 		if e.properties.is(canToggle) {
-			return e.use(togglePattern, deed)
+			return e.use(togglePattern, mainMethod)
 		}
-		if err := e.use(invokePattern, deed); !errors.Is(err, desktop.ErrCannot) {
+		if err := e.use(invokePattern, mainMethod); !errors.Is(err, desktop.ErrCannot) {
 			return err
 		}
 		return e.use(legacyPattern, legacyDefaultAction)
 	case desktop.FlipExpanded:
 		if get[int](e.properties, expandState) == 0 {
-			return e.use(expandPattern, deed)
+			return e.use(expandPattern, mainMethod)
 		}
 		return e.use(expandPattern, collapse)
 	case desktop.Select:
-		return e.use(selectionPattern, deed)
+		return e.use(selectionPattern, mainMethod)
 	case desktop.Focus:
 		return e.object.call(elementSetFocus)
 	}
-	_ = e.use(virtualizedPattern, deed) // Only an item that its list has not made yet needs this.
-	return e.use(scrollItemPattern, deed)
+	_ = e.use(virtualizedPattern, mainMethod) // Only an item that its list has not made yet needs this.
+	return e.use(scrollItemPattern, mainMethod)
 }
 
 func (e *element) setValue(text string) error {
@@ -87,14 +87,14 @@ func (e *element) setValue(text string) error {
 	defer winapi.SysFreeString.Do(s)
 	number, err := strconv.ParseFloat(text, 64)
 	if err != nil || !e.properties.is(hasRange) {
-		return e.use(valuePattern, deed, s)
+		return e.use(valuePattern, mainMethod, s)
 	}
 	if err := inRange(number, get[float64](e.properties, rangeMinimum), get[float64](e.properties, rangeMaximum)); err != nil {
 		return err
 	}
 	// Only on amd64 does Go put a call's arguments into the floating-point registers too.
 	if runtime.GOARCH == "amd64" {
-		return e.use(rangePattern, deed, uintptr(math.Float64bits(number)))
+		return e.use(rangePattern, mainMethod, uintptr(math.Float64bits(number)))
 	}
 	return e.use(legacyPattern, legacySetValue, s)
 }

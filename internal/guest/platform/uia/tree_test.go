@@ -115,7 +115,7 @@ func TestAReadingIsKeptUntilSomethingChanges(t *testing.T) {
 		"an event": func() { changed = true },
 		"a move":   func() { windows[0].Frame.Max.X++ },
 		"a popup":  func() { windows = append(windows, desktop.Window{ID: asleep, PID: 1, Kind: desktop.Popup}) },
-		"a deed":   func() { root().Children[0].Handle.Do(t.Context(), desktop.SetValue, "x") },
+		"a write":  func() { root().Children[0].Handle.Do(t.Context(), desktop.SetValue, "x") },
 	} {
 		before := root()
 		if at := tree.last[form].at; root() != before && time.Since(at) < keepFor {

@@ -20,7 +20,7 @@ func (d *Display) Arrange(w desktop.Window, what string, frame image.Rectangle) 
 	if err := reachable(id); err != nil && what != "focus" {
 		return err
 	}
-	d.screen.provoke()
+	d.screen.markInput()
 	const keepSize, keepPlace, keepOrder, keepFocus, queued = 0x1, 0x2, 0x4, 0x10, 0x4000
 	show := func(how uintptr) { winapi.ShowWindowAsync.Do(uintptr(id), how) }
 	if what == "restore" || w.Minimized && what != "minimize" && what != "close" {

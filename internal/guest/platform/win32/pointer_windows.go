@@ -42,7 +42,7 @@ var buttons = map[desktop.Button]struct {
 }
 
 func send[E mouseEvent | keyEvent](d *Display, events ...E) error {
-	d.screen.provoke()
+	d.screen.markInput()
 	if winapi.SendInput.Int(uintptr(len(events)), uintptr(unsafe.Pointer(&events[0])), unsafe.Sizeof(events[0])) != len(events) {
 		return errUnreachable
 	}

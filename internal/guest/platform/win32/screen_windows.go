@@ -126,7 +126,7 @@ func (d *Display) watchScreen() {
 	}
 }
 
-func (s *screen) provoke() {
+func (s *screen) markInput() {
 	select {
 	case s.provoked <- struct{}{}:
 	default:
