@@ -93,6 +93,8 @@ Get:1 trixie InRelease
 0 upgraded, 1 newly installed, 0 to remove and 0 not upgraded.
 Unpacking dpkg (1) ...
 Setting up dpkg (1) ...
+I: fetching 2 packages
+Get:1 http://mirror.test/tini.deb
 I: installing remaining packages inside the chroot...
 0 upgraded, 2 newly installed, 0 to remove and 0 not upgraded.
 Get:1 trixie/main amd64 git
@@ -107,7 +109,8 @@ I: creating tarball...`
 	for line := range strings.Lines(log) {
 		before := m.done
 		m.read(line)
-		if counted := strings.HasPrefix(line, "Unpacking") || strings.HasPrefix(line, "Setting"); m.done < before || m.done > 1 || counted && m.done == before {
+		counted := strings.HasPrefix(line, "Unpacking") || strings.HasPrefix(line, "Setting") || strings.Contains(line, ".deb")
+		if m.done < before || m.done > 1 || counted && m.done == before {
 			t.Errorf("%q moved progress from %v to %v", line, before, m.done)
 		}
 		stages = append(stages, m.stage)
