@@ -131,14 +131,18 @@ func TestUpFromACheckoutBuildsTheImageWhileItCompiles(t *testing.T) {
 	}
 
 	// `go run` would put the real compiler first on the PATH.
+	var out []byte
 	for _, args := range [][]string{{compiler, "build", "-o", tools, "./cmd/up"}, {filepath.Join(tools, "up"), "--yes", "--template", "tiny"}} {
 		cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
 		cmd.Dir = testbed.Root()
 		cmd.Env = b.With(t, "PATH="+tools+":"+os.Getenv("PATH"), "COMPILER="+compiler, "CGO_ENABLED=").Env
-		out, err := cmd.CombinedOutput()
+		out, err = cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
+	}
+	if !strings.Contains(string(out), "The image is ready") {
+		t.Errorf("nothing was said of the image during the compilation: %s", out)
 	}
 	compiles, _ := os.ReadFile(filepath.Join(tools, "go.log"))
 	wantText(t, string(compiles), "build 0\n")

@@ -40,7 +40,7 @@ func run(args []string) error {
 	defer os.RemoveAll(scratch)
 
 	fmt.Fprintln(os.Stderr, "Compiling Cubicle. The first time, that takes a minute or two.")
-	awaitHost := func() {}
+	handOver := func() {}
 	cores := runtime.GOMAXPROCS(0)
 	if runtime.GOOS == "linux" {
 		program, err := compile(ctx, "up/prepare", scratch, cores)
@@ -53,6 +53,10 @@ func run(args []string) error {
 		if err != nil {
 			return err
 		}
+		compiling, err := prepare.StdinPipe()
+		if err != nil {
+			return err
+		}
 		if err := prepare.Start(); err != nil {
 			return err
 		}
@@ -60,7 +64,10 @@ func run(args []string) error {
 			stop()
 			_ = prepare.Wait()
 		}()
-		awaitHost = func() { bufio.NewScanner(news).Scan() }
+		handOver = func() {
+			_ = compiling.Close()
+			bufio.NewScanner(news).Scan()
+		}
 		// The image's build is one long chain of small programs, each of which would have to wait for a core.
 		cores = max(cores-1, 1)
 	}
@@ -68,7 +75,7 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	awaitHost()
+	handOver()
 
 	up := command(ctx, program, append([]string{"up"}, args...)...)
 	up.Stdin = os.Stdin

@@ -14,6 +14,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend/driver"
+	"github.com/cubicle-computer/cubicle/internal/cli/meter"
 	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/daemon"
 )
@@ -166,14 +167,15 @@ var operator = action.Actor{Name: "cli", Operator: true}
 
 // stream makes a call as the operator, and shows its progress.
 func (a *app) stream(ctx context.Context, request action.Request, streams *action.Streams) (*action.Reply, error) {
-	meter := newMeter(a.err)
-	defer meter.clear()
+	bar := meter.New(a.err)
+	defer bar.Clear()
 	if streams != nil {
-		streams.Out, streams.Err = meter.before(streams.Out), meter.before(streams.Err)
+		streams.Out, streams.Err = bar.Before(streams.Out), bar.Before(streams.Err)
 	}
 	actor := operator
 	actor.Backend = a.cfg.Overrides["backend"]
-	return a.client.Do(ctx, &action.Call{Verb: action.VerbOf(request), Request: request, Actor: actor, Progress: meter.show, Streams: streams})
+	show := func(p action.Progress) { bar.Show(inert(p.Stage), p.Done) }
+	return a.client.Do(ctx, &action.Call{Verb: action.VerbOf(request), Request: request, Actor: actor, Progress: show, Streams: streams})
 }
 
 // call is [app.stream] for a verb without streams.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/cli/meter"
 	"github.com/cubicle-computer/cubicle/internal/daemon"
 	"github.com/cubicle-computer/cubicle/internal/image"
 )
@@ -56,10 +57,10 @@ func (a *app) pushCommand() *cobra.Command {
 
 // push needs no daemon: the host that builds is often not the one that runs computers.
 func (a *app) push(ctx context.Context, to image.Repository, template string, rebuild bool) (string, error) {
-	meter := newMeter(a.err)
-	defer meter.clear()
+	bar := meter.New(a.err)
+	defer bar.Clear()
 	show := func(from, share float64) func(string, float64) {
-		return func(stage string, done float64) { meter.show(action.Progress{Stage: stage, Done: from + share*done}) }
+		return func(stage string, done float64) { bar.Show(inert(stage), from+share*done) }
 	}
 	agent, err := daemon.InstallAgent(a.cfg.Home)
 	if err != nil {

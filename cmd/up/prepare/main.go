@@ -1,5 +1,6 @@
 // Command prepare gets the host and the first image ready while up compiles the program. It takes up's arguments,
-// and prints a line once it has finished changing the host. It reports no failure: the program tries again, and says why.
+// and prints a line once it has finished changing the host. It shows the build's progress until its input ends, when the program takes that over.
+// It reports no failure: the program tries again, and says why.
 package main
 
 import (
@@ -10,10 +11,12 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/cubicle-computer/cubicle/internal/backend/driver"
 	"github.com/cubicle-computer/cubicle/internal/backend/local"
+	"github.com/cubicle-computer/cubicle/internal/cli/meter"
 	"github.com/cubicle-computer/cubicle/internal/config"
 	"github.com/cubicle-computer/cubicle/internal/doctor"
 	"github.com/cubicle-computer/cubicle/internal/sys/atomicfile"
@@ -97,5 +100,19 @@ func buildImage(ctx context.Context, cfg *config.Config, agent string) {
 		return
 	}
 	defer b.Close()
-	_, _ = b.Prepare(ctx, cfg.Template, false, nil)
+	var takenOver atomic.Bool
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stdin)
+		takenOver.Store(true)
+	}()
+	// It writes whole lines to a terminal too, since the compiler's come between them.
+	lines := meter.New(struct{ io.Writer }{os.Stderr})
+	_, err = b.Prepare(ctx, cfg.Template, false, func(stage string, done float64) {
+		if !takenOver.Load() {
+			lines.Show(stage, done)
+		}
+	})
+	if err == nil && !takenOver.Load() {
+		fmt.Fprintln(os.Stderr, "The image is ready. Cubicle is still being compiled.")
+	}
 }

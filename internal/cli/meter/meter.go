@@ -1,4 +1,5 @@
-package cli
+// Package meter shows the progress of long work, with the time left.
+package meter
 
 import (
 	"fmt"
@@ -14,8 +15,8 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 )
 
-// meter shows progress: as a bar on a terminal, and otherwise as a line now and then.
-type meter struct {
+// Meter shows progress: as a bar on a terminal, and otherwise as a line now and then.
+type Meter struct {
 	w     io.Writer
 	began time.Time
 
@@ -48,33 +49,37 @@ func (p *pace) left(now time.Time, done float64) string {
 	return fmt.Sprintf(", about %.0f s left", 5*math.Ceil(seconds/5))
 }
 
-func newMeter(w io.Writer) *meter { return &meter{w: w, began: time.Now(), tenth: -1} }
+// New returns a meter that writes to w.
+func New(w io.Writer) *Meter { return &Meter{w: w, began: time.Now(), tenth: -1} }
 
-func (m *meter) show(p action.Progress) {
+// Show reports a stage, and how much of the work is done, from 0 to 1. The stage must hold no terminal controls.
+func (m *Meter) Show(stage string, done float64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	elapsed := time.Since(m.began)
-	stage := strings.Join(strings.Fields(inert(p.Stage)), " ") + m.pace.left(time.Now(), p.Done)
-	if !isTerminal(m.w) {
+	stage = strings.Join(strings.Fields(stage), " ") + m.pace.left(time.Now(), done)
+	screen, isFile := m.w.(*os.File)
+	if !isFile || !term.IsTerminal(int(screen.Fd())) {
 		// An ordinary start is over before it is worth a line.
-		if tenth := int(10 * p.Done); tenth > m.tenth && elapsed > 3*time.Second {
+		if tenth := int(10 * done); tenth > m.tenth && elapsed > 3*time.Second {
 			m.tenth = tenth
-			_, _ = fmt.Fprintf(m.w, "%3.0f%% %s\n", 100*p.Done, stage)
+			_, _ = fmt.Fprintf(m.w, "%3.0f%% %s\n", 100*done, stage)
 		}
 		return
 	}
 	const cells = 24
-	full := min(max(int(cells*p.Done), 0), cells)
+	full := min(max(int(cells*done), 0), cells)
 	line := fmt.Sprintf("%s%s %3.0f%% %d:%02d %s", strings.Repeat("█", full), strings.Repeat("░", cells-full),
-		100*p.Done, int(elapsed.Minutes()), int(elapsed.Seconds())%60, stage)
-	if width, _, err := term.GetSize(int(m.w.(*os.File).Fd())); err == nil && width > 2 {
+		100*done, int(elapsed.Minutes()), int(elapsed.Seconds())%60, stage)
+	if width, _, err := term.GetSize(int(screen.Fd())); err == nil && width > 2 {
 		line = action.Shorten(line, width-1)
 	}
 	m.drawn = true
 	_, _ = fmt.Fprintf(m.w, "\r%s\x1b[K", line)
 }
 
-func (m *meter) clear() {
+// Clear takes the bar away.
+func (m *Meter) Clear() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.drawn {
@@ -83,8 +88,8 @@ func (m *meter) clear() {
 	}
 }
 
-// before returns a writer that takes the bar away before it writes to w.
-func (m *meter) before(w io.Writer) io.Writer {
+// Before returns a writer that takes the bar away before it writes to w.
+func (m *Meter) Before(w io.Writer) io.Writer {
 	if w == nil {
 		return nil
 	}
@@ -92,11 +97,11 @@ func (m *meter) before(w io.Writer) io.Writer {
 }
 
 type clearing struct {
-	meter *meter
+	meter *Meter
 	w     io.Writer
 }
 
 func (c clearing) Write(p []byte) (int, error) {
-	c.meter.clear()
+	c.meter.Clear()
 	return c.w.Write(p)
 }
