@@ -51,7 +51,9 @@ func (d *Desktop) Earlier(ctx context.Context, budget action.Budget) *action.Eff
 	}
 	defer d.endTurn()
 	var e *action.Effect
-	if last, _ := d.activity.latest(); len(d.reported.news)+len(d.Pages.News(false)) > 0 || !d.reported.input.IsZero() && last.After(d.reported.view.at) {
+	last, _ := d.activity.latest()
+	hasNews := len(d.reported.news)+len(d.Pages.News(false)) > 0
+	if hasNews || !d.reported.input.IsZero() && last.After(d.reported.view.at) {
 		now, err := d.viewToTell(ctx, listed)
 		if err != nil {
 			return nil

@@ -18,6 +18,18 @@ func inPage(role, name string, children ...*Node) *Node {
 	return n
 }
 
+// pageEndingIn is the view of a page whose last group reads like another page's, but is its own.
+func pageEndingIn(group *Node, address string, body ...*Node) *view {
+	for _, n := range append(group.Children, group) {
+		n.Key += address
+	}
+	document := inPage("document", address, append(body, group)...)
+	document.Value = "http://localhost" + address
+	v := viewOf(nil, []*Node{document})
+	v.windows[1].reading.Page, v.page = document, v.byKey[document.Key]
+	return v
+}
+
 func TestALineThatOnlyRepeatsAnotherIsNotListed(t *testing.T) {
 	owner := inPage("combobox", "Owner", inPage("text", "Ada"))
 	owner.Value = "Ada"
@@ -51,14 +63,7 @@ func TestAFooterFoldsOnlyIfItsWordsAreTheSame(t *testing.T) {
 			body = append(body, inPage("text", fmt.Sprint(address, " line ", i)))
 		}
 		footer := inPage("group", "Footer", inPage("link", "Help"), inPage("text", status), inPage("link", "Licences"), inPage("link", "API"))
-		document := inPage("document", address, append(body, footer)...)
-		document.Value = "http://localhost" + address
-		for _, n := range append(footer.Children, footer) {
-			n.Key += address
-		}
-		v := viewOf(nil, []*Node{document})
-		v.windows[1].reading.Page, v.page = document, v.byKey[document.Key]
-		return v
+		return pageEndingIn(footer, address, body...)
 	}
 	for status, folds := range map[string]bool{"Made in 12 ms": true, "Signed out": false} {
 		e := diff(page("/a", "Made in 7 ms"), page("/b", status), effectBytes)
@@ -74,14 +79,7 @@ func TestAToolbarOfTheLastPageFoldsButForWhatDiffers(t *testing.T) {
 		for _, name := range []string{"Bold", "Italic", "Quote", "Code", last} {
 			bar.Children = append(bar.Children, inPage("button", name))
 		}
-		for _, n := range append(bar.Children, bar) {
-			n.Key += address
-		}
-		document := inPage("document", address, bar)
-		document.Value = "http://localhost" + address
-		v := viewOf(nil, []*Node{document})
-		v.windows[1].reading.Page, v.page = document, v.byKey[document.Key]
-		return v
+		return pageEndingIn(bar, address)
 	}
 	e := diff(page("/a", "Table"), page("/b", "Picture"), effectBytes)
 	if len(e.Added) != 2 || e.Added[1].Name != "Picture" || e.Added[1].Depth != e.Added[0].Depth+1 {

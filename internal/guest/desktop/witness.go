@@ -17,7 +17,8 @@ type hit struct {
 
 // unchanged returns the latest view if the desktop is still like that, so that an action that reads nothing can be described.
 func (d *Desktop) unchanged() *view {
-	if last, _ := d.activity.latest(); d.reported.view != nil && d.reported.view.at.After(last) && d.reported.view.at.After(d.reported.input) {
+	last, _ := d.activity.latest()
+	if d.reported.view != nil && d.reported.view.at.After(last) && d.reported.view.at.After(d.reported.input) {
 		return d.reported.view
 	}
 	return nil
