@@ -40,6 +40,49 @@ type Delta struct {
 	Element Element `json:"element"`
 	// Was holds phrases such as `was "old text"` and "no longer checked".
 	Was []string `json:"was"`
+	// AsAsked marks a field that a fill named exactly, and that went from empty to just what was asked. The text gives only its ref.
+	AsAsked bool `json:"as_asked,omitempty"`
+}
+
+// changedLines describes changes. Many in a row that are of the same kind share a line.
+func changedLines(changes []Delta) (out lines) {
+	var asked []string
+	for _, d := range changes {
+		if d.AsAsked {
+			asked = append(asked, d.Element.refAndFocus())
+		}
+	}
+	if len(asked) > 0 {
+		out.add("Set as asked: " + strings.Join(asked, ", "))
+	}
+
+	changes = slices.DeleteFunc(slices.Clone(changes), func(d Delta) bool { return d.AsAsked })
+	for len(changes) > 0 {
+		var alike []Element
+		for _, d := range changes {
+			if !slices.Equal(d.Was, changes[0].Was) {
+				break
+			}
+			alike = append(alike, d.Element)
+		}
+
+		was := "each " + strings.Join(changes[0].Was, ", ")
+		if len(alike) < leastShared {
+			alike, was = alike[:1], strings.Join(changes[0].Was, ", ")
+		}
+		for _, line := range sharedLines(alike) {
+			out.add("Changed: " + line + "; " + was)
+		}
+		changes = changes[len(alike):]
+	}
+	return out
+}
+
+func (e Element) refAndFocus() string {
+	if e.Has("focused") {
+		return "[" + e.Ref + "] (focused)"
+	}
+	return "[" + e.Ref + "]"
 }
 
 // Structural reports whether more than pixels changed.
@@ -48,9 +91,9 @@ func (e *Effect) Structural() bool {
 		e.Active != nil || e.Focus != nil
 }
 
-// showsFocus reports whether an element's line already says where the focus went.
-func (e *Effect) showsFocus() bool {
-	says := func(shown Element) bool { return shown.Ref == e.Focus.Ref && shown.Has("focused") }
+// lineSays reports whether the effect has a line for an element that gives a state.
+func (e *Effect) lineSays(ref, state string) bool {
+	says := func(shown Element) bool { return shown.Ref == ref && shown.Has(state) }
 	return slices.ContainsFunc(e.Added, says) || slices.ContainsFunc(e.Changed, func(d Delta) bool { return says(d.Element) })
 }
 
@@ -98,13 +141,11 @@ func (e *Effect) Text() string {
 	for _, w := range e.Moved {
 		out.add("Now: " + w.Line())
 	}
-	if e.Active != nil {
+	if e.Active != nil && !e.lineSays(e.Active.Ref, "active") {
 		out.add("Active: " + e.Active.Label())
 	}
 	out.add(e.Events...)
-	for _, d := range e.Changed {
-		out.add("Changed: " + d.Element.Line() + "; " + strings.Join(d.Was, ", "))
-	}
+	out.add(changedLines(e.Changed)...)
 	if e.RemovedCount > 0 {
 		var labels []string
 		for _, gone := range e.Removed {
@@ -116,15 +157,15 @@ func (e *Effect) Text() string {
 		out.add("Gone: " + strings.Join(labels, ", "))
 	}
 	if len(e.Added) > 0 {
-		out.add("New:\n" + indent(Outline(e.Added)))
+		out.add("New:", Outline(e.Added))
 	}
 	if len(e.Revealed) > 0 {
-		out.add("Now in view:\n" + indent(Outline(e.Revealed)))
+		out.add("Now in view:", Outline(e.Revealed))
 	}
 	if e.Omitted > 0 {
 		out.addf("Left out: %s. Use look to see all.", Plural(e.Omitted, "more element"))
 	}
-	if e.Focus != nil && !e.showsFocus() {
+	if e.Focus != nil && !e.lineSays(e.Focus.Ref, "focused") {
 		out.add("Focus: " + e.Focus.Label())
 	}
 	switch {

@@ -16,7 +16,7 @@ func TestASummaryIsOneLineWithWhatMatters(t *testing.T) {
 
 	for want, e := range map[string]Effect{
 		`[e5] alert "Wrong password" | Tab t1 went away. | 199 other`: {Added: page, Events: []string{"Tab t1 went away."}},
-		`[e2] textbox "City"; was empty`:                              {Changed: []Delta{{field, []string{"was empty"}}}},
+		`[e2] textbox "City"; was empty`:                              {Changed: []Delta{{Element: field, Was: []string{"was empty"}}}},
 		`Focus: [e2]`:                                                 {Focus: &field},
 		"1 other element":                                             {RemovedCount: 1, Removed: []Element{field}},
 		"No visible effect":                                           {},

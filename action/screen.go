@@ -53,35 +53,31 @@ func (e Element) Label() string {
 }
 
 // Line is the element's line in an outline: its label, value and states.
-func (e Element) Line() string {
-	line := e.Label()
+func (e Element) Line() string { return e.Label() + e.details() }
+
+// NameGuessed is the state of an element that its application leaves nameless. A line shows it as a question mark after the name.
+const NameGuessed = "name guessed"
+
+// details is what follows the name in the element's line.
+func (e Element) details() string {
+	text := ""
+	if e.Has(NameGuessed) && e.Name != "" {
+		text = "?"
+	}
 	if e.Value != "" {
-		line += " = " + Quote(e.Value)
+		text += " = " + Quote(e.Value)
 	}
-	if len(e.States) > 0 {
-		line += " (" + strings.Join(e.States, ", ") + ")"
+
+	closedAtRest := e.Role == "combobox" || e.Role == "menu"
+	states := slices.DeleteFunc(slices.Clone(e.States), func(state string) bool { return state == NameGuessed || state == "collapsed" && closedAtRest })
+	if len(states) > 0 {
+		text += " (" + strings.Join(states, ", ") + ")"
 	}
-	return line
+	return text
 }
 
 // Has reports whether the element is in a state.
 func (e Element) Has(state string) bool { return slices.Contains(e.States, state) }
-
-// Outline lays elements out one a line, indented by depth.
-func Outline(elements []Element) string {
-	var out lines
-	for i, e := range elements {
-		if e.Offscreen && (i == 0 || !elements[i-1].Offscreen) {
-			out.add("Out of view, but usable:")
-		}
-		line := e.Line()
-		if (e.Role == "canvas" || e.Role == "shape") && !e.Offscreen && !e.Bounds.Bounds().Empty() { // Only points can name what is in it.
-			line += " " + e.Bounds.String()
-		}
-		out.add(strings.Repeat(" ", min(max(e.Depth, 0), 16)) + line)
-	}
-	return out.String()
-}
 
 // Window is a top-level window. Its ref also works as an element's.
 type Window struct {

@@ -6,9 +6,11 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
-// element is one line of an outline. The audit reads the text that a model reads, and shares no code with what writes it.
+// element is one entry of an outline. The audit reads the text that a model reads, and shares no code with what writes it.
 type element struct {
 	ref, role, name, value string
 	states                 []string
@@ -21,13 +23,13 @@ type element struct {
 // outline holds the elements of the windows, front first. The panel and the desktop are left out.
 type outline []*element
 
-var elementLine = regexp.MustCompile(`^( *)\[(e\d+)\] ((\S+)(?: ("(?:[^"\\]|\\.)*"))?(?: = ("(?:[^"\\]|\\.)*"))?(?: \(([^)]*)\))?.*)$`)
+var elementLine = regexp.MustCompile(`^( *)\[(e\d+)\] ((\S+)(?: ("(?:[^"\\]|\\.)*")\??)?(?: = ("(?:[^"\\]|\\.)*"))?(?: \(([^)]*)\))?.*)$`)
 
 func parseOutline(text string) outline {
 	var all outline
 	var ancestors []*element
 	offscreen, skipping := false, false
-	for line := range strings.Lines(withoutEarlierEffects(text)) {
+	for line := range strings.Lines(testbed.OneALine(withoutEarlierEffects(text))) {
 		offscreen = offscreen || strings.HasPrefix(line, "Out of view")
 		match := elementLine.FindStringSubmatch(strings.TrimRight(line, "\n"))
 		if match == nil {

@@ -102,7 +102,7 @@ func (b *browsers) ourOutline(links int) (ms float64, text string) {
 		}
 		look["cursor"] = json.Number(more[1])
 	}
-	b.wantWhole(text, links, b.ourRevisions)
+	b.wantWhole(testbed.OneALine(text), links, b.ourRevisions)
 	return ms, text
 }
 

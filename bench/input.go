@@ -51,7 +51,7 @@ func pointer(r *rig) {
 
 func menu(r *rig) {
 	r.guest.sh(activateMousepad)
-	ref := r.want(r.call("look", args{"window": "Mousepad"}), `\[(e\d+)\] menu "Search"`)[0]
+	ref := r.want(r.call("look", args{"window": "Mousepad", "role": "menu"}), `\[(e\d+)\] menu "Search"`)[0]
 	x, y := r.middle(`menu 'Search'`)
 	shut := func() {
 		r.guest.sh("xdotool key Escape mousemove 300 300")

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/cubicle-computer/cubicle/internal/testbed"
 )
 
 func page(r *rig) {
@@ -22,7 +24,7 @@ func page(r *rig) {
 	r.add(row{"Page: size of that outline", fmt.Sprint(len(ours), " bytes"), fmt.Sprint(playwright, ": ", len(theirs), " bytes"), ratio, target, verdict(met)})
 
 	refs := func(label string) (string, string) {
-		return r.want(ours, `\[(e\d+)\] `+label)[0], r.want(theirs, label+` .*?\[ref=(\w+)\]`)[0]
+		return r.want(testbed.OneALine(ours), `\[(e\d+)\] `+label)[0], r.want(theirs, label+` .*?\[ref=(\w+)\]`)[0]
 	}
 	// A side's page is read by script, and so not through what is being timed.
 	oursSays := func(expression, want string) {

@@ -9,9 +9,9 @@ import (
 )
 
 // Look calls the verb look. See the desktop. Gives an outline of windows and controls, in lines like [e12] button
-// "Save"; other tools take those refs. Prefer it to a screenshot. show=text gives full text, ocr reads pixels into
-// words with refs, menus lists a window's menus and shortcuts, pixel gives the colour at x,y, table all rows of a
-// table or sheet.
+// "Save"; other tools take those refs. A name with no role has the one before it, and ? marks a guessed name.
+// Prefer it to a screenshot. show=text gives full text, ocr reads pixels into words with refs, menus lists a
+// window's menus and shortcuts, pixel gives the colour at x,y, table all rows of a table or sheet.
 func (c verbs) Look(ctx context.Context, args action.LookRequest, opts ...Option) (*Reply[action.LookResult], error) {
 	return call[action.LookResult](ctx, c.link, "look", &args, opts)
 }

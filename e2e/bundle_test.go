@@ -85,7 +85,8 @@ func TestOfficeInstallsOfflineAndCalcShowsItsVisibleCells(t *testing.T) {
 	d.do("wait", "until", "window", "value", "big.ods — LibreOffice Calc", "timeout_s", 40)
 
 	cells := func() (addresses []string) {
-		for _, m := range regexp.MustCompile(`cell "([A-Z]+\d+)" = "\d+"`).FindAllStringSubmatch(b.Must("do", "look", "window=Calc"), -1) {
+		outline := testbed.OneALine(b.Must("do", "look", "window=Calc"))
+		for _, m := range regexp.MustCompile(`cell "([A-Z]+\d+)" = "\d+"`).FindAllStringSubmatch(outline, -1) {
 			addresses = append(addresses, m[1])
 		}
 		return addresses
@@ -109,7 +110,7 @@ func TestOfficeInstallsOfflineAndCalcShowsItsVisibleCells(t *testing.T) {
 	}
 	d.do("click", "role", "cell", "name", "A1")
 	d.do("wait", "until", "text", "value", "=SUM(B1:C1)")
-	testbed.Has(t, b.Must("do", "look"), `text "Sheet 1 of 1"`, `combobox "Font Size"`, `togglebutton "Gallery" (name guessed)`)
+	testbed.Has(t, b.Must("do", "look"), `text "Sheet 1 of 1"`, `combobox "Font Size"`, `togglebutton "Gallery"?`)
 	testbed.Has(t, d.do("window", "action", "list"), "1 window.")
 	d.do("key", "keys", "ctrl+End")
 	shows("BH3000", "A1")

@@ -57,7 +57,7 @@ func (d desk) tidy() {
 // do calls a tool with arguments given as names and values in turn, and returns its text.
 func (d desk) do(tool string, pairs ...any) string {
 	d.t.Helper()
-	return d.Must(tool, argsOf(pairs)).Text
+	return testbed.OneALine(d.Must(tool, argsOf(pairs)).Text)
 }
 
 func argsOf(pairs []any) testbed.Args {
@@ -114,7 +114,7 @@ func (d desk) lacks(text string, parts ...string) {
 // ref returns the ref in front of a label such as `button "Save"`.
 func (d desk) ref(text, label string) string {
 	d.t.Helper()
-	match := regexp.MustCompile(`\[(e\d+)\] ?` + regexp.QuoteMeta(label)).FindStringSubmatch(text)
+	match := regexp.MustCompile(`\[(e\d+)\] ?` + regexp.QuoteMeta(label)).FindStringSubmatch(testbed.OneALine(text))
 	if match == nil {
 		d.t.Fatalf("there is no %s in:\n%s", label, text)
 	}

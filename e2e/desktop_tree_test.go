@@ -266,7 +266,7 @@ func restarts(d desk) {
 }
 
 func namelessControls(d desk) {
-	d.has(d.fixture("nameless.py"), `button "Crop Tool"`, `textbox "Width:" (name guessed)`, "] canvas 300x150")
+	d.has(d.fixture("nameless.py"), `button "Crop Tool"`, `textbox "Width:"?`, "] canvas 300x150")
 	d.do("click", "name", "Crop Tool")
 	d.do("type", "name", "Width", "text", "640", "submit", true)
 	d.wantEvents("crop", "width 640")

@@ -66,7 +66,7 @@ func pageWhole(d desk) {
 			root.firstChild.onclick = () => window.joined = true
 		} })
 		</script>`)
-	d.has(outline, `text "Drawn all the same"`, `button "zoom in" (name guessed)`, `checkbox "Newsletter"`, `clickable "Reply"`,
+	d.has(outline, `text "Drawn all the same"`, `button "zoom in"?`, `checkbox "Newsletter"`, `clickable "Reply"`,
 		"group (drop zone)", `shape = "#ff0000" 40x60 at`, `text "Axis label"`, `text "Joined on 1 May"`)
 	d.lacks(outline, "Clear")
 	d.refused("timeout", "wait", "until", "gone", "value", "Drawn all the same", "timeout_s", 0.1)
@@ -86,7 +86,7 @@ func pageLabels(d desk) {
 		<div><input aria-label=Room><div>Not booked</div></div><hr style="margin: 16px 0"><input value=Notes>
 		<canvas id=chart width=900 height=100></canvas>
 		<script>budget.onkeydown = ({key}) => budget.ariaValueNow = Math.min(200, +budget.ariaValueNow + ({ArrowRight: 10, ArrowLeft: -10}[key] ?? 0))</script>`)
-	d.has(d.do("look", "window", "page"), `textbox "Guest" (name guessed)`, `button "Bold"`, `textbox = "Notes"`)
+	d.has(d.do("look", "window", "page"), `textbox "Guest"?`, `button "Bold"`, `textbox = "Notes"`)
 	d.Must("fill", d.jsonArgs(`{"fields": [{"name": "Guest", "value": "Zoë"}, {"name": "Breakfast", "value": "true"},
 		{"name": "Town", "value": "Oslo"}, {"name": "Budget", "value": "120"}]}`))
 	d.holds(`guest.value == "Zoë" && meal.checked && town.value == "Oslo" && budget.ariaValueNow == 120`)
@@ -115,6 +115,17 @@ func pageTables(d desk) {
 	d.do("look", "show", "table", "selector", "#grid", "save_to", "grid.csv")
 	d.sh("seq 300 | cmp - grid.csv")
 	d.holds("grid.scrollTop == 0")
+
+	// The grid has made two rows more than it shows.
+	d.has(d.do("look", "window", "page"), `row = "15"`, "show=table")
+	d.lacks(d.do("look", "window", "page"), `row = "17"`)
+	d.has(d.do("look", "selector", "#grid"), `row = "17"`)
+	d.has(d.do("look", "find", "17", "role", "row"), `row = "17"`)
+
+	rows := strings.Repeat("<tr><td><td>1<td><td>open<td>", 11) + "<tr><td><td>2<td><td>open<td>May"
+	d.showHTML("constant", "<table><tr><th><th>Id<th>Note<th>State<th>Due"+rows+"</table>")
+	d.has(d.do("look", "show", "table", "save_to", "all.csv"), `"State" = "open"`, "\n| Id | Note | Due |\n| 1 |  |  |")
+	d.sh("head -n 2 all.csv | tr '\\n' ' ' | grep -x ',Id,Note,State,Due ,1,,open, '")
 }
 
 func pageAbsence(d desk) {

@@ -52,7 +52,7 @@ var stateBits = map[string]desktop.State{
 	"hidden": desktop.Hidden, "offscreen": desktop.Offscreen, "focused": desktop.Focused, "disabled": desktop.Disabled,
 	"checkable": desktop.Checkable, "checked": desktop.Checked, "mixed": desktop.Mixed, "selected": desktop.Selected,
 	"collapsed": desktop.Expandable, "expanded": desktop.Expandable | desktop.Expanded, "editable": desktop.Editable, "partial": desktop.Partial,
-	"minor": desktop.Minor, "folded": desktop.Folded, "name guessed": desktop.Guessed,
+	"minor": desktop.Minor, "folded": desktop.Folded, "name guessed": desktop.Guessed, "virtual": desktop.Virtual,
 }
 
 // builder turns outlines into nodes, and reads the frames that it meets.

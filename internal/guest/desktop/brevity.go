@@ -131,10 +131,10 @@ func (c *comparison) foldToolbars() {
 		}
 	}
 	if len(enabled) > few {
-		c.fold("Toolbar buttons now enabled", enabled)
+		c.tell("Toolbar buttons now enabled: " + strings.Join(c.fold(enabled), ", ") + ".")
 	}
 	if len(disabled) > few {
-		c.fold("Toolbar buttons now disabled", disabled)
+		c.tell("Toolbar buttons now disabled: " + strings.Join(c.fold(disabled), ", ") + ".")
 	}
 }
 
@@ -159,7 +159,7 @@ func (c *comparison) foldNavigation() {
 	if was == nil || now == nil || was.key == now.key || was.Value == now.Value {
 		return
 	}
-	c.foldFooter(was, now)
+	footer := c.foldFooter(was, now)
 	known := map[string]bool{}
 	for _, it := range c.before.under(was) {
 		known[signature(it, it.Name)] = true
@@ -182,13 +182,13 @@ func (c *comparison) foldNavigation() {
 		links += btoi(ch.Role == "link" || ch.inside("toolbar"))
 	}
 	endRun()
-	if len(repeated) > 0 {
-		c.fold("As on the last page, and usable by name", repeated)
+	if names := append(c.fold(repeated), footer...); len(names) > 0 {
+		c.tell("Kept from the last page: " + strings.Join(names, ", ") + ".")
 	}
 }
 
-// foldFooter makes one line of the group of links that ends both pages. Its texts often have a time or a counter.
-func (c *comparison) foldFooter(was, now *item) {
+// foldFooter takes out the group of links that ends both pages, and names it. Its texts often have a time or a counter.
+func (c *comparison) foldFooter(was, now *item) []string {
 	const leastLinks = 3
 	describe := func(footer []*item) (lines []string, links int) {
 		for _, it := range footer {
@@ -205,10 +205,10 @@ func (c *comparison) foldFooter(was, now *item) {
 	earlier, _ := describe(c.before.footer(was))
 	lines, links := describe(footer)
 	if links < leastLinks || !slices.Equal(earlier, lines) {
-		return
+		return nil
 	}
-	c.tell("As on the last page, apart from any numbers: " + footer[0].Label() + ".")
 	c.changes = slices.DeleteFunc(c.changes, func(ch *change) bool { return ch.within(footer[0]) })
+	return []string{footer[0].Label() + " (numbers aside)"}
 }
 
 // footer returns the short, named group that ends a page, with what it holds.
@@ -240,7 +240,7 @@ func foldScrolled(e *action.Effect, before *view) {
 	e.Revealed = slices.DeleteFunc(e.Revealed, func(shown action.Element) bool { return known[shown.Ref] })
 	count -= len(e.Revealed)
 	if count > 0 {
-		e.Events = append(e.Events, "The page scrolled to the target, which brought "+action.Plural(count, "unchanged element")+" into view.")
+		e.Events = append(e.Events, "Scrolled to the target, past "+action.Plural(count, "unchanged element")+".")
 	}
 }
 
@@ -266,24 +266,37 @@ func (c *comparison) dropRepeats() {
 	c.changes = rest
 }
 
-// fold replaces some changes with one line that has the first of their names.
-func (c *comparison) fold(title string, some []*change) {
-	const shownBytes = 120
-	folded := map[*change]bool{}
-	var names []string
-	size := 0
+// fold takes out some changes, and returns the first of their names. A bar or a group stands for what it holds.
+func (c *comparison) fold(some []*change) (names []string) {
+	const shownBytes = 80
+	folded := map[*item]bool{}
 	for _, ch := range some {
-		folded[ch] = true
-		if controls[ch.Role] && ch.Name != "" && size < shownBytes {
-			names = append(names, action.Quote(action.Shorten(ch.Name, 30)))
-			size += len(names[len(names)-1]) + 2
+		folded[ch.item] = true
+	}
+
+	size, others := 0, 0
+	for i, ch := range some {
+		name := ""
+		switch {
+		case folded[ch.listedParent()]:
+			continue
+		case controls[ch.Role] && ch.Name != "":
+			name = action.Quote(action.Shorten(ch.Name, 30))
+		case i+1 < len(some) && some[i+1].within(ch.item):
+			name = ch.Label()
 		}
+		if name == "" || size >= shownBytes {
+			others++
+			continue
+		}
+		names = append(names, name)
+		size += len(name) + 2
 	}
-	if more := len(some) - len(names); more > 0 {
-		names = append(names, action.Plural(more, "other"))
+	if others > 0 {
+		names = append(names, action.Plural(others, "other"))
 	}
-	c.tell(title + ": " + strings.Join(names, ", ") + ".")
-	c.changes = slices.DeleteFunc(c.changes, func(ch *change) bool { return folded[ch] })
+	c.changes = slices.DeleteFunc(c.changes, func(ch *change) bool { return folded[ch.item] })
+	return names
 }
 
 // trimLeftPage takes out of a late effect the elements of a page that the call has left since. Its alerts stay.
@@ -310,11 +323,15 @@ func trimLeftPage(e *action.Effect, before, after *view) {
 	}
 }
 
-// dropAddress takes the URL from a new page's line, in a reply that names it already.
-func dropAddress(e *action.Effect, after *view) {
+// namePageOnce leaves a new page's URL to the line that tells of its tab, and its title to its own line. The result may be nil.
+func namePageOnce(e *action.Effect, after *view, result *action.BrowserResult) {
 	for i, added := range e.Added {
-		if after.page != nil && added.Ref == after.page.Ref {
-			e.Added[i].Value = ""
+		if after.page == nil || added.Ref != after.page.Ref {
+			continue
+		}
+		e.Added[i].Value = ""
+		if result != nil {
+			result.Summary = strings.Replace(result.Summary, " "+action.Quote(added.Name)+" ", " ", 1)
 		}
 	}
 }

@@ -32,9 +32,38 @@ func newLines(was, now string) string {
 	return now
 }
 
+// excerpt shortens a long earlier text to the part in which it differs from the present one, with a little on each side.
+func excerpt(was, now string) string {
+	const longest, margin = 60, 10
+	old, text := []rune(was), []rune(now)
+	if len(old) <= longest {
+		return was
+	}
+
+	shared := min(len(old), len(text))
+	head, tail := 0, 0
+	for head < shared && old[head] == text[head] {
+		head++
+	}
+	for tail < shared-head && old[len(old)-1-tail] == text[len(text)-1-tail] {
+		tail++
+	}
+
+	start := max(head-margin, 0)
+	end := min(len(old)-tail+margin, start+longest, len(old))
+	part := string(old[start:end])
+	if start > 0 {
+		part = "…" + part
+	}
+	if end < len(old) {
+		part += "…"
+	}
+	return part
+}
+
 func differences(was, now *item) (ways []string) {
 	if was.Name != now.Name {
-		ways = append(ways, "was named "+action.Quote(action.Shorten(was.Name, 60)))
+		ways = append(ways, "was named "+action.Quote(excerpt(was.Name, now.Name)))
 	}
 	switch {
 	case was.Value == now.Value:
@@ -43,7 +72,7 @@ func differences(was, now *item) (ways []string) {
 	case now.Role == "terminal":
 		ways = append(ways, "only new lines are shown")
 	default:
-		ways = append(ways, "was "+action.Quote(action.Shorten(was.Value, 60)))
+		ways = append(ways, "was "+action.Quote(excerpt(was.Value, now.Value)))
 	}
 	if now.isWindow() {
 		return ways

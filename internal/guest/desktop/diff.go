@@ -98,7 +98,7 @@ func (c *comparison) elements() {
 
 // appeared reports whether an element that the earlier view lacks is news.
 func (c *comparison) appeared(now *item) bool {
-	if now.isWindow() && now.window.Kind == Application || now.is(Minor) {
+	if now.isWindow() && now.window.Kind == Application || now.is(Minor) || now.spareRowOf() != nil {
 		return false
 	}
 	// It was there earlier, and the reading before only did not get to it.

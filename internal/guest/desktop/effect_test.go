@@ -218,7 +218,7 @@ func TestWhatASlowReadingMissesIsNeitherGoneNorNew(t *testing.T) {
 		}{
 			{true, []*Node{{Role: "button", Name: "Bold"}}, `[e1] window "Stage" was not read in time, so changes in it may be missing.`},
 			{false, []*Node{{Role: "button", Name: "Bold"}, {Role: "button", Name: "Sum", State: Focused}, {Role: "button", Name: "Undo"}},
-				"New:\n  [e4] button \"Undo\""},
+				"New:\n[e4] button \"Undo\""},
 			{false, []*Node{{Role: "button", Name: "Bold"}, {Role: "button", Name: "Undo"}}, `Gone: [e3] button "Sum"`},
 		} {
 			s.onKey = func() { s.show(step.late, step.nodes...) }

@@ -17,16 +17,19 @@ type blank struct {
 	field *item
 	// action is one of [action.ElementVerb]'s.
 	action, value string
+	// isExact says that the caller gave its ref or its whole name.
+	isExact bool
 }
 
 // fill checks every field before it sets any, and reads them all back before it submits.
 func (d *Desktop) fill(ctx context.Context, call *action.Call, r *action.FillRequest) (*action.Reply, error) {
 	var seen []action.SeenField
-	reply, err := d.act(ctx, call, r.After, func(t *turn) error {
+	var blanks []blank
+	reply, err := d.act(ctx, call, r.After, func(t *turn) (err error) {
 		if err := t.awaitEarlierInput(); err != nil {
 			return err
 		}
-		blanks, err := t.checkForm(r)
+		blanks, err = t.checkForm(r)
 		if err != nil {
 			return err
 		}
@@ -46,7 +49,27 @@ func (d *Desktop) fill(ctx context.Context, call *action.Call, r *action.FillReq
 	if err == nil && reply.Seen != nil {
 		reply.Seen.Fields = seen
 	}
+	if err == nil && reply.Effect != nil {
+		for i, d := range reply.Effect.Changed {
+			reply.Effect.Changed[i].AsAsked = slices.ContainsFunc(blanks, func(b blank) bool { return b.explains(d) })
+		}
+	}
 	return reply, err
+}
+
+// explains reports whether a change holds no news for the caller who asked for the blank to be filled.
+func (b blank) explains(d action.Delta) bool {
+	was, now := b.field.Element, d.Element
+	if !b.isExact || now.Ref != was.Ref || len(d.Was) > 1 {
+		return false
+	}
+	if b.action == "toggle" {
+		otherStates := func(e action.Element) []string {
+			return slices.DeleteFunc(slices.Clone(e.States), func(state string) bool { return state == "checked" || state == "focused" })
+		}
+		return now.Has("checked") != was.Has("checked") && slices.Equal(otherStates(was), otherStates(now))
+	}
+	return was.Value == "" && now.Value == b.value && b.value != ""
 }
 
 // lastLine returns the last field in which Enter submits a form.
@@ -191,12 +214,13 @@ func (t *turn) checkBlank(f action.FillField, window string) (blank, error) {
 	if err != nil {
 		return blank{}, err
 	}
+	isExact := f.Ref != "" || sameName(f.Name, it.Name)
 	// A combo box of GTK takes any text through a field within it.
 	if inner := keep(t.latest.under(it), (*item).isField); it.Role == "combobox" && !it.is(InPage) && len(inner) == 1 {
 		it = inner[0]
 	}
 	t.notePassword(it)
-	b := blank{field: it, action: "set_value", value: f.Value}
+	b := blank{field: it, action: "set_value", value: f.Value, isExact: isExact}
 	if it.window != nil && t.latest.blocker(it.window) != nil {
 		return b, covered(it, t.latest.blocker(it.window))
 	}

@@ -136,7 +136,7 @@ func (lay layout) nameFields() {
 		isLink := func(other *item) bool { return other.Role == "link" && other.Name == name }
 		if isCaption(name) && (it.Role != "combobox" || !slices.ContainsFunc(lay.around(it), isLink)) {
 			it.Name = name
-			it.States = append(it.States, nameGuessed)
+			it.States = append(it.States, action.NameGuessed)
 		}
 	}
 }

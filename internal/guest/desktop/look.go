@@ -73,6 +73,9 @@ func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (
 	}
 	result.Located = r.Find != "" || r.Role != ""
 	items, unsearched := d.narrow(ctx, v, root, items, r)
+	if !result.Located {
+		items = dropSpareRows(items, root, reply)
+	}
 	if unsearched != nil {
 		reply.Notef("A long text was not read in time, so a match in it may be missing. Look again.")
 	}
@@ -87,9 +90,7 @@ func (d *Desktop) look(ctx context.Context, r *action.LookRequest, budget int) (
 	} else {
 		for _, it := range page(items, func(it *item) int { return len(it.Line()) + max(it.Depth, 20*btoi(result.Located)) }, r.Cursor, budget, result) {
 			e := it.Element
-			if root != nil {
-				e.Depth -= root.Depth
-			}
+			e.Depth = it.depthUnder(root)
 			if e.Offscreen {
 				e.Depth = 0
 			}
@@ -121,6 +122,34 @@ func (d *Desktop) narrow(ctx context.Context, v *view, root *item, items []*item
 		found, _ = d.drawnText(ctx, v, items, r.Find) // Without OCR, the notes say what is missing.
 	}
 	return found, unsearched
+}
+
+// dropSpareRows leaves out the rows that a virtual table has made beyond the view, unless the look is at that table.
+func dropSpareRows(items []*item, root *item, reply *action.Reply) []*item {
+	noted := map[*item]bool{}
+	return keep(items, func(it *item) bool {
+		table := it.spareRowOf()
+		if table == nil || root != nil && root.within(table) {
+			return true
+		}
+		if !noted[table] {
+			noted[table] = true
+			reply.Notef("More rows of %s are out of view. show=table gives all.", table.Label())
+		}
+		return false
+	})
+}
+
+// spareRowOf returns the virtual table in which an element lies in a row that is out of view, or nil.
+func (it *item) spareRowOf() *item {
+	inSpareRow := false
+	for up := it; up != nil; up = up.parent {
+		if up.is(Virtual) && inSpareRow && !up.Offscreen {
+			return up
+		}
+		inSpareRow = inSpareRow || up.Role == "row" && up.Offscreen
+	}
+	return nil
 }
 
 // apart outlines an element that the view does not hold: one that is hidden, or a part of a page that has no line of its own.

@@ -98,7 +98,7 @@ func (lay layout) byName(l *action.Locator, items []*item) (_ match, tried bool)
 	}
 	named := keep(items, func(it *item) bool {
 		hasRole := it.Role == l.Role || l.Role == "menu" && it.Role == "menuitem" // Qt calls a menu an item.
-		nameless := it.Role == "document" || it.Has(nameGuessed)
+		nameless := it.Role == "document" || it.Has(action.NameGuessed)
 		return hasRole && (foldName(it.Name) == name || name == "" && nameless) && sameMenus(it, l)
 	})
 	if head, isHead := strings.CutSuffix(l.Name, " "+action.AnyText); isHead && l.Exact && len(named) == 0 {
@@ -108,7 +108,7 @@ func (lay layout) byName(l *action.Locator, items []*item) (_ match, tried bool)
 		counted := fitting(l.Name)
 		named = keep(items, func(it *item) bool { return it.Role == l.Role && counted(it.Name) })
 	}
-	named = prefer(named, func(it *item) bool { return it.Name == l.Name || name == "" && it.Has(nameGuessed) })
+	named = prefer(named, func(it *item) bool { return it.Name == l.Name || name == "" && it.Has(action.NameGuessed) })
 	if len(named) == 0 {
 		return match{}, false
 	}

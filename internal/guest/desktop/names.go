@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/cubicle-computer/cubicle/action"
 )
 
 // likeliest returns the elements on the screen that a name most likely means. A whole name beats its first words, and
@@ -22,7 +24,7 @@ func (v *view) likeliest(items []*item, name, role string) []*item {
 		func(it *item) bool { return !it.inBrowserBar() },
 		func(it *item) bool { return controls[it.Role] || entries[it.Role] },
 		func(it *item) bool { return !it.Has("covered") },
-		func(it *item) bool { return !it.Has(nameGuessed) },
+		func(it *item) bool { return !it.Has(action.NameGuessed) },
 	} {
 		found = prefer(found, better)
 	}

@@ -11,8 +11,6 @@ import (
 
 const (
 	maxName = 160
-	// nameGuessed is the state of an element whose name is [Guessed].
-	nameGuessed = "name guessed"
 	// MaxValue is the number of characters of a value that a [Node] needs to hold.
 	MaxValue = 400
 )
@@ -112,7 +110,7 @@ func elementOf(n *Node, depth int) action.Element {
 	}{
 		{n.Is(Focused), "focused"}, {n.Is(Disabled), "disabled"}, {n.Is(Checked), "checked"}, {n.Is(Mixed), "mixed"},
 		{n.Is(Selected) && n.Role != "menu", "selected"}, {n.Is(Expanded), "expanded"}, {n.Is(Expandable) && !n.Is(Expanded), "collapsed"},
-		{n.Role == "textbox" && !n.Is(Editable|Disabled), "read-only"}, {n.Is(Guessed), nameGuessed}, {n.Is(Modal), "modal"},
+		{n.Role == "textbox" && !n.Is(Editable|Disabled), "read-only"}, {n.Is(Guessed), action.NameGuessed}, {n.Is(Modal), "modal"},
 	} {
 		if state.holds {
 			e.States = append(e.States, state.name)

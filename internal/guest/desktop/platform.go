@@ -162,6 +162,8 @@ const (
 	ValueUnsaid
 	// Modal marks a popover within a window. A press elsewhere in that window only closes it.
 	Modal
+	// Virtual marks a table that makes its rows only as they come near the view.
+	Virtual
 )
 
 // Node is one accessible object.

@@ -3,6 +3,8 @@ package desktop
 import (
 	"slices"
 	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
 )
 
 // hideRepeats marks as [Minor] the lines that say only what a line beside them says.
@@ -22,15 +24,34 @@ func (lay layout) isRepeat(it *item) bool {
 	case it.window.Kind == Panel:
 		return it.Role == "togglebutton" && slices.ContainsFunc(lay.applications(), func(s *surface) bool { return s.item.Name == it.Name })
 	case it.Role == "text" || it.Role == "image":
-		namesNext := next.parent == it.parent && (fields[next.Role] || it.Role == "image" && next.Role == "link")
-		fillsParent := it.parent.Role == "combobox" && sameName(it.Name, it.parent.Value)
-		return it.Value == "" && (fillsParent || namesNext && sameName(it.Name, next.Name))
+		return it.Value == "" && (it.repeatsParent() || lay.namesNext(it))
+	case it.Role == "combobox": // GTK's arrow, beside the field of a combo box that takes any text.
+		return it.parent.Role == "combobox" && it.Name == "" && it.Value == "" && len(it.States) == 0 && next.parent != it
+	case it.Role == "window": // One of Qt's panes, named as its group.
+		return sameName(it.Name, it.parent.Name) && next.parent != it
 	case it.Role == "group":
 		return it.Name == "" && len(it.States) == 0 && it.parent.Role == "toolbar"
 	case it.Role == "clickable" && next.parent == it:
 		return lay.onlyWraps(it)
 	}
 	return false
+}
+
+func (it *item) repeatsParent() bool {
+	return it.parent.Role == "combobox" && sameName(it.Name, it.parent.Value) || controls[it.parent.Role] && sameName(it.Name, it.parent.Name)
+}
+
+// namesNext reports whether a text or an image only says the name of the field or link that follows it.
+func (lay layout) namesNext(it *item) bool {
+	following := lay.ordered[it.order+1:]
+	if len(following) == 0 || following[0].parent != it.parent {
+		return false
+	}
+	next := following[0]
+	if next.Role == "clickable" && len(following) > 1 && following[1].parent == next { // A styled drop-down wraps its field.
+		next = following[1]
+	}
+	return (fields[next.Role] || it.Role == "image" && next.Role == "link") && sameName(it.Name, next.Name)
 }
 
 // listedParent returns the nearest ancestor that has a line.
@@ -40,6 +61,18 @@ func (it *item) listedParent() *item {
 		up = up.parent
 	}
 	return up
+}
+
+// depthUnder is an element's indentation in the outline of root, which is nil for the whole desktop. Ancestors that have no line there add none.
+func (it *item) depthUnder(root *item) int {
+	depth := it.Depth
+	if root != nil {
+		depth -= root.Depth
+	}
+	for up := it.parent; it != root && up != nil && up != root && up.parent != root; up = up.parent {
+		depth -= btoi(up.is(Minor))
+	}
+	return depth
 }
 
 func sameName(a, b string) bool { return a != "" && foldName(a) == foldName(b) }
@@ -56,7 +89,7 @@ func (lay layout) onlyWraps(it *item) bool {
 		}
 		names = append(names, inner.Name)
 	}
-	isTelling := func(state string) bool { return state != nameGuessed && state != "focused" && state != "covered" }
+	isTelling := func(state string) bool { return state != action.NameGuessed && state != "focused" && state != "covered" }
 	if it.Value != "" || slices.ContainsFunc(it.States, isTelling) {
 		return false
 	}

@@ -143,8 +143,8 @@ func (t *turn) report(ctx context.Context, done *performed, budget int) error {
 	news := t.Pages.News(true)
 	e.Events = slices.Concat(e.Events, t.latest.lateWindows(), news)
 	e.Unsettled, e.Pending = !settled, t.pending
-	if _, namesTab := t.reply.Result.(*action.BrowserResult); namesTab || len(news) > 0 {
-		dropAddress(e, t.latest)
+	if result, namesTab := t.reply.Result.(*action.BrowserResult); namesTab || len(news) > 0 {
+		namePageOnce(e, t.latest, result)
 	}
 	if t.scrolled && t.byTheWay {
 		foldScrolled(e, t.before)

@@ -75,6 +75,7 @@ class Window:
 class Delta:
     element: Element
     was: list[str] = field(default_factory=list)
+    as_asked: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

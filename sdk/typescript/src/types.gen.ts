@@ -60,6 +60,7 @@ export interface Window {
 export interface Delta {
   element: Element;
   was: string[];
+  as_asked?: boolean;
 }
 
 export interface Effect {

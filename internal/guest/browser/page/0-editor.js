@@ -9,6 +9,7 @@
  * @property {string} role
  * @property {string} input the element that takes its keys
  * @property {string} lines the lines that it has drawn
+ * @property {string} [margin] its line numbers and marks, if they lie outside the widget's element
  * @property {string} [popups] its suggestions, search box and the like
  * @property {(el: any) => any} [instanceOf] the widget's object, if the page lets it be found
  * @property {string} [method] a method that only such objects have, by which they are found on the heap

@@ -5,6 +5,7 @@ editors.push({
   role: "textbox",
   input: ".cm-content",
   lines: ".cm-line",
+  margin: ".cm-gutters",
   // The view's tree has had two names.
   instanceOf: (el) => el.cmTile?.root?.view ?? el.cmView?.rootView?.view,
   elementOf: (view) => view.contentDOM,

@@ -11,7 +11,7 @@
  * @property {boolean} pointer whether the cursor is a pointer
  * @property {boolean} mute whether its text is another line's name
  * @property {boolean} shown
- * @property {boolean} [minor] whether its row's line has its text
+ * @property {boolean} [minor] whether its text needs no line: its row has it, or it is in an editor's margin
  * @property {string} [said] the name of its cell
  * @property {boolean} [folded] whether it lies in a long list
  * @property {Element} [decor] the ancestor that is inert, or hidden from screen readers
@@ -136,7 +136,7 @@ class Outliner {
     const blocked =
       node instanceof Element && CONTROLS.has(role) && !isEmpty(seen) && freePoint(node, seen) instanceof Element;
     if (blocked && ++this.covered) states.push("covered");
-    if (place.minor && (role === "text" || role === "cell")) states.push("minor");
+    if (place.minor && (role === "text" || role === "cell" || (role === "shape" && place.decor))) states.push("minor");
     if (place.folded) states.push("folded");
     /** @type {Line} */
     const line = [
@@ -215,6 +215,7 @@ class Outliner {
     if (el.hasAttribute("inert") || el.getAttribute("aria-hidden") === "true") {
       if (outer.mute) return;
       place.decor = el;
+      place.minor ||= editors.some((editor) => editor.margin && el.matches(editor.margin));
     }
     if (el instanceof SVGSVGElement) {
       const box = el.getBoundingClientRect();
@@ -330,6 +331,7 @@ class Outliner {
     if (role === "clickable" && isDraggable(el, getComputedStyle(el))) states.push("draggable");
     if (role === "clickable" && listens(el, "drop")) states.push("drop zone");
     if (role === "table" && rowCount(el) > 1) states.push(`${rowCount(el)} rows`);
+    if (role === "table" && isVirtual(el)) states.push("virtual");
     // A card that can be clicked as a whole is not named by all that it holds.
     const isCard = NAMED_BY_CONTENT.has(role) && role !== "heading" && name.length > 160;
     const onlyALink = role === "heading" && tidy(el.querySelector("a[href]")?.textContent) === name;

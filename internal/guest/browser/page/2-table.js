@@ -36,6 +36,9 @@ function rowCount(table) {
   return table instanceof HTMLTableElement ? table.rows.length : table.querySelectorAll(ROW).length;
 }
 
+/** Whether a table says that it has far more rows than are in the page. @param {Element} table */
+const isVirtual = (table) => Number(table.ariaRowCount) > 2 * table.querySelectorAll(ROW).length;
+
 /**
  * Adds the rows that are in the page now to a sheet, by their numbers. A virtual grid may draw a row in several parts.
  * @param {Element} table @param {Map<number, string[]>} sheet
