@@ -59,6 +59,7 @@ func TestBrowser(t *testing.T) {
 		{"frames and shadow roots are read and worked", pageFrames},
 		{"a large page is bounded", pageLarge},
 		{"an effect waits for what the input began, and for nothing else", pagePending},
+		{"a page that answers in its next frame gets that frame", pageAnswersLate},
 		{"order, groups and selection are effects", pageMoves},
 		{"all that is drawn is outlined", pageWhole},
 		{"a field is known by the text beside it", pageLabels},

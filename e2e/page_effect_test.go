@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/internal/testbed"
@@ -77,6 +78,33 @@ func pageWhole(d desk) {
 	d.do("click", "name", "Join")
 	d.do("click", "name", "Leave")
 	d.holds(`news.checked && hit == "forward" && joined && left && document.querySelector("join-us").shadowRoot === null`)
+}
+
+// pageAnswersLate has a drawing loop that finds what the pointer is on, as a game does, and fields that a mask empties after a click.
+func pageAnswersLate(d desk) {
+	const count = 6
+	d.showHTML("loop", `<button id=a>Left</button><button id=b>Right</button><script>
+		var under, hovered, pressed = ""
+		onpointermove = ({target}) => under = target.id
+		onpointerdown = () => pressed += hovered
+		const loop = () => { hovered = under; requestAnimationFrame(loop) }
+		loop()
+		</script>`)
+	for range count {
+		d.do("click", "name", "Left")
+		d.do("click", "name", "Right")
+	}
+	d.holds(fmt.Sprintf(`pressed == "ab".repeat(%d)`, count))
+
+	fields := ""
+	for i := range count {
+		fields += fmt.Sprintf(`<input aria-label="Code %d" onclick="requestAnimationFrame(() => this.value = '')">`, i)
+	}
+	d.showHTML("masks", fields)
+	for i := range count {
+		d.do("type", "name", fmt.Sprint("Code ", i), "text", "7")
+	}
+	d.holds(`[...document.querySelectorAll("input")].every(field => field.value == "7")`)
 }
 
 func pageLabels(d desk) {

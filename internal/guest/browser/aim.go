@@ -95,6 +95,11 @@ func (h handle) Receipt(ctx context.Context) (v desktop.Verdict, err error) {
 	return v, err
 }
 
+// Released implements [desktop.HitTester].
+func (h handle) Released(ctx context.Context) (released bool) {
+	return h.call(ctx, &released, "release") == nil && released
+}
+
 // NextFrame implements [desktop.HitTester].
 func (h handle) NextFrame(ctx context.Context) error { return h.call(ctx, nil, "nextFrame") }
 

@@ -131,6 +131,9 @@ func (b *Browser) prepare(session string) {
 	send("Page.enable", nil)
 	send("Runtime.enable", nil)
 	send("Network.enable", networkBuffers)
+	// With the overlay, which needs the DOM's domain, a page gets the pointer's moves at once and not at its next frame.
+	send("DOM.enable", nil)
+	send("Overlay.enable", nil)
 	send("Runtime.addBinding", params{"name": binding, "executionContextName": world})
 	send("Page.addScriptToEvaluateOnNewDocument", params{"source": pageScript(), "worldName": world, "runImmediately": true})
 	send("Page.addScriptToEvaluateOnNewDocument", params{"source": probeScript(), "runImmediately": true})

@@ -150,8 +150,10 @@ func (t *turn) giveKeyboard(it *item) (*item, error) {
 	if err := t.clickOn(it); err != nil {
 		return nil, err
 	}
-	if err := t.drain(); err != nil {
-		return nil, err
+	if h := hitTesterOf(it); h == nil || !h.Released(t.ctx) {
+		if err := t.drain(); err != nil {
+			return nil, err
+		}
 	}
 	if isSlideText(it) { // A click beside its words only selects its frame.
 		if _, err := t.settle(t.latest); err != nil {

@@ -145,7 +145,7 @@ func (d *Desktop) browse(ctx context.Context, call *action.Call, r *action.Brows
 		t.reply.Result, t.expectsNothing = reply.Result, r.Action == "eval" || r.Action == "pdf"
 		// A reading of the new page would only hold up its first drawing. The browser's own interface can be read meanwhile.
 		if r.Action == "navigate" && t.before != nil && t.before.pageIsActive() {
-			t.readTreesAhead(t.ctx, t.before)
+			go t.readTreesAhead(t.ctx, t.before)
 			return nil
 		}
 		if slices.Contains([]string{"navigate", "new_tab", "select_tab"}, r.Action) {

@@ -19,6 +19,8 @@ type HitTester interface {
 	Arrive(ctx context.Context, guard bool) (Verdict, error)
 	// Receipt waits for that press.
 	Receipt(ctx context.Context) (Verdict, error)
+	// Released waits until the application has answered the end of that press, and reports whether it could tell.
+	Released(ctx context.Context) bool
 	// NextFrame waits until the moves that the application has got are handled.
 	NextFrame(ctx context.Context) error
 	Extent(ctx context.Context) (Extent, error)

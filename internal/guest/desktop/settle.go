@@ -180,7 +180,9 @@ func (s *settling) awaitPage() (still bool) {
 func (s *settling) readEarly() {
 	const most = 2
 	for s.earlyReadings < most && s.latest != nil && s.latest.pageIsActive() && !s.latest.page.window.reading.overdue() {
-		calm := s.activity.awaitQuiet(s.ctx, quiet/4, s.deadline)
+		// The frame by which the page took the input comes to the screen a moment later, and would outdate the reading.
+		s.activity.awaitChange(s.ctx, s.start, s.start.Add(quiet/4))
+		calm := s.activity.awaitQuiet(s.ctx, quiet/8, s.deadline)
 		loading, _ := s.Pages.Busy(s.sent)
 		if loading || !calm || s.earlyHolds() {
 			return

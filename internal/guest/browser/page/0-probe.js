@@ -74,6 +74,19 @@ addEventListener(`${CHANNEL}timers`, (event) => {
   if (event instanceof CustomEvent) timerDue = event.detail;
 });
 
+let framesAsked = 0;
+addEventListener(`${CHANNEL}frames`, (event) => {
+  if (event instanceof CustomEvent) framesAsked = event.detail;
+});
+
+/** Whether the page has code to run by its next frame: a frame's own callback, or a timer set after a time. @param {number} since in Unix milliseconds */
+function awaitsFrame(since) {
+  const frameMS = 17;
+  askProbe("frames", 0);
+  const { timer, animation } = pending(since);
+  return framesAsked > 0 || animation !== null || (timer !== null && timer <= frameMS);
+}
+
 /** When the latest scroll began, until two frames have passed without one. A smooth scroll is no animation that the page lists. */
 let scrollStart = 0;
 let scrollCount = 0;

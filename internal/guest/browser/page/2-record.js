@@ -31,15 +31,26 @@ function standsInList(el) {
   return after !== null && isAlike(el, after) && isAlike(el, after.nextElementSibling);
 }
 
-/** The first texts of a row. What a field holds is left out, and so are the buttons if there is anything else. @param {Element} row */
+/** Each row is its neighbours' neighbour, so its texts are kept until the page's own code can run again. @type {Map<Element, string[]>} */
+const knownTexts = new Map();
+
+/** @param {Element} row */
 function textsOf(row) {
+  if (knownTexts.size === 0) queueMicrotask(() => knownTexts.clear());
+  const texts = knownTexts.get(row) ?? readTexts(row);
+  knownTexts.set(row, texts);
+  return texts;
+}
+
+/** The first texts of a row. What a field holds is left out, and so are the buttons if there is anything else. @param {Element} row */
+function readTexts(row) {
   const texts = [];
   const buttons = [];
   const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
   for (let node = walker.nextNode(); node && texts.length < 8; node = walker.nextNode()) {
     const text = tidy(node.textContent).slice(0, 200);
-    const holder = node.parentElement?.closest(`button, [role=button], ${FIELDS}, [aria-live], style, script`);
     if (!/[\p{L}\p{N}]/u.test(text)) continue;
+    const holder = node.parentElement?.closest(`button, [role=button], ${FIELDS}, [aria-live], style, script`);
     if (!holder || !row.contains(holder)) texts.push(text);
     else if (holder.matches("button, [role=button]")) buttons.push(text);
   }

@@ -2,7 +2,7 @@
 
 /** Taken says that the frame got the event. Instead names what it hit, if that is not the element. @typedef {{taken: boolean, instead?: string}} Verdict */
 /** What a point lies on: the element's own part, a passive control within it, or any other. @typedef {"own" | "passive" | "shared"} Part */
-/** @typedef {{id: number, el: Element, point: Point, part: Part, parent: Element | null, box: DOMRect}} Expectation */
+/** @typedef {{id: number, el: Element, point: Point, part: Part, parent: Element | null, box: DOMRect, since: number, mutations: number}} Expectation */
 
 /** The element that the pointer is on its way to. @type {Expectation | null} */
 let expected = null;
@@ -12,6 +12,7 @@ let arrived = null;
 let guardedUntil = 0;
 /** @type {Verdict | null} */
 let received = null;
+let released = false;
 /** The events of a press that missed are kept from the page, until the pointer moves on. */
 let swallowing = false;
 /** Wakes the call that waits for an event. */
@@ -21,9 +22,19 @@ let carried = null;
 
 /** @param {number} id @param {Element} el @param {Point} point @param {Part} part */
 function expectPointer(id, el, point, part) {
-  expected = { id, el, point, part, parent: drawnParent(el), box: el.getBoundingClientRect() };
+  expected = {
+    id,
+    el,
+    point,
+    part,
+    parent: drawnParent(el),
+    box: el.getBoundingClientRect(),
+    since: Date.now(),
+    mutations,
+  };
   arrived = null;
   received = null;
+  released = false;
   guardedUntil = 0;
   swallowing = false;
   followPointer(); // document.open() removes every listener.
@@ -64,6 +75,10 @@ function onButton(event) {
     guardedUntil = 0;
     received = { taken: true, instead: missOf(elementAt(event.clientX, event.clientY)) };
     swallowing = received.instead !== "";
+    wake();
+  }
+  if (event.type === "pointerup" && received) {
+    released = true;
     wake();
   }
   if (!swallowing) return;
@@ -151,13 +166,19 @@ function eventually(happened) {
   });
 }
 
+/** Resolves once the page has answered an event at the expected element. Only a page that has stirred needs a frame for that. */
+async function reacted() {
+  // Frameworks draw in a task of their own after the event.
+  await new Promise((resolve) => setTimeout(resolve));
+  if (!expected || expected.mutations !== mutations || awaitsFrame(expected.since)) await nextFrame();
+}
+
 /** Waits for the pointer and for the page's answer to it, and tests the very point again. @param {boolean} guard whether a press follows @returns {Promise<Verdict>} */
 async function arrive(guard) {
   if (isDeaf()) return { taken: true };
   await eventually(() => arrived);
   if (!arrived) return { taken: false };
-  // Frameworks draw in a task of their own after the event.
-  await new Promise((resolve) => setTimeout(resolve));
+  await reacted();
   const instead = missOf(elementAt(arrived.x, arrived.y));
   if (guard && !instead) guardedUntil = performance.now() + 10_000;
   carried = null;
@@ -169,6 +190,14 @@ async function receipt() {
   if (isDeaf() && !received) return { taken: true };
   await eventually(() => received);
   return received ?? { taken: false };
+}
+
+/** Waits for the end of the press that was received, and for the page's answer. It reports whether the end came. */
+async function release() {
+  if (!received) return false;
+  await eventually(() => released);
+  await reacted();
+  return released;
 }
 
 /** Whether the browser's own drag ended with nobody taking the drop, and with the element where it was. */

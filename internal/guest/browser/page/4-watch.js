@@ -11,7 +11,12 @@ function changed() {
   setTimeout(() => (telling = false), 10);
 }
 
-const observer = new MutationObserver(changed);
+/** Counts the batches of changes to the frame's elements. */
+let mutations = 0;
+const observer = new MutationObserver(() => {
+  mutations++;
+  changed();
+});
 /** @type {WeakSet<Node>} */
 const watched = new WeakSet();
 
@@ -65,6 +70,7 @@ Object.assign(globalThis, {
     aimThrough,
     arrive,
     receipt,
+    release,
     nextFrame,
     extent,
     dropRefused,

@@ -35,6 +35,8 @@ const MOST_KINDS = 1000;
 const timers = new Map();
 /** The kinds of timer that were found to be periodic. @type {Set<string>} */
 const periodic = new Set();
+/** The ids of the frames that the page has asked for, those of an endless animation too. @type {Set<unknown>} */
+const askedFrames = new Set();
 /** The timer whose callback runs now. @type {Timer | null} */
 let running = null;
 
@@ -78,6 +80,7 @@ for (const [set, cancel, series] of SCHEDULERS) {
     /** @this {unknown} @param {unknown[]} values */
     function run(...values) {
       timers.delete(series + id);
+      if (series === "frame") askedFrames.delete(id);
       timer.round++;
       // A quick chain is work in slices, or an animation, and its end is worth the wait.
       if (timer.round >= PERIODIC_ROUNDS && delay >= 100 && periodic.size < MOST_KINDS) periodic.add(kind);
@@ -90,10 +93,12 @@ for (const [set, cancel, series] of SCHEDULERS) {
     }
     const id = apply(original, self, [run, ...args.slice(1)]);
     if (!periodic.has(kind) && timer.round < 50) timers.set(series + id, timer);
+    if (series === "frame") askedFrames.add(id);
     return id;
   });
   wrap(window, cancel, (original, self, args) => {
     timers.delete(series + Number(args[0]));
+    if (series === "frame") askedFrames.delete(Number(args[0]));
     return apply(original, self, args);
   });
 }
@@ -106,6 +111,8 @@ onRequest("timers?", (since) => {
   }
   send(window, "timers", first);
 });
+
+onRequest("frames?", () => send(window, "frames", askedFrames.size));
 
 // Listeners.
 
