@@ -46,8 +46,8 @@ func (s simulated) Create(_ context.Context, spec backend.Spec) error {
 	return os.WriteFile(s.path(spec.ID+".off"), []byte(spec.Name), 0o600)
 }
 
-func (s simulated) Start(_ context.Context, spec backend.Spec) (backend.Machine, error) {
-	return backend.Machine{ID: spec.ID, Running: true}, os.Rename(s.path(spec.ID+".off"), s.path(spec.ID+".on"))
+func (s simulated) Start(_ context.Context, spec backend.Spec) error {
+	return os.Rename(s.path(spec.ID+".off"), s.path(spec.ID+".on"))
 }
 
 func (s simulated) Stop(_ context.Context, id string) error {

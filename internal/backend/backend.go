@@ -107,7 +107,7 @@ type Backend interface {
 	// Create makes the machine's disk, and keeps its image for as long as the machine exists.
 	Create(ctx context.Context, spec Spec) error
 	// Start boots the machine, or does nothing if it runs.
-	Start(ctx context.Context, spec Spec) (Machine, error)
+	Start(ctx context.Context, spec Spec) error
 	// Stop ends the machine's processes and keeps its disk. It needs nothing from the guest.
 	Stop(ctx context.Context, id string) error
 	// Destroy stops the machine and deletes its disk. An unknown id is no error.

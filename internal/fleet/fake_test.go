@@ -190,8 +190,8 @@ func (b fakeBackend) Create(ctx context.Context, spec backend.Spec) error {
 	return b.step(ctx, "create", func() { b.running[spec.ID] = false })
 }
 
-func (b fakeBackend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
-	return backend.Machine{}, b.step(ctx, "start", func() { b.running[spec.ID] = true })
+func (b fakeBackend) Start(ctx context.Context, spec backend.Spec) error {
+	return b.step(ctx, "start", func() { b.running[spec.ID] = true })
 }
 
 func (b fakeBackend) Stop(ctx context.Context, id string) error {

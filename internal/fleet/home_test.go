@@ -92,7 +92,7 @@ func (m *machines) Volumes(context.Context) (names []string, _ error) {
 	return names, nil
 }
 
-func (m *machines) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
+func (m *machines) Start(ctx context.Context, spec backend.Spec) error {
 	m.r.locked(func() {
 		for _, mount := range spec.Mounts {
 			if m.volumes[mount.Volume] == nil {

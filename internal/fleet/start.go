@@ -148,7 +148,7 @@ func (f *Fleet) CheckRoom(ctx context.Context, on string, of backend.Disk, copie
 // boot starts the machine, runs booted and connects. If any of them fails, it stops the machine.
 func (c *Computer) boot(ctx context.Context, booted func() error) error {
 	spec := c.Record().Spec
-	_, err := c.backend().Start(ctx, spec)
+	err := c.backend().Start(ctx, spec)
 	if err == nil {
 		err = booted()
 	}

@@ -47,7 +47,7 @@ func isolated(s suite) {
 		apart = "no network device"
 	}
 	if got := s.start(spec).Isolation; !slices.Equal(got, s.listed(spec).Isolation) || !slices.Contains(got, apart) {
-		s.Errorf("the start reports %v, and the list %v", got, s.listed(spec).Isolation)
+		s.Errorf("the status has %v, and the list %v", got, s.listed(spec).Isolation)
 	}
 	links := `ip -br link show up | cut -d' ' -f1`
 	if s.traits().SealedNetwork {

@@ -16,7 +16,7 @@ func badRequests(s suite) {
 		s.must(s.b.Stop(ctx, id))
 		s.must(s.b.Destroy(ctx, id))
 	}
-	_, err := s.b.Start(ctx, backend.Spec{ID: unknown})
+	err := s.b.Start(ctx, backend.Spec{ID: unknown})
 	s.refused("starting an unknown machine", action.NotFound, err)
 	_, err = s.b.Dial(ctx, unknown)
 	s.refused("dialling an unknown machine", action.NotFound, err)
@@ -76,7 +76,7 @@ func failedBoot(s suite) {
 		s.expect(spec, Root, "cat /proc/1/comm", "tini")
 		return
 	}
-	if _, err := s.b.Start(s.Context(), spec); !action.Is(err, action.Failed) || !strings.Contains(err.Error(), "/usr/bin/tini") || s.listed(spec).Running {
+	if err := s.b.Start(s.Context(), spec); !action.Is(err, action.Failed) || !strings.Contains(err.Error(), "/usr/bin/tini") || s.listed(spec).Running {
 		s.Errorf("got %v, want the missing program named", err)
 	}
 }

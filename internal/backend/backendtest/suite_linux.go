@@ -121,7 +121,8 @@ func (s suite) create(changes ...func(*backend.Spec)) backend.Spec {
 
 func (s suite) start(spec backend.Spec) backend.Machine {
 	s.Helper()
-	m, err := s.b.Start(s.Context(), spec)
+	s.must(s.b.Start(s.Context(), spec))
+	m, err := s.b.Status(s.Context(), spec.ID)
 	s.must(err)
 	return m
 }

@@ -86,7 +86,7 @@ func create(t *testing.T, b *Backend, mounts ...backend.Mount) backend.Spec {
 func launch(t *testing.T, b *Backend) backend.Spec {
 	t.Helper()
 	spec := create(t, b)
-	_, err := b.Start(t.Context(), spec)
+	err := b.Start(t.Context(), spec)
 	must(t, err)
 	return spec
 }
@@ -151,14 +151,14 @@ func TestWhatAnEngineCannotDoIsRefused(t *testing.T) {
 	ctx, private := t.Context(), t.TempDir()
 	must(t, os.Chmod(private, 0o500))
 	spec := create(t, b, backend.Mount{Host: private, Target: "/mnt/x", Writable: true})
-	_, err := b.Start(ctx, spec)
+	err := b.Start(ctx, spec)
 	wantError(t, err, action.Unsupported, "may not write the folder "+private)
 	spec.Mounts[0].Host += "/absent"
-	_, err = b.Start(ctx, spec)
+	err = b.Start(ctx, spec)
 	wantError(t, err, action.NotFound, "/absent")
 
 	spec.Mounts = nil
-	_, err = b.Start(ctx, spec)
+	err = b.Start(ctx, spec)
 	must(t, err)
 	backendtest.Expect(t, b, spec.ID, 0, "truncate -s 1T /sparse", "")
 	renamed := "renamed"
@@ -173,7 +173,7 @@ func TestWhatAnEngineCannotDoIsRefused(t *testing.T) {
 		if b.commits, spec.Name = step.commits, step.name; b.commits {
 			wantError(t, b.Save(ctx, spec.ID, "00000000000a", nil), action.LimitExceeded, "1024 GiB")
 		}
-		_, err = b.Start(ctx, spec)
+		err = b.Start(ctx, spec)
 		must(t, err)
 		backendtest.Expect(t, b, spec.ID, 0, "hostname; stat -c '%s %b' /sparse", step.gets+"\n1099511627776 0")
 	}
@@ -222,7 +222,7 @@ func TestCommitsAndLayersMix(t *testing.T) {
 	}
 	spec.Snapshot = commit
 	must(t, b.Restore(ctx, spec, layer))
-	_, err := b.Start(ctx, spec)
+	err := b.Start(ctx, spec)
 	must(t, err)
 	backendtest.Expect(t, b, spec.ID, 0, "cat /f; test ! -e /etc/debian_version", "first")
 
@@ -245,7 +245,7 @@ func TestAContainerWithAnEarlierFilterIsMadeAnew(t *testing.T) {
 	must(t, err)
 	old.Filter = ""
 	must(t, b.machines.Put(spec.ID, old))
-	_, err = b.Start(t.Context(), spec)
+	err = b.Start(t.Context(), spec)
 	must(t, err)
 	if now, _ := b.machine(spec.ID); now.Container == old.Container {
 		t.Errorf("the machine is still in %s", old.Container)
@@ -311,6 +311,6 @@ func TestRecordsOfFormatOneOpenAndLaterOnesAreRefused(t *testing.T) {
 		t.Errorf("format 1 gave %+v, %v", m, err)
 	}
 	must(t, os.WriteFile(b.machines.Path(id), []byte(`{"version":3,"record":[]}`), 0o600))
-	_, err := b.Start(t.Context(), backend.Spec{ID: id})
+	err := b.Start(t.Context(), backend.Spec{ID: id})
 	wantError(t, err, action.Unsupported, "upgrade Cubicle")
 }

@@ -16,56 +16,53 @@ import (
 const bootPath = "/.cubicle/boot.sh"
 
 // Start boots the machine's container, which outlives this process.
-func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
+func (b *Backend) Start(ctx context.Context, spec backend.Spec) error {
 	s, m, c, err := b.reach(ctx, spec.ID, b.wake)
-	if err == nil && !c.State.Running && !c.State.Paused {
-		m, err = b.boot(ctx, s, m, spec)
+	if err != nil || c.State.Running || c.State.Paused {
+		return err
 	}
-	if err != nil {
-		return backend.Machine{ID: spec.ID}, err
-	}
-	return backend.Machine{ID: spec.ID, Running: true, Suspended: c.State.Paused, Isolation: m.Isolation}, nil
+	return b.boot(ctx, s, m, spec)
 }
 
-func (b *Backend) boot(ctx context.Context, s session, m machine, spec backend.Spec) (_ machine, err error) {
+func (b *Backend) boot(ctx context.Context, s session, m machine, spec backend.Spec) (err error) {
 	if m.HostName != backend.HostName(spec.Name) || m.Mounts != digest(spec.Mounts) || m.Filter != filter {
 		if m, err = b.reshape(ctx, s, m, spec); err != nil {
-			return m, err
+			return err
 		}
 	}
 	if err := b.installAgent(ctx, s, ""); err != nil {
-		return m, err
+		return err
 	}
 	can, err := s.info(ctx)
 	if err != nil {
-		return m, err
+		return err
 	}
 	// Podman's API lacks this call before version 5.1. The limits are then those of the container's making.
 	if err := s.Do(ctx, "POST /containers/"+m.Container+"/update", limits(spec, object{}, can), nil); backend.UnlessMissing(err) != nil {
-		return m, err
+		return err
 	}
 	err = s.Do(ctx, "PUT /containers/"+m.Container+"/archive?path=/", tarOf(map[string][]byte{
 		bootPath[1:]:     bootScript(spec, can),
 		"etc/machine-id": []byte(spec.MachineID() + "\n"),
 	}, 0o644), nil)
 	if err != nil {
-		return m, err
+		return err
 	}
 	c, err := s.inspect(ctx, m)
 	if err != nil {
-		return m, err
+		return err
 	}
 	m.Isolation = isolation(c, can)
 	if err := b.machines.Put(spec.ID, m); err != nil {
-		return m, err
+		return err
 	}
 	if err := s.Do(context.WithoutCancel(ctx), "POST /containers/"+m.Container+"/start", nil, nil); err != nil {
-		return m, action.Errorf(action.Failed, "the machine did not start: %s", action.AsError(err).Message).Then("run `cubicle doctor`")
+		return action.Errorf(action.Failed, "the machine did not start: %s", action.AsError(err).Message).Then("run `cubicle doctor`")
 	}
 	if err := s.checkFolders(ctx, m, spec.Mounts); err != nil {
-		return m, errors.Join(err, s.halt(context.WithoutCancel(ctx), m))
+		return errors.Join(err, s.halt(context.WithoutCancel(ctx), m))
 	}
-	return m, nil
+	return nil
 }
 
 // reshape moves a stopped machine's files into a container with another host name, other mounts or a newer filter.

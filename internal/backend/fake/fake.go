@@ -84,13 +84,11 @@ func (b *Backend) Create(_ context.Context, spec backend.Spec) error {
 }
 
 // Start implements [backend.Backend].
-func (b *Backend) Start(_ context.Context, spec backend.Spec) (status backend.Machine, err error) {
-	err = b.with(spec.ID, func(m *machine) {
+func (b *Backend) Start(_ context.Context, spec backend.Spec) error {
+	return b.with(spec.ID, func(m *machine) {
 		m.name = spec.Name
 		m.running = true
-		status = m.status(spec.ID)
 	})
-	return status, err
 }
 
 // Stop implements [backend.Backend].

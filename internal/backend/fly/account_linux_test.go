@@ -80,7 +80,7 @@ func TestWhatIsWrongWithAnAccountIsNamed(t *testing.T) {
 			image, err := b.Prepare(t.Context(), "headless", false, nil)
 			if spec := (backend.Spec{ID: "0123456789ab", Image: image, CPUs: 1, MemoryBytes: 64 << 30}); err == nil {
 				must(t, b.Create(t.Context(), spec))
-				_, err = b.Start(t.Context(), spec)
+				err = b.Start(t.Context(), spec)
 			}
 			refused(t, err, c.code, c.says)
 		})
@@ -108,12 +108,12 @@ func TestALateImageIsAwaitedAndAPrunedOneBuiltAgain(t *testing.T) {
 			return true
 		}
 	})
-	_, err = b.Start(t.Context(), spec)
+	err = b.Start(t.Context(), spec)
 	refused(t, err, action.Failed, "memory_mb")
 
 	imageLag = time.Millisecond
 	f.with(func() { clear(f.images) })
-	_, err = b.Start(t.Context(), spec)
+	err = b.Start(t.Context(), spec)
 	refused(t, err, action.NotFound, "launch a new computer")
 	second, err := b.Prepare(t.Context(), "headless", false, nil)
 	must(t, err)

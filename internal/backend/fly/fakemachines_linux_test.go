@@ -115,7 +115,7 @@ func (f *fake) boot(m *fakeMachine) (int, any) {
 			err = f.host.Destroy(ctx, m.ID)
 		}
 		if err = cmp.Or(err, os.WriteFile(filepath.Join(m.dir, path.Base(machineFile)), text, 0o644), f.host.Create(ctx, spec)); err == nil {
-			_, err = f.host.Start(ctx, spec)
+			err = f.host.Start(ctx, spec)
 		}
 		return err
 	})

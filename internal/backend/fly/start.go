@@ -41,31 +41,27 @@ func bootOf(spec backend.Spec) *wstls.Boot {
 }
 
 // Start attaches to the Machine if it runs. One that fails to boot is stopped, so that it costs nothing.
-func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
-	found := backend.Machine{ID: spec.ID}
+func (b *Backend) Start(ctx context.Context, spec backend.Spec) error {
 	if err := b.ApplyRestore(ctx, spec.ID); err != nil {
-		return found, err
+		return err
 	}
-	err := b.change(spec.ID, func(r *record, t *machineLock) (err error) {
+	return b.change(spec.ID, func(r *record, t *machineLock) error {
 		if r.Boot != nil {
 			m, err := b.get(ctx, r)
-			if err != nil {
+			if err != nil || m.State == "started" {
 				return err
-			}
-			if m.State == "started" {
-				found = r.running()
-				return nil
 			}
 		}
 		t.filesOnly = false
-		if err = b.boot(ctx, r, spec); err == nil {
-			found = r.running()
-		} else if err := b.powerOff(context.WithoutCancel(ctx), r); err != nil {
+		err := b.boot(ctx, r, spec)
+		if err == nil {
+			return nil
+		}
+		if err := b.powerOff(context.WithoutCancel(ctx), r); err != nil {
 			slog.Warn("a Fly Machine that did not boot was not stopped", "machine", r.Machine, "error", err)
 		}
 		return err
 	})
-	return found, err
 }
 
 func (b *Backend) boot(ctx context.Context, r *record, spec backend.Spec) error {

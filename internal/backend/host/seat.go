@@ -67,18 +67,15 @@ func refusal(said string, ended error) error {
 }
 
 // Start starts the seat, and waits until it has the desktop.
-func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
+func (b *Backend) Start(ctx context.Context, spec backend.Spec) error {
 	m, err := b.machine(spec.ID)
 	if err == nil {
 		_, err = b.records().Get(spec.ID)
 	}
-	if err == nil && !m.runs() {
-		err = b.spawn(ctx, m)
+	if err != nil || m.runs() {
+		return err
 	}
-	if err != nil {
-		return backend.Machine{}, err
-	}
-	return b.describe(m), nil
+	return b.spawn(ctx, m)
 }
 
 func (b *Backend) spawn(ctx context.Context, m machine) error {

@@ -80,7 +80,7 @@ func create(t testing.TB, b *Backend) backend.Spec {
 }
 
 func startError(t *testing.T, b *Backend, spec backend.Spec) error {
-	_, err := b.Start(t.Context(), spec)
+	err := b.Start(t.Context(), spec)
 	return err
 }
 
@@ -126,7 +126,8 @@ func confinement(t *testing.T, r rig) {
 	r.Kubectl(`{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: plain}, handler: runc}`, "apply", "--filename=-")
 	b := r.open(t, func(o *Options) { o.RuntimeClass = "plain" })
 	spec := create(t, b)
-	m, err := b.Start(t.Context(), spec)
+	must(t, b.Start(t.Context(), spec))
+	m, err := b.Status(t.Context(), spec.ID)
 	must(t, err)
 	if strings.Join(m.Isolation, ", ") != "Pod, RuntimeClass plain, network namespace, seccomp, memory limit, CPU limit" {
 		t.Errorf("the isolation is %q", m.Isolation)
@@ -153,7 +154,8 @@ func onTrust(t *testing.T, r rig) {
 
 	b = r.open(t, func(o *Options) { o.TrustPolicy = true })
 	spec := create(t, b)
-	m, err := b.Start(t.Context(), spec)
+	must(t, b.Start(t.Context(), spec))
+	m, err := b.Status(t.Context(), spec.ID)
 	must(t, err)
 	if slices.Contains(m.Isolation, "network namespace") || !slices.Contains(m.Isolation, "NetworkPolicy on trust") {
 		t.Errorf("the isolation is %q", m.Isolation)
@@ -259,7 +261,7 @@ func lostVolumes(t *testing.T, r rig) {
 func BenchmarkClusterLink(t *testing.B) {
 	b := newRig(t, "headless").open(t, nil)
 	spec := create(t, b)
-	_, err := b.Start(t.Context(), spec)
+	err := b.Start(t.Context(), spec)
 	must(t, err)
 	m, c, err := b.reach(spec.ID)
 	must(t, err)

@@ -13,14 +13,13 @@ import (
 )
 
 // Start gives the machine a Pod, in place of any that was evicted, and waits until that runs.
-func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
-	found := backend.Machine{ID: spec.ID}
+func (b *Backend) Start(ctx context.Context, spec backend.Spec) error {
 	m, c, err := b.reach(spec.ID)
 	if err != nil {
-		return found, err
+		return err
 	}
 	if err := b.ApplyRestore(ctx, spec.ID); err != nil {
-		return found, err
+		return err
 	}
 	m.placing.Lock()
 	defer m.placing.Unlock()
@@ -29,11 +28,10 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 		p, err = b.place(ctx, c, m, b.computerManifest(m, spec))
 	}
 	if err != nil {
-		return found, err
+		return err
 	}
 	b.outage.End()
-	found.Running, found.Isolation = true, p.isolation()
-	return found, b.records.Put(spec.ID, record{c.context, c.namespace, spec.Image, found.Isolation})
+	return b.records.Put(spec.ID, record{c.context, c.namespace, spec.Image, p.isolation()})
 }
 
 // place replaces whatever Pod the machine has. A computer and its helper Pod have one

@@ -206,7 +206,7 @@ func failedStartShowsTheConsole(t *testing.T, b *Backend) {
 	expect(t, b, spec, root, "rm /usr/bin/tini", "")
 	before := footprintOf(t, b, spec.ID)
 	must(t, b.Stop(t.Context(), spec.ID))
-	if _, err := b.Start(t.Context(), spec); !action.Is(err, action.Failed) || !strings.Contains(err.Error(), "/usr/bin/tini") {
+	if err := b.Start(t.Context(), spec); !action.Is(err, action.Failed) || !strings.Contains(err.Error(), "/usr/bin/tini") {
 		t.Errorf("got %v, want the missing program named", err)
 	}
 	before.checkGone(t)
@@ -246,7 +246,7 @@ func TestBadRequests(t *testing.T) {
 		t.Errorf("format 1 gave %+v, %v", d, err)
 	}
 	must(t, os.WriteFile(m.path(diskFile), []byte(`{"version":2}`), 0o600))
-	if _, err := b.Start(t.Context(), backend.Spec{ID: id}); !action.Is(err, action.Unsupported) {
+	if err := b.Start(t.Context(), backend.Spec{ID: id}); !action.Is(err, action.Unsupported) {
 		t.Errorf("a later format: %v", err)
 	}
 }

@@ -40,7 +40,7 @@ func standInDaemon(options, machine string) {
 	_ = json.Unmarshal([]byte(options), &opts)
 	_ = json.Unmarshal([]byte(machine), &spec)
 	b, _ := New(opts)
-	_, err := b.Start(context.Background(), spec)
+	err := b.Start(context.Background(), spec)
 	fmt.Println(err)
 	time.Sleep(time.Minute)
 }
@@ -111,7 +111,8 @@ func create(t *testing.T, b *Backend) backend.Spec {
 
 func start(t *testing.T, b *Backend, spec backend.Spec) backend.Machine {
 	t.Helper()
-	m, err := b.Start(t.Context(), spec)
+	must(t, b.Start(t.Context(), spec))
+	m, err := b.Status(t.Context(), spec.ID)
 	must(t, err)
 	return m
 }

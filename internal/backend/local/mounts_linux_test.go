@@ -41,7 +41,7 @@ func mountsSuitTheGuestsUser(t *testing.T, b *Backend) {
 	must(t, b.Stop(t.Context(), spec.ID))
 	must(t, os.RemoveAll(in))
 	must(t, os.Symlink(out, in))
-	if _, err := b.Start(t.Context(), spec); !action.Is(err, action.NotReady) {
+	if err := b.Start(t.Context(), spec); !action.Is(err, action.NotReady) {
 		t.Errorf("a folder that has become a link: %v", err)
 	}
 	must(t, b.DeleteVolume(t.Context(), "v"))

@@ -15,42 +15,38 @@ import (
 )
 
 // Start boots the machine under a holder, a process that outlives this one.
-func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
-	found := backend.Machine{ID: spec.ID}
-	err := b.whileRunning(ctx, spec.ID, func(m machine, r *run) (err error) {
-		if r == nil {
-			r, err = b.boot(ctx, m, spec)
+func (b *Backend) Start(ctx context.Context, spec backend.Spec) error {
+	return b.whileRunning(ctx, spec.ID, func(m machine, r *run) error {
+		if r != nil {
+			return nil
 		}
-		if err == nil {
-			found = m.running(r)
-		}
-		return err
+		return b.boot(ctx, m, spec)
 	})
-	return found, err
 }
-func (b *Backend) boot(ctx context.Context, m machine, spec backend.Spec) (*run, error) {
+
+func (b *Backend) boot(ctx context.Context, m machine, spec backend.Spec) error {
 	d, err := m.disk()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := b.canBoot(d); err != nil {
-		return nil, err
+		return err
 	}
 	if err := m.halt(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	if backend.Exists(m.path(savedDir)) {
 		if err := b.runPrivileged(ctx, "clearing a restore that was cut off", "run", "rm", "-rf", "--", m.path(savedDir)); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := b.prepareMounts(ctx, spec.Mounts, d.IDs); err != nil {
-		return nil, err
+		return err
 	}
 	// Listening first lets the agent's first attempt succeed. The old listener may hold dead connections.
 	b.hangUp(spec.ID)
 	if _, err := b.listen(m); err != nil {
-		return nil, err
+		return err
 	}
 	request := holdRequest{
 		Spec: spec, IDs: d.IDs, Dir: string(m), Base: b.base(d.Image, d.IDs),
@@ -61,17 +57,17 @@ func (b *Backend) boot(ctx context.Context, m machine, spec backend.Spec) (*run,
 	for _, scope := range scopeChoices() {
 		request.Scoped = scope != nil
 		if complaint, err = b.launchHolder(ctx, m, scope, request); err != nil {
-			return nil, err
+			return err
 		}
 		if run, err := m.booted(ctx); err != nil || run != nil {
-			return run, err
+			return err
 		}
 		if err := m.halt(ctx); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	b.hangUp(spec.ID)
-	return nil, action.Errorf(action.Failed, "the machine did not start: %s%s", complaint, m.consoleTail()).Then("run `cubicle doctor`")
+	return action.Errorf(action.Failed, "the machine did not start: %s%s", complaint, m.consoleTail()).Then("run `cubicle doctor`")
 }
 
 func (b *Backend) canBoot(d disk) error {

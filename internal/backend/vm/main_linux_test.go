@@ -81,7 +81,8 @@ func create(t *testing.T, b *Backend, name, snapshot string) backend.Spec {
 
 func start(t *testing.T, b *Backend, spec backend.Spec) backend.Machine {
 	t.Helper()
-	m, err := b.Start(t.Context(), spec)
+	must(t, b.Start(t.Context(), spec))
+	m, err := b.Status(t.Context(), spec.ID)
 	must(t, err)
 	return m
 }

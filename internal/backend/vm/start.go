@@ -21,10 +21,8 @@ import (
 )
 
 // Start goes on from the disk's memory if it has any, and boots it otherwise. A new disk first gets its template's state.
-func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
-	found := backend.Machine{ID: spec.ID}
-	err := b.withMachine(ctx, spec.ID, func(m *machine, record diskRecord) error {
-		defer func() { found = m.status() }()
+func (b *Backend) Start(ctx context.Context, spec backend.Spec) error {
+	return b.withMachine(ctx, spec.ID, func(m *machine, record diskRecord) error {
 		if m.status().Running {
 			return nil
 		}
@@ -47,7 +45,6 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 		}
 		return cmp.Or(atomicfile.WriteJSONUnsynced(m.path(runningFile), r), err)
 	})
-	return found, err
 }
 
 // bringUp gets a machine with no QEMU going, in the shape and with the identity of last, and returns the new run.

@@ -74,12 +74,11 @@ func (b *Backend) withLock(ctx context.Context, work func(last run) error) error
 }
 
 // Start returns once the Sandbox's user has logged on, and the operator's script has run.
-func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine, error) {
-	m := backend.Machine{ID: spec.ID}
+func (b *Backend) Start(ctx context.Context, spec backend.Spec) error {
 	if err := b.known(spec.ID); err != nil {
-		return m, err
+		return err
 	}
-	err := b.withLock(ctx, func(r run) (err error) {
+	return b.withLock(ctx, func(r run) error {
 		switch runs := r.Ready && r.alive(ctx); {
 		case runs && r.Machine != spec.ID:
 			return action.Errorf(action.LimitExceeded, "Windows runs one Sandbox at a time, and computer %s has it", r.Name).
@@ -94,10 +93,8 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) (backend.Machine
 				return err
 			}
 		}
-		m = r.status()
 		return nil
 	})
-	return m, err
 }
 
 func (b *Backend) boot(ctx context.Context, spec backend.Spec, r run) error {

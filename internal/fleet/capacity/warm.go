@@ -152,7 +152,7 @@ func (k *poolKeeper) warmUp(ctx context.Context, w store.Computer) error {
 	if err := k.Backends[w.Backend].Create(ctx, w.Spec); err != nil {
 		return err
 	}
-	if _, err := k.Backends[w.Backend].Start(ctx, w.Spec); err != nil {
+	if err := k.Backends[w.Backend].Start(ctx, w.Spec); err != nil {
 		return err
 	}
 	return k.Connect(ctx, w, func(session *link.Session) error {
