@@ -54,7 +54,7 @@ var (
 	// saysPending matches a reply that says that it does not have the whole effect yet.
 	saysPending = regexp.MustCompile(`(?i)still (changing|loading)|with the next call|not read in time|not responding`)
 	// saysCut matches one that left a part out for its size.
-	saysCut = regexp.MustCompile(`Left out|Kept from the last page|Toolbar buttons now`)
+	saysCut = regexp.MustCompile(`Left out|As on the last page|Toolbar buttons now`)
 	// saysChanging matches one that says that more is about to happen.
 	saysChanging = regexp.MustCompile(`(?i)still changing`)
 	// saysNothingChanged matches one that denies any change to an element.

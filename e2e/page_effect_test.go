@@ -119,6 +119,11 @@ func pageLabels(d desk) {
 		{"name": "Town", "value": "Oslo"}, {"name": "Budget", "value": "120"}]}`))
 	d.holds(`guest.value == "Zoë" && meal.checked && town.value == "Oslo" && budget.ariaValueNow == 120`)
 	d.refused("mismatch", "element", "action", "set_value", "name", "Budget", "value", 300)
+	d.do("browser", "action", "eval", "expression", "Object.assign(budget, {ariaValueMin: 0, ariaValueMax: 200}).id")
+	d.refused("invalid_argument", "fill", "fields", []testbed.Args{{"name": "Guest?", "value": "Ada"}, {"name": "Budget", "value": "300"}})
+	d.holds(`guest.value == "Zoë"`)
+	d.do("type", "name", "Guest?", "text", "!")
+	d.holds(`guest.value == "Zoë!"`)
 	if pictures := d.Must("look", testbed.Args{"selector": "#chart"}).Images; len(pictures) != 1 {
 		d.t.Errorf("a look at a canvas has %d pictures", len(pictures))
 	}
@@ -149,6 +154,29 @@ func pageTables(d desk) {
 	d.lacks(d.do("look", "window", "page"), `row = "17"`)
 	d.has(d.do("look", "selector", "#grid"), `row = "17"`)
 	d.has(d.do("look", "find", "17", "role", "row"), `row = "17"`)
+
+	// This grid numbers nothing, its rows differ in height, and many are equal.
+	d.showHTML("unnumbered", `<div id=pane style="height: 200px; overflow: auto"><table style="border-spacing: 0"><thead style="position: sticky; top: 0">
+		<tr><th>Id<th>City<input value=Li><th>Paid</thead><tbody id=rows></tbody></table></div><script>
+		const height = n => 24 + n % 3 * 12, place = n => n && place(n - 1) + height(n - 1), room = pixels => '<tr style="height: ' + pixels + 'px">'
+		const draw = () => {
+			const near = [...Array(150).keys()].filter(n => Math.abs(place(n) - pane.scrollTop - 100) < 200)
+			const row = n => room(height(n)) + "<td>" + (n >> 2) + "<td>Lima<td aria-checked=true><svg width=9 height=9></svg>"
+			rows.innerHTML = room(place(near[0])) + near.map(row).join("") + room(place(150) - place(near.at(-1) + 1))
+		}
+		pane.onscroll = draw
+		pane.style.overflowAnchor = "none"
+		draw()
+		</script>`)
+	d.has(d.do("look", "window", "page"), `textbox "City"? = "Li"`)
+	d.do("look", "show", "table", "save_to", "unnumbered.csv")
+	d.sh("(echo Id,City,Paid; for n in $(seq 0 149); do echo $((n / 4)),Lima,✓; done) | diff - unnumbered.csv")
+
+	// A table that only has room to spare is read as it stands.
+	d.showHTML("roomy", `<div style="height: 3000px"></div><table style="border-spacing: 0 20px"><tr><td rowspan=2>a<td>1<tr><td>2`+
+		strings.Repeat("<tr><td>b<td>3", 30)+`</table><div style="height: 3000px"></div>`)
+	d.has(d.do("look", "show", "table"), ": 32 rows\n| a | 1 |\n|  | 2 |\n| b | 3 |")
+	d.holds("scrollY == 0")
 
 	rows := strings.Repeat("<tr><td><td>1<td><td>open<td>", 11) + "<tr><td><td>2<td><td>open<td>May"
 	d.showHTML("constant", "<table><tr><th><th>Id<th>Note<th>State<th>Due"+rows+"</table>")

@@ -63,6 +63,13 @@ func (h handle) Do(ctx context.Context, op desktop.Op, text string) error {
 		}
 		return action.Errorf(action.Invalid, "the field does not take %s: %s", action.Quote(action.Shorten(text, 60)), reason).
 			Then("give a value of that kind; a date is YYYY-MM-DD, and a time HH:MM")
+	case desktop.CheckNumber:
+		var ends [2]float64
+		if err := h.run(ctx, &ends, "sliderEnds"); err != nil {
+			return err
+		}
+		number, _ := strconv.ParseFloat(text, 64) // The caller has written it.
+		return desktop.CheckRange(number, ends[0], ends[1])
 	case desktop.Insert:
 		return h.insert(ctx, text)
 	case desktop.Select:

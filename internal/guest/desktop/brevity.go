@@ -183,7 +183,7 @@ func (c *comparison) foldNavigation() {
 	}
 	endRun()
 	if names := append(c.fold(repeated), footer...); len(names) > 0 {
-		c.tell("Kept from the last page: " + strings.Join(names, ", ") + ".")
+		c.tell("As on the last page (new refs): " + strings.Join(names, ", ") + ".")
 	}
 }
 

@@ -77,13 +77,19 @@ func differences(was, now *item) (ways []string) {
 	if now.isWindow() {
 		return ways
 	}
-	// Focus has a line of its own, and so has whatever covers things.
+	// Focus has a line of its own, and so has whatever covers things. A guess comes and goes with the name.
 	only := func(a, b []string) string {
-		return strings.Join(slices.DeleteFunc(slices.Clone(a), func(s string) bool { return s == "focused" || s == "covered" || slices.Contains(b, s) }), " and ")
+		isTold := func(s string) bool {
+			return s == "focused" || s == "covered" || s == action.NameGuessed || slices.Contains(b, s)
+		}
+		return strings.Join(slices.DeleteFunc(slices.Clone(a), isTold), " and ")
 	}
-	if lost := only(was.States, now.States); lost != "" {
+	switch lost, gained := only(was.States, now.States), only(now.States, was.States); {
+	case lost != "":
 		ways = append(ways, "was "+lost)
-	} else if gained := only(now.States, was.States); gained != "" {
+	case gained == "collapsed":
+		ways = append(ways, "had nothing to expand")
+	case gained != "":
 		ways = append(ways, "was not "+gained)
 	}
 	return ways

@@ -236,8 +236,7 @@ func (t *turn) checkBlank(f action.FillField, window string) (blank, error) {
 		}
 		return b, err
 	case it.Role == "slider" || it.Role == "spinbutton" && f.Value != "":
-		_, err := parseNumber(it, f.Value)
-		return b, err
+		return b, t.checkNumber(it, f.Value)
 	case it.Role == "list" || it.Role == "combobox" && (!it.is(Editable) || it.is(InPage) && it.is(Expandable)):
 		b.action = "select"
 		return b, t.checkOption(it, f.Value)

@@ -144,6 +144,9 @@ func (d *Desktop) byName(ctx context.Context, v *view, t action.Target) (*item, 
 	}
 	items := v.under(root)
 	found := v.likeliest(items, t.Name, t.Role)
+	if bare, isMarked := strings.CutSuffix(t.Name, "?"); len(found) == 0 && isMarked && bare != "" { // As a line shows a guessed name.
+		found = v.likeliest(keep(items, func(it *item) bool { return it.Has(action.NameGuessed) }), bare, t.Role)
+	}
 	if active := v.active(); root == nil && active != nil {
 		root = active.item
 	}

@@ -169,7 +169,7 @@ func (lay layout) labelOf(it *item) string {
 		return ""
 	}
 	// What happens to stand near an editor is seldom about it.
-	if it.node.Bounds.Dy() > tallestLine && name != before && !strings.HasSuffix(name, ":") {
+	if it.node.Bounds.Dy() > tallestLine && (name != before || around.own+around.above == "") && !strings.HasSuffix(name, ":") {
 		return ""
 	}
 	return name

@@ -200,6 +200,8 @@ const (
 	Reveal
 	// Conceal has a page's field read as a password from now on.
 	Conceal
+	// CheckNumber changes nothing, and fails if the number in the text is outside the control's range.
+	CheckNumber
 )
 
 // Handle reaches the live object behind a node.

@@ -89,7 +89,9 @@ func (lay layout) onlyWraps(it *item) bool {
 		}
 		names = append(names, inner.Name)
 	}
-	isTelling := func(state string) bool { return state != action.NameGuessed && state != "focused" && state != "covered" }
+	isTelling := func(state string) bool {
+		return state != action.NameGuessed && state != "focused" && state != "covered"
+	}
 	if it.Value != "" || slices.ContainsFunc(it.States, isTelling) {
 		return false
 	}

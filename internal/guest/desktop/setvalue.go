@@ -100,6 +100,27 @@ func parseNumber(it *item, value string) (float64, error) {
 	return number, nil
 }
 
+// CheckRange refuses a number outside a control's range. A control whose ends are equal has none.
+func CheckRange(number, low, high float64) error {
+	if low < high && (number < low || number > high) {
+		return action.Errorf(action.Invalid, "%v is outside the control's range", number).Then("give a value from %v to %v", low, high)
+	}
+	return nil
+}
+
+// checkNumber refuses what a slider or a spin button would, before anything is written.
+func (t *turn) checkNumber(it *item, value string) error {
+	number, err := parseNumber(it, value)
+	if err != nil {
+		return err
+	}
+	err = it.node.Handle.Do(t.ctx, CheckNumber, strconv.FormatFloat(number, 'f', -1, 64))
+	if action.Is(err, action.Invalid) {
+		return err
+	}
+	return nil // The write itself meets any other error.
+}
+
 func (t *turn) setNumber(it *item, value string) error {
 	want, err := parseNumber(it, value)
 	if err != nil {

@@ -141,7 +141,7 @@ func (t *turn) report(ctx context.Context, done *performed, budget int) error {
 	}
 	e := diff(t.before, t.latest, budget)
 	news := t.Pages.News(true)
-	e.Events = slices.Concat(e.Events, t.latest.lateWindows(), news)
+	e.Events = slices.Concat(news, e.Events, t.latest.lateWindows())
 	e.Unsettled, e.Pending = !settled, t.pending
 	if result, namesTab := t.reply.Result.(*action.BrowserResult); namesTab || len(news) > 0 {
 		namePageOnce(e, t.latest, result)

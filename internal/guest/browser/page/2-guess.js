@@ -50,6 +50,7 @@ function guessName(el) {
     (part) => tidy(TOOLTIPS.map((name) => part.getAttribute(name)).find(Boolean)),
     (part) => (part === el && !el.querySelector("style") ? tidy(el.textContent).slice(0, 60) : ""),
     (part) => (part === el ? wordsOf(el.id || el.getAttribute("data-action") || el.getAttribute("name")) : ""),
+    (part) => (part === el ? tidy(el.getAttribute("data-color") ?? el.getAttribute("data-value")).slice(0, 60) : ""),
     (part) => wordsOf(part.getAttribute("data-icon") ?? part.getAttribute("data-testid")),
     (part) => [...part.classList].map((name) => wordsOf(ICON_CLASS.exec(name)?.[1])).find(Boolean),
     (part) => fileWords(part.getAttribute("src") ?? part.getAttribute("href") ?? part.getAttribute("xlink:href")),

@@ -323,6 +323,10 @@ class Outliner {
       name = role === "menu" ? firstLine(el) : guessName(el);
       if (name) states.push("name guessed");
     }
+    if (!name && el.matches("input, select")) {
+      name = filteredColumn(el);
+      if (name) states.push("name guessed");
+    }
     if (!value && NAMED_BY_CONTENT.has(role)) value = unsaidText(el, name);
     if (role === "shape") {
       const style = getComputedStyle(el);
@@ -330,8 +334,8 @@ class Outliner {
     }
     if (role === "clickable" && isDraggable(el, getComputedStyle(el))) states.push("draggable");
     if (role === "clickable" && listens(el, "drop")) states.push("drop zone");
-    if (role === "table" && rowCount(el) > 1) states.push(`${rowCount(el)} rows`);
-    if (role === "table" && isVirtual(el)) states.push("virtual");
+    if (role === "table") states.push(...sizeStates(el));
+    if (role === "clickable" && place.minor && repeatsResizer(el)) states.push("minor");
     // A card that can be clicked as a whole is not named by all that it holds.
     const isCard = NAMED_BY_CONTENT.has(role) && role !== "heading" && name.length > 160;
     const onlyALink = role === "heading" && tidy(el.querySelector("a[href]")?.textContent) === name;

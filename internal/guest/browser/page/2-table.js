@@ -1,6 +1,7 @@
 // Reads tables and grids as rows.
 
 const CELL = "td, th, [role=gridcell], [role=cell], [role=columnheader], [role=rowheader]";
+const COLUMN_HEADER = "thead th, th[scope=col], [role=columnheader]";
 const ROW = "tr, [role=row]";
 const TABLE = "table, [role=grid], [role=table], [role=treegrid]";
 
@@ -16,7 +17,32 @@ function cellText(cell) {
   const values = [...cell.querySelectorAll("input:not([type=hidden]), select, textarea")].map((field) =>
     field.matches(":is([type=checkbox], [type=radio]):checked") ? "✓" : currentValue(field, roleOf(field)),
   );
-  return tidy([contentOf(cell), ...values].join(" "));
+  const words = tidy(contentOf(cell));
+  // A field in a header is its column's filter.
+  if (words && cell.matches(COLUMN_HEADER)) return words;
+  return tidy([words, ...values].join(" ")) || iconText(cell);
+}
+
+/** The title of the column in whose header a field stands, or "". @param {Element} field */
+function filteredColumn(field) {
+  const header = field.closest(COLUMN_HEADER);
+  return header ? tidy(contentOf(header)) : "";
+}
+
+/** Whether an element is the copy, in a row of data, of the thin handle that widens a column. @param {Element} el */
+function repeatsResizer(el) {
+  const row = el.closest(ROW);
+  if (!row || el.firstChild || row.querySelector(COLUMN_HEADER)) return false;
+  const { width, height } = el.getBoundingClientRect();
+  return width <= 10 && height >= row.clientHeight * 0.9;
+}
+
+/** What a cell that has no words says by a tick or a tooltip. @param {Element} cell */
+function iconText(cell) {
+  if (!cell.firstElementChild) return "";
+  if (cell.ariaChecked === "true" || cell.querySelector("[aria-checked=true]")) return "✓";
+  const titled = [...cell.querySelectorAll("[title], svg > title")];
+  return tidy(titled.map((icon) => icon.getAttribute("title") ?? icon.textContent).join(" "));
 }
 
 /** @param {Element} cell */
@@ -33,23 +59,38 @@ function rowText(row) {
 /** How many rows a table has, with its headers, or 0 if it does not know. @param {Element} table */
 function rowCount(table) {
   if (table.ariaRowCount) return Math.max(Number(table.ariaRowCount) || 0, 0);
-  return table instanceof HTMLTableElement ? table.rows.length : table.querySelectorAll(ROW).length;
+  return drawnRowCount(table);
 }
 
-/** Whether a table says that it has far more rows than are in the page. @param {Element} table */
-const isVirtual = (table) => Number(table.ariaRowCount) > 2 * table.querySelectorAll(ROW).length;
+/** @param {Element} table */
+const drawnRowCount = (table) =>
+  table instanceof HTMLTableElement ? table.rows.length : table.querySelectorAll(ROW).length;
+
+/** What a table's line says of its size. @param {Element} table */
+function sizeStates(table) {
+  const hollow = table.ariaRowCount ? null : hollowOf(table);
+  // A little room may be a caption's, or that of a few more rows.
+  if (hollow) return hollow.spare > hollow.room.scrollHeight / 2 ? ["more rows as it scrolls", "virtual"] : [];
+  const count = rowCount(table);
+  return [...(count > 1 ? [`${count} rows`] : []), ...(count > 2 * drawnRowCount(table) ? ["virtual"] : [])];
+}
+
+/** A table's own rows that are drawn. @param {Element} table */
+const rowsOf = (table) =>
+  [...table.querySelectorAll(ROW)].filter(
+    (row) =>
+      table.contains(row.parentElement) && row.parentElement?.closest("td") === table.closest("td") && hasHeight(row),
+  );
+
+/** A grid may keep a flat copy of its header, to size its columns by. @param {Element} row */
+const hasHeight = (row) =>
+  row.getClientRects().length > 0 && [row, ...row.children].some((part) => part.getBoundingClientRect().height > 0);
 
 /**
- * Adds the rows that are in the page now to a sheet, by their numbers. A virtual grid may draw a row in several parts.
- * @param {Element} table @param {Map<number, string[]>} sheet
+ * Adds rows to a sheet, by their numbers. A virtual grid may draw a row in several parts.
+ * @param {Element[]} rows @param {Map<number, string[]>} sheet
  */
-function gatherRows(table, sheet) {
-  const rows = [...table.querySelectorAll(ROW)].filter(
-    (row) =>
-      table.contains(row.parentElement) &&
-      row.parentElement?.closest("td") === table.closest("td") &&
-      row.getClientRects().length > 0,
-  );
+function gatherRows(rows, sheet) {
   /** For each column, how many more rows a cell from above covers. @type {number[]} */
   let covered = [];
   rows.forEach((row, position) => {
@@ -96,9 +137,12 @@ const tableReadings = new Map();
 async function* readRows(table) {
   /** @type {Map<number, string[]>} */
   const sheet = new Map();
-  gatherRows(table, sheet);
-  const width = Math.max(0, ...[...sheet.values()].slice(0, 100).map((texts) => Object.keys(texts).length));
   const numbered = table.querySelector("[aria-rowindex]") !== null;
+  const hollow = numbered ? null : hollowOf(table);
+  const placed = hollow && (yield* readByPlace(table, hollow));
+  if (placed) return placed;
+  gatherRows(rowsOf(table), sheet);
+  const width = Math.max(0, ...[...sheet.values()].slice(0, 100).map((texts) => Object.keys(texts).length));
   const down =
     numbered && (sheet.size < rowCount(table) || table.ariaRowCount === "-1") ? scrollerOf(table, "Height") : null;
   const across = numbered && width < Number(table.ariaColCount) ? scrollerOf(table, "Width") : null;
@@ -107,7 +151,7 @@ async function* readRows(table) {
     for (let x = 0; (down || across) && x < (across?.scrollWidth ?? 1); x += (across?.clientWidth ?? 2) * 0.9 + 1) {
       across?.scrollTo({ left: x, behavior: "instant" });
       if (down) yield* readDown(table, down, sheet);
-      else gatherRows(await rowsDrawn(table, null), sheet);
+      else gatherRows(rowsOf(await rowsDrawn(table, null)), sheet);
     }
   } finally {
     down?.scrollTo({ top, behavior: "instant" });
@@ -127,7 +171,7 @@ async function* readDown(table, scroller, sheet) {
   for (let y = 0; ; ) {
     scroller.scrollTo({ top: y, behavior: "instant" });
     const known = sheet.size;
-    gatherRows(await rowsDrawn(table, scroller), sheet);
+    gatherRows(rowsOf(await rowsDrawn(table, scroller)), sheet);
     // A header that sticks can pass for a row above the view, so the rows' own numbers count too.
     const skipped = [...sheet.keys()].slice(known).some((number) => number > 1 && !sheet.has(number - 1));
     const { above, below } = reachOf(table, scroller);
@@ -144,9 +188,13 @@ async function* readDown(table, scroller, sheet) {
   }
 }
 
+/** @param {Element | null} scroller @returns {Box} */
+const viewOf = (scroller) =>
+  scroller && scroller !== document.scrollingElement ? scroller.getBoundingClientRect() : viewport();
+
 /** How far above and below the top of its view a grid has drawn rows, and how high that view is. @param {Element} table @param {Element | null} scroller */
 function reachOf(table, scroller) {
-  const view = scroller && scroller !== document.scrollingElement ? scroller.getBoundingClientRect() : viewport();
+  const view = viewOf(scroller);
   const rows = [...(scroller && table.contains(scroller) ? scroller : table).querySelectorAll(ROW)];
   const boxes = rows
     .filter((row) => row.querySelector(CELL))

@@ -70,6 +70,16 @@ function setValue(id, value) {
   return "";
 }
 
+/** A slider's least and greatest value, or two zeros if it does not say. @param {number} id */
+function sliderEnds(id) {
+  const el = elementOf(id);
+  if (el instanceof HTMLInputElement)
+    return el.type === "range" ? [Number(el.min || 0), Number(el.max || 100)] : [0, 0];
+  // A slider that shows another number than its own is set by the one that it shows.
+  const isPlain = el.ariaValueMin && el.ariaValueMax && !el.ariaValueText;
+  return isPlain ? [Number(el.ariaValueMin), Number(el.ariaValueMax)] : [0, 0];
+}
+
 /** @param {number} id */
 function choose(id) {
   const option = elementOf(id);

@@ -81,6 +81,7 @@ Object.assign(globalThis, {
     drawn,
     scrollPage,
     setValue,
+    sliderEnds,
     fieldContents,
     selectCharacters,
     insertInto,

@@ -106,6 +106,9 @@ func (h handle) Do(ctx context.Context, op desktop.Op, text string) error {
 			return h.setNumber(ctx, number)
 		}
 		return succeeded(h.call(ctx, "EditableText.SetTextContents", text))
+	case desktop.CheckNumber:
+		number, _ := strconv.ParseFloat(text, 64) // The caller has written it.
+		return h.checkRange(ctx, number)
 	case desktop.Insert:
 		return h.insert(ctx, text)
 	case desktop.Activate:
@@ -131,10 +134,13 @@ func succeeded(call *dbus.Call) error {
 	return explain(err)
 }
 
+func (h handle) checkRange(ctx context.Context, number float64) error {
+	return desktop.CheckRange(number, await[float64](h.get(ctx, "Value", "MinimumValue")), await[float64](h.get(ctx, "Value", "MaximumValue")))
+}
+
 func (h handle) setNumber(ctx context.Context, number float64) error {
-	low, high := await[float64](h.get(ctx, "Value", "MinimumValue")), await[float64](h.get(ctx, "Value", "MaximumValue"))
-	if low < high && (number < low || number > high) {
-		return action.Errorf(action.Invalid, "%v is outside the control's range", number).Then("give a value from %v to %v", low, high)
+	if err := h.checkRange(ctx, number); err != nil {
+		return err
 	}
 	_, err := result[any](h.set(ctx, "Value", "CurrentValue", number))
 	return explain(err)

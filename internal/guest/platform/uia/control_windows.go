@@ -165,6 +165,9 @@ func (c control) Do(op desktop.Op, text string) error {
 	switch {
 	case op == desktop.SetValue && role == "slider":
 		return c.slide(text)
+	case op == desktop.CheckNumber && role == "slider":
+		number, _ := strconv.ParseFloat(text, 64) // The caller has written it.
+		return c.checkRange(number)
 	case op == desktop.SetValue && edits:
 		c.ask(emSetSel, 0, ^uintptr(0))
 		fallthrough
@@ -188,12 +191,16 @@ func (c control) Do(op desktop.Op, text string) error {
 	return desktop.ErrCannot
 }
 
+func (c control) checkRange(number float64) error {
+	return desktop.CheckRange(number, float64(c.ask(tbmGetRangeMin, 0, 0)), float64(c.ask(tbmGetRangeMax, 0, 0)))
+}
+
 func (c control) slide(text string) error {
 	number, err := strconv.ParseFloat(text, 64)
 	if err != nil {
 		return desktop.ErrCannot
 	}
-	if err := inRange(number, float64(c.ask(tbmGetRangeMin, 0, 0)), float64(c.ask(tbmGetRangeMax, 0, 0))); err != nil {
+	if err := c.checkRange(number); err != nil {
 		return err
 	}
 	c.ask(tbmSetPos, 1, uintptr(int(number)))

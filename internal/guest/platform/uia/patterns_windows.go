@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"unsafe"
 
-	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 	"github.com/cubicle-computer/cubicle/internal/guest/platform/winapi"
 )
@@ -75,6 +74,9 @@ func (e *element) Do(op desktop.Op, text string) error {
 		return e.use(expandPattern, collapse)
 	case desktop.Select:
 		return e.use(selectionPattern, mainMethod)
+	case desktop.CheckNumber:
+		number, _ := strconv.ParseFloat(text, 64) // The caller has written it.
+		return e.checkRange(number)
 	case desktop.Focus:
 		return e.object.call(elementSetFocus)
 	}
@@ -89,7 +91,7 @@ func (e *element) setValue(text string) error {
 	if err != nil || !e.properties.is(hasRange) {
 		return e.use(valuePattern, mainMethod, s)
 	}
-	if err := inRange(number, get[float64](e.properties, rangeMinimum), get[float64](e.properties, rangeMaximum)); err != nil {
+	if err := e.checkRange(number); err != nil {
 		return err
 	}
 	// Only on amd64 does Go put a call's arguments into the floating-point registers too.
@@ -99,9 +101,6 @@ func (e *element) setValue(text string) error {
 	return e.use(legacyPattern, legacySetValue, s)
 }
 
-func inRange(number, low, high float64) error {
-	if low < high && (number < low || number > high) {
-		return action.Errorf(action.Invalid, "%v is outside the control's range", number).Then("give a value from %v to %v", low, high)
-	}
-	return nil
+func (e *element) checkRange(number float64) error {
+	return desktop.CheckRange(number, get[float64](e.properties, rangeMinimum), get[float64](e.properties, rangeMaximum))
 }
