@@ -133,6 +133,9 @@ func (s *step) strayOnDesktop() (string, bool) {
 	for _, other := range s.later.outline {
 		old := was[other.ref]
 		if other.role == now.role && old != nil && marked(other) && !marked(old) && !marked(now) {
+			if other.name != "" && other.name == now.name {
+				return "", false // Thunar marks the first of two entries for one place, whichever is pressed.
+			}
 			return fmt.Sprintf("it marked %s instead", other), true
 		}
 	}

@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -36,6 +37,7 @@ func TestAiming(t *testing.T) {
 		}
 	})
 	d.run("in a file dialog and its menus", choosingFiles)
+	d.run("in a sidebar that has one place twice", twinPlaces)
 	d.run("in a scrolled pane of Qt", qtScrolledAway)
 	d.run("near the end of a long text", longTextSearch)
 	d.run("just after a restore", clickAfterRestore)
@@ -128,6 +130,17 @@ func browserInterface(d desk) {
 	if box := d.sh("until grep -aq %%EOF page.pdf; do sleep 0.05; done; grep -a MediaBox page.pdf"); !regexp.MustCompile(`0 0 (792|84\d)`).MatchString(box) {
 		d.t.Fatalf("the pages are not in landscape: %s", box)
 	}
+}
+
+// twinPlaces bookmarks the home, which Thunar's sidebar then has twice.
+func twinPlaces(d desk) {
+	d.sh("mkdir -p ~/.config/gtk-3.0; echo file://$HOME > ~/.config/gtk-3.0/bookmarks; echo file:///tmp >> ~/.config/gtk-3.0/bookmarks")
+	defer d.sh("rm ~/.config/gtk-3.0/bookmarks")
+	d.do("open", "target", "/usr")
+	_, second, _ := strings.Cut(d.do("look", "find", "agent", "role", "cell"), `cell "agent"`)
+	d.do("click", "ref", d.ref(second, `cell "agent"`))
+	d.sh("xdotool search --name '^agent - Thunar'")
+	d.do("key", "keys", "ctrl+w")
 }
 
 func choosingFiles(d desk) {

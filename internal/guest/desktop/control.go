@@ -128,7 +128,10 @@ func (t *turn) expectSelection(it *item) {
 			if other.Role != it.Role || !other.is(Selected) || was == nil || was.is(Selected) {
 				continue
 			}
-			if other.node.Bounds.Min.Y != now.node.Bounds.Min.Y {
+			// A sidebar that has one place twice marks the first. A click that misses lands on a neighbour.
+			apart := other.node.Bounds.Min.Y - now.node.Bounds.Min.Y
+			isTwin := other.Name == now.Name && other.Value == now.Value && max(apart, -apart) >= 2*now.node.Bounds.Dy()
+			if apart != 0 && !isTwin {
 				return action.Errorf(action.Failed, "the click on %s selected %s instead", it.Label(), other.Label()).
 					Then("take a screenshot, and click by x and y")
 			}

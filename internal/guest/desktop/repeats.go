@@ -26,7 +26,7 @@ func (lay layout) isRepeat(it *item) bool {
 	case it.Role == "text" || it.Role == "image":
 		return it.Value == "" && (it.repeatsParent() || lay.namesNext(it))
 	case it.Role == "combobox": // GTK's arrow, beside the field of a combo box that takes any text.
-		return it.parent.Role == "combobox" && it.Name == "" && it.Value == "" && len(it.States) == 0 && next.parent != it
+		return it.parent.Role == "combobox" && it.Name == "" && it.Value == "" && next.parent != it
 	case it.Role == "window": // One of Qt's panes, named as its group.
 		return sameName(it.Name, it.parent.Name) && next.parent != it
 	case it.Role == "group":

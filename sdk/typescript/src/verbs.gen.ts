@@ -13,7 +13,7 @@ export class ComputerVerbs {
 
   /**
    * See the desktop. Gives an outline of windows and controls, in lines like [e12] button "Save"; other tools take
-   * those refs. A name with no role has the one before it, and ? marks a guessed name. Prefer it to a screenshot.
+   * those refs. On a line, a role holds until the next. A ? after a name marks a guess. Prefer it to a screenshot.
    * show=text gives full text, ocr reads pixels into words with refs, menus lists a window's menus and shortcuts,
    * pixel gives the colour at x,y, table all rows of a table or sheet.
    */
