@@ -8,8 +8,8 @@ func TestEffectsSayEachThingOnceAndPlaceACanvas(t *testing.T) {
 	for want, effect := range map[string]Effect{
 		"Focus: [e1] textbox":                           {Focus: &field},
 		"Changed: [e1] textbox (focused); was disabled": {Focus: &field, Changed: []Delta{{Element: field, Was: []string{"was disabled"}}}},
-		"New:\n[e1] textbox (focused)":                {Focus: &field, Added: []Element{field}},
-		"New:\n[e2] canvas 700x450 at 8,150":          {Added: []Element{{Ref: "e2", Role: "canvas", Bounds: place}}},
+		"New:\n[e1] textbox (focused)":                  {Focus: &field, Added: []Element{field}},
+		"New:\n[e2] canvas 700x450 at 8,150":            {Added: []Element{{Ref: "e2", Role: "canvas", Bounds: place}}},
 	} {
 		if got := effect.Text(); got != want {
 			t.Errorf("got  %q\nwant %q", got, want)
