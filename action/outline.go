@@ -82,7 +82,7 @@ func (e Element) kind() string {
 }
 
 func (e Element) isBrief() bool {
-	isRow := e.Role == "row" || strings.Contains(e.Value, " | ")
+	isRow := e.Role == "row" || strings.Contains(e.Name+e.Value, " | ")
 	return e.Name != "" && len(e.title())+len(e.Value) <= briefText && !isRow && e.Role != "window" && !e.isDrawing()
 }
 

@@ -22,6 +22,9 @@ func TestNeighboursShareALine(t *testing.T) {
 		{Ref: "e7", Role: "cell", Name: "a.txt", Value: "1 KB | Text"},
 		{Ref: "e8", Role: "cell", Name: "b.txt", Value: "2 KB | Text"},
 		{Ref: "e9", Role: "cell", Name: "c.txt", Value: "3 KB | Text"},
+		{Ref: "e15", Role: "text", Name: "Ada | 1"},
+		{Ref: "e16", Role: "text", Name: "Bob | 2"},
+		{Ref: "e17", Role: "text", Name: "Cy | 3"},
 		{Ref: "e10", Role: "button", Name: "Cancel"},
 		{Ref: "e11", Role: "button", Name: "Save"},
 		{Ref: "e12", Role: "cell", Name: "A1", Value: "Bolts"},
@@ -35,6 +38,9 @@ func TestNeighboursShareALine(t *testing.T) {
 [e7] cell "a.txt" = "1 KB | Text"
 [e8] cell "b.txt" = "2 KB | Text"
 [e9] cell "c.txt" = "3 KB | Text"
+[e15] text "Ada | 1"
+[e16] text "Bob | 2"
+[e17] text "Cy | 3"
 [e10] button "Cancel"
 [e11] button "Save"
 [e12] cell "A1" = "Bolts", [e13] "B1" = "12"

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"math"
 	"net/url"
 	"strconv"
 	"time"
@@ -64,8 +65,8 @@ func (h handle) Do(ctx context.Context, op desktop.Op, text string) error {
 		return action.Errorf(action.Invalid, "the field does not take %s: %s", action.Quote(action.Shorten(text, 60)), reason).
 			Then("give a value of that kind; a date is YYYY-MM-DD, and a time HH:MM")
 	case desktop.CheckNumber:
-		var ends [2]float64
-		if err := h.run(ctx, &ends, "sliderEnds"); err != nil {
+		ends := [2]float64{math.Inf(-1), math.Inf(1)} // A null leaves an end as it is.
+		if err := h.run(ctx, &ends, "rangeEnds"); err != nil {
 			return err
 		}
 		number, _ := strconv.ParseFloat(text, 64) // The caller has written it.

@@ -42,6 +42,8 @@ type Activity struct {
 type beat struct {
 	// at is the time of the latest change, and counted of the latest that began a drawing.
 	at, counted time.Time
+	// learned is when it last became ambient.
+	learned time.Time
 	// unprovoked counts the changes in a row since the last input had had its time.
 	unprovoked int
 	// grace is how long an ambient beat stays so after its latest change. It is zero for any other.
@@ -66,6 +68,9 @@ func (b *beat) hit(now, input time.Time) bool {
 	b.counted = now
 	switch {
 	case b.unprovoked >= 4:
+		if !ambient {
+			b.learned = now
+		}
 		b.grace = min(max(150*time.Millisecond, gap*5/2), slowestBeat)
 	case !ambient:
 		b.grace = 0
@@ -252,13 +257,13 @@ func (a *Activity) playing() bool {
 	return count > mostTiles
 }
 
-// drawnSince returns the tiles that were drawn after a time.
+// drawnSince returns the tiles that were drawn after a time. One that has become ambient only since then counts: its animation is news.
 func (a *Activity) drawnSince(since time.Time, withAmbient bool) (tiles []image.Rectangle) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	now := time.Now()
 	for tile, b := range a.tiles {
-		ambient := b.ambient(now)
+		ambient := b.ambient(now) && b.learned.Before(since)
 		if b.at.After(since) && (withAmbient || !ambient && !slices.ContainsFunc(a.panels, areaOf(tile).In)) {
 			tiles = append(tiles, areaOf(tile))
 		}

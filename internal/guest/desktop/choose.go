@@ -72,7 +72,7 @@ func (t *turn) choose(list *item, name string) error {
 		return err
 	}
 	// A closed menu may be filled only when it opens, and a page's own list is often drawn elsewhere.
-	listed := slices.ContainsFunc(options, isOption) && (list.Role != "menu" || list.is(InPage))
+	listed := holdsOptions(list, options) && (list.Role != "menu" || list.is(InPage))
 	if !listed && t.opensList(list) {
 		return t.chooseFromDropDown(list, name)
 	}
@@ -96,18 +96,24 @@ func (t *turn) choose(list *item, name string) error {
 		t.expect(list, "show "+action.Quote(option.Name), func(now *item) bool { return now.Value != list.Value || showsChoice(now, option) })
 	}
 	switch {
-	case option.is(InPage) && option.Role == "option":
-		return t.pick(option)
-	case list.Role == "combobox" && option.area.Empty():
+	case list.Role == "combobox" && option.area.Empty() && !(list.is(InPage) && t.latest.isOpen(list)):
 		if err := t.ask(option, Select, ""); !errors.Is(err, ErrCannot) {
 			return err
 		}
 		return t.chooseFromDropDown(list, name)
+	case option.is(InPage) && option.Role == "option":
+		return t.pick(option)
 	}
 	if list.Role != "combobox" {
 		t.expectSelection(option)
 	}
 	return t.clickOn(option)
+}
+
+// holdsOptions reports whether a list's options are among its parts. Those that a page's closed drop-down shows are only what is chosen.
+func holdsOptions(list *item, parts []*item) bool {
+	isClosed := list.Role == "combobox" && list.is(InPage) && list.is(Expandable) && !list.is(Expanded)
+	return slices.ContainsFunc(parts, func(it *item) bool { return isOption(it) && (!isClosed || it.is(Hidden)) })
 }
 
 func showsChoice(list, option *item) bool {

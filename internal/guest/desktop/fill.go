@@ -253,7 +253,7 @@ func (t *turn) checkOption(list *item, name string) error {
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(all, isOption) || list.isField() {
+	if !holdsOptions(list, all) || list.isField() {
 		return nil
 	}
 	if _, refusal := oneOption(list, name, optionsNamed(all, name), all); refusal != nil {

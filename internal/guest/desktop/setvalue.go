@@ -127,6 +127,11 @@ func (t *turn) setNumber(it *item, value string) error {
 		return err
 	}
 	value = strconv.FormatFloat(want, 'f', -1, 64)
+	if it.is(InPage) { // A page takes any number, and corrects it only when the field is left.
+		if err := t.checkNumber(it, value); err != nil {
+			return err
+		}
+	}
 	err = t.ask(it, SetValue, value)
 	if errors.Is(err, ErrCannot) && it.isField() {
 		return t.retype(it, value)
@@ -136,6 +141,12 @@ func (t *turn) setNumber(it *item, value string) error {
 	}
 	if err != nil {
 		return err
+	}
+	t.verify = func(*view) error {
+		if err := t.readBackNumber(it, want); action.Is(err, action.Mismatch) {
+			return err
+		}
+		return nil // The control may have gone.
 	}
 	return t.readBackNumber(it, want)
 }

@@ -71,6 +71,9 @@ func (d *Desktop) lookAtTable(ctx context.Context, r *action.LookRequest, budget
 	if table.Total > len(rows) {
 		reply.Notef("The table says that it has %d rows, but gives only %d. The others may be on further pages, or hidden.", table.Total, len(rows))
 	}
+	if len(rows) == 1 && it.is(InPage) {
+		reply.Notef("The page marks no other row as this table's. If more are showing, read them with show=text, and scroll.")
+	}
 	if table.uncounted {
 		reply.Notef("The list does not count its rows, so any that it makes only when it is scrolled are missing.")
 	}

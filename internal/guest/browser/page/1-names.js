@@ -83,8 +83,9 @@ new MutationObserver((changes) => {
 
 /** @param {Element} el */
 function isPassword(el) {
-  if (el instanceof HTMLInputElement && (el.type === "password" || el.autocomplete.endsWith("-password")))
-    passwords.add(el);
+  if (!(el instanceof HTMLInputElement)) return passwords.has(el);
+  // Drop-downs claim to be a new password, to keep the browser's suggestions away.
+  if (el.type === "password" || (el.autocomplete.endsWith("-password") && el.role !== "combobox")) passwords.add(el);
   return passwords.has(el);
 }
 
@@ -165,6 +166,10 @@ function labelsOf(el) {
     : [];
 }
 
+/** Whether a native list only keeps the choice of one that a script draws around it, which would not hear of a change. @param {Element} el */
+const isReplacedList = (el) =>
+  el instanceof HTMLSelectElement && el.tabIndex < 0 && !!el.parentElement?.closest("[role=combobox], [role=listbox]");
+
 /** @type {Record<string, string>} */
 const BUTTON_NAMES = { submit: "Submit", reset: "Reset", file: "Choose File", button: "", image: "" };
 
@@ -176,11 +181,16 @@ function nameOf(el, role) {
       .getAttribute("aria-labelledby")
       ?.split(/\s+/)
       .flatMap((id) => root.getElementById(id) ?? []) ?? [];
+  const replaced = role === "combobox" ? el.querySelector("select") : null;
   const caption = el.matches("fieldset, table") ? el.querySelector(":scope > legend, :scope > caption") : null;
   return (
     tidy(labellers.map(contentOf).join(" ")) ||
     tidy(el.getAttribute("aria-label") ?? keyTaker(el).getAttribute("aria-label")) ||
-    tidy(labelsOf(el).map(contentOf).join(" ")) ||
+    tidy(
+      labelsOf(replaced && isReplacedList(replaced) ? replaced : el)
+        .map(contentOf)
+        .join(" "),
+    ) ||
     tidy(el.getAttribute("alt")) ||
     (el instanceof HTMLInputElement && el.type in BUTTON_NAMES
       ? tidy(el.type === "file" ? "" : el.value) || (BUTTON_NAMES[el.type] ?? "")

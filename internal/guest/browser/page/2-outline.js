@@ -207,7 +207,7 @@ class Outliner {
   element(el, outer) {
     const style = getComputedStyle(el);
     const display = style.display;
-    if (display === "none" || UNDRAWN.has(el.localName)) return;
+    if (display === "none" || UNDRAWN.has(el.localName) || isReplacedList(el)) return;
     if (el.shadowRoot) watch(el.shadowRoot);
     const place = { ...outer, pointer: style.cursor === "pointer", shown: style.visibility === "visible" };
     if (style.position === "fixed") Object.assign(place, { fixed: true, clip: this.screen });
@@ -288,6 +288,7 @@ class Outliner {
   role(el, style, place, outer) {
     const role = roleOf(el);
     if (role === "row") return this.rowRole(el);
+    if (role === "table" && isSplitHeader(el)) return "";
     if (role === "image" && (outer.mute || !nameOf(el, role)))
       return !outer.mute && invitesPointer(el, style, outer) ? "clickable" : "";
     if (role || outer.mute || el === document.body || el.localName === "label") return role;
@@ -327,6 +328,7 @@ class Outliner {
       name = filteredColumn(el);
       if (name) states.push("name guessed");
     }
+    if (role === "row" && isFilterRow(el)) value = "";
     if (!value && NAMED_BY_CONTENT.has(role)) value = unsaidText(el, name);
     if (role === "shape") {
       const style = getComputedStyle(el);

@@ -17,17 +17,20 @@ function cellText(cell) {
   const values = [...cell.querySelectorAll("input:not([type=hidden]), select, textarea")].map((field) =>
     field.matches(":is([type=checkbox], [type=radio]):checked") ? "✓" : currentValue(field, roleOf(field)),
   );
-  const words = tidy(contentOf(cell));
-  // A field in a header is its column's filter.
-  if (words && cell.matches(COLUMN_HEADER)) return words;
-  return tidy([words, ...values].join(" ")) || iconText(cell);
+  // A header's buttons and fields sort and filter its column, and are no part of its title.
+  const title = cell.matches(COLUMN_HEADER) ? tidy(drawnText(cell)) : "";
+  return title || tidy([contentOf(cell), ...values].join(" ")) || iconText(cell);
 }
 
 /** The title of the column in whose header a field stands, or "". @param {Element} field */
 function filteredColumn(field) {
   const header = field.closest(COLUMN_HEADER);
-  return header ? tidy(contentOf(header)) : "";
+  return header ? tidy(drawnText(header)) : "";
 }
+
+/** Whether a row has only text fields and their icons, which have lines of their own. @param {Element} row */
+const isFilterRow = (row) =>
+  !row.textContent?.trim() && row.querySelector("input[type=text]") !== null && row.querySelector("button") !== null;
 
 /** Whether an element is the copy, in a row of data, of the thin handle that widens a column. @param {Element} el */
 function repeatsResizer(el) {
@@ -99,7 +102,8 @@ function gatherRows(rows, sheet) {
     let column = 0;
     for (const cell of cellsOf(row).filter((each) => each.checkVisibility())) {
       while (covered[column]) column++;
-      if (cell.ariaColIndex) column = Math.min(Math.max(Number(cell.ariaColIndex) - 1, 0) || 0, MOST_COLUMNS);
+      const index = cell.ariaColIndex && (cellUnder(cell, rows) ?? cell).ariaColIndex;
+      if (index) column = Math.min(Math.max(Number(index) - 1, 0) || 0, MOST_COLUMNS);
       texts[column] = cellText(cell) || (texts[column] ?? "");
       for (let left = columnsOf(cell); left > 0 && column < MOST_COLUMNS; left--)
         covered[column++] = cell instanceof HTMLTableCellElement ? cell.rowSpan : 1;
@@ -110,6 +114,32 @@ function gatherRows(rows, sheet) {
 }
 
 const MOST_COLUMNS = 1000;
+
+/** The cell of data that stands under a header. Some grids number the headers that they draw from 1, however far they are scrolled. @param {Element} header @param {Element[]} rows */
+function cellUnder(header, rows) {
+  if (header.role !== "columnheader") return undefined;
+  const { left, width } = header.getBoundingClientRect();
+  const isUnder = (/** @type {DOMRect} */ box) => Math.abs(box.left - left) < 2 && Math.abs(box.width - width) < 2;
+  const row = rows.find((each) => !each.querySelector(COLUMN_HEADER) && cellsOf(each).length > 1);
+  const under = row ? cellsOf(row).filter((cell) => cell.ariaColIndex && isUnder(cell.getBoundingClientRect())) : [];
+  // A frozen column lies over others.
+  return under.some((cell) => cell.ariaColIndex === header.ariaColIndex) ? undefined : under[0];
+}
+
+/** The table in the block before or after one. @param {Element} table @param {"previous" | "next"} side */
+function tableBeside(table, side) {
+  let block = table;
+  for (let n = 0; n < 3 && block.parentElement && !block[`${side}ElementSibling`]; n++) block = block.parentElement;
+  const other = block === table ? null : block[`${side}ElementSibling`];
+  return other instanceof HTMLTableElement ? null : (other?.querySelector("table") ?? null);
+}
+
+/** Whether a table is only the header of the next, as in a grid whose body scrolls by itself. @param {Element | null} table */
+function isSplitHeader(table) {
+  if (!(table instanceof HTMLTableElement) || table.rows.length !== table.tHead?.rows.length) return false;
+  const body = tableBeside(table, "next");
+  return body !== null && !(body.tHead && [...body.tHead.rows].some(hasHeight));
+}
 
 /** The element that scrolls a grid's rows along an axis. @param {Element} table @param {"Height" | "Width"} size */
 function scrollerOf(table, size) {
@@ -150,8 +180,18 @@ async function* readRows(table) {
   try {
     for (let x = 0; (down || across) && x < (across?.scrollWidth ?? 1); x += (across?.clientWidth ?? 2) * 0.9 + 1) {
       across?.scrollTo({ left: x, behavior: "instant" });
-      if (down) yield* readDown(table, down, sheet);
-      else gatherRows(rowsOf(await rowsDrawn(table, null)), sheet);
+      // Each way down has its own sheet, in which a row that was skipped shows as a gap.
+      /** @type {Map<number, string[]>} */
+      const part = new Map();
+      if (down) yield* readDown(table, down, part);
+      else gatherRows(rowsOf(await rowsDrawn(table, null)), part);
+      for (const [number, texts] of part) {
+        const row = sheet.get(number) ?? [];
+        texts.forEach((text, column) => {
+          row[column] = text || (row[column] ?? "");
+        });
+        sheet.set(number, row);
+      }
     }
   } finally {
     down?.scrollTo({ top, behavior: "instant" });
@@ -232,7 +272,8 @@ async function rowsDrawn(table, scroller) {
  */
 async function readTable(id, step) {
   const el = elementOf(id);
-  const table = el.closest(TABLE) ?? el.querySelector(TABLE);
+  const found = el.closest(TABLE) ?? el.querySelector(TABLE);
+  const table = found && isSplitHeader(found) ? tableBeside(found, "next") : found;
   if (!table) throw cannot();
   if (step !== "continue") await tableReadings.get(id)?.return(new Map());
   if (step === "start") tableReadings.set(id, readRows(table));
@@ -241,7 +282,11 @@ async function readTable(id, step) {
     if (next?.done !== false) {
       tableReadings.delete(id);
       const numbered = [...(next?.value ?? [])].sort(([a], [b]) => a - b);
-      const rows = numbered.map(([, texts]) => Array.from(texts, (text) => text ?? ""));
+      const header = tableBeside(table, "previous");
+      /** @type {Map<number, string[]>} */
+      const titles = new Map();
+      if (header && isSplitHeader(header)) gatherRows(rowsOf(header), titles);
+      const rows = [...titles, ...numbered].map(([, texts]) => Array.from(texts, (text) => text ?? ""));
       // A grid that does not know its size has as many rows as its last one's number.
       const total = table.ariaRowCount ? rowCount(table) || (numbered.at(-1)?.[0] ?? 0) : 0;
       return { done: true, rows, total };

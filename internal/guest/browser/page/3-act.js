@@ -70,14 +70,13 @@ function setValue(id, value) {
   return "";
 }
 
-/** A slider's least and greatest value, or two zeros if it does not say. @param {number} id */
-function sliderEnds(id) {
+/** The least and the greatest number that a control keeps, or null for an end that it does not state. @param {number} id */
+function rangeEnds(id) {
   const el = elementOf(id);
-  if (el instanceof HTMLInputElement)
-    return el.type === "range" ? [Number(el.min || 0), Number(el.max || 100)] : [0, 0];
-  // A slider that shows another number than its own is set by the one that it shows.
-  const isPlain = el.ariaValueMin && el.ariaValueMax && !el.ariaValueText;
-  return isPlain ? [Number(el.ariaValueMin), Number(el.ariaValueMax)] : [0, 0];
+  if (el instanceof HTMLInputElement && el.type === "range") return [Number(el.min || 0), Number(el.max || 100)];
+  // One that shows another number than its own is set by the one that it shows.
+  const showsOther = el.ariaValueText && Number(el.ariaValueText) !== Number(el.ariaValueNow);
+  return [el.ariaValueMin, el.ariaValueMax].map((end) => (end && !showsOther ? Number(end) : null));
 }
 
 /** @param {number} id */

@@ -81,7 +81,7 @@ Object.assign(globalThis, {
     drawn,
     scrollPage,
     setValue,
-    sliderEnds,
+    rangeEnds,
     fieldContents,
     selectCharacters,
     insertInto,

@@ -1,0 +1,58 @@
+package e2e_test
+
+import "github.com/cubicle-computer/cubicle/internal/testbed"
+
+func pageGridParts(d desk) {
+	d.showHTML("split", `<div><div><table><thead><tr><th>Id<button aria-label="Sort"></button><th>City</thead></table></div>
+		<div><table><tr><td>1<td>Oslo<tr><td>2<td>Lima</table></div></div>`)
+	d.do("look", "show", "table", "save_to", "split.csv")
+	d.sh("printf 'Id,City\\n1,Oslo\\n2,Lima\\n' | diff - split.csv")
+
+	// This grid draws only the rows and columns in view, and numbers the headers that it draws from 1.
+	d.showHTML("wide", `<div id=grid role=grid aria-rowcount=81 aria-colcount=9 style="width: 300px; height: 200px; overflow: auto">
+		<div id=room style="width: 900px; height: 1620px; position: relative"></div></div><script>
+		const near = (from, size, count, most) => Array.from({length: count}, (_, i) => Math.floor(from / size) + i).filter(n => n < most)
+		const cell = (row, column, i) => '<span style="position: absolute; width: 100px; left: ' + 100 * column + 'px" ' +
+			(row ? "role=gridcell aria-colindex=" + (column + 1) : "role=columnheader aria-colindex=" + (i + 1)) + ">" + row + "." + column + "</span>"
+		const draw = () => room.innerHTML = near(grid.scrollTop, 20, 11, 81).map(row =>
+			'<div role=row aria-rowindex=' + (row + 1) + ' style="position: absolute; height: 20px; top: ' + 20 * row + 'px">' +
+			near(grid.scrollLeft, 100, 4, 9).map((column, i) => cell(row, column, i)).join("") + "</div>").join("")
+		grid.onscroll = draw
+		draw()
+		</script>`)
+	d.do("look", "show", "table", "save_to", "wide.csv")
+	d.sh(`for row in $(seq 0 80); do seq -s , -f "$row.%g" 0 8; done | diff - wide.csv`)
+}
+
+func pageDrawnLists(d desk) {
+	d.showHTML("drawn", `<label for=kept>City</label><div id=box role=combobox aria-expanded=false tabindex=0 style="width: 200px">
+		<select id=kept tabindex=-1 style="position: absolute; opacity: 0; pointer-events: none"><option>Oslo<option>Rome</select>
+		<div role=listbox><div id=shown role=option>Oslo</div></div>
+		<div id=list role=listbox hidden><div role=option>Rome</div></div></div>
+		<input aria-label=Town role=combobox autocomplete=new-password value=Lima>
+		<input aria-label=Count id=count role=spinbutton aria-valuemax=10>
+		<script>box.onclick = ({target}) => {
+			if (list.contains(target)) kept.value = shown.textContent = target.textContent
+			box.ariaExpanded = list.hidden
+			list.hidden = !list.hidden
+		}</script>`)
+	d.has(d.do("look", "window", "page"), `combobox "Town" = "Lima"`)
+	d.refused("invalid_argument", "fill", "fields", []testbed.Args{{"name": "City", "value": "Rome"}, {"name": "Count", "value": "50"}})
+	d.holds(`shown.textContent == "Oslo" && count.value == ""`)
+	d.do("fill", "fields", []testbed.Args{{"name": "City", "value": "Rome"}, {"name": "Count", "value": "-5"}})
+	d.holds(`shown.textContent == "Rome" && kept.value == "Rome" && count.value == -5`)
+}
+
+func pageAnimation(d desk) {
+	d.showHTML("grow", `<canvas id=map width=300 height=300></canvas><script>
+		map.onwheel = () => {
+			const start = performance.now(), pen = map.getContext("2d")
+			const draw = () => {
+				pen.fillStyle = "hsl(" + (performance.now() - start) / 2 + " 90% 50%)"
+				pen.fillRect(0, 0, 300, 300)
+				if (performance.now() - start < 400) requestAnimationFrame(draw)
+			}
+			draw()
+		}</script>`)
+	d.lacks(d.do("scroll", "selector", "#map", "direction", "up", "amount", 1), "No visible effect")
+}
