@@ -66,6 +66,7 @@ func TestBrowser(t *testing.T) {
 		{"tables are read whole", pageTables},
 		{"a grid in parts is read as one", pageGridParts},
 		{"a drop-down that a script draws gets the choice itself", pageDrawnLists},
+		{"a choice that is made already stays, and its list closes", pageSeveralChoices},
 		{"an animation that an input began is its effect", pageAnimation},
 		{"absence needs a whole reading, and an expect something new", pageAbsence},
 		{"a stuck frame, the print dialog, an endless loop and unsaved text", pageStuck},

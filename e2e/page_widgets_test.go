@@ -43,6 +43,27 @@ func pageDrawnLists(d desk) {
 	d.holds(`shown.textContent == "Rome" && kept.value == "Rome" && count.value == -5`)
 }
 
+// pageSeveralChoices has a list whose options have no role and switch at each click, and whose tags lie over its field.
+func pageSeveralChoices(d desk) {
+	d.showHTML("several", `<div id=frame style="border: 1px solid; width: 300px; position: relative">
+		<input id=field aria-label=Fruit role=combobox aria-expanded=false readonly style="width: 280px">
+		<div id=tags style="position: absolute; inset: 0"><span>Apple</span></div></div>
+		<div id=list hidden style="position: absolute; background: white"><p onclick=flip(this)>Apple<p onclick=flip(this)>Pear</div>
+		<input id=alerts type=checkbox role=switch aria-label=Alerts aria-checked=true onclick="this.ariaChecked = this.ariaChecked != 'true'; return false">
+		<label for=kept>State</label><select id=kept tabindex=-1 style="height: 1px; width: 1px; border: 0"><option>Utah</select>
+		<span><span role=combobox aria-label=Utah>Utah</span></span>
+		<script>const chosen = new Set(["Apple"])
+		const flip = ({innerText}) => {
+			chosen.delete(innerText) || chosen.add(innerText)
+			tags.innerHTML = [...chosen].map(name => "<span>" + name + "</span>").join(" ")
+		}
+		frame.onclick = () => { field.ariaExpanded = list.hidden; list.hidden = !list.hidden }</script>`)
+	d.has(d.do("look", "role", "combobox"), `combobox "State" = "Utah"`)
+	d.do("element", "action", "select", "name", "Fruit", "value", "Apple")
+	d.do("fill", "fields", []testbed.Args{{"name": "Fruit", "value": "Pear"}, {"name": "Alerts", "value": "false"}})
+	d.holds(`[...chosen] == "Apple,Pear" && list.hidden && alerts.ariaChecked == "false"`)
+}
+
 func pageAnimation(d desk) {
 	d.showHTML("grow", `<canvas id=map width=300 height=300></canvas><script>
 		map.onwheel = () => {

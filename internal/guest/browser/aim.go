@@ -115,6 +115,11 @@ func (h handle) OpensList(ctx context.Context) (opens bool, err error) {
 	return opens, err
 }
 
+// ShowsChoice implements [desktop.HitTester].
+func (h handle) ShowsChoice(ctx context.Context, option string) (shows bool) {
+	return h.run(ctx, &shows, "showsChoice", option) == nil && shows
+}
+
 // Extent implements [desktop.HitTester].
 func (h handle) Extent(ctx context.Context) (desktop.Extent, error) {
 	var e struct {

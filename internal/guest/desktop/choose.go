@@ -90,6 +90,10 @@ func (t *turn) choose(list *item, name string) error {
 	if refusal != nil {
 		return refusal
 	}
+	if option.is(InPage) && option.Role == "option" && option.is(Checked) {
+		t.reply.Result = action.Donef("%s is selected in %s already.", action.Quote(option.Name), list.Label())
+		return nil
+	}
 	t.reply.Result = action.Donef("Selected %s in %s.", action.Quote(option.Name), list.Label())
 	option = cmp.Or(t.latest.byKey[option.key], option)
 	if list.Role == "combobox" && list.Value != "" {
@@ -150,13 +154,49 @@ func (t *turn) chooseFromDropDown(list *item, name string) (err error) {
 		refusal.Message += left
 		return cmp.Or[error](err, refusal)
 	}
-	if option.is(Checked) || option.is(Selected) && list.is(InPage) && foldName(list.Value) == foldName(option.Name) {
+	// A click would take it out of a list that holds several choices.
+	if option.is(Checked) || option.is(Selected) && list.is(InPage) && foldName(list.Value) == foldName(option.Name) || d.shows(option.Name) {
 		t.reply.Result = action.Donef("%s is selected in %s already.", action.Quote(option.Name), list.Label())
 		_, err := d.putBack()
 		return err
 	}
 	t.reply.Result = action.Donef("Selected %s in %s.", action.Quote(option.Name), list.Label())
-	return t.clickOn(option)
+	return d.take(option)
+}
+
+// shows reports whether a page's drop-down shows an option as chosen, outside its own field.
+func (d *openList) shows(option string) bool {
+	h := hitTesterOf(d.opener)
+	return h != nil && option != "" && h.ShowsChoice(d.ctx, option)
+}
+
+// take clicks an option. A page's drop-down that stays open is closed, unless the option has only led to others.
+func (d *openList) take(option *item) error {
+	before := d.latest
+	if err := d.clickOn(option); err != nil || !d.opener.is(InPage) || d.opener.Role != "combobox" {
+		return err
+	}
+	if _, err := d.settle(before); err != nil {
+		return err
+	}
+	opener, now := d.latest.byKey[d.opener.key], d.latest.byKey[option.key]
+	// A list that is modal hides its opener.
+	if isOpen := opener == nil && now != nil || opener != nil && opener.is(Expanded); !isOpen {
+		return nil
+	}
+
+	further := keep(d.latest.items, func(it *item) bool { return isOption(it) && before.byKey[it.key] == nil })
+	taken := now == nil || now.is(Checked|Selected) || opener != nil && showsChoice(opener, option) || d.shows(option.Name)
+	if len(further) > 0 && !taken {
+		return action.Errorf(action.Mismatch, "%s is not chosen in %s. It has opened more options:%s", option.Label(), d.opener.Label(), listItems(further)).
+			Then("click one of those")
+	}
+	d.field = nil // What it holds now is the page's doing.
+	left, err := d.putBack()
+	if left != "" {
+		d.reply.Notef("%s is still open.", d.opener.Label())
+	}
+	return err
 }
 
 // openList is a list that was opened to choose from it.

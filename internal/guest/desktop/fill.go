@@ -155,7 +155,7 @@ func (t *turn) fillIn(b blank) error {
 	if errors.Is(err, ErrCannot) {
 		return action.Errorf(action.Unsupported, "%s cannot be set", field.Label()).Then("use click, type or key")
 	}
-	if err == nil && b.action != "set_value" {
+	if err == nil && b.action != "set_value" && t.sent.After(t.settled) {
 		_, err = t.settle(t.latest)
 	}
 	return err

@@ -28,6 +28,8 @@ type HitTester interface {
 	DropRefused(ctx context.Context) (bool, error)
 	// OpensList reports whether the element says that a press opens a list or a menu.
 	OpensList(ctx context.Context) (bool, error)
+	// ShowsChoice reports whether a drop-down shows an option beside its field, as it does a tag.
+	ShowsChoice(ctx context.Context, option string) bool
 }
 
 // Aim is a point on an element, or else the name of what covers the element.

@@ -53,6 +53,7 @@ func (t *turn) settle(from *view) (bool, error) {
 	if err := t.Input.Flush(); err != nil {
 		return false, err
 	}
+	defer func() { t.settled = time.Now() }()
 	patience := firstSign
 	if t.expectsNothing {
 		patience = quiet

@@ -26,6 +26,8 @@ type turn struct {
 	before, latest *view
 	// began is the time of the first input, and sent of the latest.
 	began, sent time.Time
+	// settled is when a wait for the desktop to settle last ended.
+	settled time.Time
 	// echoed is when a field was last seen to hold what was written. The application had taken all input by then.
 	echoed time.Time
 	// coverage is how much of a page its readings take in.

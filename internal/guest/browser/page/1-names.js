@@ -166,10 +166,6 @@ function labelsOf(el) {
     : [];
 }
 
-/** Whether a native list only keeps the choice of one that a script draws around it, which would not hear of a change. @param {Element} el */
-const isReplacedList = (el) =>
-  el instanceof HTMLSelectElement && el.tabIndex < 0 && !!el.parentElement?.closest("[role=combobox], [role=listbox]");
-
 /** @type {Record<string, string>} */
 const BUTTON_NAMES = { submit: "Submit", reset: "Reset", file: "Choose File", button: "", image: "" };
 
@@ -181,16 +177,13 @@ function nameOf(el, role) {
       .getAttribute("aria-labelledby")
       ?.split(/\s+/)
       .flatMap((id) => root.getElementById(id) ?? []) ?? [];
-  const replaced = role === "combobox" ? el.querySelector("select") : null;
+  const replaced = role === "combobox" || role === "textbox" ? fieldBehind(el) : null;
   const caption = el.matches("fieldset, table") ? el.querySelector(":scope > legend, :scope > caption") : null;
   return (
+    (replaced ? tidy(labelsOf(replaced).map(contentOf).join(" ")) : "") ||
     tidy(labellers.map(contentOf).join(" ")) ||
     tidy(el.getAttribute("aria-label") ?? keyTaker(el).getAttribute("aria-label")) ||
-    tidy(
-      labelsOf(replaced && isReplacedList(replaced) ? replaced : el)
-        .map(contentOf)
-        .join(" "),
-    ) ||
+    tidy(labelsOf(el).map(contentOf).join(" ")) ||
     tidy(el.getAttribute("alt")) ||
     (el instanceof HTMLInputElement && el.type in BUTTON_NAMES
       ? tidy(el.type === "file" ? "" : el.value) || (BUTTON_NAMES[el.type] ?? "")
@@ -230,8 +223,10 @@ function statesOf(el, role) {
   const input = el instanceof HTMLInputElement ? el : null;
   const field = input ?? (el instanceof HTMLTextAreaElement ? el : null);
   const toggles = input?.type === "checkbox" || input?.type === "radio";
+  // A switch may keep its state only where a screen reader looks.
+  const isOn = input?.checked || (role === "switch" && el.ariaChecked === "true");
   const checked =
-    input && toggles ? (input.indeterminate ? "mixed" : String(input.checked)) : (el.ariaChecked ?? el.ariaPressed);
+    input && toggles ? (input.indeterminate ? "mixed" : String(isOn)) : (el.ariaChecked ?? el.ariaPressed);
   const details =
     el.localName === "summary" && el.parentElement instanceof HTMLDetailsElement ? el.parentElement : null;
   const expanded = details ? String(details.open) : el.ariaExpanded;
@@ -239,6 +234,9 @@ function statesOf(el, role) {
   if (checked === "true" || checked === "mixed") states.push(checked === "true" ? "checked" : "mixed");
   if (expanded !== null) states.push(expanded === "true" ? "expanded" : "collapsed");
   if (el.ariaSelected === "true" || (el instanceof HTMLOptionElement && el.selected)) states.push("selected");
+  // In a list that takes one choice, "selected" may only mean that the keyboard is on it.
+  if (role === "option" && checked === null && el.matches("[aria-multiselectable=true] [aria-selected=true]"))
+    states.push("checked");
   if (el.matches(":focus")) states.push("focused");
   if (el.matches(":disabled") || el.ariaDisabled === "true") states.push("disabled");
   if (

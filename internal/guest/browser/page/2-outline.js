@@ -207,7 +207,7 @@ class Outliner {
   element(el, outer) {
     const style = getComputedStyle(el);
     const display = style.display;
-    if (display === "none" || UNDRAWN.has(el.localName) || isReplacedList(el)) return;
+    if (display === "none" || UNDRAWN.has(el.localName) || isReplaced(el)) return;
     if (el.shadowRoot) watch(el.shadowRoot);
     const place = { ...outer, pointer: style.cursor === "pointer", shown: style.visibility === "visible" };
     if (style.position === "fixed") Object.assign(place, { fixed: true, clip: this.screen });

@@ -129,7 +129,7 @@ function cellUnder(header, rows) {
 /** The table in the block before or after one. @param {Element} table @param {"previous" | "next"} side */
 function tableBeside(table, side) {
   let block = table;
-  for (let n = 0; n < 3 && block.parentElement && !block[`${side}ElementSibling`]; n++) block = block.parentElement;
+  for (let n = 0; n < 5 && block.parentElement && !block[`${side}ElementSibling`]; n++) block = block.parentElement;
   const other = block === table ? null : block[`${side}ElementSibling`];
   return other instanceof HTMLTableElement ? null : (other?.querySelector("table") ?? null);
 }

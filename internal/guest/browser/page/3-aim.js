@@ -18,7 +18,8 @@ function elementAt(x, y) {
 function reaches(hit, el) {
   // Text that a slot shows is reported as its host's.
   if (hit?.shadowRoot && drawnWithin(el, hit) && el.querySelector("slot")) return true;
-  return drawnWithin(hit, el) || [surfaceOf(el), ...labelsOf(el)].some((target) => drawnWithin(hit, target));
+  if (drawnWithin(hit, el)) return true;
+  return [surfaceOf(el), ...labelsOf(el)].some((target) => drawnWithin(hit, target)) || isOnFrame(hit, el);
 }
 
 /** The places to try in a box, as parts of its width and height. @type {[number, number][]} */

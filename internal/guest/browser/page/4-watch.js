@@ -76,6 +76,7 @@ Object.assign(globalThis, {
     dropRefused,
     dropWelcome,
     opensList,
+    showsChoice,
     reveal,
     revealLabel,
     drawn,
