@@ -122,8 +122,9 @@ func browserInterface(d desk) {
 	d.do("wait", "until", "element", "value", "More settings", "timeout_s", 30)
 	// Chromium's preview can fail if a setting changes while it loads.
 	d.do("wait", "until", "enabled", "value", "Save", "timeout_s", 30)
-	d.do("wait", "until", "stable", "timeout_s", 30)
+	d.do("wait", "until", "gone", "value", "Loading preview", "timeout_s", 30)
 	d.do("element", "action", "select", "name", "Layout", "value", "Landscape")
+	d.do("wait", "until", "gone", "value", "Loading preview", "timeout_s", 30)
 	d.do("wait", "until", "enabled", "value", "Save", "timeout_s", 30)
 	d.do("element", "action", "choose_file", "name", "Save", "value", "page.pdf")
 	d.do("wait", "until", "file", "value", "page.pdf")

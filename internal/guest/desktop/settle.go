@@ -257,6 +257,10 @@ func (s *settling) applicationWork(v *view) string {
 	if last, _ := s.activity.latest(); v.showsPrintDialog() && time.Since(last) < 2*firstSign && time.Since(s.start) < takeLimit {
 		return "the print dialog is at work"
 	}
+	// Its moving dots pass for a spinner, and a setting that changes meanwhile can be lost.
+	if v.showsPrintDialog() && slices.ContainsFunc(v.items, func(it *item) bool { return it.Name == "Loading preview" && !it.is(InPage) }) {
+		return "the print dialog is loading its preview"
+	}
 	// A browser's processes are never all at rest.
 	if active != nil && active.reading.Page != nil {
 		return ""
