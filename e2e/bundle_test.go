@@ -114,4 +114,13 @@ func TestOfficeInstallsOfflineAndCalcShowsItsVisibleCells(t *testing.T) {
 	testbed.Has(t, d.do("window", "action", "list"), "1 window.")
 	d.do("key", "keys", "ctrl+End")
 	shows("BH3000", "A1")
+
+	// The side bar's trees are GTK's, and their rows lie where they say, unlike what LibreOffice draws itself.
+	d.do("open", "target", "soffice --writer", "kind", "app")
+	d.do("wait", "until", "element", "value", "Style Inspector", "timeout_s", 40)
+	d.do("click", "name", "Style Inspector")
+	for _, row := range []string{"Character Styles", "Paragraph Direct Formatting"} {
+		d.do("click", "name", row, "role", "cell")
+		d.has(d.do("look", "find", row, "role", "cell"), "selected")
+	}
 }

@@ -102,8 +102,9 @@ func (o object) kind(ctx context.Context) (*kind, error) {
 	faces := o.call(ctx, "Accessible.GetInterfaces")
 	role, err := result[uint32](o.call(ctx, "Accessible.GetRole"))
 	k := &kind{role: role, faces: await[[]string](faces), drifts: o.drifts(ctx)}
-	if k.drifts && role == rolePageTab { // GTK's tabs are no widgets, and so name no toolkit either.
-		k.drifts = o.parent(ctx).drifts(ctx)
+	if k.drifts && (role == rolePageTab || roleNames[role] == "cell") { // GTK's tabs and cells are no widgets, and so name no toolkit either.
+		holder, err := o.parent(ctx).kind(ctx)
+		k.drifts = err != nil || holder.drifts
 	}
 	if err != nil || len(k.faces) == 0 || ctx.Err() != nil {
 		return k, err
