@@ -64,8 +64,9 @@ func pageSeveralChoices(d desk) {
 	d.holds(`[...chosen] == "Apple,Pear" && list.hidden && alerts.ariaChecked == "false"`)
 }
 
+// pageAnimation has a heading, since Chromium gives a page with nothing to paint no wheel for its first half second.
 func pageAnimation(d desk) {
-	d.showHTML("grow", `<canvas id=map width=300 height=300></canvas><script>
+	d.showHTML("grow", `<h1>Map</h1><canvas id=map width=300 height=300></canvas><script>
 		map.onwheel = () => {
 			const start = performance.now(), pen = map.getContext("2d")
 			const draw = () => {
@@ -75,5 +76,7 @@ func pageAnimation(d desk) {
 			}
 			draw()
 		}</script>`)
-	d.lacks(d.do("scroll", "selector", "#map", "direction", "up", "amount", 1), "No visible effect")
+	effect := d.do("scroll", "selector", "#map", "direction", "up", "amount", 1)
+	d.holds(`map.getContext("2d").getImageData(0, 0, 1, 1).data[3] > 0`)
+	d.lacks(effect, "No visible effect")
 }

@@ -142,11 +142,13 @@ func (t *turn) setNumber(it *item, value string) error {
 	if err != nil {
 		return err
 	}
-	t.verify = func(*view) error {
-		if err := t.readBackNumber(it, want); action.Is(err, action.Mismatch) {
-			return err
+	if it.Role == "spinbutton" { // It may correct itself when it is left. A slider may move on by right, as a player's does.
+		t.verify = func(*view) error {
+			if err := t.readBackNumber(it, want); action.Is(err, action.Mismatch) {
+				return err
+			}
+			return nil // The control may have gone.
 		}
-		return nil // The control may have gone.
 	}
 	return t.readBackNumber(it, want)
 }
