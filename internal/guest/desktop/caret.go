@@ -169,6 +169,9 @@ func (t *turn) giveKeyboard(it *item) (*item, error) {
 	var field *item
 	arrived, err := t.until(reactLimit, func(v *view) bool {
 		field = v.focus()
+		if field != nil && isOfficeParagraph(it) && field.Role != "paragraph" { // Writer's formula bar takes a click on a cell for a reference.
+			return false
+		}
 		return field != nil && (field.key == it.key || field.isField() && (was == nil || field.key != was.key))
 	})
 	switch dialog := t.latest.siblingDialog(it.window); {
