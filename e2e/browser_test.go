@@ -67,6 +67,7 @@ func TestBrowser(t *testing.T) {
 		{"a grid in parts is read as one", pageGridParts},
 		{"a drop-down that a script draws gets the choice itself", pageDrawnLists},
 		{"a choice that is made already stays, and its list closes", pageSeveralChoices},
+		{"text goes to an editor that a field opens, and to no other field", pageFocusElsewhere},
 		{"an animation that an input began is its effect", pageAnimation},
 		{"absence needs a whole reading, and an expect something new", pageAbsence},
 		{"a stuck frame, the print dialog, an endless loop and unsaved text", pageStuck},

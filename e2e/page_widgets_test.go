@@ -80,3 +80,13 @@ func pageAnimation(d desk) {
 	d.holds(`map.getContext("2d").getImageData(0, 0, 1, 1).data[3] > 0`)
 	d.lacks(effect, "No visible effect")
 }
+
+// pageFocusElsewhere has a field that hands its focus to another, and one that opens an editor.
+func pageFocusElsewhere(d desk) {
+	d.showHTML("elsewhere", `<p><input aria-label=Total id=total onfocus="formula.focus()"><p><input aria-label=Formula id=formula>
+		<p><input aria-label=Search onfocus="editor.hidden = false; editor.focus()"><p><input aria-label=Query id=editor hidden>`)
+	d.refused("failed", "type", "name", "Total", "text", "12")
+	d.holds(`total.value == "" && formula.value == ""`)
+	d.do("type", "name", "Search", "text", "cats")
+	d.holds(`editor.value == "cats"`)
+}

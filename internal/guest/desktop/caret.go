@@ -131,7 +131,7 @@ func (t *turn) giveKeyboard(it *item) (*item, error) {
 	if err := t.dropTool(it); err != nil {
 		return nil, err
 	}
-	was := t.latest.focus()
+	earlier := t.latest
 	before, _ := t.contents(it)
 	if before.Multiline && !isSlideText(it) || it.Role == "spinbutton" || it.isPicker() {
 		// A proxy lies under its editor's text.
@@ -165,14 +165,10 @@ func (t *turn) giveKeyboard(it *item) (*item, error) {
 		return it, nil
 	}
 
-	// A field that the click has replaced or covered, as with an editor, leaves the focus to that one.
 	var field *item
 	arrived, err := t.until(reactLimit, func(v *view) bool {
 		field = v.focus()
-		if field != nil && isOfficeParagraph(it) && field.Role != "paragraph" { // Writer's formula bar takes a click on a cell for a reference.
-			return false
-		}
-		return field != nil && (field.key == it.key || field.isField() && (was == nil || field.key != was.key))
+		return field != nil && (field.key == it.key || field.standsInFor(it, earlier, v))
 	})
 	switch dialog := t.latest.siblingDialog(it.window); {
 	case err != nil || arrived:
@@ -184,6 +180,16 @@ func (t *turn) giveKeyboard(it *item) (*item, error) {
 			Then("nothing was typed; look, or use element action=set_value")
 	}
 	return it, nil
+}
+
+// standsInFor reports whether a field that took the focus at a click on a target does that target's work, as an editor does
+// that the click has opened. One that was there already, in another place, is merely another field.
+func (it *item) standsInFor(target *item, earlier, now *view) bool {
+	was := earlier.byKey[it.key]
+	if !it.isField() || was != nil && was == earlier.focus() {
+		return false
+	}
+	return was == nil || now.byKey[target.key] == nil || it.area.Overlaps(target.area)
 }
 
 func (t *turn) activateWindowOf(it *item) error {
