@@ -30,11 +30,14 @@ web: $(MODULES)
 sdk: $(MODULES)
 	go run ./scripts/dist -sdks
 
+# The compiler and the linter take a quarter less time if they collect their garbage less often.
+compile race lint-go lint-windows: export GOGC := 400
+
 # The race detector needs cgo. The packages of e2e start the real binary, which it would not watch.
 check: lint race
 race:
 	@scripts/need.sh gcc $(if $(wildcard /usr/include/stdlib.h),,libc6-dev)
-	CGO_ENABLED=1 go test -vet=off -race -short $$(go list ./... | grep -v /e2e)
+	CGO_ENABLED=1 go test -vet=off -gcflags=all=-dwarf=false -race -short $$(go list ./... | grep -v /e2e)
 
 # Building images mostly waits for the network and the disk, so the checks run meanwhile. Both need the
 # program's packages, which are compiled first: two Go commands at once would each compile them.
@@ -56,8 +59,10 @@ SLOW_ON_DOCKER := UnderAWarmPool|SignInOnce|Office
 test-e2e:
 	$(GO_TEST) -skip '^TestCluster|$(ON_DOCKER)|$(ON_QEMU)|$(SLOW)' ./e2e
 
+# race has run all the tests of the other packages.
+WITH_COMPUTERS = $(sort $(dir $(shell $(SOURCES) 'e2e/*_test.go'; $(SOURCES) '*_test.go' | xargs grep -lE 'testing\.Short|/testbed"')))
 test-packages:
-	$(GO_TEST) -skip '^TestCluster|$(SLOW)' -p 1 $$(go list ./... | grep -vE '/e2e(/wine|/debian)?$$|/backend/(docker|vm)(/|$$)')
+	$(GO_TEST) -skip '^TestCluster|$(SLOW)' -p 1 $$(go list $(addprefix ./,$(WITH_COMPUTERS)) | grep -vE '/e2e(/wine|/debian)?$$|/backend/(docker|vm)(/|$$)')
 
 # The longest come first.
 test-backends: backend-packages

@@ -90,3 +90,71 @@ func pageFocusElsewhere(d desk) {
 	d.do("type", "name", "Search", "text", "cats")
 	d.holds(`editor.value == "cats"`)
 }
+
+// pageLateFields has fields that judge a text only when they are left, and an editor that ends when it is.
+func pageLateFields(d desk) {
+	d.showHTML("late", `<form onsubmit="window.sent = true; return false">
+		<input aria-label=Width id=width onblur="window.kept = value = Math.min(value, 100)"></form>
+		<input aria-label=Day onblur="value = new Date(value + 'T12:00').toLocaleDateString('en-US', {dateStyle: 'long'})">
+		<input aria-label=Hours id=hours oninput="value.length == 2 && minutes.focus()">:<input aria-label=Minutes id=minutes>
+		<button onclick="rename.hidden = false; rename.focus()">Rename</button><input aria-label=Title id=rename hidden onblur="remove()">`)
+	set := func(name, value string) []testbed.Args { return []testbed.Args{{"name": name, "value": value}} }
+	d.refused("mismatch", "fill", "fields", set("Width", "500"), "submit", true)
+	d.holds(`kept == 100 && !window.sent`)
+	d.refused("mismatch", "element", "action", "set_value", "name", "Width", "value", "400")
+	d.do("fill", "fields", set("Width", "40"))
+	d.holds(`kept == 40 && document.activeElement == width`)
+	d.has(d.do("fill", "fields", set("Day", "2027-03-04")), "March 4, 2027")
+	d.do("type", "name", "Hours", "text", "1430")
+	d.holds(`hours.value == 14 && minutes.value == 30`)
+	d.do("click", "name", "Rename")
+	d.do("fill", "fields", set("Title", "Notes"))
+	d.holds(`rename.value == "Notes"`)
+}
+
+// pageStatesAsked has controls that a click would take out of the state that is asked for.
+func pageStatesAsked(d desk) {
+	d.showHTML("asked", `<button role=checkbox id=terms aria-checked=mixed onclick="ariaChecked = ariaChecked != 'true'">Terms</button>
+		<div role=radiogroup aria-label=Align onclick="event.target.ariaChecked = event.target.ariaChecked != 'true'">
+		<button role=radio id=left aria-checked=true>Left</button><button role=radio id=right aria-checked=false>Right</button></div>
+		<table role=grid><tr role=row id=row aria-label=Report aria-selected=true onclick="ariaSelected = false"><td>Report</table>
+		<input aria-label=City id=city aria-haspopup=listbox aria-controls=cities onclick="cities.hidden = !cities.hidden">
+		<div role=listbox id=cities hidden onclick="window.chosen = city.value = event.target.innerText; hidden = true">
+		<div role=option>Oslo</div><div role=option>Rome</div></div>`)
+	d.do("element", "action", "select", "name", "Left")
+	d.do("element", "action", "select", "name", "Report", "role", "row")
+	d.holds(`left.ariaChecked == "true" && row.ariaSelected == "true"`)
+	d.do("fill", "fields", []testbed.Args{{"name": "Terms", "value": "false"}, {"name": "Align", "value": "Right"}, {"name": "City", "value": "Rome"}})
+	d.holds(`terms.ariaChecked == "false" && right.ariaChecked == "true" && chosen == "Rome"`)
+}
+
+func pageCustomElements(d desk) {
+	d.showHTML("custom", `<label><x-tick id=tick></x-tick>Agree</label><label for=due>Due</label><button id=due>15 January</button>
+		<label><span style="position: absolute; width: 1px; height: 1px; overflow: hidden"><input type=checkbox></span>Subscribe</label>
+		<script>customElements.define("x-tick", class extends HTMLElement {
+			static formAssociated = true
+			own = Object.assign(this.attachInternals(), {role: "checkbox", ariaChecked: "false"})
+			connectedCallback() {
+				this.style = "display: inline-block; width: 20px; height: 20px; background: red"
+				this.onclick = (event) => { event.preventDefault(); this.own.ariaChecked = "true"; this.style.background = "green" }
+			}
+		})</script>`)
+	outline := d.do("look", "window", "page")
+	d.has(outline, `checkbox "Agree"`, `button "Due" = "15 January"`, `checkbox "Subscribe"`)
+	d.lacks(outline, "Out of view")
+	d.do("element", "action", "toggle", "name", "Agree", "value", "true")
+	d.holds(`tick.own.ariaChecked == "true"`)
+}
+
+// pagePasteBin has an editor that catches a paste in a hidden element, and takes it from there a moment later.
+func pagePasteBin(d desk) {
+	d.showHTML("bin", `<div contenteditable aria-label=Letter id=letter style="white-space: pre">Hi</div>
+		<div contenteditable id=bin aria-hidden=true style="opacity: 0"></div>
+		<script>letter.onpaste = ({clipboardData}) => {
+			const text = clipboardData.getData("text/plain")
+			bin.focus()
+			setTimeout(() => { letter.textContent += text; letter.focus() })
+		}</script>`)
+	d.do("type", "name", "Letter", "text", "One\nTwo")
+	d.holds(`letter.innerText == "HiOne\nTwo"`)
+}

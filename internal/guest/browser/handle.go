@@ -79,6 +79,8 @@ func (h handle) Do(ctx context.Context, op desktop.Op, text string) error {
 		return h.run(ctx, nil, "focusOn")
 	case desktop.Reveal:
 		return h.run(ctx, nil, "reveal", "center")
+	case desktop.Commit:
+		return h.run(ctx, nil, "commit")
 	case desktop.Conceal:
 		return h.run(ctx, nil, "conceal")
 	}

@@ -126,9 +126,18 @@ func showsChoice(list, option *item) bool {
 
 // opensList reports whether a click on an element is meant to show choices. A plain button might do anything.
 func (t *turn) opensList(it *item) bool {
-	if h := hitTesterOf(it); h != nil && it.Role != "combobox" && !it.is(Expandable) {
-		opens, _ := h.OpensList(t.ctx) // An element that is gone opens nothing.
-		return opens || it.Role == "clickable"
+	if it.is(InPage) && it.Role != "combobox" && !it.is(Expandable) {
+		return t.isListButton(it) || it.Role == "clickable"
 	}
 	return it.Role == "combobox" || it.Role == "menu" || it.inMenuBar() || it.is(Expandable|HasPopup) || it.Role == "togglebutton"
+}
+
+// isListButton reports whether an element of a page says that it opens a list or a menu, and takes no text.
+func (t *turn) isListButton(it *item) bool {
+	h := hitTesterOf(it)
+	if h == nil || it.is(Editable) {
+		return false
+	}
+	opens, _ := h.OpensList(t.ctx) // An element that is gone opens nothing.
+	return opens
 }

@@ -36,12 +36,24 @@ func (t *turn) toggle(it *item, value *string) error {
 		}
 	}
 	state := map[bool]string{true: "checked", false: "unchecked"}[want]
-	if it.is(Checked) == want {
+	holds := func(now *item) bool { return now.is(Checked) == want && !now.Has("mixed") }
+	if holds(it) {
 		t.reply.Result = action.Donef("%s is %s already.", it.Label(), state)
 		return nil
 	}
-	t.expect(it, state, func(now *item) bool { return now.is(Checked) == want })
-	return t.invoke(it)
+	t.expect(it, state, holds)
+	if err := t.invoke(it); err != nil || !it.Has("mixed") {
+		return err
+	}
+
+	// From mixed, a click may lead to either state.
+	if _, err := t.settle(t.latest); err != nil {
+		return err
+	}
+	if now := t.latest.byKey[it.key]; now != nil && !holds(now) && !now.Has("mixed") {
+		return t.invoke(now)
+	}
+	return nil
 }
 
 func parseSwitch(value string) (on bool, _ error) {
@@ -94,6 +106,11 @@ func (t *turn) expand(it *item, want bool) error {
 
 // pick selects an element itself.
 func (t *turn) pick(it *item) error {
+	// A click might take it out of the selection. An option may be marked only because the keyboard is on it.
+	if it.is(Checked) && (it.Role == "radio" || it.Role == "option") || it.is(InPage) && it.is(Selected) && it.Role != "option" {
+		t.reply.Result = action.Donef("%s is selected already.", it.Label())
+		return nil
+	}
 	if it.Role == "radio" {
 		t.expect(it, "checked", func(now *item) bool { return now.is(Checked) })
 	}

@@ -3,6 +3,7 @@ package desktop
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -47,7 +48,8 @@ func (d *openList) shows(option string) bool {
 // take clicks an option. A page's drop-down that stays open is closed, unless the option has only led to others.
 func (d *openList) take(option *item) error {
 	before := d.latest
-	if err := d.clickOn(option); err != nil || !d.opener.is(InPage) || d.opener.Role != "combobox" {
+	isDropDown := d.opener.is(InPage) && (d.opener.Role == "combobox" || option.Role == "option")
+	if err := d.clickOn(option); err != nil || !isDropDown {
 		return err
 	}
 	if _, err := d.settle(before); err != nil {
@@ -113,8 +115,11 @@ func (d *openList) search(name string) ([]*item, error) {
 			return nil, err
 		}
 		_, err := d.settle(before)
-		return d.offered(d.latest, name), err
+		if found := d.offered(d.latest, name); err != nil || len(found) > 0 || len(d.options(d.latest)) != len(d.options(before)) {
+			return found, err
+		}
 	}
+	// It has no field, or one that filters nothing.
 	if options := keep(d.options(d.latest), isOption); len(options) > 0 && enclosingList(options[0]) != nil {
 		return d.leafFor(enclosingList(options[0]), name)
 	}
@@ -128,10 +133,14 @@ func (d *openList) offered(v *view, name string) []*item {
 
 // leafFor scrolls through a list that holds only the options in view.
 func (t *turn) leafFor(list *item, name string) (found []*item, err error) {
+	began := time.Now()
 	err = t.leafThrough(list, func(v *view) bool {
 		found = optionsNamed(keep(v.under(v.byKey[list.key]), isOption), name)
 		return len(found) > 0
 	})
+	if err == nil && len(found) == 0 && time.Since(began) >= t.within {
+		err = action.Errorf(action.Timeout, "%s was not searched to its end within %v", list.Label(), t.within).Then("scroll it further, and choose again")
+	}
 	return found, err
 }
 

@@ -41,6 +41,9 @@ func (t *turn) element(r *action.ElementRequest) error {
 	if errors.Is(err, ErrCannot) {
 		return action.Errorf(action.Unsupported, "%s does not support %s", it.Line(), r.Action).Then("use click, type or key")
 	}
+	if err == nil && r.Action == "set_value" {
+		t.commit(it)
+	}
 	return err
 }
 

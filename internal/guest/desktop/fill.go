@@ -93,6 +93,9 @@ func (t *turn) fillAll(blanks []blank) error {
 			checks = append(checks, t.verify)
 		}
 	}
+	if last := blanks[len(blanks)-1]; last.action == "set_value" {
+		t.commit(last.field)
+	}
 	// A later field may have reset an earlier one.
 	t.verify = func(after *view) error {
 		for _, check := range checks {
@@ -219,6 +222,9 @@ func (t *turn) checkBlank(f action.FillField, window string) (blank, error) {
 	if inner := keep(t.latest.under(it), (*item).isField); it.Role == "combobox" && !it.is(InPage) && len(inner) == 1 {
 		it = inner[0]
 	}
+	if radios := named(t.latest.under(it), f.Value, "radio"); it.Role == "group" && len(radios) == 1 {
+		it, isExact, f.Value = radios[0], false, "true"
+	}
 	t.notePassword(it)
 	b := blank{field: it, action: "set_value", value: f.Value, isExact: isExact}
 	if it.window != nil && t.latest.blocker(it.window) != nil {
@@ -237,12 +243,12 @@ func (t *turn) checkBlank(f action.FillField, window string) (blank, error) {
 		return b, err
 	case it.Role == "slider" || it.Role == "spinbutton" && f.Value != "":
 		return b, t.checkNumber(it, f.Value)
-	case it.Role == "list" || it.Role == "combobox" && (!it.is(Editable) || it.is(InPage) && it.is(Expandable)):
+	case it.Role == "list" || it.Role == "combobox" && (!it.is(Editable) || it.is(InPage) && it.is(Expandable)), t.isListButton(it):
 		b.action = "select"
 		return b, t.checkOption(it, f.Value)
 	case !it.isField():
 		return b, action.Errorf(action.Unsupported, "%s is not a field", it.Label()).
-			Then("give a text field, a list, a slider or a check box; set cells with element")
+			Then("give a text field, a list, a slider, a check box, or a group and one of its radio buttons; set cells with element")
 	}
 	return b, t.checkText(it, f.Value)
 }

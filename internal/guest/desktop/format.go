@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -28,7 +29,7 @@ func sameText(asked, held string) bool {
 	return asked == held || plain(asked) == plain(held)
 }
 
-// reformatted reports whether held is what was asked in another letter case, as an amount, or under a mask.
+// reformatted reports whether held is what was asked in another letter case, as an amount or a date, or under a mask.
 func reformatted(asked, held string) bool {
 	held = strings.TrimSpace(invisible.Replace(held))
 	if want, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(asked), ",", ".", 1), 64); err == nil && number.MatchString(asked) {
@@ -36,7 +37,28 @@ func reformatted(asked, held string) bool {
 			return slices.Contains(values, want)
 		}
 	}
-	return masked(asked, held) || masked(asked, dialCode.ReplaceAllString(held, ""))
+	return sameDay(asked, held) || masked(asked, held) || masked(asked, dialCode.ReplaceAllString(held, ""))
+}
+
+// Fields show a day in one of these ways. The plain ones can mean only one day.
+var (
+	plainDays   = []string{"2006-1-2", "2006/1/2", "January 2, 2006", "Jan 2, 2006", "2 January 2006", "2 Jan 2006"}
+	numericDays = []string{"1/2/2006", "2/1/2006", "2.1.2006", "2-1-2006", "1-2-2006"}
+)
+
+// sameDay reports whether asked is a plain date, and held a way to write it.
+func sameDay(asked, held string) bool {
+	for _, plain := range plainDays {
+		day, err := time.Parse(plain, strings.TrimSpace(asked))
+		if err != nil {
+			continue
+		}
+		return slices.ContainsFunc(slices.Concat(plainDays, numericDays), func(layout string) bool {
+			shown, err := time.Parse(layout, held)
+			return err == nil && shown.Equal(day)
+		})
+	}
+	return false
 }
 
 // amounts returns the numbers that a text can stand for. 1.234 is two, by the locale.

@@ -33,11 +33,6 @@ func (t *turn) leafThrough(list *item, found func(*view) bool) error {
 	if err != nil {
 		return err
 	}
-	// A click of the wheel moves GTK's views by the 2/3 power of their height, so this is less than a page.
-	clicks := max(int(math.Cbrt(float64(list.area.Dy())))-2, 1)
-	if list.is(InPage) { // The browser moves by 120 pixels.
-		clicks = max(list.area.Dy()/120, 1)
-	}
 	shown := func() (keys []string) {
 		for _, it := range t.latest.under(t.latest.byKey[list.key]) {
 			if !it.Offscreen {
@@ -51,11 +46,34 @@ func (t *turn) leafThrough(list *item, found func(*view) bool) error {
 		for was := []string(nil); !slices.Equal(was, shown()) && time.Now().Before(deadline); {
 			was = shown()
 			t.moveTo(at.Point)
-			t.tap(direction, clicks)
+			t.tap(direction, t.latest.pageOfClicks(list, direction))
 			if _, err := t.settle(t.latest); err != nil || found(t.latest) {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// pageOfClicks returns how far the wheel may turn over a list, so that it passes no entry that has not been read.
+func (v *view) pageOfClicks(list *item, direction Button) int {
+	if !list.is(InPage) { // A click moves GTK's views by the 2/3 power of their height.
+		return max(int(math.Cbrt(float64(list.area.Dy())))-2, 1)
+	}
+	// A page holds entries beyond the view too. They count while they follow each other without a gap.
+	const pixelsPerClick = 120
+	read := list.area
+	entries := keep(inReadingOrder(v.under(v.byKey[list.key])), isOption)
+	if direction == "wheel up" {
+		slices.Reverse(entries)
+	}
+	for _, it := range entries {
+		if box := it.node.Bounds; box.Inset(-box.Dy()).Overlaps(read) {
+			read = read.Union(box)
+		}
+	}
+	if direction == "wheel up" {
+		return max((list.area.Max.Y-read.Min.Y)/pixelsPerClick, 1)
+	}
+	return max((read.Max.Y-list.area.Min.Y)/pixelsPerClick, 1)
 }

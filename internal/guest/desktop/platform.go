@@ -200,6 +200,8 @@ const (
 	Reveal
 	// Conceal has a page's field read as a password from now on.
 	Conceal
+	// Commit has a page's field take its text, as it would when a person moved on.
+	Commit
 	// CheckNumber changes nothing, and fails if the number in the text is outside the control's range.
 	CheckNumber
 )

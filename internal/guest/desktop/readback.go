@@ -103,6 +103,9 @@ func (t *turn) readBack(w write) error {
 		return nil
 	case err != nil:
 		return err
+	case result < formatted && t.ranOn(w):
+		t.reply.Notef("The page has spread the text over %s and the fields after it.", w.field.Label())
+		return nil
 	case result < formatted:
 		return w.mismatch(now)
 	case result == formatted && !w.hidden:
@@ -111,12 +114,32 @@ func (t *turn) readBack(w write) error {
 	t.echoed = time.Now()
 	t.verify = func(*view) error {
 		later, err := t.contents(w.field)
-		if err == nil && later.Text != now.Text && w.judge(later) == differs && !t.tookText(w) {
+		if err == nil && later.Text != now.Text && w.judge(later) == differs && (later.Text != "" || !t.tookText(w)) {
 			return w.mismatch(later)
 		}
 		return nil
 	}
 	return nil
+}
+
+// ranOn reports whether a field and those after it hold a text between them, as the parts of a code or a time do that pass the keys on.
+func (t *turn) ranOn(w write) bool {
+	if !w.field.is(InPage) || w.hidden {
+		return false
+	}
+	v, err := t.refresh()
+	if err != nil || v.byKey[w.field.key] == nil || v.byKey[w.field.key].Value == "" {
+		return false
+	}
+	rest := w.text
+	for _, it := range layoutOf(v).ordered[v.byKey[w.field.key].order:] {
+		var held bool
+		rest = strings.TrimLeft(rest, " :-/.")
+		if rest, held = strings.CutPrefix(rest, it.Value); !held || rest == "" || !it.isField() && it.Role != "text" {
+			return held && rest == "" && it.key != w.field.key
+		}
+	}
+	return false
 }
 
 // tookText reports whether something new shows the text, as a tag does that a field has made of it.

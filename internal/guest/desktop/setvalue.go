@@ -40,6 +40,13 @@ func (t *turn) setValue(it *item, value string) error {
 	return t.retype(it, value)
 }
 
+// commit has a page take the text that was set last, so that the final check sees what the page has made of it.
+func (t *turn) commit(it *item) {
+	if it.is(InPage) && it.isField() && it.Role != "combobox" {
+		_ = t.ask(it, Commit, "") // The field may have gone.
+	}
+}
+
 // retype is setValue for a field that takes text only where the caret is.
 func (t *turn) retype(it *item, value string) error {
 	field, err := t.focusItem(it)

@@ -18,6 +18,8 @@ func TestFormattingIsToldFromAnotherValue(t *testing.T) {
 		{"5", "15"}: false, {"1.5", "15"}: false, {"-5", "5"}: false, {"1234", "12.34"}: false, {"007", "7"}: false, {"2.5", "3"}: false,
 		{"abcdef", "abcd"}: false, {"a@b.c", "abc"}: false, {"Agenda", "AgendNote"}: false, {"café", "caf"}: false, {"--", ""}: false,
 		{"555123456789", "(555) 123-4567"}: false, {"", "x"}: false,
+
+		{"2027-03-04", "March 4, 2027"}: true, {"2027-03-04", "04.03.2027"}: true, {"2027-03-04", "April 3, 2027"}: false, {"03/04/2027", "3 April 2027"}: false,
 	} {
 		if got := reformatted(pair[0], pair[1]); got != want {
 			t.Errorf("%q shown as %q: %v, want %v", pair[0], pair[1], got, want)

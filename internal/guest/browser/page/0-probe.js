@@ -67,6 +67,30 @@ extendGetter(Element.prototype, "shadowRoot", (el) => closedRoots.get(el));
 extendGetter(Element.prototype, "assignedSlot", closedSlot);
 extendGetter(Text.prototype, "assignedSlot", closedSlot);
 
+/** @param {Element} el */
+const isCustom = (el) => el.localName.includes("-");
+
+/** The custom elements that keep no role or state in their internals. @type {WeakSet<Element>} */
+const withoutInternals = new WeakSet();
+
+/** @param {Element} el @param {string} name */
+function askInternals(el, name) {
+  if (!isCustom(el) || withoutInternals.has(el)) return null;
+  /** @type {unknown} */
+  let value;
+  const hear = (/** @type {Event} */ event) => (value = /** @type {CustomEvent} */ (event).detail);
+  el.addEventListener(`${CHANNEL}internals`, hear);
+  el.dispatchEvent(new CustomEvent(`${CHANNEL}internals?`, { detail: name }));
+  el.removeEventListener(`${CHANNEL}internals`, hear);
+  if (value === undefined && el.matches(":defined")) withoutInternals.add(el);
+  return value || null;
+}
+
+// A custom element's own role and states show in no attribute.
+for (const name of "role ariaLabel ariaChecked ariaPressed ariaSelected ariaExpanded ariaDisabled".split(" ")) {
+  extendGetter(Element.prototype, name, (el) => askInternals(el, name));
+}
+
 addEventListener(`${CHANNEL}print`, (event) => event instanceof CustomEvent && tell(event.detail));
 
 let timerDue = 0;

@@ -85,7 +85,7 @@ new MutationObserver((changes) => {
 function isPassword(el) {
   if (!(el instanceof HTMLInputElement)) return passwords.has(el);
   // Drop-downs claim to be a new password, to keep the browser's suggestions away.
-  if (el.type === "password" || (el.autocomplete.endsWith("-password") && el.role !== "combobox")) passwords.add(el);
+  if (el.type === "password" || (el.autocomplete.endsWith("-password") && !isListField(el))) passwords.add(el);
   return passwords.has(el);
 }
 
@@ -94,12 +94,12 @@ function roleOf(el) {
   if (isPassword(el)) return "password";
   const editor = editorOf(el);
   if (editor) return editor.role;
-  const given = el.getAttribute("role")?.trim().toLowerCase().split(/\s+/)[0];
+  const given = el.role?.trim().toLowerCase().split(/\s+/)[0];
   if (given) {
     const role = ARIA_ROLES[given] ?? given;
     if (given !== "list" && (CONTROLS.has(role) || LANDMARKS.has(role))) return role;
   }
-  if (el instanceof HTMLInputElement) return INPUT_ROLES[el.type] ?? "textbox";
+  if (el instanceof HTMLInputElement) return INPUT_ROLES[el.type] ?? (isListField(el) ? "combobox" : "textbox");
   if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? "list" : "combobox";
   if (el.localName === "a") return el.hasAttribute("href") ? "link" : "";
   if (el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable) return "textbox";
@@ -159,11 +159,19 @@ function contentOf(el) {
   });
 }
 
-/** @param {Element} el @returns {Element[]} */
+/** A page labels a custom element, and not the field within it. @param {Element} el @returns {Element[]} */
 function labelsOf(el) {
-  return "labels" in el && el.labels instanceof NodeList
-    ? [...el.labels].filter((label) => label instanceof Element)
-    : [];
+  if (isCustom(el)) {
+    const root = /** @type {ParentNode} */ (el.getRootNode());
+    const others = el.id ? root.querySelectorAll(`label[for="${CSS.escape(el.id)}"]`) : [];
+    return [...new Set([el.closest("label"), ...others])].filter(
+      /** @returns {label is Element} */ (label) => label instanceof HTMLLabelElement && label.control === el,
+    );
+  }
+  if (!("labels" in el && el.labels instanceof NodeList)) return [];
+  const own = [...el.labels].filter((label) => label instanceof Element);
+  const root = own.length === 0 && el instanceof HTMLInputElement ? el.getRootNode() : null;
+  return root instanceof ShadowRoot ? labelsOf(root.host) : own;
 }
 
 /** @type {Record<string, string>} */
@@ -177,12 +185,14 @@ function nameOf(el, role) {
       .getAttribute("aria-labelledby")
       ?.split(/\s+/)
       .flatMap((id) => root.getElementById(id) ?? []) ?? [];
+  // A drop-down's button is labelled by its own choice too, which is its value.
+  const outer = el.ariaHasPopup === "listbox" ? labellers.filter((labeller) => !el.contains(labeller)) : [];
   const replaced = role === "combobox" || role === "textbox" ? fieldBehind(el) : null;
   const caption = el.matches("fieldset, table") ? el.querySelector(":scope > legend, :scope > caption") : null;
   return (
     (replaced ? tidy(labelsOf(replaced).map(contentOf).join(" ")) : "") ||
-    tidy(labellers.map(contentOf).join(" ")) ||
-    tidy(el.getAttribute("aria-label") ?? keyTaker(el).getAttribute("aria-label")) ||
+    tidy((outer.length > 0 ? outer : labellers).map(contentOf).join(" ")) ||
+    tidy(el.ariaLabel ?? keyTaker(el).getAttribute("aria-label")) ||
     tidy(labelsOf(el).map(contentOf).join(" ")) ||
     tidy(el.getAttribute("alt")) ||
     (el instanceof HTMLInputElement && el.type in BUTTON_NAMES
@@ -226,10 +236,14 @@ function statesOf(el, role) {
   // A switch may keep its state only where a screen reader looks.
   const isOn = input?.checked || (role === "switch" && el.ariaChecked === "true");
   const checked =
-    input && toggles ? (input.indeterminate ? "mixed" : String(isOn)) : (el.ariaChecked ?? el.ariaPressed);
+    input && toggles
+      ? input.indeterminate || el.ariaChecked === "mixed"
+        ? "mixed"
+        : String(isOn)
+      : (el.ariaChecked ?? el.ariaPressed);
   const details =
     el.localName === "summary" && el.parentElement instanceof HTMLDetailsElement ? el.parentElement : null;
-  const expanded = details ? String(details.open) : el.ariaExpanded;
+  const expanded = details ? String(details.open) : (el.ariaExpanded ?? listShows(el));
   if (checked !== null) states.push("checkable");
   if (checked === "true" || checked === "mixed") states.push(checked === "true" ? "checked" : "mixed");
   if (expanded !== null) states.push(expanded === "true" ? "expanded" : "collapsed");
@@ -237,6 +251,7 @@ function statesOf(el, role) {
   // In a list that takes one choice, "selected" may only mean that the keyboard is on it.
   if (role === "option" && checked === null && el.matches("[aria-multiselectable=true] [aria-selected=true]"))
     states.push("checked");
+  if (el.ariaCurrent && el.ariaCurrent !== "false") states.push("current");
   if (el.matches(":focus")) states.push("focused");
   if (el.matches(":disabled") || el.ariaDisabled === "true") states.push("disabled");
   if (

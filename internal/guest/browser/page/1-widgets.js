@@ -1,5 +1,15 @@
 // Drop-downs and tag fields that a script draws around a native field, or in its place.
 
+/** Whether an element is an input that drops a list down. @param {Element} el */
+const isListField = (el) => el instanceof HTMLInputElement && (el.role === "combobox" || el.ariaHasPopup === "listbox");
+
+/** What aria-expanded would be, for a field that names its list and does not say whether that shows. @param {Element} el */
+function listShows(el) {
+  if (el.role || !isListField(el)) return null;
+  const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
+  return String(root.getElementById(el.getAttribute("aria-controls") ?? "")?.checkVisibility() ?? false);
+}
+
 /** Whether a native field only keeps the value of a drawn one, which would not hear of a change to it. @param {Element | null} el */
 function isReplaced(el) {
   if (el instanceof HTMLInputElement)
@@ -25,7 +35,9 @@ function fieldBehind(el) {
 
 /** The framed box of a drop-down whose field is only one of its parts, beside its placeholder and its tags. @param {Element} el */
 function frameOf(el) {
-  if (!(el instanceof HTMLInputElement) || el.role !== "combobox") return null;
+  if (!isListField(el)) return null;
+  const outer = el.parentElement?.closest("[role=combobox]");
+  if (outer) return outer;
   for (let up = drawnParent(el), n = 0; up && n < 4; up = drawnParent(up), n++) {
     if (up.querySelectorAll("input:not([aria-hidden]), label").length > 1) return null;
     const style = getComputedStyle(up);

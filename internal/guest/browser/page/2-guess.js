@@ -22,7 +22,7 @@ const firstLine = (el) => (el instanceof HTMLElement ? tidy(el.innerText.trim().
 /** Turns an identifier such as zoomIn or zoom-in-btn into words. A generated one gives none. @param {string | null | undefined} identifier */
 function wordsOf(identifier) {
   const parts = (identifier ?? "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
-  if (/[a-z]\d+[a-z]|[:«]/.test(parts)) return "";
+  if (/[a-z]\d+[a-z]|\d[\da-f]{5}|[\da-f]{5}\d|[:«]/.test(parts)) return "";
   return parts
     .split(/[^\p{L}]+/u)
     .filter((part) => part.length > 1 && !FILLER.has(part))
@@ -54,7 +54,13 @@ function guessName(el) {
     (part) => wordsOf(part.getAttribute("data-icon") ?? part.getAttribute("data-testid")),
     (part) => [...part.classList].map((name) => wordsOf(ICON_CLASS.exec(name)?.[1])).find(Boolean),
     (part) => fileWords(part.getAttribute("src") ?? part.getAttribute("href") ?? part.getAttribute("xlink:href")),
-    (part) => (part === el ? [...el.classList].map(wordsOf).findLast(Boolean) : ""),
+    (part) =>
+      part === el
+        ? [...el.classList]
+            .filter((name) => !name.endsWith("-root"))
+            .map(wordsOf)
+            .findLast(Boolean)
+        : "",
   ];
   for (const source of sources) {
     const name = parts.map(source).find(Boolean);

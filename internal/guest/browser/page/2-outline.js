@@ -66,8 +66,17 @@ function rangeOf(first, last) {
   return range;
 }
 
-/** A control that is styled away is worked through its label. @param {Element} el */
+/** Whether an element is a box of one pixel that hides a working input from the eye. @param {Element} el */
+function hidesInput(el) {
+  const input = el.firstElementChild;
+  if (!(input instanceof HTMLInputElement) || input.tabIndex < 0 || !(el instanceof HTMLElement)) return false;
+  return el.offsetWidth === 1 && el.offsetHeight === 1;
+}
+
+/** A control that is styled away is worked through its label, or the box that is drawn in its place. @param {Element} el */
 function faceOf(el) {
+  const holder = el instanceof HTMLInputElement ? el.parentElement : null;
+  if (holder?.parentElement && hidesInput(holder)) return holder.parentElement;
   const box = el.getBoundingClientRect();
   return box.width > 1 && box.height > 1 ? el : (labelsOf(el).find((label) => label.checkVisibility()) ?? el);
 }
@@ -242,7 +251,8 @@ class Outliner {
       display !== "contents" &&
       display !== "inline" &&
       el !== document.body &&
-      el !== document.documentElement
+      el !== document.documentElement &&
+      !hidesInput(el)
     ) {
       place.clip = overlap(place.clip, el.getBoundingClientRect());
     }
@@ -391,6 +401,8 @@ function invitesPointer(el, style, outer) {
   const parent = drawnParent(el);
   const grabs = cursor !== "auto" && isDraggable(el, style) && parent && getComputedStyle(parent).cursor !== cursor;
   if (!grabs && !listens(el, "click") && !listens(el, "press")) return false;
+  // A label listens on behalf of its control.
+  if (el.id && parent?.querySelector(`[aria-labelledby~="${CSS.escape(el.id)}"]`)) return false;
   // A container listens on behalf of what it holds.
   if (aboveListeners.has(el) || (el.textContent?.length ?? 0) > 160) return false;
   if (el.querySelector(`${NATIVE_CONTROLS}, [role], [contenteditable], canvas, iframe, table, li`)) return false;
@@ -435,7 +447,8 @@ function drawnText(el) {
 function unsaidText(el, name) {
   let shown = "";
   if (el.shadowRoot || el.getRootNode() !== document) shown = tidy(drawnText(el));
-  else if (el instanceof HTMLElement && el.matches(RENAMED)) shown = tidy(el.innerText);
+  else if (el instanceof HTMLElement && (el.matches(RENAMED) || (el.localName === "button" && labelsOf(el).length > 0)))
+    shown = tidy(el.innerText);
   if (!shown) return "";
   const bare = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   return shown.length > 160 || bare(name).includes(bare(shown)) ? "" : shown;
@@ -467,6 +480,18 @@ function contentBox(el) {
     right: box.left + el.clientLeft + el.clientWidth,
     bottom: box.top + el.clientTop + el.clientHeight,
   };
+}
+
+/** Filters lines, so that one whose parent is dropped comes under that one's parent. @param {Line[]} lines @param {(line: Line) => boolean} wanted */
+function keepLines(lines, wanted) {
+  /** The depths that the kept lines around the present one had. @type {number[]} */
+  const around = [];
+  return lines.filter((line) => {
+    while ((around.at(-1) ?? -1) >= line[1]) around.pop();
+    if (!wanted(line)) return false;
+    line[1] = around.push(line[1]) - 1;
+    return true;
+  });
 }
 
 /** Whether something that does not scroll lies over the whole viewport. */
@@ -503,7 +528,7 @@ function outline(id, clip, limit, deep, folds) {
   if (modal && !id) {
     // A modal dialog's own lists and menus are often drawn outside it, and over it.
     const over = (/** @type {Line} */ line) => CONTROLS.has(line[2]) && !/covered|offscreen|hidden/.test(line[5]);
-    lines = lines.filter((line) => over(line) || drawnWithin(nodeOf(line[0]), modal));
+    lines = keepLines(lines, (line) => over(line) || drawnWithin(nodeOf(line[0]), modal));
   } else if (outliner.covered > 0 && hasOverlay()) {
     for (const line of outliner.away) line[5] += ",covered";
   }

@@ -46,6 +46,19 @@ function announce(el) {
   for (const type of ["input", "change"]) el.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 
+/** The fields that have been seen to stand without the focus. An editor that opens in place may end with it. @type {WeakSet<Element>} */
+const lasting = new WeakSet();
+
+/** Leaves a field and comes back to it, since many take a text, or correct it, only then. @param {number} id */
+async function commit(id) {
+  const el = elementOf(id);
+  if (!(el instanceof HTMLInputElement) || !el.matches(":focus")) return;
+  if (!lasting.has(el) && labelsOf(el).length === 0 && !el.hasAttribute("aria-labelledby")) return;
+  el.blur();
+  await caughtUp();
+  if (document.activeElement === document.body) el.focus();
+}
+
 /**
  * Sets a field at once. This world's setter is the browser's own, so React, which
  * wraps the page's, sees a change. It returns the reason if the field refuses.
@@ -55,6 +68,7 @@ function setValue(id, value) {
   const el = elementOf(id);
   if (!isTextControl(el) || isProxy(el)) throw cannot();
   const before = el.value;
+  if (!el.matches(":focus")) lasting.add(el);
   el.focus();
   el.value = value;
   const numeric = el.type === "range" || el.type === "number";

@@ -70,7 +70,7 @@ const isBanished = (box) => box.right + scrollX < -500;
  */
 function surfaceOf(el) {
   const face = faceOf(el);
-  if (!(el instanceof HTMLInputElement) || el.role !== "combobox" || el.getBoundingClientRect().width >= 8) return face;
+  if (!isListField(el) || el.getBoundingClientRect().width >= 8) return face;
   for (let up = drawnParent(el); up && up !== document.body; up = drawnParent(up)) {
     const box = up.getBoundingClientRect();
     if (box.width >= 8 && box.height >= 8) return up;

@@ -129,5 +129,7 @@ function insertInto(id, text) {
   clipboardData.setData("text/plain", text);
   if (el.matches(".ProseMirror")) clipboardData.setData("text/html", paragraphsOf(text));
   const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
-  return !keyTaker(el).dispatchEvent(paste);
+  if (!keyTaker(el).dispatchEvent(paste)) return true;
+  // An editor that leaves a paste to the browser may have set a place to catch it in, and looks there at once.
+  return !isProxy(el) && !editorOf(el) && document.execCommand("insertText", false, text);
 }

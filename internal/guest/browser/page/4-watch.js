@@ -82,6 +82,7 @@ Object.assign(globalThis, {
     drawn,
     scrollPage,
     setValue,
+    commit,
     rangeEnds,
     fieldContents,
     selectCharacters,

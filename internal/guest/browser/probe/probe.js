@@ -1,5 +1,5 @@
 // Runs in the page's own world, before the page's scripts, to learn what only that world knows: the timers and frames
-// that it asks for, the elements that listen for input, its closed shadow roots, and calls of print. It adds no global,
+// that it asks for, the elements that listen for input, its closed shadow roots, its custom elements' roles, and calls of print. It adds no global,
 // and wraps functions in proxies, which read as native code. It speaks to page/0-probe.js by events named CHANNEL.
 
 /** @typedef {{cause: number, due: number, kind: string, round: number}} Timer */
@@ -177,6 +177,17 @@ wrap(Element.prototype, "attachShadow", (original, self, args) => {
     courier.remove();
   }
   return root;
+});
+
+// The roles and states that custom elements keep in their internals.
+
+wrap(HTMLElement.prototype, "attachInternals", (original, self, args) => {
+  const internals = /** @type {ElementInternals} */ (apply(original, self, args));
+  const el = /** @type {Element} */ (self);
+  const answer = (/** @type {CustomEvent} */ event) =>
+    send(el, "internals", Reflect.get(internals, event.detail) ?? "");
+  apply(listen, el, [`${CHANNEL}internals?`, answer]);
+  return internals;
 });
 
 // The page's scripts stand still for as long as the print dialog is open, so it must be told beforehand.
