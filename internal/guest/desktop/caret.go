@@ -118,7 +118,7 @@ func (t *turn) focusItem(it *item) (*item, error) {
 }
 
 func (t *turn) hasKeyboard(it *item) bool {
-	if !it.hasFocusIn(t.latest) {
+	if !it.hasFocusIn(t.latest) || it.cell != "" {
 		return false
 	}
 	now, err := t.contents(it)

@@ -114,10 +114,13 @@ func (t *turn) choose(list *item, name string) error {
 	return t.clickOn(option)
 }
 
-// holdsOptions reports whether a list's options are among its parts. Those that a page's closed drop-down shows are only what is chosen.
+// holdsOptions reports whether a list's options are among its parts. Those that a closed drop-down shows are only what is chosen.
 func holdsOptions(list *item, parts []*item) bool {
 	isClosed := list.Role == "combobox" && list.is(InPage) && list.is(Expandable) && !list.is(Expanded)
-	return slices.ContainsFunc(parts, func(it *item) bool { return isOption(it) && (!isClosed || it.is(Hidden)) })
+	isFace := func(it *item) bool {
+		return isClosed && !it.is(Hidden) || list.Role == "combobox" && !it.is(InPage|Hidden) && !it.floats && centre(it.node.Bounds).In(list.node.Bounds)
+	}
+	return slices.ContainsFunc(parts, func(it *item) bool { return isOption(it) && !isFace(it) })
 }
 
 func showsChoice(list, option *item) bool {

@@ -31,7 +31,7 @@ func (t *turn) toggle(it *item, value *string) error {
 	want := !it.is(Checked)
 	if value != nil && *value != "" {
 		var err error
-		if want, err = parseSwitch(*value); err != nil {
+		if want, err = parseSwitch(it, *value); err != nil {
 			return err
 		}
 	}
@@ -56,14 +56,15 @@ func (t *turn) toggle(it *item, value *string) error {
 	return nil
 }
 
-func parseSwitch(value string) (on bool, _ error) {
+// parseSwitch does not quote a wrong value, which may be a password that was meant for another field.
+func parseSwitch(it *item, value string) (on bool, _ error) {
 	switch foldText(value) {
 	case "true", "on", "checked", "yes", "1":
 		return true, nil
 	case "false", "off", "unchecked", "no", "0":
 		return false, nil
 	}
-	return false, action.Errorf(action.Invalid, "a check box cannot be made %s", action.Quote(action.Shorten(value, 40))).Then("give true or false")
+	return false, action.Errorf(action.Invalid, "%s can only be switched on or off", it.Label()).Then("give true or false")
 }
 
 func (t *turn) expand(it *item, want bool) error {

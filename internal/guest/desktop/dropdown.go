@@ -36,7 +36,29 @@ func (t *turn) chooseFromDropDown(list *item, name string) (err error) {
 		return err
 	}
 	t.reply.Result = action.Donef("Selected %s in %s.", action.Quote(option.Name), list.Label())
+	if list.Role == "combobox" && !list.is(InPage) {
+		return d.takeFromPopup(option, options)
+	}
 	return d.take(option)
+}
+
+// takeFromPopup clicks an option of an application's drop-down, and fails the verb if that then shows another of its options.
+func (d *openList) takeFromPopup(option *item, options []*item) error {
+	taken := func(list *item) bool {
+		return list.Value == option.Name || !slices.ContainsFunc(options, func(other *item) bool { return isOption(other) && other.Name == list.Value })
+	}
+	d.expect(d.opener, "show "+action.Quote(option.Name), taken)
+	if err := d.clickOn(option); err != nil {
+		return err
+	}
+	if _, err := d.settle(d.latest); err != nil {
+		return err
+	}
+	// Now and then GTK 4 only marks the row.
+	if list, now := d.latest.byKey[d.opener.key], d.latest.byKey[option.key]; list != nil && now != nil && now.is(Selected) && !taken(list) {
+		return d.clickOn(now)
+	}
+	return nil
 }
 
 // shows reports whether a page's drop-down shows an option as chosen, outside its own field.

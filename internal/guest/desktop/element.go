@@ -21,6 +21,11 @@ func (t *turn) element(r *action.ElementRequest) error {
 	if r.Action == "set_value" || r.Action == "clear" || r.Action == "select" && r.Value != nil {
 		find = t.findField
 	}
+	if r.Action == "toggle" {
+		find = func(target action.Target) (*item, error) {
+			return t.findAmong(target, func(it *item) bool { return it.is(Checkable) && sameName(target.Name, it.Name) })
+		}
+	}
 	it, err := find(r.Target)
 	if err != nil {
 		return err

@@ -29,7 +29,11 @@ func (v *view) nameField(s *surface) *item {
 // isGTKChooser reports whether a window is GTK's file dialog, or holds its widget.
 func (v *view) isGTKChooser(s *surface) bool {
 	var holds func(n *Node) bool
-	holds = func(n *Node) bool { return n != nil && (n.Is(FileChooser) || slices.ContainsFunc(n.Children, holds)) }
+	// GTK 4 gives it no role, so it is known by its side bar.
+	isPart := func(n *Node) bool {
+		return n.Is(FileChooser) || s.Modal && n.Role == "listitem" && n.Name == "Open your personal folder"
+	}
+	holds = func(n *Node) bool { return n != nil && (isPart(n) || slices.ContainsFunc(n.Children, holds)) }
 	return s.ChoosesFile || s.reading.Page == nil && holds(s.reading.Root)
 }
 

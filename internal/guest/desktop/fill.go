@@ -205,15 +205,7 @@ func settable(it *item) bool {
 }
 
 func (t *turn) checkBlank(f action.FillField, window string) (blank, error) {
-	target := action.Target{Ref: f.Ref, Name: f.Name, Role: f.Role, Window: window}
-	// A form's field often shares its name with a link or a button.
-	if root, err := t.window(t.latest, window); err == nil && f.Name != "" {
-		found := named(keep(t.latest.under(root), settable), f.Name, f.Role)
-		if found = prefer(found, func(it *item) bool { return it.window.Active }); len(found) == 1 {
-			target = action.Target{Ref: found[0].Ref}
-		}
-	}
-	it, err := t.findField(target)
+	it, err := t.findAmong(action.Target{Ref: f.Ref, Name: f.Name, Role: f.Role, Window: window}, settable)
 	if err != nil {
 		return blank{}, err
 	}
@@ -235,7 +227,7 @@ func (t *turn) checkBlank(f action.FillField, window string) (blank, error) {
 		return b, action.Errorf(action.Disabled, "%s takes no value", it.Line()).Then("fill what enables it first, in a call of its own")
 	case it.is(Checkable):
 		b.action = "toggle"
-		on, err := parseSwitch(f.Value)
+		on, err := parseSwitch(it, f.Value)
 		b.value = strconv.FormatBool(on)
 		if err == nil && it.Role == "radio" && !on {
 			err = action.Errorf(action.Invalid, "%s cannot be switched off", it.Label()).Then("give true to another of its group")

@@ -157,6 +157,7 @@ func (d *Desktop) byName(ctx context.Context, v *view, t action.Target) (*item, 
 		}
 		found = keep(named(hidden, t.Name, t.Role), func(it *item) bool { return foldName(it.Name) == foldName(t.Name) })
 		found = prefer(found, func(it *item) bool { return menuPath(it) == nil })
+		found = prefer(found, func(it *item) bool { return !entries[it.Role] }) // A row of settings has the name of its switch.
 	}
 	if len(found) == 0 && t.Name != "" {
 		found = d.drawnName(ctx, v, root, t.Name)

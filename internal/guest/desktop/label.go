@@ -145,6 +145,9 @@ func (lay layout) nameFields() {
 func (lay layout) labelOf(it *item) string {
 	const tallestLine = 60
 	inRow := it.parent.Role == "row" || it.parent.Role == "cell" || it.parent.Role == "listitem"
+	if entries[it.parent.Role] && it.parent.Name != "" && !it.is(InPage) && fields[it.Role] {
+		return it.parent.Name
+	}
 	if ticks[it.Role] {
 		if inRow { // Its row's line says which it is.
 			return ""
@@ -195,7 +198,7 @@ func (v *view) fieldFor(text *item) *item {
 	}
 	lay := layoutOf(v)
 	found := keep(lay.around(text), func(it *item) bool {
-		return fields[it.Role] && !fields[it.parent.Role] && lay.labelOf(it) == text.Name
+		return (fields[it.Role] || ticks[it.Role]) && !fields[it.parent.Role] && lay.labelOf(it) == text.Name
 	})
 	if len(found) != 1 {
 		return text

@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"image"
 	"slices"
 	"strings"
 
@@ -73,7 +74,8 @@ func (t *turn) firstMenu(name, window string) (*item, error) {
 		return it, err
 	}
 	if len(found) > 1 {
-		return nil, action.Errorf(action.Ambiguous, "there are %d menus %s:%s", len(found), action.Quote(name), listItems(found)).Then("give the window")
+		return nil, action.Errorf(action.Ambiguous, "there are %d menus %s:%s", len(found), action.Quote(name), listItems(found)).
+			Then("give the window, or click one by its ref and then name the item")
 	}
 	if inContextMenu(found[0]) || v.popups() == 0 {
 		return found[0], nil
@@ -134,13 +136,17 @@ func (t *turn) pointAtMenu(menu *item) ([]*item, error) {
 		}
 		return keep(v.items, func(it *item) bool { return before.byKey[it.key] == nil && isMenuEntry(it) })
 	}
-	if _, err := t.pressOn(menu, nil); err != nil {
+	at, err := t.pressOn(menu, nil)
+	if err != nil {
 		return nil, err
+	}
+	if !menu.is(InPage) { // Qt ignores the move that enters a menu.
+		t.moveTo(at.Add(image.Pt(1, 0)))
 	}
 	if _, err := t.until(reactLimit, func(v *view) bool { return len(shown(v)) > 0 }); err != nil {
 		return nil, err
 	}
-	_, err := t.settle(before)
+	_, err = t.settle(before)
 	return shown(t.latest), err
 }
 

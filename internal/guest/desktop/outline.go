@@ -38,7 +38,7 @@ func (o *outliner) add(it *item) {
 func (o *outliner) children(n *Node, parent *item, clip image.Rectangle, floats bool) {
 	for _, child := range foldSwatches(joinRows(n.Children)) {
 		clip, floats := clip, floats
-		if !child.Is(InPage) && (opensPopup(n) || child.Role == "menu" && n.Role != "menubar" && !floats) {
+		if !child.Is(InPage) && (opensPopup(n) || child.Is(Floats) || child.Role == "menu" && n.Role != "menubar" && !floats) {
 			clip, floats = o.screen, true
 		}
 		// Qt says that the options of a closed combo box are showing. Only their list has no place.
@@ -150,30 +150,6 @@ func worthALine(n *Node, parent *item, siblings []*Node) bool {
 	return name != "" || n.Value != "" || controls[n.Role] || containers[n.Role] || n.Is(Checkable)
 }
 
-// joinRows makes one line of the plain cells in a row of a list: the first gives the name, and the others the value.
-func joinRows(nodes []*Node) []*Node {
-	if !slices.ContainsFunc(nodes, func(n *Node) bool { return n.Role == "cell" }) {
-		return nodes
-	}
-	var out []*Node
-	var row *Node
-	for _, n := range nodes {
-		name, plain := plainCell(n)
-		switch {
-		case !plain:
-			out = append(out, n)
-		case name == "":
-		case row != nil && row.Bounds.Min.Y == n.Bounds.Min.Y && !n.Is(Hidden):
-			row.Value = strings.TrimPrefix(row.Value+" | "+name, " | ")
-		default:
-			joined := *n
-			joined.Name, joined.Value, joined.Children = name, "", nil
-			row, out = &joined, append(out, &joined)
-		}
-	}
-	return out
-}
-
 // foldSwatches lists only the first few of a palette's many small canvases. The others are still targets.
 func foldSwatches(nodes []*Node) []*Node {
 	const shown = 8
@@ -190,22 +166,4 @@ func foldSwatches(nodes []*Node) []*Node {
 	}
 	folded[shown-1].Remarks = []string{fmt.Sprint("look at its parent for ", len(nodes)-shown, " more")}
 	return folded
-}
-
-// plainCell returns the text of a cell that holds nothing else.
-func plainCell(n *Node) (text string, plain bool) {
-	if n.Role != "cell" || n.Is(Editable|Checkable|InPage) {
-		return "", false
-	}
-	text = strings.TrimSpace(n.Name)
-	for _, child := range n.Children {
-		part, plain := plainCell(child)
-		if !plain {
-			return "", false
-		}
-		if !strings.Contains(text, part) {
-			text = strings.TrimSpace(text + " " + part)
-		}
-	}
-	return text, true
 }

@@ -160,8 +160,10 @@ const (
 	Guessed
 	// ValueUnsaid marks a node whose application may show a value that it does not give.
 	ValueUnsaid
-	// Modal marks a popover within a window. A press elsewhere in that window only closes it.
+	// Modal marks a popover or a dialog within a window. It takes a press elsewhere in that window too.
 	Modal
+	// Floats marks what is drawn in a popup of its window, though no menu holds it.
+	Floats
 	// Virtual marks a table that makes its rows only as they come near the view.
 	Virtual
 )
@@ -181,6 +183,8 @@ type Node struct {
 	Bounds   image.Rectangle
 	Children []*Node
 	Handle   Handle
+	// cells are the later ones of a row that is joined into one node.
+	cells []*Node
 }
 
 // Is reports whether the node has any of the states.

@@ -24,7 +24,7 @@ func (t *turn) reach(it *item) (spot, error) {
 		}
 	}
 	if popover := t.latest.popoverOver(it); popover != nil {
-		return spot{}, action.Errorf(action.Covered, "a press on %s would only close %s", it.Label(), popover.Label()).
+		return spot{}, action.Errorf(action.Covered, "%s is open, and would take a press meant for %s", popover.Label(), it.Label()).
 			Then("close that with the Escape key")
 	}
 	_, cover := t.latest.freePoint(it)
@@ -61,7 +61,7 @@ func (v *view) popoverOver(it *item) *item {
 // again returns an element as the latest view has it.
 func (t *turn) again(it *item) (*item, error) {
 	if now := t.latest.successor(it); now != nil {
-		return now, nil
+		return now.narrowed(it.cell), nil
 	}
 	return nil, action.Errorf(action.StaleRef, "%s went away before it could be pressed", it.Label()).Then("look again for fresh refs")
 }

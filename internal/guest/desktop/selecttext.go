@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -36,7 +37,30 @@ func (t *turn) selectWords(target *item, words string) error {
 		return err
 	}
 	t.reply.Result = action.Donef("Selected %s in %s.", quoted, holder.Label())
-	return t.selectText(holder, places[0][0], places[0][1])
+	err = t.selectText(holder, places[0][0], places[0][1])
+	if errors.Is(err, ErrCannot) && holder.isField() && !holder.is(InPage) {
+		return t.selectByKeys(holder, places[0][0], places[0][1])
+	}
+	return err
+}
+
+// selectByKeys is selectText for a field with the keyboard that says where its selection is, and takes no order to move it.
+func (t *turn) selectByKeys(field *item, start, end int) error {
+	const mostKeys = 3000
+	if end > mostKeys || field.Role == "paragraph" {
+		return ErrCannot
+	}
+	if err := t.press(action.Keys("ctrl+Home" + strings.Repeat(" Right", start) + strings.Repeat(" shift+Right", end-start))); err != nil {
+		return err
+	}
+	if _, err := t.settle(t.latest); err != nil {
+		return err
+	}
+	now, err := t.contents(field)
+	if err == nil && (now.Start != start || now.End != end) {
+		return action.Errorf(action.Mismatch, "the arrow keys have selected something else in %s", field.Label()).Then("look, and select with the pointer")
+	}
+	return err
 }
 
 // findWordsUnder returns where words stand, in characters, and the last element that has them. It takes the innermost texts.

@@ -59,6 +59,7 @@ func (t *turn) find(target action.Target) (it *item, err error) {
 	}
 	if err == nil {
 		t.hits = append(t.hits, hit{t.latest, it})
+		it = it.narrowed(target.Name)
 	}
 	if err == nil && t.reply.Target == nil {
 		t.reply.Target = &it.Element
@@ -78,6 +79,26 @@ func (t *turn) findField(target action.Target) (*item, error) {
 		t.reply.Target = &field.Element
 	}
 	return field, nil
+}
+
+// findAmong is findField, but first among the elements that fit the verb. A field often shares its name with a link, a button or its row.
+func (t *turn) findAmong(target action.Target, fits func(*item) bool) (*item, error) {
+	v, err := t.look()
+	if err != nil {
+		return nil, err
+	}
+	root, err := t.window(v, target.Window)
+	if err != nil || target.Name == "" || target.Locator != nil {
+		return t.findField(target)
+	}
+	found := named(keep(v.under(root), fits), target.Name, target.Role)
+	found = prefer(found, func(it *item) bool { return it.window.Active })
+	// A whole label beats the start of another field's name.
+	labels := keep(named(v.under(root), target.Name, "text"), func(it *item) bool { return sameName(target.Name, it.Name) && v.fieldFor(it) != it })
+	if len(found) == 1 && (sameName(target.Name, found[0].Name) || len(labels) == 0) {
+		target = action.Target{Ref: found[0].Ref}
+	}
+	return t.findField(target)
 }
 
 // locate returns the point at which input reaches a target, and nothing else.
@@ -139,8 +160,8 @@ func (t *turn) reveal(it *item) (*item, error) {
 	if err != nil && !errors.Is(err, ErrCannot) {
 		return nil, err
 	}
-	if shown := t.latest.byKey[it.key]; shown != nil && !shown.area.Empty() {
-		return shown, nil
+	if shown := t.latest.byKey[it.key]; shown != nil && !shown.narrowed(it.cell).area.Empty() {
+		return shown.narrowed(it.cell), nil
 	}
 	return nil, action.Errorf(action.NotVisible, "%s is not on the screen", it.Label()).
 		Then("bring back the window, tab or menu that holds it, or look again")
@@ -169,7 +190,12 @@ func (t *turn) raise(s *surface) error {
 // blocker returns the modal dialog that keeps input from a window.
 func (v *view) blocker(s *surface) *surface {
 	return v.firstWindow(func(o *surface) bool {
-		return o.Modal && !o.Minimized && o != s && s.Kind == Application && (o.Owner == s.ID || o.Owner == 0 && o.PID == s.PID && !s.Modal)
+		if !o.Modal || o.Minimized || o == s || s.Kind != Application {
+			return false
+		}
+		// A dialog that blocks a whole application has no owner, or one that is never shown.
+		hasOwner := v.firstWindow(func(owner *surface) bool { return owner.ID == o.Owner }) != nil
+		return o.Owner == s.ID || !hasOwner && o.PID == s.PID && !s.Modal
 	})
 }
 

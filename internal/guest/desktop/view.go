@@ -63,6 +63,8 @@ type item struct {
 	area image.Rectangle
 	// floats marks what is drawn in a popup of its window.
 	floats bool
+	// cell, if it is set, is the text of the one cell that a row's item is narrowed to.
+	cell string
 	// order is its place in reading order, from which what is out of view is moved to the end.
 	order int
 	// firstSeen is when it was given its ref.

@@ -138,6 +138,11 @@ func (a *app) current(ctx context.Context, own, all []desktop.Window, limits act
 	readings := map[uint64]desktop.Reading{}
 	for window, top := range a.match(ctx, a.withFileDialog(ctx, paths, own), own) {
 		w := &walk{app: a, ctx: ctx, origin: top.origin, budget: int64(limits.TreeNodes)}
+		for _, popup := range own {
+			if a.relative && popup.Kind == desktop.Popup {
+				w.popups = append(w.popups, popup.Client)
+			}
+		}
 		if root := w.node(top.path, place{}); root != nil {
 			readings[window] = desktop.Reading{Root: root, Cut: w.visited.Load() > w.budget}
 		}

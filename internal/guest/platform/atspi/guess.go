@@ -19,6 +19,9 @@ var borrowers = []string{"button", "togglebutton", "checkbox", "radio", "textbox
 func (w *walk) lendName(o object, n *desktop.Node) {
 	if n.Role == "combobox" {
 		takeArrowsName(n)
+		if i := slices.IndexFunc(n.Children, func(part *desktop.Node) bool { return part.Role == "textbox" }); i >= 0 && w.app.qt {
+			n.Value = n.Children[i].Value // Its own may be a name for screen readers.
+		}
 		return
 	}
 	control := wrapped(n)

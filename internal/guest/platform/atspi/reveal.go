@@ -52,6 +52,15 @@ func (h handle) page(ctx context.Context, bar object, pane image.Rectangle) erro
 		return boundsOf(h.extents(ctx))
 	}
 	start, end := value("CurrentValue"), value("MaximumValue")
+	// A scroll bar mostly counts pixels.
+	centred := func(at image.Rectangle) float64 {
+		return min(max(value("CurrentValue")+float64(at.Min.Y-pane.Min.Y-max(pane.Dy()-at.Dy(), 0)/2), 0), end)
+	}
+	// GTK 4 says where everything lies, but gives the new place only after its next frame.
+	if at := boundsOf(h.extents(ctx)); h.app.relative && !at.Empty() {
+		scrollTo(centred(at))
+		return nil
+	}
 	step := max(float64(pane.Dy())/2, 1)
 	for v := value("MinimumValue"); v < end+step && ctx.Err() == nil; v += step {
 		at := scrollTo(min(v, end))
@@ -59,8 +68,7 @@ func (h handle) page(ctx context.Context, bar object, pane image.Rectangle) erro
 			continue
 		}
 		if !at.In(pane) {
-			// A scroll bar mostly counts pixels.
-			at = scrollTo(min(max(value("CurrentValue")+float64(at.Min.Y-pane.Min.Y-max(pane.Dy()-at.Dy(), 0)/2), 0), end))
+			at = scrollTo(centred(at))
 		}
 		if at.Overlaps(pane) || at.Empty() {
 			return nil

@@ -33,8 +33,12 @@ func (h handle) Rows(ctx context.Context, most int) (table desktop.Table, err er
 	}
 
 	headers := make([]string, size.X)
+	hidden := make([]bool, size.X)
 	for column := range headers {
-		headers[column] = h.cellText(ctx, await[reference](h.call(ctx, "Table.GetColumnHeader", int32(column))), false)
+		header := await[reference](h.call(ctx, "Table.GetColumnHeader", int32(column)))
+		headers[column] = h.cellText(ctx, header, false)
+		// Qt counts the columns that it hides too.
+		hidden[column] = h.app.qt && header.Path != "" && boundsOf(object{h.app, header.Path}.extents(ctx)).Empty()
 	}
 	rows := h.cells(ctx, image.Rectangle{Max: size}, false)
 	// A document's table has its headers among its rows.
@@ -42,6 +46,11 @@ func (h handle) Rows(ctx context.Context, most int) (table desktop.Table, err er
 		table.Rows = append(table.Rows, headers)
 	}
 	table.Rows = append(table.Rows, rows...)
+	for column := size.X - 1; column >= 0 && slices.Contains(hidden, false); column-- {
+		for y := 0; hidden[column] && y < len(table.Rows); y++ {
+			table.Rows[y] = slices.Delete(table.Rows[y], column, column+1)
+		}
+	}
 	return table, explain(ctx.Err())
 }
 

@@ -31,7 +31,9 @@ type walk struct {
 	ctx    context.Context
 	origin image.Point
 	// deep takes in what is hidden too.
-	deep    bool
+	deep bool
+	// popups are where GTK 4 has popovers open.
+	popups  []image.Rectangle
 	budget  int64
 	visited atomic.Int64
 }
@@ -102,7 +104,7 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 	if k.role != roleFiller {
 		name = o.get(ctx, "Accessible", "Name")
 	}
-	if n.Role != "group" {
+	if n.Role != "group" || len(w.popups) > 0 {
 		extents = o.extents(ctx)
 	}
 	closedMenu := k.role == roleMenu && (at.parentRole == roleMenuBar || at.parentRole == roleMenu) && !s.has(stateSelected) && !w.deep
@@ -135,6 +137,7 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 		return nil
 	}
 	n.Shortcut = shortcutOf(await[string](shortcut))
+	w.amend(o, k, n, at)
 	if at.inPage && !w.app.gecko {
 		w.amendInPage(o, n)
 	} else {
@@ -157,6 +160,8 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 		n.Children = w.nodes(paths, below)
 	}
 	switch {
+	case len(w.popups) > 0 && at.depth > 0:
+		w.placePopover(n)
 	case w.app.qt && k.has("Table"):
 		keyByName(n)
 	case w.app.office && k.role == roleFiller && len(paths) == 1 && len(n.Children) == 0:
@@ -203,8 +208,9 @@ func (w *walk) value(o object, k *kind, n *desktop.Node) {
 		}
 	case k.has("Value") && (n.Role == "slider" || n.Role == "spinbutton" || n.Role == "progressbar"):
 		n.Value = strconv.FormatFloat(await[float64](o.get(w.ctx, "Value", "CurrentValue")), 'f', -1, 32)
-		if n.Role == "spinbutton" && n.Is(desktop.Focused) && k.has("Text") {
-			n.Value = typedOver(n.Value, await[string](o.call(w.ctx, "Text.GetText", int32(0), int32(-1))))
+		if n.Role == "spinbutton" && (n.Is(desktop.Focused) || w.app.qt) && k.has("Text") { // Qt's number for a date is 0.
+			length := await[int32](o.get(w.ctx, "Text", "CharacterCount"))
+			n.Value = typedOver(n.Value, await[string](o.call(w.ctx, "Text.GetText", int32(0), length)))
 		}
 	case k.has("Text") && (n.Is(desktop.Editable) || n.Role == "textbox" || n.Role == "terminal" || n.Role == "paragraph" || k.role == roleText):
 		w.text(o, n)
