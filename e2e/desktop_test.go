@@ -11,6 +11,8 @@ func TestDesktop(t *testing.T) {
 	}{
 		{"each toolkit shows its controls at once, and takes input after a move", toolkits},
 		{"element actions change the controls", elementActions},
+		{"Qt takes input in the named cell, in a submenu, and not behind an alert", qtViews},
+		{"GTK takes input in a row, in a popover, and not behind a dialog", gtkViews},
 		{"what is scrolled away is reached", scrolledAway},
 		{"a nameless control is known by what is around it", namelessControls},
 		{"a ref never moves to another element", staleRefs},

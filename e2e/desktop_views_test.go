@@ -1,0 +1,32 @@
+package e2e_test
+
+func qtViews(d desk) {
+	d.fixture("viewsqt.py")
+	d.events()
+	d.do("type", "name", "Nut", "text", "Washer", "submit", true)
+	d.do("click", "name", "File > Export > As CSV")
+	d.wantEvents("cell 1 2 Washer", "export")
+	d.has(d.do("look", "show", "table"), "\n| Id | Name |\n| 1 | Bolt |")
+	d.do("click", "name", "File > Warn")
+	d.refused("covered", "type", "name", "Bolt", "text", "Screw", "submit", true)
+	d.do("click", "name", "OK")
+	d.wantEvents()
+}
+
+func gtkViews(d desk) {
+	d.fixture("views3.py")
+	d.events()
+	d.do("element", "action", "toggle", "name", "Backups", "value", true)
+	d.do("element", "action", "toggle", "name", "Media", "value", true)
+	d.wantEvents("filter Media True")
+
+	d.fixture("views4.py")
+	d.do("element", "action", "select", "role", "combobox", "value", "Windows")
+	d.wantEvents("ending Windows")
+	d.do("element", "action", "select_text", "role", "textbox", "value", "beta ")
+	d.do("key", "keys", "Delete")
+	d.wantEvents("text alpha gamma")
+	d.do("click", "name", "Settings")
+	d.refused("covered", "click", "role", "textbox")
+	d.wantEvents()
+}
