@@ -21,12 +21,13 @@ func gtkViews(d desk) {
 	d.wantEvents("filter Media True")
 
 	d.fixture("views4.py")
-	d.do("element", "action", "select", "role", "combobox", "value", "Windows")
-	d.wantEvents("ending Windows")
 	d.do("element", "action", "select_text", "role", "textbox", "value", "beta ")
 	d.do("key", "keys", "Delete")
 	d.wantEvents("text alpha gamma")
 	d.do("click", "name", "Settings")
 	d.refused("covered", "click", "role", "textbox")
 	d.wantEvents()
+	d.do("click", "name", "Done")
+	d.do("element", "action", "select", "role", "combobox", "value", "Windows")
+	d.wantEvents("ending Windows")
 }
