@@ -16,9 +16,21 @@ var leastCanvas = image.Pt(60, 20)
 func (v *view) isBlank(it *item) bool {
 	if it.isWindow() {
 		s := it.window
+		if s.Kind == Popup {
+			return v.blankPopup() == s
+		}
 		return s.Kind == Application && !s.Minimized && s.reading.whole() && (s.reading.Root == nil || len(s.reading.Root.Children) == 0)
 	}
 	return it.Role == "canvas" && it.area.Dx() >= leastCanvas.X && it.area.Dy() >= leastCanvas.Y
+}
+
+// blankPopup returns the open menu whose items its application does not describe, as with many context menus of Qt, or nil.
+func (v *view) blankPopup() *surface {
+	popup := v.popup()
+	if popup == nil || v.page != nil && v.page.window.PID == popup.PID || slices.ContainsFunc(v.items, func(it *item) bool { return it.floats }) {
+		return nil
+	}
+	return popup
 }
 
 // isDrawing reports whether an element is in view, and is best told by a picture.
@@ -78,9 +90,9 @@ func (d *Desktop) drawnText(ctx context.Context, v *view, items []*item, text st
 	return found, err
 }
 
-// drawnName returns the phrases that are a name, in the blank elements under root. Without OCR there are none.
-func (d *Desktop) drawnName(ctx context.Context, v *view, root *item, name string) []*item {
-	lines, _ := d.drawnLines(ctx, v, v.under(root))
+// drawnName returns the phrases that are a name, in the blank elements among some. Without OCR there are none.
+func (d *Desktop) drawnName(ctx context.Context, v *view, items []*item, name string) []*item {
+	lines, _ := d.drawnLines(ctx, v, items)
 	return keep(slices.Concat(lines...), func(it *item) bool { return foldName(it.Name) == foldName(name) })
 }
 

@@ -12,7 +12,7 @@ import (
 func (t *turn) chooseFromDropDown(list *item, name string) (err error) {
 	d := &openList{turn: t, opener: list, closed: t.latest}
 	if d.wasOpen = t.latest.isOpen(list); !d.wasOpen {
-		if _, err := t.dropDown(list); err != nil {
+		if _, err := t.dropDown(list.arrow()); err != nil {
 			return err
 		}
 	}
@@ -45,6 +45,9 @@ func (t *turn) chooseFromDropDown(list *item, name string) (err error) {
 // takeFromPopup clicks an option of an application's drop-down, and fails the verb if that then shows another of its options.
 func (d *openList) takeFromPopup(option *item, options []*item) error {
 	taken := func(list *item) bool {
+		if list.Value == "" { // All that tells is that the list has closed.
+			return d.latest.byKey[option.key] == nil || option.is(Checkable)
+		}
 		return list.Value == option.Name || !slices.ContainsFunc(options, func(other *item) bool { return isOption(other) && other.Name == list.Value })
 	}
 	d.expect(d.opener, "show "+action.Quote(option.Name), taken)
@@ -59,6 +62,17 @@ func (d *openList) takeFromPopup(option *item, options []*item) error {
 		return d.clickOn(now)
 	}
 	return nil
+}
+
+// arrow returns the part of a drop-down that opens it. The rest of one that takes text only places the caret.
+func (it *item) arrow() *item {
+	const width = 16
+	if it.Role != "combobox" || it.is(InPage) || !it.is(Editable) || it.area.Dx() < 2*width {
+		return it
+	}
+	arrow := *it
+	arrow.area.Min.X = arrow.area.Max.X - width
+	return &arrow
 }
 
 // shows reports whether a page's drop-down shows an option as chosen, outside its own field.

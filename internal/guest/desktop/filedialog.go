@@ -145,7 +145,7 @@ func notTaken(dialog *surface, path string) error {
 		why = "that is a folder"
 	}
 	return action.Errorf(action.Failed, "%s was entered, but %s is still open: %s", action.Quote(path), dialog.item.Label(), why).
-		Then("choose another path, or close the dialog with Escape")
+		Then("choose another path, click the dialog's own button, or close it with Escape")
 }
 
 func (t *turn) openFileDialog(opener action.Target) (*surface, error) {

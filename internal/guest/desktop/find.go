@@ -147,6 +147,14 @@ func (d *Desktop) byName(ctx context.Context, v *view, t action.Target) (*item, 
 	if bare, isMarked := strings.CutSuffix(t.Name, "?"); len(found) == 0 && isMarked && bare != "" { // As a line shows a guessed name.
 		found = v.likeliest(keep(items, func(it *item) bool { return it.Has(action.NameGuessed) }), bare, t.Role)
 	}
+	if popup := v.blankPopup(); popup != nil && t.Name != "" {
+		if drawn := d.drawnName(ctx, v, []*item{popup.item}, t.Name); len(drawn) > 0 {
+			found = drawn
+		} else if len(found) == 0 { // An item of that name in a closed menu is another command.
+			return nil, action.Errorf(action.NotFound, "the open menu does not describe its items, and OCR does not read %s in it", action.Quote(t.Name)).
+				Then("use look show=ocr or a screenshot, or close the menu with the Escape key")
+		}
+	}
 	if active := v.active(); root == nil && active != nil {
 		root = active.item
 	}
@@ -160,7 +168,7 @@ func (d *Desktop) byName(ctx context.Context, v *view, t action.Target) (*item, 
 		found = prefer(found, func(it *item) bool { return !entries[it.Role] }) // A row of settings has the name of its switch.
 	}
 	if len(found) == 0 && t.Name != "" {
-		found = d.drawnName(ctx, v, root, t.Name)
+		found = d.drawnName(ctx, v, v.under(root), t.Name)
 	}
 	what := strings.TrimSpace(t.Role + " named " + action.Quote(action.Shorten(t.Name, maxName)))
 	if t.Name == "" {

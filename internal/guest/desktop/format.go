@@ -19,6 +19,8 @@ var (
 	number = regexp.MustCompile(`^\s*-?(0|[1-9]\d{0,14})?([.,]\d+)?\s*$`)
 	// amount is a number as fields show it: in groups of three, with a currency before it or a unit after it.
 	amount = regexp.MustCompile(`^(-?)\p{Sc}?\s?(-?)(\d{1,3}(?:[.,' \x{202f}]\d{3})+|\d+)(?:[.,](\d+))?\s?[\p{Sc}\p{L}%°″"]{0,3}$`)
+	// weekday is what a field for a date may put first.
+	weekday = regexp.MustCompile(`^(Mon|Tue|Wed|Thu|Fri|Sat|Sun)((s|nes|rs|ur)?day)?[.,]? `)
 	// dialCode is what a mask for telephone numbers puts first.
 	dialCode = regexp.MustCompile(`^\+\d{1,3}[ (]`)
 )
@@ -36,6 +38,9 @@ func reformatted(asked, held string) bool {
 		if values := amounts(held); len(values) > 0 {
 			return slices.Contains(values, want)
 		}
+	}
+	if day := weekday.ReplaceAllString(held, ""); day != held && reformatted(asked, day) {
+		return true
 	}
 	return sameDay(asked, held) || masked(asked, held) || masked(asked, dialCode.ReplaceAllString(held, ""))
 }

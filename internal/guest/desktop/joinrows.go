@@ -19,7 +19,7 @@ func joinRows(nodes []*Node) []*Node {
 		case !plain:
 			out = append(out, n)
 		case name == "":
-		case row != nil && row.Bounds.Min.Y == n.Bounds.Min.Y && !n.Is(Hidden):
+		case row != nil && row.Bounds.Min.Y == n.Bounds.Min.Y && !n.Is(Hidden) && !n.Bounds.Empty():
 			row.Value = strings.TrimPrefix(row.Value+" | "+name, " | ")
 			cell := *n
 			cell.Name = name

@@ -198,7 +198,10 @@ func (v *view) fieldFor(text *item) *item {
 	}
 	lay := layoutOf(v)
 	found := keep(lay.around(text), func(it *item) bool {
-		return (fields[it.Role] || ticks[it.Role]) && !fields[it.parent.Role] && lay.labelOf(it) == text.Name
+		if !fields[it.Role] && !ticks[it.Role] || fields[it.parent.Role] {
+			return false
+		}
+		return lay.labelOf(it) == text.Name || it.Name == "" && fields[it.Role] && lay.labels(it).above == text.Name
 	})
 	if len(found) != 1 {
 		return text

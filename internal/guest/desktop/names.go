@@ -23,6 +23,7 @@ func (v *view) likeliest(items []*item, name, role string) []*item {
 		func(it *item) bool { return v.blocker(it.window) == nil },
 		func(it *item) bool { return !it.inBrowserBar() },
 		func(it *item) bool { return controls[it.Role] || entries[it.Role] },
+		func(it *item) bool { return it.Role != "image" || it.is(InPage) },
 		func(it *item) bool { return !it.Has("covered") },
 		func(it *item) bool { return !it.Has(action.NameGuessed) },
 	} {
@@ -53,7 +54,8 @@ func withoutWrappers(found []*item) []*item {
 	return keep(found, func(outer *item) bool {
 		return !slices.ContainsFunc(found, func(it *item) bool {
 			wraps := it.Name == outer.Name || outer.Role == "clickable" && strings.HasPrefix(outer.Name, it.Name)
-			return it != outer && it.parent == outer && wraps && controls[it.Role] && it.Role != outer.Role && !ticks[it.Role]
+			isTwin := it.Role == outer.Role && it.Bounds == outer.Bounds
+			return it != outer && it.parent == outer && wraps && (isTwin || controls[it.Role] && it.Role != outer.Role && !ticks[it.Role])
 		})
 	})
 }

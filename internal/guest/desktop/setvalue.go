@@ -26,6 +26,7 @@ func (t *turn) setValue(it *item, value string) error {
 		return err
 	}
 	if it.Role != "paragraph" || !strings.Contains(value, "\n") && !t.inSheetWindow(it) {
+		t.enterQuietly(it)
 		before, _ := t.contents(it) // Without it, the field is not read back, and the reply says so.
 		before.Start, before.End = 0, before.length()
 		if err := t.ask(it, SetValue, value); err == nil {
@@ -38,13 +39,6 @@ func (t *turn) setValue(it *item, value string) error {
 		}
 	}
 	return t.retype(it, value)
-}
-
-// commit has a page take the text that was set last, so that the final check sees what the page has made of it.
-func (t *turn) commit(it *item) {
-	if it.is(InPage) && it.isField() && it.Role != "combobox" {
-		_ = t.ask(it, Commit, "") // The field may have gone.
-	}
 }
 
 // retype is setValue for a field that takes text only where the caret is.
@@ -139,6 +133,7 @@ func (t *turn) setNumber(it *item, value string) error {
 			return err
 		}
 	}
+	t.enterQuietly(it)
 	err = t.ask(it, SetValue, value)
 	if errors.Is(err, ErrCannot) && it.isField() {
 		return t.retype(it, value)

@@ -127,6 +127,8 @@ func (d *Desktop) findTable(ctx context.Context, r *action.LookRequest) (*view, 
 	found := keep(v.under(root), func(it *item) bool { return tables[it.Role] && !it.floats })
 	found = prefer(found, func(it *item) bool { return it.window.Active })
 	found = prefer(found, func(it *item) bool { return it.Role == "table" })
+	// GTK 4 keeps a table's rows in a list.
+	found = keep(found, func(it *item) bool { return it.Role != "list" || it.is(InPage) || !slices.Contains(found, it.parent) })
 	if len(found) > 1 {
 		// The panes of one sheet count as one.
 		c, _, isSheet := d.newTurn(ctx).sheetAmong(found)
@@ -181,6 +183,9 @@ func (d *Desktop) rowsInOutline(ctx context.Context, list *item) (Table, error) 
 				if cell.Role == "cell" || cell.Role == "text" && cell.Name != it.Name {
 					row = append(row, cmp.Or(cell.Value, cell.Name))
 				}
+			}
+			if it.Role == "row" && len(row) > 1 { // Its own name only sums up its cells.
+				row = row[1:]
 			}
 			table.Rows = append(table.Rows, row)
 		default:

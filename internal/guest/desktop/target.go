@@ -98,7 +98,16 @@ func (t *turn) findAmong(target action.Target, fits func(*item) bool) (*item, er
 	if len(found) == 1 && (sameName(target.Name, found[0].Name) || len(labels) == 0) {
 		target = action.Target{Ref: found[0].Ref}
 	}
-	return t.findField(target)
+	it, err := t.findField(target)
+	if err != nil || fits(it) || !entries[it.Role] || it.is(InPage) || !it.area.Empty() {
+		return it, err
+	}
+	// A row that is scrolled away may lend its name to a control, once that is in view.
+	if _, err := t.reveal(it); err != nil {
+		return nil, err
+	}
+	t.hits, t.reply.Target = t.hits[:len(t.hits)-1], nil
+	return t.findAmong(target, fits)
 }
 
 // locate returns the point at which input reaches a target, and nothing else.
@@ -164,7 +173,7 @@ func (t *turn) reveal(it *item) (*item, error) {
 		return shown.narrowed(it.cell), nil
 	}
 	return nil, action.Errorf(action.NotVisible, "%s is not on the screen", it.Label()).
-		Then("bring back the window, tab or menu that holds it, or look again")
+		Then("bring back the window, tab or menu that holds it, move a window that lies partly off the screen, or look again")
 }
 
 // raise gives a window the keyboard and puts it in front.

@@ -19,6 +19,7 @@ func TestFormattingIsToldFromAnotherValue(t *testing.T) {
 		{"abcdef", "abcd"}: false, {"a@b.c", "abc"}: false, {"Agenda", "AgendNote"}: false, {"café", "caf"}: false, {"--", ""}: false,
 		{"555123456789", "(555) 123-4567"}: false, {"", "x"}: false,
 
+		{"03/15/26", "Sun 03/15/26"}: true, {"2027-03-04", "Thursday, March 4, 2027"}: true,
 		{"2027-03-04", "March 4, 2027"}: true, {"2027-03-04", "04.03.2027"}: true, {"2027-03-04", "April 3, 2027"}: false, {"03/04/2027", "3 April 2027"}: false,
 	} {
 		if got := reformatted(pair[0], pair[1]); got != want {

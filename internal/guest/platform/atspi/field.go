@@ -40,6 +40,9 @@ func (h handle) Contents(ctx context.Context) (desktop.Contents, error) {
 			return c, explain(err)
 		}
 	}
+	if h.app.gtk && !h.app.office && utf8.RuneCountInString(c.Text) < int(length) {
+		c.Text = h.withGaps(ctx, 0, length)
+	}
 	if h.app.gecko && strings.Contains(c.Text, embedded) {
 		c.Text, c.Start, c.End = h.wholeText(ctx, 0), -1, -1
 		return c, explain(ctx.Err())
@@ -51,6 +54,19 @@ func (h handle) Contents(ctx context.Context) (desktop.Contents, error) {
 
 // embedded stands in a text of Thunderbird or Firefox for a child, such as a paragraph or a link.
 const embedded = "\uFFFC"
+
+// withGaps returns a part of a GTK text with a stand-in for each picture, widget or hidden character. GTK leaves those out, but counts them in offsets.
+func (o object) withGaps(ctx context.Context, start, end int32) string {
+	text := await[string](o.call(ctx, "Text.GetText", start, end))
+	switch {
+	case text == "":
+		return strings.Repeat(embedded, int(end-start))
+	case utf8.RuneCountInString(text) >= int(end-start):
+		return text
+	}
+	middle := (start + end) / 2
+	return o.withGaps(ctx, start, middle) + o.withGaps(ctx, middle, end)
+}
 
 // wholeText returns an object's text with those of its children in their places.
 func (o object) wholeText(ctx context.Context, depth int) string {

@@ -24,6 +24,11 @@ func (w *walk) lendName(o object, n *desktop.Node) {
 		}
 		return
 	}
+	for _, part := range n.Children { // Qt names a field that has no label after its group box.
+		if w.app.qt && n.Role == "group" && part.Name == n.Name && part.Is(desktop.Editable) {
+			part.Name = ""
+		}
+	}
 	control := wrapped(n)
 	if control == nil || control.Name != "" {
 		return
@@ -77,4 +82,11 @@ func (w *walk) markCanvas(o object, n *desktop.Node, origin image.Point) {
 	if bounds.Dx() >= leastSide && bounds.Dy() >= leastSide {
 		n.Role, n.Bounds = "canvas", bounds
 	}
+}
+
+// holdsNothing reports whether all under a node is panes and their scroll bars.
+func holdsNothing(n *desktop.Node) bool {
+	return !slices.ContainsFunc(n.Children, func(part *desktop.Node) bool {
+		return part.Role != "scrollpane" && part.Role != "scrollbar" || !holdsNothing(part)
+	})
 }

@@ -164,6 +164,8 @@ func (w *walk) node(path dbus.ObjectPath, at place) *desktop.Node {
 		w.placePopover(n)
 	case w.app.qt && k.has("Table"):
 		keyByName(n)
+	case w.app.qt && n.Role == "scrollpane" && s.has(stateFocusable) && holdsNothing(n):
+		w.markCanvas(o, n, origin)
 	case w.app.office && k.role == roleFiller && len(paths) == 1 && len(n.Children) == 0:
 		w.embeddedText(o, object{w.app, paths[0].Path}, n, origin)
 	case w.app.office && !k.drifts && n.Role == "group":
@@ -282,6 +284,8 @@ func (w *walk) label(o object, n *desktop.Node, at place) {
 		Kind    uint32
 		Targets []reference
 	}](relations) {
+		// Qt calls a group box the label of all that it holds.
+		relation.Targets = slices.DeleteFunc(relation.Targets, func(r reference) bool { return w.app.qt && r.Path == at.parent })
 		if relation.Kind == labelledBy && len(relation.Targets) > 0 {
 			source := object{w.app, relation.Targets[0].Path}
 			label = await[string](source.get(w.ctx, "Accessible", "Name"))
