@@ -2,41 +2,37 @@ package desktop
 
 // Many fields take a text, or correct it, only when they lose the focus. So one that is set without keys is entered and left all the same.
 
-// isLine reports whether an element is a one-line field of the active application's own.
-func (t *turn) isLine(it *item) bool {
-	if it.is(InPage) || !it.isField() || !fields[it.Role] || it.window == nil || !it.window.Active || it.window.reading.Page != nil {
-		return false
+// visit gives the focus to a one-line field of the active application, and returns a function that gives it back.
+// A field that has the focus keeps it, since it may be an editor that would end with it.
+func (t *turn) visit(field *item) (leave func()) {
+	stay := func() {}
+	home := t.latest.focus()
+	if home == nil || home.key == field.key || field.is(InPage) || !fields[field.Role] || field.window == nil || field.window.ID != home.window.ID {
+		return stay
 	}
-	now, err := t.contents(it)
-	return err == nil && !now.Multiline
+	if entries[home.Role] { // The focus would select it.
+		home = enclosingList(home)
+	}
+	now, err := t.contents(field)
+	// In a document or a browser, the focus cannot be put back just where it was.
+	if err != nil || now.Multiline || home == nil || home.node == nil || home.Role == "paragraph" || field.window.reading.Page != nil {
+		return stay
+	}
+	was, err := t.contents(home)
+	isLine := err == nil && home.isField() && !was.Multiline && was.Start >= 0
+	if t.ask(field, Focus, "") != nil { // GTK 4 cannot.
+		return stay
+	}
+	return func() {
+		if t.ask(home, Focus, "") == nil && isLine { // GTK then selects all of it.
+			_ = t.selectText(home, was.Start, was.End)
+		}
+	}
 }
 
-// enterQuietly gives the focus to an application's field that is about to be set. A page's field takes it by itself.
-func (t *turn) enterQuietly(it *item) {
-	if t.isLine(it) && !t.hasKeyboard(it) {
-		_ = t.ask(it, Focus, "") // GTK 4 cannot.
-	}
-}
-
-// commit leaves the field that was set last and comes back to it, so that the final check sees what was made of its text.
-// An application's field that had the focus before may be an editor that ends with it, and is spared.
-func (t *turn) commit(it *item) {
-	if it.is(InPage) && it.isField() && it.Role != "combobox" {
-		_ = t.ask(it, Commit, "") // The field may have gone.
-		return
-	}
-	if t.before == nil || !t.isLine(it) {
-		return
-	}
-	other := t.before.focus()
-	if other == nil || other.node == nil || other.key == it.key {
-		return
-	}
-	if t.ask(other, Focus, "") != nil || t.drain() != nil || t.ask(it, Focus, "") != nil {
-		return
-	}
-	// The focus selects all of it, and the next key would replace that.
-	if now, err := t.contents(it); err == nil {
-		_ = t.selectText(it, now.length(), now.length())
+// commit has a page leave the field that was set last and come back to it, so that the final check sees what was made of its text.
+func (t *turn) commit(field *item) {
+	if field.is(InPage) && field.isField() && field.Role != "combobox" {
+		_ = t.ask(field, Commit, "") // The field may have gone.
 	}
 }

@@ -26,10 +26,12 @@ func (t *turn) setValue(it *item, value string) error {
 		return err
 	}
 	if it.Role != "paragraph" || !strings.Contains(value, "\n") && !t.inSheetWindow(it) {
-		t.enterQuietly(it)
+		leave := t.visit(it)
 		before, _ := t.contents(it) // Without it, the field is not read back, and the reply says so.
 		before.Start, before.End = 0, before.length()
-		if err := t.ask(it, SetValue, value); err == nil {
+		err := t.ask(it, SetValue, value)
+		leave()
+		if err == nil {
 			w := write{field: it, text: value, before: before}
 			if err := t.readBack(w); !it.isField() || !t.ignored(w, err) {
 				return err
@@ -133,8 +135,9 @@ func (t *turn) setNumber(it *item, value string) error {
 			return err
 		}
 	}
-	t.enterQuietly(it)
+	leave := t.visit(it)
 	err = t.ask(it, SetValue, value)
+	leave()
 	if errors.Is(err, ErrCannot) && it.isField() {
 		return t.retype(it, value)
 	}

@@ -235,12 +235,8 @@ function statesOf(el, role) {
   const toggles = input?.type === "checkbox" || input?.type === "radio";
   // A switch may keep its state only where a screen reader looks.
   const isOn = input?.checked || (role === "switch" && el.ariaChecked === "true");
-  const checked =
-    input && toggles
-      ? input.indeterminate || el.ariaChecked === "mixed"
-        ? "mixed"
-        : String(isOn)
-      : (el.ariaChecked ?? el.ariaPressed);
+  const ticked = input?.indeterminate || el.ariaChecked === "mixed" ? "mixed" : String(isOn);
+  const checked = toggles ? ticked : (el.ariaChecked ?? el.ariaPressed);
   const details =
     el.localName === "summary" && el.parentElement instanceof HTMLDetailsElement ? el.parentElement : null;
   const expanded = details ? String(details.open) : (el.ariaExpanded ?? listShows(el));
