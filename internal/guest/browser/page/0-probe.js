@@ -86,10 +86,13 @@ function askInternals(el, name) {
   return value || null;
 }
 
-// A custom element's own role and states show in no attribute.
-for (const name of "role ariaLabel ariaChecked ariaPressed ariaSelected ariaExpanded ariaDisabled".split(" ")) {
-  extendGetter(Element.prototype, name, (el) => askInternals(el, name));
+/** A custom element's own role and states show in no attribute. Other pages are spared the slower getters. */
+function heedInternals() {
+  for (const name of "role ariaLabel ariaChecked ariaPressed ariaSelected ariaExpanded ariaDisabled".split(" ")) {
+    extendGetter(Element.prototype, name, (el) => askInternals(el, name));
+  }
 }
+addEventListener(`${CHANNEL}attached`, heedInternals, { once: true });
 
 addEventListener(`${CHANNEL}print`, (event) => event instanceof CustomEvent && tell(event.detail));
 

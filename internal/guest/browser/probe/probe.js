@@ -187,6 +187,7 @@ wrap(HTMLElement.prototype, "attachInternals", (original, self, args) => {
   const answer = (/** @type {CustomEvent} */ event) =>
     send(el, "internals", Reflect.get(internals, event.detail) ?? "");
   apply(listen, el, [`${CHANNEL}internals?`, answer]);
+  send(window, "attached", "");
   return internals;
 });
 
