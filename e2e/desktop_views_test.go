@@ -1,11 +1,15 @@
 package e2e_test
 
+import "github.com/cubicle-computer/cubicle/internal/testbed"
+
 func qtViews(d desk) {
 	d.fixture("viewsqt.py")
 	d.events()
 	d.do("type", "name", "Nut", "text", "Washer", "submit", true)
 	d.do("click", "name", "File > Export > As CSV")
 	d.wantEvents("cell 1 2 Washer", "export")
+	d.do("type", "locator", testbed.Args{"role": "cell", "name": "Washer"}, "text", "Pin", "submit", true) // As a skill does.
+	d.wantEvents("cell 1 2 Pin")
 	d.has(d.do("look", "show", "table"), "\n| Id | Name |\n| 1 | Bolt |")
 	d.do("click", "name", "Bolt", "button", "right")
 	d.do("click", "name", "Paste")

@@ -69,3 +69,13 @@ func (it *item) narrowed(text string) *item {
 	}
 	return &cell
 }
+
+// cellsNamed returns the later cells of joined rows that have a text.
+func cellsNamed(rows []*item, text string) (cells []*item) {
+	for _, row := range rows {
+		if cell := row.narrowed(text); cell != row {
+			cells = append(cells, cell)
+		}
+	}
+	return cells
+}

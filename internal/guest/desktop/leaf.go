@@ -63,11 +63,11 @@ func (v *view) pageOfClicks(list *item, direction Button) int {
 	// A page holds entries beyond the view too. They count while they follow each other without a gap.
 	const pixelsPerClick = 120
 	read := list.area
-	entries := keep(inReadingOrder(v.under(v.byKey[list.key])), isOption)
+	options := keep(inReadingOrder(v.under(v.byKey[list.key])), isOption)
 	if direction == "wheel up" {
-		slices.Reverse(entries)
+		slices.Reverse(options)
 	}
-	for _, it := range entries {
+	for _, it := range options {
 		if box := it.node.Bounds; box.Inset(-box.Dy()).Overlaps(read) {
 			read = read.Union(box)
 		}

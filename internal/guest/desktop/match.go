@@ -101,6 +101,9 @@ func (lay layout) byName(l *action.Locator, items []*item) (_ match, tried bool)
 		nameless := it.Role == "document" || it.Has(action.NameGuessed)
 		return hasRole && (foldName(it.Name) == name || name == "" && nameless) && sameMenus(it, l)
 	})
+	if len(named) == 0 && l.Role == "cell" {
+		named = cellsNamed(items, l.Name)
+	}
 	if head, isHead := strings.CutSuffix(l.Name, " "+action.AnyText); isHead && l.Exact && len(named) == 0 {
 		named = startingWith(keep(items, func(it *item) bool { return it.Role == l.Role && sameMenus(it, l) }), foldName(head))
 	}

@@ -67,8 +67,10 @@ func (t *turn) follow(request action.Request, after action.After) (err error) {
 	case *action.ScrollRequest:
 		err = t.aim(&r.Target, "locator")
 	case *action.ElementRequest:
-		err = t.name(r.Locator, &r.Ref)
-		r.Locator = nil
+		if r.Locator != nil {
+			r.Locator.Point, r.Locator.Text = nil, "" // It is for the whole element.
+		}
+		err = t.aim(&r.Target, "locator")
 	case *action.BrowserRequest:
 		err = t.name(r.Locator, &r.Ref)
 		r.Locator = nil
@@ -130,7 +132,7 @@ func (t *turn) aim(target *action.Target, argument string) error {
 		return err
 	}
 	if l.Point == nil && l.Text == "" || l.Role == action.RoleTitleBar {
-		target.Ref = it.Ref
+		target.Ref, target.Name = it.Ref, it.cell
 		return nil
 	}
 	if !it.window.Active && it.window.Kind == Application && t.latest.popups() == 0 {

@@ -58,8 +58,8 @@ func (t *turn) find(target action.Target) (it *item, err error) {
 		it = cmp.Or(t.latest.byKey[it.key], it)
 	}
 	if err == nil {
-		t.hits = append(t.hits, hit{t.latest, it})
 		it = it.narrowed(target.Name)
+		t.hits = append(t.hits, hit{t.latest, it})
 	}
 	if err == nil && t.reply.Target == nil {
 		t.reply.Target = &it.Element

@@ -67,6 +67,19 @@ extendGetter(Element.prototype, "shadowRoot", (el) => closedRoots.get(el));
 extendGetter(Element.prototype, "assignedSlot", closedSlot);
 extendGetter(Text.prototype, "assignedSlot", closedSlot);
 
+/**
+ * Sends a question to the page's world through an element, and returns the answer, if one comes at once.
+ * @param {Element} el @param {Event} question @param {string} reply the answer's type @returns {string | undefined}
+ */
+function askAt(el, question, reply) {
+  let answer;
+  const hear = (/** @type {Event} */ event) => (answer = /** @type {CustomEvent} */ (event).detail);
+  el.addEventListener(reply, hear);
+  el.dispatchEvent(question);
+  el.removeEventListener(reply, hear);
+  return answer;
+}
+
 /** @param {Element} el */
 const isCustom = (el) => el.localName.includes("-");
 
@@ -76,12 +89,7 @@ const withoutInternals = new WeakSet();
 /** @param {Element} el @param {string} name */
 function askInternals(el, name) {
   if (!isCustom(el) || withoutInternals.has(el)) return null;
-  /** @type {unknown} */
-  let value;
-  const hear = (/** @type {Event} */ event) => (value = /** @type {CustomEvent} */ (event).detail);
-  el.addEventListener(`${CHANNEL}internals`, hear);
-  el.dispatchEvent(new CustomEvent(`${CHANNEL}internals?`, { detail: name }));
-  el.removeEventListener(`${CHANNEL}internals`, hear);
+  const value = askAt(el, new CustomEvent(`${CHANNEL}internals?`, { detail: name }), `${CHANNEL}internals`);
   if (value === undefined && el.matches(":defined")) withoutInternals.add(el);
   return value || null;
 }

@@ -20,11 +20,8 @@ const introduced = new WeakSet();
  * @param {Element} el @param {{select?: number[], insert?: string}} request @returns {EditorState | null}
  */
 function askEditor(el, request = {}) {
-  let state = null;
-  const hear = (/** @type {Event} */ event) => (state = JSON.parse(/** @type {CustomEvent} */ (event).detail));
-  el.addEventListener(EDITOR_REPLY, hear);
-  el.dispatchEvent(new CustomEvent(EDITOR_REQUEST, { bubbles: true, detail: JSON.stringify(request) }));
-  el.removeEventListener(EDITOR_REPLY, hear);
+  const question = new CustomEvent(EDITOR_REQUEST, { bubbles: true, detail: JSON.stringify(request) });
+  const state = JSON.parse(askAt(el, question, EDITOR_REPLY) ?? "null");
   if (state || introduced.has(el)) return state;
   introduced.add(el);
   throw new Error(`cubicle: editor ${idOf(el)}`);
