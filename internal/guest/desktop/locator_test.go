@@ -41,6 +41,21 @@ func TestEachElementIsFoundByItsOwnLocator(t *testing.T) {
 	}
 }
 
+func TestANamelessTwinIsFoundBesideOneWithAGuessedName(t *testing.T) {
+	v := listOf(4)
+	v.items = keep(v.items, func(it *item) bool { return it.Role != "text" })
+	for i, it := range v.items {
+		it.order = i
+		if it.Role == "button" {
+			it.Name = ""
+		}
+	}
+	v.byKey["b0"].Name, v.byKey["b0"].States = "send", []string{action.NameGuessed}
+	if m := v.match(v.locator(v.byKey["b2"], nil)); m.item != v.byKey["b2"] {
+		t.Errorf("it came to %+v", m)
+	}
+}
+
 func TestPatterns(t *testing.T) {
 	for _, c := range []struct {
 		pattern, text string

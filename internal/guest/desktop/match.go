@@ -120,7 +120,9 @@ func (lay layout) byName(l *action.Locator, items []*item) (_ match, tried bool)
 			return only(l, named), true
 		}
 		twin := lay.atPath(lay.home(named[0]).item, l.Path)
-		if len(named) == l.Twins && slices.Contains(named, twin) && !l.Exact {
+		// A recording counts the nameless ones alone, unless it was made when no names were guessed.
+		alike := keep(named, func(it *item) bool { return it.Name == l.Name })
+		if (len(alike) == l.Twins || len(named) == l.Twins) && slices.Contains(named, twin) && !l.Exact {
 			return match{item: twin}, true
 		}
 		return refuse(action.Ambiguous, "only its place told %s from its %s, and they are arranged differently now:%s",
