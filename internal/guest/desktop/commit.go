@@ -2,6 +2,13 @@ package desktop
 
 // Many fields take a text, or correct it, only when they lose the focus. So one that is set without keys is entered and left all the same.
 
+// setAndLeave asks a control to take a value.
+func (t *turn) setAndLeave(field *item, value string) error {
+	leave := t.visit(field)
+	defer leave()
+	return t.ask(field, SetValue, value)
+}
+
 // visit gives the focus to a one-line field of the active application, and returns a function that gives it back.
 // A field that has the focus keeps it, since it may be an editor that would end with it.
 func (t *turn) visit(field *item) (leave func()) {

@@ -214,8 +214,10 @@ func (t *turn) checkBlank(f action.FillField, window string) (blank, error) {
 	if inner := keep(t.latest.under(it), (*item).isField); it.Role == "combobox" && !it.is(InPage) && len(inner) == 1 {
 		it = inner[0]
 	}
-	if radios := named(t.latest.under(it), f.Value, "radio"); it.Role == "group" && len(radios) == 1 {
-		it, isExact, f.Value = radios[0], false, "true"
+	if it.Role == "group" {
+		if radios := named(t.latest.under(it), f.Value, "radio"); len(radios) == 1 {
+			it, isExact, f.Value = radios[0], false, "true"
+		}
 	}
 	t.notePassword(it)
 	b := blank{field: it, action: "set_value", value: f.Value, isExact: isExact}

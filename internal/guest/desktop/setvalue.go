@@ -26,12 +26,9 @@ func (t *turn) setValue(it *item, value string) error {
 		return err
 	}
 	if it.Role != "paragraph" || !strings.Contains(value, "\n") && !t.inSheetWindow(it) {
-		leave := t.visit(it)
 		before, _ := t.contents(it) // Without it, the field is not read back, and the reply says so.
 		before.Start, before.End = 0, before.length()
-		err := t.ask(it, SetValue, value)
-		leave()
-		if err == nil {
+		if err := t.setAndLeave(it, value); err == nil {
 			w := write{field: it, text: value, before: before}
 			if err := t.readBack(w); !it.isField() || !t.ignored(w, err) {
 				return err
@@ -135,9 +132,7 @@ func (t *turn) setNumber(it *item, value string) error {
 			return err
 		}
 	}
-	leave := t.visit(it)
-	err = t.ask(it, SetValue, value)
-	leave()
+	err = t.setAndLeave(it, value)
 	if errors.Is(err, ErrCannot) && it.isField() {
 		return t.retype(it, value)
 	}

@@ -88,14 +88,14 @@ func (t *turn) findAmong(target action.Target, fits func(*item) bool) (*item, er
 		return nil, err
 	}
 	root, err := t.window(v, target.Window)
-	if err != nil || target.Name == "" || target.Locator != nil {
+	if err != nil || target.Name == "" {
 		return t.findField(target)
 	}
 	found := named(keep(v.under(root), fits), target.Name, target.Role)
 	found = prefer(found, func(it *item) bool { return it.window.Active })
 	// A whole label beats the start of another field's name.
-	labels := keep(named(v.under(root), target.Name, "text"), func(it *item) bool { return sameName(target.Name, it.Name) && v.fieldFor(it) != it })
-	if len(found) == 1 && (sameName(target.Name, found[0].Name) || len(labels) == 0) {
+	isLabel := func(it *item) bool { return sameName(target.Name, it.Name) && v.fieldFor(it) != it }
+	if len(found) == 1 && (sameName(target.Name, found[0].Name) || !slices.ContainsFunc(v.under(root), isLabel)) {
 		target = action.Target{Ref: found[0].Ref}
 	}
 	it, err := t.findField(target)

@@ -24,9 +24,11 @@ func (w *walk) lendName(o object, n *desktop.Node) {
 		}
 		return
 	}
-	for _, part := range n.Children { // Qt names a field that has no label after its group box.
-		if w.app.qt && n.Role == "group" && part.Name == n.Name && part.Is(desktop.Editable) {
-			part.Name = ""
+	if w.app.qt && n.Role == "group" { // Qt names a field that has no label after its group box.
+		for _, part := range n.Children {
+			if part.Name == n.Name && part.Is(desktop.Editable) {
+				part.Name = ""
+			}
 		}
 	}
 	control := wrapped(n)

@@ -57,9 +57,11 @@ func (h handle) page(ctx context.Context, bar object, pane image.Rectangle) erro
 		return min(max(value("CurrentValue")+float64(at.Min.Y-pane.Min.Y-max(pane.Dy()-at.Dy(), 0)/2), 0), end)
 	}
 	// GTK 4 says where everything lies, but gives the new place only after its next frame.
-	if at := boundsOf(h.extents(ctx)); h.app.relative && !at.Empty() {
-		scrollTo(centred(at))
-		return nil
+	if h.app.relative {
+		if at := boundsOf(h.extents(ctx)); !at.Empty() {
+			scrollTo(centred(at))
+			return nil
+		}
 	}
 	step := max(float64(pane.Dy())/2, 1)
 	for v := value("MinimumValue"); v < end+step && ctx.Err() == nil; v += step {
