@@ -234,3 +234,16 @@ func pageStuck(d desk) {
 	d.lacks(d.sh("ls"), "page (1).pdf")
 	d.do("browser", "action", "close_tab")
 }
+
+// pageWorkers has a worker start another, which fetches something slowly.
+func pageWorkers(d desk) {
+	d.do("write_file", "path", "~/site/outer.js", "content", `onmessage = () => new Worker("inner.js").onmessage = ({data}) => postMessage(data)`)
+	d.do("write_file", "path", "~/site/inner.js", "content", `fetch("/slow").then(() => postMessage("Fetched"))`)
+	d.do("write_file", "path", "~/site/sound.js", "content", `registerProcessor("sound", class extends AudioWorkletProcessor {})`)
+	d.showHTML("workers", `<button onclick="worker.postMessage(0)">Work</button><p id=out>Idle</p><script>
+		const worker = new Worker("outer.js")
+		worker.onmessage = ({data}) => out.textContent = data
+		</script>`)
+	d.has(d.do("click", "name", "Work"), "Fetched")
+	d.holds(`new OfflineAudioContext(1, 1, 44100).audioWorklet.addModule("sound.js").then(() => true)`)
+}

@@ -124,7 +124,7 @@ func (b *Browser) start(ctx context.Context) error {
 	}()
 	b.update(b.tellDownloads)
 	p.send("", "Target.setDiscoverTargets", params{"discover": true, "filter": []params{{"type": "page"}}}, nil)
-	p.send("", "Target.setAutoAttach", autoAttach("page"), nil)
+	p.send("", "Target.setAutoAttach", autoAttach(params{"type": "page"}), nil)
 	err = b.await(ctx, func() bool { return b.pipe == nil || len(b.tabs) > 0 && b.tabs[0].main() != nil && !b.tabs[0].loading })
 	first, closed := b.current()
 	if err != nil || closed != nil {

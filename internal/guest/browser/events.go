@@ -39,8 +39,9 @@ type event struct {
 
 type targetInfo struct{ TargetID, Type, Subtype, Title, URL, BrowserContextID string }
 
-func autoAttach(kind string) params {
-	return params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": []params{{"type": kind}}}
+// autoAttach has new targets wait until they are prepared. Chromium holds a page's workers too, whether or not the filter passes them.
+func autoAttach(filter ...params) params {
+	return params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter}
 }
 
 func (b *Browser) hear(m *message) {
@@ -125,12 +126,13 @@ func (b *Browser) hearTarget(parent *tab, name string, e *event) {
 	}
 }
 
-// prepare sets up a new page or frame, which waits for that before it runs.
+// prepare sets up a new page, frame or worker, which waits for that before it runs. A worker refuses what only a page can do.
 func (b *Browser) prepare(session string) {
 	send := func(method string, args params) { b.pipe.send(session, method, args, nil) }
 	send("Page.enable", nil)
 	send("Runtime.enable", nil)
 	send("Network.enable", networkBuffers)
+	send("Performance.enable", nil)
 	// With the overlay, which needs the DOM's domain, a page gets the pointer's moves at once and not at its next frame.
 	send("DOM.enable", nil)
 	send("Overlay.enable", nil)
@@ -138,7 +140,7 @@ func (b *Browser) prepare(session string) {
 	send("Page.addScriptToEvaluateOnNewDocument", params{"source": pageScript(), "worldName": world, "runImmediately": true})
 	send("Page.addScriptToEvaluateOnNewDocument", params{"source": probeScript(), "runImmediately": true})
 	send("Fetch.enable", documentResponses)
-	send("Target.setAutoAttach", autoAttach("iframe"))
+	send("Target.setAutoAttach", autoAttach(params{"type": "page", "exclude": true}, params{"type": "service_worker", "exclude": true}, params{}))
 	send("Runtime.runIfWaitingForDebugger", nil)
 }
 
@@ -242,8 +244,8 @@ func (t *tab) hearNetwork(name string, e *event) {
 	const mostRequests = 2000
 	switch {
 	case name == "requestWillBeSent" && len(t.requests) < mostRequests && !strings.HasSuffix(e.Request.URL, "/favicon.ico"):
-		// A worker's script has no loader, and its end is told only to the worker.
-		awaited := slices.Contains(awaitedTypes, e.Type) && e.LoaderID != ""
+		// A worker's script has no loader, and the end of a shared worker's is told only to that worker.
+		awaited := slices.Contains(awaitedTypes, e.Type) && (e.LoaderID != "" || e.Type != "Script")
 		t.requests[e.RequestID] = request{e.Request.Method + " " + action.Shorten(e.Request.URL, 200), time.Now(), awaited}
 	case name == "webSocketFrameSent":
 		t.unanswered = time.Now()

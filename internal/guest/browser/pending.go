@@ -65,12 +65,14 @@ func (b *Browser) Pending(ctx context.Context, since time.Time) (work desktop.Pa
 	defer cancel()
 	var mu sync.Mutex
 	b.inFrames(func(f *frame) {
-		var left struct{ Timer, Animation *float64 }
-		if f.run(ctx, &left, "pending", since.UnixMilli()) != nil {
-			return
+		var left struct {
+			Timer, Animation *float64
+			Draws            bool
 		}
+		err := f.run(ctx, &left, "pending", since.UnixMilli())
 		mu.Lock()
 		defer mu.Unlock()
+		work.Draws = work.Draws || left.Draws || err != nil
 		due, end := fromNow(left.Timer), fromNow(left.Animation)
 		housekeeping := f.born.After(since) && time.Until(due) > newPageHorizon
 		if !due.IsZero() && !housekeeping && (work.Timer.IsZero() || due.Before(work.Timer)) {
@@ -85,7 +87,7 @@ func (b *Browser) Pending(ctx context.Context, since time.Time) (work desktop.Pa
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.blocked() {
-		return desktop.PageWork{}
+		return desktop.PageWork{Draws: true}
 	}
 	work.Request = b.transfer(since)
 	if t := b.front(); t != nil && t.unanswered.After(since) && time.Since(t.unanswered) < answerLimit {

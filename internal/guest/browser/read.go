@@ -16,8 +16,11 @@ import (
 
 // snapshot is a tab's page as it was last read.
 type snapshot struct {
-	at        time.Time
-	changes   int
+	// made is when it was read, and at when it was last known to hold.
+	made, at time.Time
+	changes  int
+	// layouts is the page's count of them from just before the reading, or 0 if that is not known.
+	layouts   float64
 	window    desktop.Window
 	main      *frame
 	coverage  desktop.Coverage
@@ -29,6 +32,48 @@ type snapshot struct {
 // serves reports whether the snapshot has all that a reading of a coverage would.
 func (s *snapshot) serves(coverage desktop.Coverage) bool {
 	return !s.late && (s.folded == 0 || s.coverage == coverage)
+}
+
+// countLayouts returns how often the page's styles and layout have been worked out. It is 0 if a frame has a process of its own.
+func (t *tab) countLayouts(ctx context.Context) (count float64) {
+	var apart bool
+	t.browser.mu.Lock()
+	for _, f := range t.frames {
+		apart = apart || f.session != t.session
+	}
+	t.browser.mu.Unlock()
+	var answer struct {
+		Metrics []struct {
+			Name  string
+			Value float64
+		}
+	}
+	if apart || t.ask(ctx, t.session, "Performance.getMetrics", nil, &answer) != nil {
+		return 0
+	}
+	for _, m := range answer.Metrics {
+		if m.Name == "LayoutCount" || m.Name == "RecalcStyleCount" {
+			count += m.Value
+		}
+	}
+	return count
+}
+
+// onlyShown reports whether what was drawn after a snapshot only shows it: a frame reaches the screen a while after the page has made it.
+// An older snapshot does not hold, since the compositor moves things without a layout.
+func (t *tab) onlyShown(ctx context.Context, last *snapshot) bool {
+	const longestLag = 100 * time.Millisecond
+	now := time.Now()
+	if last.layouts == 0 || now.Sub(last.made) > longestLag || t.countLayouts(ctx) != last.layouts {
+		return false
+	}
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	if t.last == last {
+		t.last = new(*last)
+		t.last.at = now
+	}
+	return true
 }
 
 // Read implements [desktop.Pages].
@@ -46,7 +91,7 @@ func (b *Browser) Read(ctx context.Context, windows []desktop.Window, limits act
 	defer cancel()
 
 	readings := map[uint64]desktop.Reading{}
-	var chrome []image.Rectangle
+	var bars, page image.Rectangle
 	for _, t := range tabs {
 		if len(free) == 0 {
 			break
@@ -56,13 +101,12 @@ func (b *Browser) Read(ctx context.Context, windows []desktop.Window, limits act
 		b.mu.Lock()
 		if w.Active {
 			t.raised = time.Now()
-			chrome = append(chrome, t.bars(w))
+			bars, page = t.bars(w), w.Frame
 		}
 		b.mu.Unlock()
 		readings[w.ID] = reading
 	}
-	// The spinner and the buttons above a page go on moving long after it has settled.
-	b.activity.Overlook(chrome)
+	b.activity.NotePage(page, bars)
 	return readings
 }
 
@@ -83,16 +127,18 @@ func (t *tab) read(ctx context.Context, among, all []desktop.Window, limits acti
 	b.mu.Unlock()
 
 	now, err := time.Now(), desktop.ErrGone
-	unchanged := last != nil && last.changes == changes && slices.Contains(among, last.window) && !b.activity.Redrawn(last.window.PID, all, last.at, bars)
-	if unchanged && last.serves(coverage) {
+	unchanged := last != nil && last.changes == changes && slices.Contains(among, last.window) && last.serves(coverage)
+	if unchanged && (!b.activity.Redrawn(last.window.PID, all, last.at, bars) || t.onlyShown(ctx, last)) {
 		err = nil
 	} else if main != nil {
 		build := &builder{ctx: ctx, left: limits.TreeNodes, near: coverage == desktop.Near}
+		layouts := t.countLayouts(ctx)
 		var o outline
 		o, err = build.outline(main, nil)
 		if err == nil {
 			last = t.build(build, main, &o, among)
-			last.at, last.changes, last.coverage = now, changes, coverage
+			last.made, last.at = now, now
+			last.changes, last.layouts, last.coverage = changes, layouts, coverage
 			b.mu.Lock()
 			t.last = last
 			b.mu.Unlock()

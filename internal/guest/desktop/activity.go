@@ -27,7 +27,9 @@ type Activity struct {
 	// last is the time of the latest change that is not ambient, drawn of the latest drawing of any kind, and stirred of any other change.
 	last, drawn, stirred time.Time
 	wake                 chan struct{}
-	overlooked           []image.Rectangle
+	// besidePage is last without the drawing in page, the window of the active page. bars is the part above the page.
+	besidePage time.Time
+	page, bars image.Rectangle
 	// ignored is where the HUD is.
 	ignored image.Rectangle
 	// panels count as ambient: their clocks tick too seldom to be learned.
@@ -102,7 +104,6 @@ func (a *Activity) Drawn(area image.Rectangle) {
 	if area.In(a.ignored) {
 		return
 	}
-	overlooked := slices.ContainsFunc(a.overlooked, area.In)
 	const mostAreas = 4096
 	if a.areas == nil || len(a.areas) > mostAreas {
 		a.areas, a.cleared = map[image.Rectangle]time.Time{}, now
@@ -110,19 +111,23 @@ func (a *Activity) Drawn(area image.Rectangle) {
 	a.areas[area] = now
 	for y := area.Min.Y / tileSize; y*tileSize < area.Max.Y; y++ {
 		for x := area.Min.X / tileSize; x*tileSize < area.Max.X; x++ {
-			if !beatOf(&a.tiles, image.Pt(x, y)).hit(now, a.input) && !overlooked {
+			if !beatOf(&a.tiles, image.Pt(x, y)).hit(now, a.input) && !area.In(a.bars) {
 				a.last = now
 			}
 		}
 	}
+	if a.last.Equal(now) && !area.In(a.page) {
+		a.besidePage = now
+	}
 	a.notify()
 }
 
-// Overlook names the areas whose drawing, from now on, is not waited for.
-func (a *Activity) Overlook(areas []image.Rectangle) {
+// NotePage names the window of the active page, and the bars above the page. Their spinner and buttons go on
+// moving long after it has settled, so their drawing is not waited for.
+func (a *Activity) NotePage(window, bars image.Rectangle) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.overlooked = areas
+	a.page, a.bars = window, bars
 }
 
 // Ignore names the one area whose drawing, from now on, is not heard of at all.
@@ -154,7 +159,7 @@ func (a *Activity) Stirred(source string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.stirred = time.Now(); !beatOf(&a.sources, source).hit(a.stirred, a.input) {
-		a.last = a.stirred
+		a.last, a.besidePage = a.stirred, a.stirred
 	}
 	a.notify()
 }
@@ -216,20 +221,29 @@ func (a *Activity) markInput() time.Time {
 	return a.input
 }
 
-// latest returns the time of the last change that is not ambient, and a channel that closes at the next of any kind.
-func (a *Activity) latest() (time.Time, <-chan struct{}) {
+// lastChange returns the time of the last change that is not ambient.
+func (a *Activity) lastChange() time.Time {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.last
+}
+
+// lastMade is lastChange with a page's drawing counted from when the page made it, a frame before it was shown.
+func (a *Activity) lastMade() time.Time {
+	const frameLag = 15 * time.Millisecond
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return slices.MaxFunc([]time.Time{a.input, a.besidePage, a.last.Add(-frameLag)}, time.Time.Compare)
+}
+
+// Changed returns a channel that closes at the next change of any kind.
+func (a *Activity) Changed() <-chan struct{} {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.wake == nil {
 		a.wake = make(chan struct{})
 	}
-	return a.last, a.wake
-}
-
-// Changed returns a channel that closes at the next change of any kind.
-func (a *Activity) Changed() <-chan struct{} {
-	_, next := a.latest()
-	return next
+	return a.wake
 }
 
 // unchanged reports whether nothing at all was drawn after a time, and no HUD is up.
@@ -275,8 +289,8 @@ func (a *Activity) drawnSince(since time.Time, withAmbient bool) (tiles []image.
 func (a *Activity) awaitChange(ctx context.Context, after, deadline time.Time) bool {
 	expired := time.After(time.Until(deadline))
 	for {
-		last, next := a.latest()
-		if last.After(after) {
+		next := a.Changed()
+		if a.lastChange().After(after) {
 			return true
 		}
 		select {
@@ -291,8 +305,13 @@ func (a *Activity) awaitChange(ctx context.Context, after, deadline time.Time) b
 
 // awaitQuiet waits until only ambient changes have come for a span, and reports whether that was before the deadline.
 func (a *Activity) awaitQuiet(ctx context.Context, span time.Duration, deadline time.Time) bool {
+	return awaitRest(ctx, a.lastChange, span, deadline)
+}
+
+// awaitRest waits until the last change is a span ago, and reports whether that was before the deadline.
+func awaitRest(ctx context.Context, lastChange func() time.Time, span time.Duration, deadline time.Time) bool {
 	for {
-		last, _ := a.latest()
+		last := lastChange()
 		if time.Since(last) >= span {
 			return true
 		}

@@ -47,11 +47,11 @@ func TestWhatGoesOnByItselfIsNoChange(t *testing.T) {
 			beat(8)
 			input := a.markInput()
 			beat(3)
-			if last, _ := a.latest(); last.After(input) {
+			if last := a.lastChange(); last.After(input) {
 				t.Errorf("%s counts as a change", name)
 			}
 			a.Drawn(image.Rect(400, 400, 410, 410))
-			if last, _ := a.latest(); !last.After(input) {
+			if last := a.lastChange(); !last.After(input) {
 				t.Errorf("%s hides a change elsewhere", name)
 			}
 		})
@@ -65,7 +65,7 @@ func TestAnswersToInputNeverBecomeAmbient(t *testing.T) {
 			input := a.markInput()
 			time.Sleep(300 * time.Millisecond)
 			a.Drawn(image.Rect(0, 0, 10, 10))
-			if last, _ := a.latest(); !last.After(input) {
+			if last := a.lastChange(); !last.After(input) {
 				t.Fatalf("answer %d was overlooked", round)
 			}
 		}

@@ -51,7 +51,7 @@ func (d *Desktop) Earlier(ctx context.Context, budget action.Budget) *action.Eff
 	}
 	defer d.endTurn()
 	var e *action.Effect
-	last, _ := d.activity.latest()
+	last := d.activity.lastChange()
 	hasNews := len(d.reported.news)+len(d.Pages.News(false)) > 0
 	if hasNews || !d.reported.input.IsZero() && last.After(d.reported.view.at) {
 		now, err := d.viewToTell(ctx, listed)

@@ -58,6 +58,8 @@ type PageWork struct {
 	Request string
 	// Timer is when the first timer is due, and Animation when the last animation ends. Each is zero if there is none.
 	Timer, Animation time.Time
+	// Draws says that it may have more to draw, whatever began that.
+	Draws bool
 }
 
 // PageHandle is the handle of a node that is [InPage].

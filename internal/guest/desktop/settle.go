@@ -45,6 +45,8 @@ type settling struct {
 	// earlyReadings counts those of readEarly, and early is the latest.
 	earlyReadings int
 	early         *view
+	// pageDraws says that the page was found to have more to draw.
+	pageDraws bool
 }
 
 // settle waits until what the latest input set off has ended, and reports whether it did within the limit.
@@ -85,9 +87,8 @@ func (t *turn) settle(from *view) (bool, error) {
 
 		seen = v.at
 		t.pending = s.applicationWork(v)
-		last, _ := t.activity.latest()
 		// A slow reading is always overtaken by something, if only by a caret. Two that agree are as good as one that is not.
-		overtaken := last.After(v.at) && (s.extra == 0 || diff(previous, v, 0).Structural())
+		overtaken := t.activity.lastChange().After(v.at) && (s.extra == 0 || diff(previous, v, 0).Structural())
 		if t.pending != "" || overtaken || !still {
 			if pause(t.ctx, quiet/2) != nil || !s.hasTime() {
 				return false, t.ctx.Err()
@@ -152,7 +153,7 @@ func (s *settling) awaitPage() (still bool) {
 	const poll = 8 * time.Millisecond
 	for {
 		s.readEarly()
-		still = s.activity.awaitQuiet(s.ctx, quiet, s.deadline)
+		still = awaitRest(s.ctx, s.lastChange, quiet, s.deadline)
 		loading, _ := s.Pages.Busy(s.sent)
 		if loading && time.Since(s.start) < loadLimit && pause(s.ctx, poll) == nil {
 			s.deadline = time.Now().Add(settleLimit)
@@ -165,8 +166,7 @@ func (s *settling) awaitPage() (still bool) {
 
 		var rest time.Duration
 		s.pending, rest = s.pageWork()
-		last, _ := s.activity.latest()
-		if s.pending == "" && time.Since(last) >= quiet || !time.Now().Before(s.deadline) {
+		if s.pending == "" && time.Since(s.lastChange()) >= quiet || !time.Now().Before(s.deadline) {
 			return still
 		}
 		// A timer may be called off, so a long one is asked about again.
@@ -177,15 +177,22 @@ func (s *settling) awaitPage() (still bool) {
 	}
 }
 
-// readEarly reads a page while the quiet time runs. A change may be drawn only after that has begun, so it has two tries.
+// lastChange returns when the quiet time began. A page that has nothing more to draw can be taken at its word, unless a picture is wanted.
+func (s *settling) lastChange() time.Time {
+	v := s.early
+	drawsUnheard := func(it *item) bool { return it.Role == "canvas" || it.Role == "video" }
+	plain := v != nil && v.pageIsActive() && v.popup() == nil && len(v.bubbles(v.page.window)) == 0 && !slices.ContainsFunc(v.items, drawsUnheard)
+	if !plain || s.pageDraws || s.pictured {
+		return s.activity.lastChange()
+	}
+	return s.activity.lastMade()
+}
+
+// readEarly reads a page while the quiet time runs. A change may come only after that has begun, so it has two tries.
 func (s *settling) readEarly() {
 	const most = 2
 	for s.earlyReadings < most && s.latest != nil && s.latest.pageIsActive() && !s.latest.page.window.reading.overdue() {
-		// The frame by which the page took the input comes to the screen a moment later, and would outdate the reading.
-		s.activity.awaitChange(s.ctx, s.start, s.start.Add(quiet/4))
-		calm := s.activity.awaitQuiet(s.ctx, quiet/8, s.deadline)
-		loading, _ := s.Pages.Busy(s.sent)
-		if loading || !calm || s.earlyHolds() {
+		if loading, _ := s.Pages.Busy(s.sent); loading || s.earlyHolds() {
 			return
 		}
 		s.earlyReadings++
@@ -197,8 +204,7 @@ func (s *settling) readEarly() {
 
 // earlyHolds reports whether nothing has changed since the early reading began.
 func (s *settling) earlyHolds() bool {
-	last, _ := s.activity.latest()
-	return s.early != nil && s.early.at.After(last)
+	return s.early != nil && s.early.at.After(s.activity.lastChange())
 }
 
 // read makes the reading that counts. An early one does, if it has only just been made.
@@ -223,6 +229,7 @@ func (s *settling) pageWork() (what string, rest time.Duration) {
 		since = s.began
 	}
 	work := s.Pages.Pending(s.ctx, since)
+	s.pageDraws = work.Draws
 	horizon := s.start.Add(timerHorizon)
 	s.laterTimer = work.Timer.After(horizon) && time.Until(work.Timer) < timerNotice
 	switch {
@@ -254,7 +261,7 @@ func (s *settling) applicationWork(v *view) string {
 		}
 	}
 	// Its timers cannot be seen, and it takes a new setting only 100 ms after the control shows it.
-	if last, _ := s.activity.latest(); v.showsPrintDialog() && time.Since(last) < 2*firstSign && time.Since(s.start) < takeLimit {
+	if v.showsPrintDialog() && time.Since(s.activity.lastChange()) < 2*firstSign && time.Since(s.start) < takeLimit {
 		return "the print dialog is at work"
 	}
 	// Its moving dots pass for a spinner, and a setting that changes meanwhile can be lost.

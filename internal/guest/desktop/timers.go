@@ -49,7 +49,7 @@ func (s *settling) awaitedTimer(due DueTimes, menuOpened bool) time.Time {
 		s.worked = time.Now()
 	}
 	s.askedTimers = true
-	if last, _ := s.activity.latest(); last.After(s.worked) {
+	if last := s.activity.lastChange(); last.After(s.worked) {
 		s.worked = last
 	}
 	loopEnd := s.worked.Add(loopHorizon)

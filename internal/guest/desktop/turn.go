@@ -48,6 +48,8 @@ type turn struct {
 	signs  []action.Sign
 	within time.Duration
 	drawn  bool
+	// pictured says that the reply has a screenshot.
+	pictured bool
 	// guarded says that the focus guard applies.
 	guarded bool
 }
@@ -59,7 +61,7 @@ func (d *Desktop) newTurn(ctx context.Context) *turn {
 // act runs an input verb, and reports what it changed.
 func (d *Desktop) act(ctx context.Context, call *action.Call, after action.After, do func(*turn) error) (*action.Reply, error) {
 	t := d.newTurn(ctx)
-	t.budget = call.Budget
+	t.budget, t.pictured = call.Budget, after.Screenshot
 	t.byTheWay = call.Verb == action.Click || call.Verb == action.Type || call.Verb == action.Fill
 	acted := t.guardFocus(call)
 	t.present(call)

@@ -17,7 +17,7 @@ type hit struct {
 
 // unchanged returns the latest view if the desktop is still like that, so that an action that reads nothing can be described.
 func (d *Desktop) unchanged() *view {
-	last, _ := d.activity.latest()
+	last := d.activity.lastChange()
 	if d.reported.view != nil && d.reported.view.at.After(last) && d.reported.view.at.After(d.reported.input) {
 		return d.reported.view
 	}
@@ -26,7 +26,7 @@ func (d *Desktop) unchanged() *view {
 
 // earlier returns the signs of the latest action, if there may be more of them than it reported.
 func (d *Desktop) earlier(now *view) []action.Sign {
-	last, _ := d.activity.latest()
+	last := d.activity.lastChange()
 	if now == nil || d.last == nil || last.Before(d.last.ended) {
 		return nil
 	}

@@ -13,6 +13,7 @@ function hearListener(event) {
   const el = event.composedPath()[0];
   if (!(el instanceof Element) || !(event instanceof CustomEvent)) return;
   interests.set(el, (interests.get(el) ?? new Set()).add(event.detail));
+  noteChangeAt(el);
   if (event.detail !== "click") return;
   for (let up = drawnParent(el); up && !aboveListeners.has(up); up = drawnParent(up)) aboveListeners.add(up);
 }
@@ -30,6 +31,7 @@ const closedRoots = new WeakMap();
 
 /** @param {ShadowRoot} root */
 function adoptRoot(root) {
+  if (!hasClosedRoots) openClosedRoots();
   closedRoots.set(root.host, root);
   root.addEventListener(`${CHANNEL}listener`, hearListener, true);
 }
@@ -62,10 +64,15 @@ function closedSlot(node) {
   return slots ? [...slots].find((slot) => slot.assignedNodes().includes(node)) : null;
 }
 
-// To our scripts, every shadow root is open.
-extendGetter(Element.prototype, "shadowRoot", (el) => closedRoots.get(el));
-extendGetter(Element.prototype, "assignedSlot", closedSlot);
-extendGetter(Text.prototype, "assignedSlot", closedSlot);
+let hasClosedRoots = false;
+
+/** To our scripts, every shadow root is open. A page with no closed one is spared the slower getters. */
+function openClosedRoots() {
+  hasClosedRoots = true;
+  extendGetter(Element.prototype, "shadowRoot", (el) => closedRoots.get(el));
+  extendGetter(Element.prototype, "assignedSlot", closedSlot);
+  extendGetter(Text.prototype, "assignedSlot", closedSlot);
+}
 
 /**
  * Sends a question to the page's world through an element, and returns the answer, if one comes at once.
@@ -117,7 +124,6 @@ addEventListener(`${CHANNEL}frames`, (event) => {
 /** Whether the page has code to run by its next frame: a frame's own callback, or a timer set after a time. @param {number} since in Unix milliseconds */
 function awaitsFrame(since) {
   const frameMS = 17;
-  askProbe("frames", 0);
   const { timer, animation } = pending(since);
   return framesAsked > 0 || animation !== null || (timer !== null && timer <= frameMS);
 }
@@ -136,7 +142,7 @@ function noteScroll() {
 
 /**
  * Says in how many milliseconds the first timer is due, and the last animation ends, of those that began after a time.
- * Null means that there is none.
+ * Null means that there is none. It also says whether anything at all is still being drawn.
  * @param {number} since in Unix milliseconds
  */
 function pending(since) {
@@ -144,8 +150,11 @@ function pending(since) {
   const age = Date.now() - since + 1;
   timerDue = 0;
   askProbe("timers", performance.timeOrigin + now - age);
+  askProbe("frames", 0);
+  let draws = framesAsked > 0;
   let animation = scrollStart > 0 && scrollStart >= now - age ? 0 : null;
   for (const each of watchedRoots().flatMap((root) => root.getAnimations())) {
+    draws ||= each.playState === "running";
     const start = Number(each.startTime ?? now);
     const left = start + Number(each.effect?.getComputedTiming().endTime) - now;
     // A change of colour alone shows in no outline.
@@ -153,7 +162,7 @@ function pending(since) {
     if (each.playState === "running" && start >= now - age - 20 && Number.isFinite(left) && !tint)
       animation = Math.max(animation ?? 0, left);
   }
-  return { timer: timerDue ? Math.max(timerDue - performance.timeOrigin - now, 0) : null, animation };
+  return { timer: timerDue ? Math.max(timerDue - performance.timeOrigin - now, 0) : null, animation, draws };
 }
 
 /** Resolves at the next frame, before which the page is given all input that has reached its process. @returns {Promise<unknown>} */

@@ -11,6 +11,8 @@
  * @property {boolean} pointer whether the cursor is a pointer
  * @property {boolean} mute whether its text is another line's name
  * @property {boolean} shown
+ * @property {number} restyled when the attributes of an ancestor last changed, by changeClock
+ * @property {boolean} [away] whether it lies in a block that is out of view
  * @property {boolean} [minor] whether its text needs no line: its row has it, or it is in an editor's margin
  * @property {string} [said] the name of its cell
  * @property {boolean} [folded] whether it lies in a long list
@@ -77,6 +79,7 @@ function hidesInput(el) {
 function faceOf(el) {
   const holder = el instanceof HTMLInputElement ? el.parentElement : null;
   if (holder?.parentElement && hidesInput(holder)) return holder.parentElement;
+  if (!("labels" in el) && !isCustom(el)) return el;
   const box = el.getBoundingClientRect();
   return box.width > 1 && box.height > 1 ? el : (labelsOf(el).find((label) => label.checkVisibility()) ?? el);
 }
@@ -84,6 +87,7 @@ function faceOf(el) {
 const NATIVE_CONTROLS = "a[href], button, input, select, textarea, [role=button], [role=link], [role=checkbox]";
 const UNDRAWN = words("noscript defs symbol clipPath mask marker pattern title desc metadata");
 const SHAPES = words("rect circle ellipse polygon path");
+const BLOCKS = words("block list-item flex grid table table-row");
 const MOST_SHAPES = 30;
 
 /** Whether an element stands among others like it, as a card or a column does. @param {Element} el */
@@ -117,6 +121,8 @@ class Outliner {
   folds = false;
   folded = 0;
   cut = false;
+  /** Counts the elements that can show, hide or move without a change to the size of the block around them. */
+  unsteady = 0;
   /** The text that is being gathered into one line. @type {{text: string, first: Text, last: Text, place: Place} | null} */
   run = null;
   /** The innermost block, until a line stands for it. @type {Element | null} */
@@ -186,8 +192,9 @@ class Outliner {
     let children = drawnChildren(el);
     /** @type {Set<Node> | null} */
     let near = null;
-    if (el.children[LONG_LIST] && children === el.childNodes) {
+    if (el.childElementCount > LONG_LIST && children === el.childNodes) {
       this.folded += el.children.length;
+      this.unsteady++;
       near = nearChildren(el, place.clip);
       if (this.folds) children = near;
       place = { ...place, folded: true };
@@ -216,10 +223,36 @@ class Outliner {
   element(el, outer) {
     const style = getComputedStyle(el);
     const display = style.display;
+    const mayKeep = this.folds && !outer.away && !outer.fixed && !outer.decor && BLOCKS.has(display);
+    const box = mayKeep ? el.getBoundingClientRect() : null;
+    if (!box || !isEmpty(overlap(box, outer.clip))) return this.read(el, style, display, outer);
+
+    this.endRun();
+    this.block = null;
+    const setting = settingOf(box, outer);
+    const kept = keptLines(el, setting, outer);
+    for (const line of kept ?? []) {
+      if (CONTROLS.has(line[2])) this.away.push(line);
+      this.lines.push(line);
+    }
+    if (kept) return;
+    const start = this.lines.length;
+    const unsteady = this.unsteady;
+    this.read(el, style, display, { ...outer, away: true });
+    if (this.unsteady === unsteady && this.lines.length < this.limit) keepBlock(el, setting, this.lines.slice(start));
+  }
+
+  /** @param {Element} el @param {CSSStyleDeclaration} style @param {string} display @param {Place} outer */
+  read(el, style, display, outer) {
+    const position = style.position;
+    const shown = style.visibility === "visible";
+    if (display === "none" || !shown || (position !== "static" && position !== "relative") || isCustom(el))
+      this.unsteady++;
     if (display === "none" || UNDRAWN.has(el.localName) || isReplaced(el)) return;
     if (el.shadowRoot) watch(el.shadowRoot);
-    const place = { ...outer, pointer: style.cursor === "pointer", shown: style.visibility === "visible" };
-    if (style.position === "fixed") Object.assign(place, { fixed: true, clip: this.screen });
+    const place = { ...outer, pointer: style.cursor === "pointer", shown };
+    place.restyled = Math.max(place.restyled, restyled.get(el) ?? 0);
+    if (position === "fixed") Object.assign(place, { fixed: true, clip: this.screen });
     // What is hidden from screen readers is often there for the eye.
     if (el.hasAttribute("inert") || el.getAttribute("aria-hidden") === "true") {
       if (outer.mute) return;
@@ -520,7 +553,7 @@ function outline(id, clip, limit, deep, folds) {
   const root = id ? nodeOf(id) : (document.body ?? document.documentElement);
   const outliner = new Outliner(screen, limit, deep);
   outliner.folds = folds;
-  const place = { depth: 0, clip: screen, fixed: false, pointer: false, mute: false, shown: true };
+  const place = { depth: 0, clip: screen, fixed: false, pointer: false, mute: false, shown: true, restyled: 0 };
   // The browser's viewer draws a PDF where no script can read it.
   if (document.contentType === "application/pdf") outliner.add(root, "canvas", "PDF", "", [], screen, place);
   else if (root instanceof Element) outliner.element(root, place);

@@ -126,7 +126,7 @@ function select(css) {
   for (const el of selectAll(css).slice(0, 200)) {
     const role = roleOf(el) || "text";
     const shown = el.checkVisibility({ visibilityProperty: true }) || faceOf(el) !== el;
-    const place = { depth: 0, clip: viewport(), fixed: false, pointer: false, mute: false, shown };
+    const place = { depth: 0, clip: viewport(), fixed: false, pointer: false, mute: false, shown, restyled: 0 };
     outliner.add(
       el,
       role,

@@ -2,8 +2,10 @@
 
 const ANY_EDITOR = editors.map((editor) => editor.selector).join();
 
-/** @param {Element} el */
-const editorOf = (el) => (el.matches(ANY_EDITOR) ? editors.find((editor) => el.matches(editor.selector)) : undefined);
+/** Each editor is known by its class. @param {Element} el */
+function editorOf(el) {
+  return el.className && el.matches(ANY_EDITOR) ? editors.find((editor) => el.matches(editor.selector)) : undefined;
+}
 
 /** The element that takes a field's keys. @param {Element} el */
 function keyTaker(el) {

@@ -4,7 +4,9 @@
 const tell = (what) => /** @type {{cubicleHears?: (what: string) => void}} */ (globalThis).cubicleHears?.(what);
 
 let telling = false;
-function changed() {
+/** @param {Event} [event] */
+function changed(event) {
+  noteChangeAt(event?.composedPath()[0]);
   if (telling) return;
   telling = true;
   tell("changed");
@@ -13,8 +15,9 @@ function changed() {
 
 /** Counts the batches of changes to the frame's elements. */
 let mutations = 0;
-const observer = new MutationObserver(() => {
+const observer = new MutationObserver((changes) => {
   mutations++;
+  noteMutations(changes);
   changed();
 });
 /** @type {WeakSet<Node>} */
@@ -40,9 +43,8 @@ function watchedRoots() {
 }
 
 watch(document);
-for (const type of ["input", "focusin", "focusout", "resize", "selectionchange"])
+for (const type of ["input", "focusin", "focusout", "resize", "selectionchange", EDITOR_CHANGE, `${CHANNEL}changed`])
   addEventListener(type, changed, { capture: true, passive: true });
-addEventListener(EDITOR_CHANGE, changed, true);
 if (window === top) {
   const tellVisibility = () => tell(document.visibilityState);
   // A page that is being left turns hidden, but its tab does not.

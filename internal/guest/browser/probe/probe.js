@@ -25,6 +25,20 @@ function wrap(owner, name, call) {
   Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), { apply: call }));
 }
 
+/** @param {object} prototype @param {string} name @param {(self: unknown, value: unknown) => void} hear */
+function onSet(prototype, name, hear) {
+  const property = Object.getOwnPropertyDescriptor(prototype, name);
+  if (!property) return;
+  wrap(property, "set", (original, self, args) => {
+    hear(self, args[0]);
+    return apply(original, self, args);
+  });
+  Object.defineProperty(prototype, name, property);
+}
+
+// This alone among a field's properties changes neither an attribute, nor a style, nor the layout.
+onSet(HTMLInputElement.prototype, "indeterminate", () => send(window, "changed", ""));
+
 // Timers.
 
 /** A timer that has run this many times in a row is a clock, a caret or a poll. */
@@ -103,11 +117,33 @@ for (const [set, cancel, series] of SCHEDULERS) {
   });
 }
 
+/** A message to a worker may be waiting for its answer this long. Many have none. */
+const ANSWER_MS = 300;
+/** The workers that have not answered their latest message. @type {Map<unknown, {cause: number, until: number}>} */
+const askedWorkers = new Map();
+
+/** @this {unknown} */
+function hearAnswer() {
+  askedWorkers.delete(this);
+}
+
+wrap(Worker.prototype, "postMessage", (original, self, args) => {
+  const now = timeOrigin + elapsed();
+  apply(listen, self, ["message", hearAnswer]);
+  for (const [worker, { until }] of askedWorkers) if (until < now) askedWorkers.delete(worker);
+  askedWorkers.set(self, { cause: running?.cause ?? now, until: now + ANSWER_MS });
+  return apply(original, self, args);
+});
+
 // Answers with the time at which the first timer is due of those that something after `since` caused, or 0.
 onRequest("timers?", (since) => {
   let first = 0;
   for (const timer of timers.values()) {
     if (timer.cause >= since && (first === 0 || timer.due < first)) first = timer.due;
+  }
+  const now = timeOrigin + elapsed();
+  for (const { cause, until } of askedWorkers.values()) {
+    if (cause >= since && until > now) first = now;
   }
   send(window, "timers", first);
 });
@@ -130,6 +166,8 @@ const MOST_UNTOLD = 50_000;
 
 /** An element is often given its listeners before it joins the page, where an event can reach our world. @type {[WeakRef<Element>, string][]} */
 let untold = [];
+/** Whether our world has heard that there are some. */
+let announced = false;
 
 /** @param {unknown} target @param {unknown} type */
 function noteListener(target, type) {
@@ -137,6 +175,8 @@ function noteListener(target, type) {
   if (!interest || !(target instanceof NativeElement)) return;
   if (untold.length >= MOST_UNTOLD) untold = untold.slice(MOST_UNTOLD / 2);
   untold.push([new WeakRef(target), interest]);
+  if (!announced) send(window, "changed", "");
+  announced = true;
 }
 
 wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
@@ -147,17 +187,12 @@ wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
 // React sets onclick on each element that has a handler, though it listens at the root.
 for (const prototype of [HTMLElement.prototype, SVGElement.prototype]) {
   for (const type of ["click", "mousedown", "drop"]) {
-    const property = Object.getOwnPropertyDescriptor(prototype, `on${type}`);
-    if (!property) continue;
-    wrap(property, "set", (original, self, args) => {
-      if (args[0]) noteListener(self, type);
-      return apply(original, self, args);
-    });
-    Object.defineProperty(prototype, `on${type}`, property);
+    onSet(prototype, `on${type}`, (self, handler) => handler && noteListener(self, type));
   }
 }
 
 onRequest("listeners?", () => {
+  announced = false;
   untold = untold.filter(([ref, interest]) => {
     const el = ref.deref();
     if (el?.isConnected) send(el, "listener", interest);

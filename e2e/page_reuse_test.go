@@ -1,0 +1,63 @@
+package e2e_test
+
+import "fmt"
+
+// pageOutOfView changes blocks far below the view in ways that keep their size.
+func pageOutOfView(d desk) {
+	d.showHTML("below", `<style>.closed .late, #flip:checked ~ * .flipped { visibility: hidden } .popup { display: none }
+		#flip:checked ~ * .popup { display: block; position: fixed; top: 0; right: 0 }</style>
+		<input type=checkbox id=flip aria-label=Flip><div style="height: 3000px"></div>
+		<main id=all><p><a href=#1 id=text>Alpha</a><p><a href=#2 id=label>Beta</a><p><a href=#3 class=late>Gamma</a>
+		<p><a href=#4 class=styled>Delta</a><p><span id=span>Epsilon</span><p><input aria-label=Zeta id=field>
+		<p><a href=#5 id=far>Eta</a><p>Theta<button class=popup>Iota</button></main>`)
+	for _, c := range []struct{ script, before, after string }{
+		{`text.firstChild.data = "Omega"`, `link "Alpha"`, `link "Omega"`},
+		{`label.ariaLabel = "Sigma"`, `link "Beta"`, `link "Sigma"`},
+		{`all.className = "closed"`, `link "Gamma"`, ""},
+		{`document.head.insertAdjacentHTML("beforeend", "<style>.styled { visibility: hidden }</style>")`, `link "Delta"`, ""},
+		{`span.addEventListener("click", () => {})`, `text "Epsilon"`, `clickable "Epsilon"`},
+		{`field.value = "Kappa"`, "", `textbox "Zeta" = "Kappa"`},
+		{`far.focus({preventScroll: true})`, "", `link "Eta" (focused`},
+		{`flip.checked = true`, "", `button "Iota"`},
+	} {
+		before := d.do("look", "window", "page")
+		d.do("browser", "action", "eval", "expression", c.script+"; 0")
+		after := d.do("look", "window", "page")
+		if c.before != "" {
+			d.has(before, c.before)
+			d.lacks(after, c.before)
+		}
+		if c.after != "" {
+			d.lacks(before, c.after)
+			d.has(after, c.after)
+		}
+	}
+}
+
+// pageUnheardChanges has a worker set a field's property, which raises no event, at moments around the reading of an effect.
+func pageUnheardChanges(d desk) {
+	d.showHTML("unheard", `<button id=go>Go</button><p id=count>0</p><input aria-label=Note id=note><input type=checkbox aria-label=All id=box><script>
+		const worker = new Worker(URL.createObjectURL(new Blob(["onmessage = ({data}) => setTimeout(postMessage, data * 8, data)"], {type: "text/javascript"})))
+		let answered = 0
+		go.onclick = () => worker.postMessage(++count.textContent)
+		worker.onmessage = ({data}) => {
+			if (data % 3) box.indeterminate = data % 3 == 1
+			else note.value = "round " + data
+			answered = data
+		}</script>`)
+	for round := 1; round <= 9; round++ {
+		d.do("click", "name", "Go")
+		// A script of ours would have the page read anew, so the wait is outside it.
+		d.sh("sleep 0.3")
+		outline := d.do("look", "window", "page")
+		d.holds(fmt.Sprint("answered == ", round))
+		switch round % 3 {
+		case 0:
+			d.has(outline, fmt.Sprintf(`"Note" = "round %d"`, round))
+		case 1:
+			d.has(outline, `"All" (mixed`)
+		case 2:
+			d.lacks(outline, "mixed")
+		}
+	}
+}
