@@ -62,6 +62,7 @@ func TestBrowser(t *testing.T) {
 		{"a change that raises no event is read, however soon after a reading it comes", pageUnheardChanges},
 		{"an effect waits for what the input began, and for nothing else", pagePending},
 		{"workers run, and an effect waits for them", pageWorkers},
+		{"a page has a mouse and WebGL", pageDevices},
 		{"a page that answers in its next frame gets that frame", pageAnswersLate},
 		{"order, groups and selection are effects", pageMoves},
 		{"all that is drawn is outlined", pageWhole},

@@ -247,3 +247,15 @@ func pageWorkers(d desk) {
 	d.has(d.do("click", "name", "Work"), "Fetched")
 	d.holds(`new OfflineAudioContext(1, 1, 44100).audioWorklet.addModule("sound.js").then(() => true)`)
 }
+
+// pageDevices has a menu that is styled as Tailwind does it: for a device that can hover.
+func pageDevices(d desk) {
+	d.showHTML("devices", `<style>ul { display: none } @media (hover: hover) and (pointer: fine) { nav:hover ul { display: block } }</style>
+		<nav><button>Products</button><ul><li><a href=#tea>Tea</a></ul></nav><canvas id=map></canvas><script>
+		const gl = map.getContext("webgl2", {preserveDrawingBuffer: true})
+		gl.clearColor(0, 0, 1, 1)
+		gl.clear(gl.COLOR_BUFFER_BIT)
+		</script>`)
+	d.has(d.do("look", "show", "pixel", "x", 100, "y", 220), "#0000ff")
+	d.has(d.do("click", "name", "Products", "count", 0), `link "Tea"`)
+}
