@@ -1,4 +1,4 @@
-"""A GTK 4 window with a drop-down whose list is padded, a text, and a dialog that is drawn over it as libadwaita's are."""
+"""A GTK 4 window with a drop-down whose list is padded, fields that take their text when they are left, a text, and a dialog that is drawn over it as libadwaita's are."""
 import gi
 
 from record import note
@@ -23,8 +23,13 @@ def activate(app):
     dialog.get_first_child().connect("clicked", lambda _: dialog.set_visible(False))
     settings = Gtk.Button(label="Settings")
     settings.connect("clicked", lambda _: dialog.set_visible(True))
+    entries = [Gtk.Entry(placeholder_text=name) for name in ("From", "Until")]
+    for entry in entries:
+        focus = Gtk.EventControllerFocus()
+        focus.connect("leave", lambda _, entry=entry: note("left", entry.get_text()))
+        entry.add_controller(focus)
     column = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
-    for widget in (ending, settings, text):
+    for widget in (ending, settings, *entries, text):
         column.append(widget)
     layers = Gtk.Overlay(child=column)
     layers.add_overlay(dialog)

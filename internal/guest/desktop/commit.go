@@ -14,20 +14,31 @@ func (t *turn) setAndLeave(field *item, value string) error {
 func (t *turn) visit(field *item) (leave func()) {
 	stay := func() {}
 	home := t.latest.focus()
-	if home == nil || home.key == field.key || field.is(InPage) || !fields[field.Role] || field.window == nil || field.window.ID != home.window.ID {
+	// In a document or a browser, the focus cannot be put back just where it was.
+	if !fields[field.Role] || field.window == nil || !field.window.Active || field.window.reading.Page != nil || home != nil && home.Role == "paragraph" {
 		return stay
-	}
-	if entries[home.Role] { // The focus would select it.
-		home = enclosingList(home)
 	}
 	now, err := t.contents(field)
-	// In a document or a browser, the focus cannot be put back just where it was.
-	if err != nil || now.Multiline || home == nil || home.node == nil || home.Role == "paragraph" || field.window.reading.Page != nil {
+	if err != nil || now.Multiline || now.Focused {
 		return stay
 	}
-	was, err := t.contents(home)
+	if home != nil && entries[home.Role] { // The focus would select it.
+		home = enclosingList(home)
+	}
+	returns := home != nil && home.node != nil && home.key != field.key
+	var was Contents
+	if returns {
+		was, err = t.contents(home)
+	}
 	isLine := err == nil && home.isField() && !was.Multiline && was.Start >= 0
-	if t.ask(field, Focus, "") != nil { // GTK 4 cannot.
+	// GTK 4 takes no such request. A click enters its field, which is left at the next, as a person's would be.
+	if t.ask(field, Focus, "") != nil {
+		if field.Role == "textbox" || field.Role == "password" {
+			_, _ = t.giveKeyboard(field) // It can be set all the same.
+		}
+		return stay
+	}
+	if !returns {
 		return stay
 	}
 	return func() {
