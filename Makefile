@@ -13,7 +13,7 @@ TOGETHER := --no-print-directory --jobs=3 --output-sync=line
 LANES := --no-print-directory --jobs=2 --keep-going --output-sync=line
 
 .PHONY: build dist web sdk compile images packages backend-packages check race soak bench audit audit-short
-.PHONY: test test-all test-e2e test-packages test-backends test-docker test-vm test-kubernetes test-wine test-engines test-debian
+.PHONY: test test-all test-e2e test-packages test-others test-backends test-docker test-vm test-kubernetes test-wine test-engines test-debian
 .PHONY: lint lint-go lint-windows lint-cross lint-scripts lint-python lint-web
 
 build:
@@ -59,14 +59,20 @@ SLOW_ON_DOCKER := UnderAWarmPool|SignInOnce|Office
 test-e2e:
 	$(GO_TEST) -skip '^TestCluster|$(ON_DOCKER)|$(ON_QEMU)|$(SLOW)' ./e2e
 
+# These test the backends that need nothing more installed, and what is shipped: the SDKs and the packages.
+OTHERS := e2e/host e2e/presence internal/backend/fly internal/backend/kubernetes e2e/sdk e2e/install scripts/dist
+test-others: $(MODULES)
+	$(GO_TEST) -skip '^TestCluster|$(SLOW)' -p 1 $(addprefix ./,$(OTHERS))
+
 # race has run all the tests of the other packages.
 WITH_COMPUTERS = $(sort $(dir $(shell $(SOURCES) 'e2e/*_test.go'; $(SOURCES) '*_test.go' | xargs grep -lE 'testing\.Short|/testbed"')))
+ELSEWHERE := e2e/ e2e/wine/% e2e/debian/ internal/backend/docker/% internal/backend/vm/% $(addsuffix /,$(OTHERS))
 test-packages:
-	$(GO_TEST) -skip '^TestCluster|$(SLOW)' -p 1 $$(go list $(addprefix ./,$(WITH_COMPUTERS)) | grep -vE '/e2e(/wine|/debian)?$$|/backend/(docker|vm)(/|$$)')
+	$(GO_TEST) -skip '^TestCluster|$(SLOW)' -p 1 $(addprefix ./,$(filter-out $(ELSEWHERE),$(WITH_COMPUTERS)))
 
 # The longest come first.
-test-backends: backend-packages
-	@$(MAKE) $(LANES) test-wine test-docker test-vm test-kubernetes
+test-backends: backend-packages images $(MODULES)
+	@$(MAKE) $(LANES) test-wine test-docker test-others test-vm test-kubernetes
 
 test-all: test
 	$(MAKE) test-backends
