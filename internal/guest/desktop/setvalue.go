@@ -84,8 +84,10 @@ func (t *turn) checkText(it *item, value string) error {
 				Then("a date is YYYY-MM-DD, a time HH:MM, both YYYY-MM-DDTHH:MM, a month YYYY-MM, a week YYYY-Wnn, and a colour #rrggbb")
 		}
 	}
-	now, err := t.contents(it)
-	if err == nil && !now.Multiline && strings.ContainsAny(value, "\r\n") && it.is(InPage) {
+	if !it.is(InPage) || !strings.ContainsAny(value, "\r\n") {
+		return nil
+	}
+	if now, err := t.contents(it); err == nil && !now.Multiline {
 		return action.Errorf(action.Invalid, "%s takes one line, and the value has several", it.Label()).Then("give one line")
 	}
 	return nil
