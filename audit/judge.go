@@ -130,6 +130,9 @@ func (s *step) strayOnDesktop() (string, bool) {
 	}
 
 	was := s.before.outline.byRef()
+	if slices.ContainsFunc(s.later.outline, func(e *element) bool { return e.has("modal") && was[e.ref] == nil }) {
+		return "", false // A file dialog that cannot open a place says so, and marks another.
+	}
 	for _, other := range s.later.outline {
 		old := was[other.ref]
 		if other.role == now.role && old != nil && marked(other) && !marked(old) && !marked(now) {

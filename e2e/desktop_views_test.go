@@ -31,6 +31,8 @@ func gtkViews(d desk) {
 	d.do("element", "action", "select_text", "name", "Notes", "value", "beta ")
 	d.do("key", "keys", "Delete")
 	d.has(d.events(), "notes alpha gamma")
+	d.has(d.do("click", "name", "Trash"), "Not supported", `"Home" (selected`)
+	d.do("click", "name", "OK")
 	d.do("window", "action", "close")
 	d.events()
 

@@ -1,4 +1,5 @@
-"""A GTK 3 window: a long list with a check box in each row, a field that takes its text when it is left, and a text with a widget in it."""
+"""A GTK 3 window: a long list with a check box in each row, a field that takes its text when it is left, a text with a widget in it,
+and a sidebar that turns a choice down."""
 import gi
 
 from record import note
@@ -10,6 +11,13 @@ from gi.repository import Gtk  # noqa: E402
 def toggled(_, path):
     rows[path][0] = not rows[path][0]
     note("filter", rows[path][1], rows[path][0])
+
+
+def turn_down(*_):
+    places.select_row(places.get_row_at_index(1))
+    dialog = Gtk.MessageDialog(transient_for=window, modal=True, text="Not supported", buttons=Gtk.ButtonsType.OK)
+    dialog.connect("response", lambda *_: dialog.destroy())
+    dialog.show()
 
 
 rows = Gtk.ListStore(bool, str)
@@ -30,8 +38,12 @@ buffer.set_text("alpha beta gamma")
 notes.add_child_at_anchor(Gtk.Image(icon_name="edit-copy"), buffer.create_child_anchor(buffer.get_start_iter()))
 notes.get_accessible().set_name("Notes")
 buffer.connect("changed", lambda _: note("notes", buffer.props.text))
+places = Gtk.ListBox()
+for place in ("Recent", "Home", "Trash"):
+    places.add(Gtk.Label(label=place))
+places.connect("row-activated", turn_down)
 column = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
-for widget in (Gtk.ScrolledWindow(child=view, min_content_height=150), date, notes):
+for widget in (Gtk.ScrolledWindow(child=view, min_content_height=150), date, notes, places):
     column.add(widget)
 window = Gtk.Window(title="Filters", child=column, default_width=300)
 window.show_all()

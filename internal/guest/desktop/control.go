@@ -141,6 +141,10 @@ func (t *turn) expectSelection(it *item) {
 		if now == nil || now.is(Selected|Focused) || it.is(Selected) {
 			return nil
 		}
+		// An application that turns a choice down says why in a dialog, and marks what it falls back on.
+		if after.blocker(now.window) != nil {
+			return nil
+		}
 		for _, other := range after.under(now.parent) {
 			was := before.successor(other)
 			if other.Role != it.Role || !other.is(Selected) || was == nil || was.is(Selected) {
