@@ -60,6 +60,7 @@ func TestBrowser(t *testing.T) {
 		{"a large page is bounded", pageLarge},
 		{"a change out of view is read, though the rest there is not read again", pageOutOfView},
 		{"a change that raises no event is read, however soon after a reading it comes", pageUnheardChanges},
+		{"what only repeats something is left out", pageRepeats},
 		{"an effect waits for what the input began, and for nothing else", pagePending},
 		{"workers run, and an effect waits for them", pageWorkers},
 		{"a page has a mouse and WebGL", pageDevices},

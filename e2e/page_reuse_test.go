@@ -61,3 +61,17 @@ func pageUnheardChanges(d desk) {
 		}
 	}
 }
+
+// pageRepeats has a clock that writes the same words again, a drop zone around its button, and an icon whose class starts with its card's.
+func pageRepeats(d desk) {
+	outline := d.showHTML("repeats", `<p>Changed <b>by Ada</b> <a href=#log>Log</a> <span id=clock>now</span></p>
+		<button onclick="clock.replaceChildren(this.id); this.id = 'later'" id=now>Tick</button>
+		<div style="cursor: pointer" ondrop=0 onclick="this.title = 'pressed'" id=zone><button>Drop files here</button></div>
+		<div class=order-card><div class=order-card__close style="cursor: pointer; width: 20px; height: 20px"></div></div>`)
+	d.has(outline, `clickable "Drop files here" (drop zone)`, `clickable "close"?`)
+	d.lacks(outline, `button "Drop files here"`)
+	d.lacks(d.do("click", "name", "Tick"), `"now"`)
+	d.has(d.do("click", "name", "Tick"), `text "later"`)
+	d.do("click", "name", "Drop files here", "role", "button")
+	d.holds(`zone.title == "pressed"`)
+}

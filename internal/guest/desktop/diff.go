@@ -68,12 +68,13 @@ func (c *comparison) windows() {
 // elements lists what is new, has come into view, has changed or has moved.
 func (c *comparison) elements() {
 	moves := movesBetween(c.before, c.after)
+	stood := placedTexts(c.before)
 	for _, now := range c.after.items {
 		was := c.before.byKey[now.key]
 		switch {
 		case c.repeats(now):
 		case was == nil:
-			if c.appeared(now) {
+			if c.appeared(now) && !stood[placeOf(now)] {
 				scrolled := now.is(Folded) && c.before.byKey[now.window.reading.Page.Key] != nil
 				c.changes = append(c.changes, &change{item: now, element: now.Element, revealed: scrolled})
 			}
@@ -96,6 +97,28 @@ func (c *comparison) elements() {
 	}
 }
 
+// placedText is a page's text as it is seen. One that a page writes again, as a clock does, is no change.
+type placedText struct {
+	parent, text string
+	bounds       action.Rect
+}
+
+func placeOf(it *item) placedText {
+	if it.Role != "text" || !it.is(InPage) {
+		return placedText{}
+	}
+	return placedText{it.parent.key, it.Name, it.Bounds}
+}
+
+func placedTexts(v *view) map[placedText]bool {
+	texts := map[placedText]bool{}
+	for _, it := range v.items {
+		texts[placeOf(it)] = true
+	}
+	delete(texts, placedText{})
+	return texts
+}
+
 // appeared reports whether an element that the earlier view lacks is news.
 func (c *comparison) appeared(now *item) bool {
 	if now.isWindow() && now.window.Kind == Application || now.is(Minor) || now.spareRowOf() != nil {
@@ -113,8 +136,9 @@ func (c *comparison) removed() {
 	if menuClosed {
 		c.tell("The menu closed.")
 	}
+	stands := placedTexts(c.after)
 	for _, was := range c.before.items {
-		if c.after.byKey[was.key] != nil || c.repeats(was) || was.is(Minor) {
+		if c.after.byKey[was.key] != nil || c.repeats(was) || was.is(Minor) || stands[placeOf(was)] {
 			continue
 		}
 		window := c.after.byKey[was.window.item.key]

@@ -31,6 +31,8 @@ func (lay layout) isRepeat(it *item) bool {
 		return sameName(it.Name, it.parent.Name) && next.parent != it
 	case it.Role == "group":
 		return it.Name == "" && len(it.States) == 0 && it.parent.Role == "toolbar"
+	case it.Role == "button" && it.parent.Role == "clickable": // Its drop zone takes the same click.
+		return it.parent.Has("drop zone") && len(it.States) == 0 && sameName(it.Name, it.parent.Name)
 	case it.Role == "clickable" && next.parent == it:
 		return lay.onlyWraps(it)
 	}

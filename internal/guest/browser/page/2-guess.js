@@ -42,6 +42,19 @@ const fileWords = (address) =>
           ?.replace(/\.\w+$/, ""),
       );
 
+/** A part's class often starts with that of its parent, as card-close does in a card. @param {Element} el */
+function classWords(el) {
+  const outer = [...(el.parentElement?.classList ?? [])];
+  const own = (/** @type {string} */ name) => {
+    const start = outer.find((other) => name.startsWith(`${other}-`) || name.startsWith(`${other}_`));
+    return wordsOf(name.slice(start?.length)) || wordsOf(name);
+  };
+  return [...el.classList]
+    .filter((name) => !name.endsWith("-root"))
+    .map(own)
+    .findLast(Boolean);
+}
+
 /** @param {Element} el */
 function guessName(el) {
   const parts = [el, ...[...el.querySelectorAll("*")].slice(0, 8)];
@@ -54,13 +67,7 @@ function guessName(el) {
     (part) => wordsOf(part.getAttribute("data-icon") ?? part.getAttribute("data-testid")),
     (part) => [...part.classList].map((name) => wordsOf(ICON_CLASS.exec(name)?.[1])).find(Boolean),
     (part) => fileWords(part.getAttribute("src") ?? part.getAttribute("href") ?? part.getAttribute("xlink:href")),
-    (part) =>
-      part === el
-        ? [...el.classList]
-            .filter((name) => !name.endsWith("-root"))
-            .map(wordsOf)
-            .findLast(Boolean)
-        : "",
+    (part) => (part === el ? classWords(el) : ""),
   ];
   for (const source of sources) {
     const name = parts.map(source).find(Boolean);
