@@ -27,6 +27,8 @@ type snapshot struct {
 	document  *desktop.Node
 	cut, late bool
 	folded    int
+	// whole is an earlier reading of all of the same page. A look that comes in parts needs it again after each effect.
+	whole *snapshot
 }
 
 // serves reports whether the snapshot has all that a reading of a coverage would.
@@ -127,16 +129,25 @@ func (t *tab) read(ctx context.Context, among, all []desktop.Window, limits acti
 	b.mu.Unlock()
 
 	now, err := time.Now(), desktop.ErrGone
-	unchanged := last != nil && last.changes == changes && slices.Contains(among, last.window) && last.serves(coverage)
-	if unchanged && (!b.activity.Redrawn(last.window.PID, all, last.at, bars) || t.onlyShown(ctx, last)) {
+	holds := func(s *snapshot) bool {
+		unchanged := s != nil && s.changes == changes && slices.Contains(among, s.window) && s.serves(coverage)
+		return unchanged && (!b.activity.Redrawn(s.window.PID, all, s.at, bars) || t.onlyShown(ctx, s))
+	}
+	if holds(last) {
 		err = nil
+	} else if last != nil && holds(last.whole) {
+		last, err = last.whole, nil
 	} else if main != nil {
 		build := &builder{ctx: ctx, left: limits.TreeNodes, near: coverage == desktop.Near}
 		layouts := t.countLayouts(ctx)
 		var o outline
 		o, err = build.outline(main, nil)
 		if err == nil {
+			earlier := last
 			last = t.build(build, main, &o, among)
+			if earlier != nil && earlier.changes == changes && earlier.coverage == desktop.Whole && coverage == desktop.Near {
+				last.whole = earlier
+			}
 			last.made, last.at = now, now
 			last.changes, last.layouts, last.coverage = changes, layouts, coverage
 			b.mu.Lock()
