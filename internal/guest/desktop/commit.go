@@ -22,15 +22,7 @@ func (t *turn) visit(field *item) (leave func()) {
 	if err != nil || now.Multiline || now.Focused {
 		return stay
 	}
-	if home != nil && entries[home.Role] { // The focus would select it.
-		home = enclosingList(home)
-	}
-	returns := home != nil && home.node != nil && home.key != field.key
-	var was Contents
-	if returns {
-		was, err = t.contents(home)
-	}
-	isLine := err == nil && home.isField() && !was.Multiline && was.Start >= 0
+	leave = t.wayBack(home, field)
 	// GTK 4 takes no such request. A click enters its field, which is left at the next, as a person's would be.
 	if t.ask(field, Focus, "") != nil {
 		if field.Role == "textbox" || field.Role == "password" {
@@ -38,9 +30,19 @@ func (t *turn) visit(field *item) (leave func()) {
 		}
 		return stay
 	}
-	if !returns {
-		return stay
+	return leave
+}
+
+// wayBack returns a function that takes the focus from a field to where it is now, with the selection that it has there.
+func (t *turn) wayBack(home, field *item) func() {
+	if home != nil && entries[home.Role] { // The focus would select it.
+		home = enclosingList(home)
 	}
+	if home == nil || home.node == nil || home.key == field.key {
+		return func() {}
+	}
+	was, err := t.contents(home)
+	isLine := err == nil && home.isField() && !was.Multiline && was.Start >= 0
 	return func() {
 		if t.ask(home, Focus, "") == nil && isLine { // GTK then selects all of it.
 			_ = t.selectText(home, was.Start, was.End)

@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/cubicle-computer/cubicle/action"
 )
@@ -68,13 +69,13 @@ func (c *comparison) windows() {
 // elements lists what is new, has come into view, has changed or has moved.
 func (c *comparison) elements() {
 	moves := movesBetween(c.before, c.after)
-	stood := placedTexts(c.before)
+	stood := c.before.showsText()
 	for _, now := range c.after.items {
 		was := c.before.byKey[now.key]
 		switch {
 		case c.repeats(now):
 		case was == nil:
-			if c.appeared(now) && !stood[placeOf(now)] {
+			if c.appeared(now) && !stood(now) {
 				scrolled := now.is(Folded) && c.before.byKey[now.window.reading.Page.Key] != nil
 				c.changes = append(c.changes, &change{item: now, element: now.Element, revealed: scrolled})
 			}
@@ -97,26 +98,22 @@ func (c *comparison) elements() {
 	}
 }
 
-// placedText is a page's text as it is seen. One that a page writes again, as a clock does, is no change.
-type placedText struct {
-	parent, text string
-	bounds       action.Rect
-}
-
-func placeOf(it *item) placedText {
-	if it.Role != "text" || !it.is(InPage) {
-		return placedText{}
+// showsText returns a test of whether the view has a page's text in the same place. One that is written again, as by a clock, is no change.
+func (v *view) showsText() func(*item) bool {
+	type place struct {
+		parent, text string
+		bounds       action.Rect
 	}
-	return placedText{it.parent.key, it.Name, it.Bounds}
-}
-
-func placedTexts(v *view) map[placedText]bool {
-	texts := map[placedText]bool{}
-	for _, it := range v.items {
-		texts[placeOf(it)] = true
-	}
-	delete(texts, placedText{})
-	return texts
+	isText := func(it *item) bool { return it.Role == "text" && it.is(InPage) }
+	placeOf := func(it *item) place { return place{it.parent.key, it.Name, it.Bounds} }
+	places := sync.OnceValue(func() map[place]bool { // Most effects never ask.
+		all := map[place]bool{}
+		for _, it := range keep(v.items, isText) {
+			all[placeOf(it)] = true
+		}
+		return all
+	})
+	return func(it *item) bool { return isText(it) && places()[placeOf(it)] }
 }
 
 // appeared reports whether an element that the earlier view lacks is news.
@@ -136,9 +133,9 @@ func (c *comparison) removed() {
 	if menuClosed {
 		c.tell("The menu closed.")
 	}
-	stands := placedTexts(c.after)
+	stands := c.after.showsText()
 	for _, was := range c.before.items {
-		if c.after.byKey[was.key] != nil || c.repeats(was) || was.is(Minor) || stands[placeOf(was)] {
+		if c.after.byKey[was.key] != nil || c.repeats(was) || was.is(Minor) || stands(was) {
 			continue
 		}
 		window := c.after.byKey[was.window.item.key]

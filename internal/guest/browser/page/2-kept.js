@@ -18,6 +18,7 @@ const restyled = new WeakMap();
 
 /** @param {EventTarget | undefined} target */
 function noteChangeAt(target) {
+  if (!keptBlocks) return;
   changeClock++;
   for (let up = target instanceof Node ? target : null; up; up = drawnParent(up)) changedWithin.set(up, changeClock);
 }
