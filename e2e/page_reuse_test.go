@@ -7,21 +7,24 @@ func pageOutOfView(d desk) {
 	d.showHTML("below", `<style>.closed .late, #flip:checked ~ * .flipped { visibility: hidden } .popup { display: none }
 		#flip:checked ~ * .popup { display: block; position: fixed; top: 0; right: 0 }</style>
 		<input type=checkbox id=flip aria-label=Flip><div style="height: 3000px"></div>
-		<main id=all><p><a href=#1 id=text>Alpha</a><p><a href=#2 id=label>Beta</a><p><a href=#3 class=late>Gamma</a>
+		<main id=all style="display: contents"><p><a href=#1 id=text>Alpha</a><p><a href=#2 id=label>Beta</a><p><a href=#3 class=late>Gamma</a>
 		<p><a href=#4 class=styled>Delta</a><p><span id=span>Epsilon</span><p><input aria-label=Zeta id=field>
-		<p><a href=#5 id=far>Eta</a><p>Theta<button class=popup>Iota</button></main>`)
-	for _, c := range []struct{ script, before, after string }{
-		{`text.firstChild.data = "Omega"`, `link "Alpha"`, `link "Omega"`},
-		{`label.ariaLabel = "Sigma"`, `link "Beta"`, `link "Sigma"`},
-		{`all.className = "closed"`, `link "Gamma"`, ""},
-		{`document.head.insertAdjacentHTML("beforeend", "<style>.styled { visibility: hidden }</style>")`, `link "Delta"`, ""},
-		{`span.addEventListener("click", () => {})`, `text "Epsilon"`, `clickable "Epsilon"`},
-		{`field.value = "Kappa"`, "", `textbox "Zeta" = "Kappa"`},
-		{`far.focus({preventScroll: true})`, "", `link "Eta" (focused`},
-		{`flip.checked = true`, "", `button "Iota"`},
+		<p><a href=#5 id=far>Eta</a><p>Theta<button class=popup>Iota</button>
+		<p><a href=#6 class=flipped>Lambda</a><p><a href=#7 class=ruled>Rho</a></main>`)
+	for _, c := range []struct{ script, before, after, effect string }{
+		{`text.firstChild.data = "Omega"`, `link "Alpha"`, `link "Omega"`, "Omega"},
+		{`label.ariaLabel = "Sigma"`, `link "Beta"`, `link "Sigma"`, "Sigma"},
+		{`all.className = "closed"`, `link "Gamma"`, "", "Gamma"},
+		{`document.head.insertAdjacentHTML("beforeend", "<style>.styled { visibility: hidden }</style>")`, `link "Delta"`, "", "Delta"},
+		{`span.addEventListener("click", () => {})`, `text "Epsilon"`, `clickable "Epsilon"`, "Epsilon"},
+		{`field.value = "Kappa"`, "", `textbox "Zeta" = "Kappa"`, "Kappa"},
+		{`far.focus({preventScroll: true})`, "", `link "Eta" (focused`, "Eta"},
+		{`flip.checked = true`, `link "Lambda"`, `button "Iota"`, "Iota"},
+		{`document.styleSheets[0].insertRule(".ruled { visibility: hidden }"); flip.className = "a"`, `link "Rho"`, "", ""},
 	} {
 		before := d.do("look", "window", "page")
-		d.do("browser", "action", "eval", "expression", c.script+"; 0")
+		d.do("browser", "action", "eval", "expression", "flip.dataset.round = Math.random()") // The reading of its effect keeps the blocks.
+		d.has(d.do("browser", "action", "eval", "expression", c.script+"; 0"), c.effect)
 		after := d.do("look", "window", "page")
 		if c.before != "" {
 			d.has(before, c.before)

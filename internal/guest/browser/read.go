@@ -27,13 +27,15 @@ type snapshot struct {
 	document  *desktop.Node
 	cut, late bool
 	folded    int
+	// reused says that it has lines out of view from an earlier reading, which a style alone may have outdated.
+	reused bool
 	// whole is an earlier reading of all of the same page. A look that comes in parts needs it again after each effect.
 	whole *snapshot
 }
 
 // serves reports whether the snapshot has all that a reading of a coverage would.
 func (s *snapshot) serves(coverage desktop.Coverage) bool {
-	return !s.late && (s.folded == 0 || s.coverage == coverage)
+	return !s.late && (s.folded == 0 && !s.reused || s.coverage == coverage)
 }
 
 // countLayouts returns how often the page's styles and layout have been worked out. It is 0 if a frame has a process of its own.
@@ -199,7 +201,7 @@ func (t *tab) build(build *builder, main *frame, o *outline, among []desktop.Win
 		State: desktop.InPage, Bounds: image.Rectangle{corner, p.point(o.Width, o.Height)}, Handle: handle{main, 0, p}}
 	document.Children = build.nodes(main, o.Lines, p, 0)
 	document.Selection = build.selection
-	return &snapshot{window: w, main: main, document: document, cut: build.cut, late: build.late, folded: build.folded}
+	return &snapshot{window: w, main: main, document: document, cut: build.cut, late: build.late, folded: build.folded, reused: build.reused}
 }
 
 // screenScale is how many of the screen's pixels there are to each of those that the page measures its window in.

@@ -19,15 +19,15 @@ const maxFrameDepth = 8
 
 // outline is what the page's script says of one frame.
 type outline struct {
-	Lines         []line
-	Title, URL    string
-	Selection     string
-	Folded        int
-	Cut, Focused  bool
-	Parsed        bool
-	Window        [4]int
-	Width, Height float64
-	Zoom          float64
+	Lines          []line
+	Title, URL     string
+	Selection      string
+	Folded         int
+	Cut, Focused   bool
+	Parsed, Reused bool
+	Window         [4]int
+	Width, Height  float64
+	Zoom           float64
 }
 
 // line is one element, in the frame's CSS pixels.
@@ -65,6 +65,7 @@ type builder struct {
 	cut, late bool
 	folded    int
 	selection string
+	reused    bool
 }
 
 func (b *builder) nodes(f *frame, lines []line, p projection, frameDepth int) []*desktop.Node {
@@ -157,6 +158,7 @@ func (b *builder) outline(f *frame, clip params) (o outline, err error) {
 	}
 	b.cut = b.cut || o.Cut
 	b.folded += o.Folded
+	b.reused = b.reused || o.Reused
 	if o.Focused && o.Selection != "" {
 		b.selection = o.Selection
 	}

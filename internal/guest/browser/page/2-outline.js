@@ -123,6 +123,7 @@ class Outliner {
   cut = false;
   /** Counts the elements that can show, hide or move without a change to the size of the block around them. */
   unsteady = 0;
+  reused = false;
   /** The text that is being gathered into one line. @type {{text: string, first: Text, last: Text, place: Place} | null} */
   run = null;
   /** The innermost block, until a line stands for it. @type {Element | null} */
@@ -235,6 +236,7 @@ class Outliner {
       if (CONTROLS.has(line[2])) this.away.push(line);
       this.lines.push(line);
     }
+    this.reused ||= kept !== null;
     if (kept) return;
     const start = this.lines.length;
     const unsteady = this.unsteady;
@@ -553,6 +555,7 @@ function outline(id, clip, limit, deep, folds) {
   const root = id ? nodeOf(id) : (document.body ?? document.documentElement);
   const outliner = new Outliner(screen, limit, deep);
   outliner.folds = folds;
+  if (!folds) keptBlocks = null; // They must not undo what this reading finds.
   const place = { depth: 0, clip: screen, fixed: false, pointer: false, mute: false, shown: true, restyled: 0 };
   // The browser's viewer draws a PDF where no script can read it.
   if (document.contentType === "application/pdf") outliner.add(root, "canvas", "PDF", "", [], screen, place);
@@ -571,6 +574,7 @@ function outline(id, clip, limit, deep, folds) {
     url: location.href,
     cut: outliner.cut || outliner.lines.length >= limit,
     folded: outliner.folded,
+    reused: outliner.reused,
     selection: selectedText(),
     focused: document.hasFocus(),
     parsed: document.readyState !== "loading",
