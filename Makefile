@@ -34,18 +34,21 @@ sdk: $(MODULES)
 compile race lint-go lint-windows: export GOGC := 400
 
 # The race detector needs cgo. The packages of e2e start the real binary, which it would not watch.
+# Nor does it watch SQLite's translated C, which it would slow several times over.
+UNWATCHED := $(foreach p,modernc.org/sqlite/lib modernc.org/libc/... modernc.org/memory,'-gcflags=$p=-dwarf=false -race=false')
 check: lint race
 race:
 	@scripts/need.sh gcc $(if $(wildcard /usr/include/stdlib.h),,libc6-dev)
-	CGO_ENABLED=1 go test -vet=off -gcflags=all=-dwarf=false -race -short $$(go list ./... | grep -v /e2e)
+	CGO_ENABLED=1 go test -vet=off -race -short -gcflags=all=-dwarf=false $(UNWATCHED) $$(go list ./... | grep -v /e2e)
 
-# Building images mostly waits for the network and the disk, so the checks run meanwhile. Both need the
+# Building images mostly waits for the network and the disk, so the linters run meanwhile. Both need the
 # program's packages, which are compiled first: two Go commands at once would each compile them.
 # The tests then run in two lanes: more would starve each other's computers, and one leaves a core idle.
+# test-e2e takes one lane to its end. race comes last in the other, where its compiling meets no test that depends on timing.
 test:
 	@$(MAKE) $(TOGETHER) compile $(MODULES)
-	@$(MAKE) $(TOGETHER) images lint race
-	@$(MAKE) $(LANES) test-packages test-e2e audit-short
+	@$(MAKE) $(TOGETHER) images lint
+	@$(MAKE) $(LANES) test-e2e test-packages audit-short race
 
 # lint-go does the vetting.
 GO_TEST := go test -vet=off -count=1 -timeout=25m -parallel=2
