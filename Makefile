@@ -8,6 +8,7 @@ GOLANGCI_VERSION := 2.12.2
 RUFF_VERSION := 0.16.9
 MYPY_VERSION := 2.3.0
 MODULES := node_modules/.package-lock.json
+AUDIT_MODULES := audit/web/node_modules/.package-lock.json
 SOURCES := git ls-files --cached --others --exclude-standard
 TOGETHER := --no-print-directory --jobs=3 --output-sync=line
 LANES := --no-print-directory --jobs=2 --keep-going --output-sync=line
@@ -47,7 +48,7 @@ race:
 # test-e2e takes one lane to its end. race comes last in the other, where its compiling meets no test that depends on timing.
 test:
 	@$(MAKE) $(TOGETHER) compile $(MODULES)
-	@$(MAKE) $(TOGETHER) images lint
+	@$(MAKE) $(TOGETHER) images lint $(AUDIT_MODULES)
 	@$(MAKE) $(LANES) test-e2e test-packages audit-short race
 
 # lint-go does the vetting.
@@ -132,7 +133,6 @@ bench: images backend-packages $(MODULES)
 	go run ./bench $(BENCH)
 
 # The audit builds its own image, and takes its servers from conda-forge. The short one needs neither.
-AUDIT_MODULES := audit/web/node_modules/.package-lock.json
 audit: images $(MODULES) $(AUDIT_MODULES)
 	go run ./audit $(AUDIT)
 
