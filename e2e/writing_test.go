@@ -20,6 +20,8 @@ func TestWriting(t *testing.T) {
 	d.run("in a page", func(d desk) {
 		for name, test := range map[string]func(desk){
 			"a field that holds something else stops the call": pageMismatch,
+			"keys come as from a keyboard":                     pageKeys,
+			"a mask gets what was asked":                       pageMasks,
 			"indented text stays as it is":                     pageIndents,
 			"a form is checked whole, and then filled":         pageFill,
 			"a password is in no reply or record":              pagePassword,
@@ -55,6 +57,32 @@ func pageMismatch(d desk) {
 	d.do("element", "action", "focus", "name", "Send")
 	d.refused("unsupported", "type", "text", "x", "clear", true)
 	d.holds(`getSelection().toString() === ""`)
+}
+
+// The key verb goes through the display, so the page's record of it is what a keyboard gives.
+func pageKeys(d desk) {
+	d.do("browser", "action", "eval", "expression", `seen = [];
+		for (const type of ["keydown", "keypress", "input", "keyup"]) {
+			form.city.addEventListener(type, (e) => e.key === "Shift" || seen.push([type, e.key, e.code, e.keyCode, e.shiftKey, e.data, e.isTrusted]));
+		}`)
+	d.do("click", "name", "City")
+	d.do("key", "keys", "a shift+z 7 shift+2 space minus shift+slash apostrophe")
+	d.do("browser", "action", "eval", "expression", `keyboard = seen.splice(0).join("|")`)
+	d.do("type", "name", "City", "text", "aZ7@ -?'")
+	d.holds(`seen.length === 32 && seen.join("|") === keyboard`)
+
+	d.do("browser", "action", "eval", "expression", `form.short.oninput = () => { form.short.value === "a" && (window.sure = confirm("Sure?")) }`)
+	d.refused("covered", "type", "name", "Short", "text", "a b")
+	d.do("browser", "action", "dialog", "accept", false)
+	d.holds(`sure === false`)
+}
+
+func pageMasks(d desk) {
+	d.do("write_file", "path", "~/site/masks.bundle.js", "content", string(testbed.Bundle(d.t, "e2e/testdata/site/masks.js", "--minify")))
+	d.visit("masks.html")
+	d.do("type", "name", "Phone", "text", "1234567890")
+	d.do("type", "name", "Price", "text", "1234.5")
+	d.holds(`phone.value === "(12) 3456-7890" && price.value === "1,234.50"`)
 }
 
 func pageIndents(d desk) {

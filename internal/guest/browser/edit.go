@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/guest/desktop"
 )
 
@@ -29,54 +28,6 @@ func (h handle) insert(ctx context.Context, text string) error {
 	}
 	tab := h.frame.tab
 	return explain(tab.ask(ctx, tab.session, "Input.insertText", params{"text": text}, nil))
-}
-
-// Strike implements [desktop.PageKeyboard].
-func (b *Browser) Strike(ctx context.Context, text string) error {
-	t, err := b.current()
-	if err != nil {
-		return desktop.ErrCannot
-	}
-	main := t.currentMain()
-	if main == nil || !main.hasKeyboard(ctx) {
-		return desktop.ErrCannot
-	}
-	for _, c := range text {
-		for _, event := range []params{{"type": "keyDown", "key": string(c), "text": string(c)}, {"type": "keyUp", "key": string(c)}} {
-			if err := t.ask(ctx, t.session, "Input.dispatchKeyEvent", event, nil); err != nil {
-				return explain(err)
-			}
-		}
-	}
-	return nil
-}
-
-func (f *frame) hasKeyboard(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, callLimit)
-	defer cancel()
-	var e evaluation
-	err := f.tab.ask(ctx, f.session, "Runtime.evaluate", params{"expression": "document.hasFocus()", "contextId": f.context}, &e)
-	return err == nil && e.Result.String() == "true"
-}
-
-// Owns implements [desktop.PageKeyboard].
-func (b *Browser) Owns(w desktop.Window) bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return w.PID != 0 && w.PID == b.pid
-}
-
-// Dialog implements [desktop.PageKeyboard].
-func (b *Browser) Dialog() *desktop.PageDialog {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, t := range b.tabs {
-		// The question whether to leave a page holds up the whole browser, and the others only their tab.
-		if t.dialog != nil && (t == b.front() || t.dialog.kind == "beforeunload") {
-			return &desktop.PageDialog{Tab: t.id, Kind: t.dialog.kind, Message: action.Shorten(t.dialog.message, 300)}
-		}
-	}
-	return nil
 }
 
 // editorScript starts a function that runs in the page's own world, where the objects of its editors are.

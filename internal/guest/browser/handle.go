@@ -73,6 +73,8 @@ func (h handle) Do(ctx context.Context, op desktop.Op, text string) error {
 		return desktop.CheckRange(number, ends[0], ends[1])
 	case desktop.Insert:
 		return h.insert(ctx, text)
+	case desktop.Strike:
+		return h.frame.tab.strike(ctx, text)
 	case desktop.Select:
 		return h.run(ctx, nil, "choose")
 	case desktop.Focus:

@@ -221,7 +221,11 @@ func (t *turn) caretToEnd(field *item) error {
 		if blanks := maskBlanks.FindStringIndex(now.Text); blanks != nil && !now.Multiline {
 			end = utf8.RuneCountInString(now.Text[:blanks[0]])
 		}
-		if err := t.selectText(field, end, end); !errors.Is(err, ErrCannot) {
+		start := end
+		if field.Value == "" && slices.Contains(amounts(now.Text), 0) { // An empty field for an amount shows 0.00 while it has the focus.
+			start = 0
+		}
+		if err := t.selectText(field, start, end); !errors.Is(err, ErrCannot) {
 			return err
 		}
 	}

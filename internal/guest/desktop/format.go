@@ -103,6 +103,17 @@ func masked(asked, held string) bool {
 	return len(rest) == 0 && (held != "" || asked == "")
 }
 
+// reordered reports whether two texts have the same letters and digits, in another order.
+func reordered(asked, held string) bool {
+	a, b := []rune(keepRunes(foldText(asked), isAlphanumeric)), []rune(keepRunes(foldText(held), isAlphanumeric))
+	if slices.Equal(a, b) {
+		return false
+	}
+	slices.Sort(a)
+	slices.Sort(b)
+	return slices.Equal(a, b)
+}
+
 func isAlphanumeric(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }
 
 func keepRunes(text string, wanted func(rune) bool) string {

@@ -160,9 +160,8 @@ func (t *turn) keepPace(pace time.Duration) error {
 // strikeAll presses a key for each character. It goes in parts, so that a slow application does not fall behind.
 func (t *turn) strikeAll(text string, pace time.Duration) error {
 	size := 64
-	watched, isWatched := t.Input.(*shown)
 	switch {
-	case pace > 0, t.guarded && isWatched && watched.character > 0:
+	case pace > 0, t.guarded && t.paced():
 		size = 1
 	case t.guarded: // The focus and the failsafe's corner are checked between the parts.
 		size = 8

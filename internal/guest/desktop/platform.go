@@ -193,7 +193,7 @@ func (n *Node) Is(s State) bool { return n.State&s != 0 }
 // Op is something that a [Handle] may be able to do.
 type Op int
 
-// The operations. SetValue and Insert take a text.
+// The operations. SetValue, Insert and Strike take a text.
 const (
 	SetValue Op = iota
 	Insert
@@ -208,6 +208,8 @@ const (
 	Commit
 	// CheckNumber changes nothing, and fails if the number in the text is outside the control's range.
 	CheckNumber
+	// Strike has the browser press a key for each character, for a page's field that has the keyboard.
+	Strike
 )
 
 // Handle reaches the live object behind a node.

@@ -103,6 +103,12 @@ func (t *turn) present(call *action.Call) {
 	}
 }
 
+// paced reports whether typing is slowed for those who watch.
+func (t *turn) paced() bool {
+	watched, ok := t.Input.(*shown)
+	return ok && watched.character > 0
+}
+
 // showText shows text only where the field is known not to hide it.
 func (t *turn) showText(text string, field *item) {
 	text = action.Shorten(text, action.GestureCharacters)

@@ -14,6 +14,9 @@ import (
 // longText is the length from which text is put into a one-line field at once, if the field allows it.
 const longText = 2000
 
+// personsPace is the time between the keys of a quick typist.
+const personsPace = 60 * time.Millisecond
+
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // takesText holds the roles that a click does not press, so that type may click on them.
@@ -203,6 +206,8 @@ func (t *turn) put(w write, how typing) error {
 	case w.text == "":
 	case how.pace == 0 && (w.before.Multiline || utf8.RuneCountInString(w.text) >= longText && w.field.Role != "paragraph"):
 		inserted, err = true, t.insert(w)
+	case how.pace == 0 && w.field.is(InPage) && w.before.Focused && !t.guarded && !t.paced():
+		err = t.strikeInPage(w)
 	default:
 		err = t.strikeAll(w.text, how.pace)
 	}
@@ -215,13 +220,47 @@ func (t *turn) put(w write, how typing) error {
 	case w.field.Role == "paragraph" && strings.Contains(w.text, "\n"):
 		return t.readBackParagraphs(w)
 	}
-	if err = t.readBack(w); !inserted || !t.ignored(w, err) {
+	err = t.readBack(w)
+	if how.pace == 0 && t.scrambled(w, err) {
+		return t.putSlowly(w)
+	}
+	if !inserted || !t.ignored(w, err) {
 		return err
 	}
 	if err := t.strikeAll(w.text, 0); err != nil {
 		return err
 	}
 	return t.readBack(w)
+}
+
+// strikeInPage has the browser itself press the keys. Those from the display take twice as long, since Chromium offers each to the accessibility bus.
+func (t *turn) strikeInPage(w write) error {
+	if err := t.Input.Flush(); err != nil {
+		return err
+	}
+	t.Windows.CatchUp(t.ctx)
+	return t.ask(w.field, Strike, w.text)
+}
+
+// scrambled reports whether a write failed because the field has just its letters and digits, but in another order.
+// A mask that moves the caret on a timer does that to keys that come faster than a person's.
+func (t *turn) scrambled(w write, failure error) bool {
+	if !action.Is(failure, action.Mismatch) {
+		return false
+	}
+	now, err := t.contents(w.field)
+	return err == nil && now.Focused && !now.Multiline && reordered(w.want(), now.Text)
+}
+
+// putSlowly types all that a field was to hold, at a person's pace.
+func (t *turn) putSlowly(w write) error {
+	how := typing{replace: true, hidden: w.hidden, pace: personsPace}
+	again, err := t.prepare(w.field, how)
+	if err != nil {
+		return err
+	}
+	again.text = w.want()
+	return t.put(again, how)
 }
 
 // ignored reports whether a write failed because the field took none of it, so that keys may still do.

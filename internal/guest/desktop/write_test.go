@@ -28,6 +28,14 @@ func TestFormattingIsToldFromAnotherValue(t *testing.T) {
 	}
 }
 
+func TestOnlyAScrambledTextIsReordered(t *testing.T) {
+	for held, want := range map[string]bool{"(13) 42": true, "4321": true, "(12) 34": false, "123": false, "12345": false, "1244": false, "": false} {
+		if got := reordered("1234", held); got != want {
+			t.Errorf("1234 shown as %q: %v, want %v", held, got, want)
+		}
+	}
+}
+
 func TestAWriteIsJudgedWhereItWent(t *testing.T) {
 	unknown := func(text string) Contents { return Contents{Text: text, Start: -1, End: -1} }
 	for name, c := range map[string]struct {
