@@ -74,15 +74,13 @@ func (r *WriteFileRequest) Bytes() ([]byte, error) {
 	return data, nil
 }
 
-func (r *WriteFileRequest) within(l Limits) error {
-	size := len(r.Content)
-	if r.Encoding == "base64" {
-		size = base64.RawStdEncoding.DecodedLen(size - strings.Count(r.Content, "=") - strings.Count(r.Content, "\n") - strings.Count(r.Content, "\r"))
+// size is the length of what [WriteFileRequest.Bytes] returns.
+func (r *WriteFileRequest) size() int {
+	if r.Encoding != "base64" {
+		return len(r.Content)
 	}
-	if size > l.FileBytes {
-		return overLimit("the content's size", size, l.FileBytes, "file_bytes").Then("write it in parts with append, or use `cubicle cp`")
-	}
-	return nil
+	padding := strings.Count(r.Content, "=") + strings.Count(r.Content, "\n") + strings.Count(r.Content, "\r")
+	return base64.RawStdEncoding.DecodedLen(len(r.Content) - padding)
 }
 
 // Written says what a write or an edit did.

@@ -1,7 +1,5 @@
 package action
 
-import "unicode/utf8"
-
 // maxFields bounds the fields of one [Fill].
 const maxFields = 100
 
@@ -34,17 +32,6 @@ func (r *FillRequest) Validate() error {
 		}
 	}
 	return between("the number of fields", len(r.Fields), 1, maxFields)
-}
-
-func (r *FillRequest) within(l Limits) error {
-	length := 0
-	for _, f := range r.Fields {
-		length += utf8.RuneCountInString(f.Value)
-	}
-	if length > l.TypedCharacters {
-		return overLimit("the values' length", length, l.TypedCharacters, "typed_characters").Then("fill the long ones in calls of their own")
-	}
-	return nil
 }
 
 // SeenField is how a [Fill] set one field, so that a lesson can record it as a step of its own.

@@ -1,9 +1,6 @@
 package action
 
-import (
-	"cmp"
-	"unicode/utf8"
-)
+import "cmp"
 
 // Target says which element or point a call acts on.
 type Target struct {
@@ -120,13 +117,6 @@ func (r *TypeRequest) Validate() error {
 	return r.check(false)
 }
 
-func (r *TypeRequest) within(l Limits) error {
-	if n := utf8.RuneCountInString(r.Text); n > l.TypedCharacters {
-		return overLimit("the text's length", n, l.TypedCharacters, "typed_characters").Then("use write_file or the clipboard")
-	}
-	return nil
-}
-
 // Key presses keys.
 var Key = Define[KeyRequest, Done](Verb{Name: "key", Core: true, Guest: true,
 	Summary: `Press keys or chords in order, split by spaces: "ctrl+l Return".`})
@@ -218,11 +208,4 @@ func (r *DragRequest) Validate() error {
 		return Errorf(Invalid, "place needs an element to drop at, and no path").Then("give to_ref or to_name, or leave out place")
 	}
 	return cmp.Or(optional("step_ms", r.StepMS, 0, 100), r.Modifiers.check())
-}
-
-func (r *DragRequest) within(l Limits) error {
-	if len(r.Path) > l.DragPoints {
-		return overLimit("the number of points", len(r.Path), l.DragPoints, "drag_points").Then("split the path, or use fewer points with smooth")
-	}
-	return nil
 }

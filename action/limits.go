@@ -1,6 +1,9 @@
 package action
 
-import "time"
+import (
+	"time"
+	"unicode/utf8"
+)
 
 // Limits bound what one call may ask for. The operator can set each.
 type Limits struct {
@@ -40,8 +43,30 @@ var DefaultLimits = Limits{
 
 // Check refuses a request that is over a limit.
 func (l Limits) Check(r Request) error {
-	if limited, ok := r.(interface{ within(Limits) error }); ok {
-		return limited.within(l)
+	switch r := r.(type) {
+	case *TypeRequest:
+		return withinLimit("the text's length", utf8.RuneCountInString(r.Text), l.TypedCharacters, "typed_characters", "use write_file or the clipboard")
+	case *FillRequest:
+		length := 0
+		for _, f := range r.Fields {
+			length += utf8.RuneCountInString(f.Value)
+		}
+		return withinLimit("the values' length", length, l.TypedCharacters, "typed_characters", "fill the long ones in calls of their own")
+	case *DragRequest:
+		return withinLimit("the number of points", len(r.Path), l.DragPoints, "drag_points", "split the path, or use fewer points with smooth")
+	case *WriteFileRequest:
+		return withinLimit("the content's size", r.size(), l.FileBytes, "file_bytes", "write it in parts with append, or use `cubicle cp`")
+	case *StepsRequest:
+		return withinLimit("the number of steps", len(r.Steps), l.Steps, "steps", "split the list")
+	case *SkillRequest:
+		return l.Check(&StepsRequest{Steps: r.Steps})
+	}
+	return nil
+}
+
+func withinLimit(what string, got, limit int, setting, next string) error {
+	if got > limit {
+		return Errorf(LimitExceeded, "%s is %d, over the limit of %d (%s)", what, got, limit, setting).Then("%s", next)
 	}
 	return nil
 }
@@ -52,10 +77,6 @@ func (l Limits) TextBytes(b Budget) int {
 		return min(b.TextBytes, l.OutputBytes)
 	}
 	return l.OutputBytes
-}
-
-func overLimit(what string, got, limit int, setting string) *Error {
-	return Errorf(LimitExceeded, "%s is %d, over the limit of %d (%s)", what, got, limit, setting)
 }
 
 // Seconds is a span of time in an argument.
@@ -101,17 +122,15 @@ func count(conditions ...bool) (n int) {
 
 // TimeAsked is how long the call's request says that it may take. It is zero for one that does not say.
 func (c *Call) TimeAsked(l Limits) time.Duration {
-	if timed, ok := c.Request.(interface {
-		timeAsked(Limits, Budget) time.Duration
-	}); ok {
-		return timed.timeAsked(l, c.Budget)
+	switch r := c.Request.(type) {
+	case *ExecRequest:
+		return r.Timeout.Or(time.Duration(l.CommandSeconds) * time.Second)
+	case *WaitRequest:
+		return r.Limit(c.Budget)
+	case *OpenRequest:
+		return r.Timeout.Or(0)
+	case *AttachRequest:
+		return r.Timeout.Or(0)
 	}
 	return 0
 }
-
-func (r *ExecRequest) timeAsked(l Limits, _ Budget) time.Duration {
-	return r.Timeout.Or(time.Duration(l.CommandSeconds) * time.Second)
-}
-func (r *WaitRequest) timeAsked(_ Limits, b Budget) time.Duration { return r.Limit(b) }
-func (r *OpenRequest) timeAsked(Limits, Budget) time.Duration     { return r.Timeout.Or(0) }
-func (r *AttachRequest) timeAsked(Limits, Budget) time.Duration   { return r.Timeout.Or(0) }

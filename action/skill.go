@@ -133,8 +133,6 @@ func (r *SkillRequest) checkArguments() error {
 	return checkArguments(r, r.Action, takes)
 }
 
-func (r *SkillRequest) within(l Limits) error { return (&StepsRequest{Steps: r.Steps}).within(l) }
-
 var skillName = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 
 // FoldSkillName checks a name that may be empty, and writes it in lower case with hyphens.

@@ -35,13 +35,6 @@ func (r *StepsRequest) Validate() error {
 	return r.Timeout.check("timeout_s")
 }
 
-func (r *StepsRequest) within(l Limits) error {
-	if len(r.Steps) > l.Steps {
-		return overLimit("the number of steps", len(r.Steps), l.Steps, "steps").Then("split the list")
-	}
-	return nil
-}
-
 // Why a run stopped early.
 const (
 	StopStepFailed  = "step_failed"
