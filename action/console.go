@@ -81,7 +81,7 @@ func (r *ConsoleRequest) Validate() error {
 		return Errorf(Invalid, "%s has no mode %s", r.Action, Quote(Shorten(r.Mode, 40))).
 			Then("give mode as one of: %s", strings.TrimPrefix(strings.Join(modes, ", "), ", "))
 	case r.Action == "say":
-		return between("the length of note", len([]rune(r.Note)), 1, maxSayCharacters)
+		return lengthBetween("note", r.Note, 1, maxSayCharacters)
 	case r.Action == "handoff" && strings.TrimSpace(r.Note) == "":
 		return Errorf(Invalid, "handoff does not say what the person is to do").Then("give note")
 	case r.Private && r.Action != "handoff":
@@ -91,7 +91,7 @@ func (r *ConsoleRequest) Validate() error {
 	case r.Port != 0 && r.Action != "share", r.Path != "" && r.Action != "share" && r.Action != "record":
 		return Errorf(Invalid, "path and port do not go with %s", r.Action).Then("leave them out, or use share")
 	}
-	return cmp.Or(between("the length of note", len([]rune(r.Note)), 0, maxNoteCharacters), between("the length of name", len([]rune(r.Name)), 0, 40),
+	return cmp.Or(lengthBetween("note", r.Note, 0, maxNoteCharacters), lengthBetween("name", r.Name, 0, 40),
 		between("port", r.Port, 0, 65535), between("ttl_s", r.TTL, 0, Seconds(MaxLinkLife.Seconds())))
 }
 
@@ -153,5 +153,5 @@ type SayRequest struct {
 
 // Validate implements [Request].
 func (r *SayRequest) Validate() error {
-	return between("the length of text", len([]rune(r.Text)), 1, maxSayCharacters)
+	return lengthBetween("text", r.Text, 1, maxSayCharacters)
 }

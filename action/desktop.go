@@ -23,13 +23,12 @@ type ElementRequest struct {
 
 // Validate implements [Request].
 func (r *ElementRequest) Validate() error {
-	if r.Action == "set_value" && r.Value == nil {
+	switch empty := r.Value == nil || *r.Value == ""; {
+	case r.Action == "set_value" && r.Value == nil:
 		return Errorf(Invalid, "set_value needs a value").Then("give value, or use clear")
-	}
-	if r.Action == "select_text" && (r.Value == nil || *r.Value == "") {
+	case r.Action == "select_text" && empty:
 		return Errorf(Invalid, "select_text needs a value").Then("give the words to select")
-	}
-	if r.Action == "choose_file" && (r.Value == nil || *r.Value == "") {
+	case r.Action == "choose_file" && empty:
 		return Errorf(Invalid, "choose_file needs a value").Then("give the file's path")
 	}
 	return r.check(r.Action != "choose_file")

@@ -79,10 +79,7 @@ func (r *LessonRequest) Validate() error {
 			return Errorf(Invalid, "inputs.%s is not a text", Shorten(name, 40)).Then(`give the value as it was used, as in {"customer": "Ada"}`)
 		}
 	}
-	length := func(name, text string, most int) error {
-		return between("the length of "+name, len([]rune(text)), 0, most)
-	}
-	return cmp.Or(length("title", r.Title, 200), length("goal", r.Goal, maxNoteCharacters), length("text", r.Text, maxNoteCharacters),
-		length("description", r.Description, 1024), between("last", r.Last, 0, MaxLessonSteps),
-		between("frame", r.Frame, 0, 1<<30), between("offset", r.Offset, 0, 1<<30))
+	return cmp.Or(lengthBetween("title", r.Title, 0, 200), lengthBetween("goal", r.Goal, 0, maxNoteCharacters),
+		lengthBetween("text", r.Text, 0, maxNoteCharacters), lengthBetween("description", r.Description, 0, 1024),
+		between("last", r.Last, 0, MaxLessonSteps), between("frame", r.Frame, 0, 1<<30), between("offset", r.Offset, 0, 1<<30))
 }

@@ -102,6 +102,11 @@ func between[N ~int | ~float64](name string, n, low, high N) error {
 	return nil
 }
 
+// lengthBetween is [between] for the number of characters in a text.
+func lengthBetween(name, text string, low, high int) error {
+	return between("the length of "+name, utf8.RuneCountInString(text), low, high)
+}
+
 // optional is [between] for a number that may be left out.
 func optional[N ~int | ~float64](name string, n *N, low, high N) error {
 	if n == nil {

@@ -33,7 +33,7 @@ func (r *SafetyRequest) Validate() error {
 		return Errorf(Invalid, "minutes does not go with %s", r.Action).Then("leave it out, or use request")
 	}
 	return cmp.Or(optional("wait_s", r.Wait, 0, maxSeconds), between("minutes", r.Minutes, 0, 1e6),
-		between("the length of reason", len([]rune(r.Reason)), 0, 200))
+		lengthBetween("reason", r.Reason, 0, 200))
 }
 
 // The values of [SafetyStatus.Approval] and [Computer.Approval].

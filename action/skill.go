@@ -96,7 +96,7 @@ func (r *SkillRequest) Validate() error {
 	r.Run = strings.ToLower(strings.TrimSpace(r.Run))
 	if err := cmp.Or(FoldSkillName(&r.Name), r.checkArguments(), between("version", r.Version, 0, 1<<30), between("offset", r.Offset, 0, 1<<30),
 		between("forks", r.Forks, 0, MaxForks), between("row", r.Row, 0, MaxRows),
-		between("the length of note", len([]rune(r.Note)), 0, maxNoteCharacters)); err != nil {
+		lengthBetween("note", r.Note, 0, maxNoteCharacters)); err != nil {
 		return err
 	}
 	switch {

@@ -30,32 +30,22 @@ type WaitRequest struct {
 
 // Validate implements [Request].
 func (r *WaitRequest) Validate() error {
+	port, err := strconv.ParseUint(r.Value, 10, 16)
+	ofElement := r.Until == "element" || r.Until == "enabled" || r.Until == "gone" && r.Window == ""
 	missing := ""
-	switch r.Until {
-	case "element", "gone", "enabled":
-		if r.Value+r.Ref+r.Role+r.Selector == "" && (r.Until != "gone" || r.Window == "") {
-			missing = "ref, or a name in value"
-		}
-	case "window":
-		if r.Value == "" && r.Window == "" {
-			missing = "a part of the title in value"
-		}
-	case "job":
-		if r.JobID() == "" {
-			missing = "job"
-		}
-	case "output":
-		if r.Job == "" || r.Value == "" {
-			missing = "job, and the text in value"
-		}
-	case "port":
-		if port, err := strconv.ParseUint(r.Value, 10, 16); err != nil || port == 0 {
-			missing = "a port number in value"
-		}
-	case "text", "file":
-		if r.Value == "" {
-			missing = "value"
-		}
+	switch {
+	case ofElement && r.Value+r.Ref+r.Role+r.Selector == "":
+		missing = "ref, or a name in value"
+	case r.Until == "window" && r.Value+r.Window == "":
+		missing = "a part of the title in value"
+	case r.Until == "job" && r.JobID() == "":
+		missing = "job"
+	case r.Until == "output" && (r.Job == "" || r.Value == ""):
+		missing = "job, and the text in value"
+	case r.Until == "port" && (err != nil || port == 0):
+		missing = "a port number in value"
+	case (r.Until == "text" || r.Until == "file") && r.Value == "":
+		missing = "value"
 	}
 	if missing != "" {
 		return Errorf(Invalid, "until=%s does not say what to wait for", r.Until).Then("give %s", missing)
