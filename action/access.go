@@ -111,6 +111,6 @@ func (r *Credentials) Text() string {
 	out.add(r.Key)
 	out.add(textOf(r.Link))
 	out.add(r.Summary)
-	out.add(texts(r.Credentials)...)
+	out.add(each(r.Credentials, Credential.Text)...)
 	return out.String()
 }

@@ -95,10 +95,8 @@ func (r *BrowserResult) Text() string {
 	var out lines
 	out.add(r.Summary)
 	out.add(string(r.Value))
-	for _, t := range r.Tabs {
-		out.add(t.Line())
-	}
+	out.add(each(r.Tabs, Tab.Line)...)
 	out.add(r.Logs...)
-	out.add(texts(r.Requests)...)
+	out.add(each(r.Requests, PageRequest.Text)...)
 	return out.String()
 }

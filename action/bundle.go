@@ -72,9 +72,8 @@ const inkscapeSettings = `<inkscape version="1"><group id="options"><group id="b
 // FindBundles reads names that are joined by commas or spaces.
 func FindBundles(names string) (found []Bundle, _ error) {
 	wanted := strings.Fields(strings.ToLower(strings.ReplaceAll(names, ",", " ")))
-	var known []string
+	known := each(Bundles, func(b Bundle) string { return b.Name })
 	for _, b := range Bundles {
-		known = append(known, b.Name)
 		if slices.Contains(wanted, b.Name) {
 			found = append(found, b)
 		}

@@ -183,14 +183,6 @@ func (l *lines) add(parts ...string) {
 	}
 }
 
-// texts returns the text of each item.
-func texts[T Result](items []T) (all []string) {
-	for _, item := range items {
-		all = append(all, item.Text())
-	}
-	return all
-}
-
 func (l *lines) addf(format string, args ...any) { l.add(fmt.Sprintf(format, args...)) }
 
 func (l lines) String() string { return strings.Join(l, "\n") }

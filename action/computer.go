@@ -165,7 +165,7 @@ func (r *ComputerResult) Text() string {
 		return `There are no computers. "default" is made when a tool first needs it.`
 	}
 	var out lines
-	out.add(texts(r.Computers)...)
+	out.add(each(r.Computers, Computer.Text)...)
 	out.add(textOf(r.Run))
 	return out.String()
 }

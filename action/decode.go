@@ -188,10 +188,7 @@ func conformObject(path string, value any, t reflect.Type) (any, error) {
 		part = "field"
 		path += "."
 	}
-	names := make([]string, len(args))
-	for i, a := range args {
-		names[i] = a.Name
-	}
+	names := each(args, func(a Argument) string { return a.Name })
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		if !slices.Contains(names, name) {
 			return nil, Errorf(Invalid, "unknown %s %q", part, path+name).

@@ -102,9 +102,7 @@ func (r *WindowResult) Text() string {
 		return r.Summary
 	}
 	out := lines{fmt.Sprintf("Screen %dx%d, pointer at %d,%d, %s.", r.Screen.Width, r.Screen.Height, r.Pointer.X, r.Pointer.Y, Plural(len(r.Windows), "window"))}
-	for _, w := range r.Windows {
-		out.add(w.Line())
-	}
+	out.add(each(r.Windows, Window.Line)...)
 	return out.String()
 }
 

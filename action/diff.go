@@ -36,7 +36,7 @@ func (d *Diff) Text() string {
 	for _, p := range d.Packages {
 		out.add("package " + p.Text())
 	}
-	out.add(texts(d.Files)...)
+	out.add(each(d.Files, Difference.Text)...)
 	if d.LeftOut > 0 {
 		out.addf("[%d more left out: give path to see one folder]", d.LeftOut)
 	}

@@ -147,10 +147,7 @@ func (e *Effect) Text() string {
 	out.add(e.Events...)
 	out.add(changedLines(e.Changed)...)
 	if e.RemovedCount > 0 {
-		var labels []string
-		for _, gone := range e.Removed {
-			labels = append(labels, gone.Label())
-		}
+		labels := each(e.Removed, Element.Label)
 		if more := e.RemovedCount - len(e.Removed); more > 0 {
 			labels = append(labels, Plural(more, "other"))
 		}

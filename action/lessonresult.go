@@ -96,7 +96,7 @@ type Digest struct {
 // Text describes the digest.
 func (d *Digest) Text() string {
 	var out lines
-	out.add(texts(d.Steps)...)
+	out.add(each(d.Steps, DigestStep.Text)...)
 	if d.Next > 0 {
 		out.addf("[More steps follow: get them with offset=%d]", d.Next)
 	}
@@ -136,7 +136,7 @@ type LessonResult struct {
 func (r *LessonResult) Text() string {
 	var out lines
 	out.add(textOf(r.Lesson))
-	out.add(texts(r.Lessons)...)
+	out.add(each(r.Lessons, Lesson.Text)...)
 	out.add(r.Summary)
 	out.add(textOf(r.Digest))
 	out.add(r.Next)

@@ -128,8 +128,6 @@ func (r *MonitorResult) Text() string {
 		state += fmt.Sprintf(" Its ring of %d has dropped %d.", r.MaxBuffer, r.Dropped)
 	}
 	out := lines{state}
-	for _, e := range r.Events {
-		out.add(e.Line())
-	}
+	out.add(each(r.Events, InputEvent.Line)...)
 	return out.String()
 }

@@ -221,8 +221,8 @@ func (r *SkillResult) Text() string {
 	}
 	var out lines
 	out.add(r.Summary)
-	out.add(texts(r.Skills)...)
-	out.add(texts(r.Versions)...)
+	out.add(each(r.Skills, Skill.Text)...)
+	out.add(each(r.Versions, SkillVersion.Text)...)
 	if r.Content != nil && r.Version != nil {
 		out.add(r.Version.Text())
 		out.add(r.Content.Text())

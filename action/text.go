@@ -93,6 +93,15 @@ func JSON(value any) string {
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
+// each returns a text for every item.
+func each[T any](items []T, text func(T) string) []string {
+	all := make([]string, len(items))
+	for i, item := range items {
+		all[i] = text(item)
+	}
+	return all
+}
+
 // ifSet puts a text into a format, and gives nothing for an empty text.
 func ifSet(format, text string) string {
 	if text == "" {

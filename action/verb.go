@@ -77,10 +77,7 @@ func Lookup(name string) (*Verb, error) {
 	if i := slices.IndexFunc(Verbs, func(v *Verb) bool { return v.Name == name }); i >= 0 {
 		return Verbs[i], nil
 	}
-	names := make([]string, len(Verbs))
-	for i, v := range Verbs {
-		names[i] = v.Name
-	}
+	names := each(Verbs, func(v *Verb) string { return v.Name })
 	return nil, Errorf(Invalid, "there is no verb %q", name).Then("the nearest is %q", Nearest(name, names))
 }
 
