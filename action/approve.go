@@ -82,8 +82,5 @@ func (a *Approvals) Text() string {
 	for _, s := range a.Computers {
 		out.add(s.Text())
 	}
-	if len(out) == 0 {
-		return "No computer needs approval, and no question is open."
-	}
-	return out.String()
+	return cmp.Or(out.String(), "No computer needs approval, and no question is open.")
 }

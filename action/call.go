@@ -146,12 +146,8 @@ func (r *Reply) Text() string {
 	if r.Result != nil {
 		out.add(r.Result.Text())
 	}
-	if r.Effect != nil {
-		out.add(r.Effect.Text())
-	}
-	if r.Image != nil {
-		out.add(r.Image.Text())
-	}
+	out.add(textOf(r.Effect))
+	out.add(textOf(r.Image))
 	out.add(r.Notes...)
 	// A file's last line end is a part of it.
 	if file, ok := r.Result.(*ReadFileResult); ok && len(out) <= 1 && len(r.Notes) == 0 && r.Earlier == nil {
@@ -187,4 +183,5 @@ func (l *lines) addf(format string, args ...any) { l.add(fmt.Sprintf(format, arg
 
 func (l lines) String() string { return strings.Join(l, "\n") }
 
-func indent(s string) string { return "  " + strings.ReplaceAll(s, "\n", "\n  ") }
+// indent moves a text's lines to the right. An empty text stays empty.
+func indent(s string) string { return ifSet("  %s", strings.ReplaceAll(s, "\n", "\n  ")) }

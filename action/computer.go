@@ -131,12 +131,8 @@ func (c Computer) Text() string {
 	if c.Kept != nil {
 		out.add(indent(c.Kept.Note()))
 	}
-	if c.Notice != "" {
-		out.add(indent(c.Notice))
-	}
-	if c.Problem != "" {
-		out.add(indent(c.Problem))
-	}
+	out.add(indent(c.Notice))
+	out.add(indent(c.Problem))
 	return out.String()
 }
 

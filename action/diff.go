@@ -25,9 +25,7 @@ type Difference struct {
 
 // Text is one line.
 func (d Difference) Text() string {
-	line := d.Kind + " " + Quote(d.Name)
-	line += ifSet(" (%s)", d.Detail)
-	return line
+	return d.Kind + " " + Quote(d.Name) + ifSet(" (%s)", d.Detail)
 }
 
 // Text lists the differences.

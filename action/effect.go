@@ -52,9 +52,7 @@ func changedLines(changes []Delta) (out lines) {
 			asked = append(asked, d.Element.refAndFocus())
 		}
 	}
-	if len(asked) > 0 {
-		out.add("Set as asked: " + strings.Join(asked, ", "))
-	}
+	out.add(ifSet("Set as asked: %s", strings.Join(asked, ", ")))
 
 	changes = slices.DeleteFunc(slices.Clone(changes), func(d Delta) bool { return d.AsAsked })
 	for len(changes) > 0 {
@@ -153,12 +151,8 @@ func (e *Effect) Text() string {
 		}
 		out.add("Gone: " + strings.Join(labels, ", "))
 	}
-	if len(e.Added) > 0 {
-		out.add("New:", Outline(e.Added))
-	}
-	if len(e.Revealed) > 0 {
-		out.add("Now in view:", Outline(e.Revealed))
-	}
+	out.add(ifSet("New:\n%s", Outline(e.Added)))
+	out.add(ifSet("Now in view:\n%s", Outline(e.Revealed)))
 	if e.Omitted > 0 {
 		out.addf("Left out: %s. Use look to see all.", Plural(e.Omitted, "more element"))
 	}

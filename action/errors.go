@@ -106,10 +106,7 @@ func (e *Error) Then(format string, args ...any) *Error {
 }
 
 func (e *Error) Error() string {
-	if e.Next == "" {
-		return fmt.Sprintf("%s: %s", e.Code, e.Message)
-	}
-	return fmt.Sprintf("%s: %s\nNext: %s", e.Code, e.Message, e.Next)
+	return string(e.Code) + ": " + e.Message + ifSet("\nNext: %s", e.Next)
 }
 
 // AsError gives any non-nil error a code.

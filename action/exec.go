@@ -148,14 +148,11 @@ func (r *ProcessResult) Text() string {
 	if r.Output != nil {
 		return r.Output.Text()
 	}
-	if len(r.Jobs) == 0 {
-		return "There are no jobs."
-	}
 	var out lines
 	for _, j := range r.Jobs {
 		out.addf("%s (pid %d, %d s, %s%s): %s", j.ID, j.PID, j.Seconds, j.Status, choose(j.Autostart, ", autostart", ""), Quote(j.Command))
 	}
-	return out.String()
+	return cmp.Or(out.String(), "There are no jobs.")
 }
 
 // Attach runs a command with its streams joined to the caller's.

@@ -43,8 +43,7 @@ func (l Lesson) Text() string {
 	if l.Version > 0 {
 		line += fmt.Sprintf(", which became %s v%d", l.Skill, l.Version)
 	}
-	line += ifSet(". %s", l.Problem)
-	return line
+	return line + ifSet(". %s", l.Problem)
 }
 
 // DigestStep is an action or a note.

@@ -80,10 +80,8 @@ type InputEvent struct {
 
 // Line gives the event on one line.
 func (e InputEvent) Line() string {
-	who, what := "other", Quote(e.Key)
-	if e.Agent {
-		who = "agent"
-	}
+	who := choose(e.Agent, "agent", "other")
+	what := Quote(e.Key)
 	switch e.Kind {
 	case InputButton:
 		what += fmt.Sprintf(" at %d,%d", e.X, e.Y)

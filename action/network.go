@@ -85,8 +85,7 @@ func (p NetworkPolicy) String() string {
 	} else if p.Limit != "" {
 		text = fmt.Sprintf("%s (narrowed; the operator allows %s)", p.Limit, p.Ceiling)
 	}
-	text += ifSet(" (bound by %s)", p.Inherited)
-	return text
+	return text + ifSet(" (bound by %s)", p.Inherited)
 }
 
 // NetworkResult describes a computer's network.
@@ -104,9 +103,7 @@ type NetworkResult struct {
 // Text implements [Result].
 func (r *NetworkResult) Text() string {
 	out := lines{fmt.Sprintf("Network of %s: %s", r.Computer, r.Policy)}
-	if len(r.Others) > 0 {
-		out.addf("The change also holds for: %s.", Shorten(strings.Join(r.Others, ", "), 2000))
-	}
+	out.add(ifSet("The change also holds for: %s.", Shorten(strings.Join(r.Others, ", "), 2000)))
 	if r.Closed > 0 {
 		out.addf("Closed %s.", Plural(r.Closed, "open connection"))
 	}

@@ -43,9 +43,7 @@ func (r *PoolResult) Text() string {
 	var out lines
 	for _, p := range r.Pools {
 		out.addf("%s: %d of %d started", p.Name, p.Ready, p.Count)
-		if p.Problem != "" {
-			out.add(indent(p.Problem))
-		}
+		out.add(indent(p.Problem))
 	}
 	return cmp.Or(out.String(), "There are no pools.")
 }

@@ -34,15 +34,10 @@ func (r PageRequest) Text() string {
 	}
 	var out lines
 	out.addf("%s %s %s %s: %s (%s)", r.ID, r.Tab, r.Method, Quote(r.URL), outcome, r.Type)
-	section := func(title, text string) {
-		if text != "" {
-			out.add(title + ":\n" + indent(text))
-		}
-	}
-	section("Request headers", headerLines(r.RequestHeaders))
-	section("Request body", r.RequestBody)
-	section("Response headers", headerLines(r.ResponseHeaders))
-	section("Response body", r.ResponseBody)
+	out.add(ifSet("Request headers:\n%s", indent(headerLines(r.RequestHeaders))))
+	out.add(ifSet("Request body:\n%s", indent(r.RequestBody)))
+	out.add(ifSet("Response headers:\n%s", indent(headerLines(r.ResponseHeaders))))
+	out.add(ifSet("Response body:\n%s", indent(r.ResponseBody)))
 	return out.String()
 }
 

@@ -96,11 +96,7 @@ func (w Window) Label() string { return Element{Ref: w.Ref, Role: "window", Name
 
 // Line describes the window.
 func (w Window) Line() string {
-	line := fmt.Sprintf("%s of %s, %s", w.Label(), Quote(w.App), w.Bounds)
-	if len(w.States) > 0 {
-		line += " (" + strings.Join(w.States, ", ") + ")"
-	}
-	return line
+	return fmt.Sprintf("%s of %s, %s", w.Label(), Quote(w.App), w.Bounds) + ifSet(" (%s)", strings.Join(w.States, ", "))
 }
 
 // Image is a picture in a reply.

@@ -116,18 +116,11 @@ type Secrets struct {
 
 // Text implements [Result].
 func (r *Secrets) Text() string {
-	if len(r.Secrets) == 0 {
-		return "There are no secrets. The operator adds one with `cubicle secret set NAME`."
-	}
 	var out lines
 	for _, s := range r.Secrets {
-		kind := "a value"
-		if s.TOTP {
-			kind = "one-time codes"
-		}
-		out.addf("%s: %s, for %s", s.Name, kind, s.Uses())
+		out.addf("%s: %s, for %s", s.Name, choose(s.TOTP, "one-time codes", "a value"), s.Uses())
 	}
-	return out.String()
+	return cmp.Or(out.String(), "There are no secrets. The operator adds one with `cubicle secret set NAME`.")
 }
 
 // SecretUser is a request that can name secrets.

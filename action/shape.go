@@ -110,14 +110,8 @@ func (c Computer) describeShape(out *lines) {
 		out.addf("  Size: %s", Size{c.CPUs, c.MemoryBytes})
 	}
 	for _, m := range c.Mounts {
-		source, access := "volume "+m.Volume, "read-only"
-		if m.Host != "" {
-			source = "the host's " + m.Host
-		}
-		if m.Writable {
-			access = "writable"
-		}
-		out.addf("  %s: %s, %s", m.Target, source, access)
+		source := choose(m.Host != "", "the host's "+m.Host, "volume "+m.Volume)
+		out.addf("  %s: %s, %s", m.Target, source, choose(m.Writable, "writable", "read-only"))
 	}
 	if c.State == StateSuspended && c.Problem == "" {
 		out.add("  The next call on it resumes it.")

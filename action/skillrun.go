@@ -234,9 +234,7 @@ func (r *SkillRun) Text() string {
 		out.addf("The mended steps are proposed as %s v%d.", v.Skill, v.Version)
 	}
 	out.add(r.Notes...)
-	if next := r.Next(); next != "" {
-		out.add("Next: " + next)
-	}
+	out.add(ifSet("Next: %s", r.Next()))
 	// Those that need someone come first, in case the text is cut.
 	for _, hasProblem := range []bool{true, false} {
 		for _, row := range r.Rows {

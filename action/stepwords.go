@@ -13,31 +13,31 @@ func (s Step) Words() string {
 	do, at := s.text("do"), s.target("")
 	switch do {
 	case Click.Name:
-		return sentence(s.clickWord(), at, prefixed("holding", s.text("modifiers")))
+		return sentence(s.clickWord(), at, ifSet("holding %s", s.text("modifiers")))
 	case Type.Name:
-		what := cmp.Or(prefixed("the secret", s.text("secret")), s.quoted("text"), "nothing")
-		return sentence("Type", what, prefixed("into", at), s.flag("clear", "in place of what is there"), s.flag("submit", "and press Enter"))
+		what := cmp.Or(ifSet("the secret %s", s.text("secret")), s.quoted("text"), "nothing")
+		return sentence("Type", what, ifSet("into %s", at), s.flag("clear", "in place of what is there"), s.flag("submit", "and press Enter"))
 	case Key.Name:
 		how := cmp.Or(map[string]string{"press": "Hold", "release": "Let go of"}[s.text("hold")], "Press")
 		keys := strings.ReplaceAll(Shorten(s.text("keys"), 80), "Return", "Enter")
-		return sentence(how, keys, s.flag("repeat", s.text("repeat")+" times"), prefixed("in", at))
+		return sentence(how, keys, s.flag("repeat", s.text("repeat")+" times"), ifSet("in %s", at))
 	case Scroll.Name:
-		return sentence("Scroll", s.text("direction"), prefixed("in", at))
+		return sentence("Scroll", s.text("direction"), ifSet("in %s", at))
 	case Drag.Name:
 		from, to := cmp.Or(s.target("from_"), at), s.target("to_")
 		switch {
 		case s["path"] != nil:
-			return sentence("Draw a stroke", prefixed("on", from))
+			return sentence("Draw a stroke", ifSet("on %s", from))
 		case from == to:
 			return sentence("Drag within", from)
 		}
-		return sentence("Drag", from, prefixed("to", to))
+		return sentence("Drag", from, ifSet("to %s", to))
 	case ElementVerb.Name:
 		return s.elementWords(at)
 	case Open.Name:
 		return sentence("Open", s.quoted("target"))
 	case WindowVerb.Name:
-		return sentence(s.text("action"), cmp.Or(at, prefixed("the window", cmp.Or(s.quoted("window"), s.quoted("title"))), "the window"))
+		return sentence(s.text("action"), cmp.Or(at, ifSet("the window %s", cmp.Or(s.quoted("window"), s.quoted("title"))), "the window"))
 	case Browser.Name:
 		if s["url"] != nil {
 			return sentence("Go to", s.quoted("url"), map[string]string{"new_tab": "in a new tab"}[s.text("action")])
@@ -61,15 +61,15 @@ func (s Step) Words() string {
 	case ComputerVerb.Name:
 		return sentence(s.text("action"), cmp.Or(s.text("bundle"), "the computer"))
 	case Look.Name:
-		return sentence(cmp.Or(prefixed("Save a screenshot as", s.quoted("save_to")), "Look at the screen"))
+		return sentence(cmp.Or(ifSet("Save a screenshot as %s", s.quoted("save_to")), "Look at the screen"))
 	case "ask":
 		return sentence("Ask", s.quoted("question"))
 	case "use":
-		return sentence("Do the procedure", cmp.Or(s.text("procedure"), MainProcedure), prefixed("of", s.text("skill")))
+		return sentence("Do the procedure", cmp.Or(s.text("procedure"), MainProcedure), ifSet("of %s", s.text("skill")))
 	case "check":
-		subject := cmp.Or(prefixed("the file", s.quoted("file")), prefixed("the command", s.quoted("exec")),
-			prefixed("the window", s.quoted("window")), "the screen")
-		return sentence("Check", subject, prefixed("for", s.quoted("contains")))
+		subject := cmp.Or(ifSet("the file %s", s.quoted("file")), ifSet("the command %s", s.quoted("exec")),
+			ifSet("the window %s", s.quoted("window")), "the screen")
+		return sentence("Check", subject, ifSet("for %s", s.quoted("contains")))
 	}
 	return sentence(strings.ReplaceAll(cmp.Or(do, "step"), "_", " "), cmp.Or(at, s.Gist()))
 }
@@ -137,13 +137,6 @@ func (s Step) flag(name, words string) string {
 		return ""
 	}
 	return words
-}
-
-func prefixed(word, text string) string {
-	if text == "" {
-		return ""
-	}
-	return word + " " + text
 }
 
 func sentence(parts ...string) string {

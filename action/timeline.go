@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 )
@@ -49,14 +50,11 @@ type TimelineResult struct {
 
 // Text implements [Result].
 func (r *TimelineResult) Text() string {
-	if len(r.Moments) == 0 {
-		return "The journal holds no action on this computer."
-	}
 	var out lines
 	for _, m := range r.Moments {
 		out.addf("%d %s %s %s %s: %s", m.ID, m.Time.Format(time.RFC3339), m.Actor, m.Verb, Shorten(string(m.Arguments), 200), m.Outcome)
 	}
-	return out.String()
+	return cmp.Or(out.String(), "The journal holds no action on this computer.")
 }
 
 // StoredFrame fetches a picture from the journal.
