@@ -66,11 +66,9 @@ type verb struct {
 // api is all that the SDKs are told of the verb table.
 type api struct {
 	verbs []verb
-	// records come after those that they hold.
+	// records come after those that they hold. The last has the fields of a reply beside its result.
 	records []*record
 	byName  map[string]*record
-	// reply holds the fields of a reply beside its result.
-	reply *record
 }
 
 // renamed makes room for the SDKs' own classes, and for their languages'.
@@ -78,9 +76,9 @@ var renamed = map[string]string{"Computer": "ComputerInfo", "Job": "JobInfo", "E
 
 func describe() *api {
 	a := &api{byName: map[string]*record{}}
-	a.reply = a.fields("BaseReply", reflect.TypeFor[action.Reply](), false)
-	a.reply.fields = slices.DeleteFunc(a.reply.fields, func(f field) bool { return f.name == "result" })
-	a.reply.fields = append(a.reply.fields, field{
+	reply := a.fields("BaseReply", reflect.TypeFor[action.Reply](), false)
+	reply.fields = slices.DeleteFunc(reply.fields, func(f field) bool { return f.name == "result" })
+	reply.fields = append(reply.fields, field{
 		name:     "text",
 		doc:      "The reply as a model or a person reads it",
 		shape:    shape{kind: action.KindString},
@@ -96,6 +94,7 @@ func describe() *api {
 	for _, streamed := range []any{action.Upload.NewResult(), action.Event{}, action.TrajectoryStep{}} {
 		a.shapeOf(reflect.TypeOf(streamed), false)
 	}
+	a.records = append(a.records, reply)
 	return a
 }
 

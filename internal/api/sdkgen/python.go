@@ -109,7 +109,7 @@ func collections(source string) string {
 
 func (a *api) pythonTypes() string {
 	var records strings.Builder
-	for _, r := range append(slices.Clone(a.records), a.reply) {
+	for _, r := range a.records {
 		records.WriteString(r.python())
 	}
 	return fmt.Sprintf(`# %s

@@ -59,7 +59,7 @@ func (a *api) typeScriptTypes() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "// %s\n\n/** Why a call failed. Later releases may add codes. */\nexport type Code =\n  | %s\n  | (string & {});\n",
 		notice, quoted(codes(), "\n  | "))
-	for _, r := range append(slices.Clone(a.records), a.reply) {
+	for _, r := range a.records {
 		out.WriteString(r.typeScript())
 	}
 	out.WriteString("\n/** The answer to a call that was carried out. */\nexport interface Reply<Result> extends BaseReply {\n  result: Result;\n}\n")
@@ -127,7 +127,7 @@ func (a *api) typeScriptVerbs() string {
 	out.WriteString("\n/** Every verb that does not stream. */\nexport class Verbs extends ComputerVerbs {")
 	methods(false)
 	out.WriteString("\n/** The fields that differ from their JSON, by type. */\nexport const revivals: { [type: string]: { [field: string]: string } } = {\n")
-	for _, r := range append(slices.Clone(a.records), a.reply) {
+	for _, r := range a.records {
 		if entries := a.revivals(r, nil); !r.input && len(entries) > 0 {
 			fmt.Fprintf(&out, "  %s: { %s },\n", r.name, strings.Join(entries, ", "))
 		}
