@@ -62,42 +62,32 @@ func (s *Server) link(ctx context.Context, call *action.Call, r *action.ConsoleR
 	return &action.Reply{Result: &action.ConsoleResult{Link: linkTo(c, at.url+"/c/"+c.Computer()+"#k="+key)}}, nil
 }
 
-func (s *Server) revoke(ctx context.Context, _ *action.Call, r *action.ConsoleRequest) (*action.Reply, error) {
+func (s *Server) revoke(ctx context.Context, _ *action.Call, r *action.ConsoleRequest) (*action.ConsoleResult, error) {
 	computer, id := action.ComputerOf(r), strings.ToLower(strings.TrimSpace(r.Link))
 	ended, err := s.opts.Keys.Revoke(ctx, func(c *access.Credential) bool {
 		return c.IsLink() && c.Computer() == computer && (id == "" || c.ID == id)
 	})
-	if err != nil {
-		return nil, err
-	}
-	if id != "" && len(ended) == 0 {
-		return nil, action.Errorf(action.NotFound, "%s has no live link %s", computer, action.Quote(action.Shorten(id, 40))).
+	if err == nil && id != "" && len(ended) == 0 {
+		err = action.Errorf(action.NotFound, "%s has no live link %s", computer, action.Quote(action.Shorten(id, 40))).
 			Then("give the link's id, and its computer")
 	}
-	return &action.Reply{Result: &action.ConsoleResult{Summary: fmt.Sprintf("Revoked %s to %s.", action.Plural(len(ended), "link"), computer)}}, nil
+	return &action.ConsoleResult{Summary: fmt.Sprintf("Revoked %s to %s.", action.Plural(len(ended), "link"), computer)}, err
 }
 
 // links carries out the operator's verb of that name.
-func (s *Server) links(ctx context.Context, call *action.Call, r *action.LinksRequest) (*action.Reply, error) {
+func (s *Server) links(ctx context.Context, call *action.Call, r *action.LinksRequest) (*action.Credentials, error) {
 	match := func(c *access.Credential) bool {
 		return c.Kind != access.Token && (r.Only == "" || c.Computer() == r.Only) && (r.ID == "" || c.ID == r.ID)
 	}
 	switch r.Action {
 	case "list":
-		found := s.opts.Keys.List(match)
-		if len(found) == 0 {
-			return listed("There are no live links."), nil
-		}
-		return listed("", found...), nil
+		return s.list(match, "There are no live links."), nil
 	case "revoke":
 		ended, err := s.opts.Keys.Revoke(ctx, match)
 		if err == nil && r.ID != "" && len(ended) == 0 {
 			err = action.Errorf(action.NotFound, "there is no live link %s", action.Quote(action.Shorten(r.ID, 40))).Then("`cubicle links` shows the ids")
 		}
-		if err != nil {
-			return nil, err
-		}
-		return listed(fmt.Sprintf("Revoked %d.", len(ended)), ended...), nil
+		return listed(fmt.Sprintf("Revoked %d.", len(ended)), ended...), err
 	}
 	page := "/"
 	if r.Only != "" {
@@ -106,36 +96,29 @@ func (s *Server) links(ctx context.Context, call *action.Call, r *action.LinksRe
 		}
 		page = "/c/" + r.Only
 	}
-	at, c, key, err := s.issue(ctx, call.Actor, access.Credential{Credential: action.Credential{
-		Kind: access.Ticket, Name: "owner", Scope: action.ScopeOperator, Expires: time.Now().Add(ticketLife)}})
+	ticket := action.Credential{Kind: access.Ticket, Name: "owner", Scope: action.ScopeOperator, Expires: time.Now().Add(ticketLife)}
+	at, c, key, err := s.issue(ctx, call.Actor, access.Credential{Credential: ticket})
 	if err != nil {
 		return nil, err
 	}
 	link := linkTo(c, at.url+page+"#k="+key)
 	link.Mode = "owner"
-	return &action.Reply{Result: &action.Credentials{Link: link, Credentials: []action.Credential{},
-		Summary: "It works once, and gives that browser all of the operator's powers."}}, nil
+	return &action.Credentials{Link: link, Credentials: []action.Credential{},
+		Summary: "It works once, and gives that browser all of the operator's powers."}, nil
 }
 
 // tokens carries out the token verb.
-func (s *Server) tokens(ctx context.Context, call *action.Call, r *action.TokenRequest) (*action.Reply, error) {
+func (s *Server) tokens(ctx context.Context, call *action.Call, r *action.TokenRequest) (*action.Credentials, error) {
 	name := "token:" + r.Name
 	switch r.Action {
 	case "list":
-		found := s.opts.Keys.List(func(c *access.Credential) bool { return c.Kind == access.Token })
-		if len(found) == 0 {
-			return listed("There are no tokens."), nil
-		}
-		return listed("", found...), nil
+		return s.list(func(c *access.Credential) bool { return c.Kind == access.Token }, "There are no tokens."), nil
 	case "revoke":
 		ended, err := s.opts.Keys.Revoke(ctx, func(c *access.Credential) bool { return c.Kind == access.Token && c.Name == name })
 		if err == nil && len(ended) == 0 {
 			err = action.Errorf(action.NotFound, "there is no token %q", r.Name).Then("`cubicle token list` shows them")
 		}
-		if err != nil {
-			return nil, err
-		}
-		return listed("Revoked, with all that it made:", ended...), nil
+		return listed("Revoked, with all that it made:", ended...), err
 	}
 	terms := action.Credential{Kind: access.Token, Name: name, Scope: cmp.Or(r.Scope, action.ScopeUse), Computers: r.Computers}
 	if r.TTL != 0 {
@@ -145,15 +128,22 @@ func (s *Server) tokens(ctx context.Context, call *action.Call, r *action.TokenR
 	if err != nil {
 		return nil, err
 	}
-	reply := listed("This key is not shown again. Send it to "+at.url+" as `Authorization: Bearer KEY`.", c)
-	reply.Result.(*action.Credentials).Key = key
-	return reply, nil
+	result := listed("This key is not shown again. Send it to "+at.url+" as `Authorization: Bearer KEY`.", c)
+	result.Key = key
+	return result, nil
 }
 
-func listed(summary string, all ...*access.Credential) *action.Reply {
+func (s *Server) list(match func(*access.Credential) bool, ifNone string) *action.Credentials {
+	if found := s.opts.Keys.List(match); len(found) > 0 {
+		return listed("", found...)
+	}
+	return listed(ifNone)
+}
+
+func listed(summary string, all ...*access.Credential) *action.Credentials {
 	result := &action.Credentials{Summary: summary, Credentials: []action.Credential{}}
 	for _, c := range all {
 		result.Credentials = append(result.Credentials, c.Credential)
 	}
-	return &action.Reply{Result: result}
+	return result
 }

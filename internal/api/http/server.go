@@ -86,11 +86,11 @@ func (s *Server) Close() {
 // Register serves the operations on HTTP's settings, tokens and links. bound wraps the making of a link that takes input.
 func (s *Server) Register(mux *dispatch.Mux, bound dispatch.Middleware) {
 	dispatch.Handle(mux, s.configure)
-	dispatch.Handle(mux, s.tokens)
-	dispatch.Handle(mux, s.links)
+	dispatch.Result(mux, s.tokens)
+	dispatch.Result(mux, s.links)
 	dispatch.Handle(mux, s.cdp)
 	dispatch.Handle(mux, s.share, "console.share")
-	dispatch.Handle(mux, s.revoke, "console.revoke")
+	dispatch.Result(mux, s.revoke, "console.revoke")
 	dispatch.Handle(mux, s.link, "console.view_link")
 	mux.Handle(bound(dispatch.Typed(s.link)), "console.link")
 }
