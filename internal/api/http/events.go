@@ -13,13 +13,13 @@ import (
 )
 
 // pull starts a verb that sends a stream. Reading gives the verb's error, if it has one; end cancels it, and waits.
-func (s *Server) pull(ctx context.Context, actor action.Actor, request action.Request) (_ io.Reader, end func()) {
-	ctx, cancel := context.WithCancel(ctx)
+func (s *Server) pull(r *request, request action.Request) (_ io.Reader, end func()) {
+	ctx, cancel := context.WithCancel(r.Context())
 	out, into := io.Pipe()
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		_, err := s.call(ctx, &action.Call{Verb: action.VerbOf(request), Request: request, Actor: actor, Streams: &action.Streams{Out: into}})
+		_, err := s.call(ctx, r.callOf(request, &action.Streams{Out: into}))
 		into.CloseWithError(err)
 	}()
 	return out, func() {
@@ -31,7 +31,7 @@ func (s *Server) pull(ctx context.Context, actor action.Actor, request action.Re
 
 // relay answers with what a verb sends. It waits for the first byte, so that a refusal can be the status.
 func (s *Server) relay(w http.ResponseWriter, r *request, request action.Request, mediaType string) error {
-	out, end := s.pull(r.Context(), r.by.Actor(), request)
+	out, end := s.pull(r, request)
 	defer end()
 	body := bufio.NewReader(out)
 	if _, err := body.Peek(1); err != nil {
@@ -60,7 +60,7 @@ func (s *Server) events(w http.ResponseWriter, r *request) error {
 	if err != nil {
 		return err
 	}
-	out, end := s.pull(r.Context(), r.by.Actor(), &action.EventsRequest{Only: r.URL.Query().Get("computer"), ScreenOnly: screenOnly})
+	out, end := s.pull(r, &action.EventsRequest{Only: r.URL.Query().Get("computer"), ScreenOnly: screenOnly})
 	defer end()
 	lines, left := make(chan []byte), make(chan struct{})
 	defer close(left)

@@ -16,8 +16,6 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
-func (r *request) on() action.On { return action.On{Computer: r.PathValue("computer")} }
-
 func (s *Server) download(w http.ResponseWriter, r *request) error {
 	item, err := s.fetch(r, &action.DownloadRequest{Path: r.URL.Query().Get("path"), On: r.on()})
 	if err != nil {
@@ -38,7 +36,7 @@ type item struct {
 }
 
 func (s *Server) fetch(r *request, request *action.DownloadRequest) (*item, error) {
-	out, end := s.pull(r.Context(), r.by.Actor(), request)
+	out, end := s.pull(r, request)
 	it := &item{archive: tar.NewReader(out), end: end}
 	var err error
 	if it.head, err = it.archive.Next(); err != nil {
@@ -133,8 +131,7 @@ func (s *Server) upload(w http.ResponseWriter, r *request) error {
 		}
 		pack.CloseWithError(err)
 	}()
-	reply, err := s.call(r.Context(), &action.Call{Verb: action.Upload, Request: &action.UploadRequest{Path: file, Write: true, On: r.on()},
-		Actor: r.by.Actor(), Streams: &action.Streams{In: packed}})
+	reply, err := s.call(r.Context(), r.callOf(&action.UploadRequest{Path: file, Write: true, On: r.on()}, &action.Streams{In: packed}))
 	_ = packed.Close()
 	<-done
 	if err != nil {

@@ -18,6 +18,13 @@ type request struct {
 	by *access.Credential
 }
 
+func (r *request) on() action.On { return action.On{Computer: r.PathValue("computer")} }
+
+// callOf makes a call under the request's credential.
+func (r *request) callOf(args action.Request, streams *action.Streams) *action.Call {
+	return &action.Call{Verb: action.VerbOf(args), Request: args, Actor: r.by.Actor(), Streams: streams}
+}
+
 // route is one kind of request, and who may make it.
 type route struct {
 	pattern string

@@ -113,11 +113,7 @@ li{display:flex;gap:1rem;justify-content:space-between;padding:.5rem 0;border-to
 {{end}}{{else}}<li>This folder is empty.</li>{{end}}</ul>{{if .Omitted}}<p>The zip holds {{.Omitted}} more.</p>{{end}}`))
 
 func (s *Server) sendFolder(w http.ResponseWriter, r *request, on action.On, folder string) error {
-	reply, err := s.call(r.Context(), &action.Call{
-		Verb:    action.ListFiles,
-		Actor:   r.by.Actor(),
-		Request: &action.ListFilesRequest{Path: folder, Reading: action.Reading{On: on}},
-	})
+	reply, err := s.call(r.Context(), r.callOf(&action.ListFilesRequest{Path: folder, Reading: action.Reading{On: on}}, nil))
 	if err != nil {
 		return err
 	}
