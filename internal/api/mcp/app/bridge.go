@@ -31,9 +31,9 @@ type bridge struct {
 func (b *bridge) tools() []mcpserver.Tool {
 	return []mcpserver.Tool{
 		tool("open", "Get a link to a computer for the console's page, and a ticket for the other tools.", b.open),
-		tool("call", "Call a verb under the ticket's link.", b.call),
-		tool("send", "Open, write to or close the ticket's streams.", b.send),
-		tool("receive", "Wait for what the ticket's streams have to say.", b.receive),
+		viewTool(b, "call", "Call a verb under the ticket's link.", (*view).call),
+		viewTool(b, "send", "Open, write to or close the ticket's streams.", (*view).send),
+		viewTool(b, "receive", "Wait for what the ticket's streams have to say.", (*view).receive),
 	}
 }
 
@@ -96,12 +96,17 @@ type Opened struct {
 	Ticket string `json:"ticket" arg:"required"`
 }
 
-func (b *bridge) view(t Opened) (*view, error) {
-	v, open := b.views.Load(t.Ticket)
-	if !open {
-		return nil, action.Errorf("signed_out", "this page's link has ended").Then("connect again")
-	}
-	return v.(*view), nil
+func (o Opened) ticket() string { return o.Ticket }
+
+// viewTool is a tool for the open page that its ticket names.
+func viewTool[Args interface{ ticket() string }](b *bridge, name, description string, run func(*view, context.Context, Args) (any, error)) mcpserver.Tool {
+	return tool(name, description, func(ctx context.Context, args Args, _ action.Call, _ action.Handler) (any, error) {
+		v, open := b.views.Load(args.ticket())
+		if !open {
+			return nil, action.Errorf("signed_out", "this page's link has ended").Then("connect again")
+		}
+		return run(v.(*view), ctx, args)
+	})
 }
 
 type callArgs struct {
@@ -110,11 +115,7 @@ type callArgs struct {
 	Args object `json:"args,omitempty"`
 }
 
-func (b *bridge) call(ctx context.Context, args callArgs, _ action.Call, _ action.Handler) (any, error) {
-	v, err := b.view(args.Opened)
-	if err != nil {
-		return nil, err
-	}
+func (v *view) call(ctx context.Context, args callArgs) (any, error) {
 	call, err := v.prepare(args.Verb, args.Args, nil)
 	if err != nil {
 		return nil, err
@@ -135,18 +136,11 @@ type sendArgs struct {
 	Frames []frame `json:"frames" arg:"required"`
 }
 
-func (b *bridge) send(ctx context.Context, args sendArgs, _ action.Call, _ action.Handler) (any, error) {
-	v, err := b.view(args.Opened)
-	for i := 0; err == nil && i < len(args.Frames); i++ {
-		err = v.take(ctx, args.Frames[i])
+func (v *view) send(ctx context.Context, args sendArgs) (any, error) {
+	for _, f := range args.Frames {
+		if err := v.take(ctx, f); err != nil {
+			return nil, err
+		}
 	}
-	return object{}, err
-}
-
-func (b *bridge) receive(ctx context.Context, args Opened, _ action.Call, _ action.Handler) (any, error) {
-	v, err := b.view(args)
-	if err != nil {
-		return nil, err
-	}
-	return v.gather(ctx), nil
+	return object{}, nil
 }

@@ -143,32 +143,29 @@ func (v *view) run(s *stream, f frame) {
 	}
 }
 
-// answer is what one wait brings.
-type answer struct {
-	Pieces []piece `json:"pieces"`
-}
-
-// gather waits for one piece, and adds those that are ready.
-func (v *view) gather(ctx context.Context) answer {
+// receive waits for one piece, and adds those that are ready.
+func (v *view) receive(ctx context.Context, _ Opened) (any, error) {
 	v.gone.Reset(absence)
-	got := answer{Pieces: []piece{}}
+	pieces := []piece{}
 	select {
 	case p := <-v.out:
-		got.Pieces = append(got.Pieces, p)
+		pieces = v.appendReady(append(pieces, p))
 	case <-time.After(pollTime):
-		return got
 	case <-ctx.Done():
-		return got
 	}
+	return object{"pieces": pieces}, nil
+}
+
+func (v *view) appendReady(pieces []piece) []piece {
 	for size := 0; size < answerBytes; {
 		select {
 		case p := <-v.out:
-			got.Pieces, size = append(got.Pieces, p), size+len(p.Data)+64
+			pieces, size = append(pieces, p), size+len(p.Data)+64
 		default:
-			return got
+			return pieces
 		}
 	}
-	return got
+	return pieces
 }
 
 // stream is the input and output of one call.
