@@ -35,19 +35,16 @@ func (c *Client) ensure(ctx context.Context, own []string, suits func(*action.Da
 	}
 	defer unlock()
 	// Whoever held the lock may have done the work.
-	conn, err := c.dial(ctx)
-	switch {
+	switch conn, err := c.dial(ctx); {
 	case err == nil && suits(conn.status):
 		return conn, nil
 	case err == nil:
-		err = c.dismiss(ctx, conn, "exit")
+		if err := c.dismiss(ctx, conn, "exit"); err != nil {
+			return nil, err
+		}
 	case action.Is(err, action.Timeout):
-		err = action.Errorf(action.Unavailable, "the daemon runs, but does not answer").Then("end it (its pid is in %s); computers keep running", LogPath(c.cfg.Home))
-	default:
-		err = nil
-	}
-	if err != nil {
-		return nil, err
+		return nil, action.Errorf(action.Unavailable, "the daemon runs, but does not answer").
+			Then("end it (its pid is in %s); computers keep running", LogPath(c.cfg.Home))
 	}
 	return c.spawn(ctx, own)
 }
