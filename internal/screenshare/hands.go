@@ -53,21 +53,31 @@ type hands struct {
 	claimed bool
 }
 
-func (h *hands) input(ctx context.Context, message any) []byte {
+// pass gives the screen what it may have of a message.
+func (h *hands) pass(ctx context.Context, message any) (err error) {
+	if _, ok := message.(rfb.Other); !ok && !h.viewer.input {
+		return nil
+	}
+	var wire []byte
 	switch m := message.(type) {
+	case rfb.Other:
+		wire = m
 	case rfb.Key:
-		return h.key(ctx, m)
+		wire = h.key(ctx, m)
 	case rfb.Pointer:
-		return h.move(ctx, m)
+		wire = h.move(ctx, m)
 	case rfb.Clipboard:
 		if m.Claims {
 			h.claimed, _ = h.ask(false)
 		}
 		if h.claimed || !m.Claims && !m.Fills {
-			return m.Raw
+			wire = m.Raw
 		}
 	}
-	return nil
+	if wire != nil {
+		_, err = h.to.Write(wire)
+	}
+	return err
 }
 
 // ask reports whether the viewer may give input, which if it presses something makes them the holder.

@@ -47,33 +47,20 @@ func (h *hands) relay(ctx context.Context, client *rfb.Client) error {
 		}
 	}()
 	for message := range queue {
-		m, isClipboard := message.(rfb.Clipboard)
-		if isClipboard {
+		var err error
+		if m, ok := message.(rfb.Clipboard); ok {
 			clipboard.Lock()
-		}
-		err := h.pass(ctx, message)
-		if m.Claims {
-			claims--
-		}
-		if isClipboard {
+			err = h.pass(ctx, m)
+			if m.Claims {
+				claims--
+			}
 			clipboard.Unlock()
+		} else {
+			err = h.pass(ctx, message)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return failure
-}
-
-func (h *hands) pass(ctx context.Context, message any) (err error) {
-	var wire []byte
-	if other, ok := message.(rfb.Other); ok {
-		wire = other
-	} else if h.viewer.input {
-		wire = h.input(ctx, message)
-	}
-	if wire != nil {
-		_, err = h.to.Write(wire)
-	}
-	return err
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -108,14 +109,9 @@ func (s *Screens) startVideo(sc *screen, r *action.ConsoleRequest) (*video, erro
 	sc.video = v
 	s.background.Go(func() {
 		defer close(v.done)
-		begun := false
+		started := sync.OnceFunc(func() { close(v.started) })
 		reply, err := s.opts.Computers.Running(s.ctx, &action.Call{Verb: link.Film, Request: &link.FilmRequest{Path: file, Reading: action.Reading{On: r.On}},
-			Streams: &action.Streams{In: v}, Progress: func(action.Progress) {
-				if !begun {
-					begun = true
-					close(v.started)
-				}
-			}})
+			Streams: &action.Streams{In: v}, Progress: func(action.Progress) { started() }})
 		v.err = err
 		if err == nil {
 			v.summary = reply.Text()
