@@ -62,20 +62,16 @@ func Open(ctx context.Context, o Options) *Automation {
 		OperatorForces: o.OperatorForces,
 		Scrub:          o.Vault.Scrub,
 	})
-	a.steps = steps.New(steps.Options{Do: o.Do, Jobs: o.Jobs, LetGo: o.Computers.LetGo, Limits: o.Limits, Skills: a.skills.Find, Record: o.Record})
+	a.steps = &steps.Runner{Do: o.Do, Jobs: o.Jobs, LetGo: o.Computers.LetGo, Limits: o.Limits, Skills: a.skills.Find, Record: o.Record}
 	a.lessons = lesson.Open(ctx, lesson.Options{
-		Home:      o.Home,
-		Do:        o.Do,
+		Options:   a.skills.Options,
 		Jobs:      o.Jobs,
-		Events:    o.Events,
 		Computers: o.Computers,
 		Screens:   o.Screens,
 		Journal:   o.Journal,
 		Skills:    a.skills,
-		Scrub:     o.Vault.Scrub,
-		Limits:    o.Limits,
 	})
-	a.runs = run.Open(ctx, run.Options{Jobs: o.Jobs, Events: o.Events, Skills: a.skills, Steps: a.steps, Lessons: a.lessons, Scrub: o.Vault.Scrub})
+	a.runs = run.Open(ctx, run.Options{Jobs: o.Jobs, Skills: a.skills, Steps: a.steps, Lessons: a.lessons})
 	return a
 }
 

@@ -91,7 +91,7 @@ func (l *Lessons) makeSkill(
 	spec.Hosts = hostsOf(moments, inputs)
 	save.Rename = request.Rename
 	save.Action, save.Name, save.Spec = "save", request.Name, action.Values(asStep(spec))
-	save.Description, save.Instructions = action.Shorten(l.scrub(cmp.Or(request.Description, r.Goal, r.Title)), 1024), instructions(r, c)
+	save.Description, save.Instructions = action.Shorten(l.opts.Scrubbed(cmp.Or(request.Description, r.Goal, r.Title)), 1024), instructions(r, c)
 	if err := l.keepRest(ctx, call.Actor, save, request.Description != ""); err != nil {
 		return nil, err
 	}

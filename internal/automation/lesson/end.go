@@ -109,7 +109,7 @@ func (l *Lessons) changesOf(ctx context.Context, r *record) (*action.Diff, error
 func (l *Lessons) scrubChanges(changes *action.Diff) *action.Diff {
 	if changes != nil {
 		for i, d := range changes.Files {
-			changes.Files[i].Name, changes.Files[i].Detail = l.scrub(d.Name), l.scrub(d.Detail)
+			changes.Files[i].Name, changes.Files[i].Detail = l.opts.Scrubbed(d.Name), l.opts.Scrubbed(d.Detail)
 		}
 	}
 	return changes

@@ -29,18 +29,12 @@ type Computers interface {
 
 // Options are the neighbours of [Lessons].
 type Options struct {
-	Home string
-	// Do takes every call that a lesson makes through the gate.
-	Do        action.Handler
+	skill.Options
 	Jobs      *dispatch.Jobs
-	Events    *dispatch.Events
 	Computers Computers
 	Screens   *screenshare.Screens
 	Journal   *journal.Journal
 	Skills    *skill.Library
-	// Scrub takes the values of secrets out of all that a pointer leads to.
-	Scrub  func(pointer any) []string
-	Limits action.Limits
 }
 
 // Lessons holds a home's lessons.
@@ -137,9 +131,3 @@ func (l *Lessons) call(ctx context.Context, actor action.Actor, request action.R
 
 // reader makes a lesson's own reads. As a person it takes no late effect away from the agent.
 var reader = action.Actor{Name: "lesson", Person: "lesson"}
-
-// scrub takes secrets' values out of a text.
-func (l *Lessons) scrub(text string) string {
-	l.opts.Scrub(&text)
-	return text
-}

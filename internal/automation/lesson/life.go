@@ -37,13 +37,13 @@ func (l *Lessons) start(ctx context.Context, call *action.Call, r *action.Lesson
 	if err := cmp.Or(l.db.PingContext(ctx), taken()); err != nil {
 		return nil, err
 	}
-	goal := l.scrub(cmp.Or(r.Goal, r.Description))
+	goal := l.opts.Scrubbed(cmp.Or(r.Goal, r.Description))
 	lesson := &record{Films: r.Video, Lesson: action.Lesson{
 		ID:       "lesson-" + strings.ToLower(rand.Text()[:8]),
 		Computer: computer,
 		Goal:     goal,
 		Skill:    r.Name,
-		Title:    cmp.Or(l.scrub(r.Title), action.Shorten(goal, 80), r.Name, "A job on "+computer),
+		Title:    cmp.Or(l.opts.Scrubbed(r.Title), action.Shorten(goal, 80), r.Name, "A job on "+computer),
 		Mode:     cmp.Or(r.Mode, "ai"),
 		Status:   action.LessonRecording,
 		Author:   call.Actor.Name,
@@ -142,7 +142,7 @@ func (l *Lessons) note(ctx context.Context, call *action.Call, r *record, reques
 	if err != nil {
 		return nil, err
 	}
-	m := &moment{Time: time.Now(), By: byAgent, Note: l.scrub(request.Text)}
+	m := &moment{Time: time.Now(), By: byAgent, Note: l.opts.Scrubbed(request.Text)}
 	if call.Actor.Person != "" {
 		m.By = byPerson
 	}

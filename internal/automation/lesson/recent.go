@@ -22,7 +22,7 @@ func (l *Lessons) saveRecent(ctx context.Context, call *action.Call, r *action.L
 	for _, m := range moments {
 		l.readWords(ctx, computer, m)
 	}
-	source := &record{Lesson: action.Lesson{Computer: computer, Title: l.scrub(cmp.Or(r.Description, r.Name)), Ended: time.Now()}}
+	source := &record{Lesson: action.Lesson{Computer: computer, Title: l.opts.Scrubbed(cmp.Or(r.Description, r.Name)), Ended: time.Now()}}
 	if l.opts.Computers.Runs(computer) {
 		if source.Environment, err = l.environment(ctx, call, computer, "status"); err != nil {
 			return nil, err

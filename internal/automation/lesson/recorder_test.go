@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/automation/skill"
 	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/screenshare"
 )
@@ -28,7 +29,8 @@ func TestAConsoleThatReadsAtEachEventSeesALessonComeAndGo(t *testing.T) {
 	do := func(context.Context, *action.Call) (*action.Reply, error) {
 		return &action.Reply{Result: &action.ComputerResult{Computers: []action.Computer{{Name: "a"}}}}, nil
 	}
-	l := Open(ctx, Options{Home: home, Do: do, Events: events, Computers: runningComputer{}, Screens: screens, Scrub: func(any) []string { return nil }})
+	shared := skill.Options{Home: home, Do: do, Events: events, Scrub: func(any) []string { return nil }}
+	l := Open(ctx, Options{Options: shared, Computers: runningComputer{}, Screens: screens})
 	defer l.Close()
 
 	call, request := &action.Call{}, &action.LessonRequest{On: action.On{Computer: "a"}}

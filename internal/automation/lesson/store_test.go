@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/automation/skill"
 	"github.com/cubicle-computer/cubicle/internal/dispatch"
 	"github.com/cubicle-computer/cubicle/internal/journal"
 )
 
 func TestALessonReadsBackAsItWasStored(t *testing.T) {
-	l := Open(t.Context(), Options{Home: t.TempDir(), Events: &dispatch.Events{}})
+	l := Open(t.Context(), Options{Options: skill.Options{Home: t.TempDir(), Events: &dispatch.Events{}}})
 	defer l.Close()
 	lesson := &record{Lesson: action.Lesson{ID: "lesson-a", Title: "<a> & b"}}
 	if err := l.put(lesson); err != nil {

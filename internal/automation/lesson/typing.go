@@ -143,7 +143,7 @@ func (r *recorder) endTyping() {
 		return
 	}
 	// A field shows a secret that the operator has stored as its marker.
-	typed = r.scrub(typed)
+	typed = r.opts.Scrubbed(typed)
 	var v verdict
 	for deadline := time.Now().Add(echoTime); ; {
 		now := r.look(action.InspectRequest{}, false)

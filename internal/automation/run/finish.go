@@ -41,7 +41,7 @@ func (rs *Runs) finish(ctx context.Context, o *openRun, failure error) {
 		verdict := &action.Rehearsal{Run: run.ID, Passed: failure == nil, Time: skill.Now()}
 		if failure != nil {
 			verdict.Problem = "at " + run.At + ": " + run.Error.Message
-			rs.Scrub(verdict)
+			rs.Skills.Scrub(verdict)
 			verdict.Problem = action.Shorten(verdict.Problem, 500)
 		}
 		if err := rs.mark(ctx, run, func(v *action.SkillVersion) { v.Rehearsal = verdict }); err != nil {

@@ -25,15 +25,12 @@ const (
 // Options are the neighbours of [Runs].
 type Options struct {
 	Jobs   *dispatch.Jobs
-	Events *dispatch.Events
 	Skills *skill.Library
 	Steps  *steps.Runner
 	// Lessons gives the steps with which someone has shown how a stuck one is done.
 	Lessons interface {
 		StepsOf(ctx context.Context, actor action.Actor, id, computer string, values action.Values) ([]action.Step, error)
 	}
-	// Scrub takes the values of secrets out of all that a pointer leads to.
-	Scrub func(pointer any) []string
 }
 
 // Runs holds the runs of one home.

@@ -76,7 +76,7 @@ func (rs *Runs) save(ctx context.Context, o *openRun) error {
 	ctx = context.WithoutCancel(ctx)
 	o.record.Run.Updated = skill.Now()
 	stored := skill.Clone(o.record)
-	rs.Scrub(stored)
+	rs.Skills.Scrub(stored)
 	run := &stored.Run
 	state := isOpen
 	if run.Ended() {
@@ -102,7 +102,7 @@ func (rs *Runs) save(ctx context.Context, o *openRun) error {
 	close(rs.changed)
 	rs.changed = make(chan struct{})
 	rs.mu.Unlock()
-	rs.Events.Publish(action.Event{Kind: action.EventSkill, Text: run.ID, Computer: run.Computer})
+	rs.Skills.Events.Publish(action.Event{Kind: action.EventSkill, Text: run.ID, Computer: run.Computer})
 	if err != nil {
 		return action.Errorf(action.Unavailable, "the run cannot be stored: %s", action.AsError(err).Message).Then("free disk space")
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 )
 
-func (l *Library) mayForce(actor action.Actor) bool { return actor.Operator || !l.opts.OperatorForces }
+func (l *Library) mayForce(actor action.Actor) bool { return actor.Operator || !l.OperatorForces }
 
 // makeCurrent is the one way by which a version becomes current.
 func (l *Library) makeCurrent(s *Record, v *action.SkillVersion, actor action.Actor, force bool, note string) error {
@@ -35,7 +35,7 @@ func (l *Library) makeCurrent(s *Record, v *action.SkillVersion, actor action.Ac
 	if before := s.Current(); before != 0 {
 		s.Versions[before-1].State = action.VersionOld
 	}
-	v.State, v.Decision = action.VersionCurrent, &action.Decision{By: actor.Name, Time: Now(), Forced: lack != "", Note: l.scrubbed(note)}
+	v.State, v.Decision = action.VersionCurrent, &action.Decision{By: actor.Name, Time: Now(), Forced: lack != "", Note: l.Scrubbed(note)}
 	return nil
 }
 
@@ -60,7 +60,7 @@ func (l *Library) reject(ctx context.Context, call *action.Call, r *action.Skill
 			return action.Errorf(action.Invalid, "%s v%d is current", s.Name, v.Version).Then("roll back first, or archive the skill")
 		}
 		v.State = action.VersionRejected
-		v.Decision = &action.Decision{By: call.Actor.Name, Time: Now(), Note: l.scrubbed(r.Note)}
+		v.Decision = &action.Decision{By: call.Actor.Name, Time: Now(), Note: l.Scrubbed(r.Note)}
 		return nil
 	})
 }

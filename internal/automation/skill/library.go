@@ -12,10 +12,10 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/store"
 )
 
-// Options are a library's rules and neighbours.
+// Options are the rules and neighbours that a library shares with runs and lessons.
 type Options struct {
 	Home string
-	// Do takes the library's own calls through the gate.
+	// Do takes every call that is made on someone's behalf through the gate.
 	Do     action.Handler
 	Events *dispatch.Events
 	Limits action.Limits
@@ -25,9 +25,15 @@ type Options struct {
 	Scrub func(pointer any) []string
 }
 
+// Scrubbed returns a text without the values of secrets.
+func (o Options) Scrubbed(text string) string {
+	o.Scrub(&text)
+	return text
+}
+
 // Library holds the skills of one home.
 type Library struct {
-	opts Options
+	Options
 	// DB also has the table of runs.
 	DB *sql.DB
 	// writing is held from reading a skill's record to changing it.
@@ -36,7 +42,7 @@ type Library struct {
 
 // Open opens a home's library. If its database is damaged, each call says so.
 func Open(ctx context.Context, opts Options) *Library {
-	return &Library{opts: opts, DB: store.OpenSideDatabase(ctx, filepath.Join(opts.Home, "skills.db"), schema)}
+	return &Library{Options: opts, DB: store.OpenSideDatabase(ctx, filepath.Join(opts.Home, "skills.db"), schema)}
 }
 
 // Close closes the database. No call may be under way.
@@ -102,7 +108,7 @@ func redact(actor action.Actor, v *action.SkillVersion) {
 // Call makes a call through the gate on someone's behalf. It must be carried out, so a dry run fails it.
 func (l *Library) Call(ctx context.Context, call *action.Call) (*action.Reply, error) {
 	call.Verb = action.VerbOf(call.Request)
-	reply, err := l.opts.Do(ctx, call)
+	reply, err := l.Do(ctx, call)
 	if err == nil && reply.DryRun {
 		return nil, action.Errorf(action.Halted, "nothing was done, because the operator has switched on dry run")
 	}

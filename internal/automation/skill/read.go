@@ -185,7 +185,7 @@ func (l *Library) versions(ctx context.Context, _ *action.Call, r *action.SkillR
 
 // Paginate gives a result a page of its text, if the whole is too long for the caller or an offset is asked for.
 func (l *Library) Paginate(result *action.SkillResult, offset int, budget action.Budget) {
-	text, room := result.Text(), l.opts.Limits.TextBytes(budget)-100
+	text, room := result.Text(), l.Limits.TextBytes(budget)-100
 	if offset == 0 && len(text) <= room {
 		return
 	}

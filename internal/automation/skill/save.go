@@ -67,7 +67,7 @@ func (l *Library) Save(ctx context.Context, actor action.Actor, d Draft) (*actio
 		return nil, err
 	}
 	s.Versions = append(s.Versions, action.SkillVersion{Skill: name, Version: len(s.Versions) + 1, State: action.VersionProposed, Source: d.Source,
-		Base: d.Base, Note: l.scrubbed(d.Note), Lesson: d.Lesson, Run: d.Run, Author: actor.Name, Created: Now()})
+		Base: d.Base, Note: l.Scrubbed(d.Note), Lesson: d.Lesson, Run: d.Run, Author: actor.Name, Created: Now()})
 	v := &s.Versions[len(s.Versions)-1]
 	switch {
 	case d.State == action.VersionDraft:
@@ -107,16 +107,11 @@ func (l *Library) compose(ctx context.Context, name string, base *action.SkillCo
 	for _, data := range files {
 		texts = append(texts, string(data))
 	}
-	if names := l.opts.Scrub(&texts); len(names) > 0 {
+	if names := l.Scrub(&texts); len(names) > 0 {
 		return nil, nil, action.Errorf(action.Invalid, "nothing was saved: the skill holds the value of the secret %s", strings.Join(names, ", ")).
 			Then("name it, with secret in a type step or secrets in an exec")
 	}
 	return c, files, nil
-}
-
-func (l *Library) scrubbed(text string) string {
-	l.opts.Scrub(&text)
-	return text
 }
 
 func (l *Library) checkSpec(ctx context.Context, name string, spec *action.Spec) error {
@@ -128,7 +123,7 @@ func (l *Library) checkSpec(ctx context.Context, name string, spec *action.Spec)
 	if err := checkEnvironment(spec); err != nil {
 		return err
 	}
-	return steps.CheckSpec(ctx, l.opts.Limits, l.Find, name, spec)
+	return steps.CheckSpec(ctx, l.Limits, l.Find, name, spec)
 }
 
 // ProposeFix saves a version in which some procedures of one version have other steps.

@@ -112,7 +112,7 @@ func (l *Library) put(ctx context.Context, s *Record, content *action.SkillConte
 	if err != nil {
 		return action.Errorf(action.Failed, "%s was not changed, because skills.db cannot be written: %v", s.Name, err).Then("free disk space, and try again")
 	}
-	l.opts.Events.Publish(action.Event{Kind: action.EventSkill, Text: s.Name})
+	l.Events.Publish(action.Event{Kind: action.EventSkill, Text: s.Name})
 	return nil
 }
 

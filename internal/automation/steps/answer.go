@@ -146,5 +146,5 @@ func (m *Machine) Replace(ctx context.Context, with []action.Step) error {
 		return err
 	}
 	l.replace(with...)
-	return m.runner.opts.Limits.Check(&action.StepsRequest{Steps: l.Steps})
+	return m.runner.Limits.Check(&action.StepsRequest{Steps: l.Steps})
 }

@@ -24,7 +24,7 @@ type checker struct {
 }
 
 func (r *Runner) checker(background bool) *checker {
-	return &checker{limits: r.opts.Limits, find: r.opts.Skills, background: background, depths: map[string]int{}}
+	return &checker{limits: r.Limits, find: r.Skills, background: background, depths: map[string]int{}}
 }
 
 // list checks steps within a skill, which may be nil. It returns them parsed, and how deep their uses nest.

@@ -25,7 +25,7 @@ func (r *Runner) runSteps(ctx context.Context, call *action.Call, request *actio
 	var completed atomic.Int64
 	// The id must not be one that an earlier daemon gave out.
 	spec := dispatch.JobSpec{ID: "steps-" + strings.ToLower(rand.Text()[:6]), Starter: call.Actor, Killable: true}
-	job := r.opts.Jobs.Start(context.WithoutCancel(ctx), spec, func(ctx context.Context, job *dispatch.Job) (*action.WaitResult, error) {
+	job := r.Jobs.Start(context.WithoutCancel(ctx), spec, func(ctx context.Context, job *dispatch.Job) (*action.WaitResult, error) {
 		result := r.execute(ctx, call, program, func(i int) {
 			completed.Store(int64(i))
 			job.Report(fmt.Sprintf("step %d of %d (%s)", i+1, total, program.steps[i].Do), float64(i)/float64(total))
@@ -39,7 +39,7 @@ func (r *Runner) runSteps(ctx context.Context, call *action.Call, request *actio
 	}
 	job.Cancel(context.Cause(ctx))
 	<-job.Done()
-	r.opts.Jobs.Forget(job)
+	r.Jobs.Forget(job)
 	if job.Err() != nil {
 		return nil, job.Err()
 	}

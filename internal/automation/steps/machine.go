@@ -38,7 +38,7 @@ type Turn struct {
 func (r *Runner) Resume(ctx context.Context, place *Place, actor action.Actor, do action.Handler) (_ *Machine, err error) {
 	for _, l := range place.Levels {
 		if l.Skill != "" && l.skill == nil {
-			if l.skill, err = r.opts.Skills(ctx, l.Skill, l.Version); err != nil {
+			if l.skill, err = r.Skills(ctx, l.Skill, l.Version); err != nil {
 				return nil, err
 			}
 		}
@@ -72,7 +72,7 @@ func (m *Machine) words() string {
 // LetGo releases the keys and buttons of the computers that the machine has sent input to.
 func (m *Machine) LetGo(ctx context.Context) {
 	for _, computer := range m.caller.Driven {
-		m.runner.opts.LetGo(context.WithoutCancel(ctx), computer)
+		m.runner.LetGo(context.WithoutCancel(ctx), computer)
 	}
 }
 
@@ -88,7 +88,7 @@ func (m *Machine) Step(ctx context.Context) (turn Turn) {
 	}
 	l := m.top()
 	at, written := m.Next()
-	r := &run{Program: l.program(m.runner.opts.Limits), runner: m.runner, caller: m.caller, vars: l.variables(), returned: returned}
+	r := &run{Program: l.program(m.runner.Limits), runner: m.runner, caller: m.caller, vars: l.variables(), returned: returned}
 	r.budget = action.CoreBudget.TextBytes
 	turn.RunStep = action.RunStep{At: at, Do: fmt.Sprint(written["do"]), What: written.Gist(), Words: m.words()}
 	s, err := parse(written)
@@ -173,10 +173,10 @@ func (m *Machine) enter(ctx context.Context, from *Level, args object) error {
 	if err := action.DecodeValue(args, &u); err != nil {
 		return err
 	}
-	if len(m.Levels) > m.runner.opts.Limits.UseDepth {
-		return errTooDeep(m.runner.opts.Limits)
+	if len(m.Levels) > m.runner.Limits.UseDepth {
+		return errTooDeep(m.runner.Limits)
 	}
-	skill, err := u.target(ctx, from.skill, m.runner.opts.Skills)
+	skill, err := u.target(ctx, from.skill, m.runner.Skills)
 	if err != nil {
 		return err
 	}

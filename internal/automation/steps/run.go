@@ -40,7 +40,7 @@ type record struct {
 func (r *Runner) execute(ctx context.Context, call *action.Call, p *Program, before func(int)) *action.StepsResult {
 	began := time.Now()
 	state := &run{Program: p, runner: r, vars: variables{}, budget: p.limits.TextBytes(call.Budget),
-		caller: &alias.Caller{Do: r.opts.Do, Actor: call.Actor, Backlog: &alias.Backlog{}}}
+		caller: &alias.Caller{Do: r.Do, Actor: call.Actor, Backlog: &alias.Backlog{}}}
 	timed, cancel := ctx, func() {}
 	if limit := p.request.Timeout.Or(0); limit > 0 {
 		timed, cancel = context.WithTimeoutCause(ctx, limit, action.Errorf(action.Timeout, "the run has used its %v", limit).
@@ -70,7 +70,7 @@ func (r *Runner) execute(ctx context.Context, call *action.Call, p *Program, bef
 	}
 	if result.StopReason != "" {
 		for _, computer := range state.caller.Driven {
-			r.opts.LetGo(context.WithoutCancel(ctx), computer)
+			r.LetGo(context.WithoutCancel(ctx), computer)
 		}
 	}
 	result.DryRun = state.caller.DryRun
@@ -200,10 +200,7 @@ func (r *run) carryOut(ctx context.Context, do string, args object, whole bool) 
 
 // recordFailedCheck gives the journal a check that did not hold, since the calls that it made may all have succeeded.
 func (r *run) recordFailedCheck(began time.Time, args object, failure *action.Error) {
-	if r.runner.opts.Record == nil {
-		return
-	}
-	r.runner.opts.Record(&action.Entry{
+	r.runner.Record(&action.Entry{
 		Time:       began,
 		Actor:      action.Shorten(r.caller.Actor.Name, 80),
 		Computer:   cmp.Or(strings.ToLower(strings.TrimSpace(r.caller.Computer)), action.DefaultComputer),

@@ -9,8 +9,8 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
 
-// Options are a runner's limits and neighbours.
-type Options struct {
+// Runner checks and runs steps.
+type Runner struct {
 	// Do takes each step's calls through the gate.
 	Do   action.Handler
 	Jobs *dispatch.Jobs
@@ -19,15 +19,9 @@ type Options struct {
 	Limits action.Limits
 	// Skills serves the step use.
 	Skills Skills
-	// Record, if set, adds an entry to the journal.
+	// Record adds an entry to the journal.
 	Record func(*action.Entry)
 }
-
-// Runner checks and runs steps.
-type Runner struct{ opts Options }
-
-// New makes a runner.
-func New(opts Options) *Runner { return &Runner{opts: opts} }
 
 // Program is a list of steps in which nothing can be seen to be wrong.
 type Program struct {
@@ -40,7 +34,7 @@ type Program struct {
 
 // Compile checks a whole list. Its error names the bad step and field.
 func (r *Runner) Compile(ctx context.Context, request *action.StepsRequest) (*Program, error) {
-	limits := r.opts.Limits
+	limits := r.Limits
 	err := cmp.Or(action.FoldComputer(request), action.RunSteps.CheckChoices(request), request.Validate(), limits.Check(request))
 	if err != nil {
 		return nil, err

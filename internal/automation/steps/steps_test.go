@@ -29,7 +29,7 @@ type bench struct {
 func newBench(t *testing.T) *bench {
 	b := &bench{t: t, mux: dispatch.NewMux()}
 	jobs := &dispatch.Jobs{}
-	b.Runner = New(Options{Limits: action.DefaultLimits, Jobs: jobs,
+	b.Runner = &Runner{Limits: action.DefaultLimits, Jobs: jobs,
 		LetGo: func(_ context.Context, computer string) { b.calls = append(b.calls, "let go of "+computer) },
 		Do: func(_ context.Context, call *action.Call) (*action.Reply, error) {
 			if call.Actor != (action.Actor{Name: "mcp:probe"}) {
@@ -44,7 +44,7 @@ func newBench(t *testing.T) *bench {
 				return reply, b.answer(call, reply)
 			}
 			return reply, nil
-		}})
+		}}
 	b.Register(b.mux)
 	jobs.Register(b.mux)
 	b.mux.Start()
@@ -149,7 +149,7 @@ func TestAnyArgumentCanBeAVariable(t *testing.T) {
 	} {
 		request, err := action.RunSteps.Decode([]byte(`{"frames":{"f":{"origin":"{{v}}","scale":"{{v}}"}},"steps":[` + saves + `,` + step + `]}`))
 		if err == nil {
-			_, err = New(Options{Limits: action.DefaultLimits}).Compile(t.Context(), request.(*action.StepsRequest))
+			_, err = (&Runner{Limits: action.DefaultLimits}).Compile(t.Context(), request.(*action.StepsRequest))
 		}
 		if err != nil {
 			t.Errorf("%s: %v", step, err)
@@ -282,7 +282,7 @@ func TestStepsWithOnceAreLeftOutOnlyIfTheFirstFindsNoTarget(t *testing.T) {
 	}{{"", "", "abc"}, {"a", action.NotFound, "ac"}, {"a", action.Ambiguous, "a"}, {"b", action.NotFound, "ab"}} {
 		for _, steps := range []string{list, `[{"do":"use","skill":"s"}]`} {
 			b, clicked := newBench(t), ""
-			b.opts.Skills = func(context.Context, string, int) (*Skill, error) { return &Skill{Name: "s", Spec: spec}, nil }
+			b.Skills = func(context.Context, string, int) (*Skill, error) { return &Skill{Name: "s", Spec: spec}, nil }
 			b.answer = func(call *action.Call, _ *action.Reply) error {
 				name := call.Request.(*action.ClickRequest).Name
 				clicked += name

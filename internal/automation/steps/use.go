@@ -132,7 +132,7 @@ func (r *Runner) defaultSkill(ctx context.Context, name string) (*Skill, error) 
 	if name == "" {
 		return nil, nil
 	}
-	return (&use{Skill: name}).target(ctx, nil, r.opts.Skills)
+	return (&use{Skill: name}).target(ctx, nil, r.Skills)
 }
 
 // AsAgent returns an actor with no more than an agent's powers. Stored steps run so, since an agent may have written them.
