@@ -47,9 +47,7 @@ func (rs *Runs) planBatch(ctx context.Context, p *plan, r *action.SkillRequest) 
 	if err != nil {
 		return err
 	}
-	spec := p.skill.Spec
-	declared := maps.Collect(maps.All(spec.Inputs))
-	maps.Copy(declared, spec.Procedures[p.Run.Procedure].Params)
+	declared := p.skill.Declared(p.Run.Procedure)
 	if len(declared) == 0 {
 		return action.Errorf(action.Invalid, "%s takes no inputs, so every row would do the same", p.Run.Title()).Then("give it inputs, or run it without rows")
 	}
@@ -63,7 +61,7 @@ func (rs *Runs) planBatch(ctx context.Context, p *plan, r *action.SkillRequest) 
 		}
 	}
 	for _, row := range rows {
-		_, err := p.skill.Bind(p.Run.Procedure, merged(r.Inputs, row.Inputs))
+		_, err := p.skill.Bind(p.Run.Procedure, steps.Merged(r.Inputs, row.Inputs))
 		if err != nil {
 			return steps.About(fmt.Sprintf("no row was run, because of row %d, on line %d", row.Row, row.Line), err)
 		}
@@ -71,7 +69,7 @@ func (rs *Runs) planBatch(ctx context.Context, p *plan, r *action.SkillRequest) 
 	if len(ignored) > 0 {
 		p.notef("These columns name no input, and are not used: %s.", action.Shorten(strings.Join(ignored, ", "), 300))
 	}
-	p.showInputs(p.Run.Procedure, merged(r.Inputs, rows[0].Inputs))
+	p.showInputs(p.Run.Procedure, steps.Merged(r.Inputs, rows[0].Inputs))
 	maps.DeleteFunc(p.Run.Inputs, func(name string, _ any) bool { return rows[0].Inputs[name] != nil })
 
 	p.Run.Kind, p.Run.Rows, p.Run.Launched = action.KindBatch, rows, r.Launch
@@ -85,14 +83,6 @@ func (rs *Runs) planBatch(ctx context.Context, p *plan, r *action.SkillRequest) 
 	}
 	p.Stages = append(p.Stages, stage{Kind: rowsStage})
 	return nil
-}
-
-func merged(all ...action.Values) action.Values {
-	values := action.Values{}
-	for _, some := range all {
-		maps.Copy(values, some)
-	}
-	return values
 }
 
 // rowsText returns the CSV text that a request holds, or names.
@@ -184,7 +174,7 @@ func (rec *record) nextRow() *action.RunRow {
 func (rs *Runs) planRow(ctx context.Context, rec *record, lane *lane) []*openRun {
 	row, b := rec.nextRow(), rec.Batch
 	p, err := rs.newPlan(ctx, rec.Actor, action.KindRun, rec.Run.Skill, rec.Run.Version, lane.Computer)
-	inputs := merged(rec.Run.Inputs, row.Inputs)
+	inputs := steps.Merged(rec.Run.Inputs, row.Inputs)
 	switch {
 	case err != nil:
 	case !b.Own:
@@ -303,12 +293,12 @@ func (rs *Runs) decideRow(ctx context.Context, rec *record, r *action.SkillReque
 	}
 	found, err := rs.Skills.Find(ctx, rec.Run.Skill, rec.Run.Version)
 	if err == nil {
-		_, err = found.Bind(rec.Run.Procedure, merged(rec.Run.Inputs, row.Inputs, r.Inputs))
+		_, err = found.Bind(rec.Run.Procedure, steps.Merged(rec.Run.Inputs, row.Inputs, r.Inputs))
 	}
 	if err != nil {
 		return err
 	}
-	row.Status, row.Inputs = status, merged(row.Inputs, r.Inputs)
+	row.Status, row.Inputs = status, steps.Merged(row.Inputs, r.Inputs)
 	rec.Batch.Misses = 0
 	return nil
 }

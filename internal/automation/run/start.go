@@ -66,18 +66,17 @@ func (p *plan) fingerprint() {
 
 // only returns those of a run's inputs that one of its procedures can take. "" stands for a check.
 func (p *plan) only(procedure string, inputs action.Values) action.Values {
-	taken := maps.Clone(inputs)
+	taken, declared := maps.Clone(inputs), p.skill.Declared(procedure)
 	maps.DeleteFunc(taken, func(name string, _ any) bool {
-		_, isInput := p.skill.Spec.Inputs[name]
-		_, isParam := p.skill.Spec.Procedures[procedure].Params[name]
-		return !isInput && !isParam
+		_, isDeclared := declared[name]
+		return !isDeclared
 	})
 	return taken
 }
 
 // showInputs records the values that a procedure is to run with, and says which of them are defaults.
 func (p *plan) showInputs(procedure string, given action.Values) {
-	p.Run.Inputs = merged(given)
+	p.Run.Inputs = steps.Merged(given)
 	if p.skill == nil {
 		return
 	}
@@ -146,7 +145,7 @@ func (rs *Runs) planRehearsal(ctx context.Context, actor action.Actor, r *action
 	}
 	p.fingerprint()
 	// What the caller gave is passed on whole, so that a misspelt name is refused.
-	given := func(procedure string) action.Values { return merged(p.only(procedure, inputs), r.Inputs) }
+	given := func(procedure string) action.Values { return steps.Merged(p.only(procedure, inputs), r.Inputs) }
 	for _, check := range spec.Checks {
 		err = cmp.Or(err, p.add(ctx, &steps.Level{Label: "check " + action.Quote(action.Shorten(check.Name, 60)), Steps: check.Steps}, given("")))
 	}

@@ -43,7 +43,7 @@ func (m *Machine) Set(values action.Values) error {
 			return action.Errorf(action.Invalid, "the run has no variable %s here", action.Quote(action.Shorten(name, 40))).
 				Then("it has: %s", strings.Join(slices.Sorted(maps.Keys(l.variables())), ", "))
 		}
-		value, err := fit(l.declared(name), values[name])
+		value, err := fit(l.skill.Declared(l.Procedure)[name], values[name])
 		if err != nil {
 			return About("the value of "+name, err)
 		}
@@ -70,17 +70,6 @@ func (m *Machine) correctInput(name string, value any) {
 // Values returns the variables of the innermost list.
 func (m *Machine) Values() action.Values { return m.top().Vars }
 
-// declared returns what the skill says of a variable, which for most is nothing.
-func (l *Level) declared(name string) action.Param {
-	if l.skill == nil {
-		return action.Param{}
-	}
-	if p, ok := l.skill.Spec.Procedures[l.Procedure].Params[name]; ok {
-		return p
-	}
-	return l.skill.Spec.Inputs[name]
-}
-
 // Answer gives an ask its values, and goes past it.
 func (m *Machine) Answer(asked *action.Waiting, values action.Values) error {
 	l, wanted := m.top(), strings.Join(asked.Gives, ", ")
@@ -105,7 +94,7 @@ func (m *Machine) Answer(asked *action.Waiting, values action.Values) error {
 			}
 			value = asked.Options[i]
 		}
-		value, err := fit(l.declared(name), value)
+		value, err := fit(l.skill.Declared(l.Procedure)[name], value)
 		if err != nil {
 			return About("the value of "+name, err)
 		}

@@ -60,9 +60,7 @@ func (c *checker) step(ctx context.Context, p *Program, in *Skill, s *step, save
 	if err != nil {
 		return 0, err
 	}
-	for name := range s.Save {
-		saved[name] = unknown{}
-	}
+	maps.Copy(saved, unknowns(s.Save))
 	if s.expect == nil {
 		return depth, nil
 	}
@@ -135,12 +133,11 @@ func errTooDeep(l action.Limits) error {
 	return action.Errorf(action.LimitExceeded, "use is nested more than %d deep (use_depth)", l.UseDepth).Then("write some of the steps out")
 }
 
-func unknowns(params ...map[string]action.Param) object {
+// unknowns returns a variable with no value yet for each key of a map.
+func unknowns[V any](declared map[string]V) object {
 	vars := object{}
-	for _, declared := range params {
-		for name := range declared {
-			vars[name] = unknown{}
-		}
+	for name := range declared {
+		vars[name] = unknown{}
 	}
 	return vars
 }
@@ -170,7 +167,7 @@ func (c *checker) part(ctx context.Context, skill *Skill, path string, p action.
 	if err != nil {
 		return 0, About(path, err)
 	}
-	vars := unknowns(skill.Spec.Inputs, p.Params)
+	vars := unknowns(Merged(skill.Spec.Inputs, p.Params))
 	vars[folderVariable] = unknown{}
 	parsed, depth, err := c.list(ctx, &Program{request: request, limits: c.limits, stored: true}, skill, p.Steps, vars)
 	return depth, About(fmt.Sprintf("%s[%d]", path, len(parsed)-1), err)

@@ -78,10 +78,8 @@ func (r *Runner) Begin(ctx context.Context, l *Level, skill *Skill, inputs actio
 
 // written checks steps that a caller gives for a level.
 func (c *checker) written(ctx context.Context, l *Level, steps []action.Step) error {
-	vars := variables{folderVariable: unknown{}}
-	for name := range l.variables() {
-		vars[name] = unknown{}
-	}
+	vars := unknowns(l.variables())
+	vars[folderVariable] = unknown{}
 	if parsed, _, err := c.list(ctx, l.program(c.limits), l.skill, steps, vars); err != nil {
 		return refused(parsed, len(steps), err)
 	}
@@ -96,11 +94,10 @@ func (l *Level) steps() []action.Step {
 }
 
 func (l *Level) program(limits action.Limits) *Program {
-	frames := object{}
+	frames := l.Frames
 	if l.skill != nil {
-		maps.Copy(frames, l.skill.Spec.Frames)
+		frames = Merged(l.skill.Spec.Frames, frames)
 	}
-	maps.Copy(frames, l.Frames)
 	return &Program{request: &action.StepsRequest{Frames: frames, Dialect: l.Dialect, On: action.On{Computer: l.Computer}}, limits: limits, stored: true}
 }
 
@@ -114,8 +111,7 @@ func (l *Level) where() string {
 
 // variables returns a copy, so that a step which is to be tried again has changed nothing.
 func (l *Level) variables() variables {
-	vars := variables{}
-	maps.Copy(vars, l.Vars)
+	vars := variables(Merged(l.Vars))
 	for _, name := range l.Unsaved {
 		vars[name] = unsaved{}
 	}

@@ -17,9 +17,7 @@ import (
 // bind works out the variables that a list of a skill's steps starts with, and the skill's inputs among them.
 // inherited holds the inputs of a caller in the same skill.
 func bind(spec *action.Spec, p action.Procedure, inherited, args object) (vars, inputs object, _ error) {
-	declared := map[string]action.Param{}
-	maps.Copy(declared, spec.Inputs)
-	maps.Copy(declared, p.Params)
+	declared := Merged(spec.Inputs, p.Params)
 	names := slices.Sorted(maps.Keys(declared))
 	for _, name := range slices.Sorted(maps.Keys(args)) {
 		if e := action.Errorf(action.Invalid, "there is no input %s", action.Quote(action.Shorten(name, 40))); len(names) == 0 {
@@ -28,8 +26,7 @@ func bind(spec *action.Spec, p action.Procedure, inherited, args object) (vars, 
 			return nil, nil, e.Then("%sThe inputs are: %s", action.DidYouMean(name, names), strings.Join(names, ", "))
 		}
 	}
-	vars, inputs = object{}, object{}
-	maps.Copy(inputs, inherited)
+	vars, inputs = object{}, Merged(inherited)
 	needed := sync.OnceValue(func() map[string]bool { return mentioned(spec, p.Steps, map[string]map[string]bool{}) })
 	for _, name := range names {
 		param, value := declared[name], args[name]
@@ -61,6 +58,14 @@ func bind(spec *action.Spec, p action.Procedure, inherited, args object) (vars, 
 		}
 	}
 	return vars, inputs, nil
+}
+
+// Declared returns the inputs and parameters that a procedure can take. A nil skill has none.
+func (s *Skill) Declared(procedure string) map[string]action.Param {
+	if s == nil {
+		return nil
+	}
+	return Merged(s.Spec.Inputs, s.Spec.Procedures[procedure].Params)
 }
 
 // Bind returns the values that a procedure starts with, given some inputs. "" stands for steps that are no procedure's.

@@ -141,6 +141,15 @@ func clone(value any) any {
 	return copied
 }
 
+// Merged returns a new map with the entries of all, where a later one replaces an earlier.
+func Merged[M ~map[string]V, V any](all ...M) M {
+	merged := M{}
+	for _, some := range all {
+		maps.Copy(merged, some)
+	}
+	return merged
+}
+
 // AsText returns a value as it is put into a text.
 func AsText(value any) string {
 	if text, ok := value.(string); ok {
