@@ -13,8 +13,7 @@ import (
 
 // checker checks lists of steps, and the procedures that they use.
 type checker struct {
-	limits action.Limits
-	find   Skills
+	*Runner
 	// background allows ask.
 	background bool
 	// saving lets a use name another skill that is not there yet.
@@ -24,7 +23,7 @@ type checker struct {
 }
 
 func (r *Runner) checker(background bool) *checker {
-	return &checker{limits: r.Limits, find: r.Skills, background: background, depths: map[string]int{}}
+	return &checker{Runner: r, background: background, depths: map[string]int{}}
 }
 
 // list checks steps within a skill, which may be nil. It returns them parsed, and how deep their uses nest.
@@ -102,7 +101,7 @@ func (c *checker) use(ctx context.Context, in *Skill, args object) (depth int, _
 	if hasUnknown([]any{args["procedure"], args["skill"], args["version"]}) {
 		return 1, nil
 	}
-	skill, err := u.target(ctx, in, c.find)
+	skill, err := u.target(ctx, in, c.Skills)
 	if c.saving && action.Is(err, action.NotFound) {
 		return 1, nil
 	}
@@ -123,8 +122,8 @@ func (c *checker) use(ctx context.Context, in *Skill, args object) (depth int, _
 			return 0, About("args", err)
 		}
 	}
-	if depth, err = c.procedure(ctx, skill, u.Procedure); depth >= c.limits.UseDepth {
-		err = errTooDeep(c.limits)
+	if depth, err = c.procedure(ctx, skill, u.Procedure); depth >= c.Limits.UseDepth {
+		err = errTooDeep(c.Limits)
 	}
 	return depth + 1, err
 }
@@ -163,19 +162,19 @@ func (c *checker) part(ctx context.Context, skill *Skill, path string, p action.
 	if skill.Version != 0 {
 		path = fmt.Sprintf("%s v%d, %s", skill.Name, skill.Version, path)
 	}
-	err := cmp.Or(request.Validate(), c.limits.Check(request))
+	err := cmp.Or(request.Validate(), c.Limits.Check(request))
 	if err != nil {
 		return 0, About(path, err)
 	}
 	vars := unknowns(Merged(skill.Spec.Inputs, p.Params))
 	vars[folderVariable] = unknown{}
-	parsed, depth, err := c.list(ctx, &Program{request: request, limits: c.limits, stored: true}, skill, p.Steps, vars)
+	parsed, depth, err := c.list(ctx, &Program{request: request, runner: c.Runner, stored: true}, skill, p.Steps, vars)
 	return depth, About(fmt.Sprintf("%s[%d]", path, len(parsed)-1), err)
 }
 
 // CheckSpec refuses a spec whose inputs, frames or steps are wrong. Its error gives the path of the bad field.
 func CheckSpec(ctx context.Context, limits action.Limits, find Skills, name string, spec *action.Spec) error {
-	c := &checker{limits: limits, find: find, background: true, saving: true, depths: map[string]int{}}
+	c := &checker{Runner: &Runner{Limits: limits, Skills: find}, background: true, saving: true, depths: map[string]int{}}
 	skill := &Skill{Name: name, Spec: spec}
 	if err := checkParams("spec.inputs", spec.Inputs); err != nil {
 		return err

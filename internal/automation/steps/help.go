@@ -24,7 +24,7 @@ check's element is {role, name, text, exact, state, window}; its pixel is {x, y,
 // ownSteps are the aliases that no tool can stand in for. The others are there for programs that were written for capsulate.
 var ownSteps = []string{"check", "pause"}
 
-func help(args object) (*alias.Plan, error) {
+func help(object) (*alias.Plan, error) {
 	lines := []string{helpOptions}
 	for _, verb := range action.Verbs {
 		if !verb.Core && stepVerb(verb.Name) != nil {
@@ -39,7 +39,7 @@ func help(args object) (*alias.Plan, error) {
 	text := strings.Join(lines, "\n")
 	return &alias.Plan{Run: func(context.Context, *alias.Caller) (*alias.Outcome, error) {
 		return &alias.Outcome{Value: text, Text: text}, nil
-	}}, action.DecodeValue(args, &struct{}{})
+	}}, nil
 }
 
 func signature(name string, arguments []action.Argument) string {

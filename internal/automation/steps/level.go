@@ -80,7 +80,7 @@ func (r *Runner) Begin(ctx context.Context, l *Level, skill *Skill, inputs actio
 func (c *checker) written(ctx context.Context, l *Level, steps []action.Step) error {
 	vars := unknowns(l.variables())
 	vars[folderVariable] = unknown{}
-	if parsed, _, err := c.list(ctx, l.program(c.limits), l.skill, steps, vars); err != nil {
+	if parsed, _, err := c.list(ctx, l.program(c.Runner), l.skill, steps, vars); err != nil {
 		return refused(parsed, len(steps), err)
 	}
 	return nil
@@ -93,12 +93,12 @@ func (l *Level) steps() []action.Step {
 	return l.skill.Spec.Procedures[l.Procedure].Steps
 }
 
-func (l *Level) program(limits action.Limits) *Program {
+func (l *Level) program(r *Runner) *Program {
 	frames := l.Frames
 	if l.skill != nil {
 		frames = Merged(l.skill.Spec.Frames, frames)
 	}
-	return &Program{request: &action.StepsRequest{Frames: frames, Dialect: l.Dialect, On: action.On{Computer: l.Computer}}, limits: limits, stored: true}
+	return &Program{request: &action.StepsRequest{Frames: frames, Dialect: l.Dialect, On: action.On{Computer: l.Computer}}, runner: r, stored: true}
 }
 
 func (l *Level) where() string {

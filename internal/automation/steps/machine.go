@@ -59,10 +59,9 @@ func (m *Machine) Next() (at string, written action.Step) {
 	return strings.Join(names, " > "), written
 }
 
-// words says what the next step does, with the values that it is about to use. Those of env are no part of that.
-func (m *Machine) words() string {
-	_, written := m.Next()
-	filled, err := m.top().variables().fill(written)
+// words says what a step does, with the values that it is about to use. Those of env are no part of that.
+func (v variables) words(written action.Step) string {
+	filled, err := v.fill(written)
 	if err != nil {
 		return written.Words()
 	}
@@ -70,9 +69,11 @@ func (m *Machine) words() string {
 }
 
 // LetGo releases the keys and buttons of the computers that the machine has sent input to.
-func (m *Machine) LetGo(ctx context.Context) {
-	for _, computer := range m.caller.Driven {
-		m.runner.LetGo(context.WithoutCancel(ctx), computer)
+func (m *Machine) LetGo(ctx context.Context) { m.runner.release(ctx, m.caller) }
+
+func (r *Runner) release(ctx context.Context, caller *alias.Caller) {
+	for _, computer := range caller.Driven {
+		r.LetGo(context.WithoutCancel(ctx), computer)
 	}
 }
 
@@ -88,9 +89,9 @@ func (m *Machine) Step(ctx context.Context) (turn Turn) {
 	}
 	l := m.top()
 	at, written := m.Next()
-	r := &run{Program: l.program(m.runner.Limits), runner: m.runner, caller: m.caller, vars: l.variables(), returned: returned}
+	r := &run{Program: l.program(m.runner), caller: m.caller, vars: l.variables(), returned: returned}
 	r.budget = action.CoreBudget.TextBytes
-	turn.RunStep = action.RunStep{At: at, Do: fmt.Sprint(written["do"]), What: written.Gist(), Words: m.words()}
+	turn.RunStep = action.RunStep{At: at, Do: fmt.Sprint(written["do"]), What: written.Gist(), Words: r.vars.words(written)}
 	s, err := parse(written)
 	if err == nil {
 		err = m.copyFiles(ctx, l, s, r.vars)

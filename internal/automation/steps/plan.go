@@ -88,7 +88,7 @@ func (p *Program) plan(do string, args object) (plan *alias.Plan, isNative bool,
 	}
 	plan, err = f.plan(args)
 	if err == nil && plan.Request != nil {
-		err = cmp.Or(plan.Request.Validate(), p.limits.Check(plan.Request))
+		err = cmp.Or(plan.Request.Validate(), p.runner.Limits.Check(plan.Request))
 	}
 	return plan, f.native, err
 }

@@ -17,7 +17,6 @@ import (
 // run is one program under way.
 type run struct {
 	*Program
-	runner *Runner
 	caller *alias.Caller
 	vars   variables
 	// budget is the text that the whole report may hold.
@@ -39,7 +38,7 @@ type record struct {
 // before hears the index of each step as it starts.
 func (r *Runner) execute(ctx context.Context, call *action.Call, p *Program, before func(int)) *action.StepsResult {
 	began := time.Now()
-	state := &run{Program: p, runner: r, vars: variables{}, budget: p.limits.TextBytes(call.Budget),
+	state := &run{Program: p, vars: variables{}, budget: r.Limits.TextBytes(call.Budget),
 		caller: &alias.Caller{Do: r.Do, Actor: call.Actor, Backlog: &alias.Backlog{}}}
 	timed, cancel := ctx, func() {}
 	if limit := p.request.Timeout.Or(0); limit > 0 {
@@ -69,9 +68,7 @@ func (r *Runner) execute(ctx context.Context, call *action.Call, p *Program, bef
 		result.Completed++
 	}
 	if result.StopReason != "" {
-		for _, computer := range state.caller.Driven {
-			r.LetGo(context.WithoutCancel(ctx), computer)
-		}
+		r.release(ctx, state.caller)
 	}
 	result.DryRun = state.caller.DryRun
 	var observed *record

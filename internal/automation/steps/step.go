@@ -56,11 +56,8 @@ func parse(written action.Step) (*step, error) {
 			return s, action.Errorf(action.Invalid, "save: %q cannot name a variable", action.Shorten(name, 40)).Then("use letters, digits, - and _")
 		}
 	}
-	switch expect := expect.(type) {
-	case nil:
-	case object:
-		s.expect = expect
-	default:
+	s.expect, _ = expect.(object)
+	if expect != nil && s.expect == nil {
 		return s, action.Errorf(action.Invalid, "expect is not an object").Then(`give the arguments of wait, such as {"until": "text", "value": "Saved"}`)
 	}
 	return s, nil

@@ -26,7 +26,7 @@ type Runner struct {
 // Program is a list of steps in which nothing can be seen to be wrong.
 type Program struct {
 	request *action.StepsRequest
-	limits  action.Limits
+	runner  *Runner
 	steps   []*step
 	// stored says that the steps are a skill's or a run's.
 	stored bool
@@ -34,12 +34,11 @@ type Program struct {
 
 // Compile checks a whole list. Its error names the bad step and field.
 func (r *Runner) Compile(ctx context.Context, request *action.StepsRequest) (*Program, error) {
-	limits := r.Limits
-	err := cmp.Or(action.FoldComputer(request), action.RunSteps.CheckChoices(request), request.Validate(), limits.Check(request))
+	err := cmp.Or(action.FoldComputer(request), action.RunSteps.CheckChoices(request), request.Validate(), r.Limits.Check(request))
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{request: request, limits: limits}
+	p := &Program{request: request, runner: r}
 	skill, err := r.defaultSkill(ctx, request.Skill)
 	if err != nil {
 		return nil, err
