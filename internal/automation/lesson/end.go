@@ -129,7 +129,8 @@ func (l *Lessons) discard(ctx context.Context, call *action.Call, r *record, _ *
 
 // sweep finishes the lessons whose computers are gone.
 func (l *Lessons) sweep(ctx context.Context) {
-	for _, rec := range l.attached() {
+	for _, found := range l.recorders.Range {
+		rec := found.(*recorder)
 		if rec.hasComputer() {
 			continue
 		}

@@ -48,14 +48,13 @@ type Lessons struct {
 	// changing is held while a lesson's record is read, altered and written.
 	changing sync.Mutex
 
-	mu sync.Mutex
-	// recorders holds the lessons that record or are paused, by computer.
-	recorders map[string]*recorder
+	// recorders holds a *recorder for each lesson that records or is paused, by computer.
+	recorders sync.Map
 }
 
 // Open opens a home's lessons. If their database is damaged, only the calls about them fail.
 func Open(ctx context.Context, opts Options) *Lessons {
-	l := &Lessons{opts: opts, recorders: map[string]*recorder{}}
+	l := &Lessons{opts: opts}
 	l.db = store.OpenSideDatabase(ctx, filepath.Join(opts.Home, "lessons.db"), schema)
 	l.ctx, l.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	return l
@@ -79,8 +78,8 @@ func (l *Lessons) Resume(ctx context.Context) {
 
 // Close writes what a person was in the middle of. The next daemon takes up a lesson that was being processed.
 func (l *Lessons) Close() error {
-	for _, rec := range l.attached() {
-		rec.stop()
+	for _, rec := range l.recorders.Range {
+		rec.(*recorder).stop()
 	}
 	l.cancel()
 	return l.db.Close()

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -47,9 +46,7 @@ func (l *Lessons) attach(r *record) {
 	if err := l.db.QueryRowContext(l.ctx, "SELECT coalesce(max(n), 0) FROM moments WHERE lesson = ?", r.ID).Scan(&rec.count); err != nil {
 		slog.Error("a lesson cannot be read", "lesson", r.ID, "error", err)
 	}
-	l.mu.Lock()
-	l.recorders[r.Computer] = rec
-	l.mu.Unlock()
+	l.recorders.Store(r.Computer, rec)
 	if r.Status == action.LessonRecording && rec.hasComputer() {
 		rec.begin()
 	}
@@ -57,24 +54,14 @@ func (l *Lessons) attach(r *record) {
 }
 
 func (l *Lessons) detach(rec *recorder) {
-	defer l.announce(rec.computer, rec.id)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.recorders[rec.computer] == rec {
-		delete(l.recorders, rec.computer)
-	}
+	l.recorders.CompareAndDelete(rec.computer, rec)
+	l.announce(rec.computer, rec.id)
 }
 
 func (l *Lessons) recorderOn(computer string) *recorder {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.recorders[computer]
-}
-
-func (l *Lessons) attached() []*recorder {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return slices.Collect(maps.Values(l.recorders))
+	found, _ := l.recorders.Load(computer)
+	rec, _ := found.(*recorder)
+	return rec
 }
 
 func (r *recorder) hasComputer() bool {
