@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
+	"github.com/cubicle-computer/cubicle/internal/automation/steps"
 	"github.com/cubicle-computer/cubicle/internal/link"
 )
 
@@ -152,29 +153,22 @@ func (l *Lessons) keepRest(ctx context.Context, actor action.Actor, save *action
 		save.Description = ""
 	}
 	old := asStep(content.Spec)
-	if old["environment"] != nil {
-		delete(save.Spec, "environment")
-	}
-	if old["dialect"] != nil {
-		delete(save.Spec, "dialect")
+	for _, key := range []string{"environment", "dialect"} {
+		if old[key] != nil {
+			delete(save.Spec, key)
+		}
 	}
 	others, _ := old["procedures"].(map[string]any)
 	maps.DeleteFunc(others, func(name string, _ any) bool {
 		return name == action.MainProcedure || strings.HasPrefix(name, partPrefix)
 	})
-	keep := []string{"procedures"}
+	var kept map[string]any
 	if len(others) > 0 || old["checks"] != nil { // They may use the old inputs.
-		keep = append(keep, "inputs")
+		kept, _ = old["inputs"].(map[string]any)
 	}
-	if save.Spec["inputs"] == nil {
-		save.Spec["inputs"] = map[string]any{}
-	}
-	for _, key := range keep {
-		if kept, ok := old[key].(map[string]any); ok {
-			maps.Copy(kept, save.Spec[key].(map[string]any))
-			save.Spec[key] = kept
-		}
-	}
+	inputs, _ := save.Spec["inputs"].(map[string]any)
+	save.Spec["inputs"] = steps.Merged(kept, inputs)
+	save.Spec["procedures"] = steps.Merged(others, save.Spec["procedures"].(map[string]any))
 	return nil
 }
 

@@ -79,7 +79,7 @@ func (l *Lessons) start(ctx context.Context, call *action.Call, r *action.Lesson
 	l.changing.Lock()
 	defer l.changing.Unlock()
 	if err = taken(); err == nil {
-		err = l.film(ctx, call.Actor, lesson, true)
+		err = l.startFilm(ctx, call.Actor, lesson)
 	}
 	lesson.Started = time.Now()
 	if err == nil {
@@ -99,28 +99,26 @@ func notCompared(err error) string {
 	return "What changed on the computer is not known: " + action.AsError(err).Message + "."
 }
 
-// film starts or stops the video of a lesson that has one.
-func (l *Lessons) film(ctx context.Context, actor action.Actor, r *record, on bool) error {
-	if !r.Films || !on && !l.opts.Computers.Runs(r.Computer) {
+// startFilm starts the next video of a lesson that is filmed.
+func (l *Lessons) startFilm(ctx context.Context, actor action.Actor, r *record) error {
+	if !r.Films {
 		return nil
 	}
-	request := &action.ConsoleRequest{Action: "record", Mode: "stop", On: action.On{Computer: r.Computer}}
-	if on {
-		request.Mode, request.Path = "start", fmt.Sprintf("videos/%s-%d.webm", r.ID, len(r.Videos)+1)
-	}
-	reply, err := l.call(ctx, actor, request)
-	switch {
-	case !on && action.Is(err, action.NotFound): // It ended with the daemon, or with the computer.
-		return nil
-	case on && err == nil:
+	path := fmt.Sprintf("videos/%s-%d.webm", r.ID, len(r.Videos)+1)
+	reply, err := l.call(ctx, actor, &action.ConsoleRequest{Action: "record", Mode: "start", Path: path, On: action.On{Computer: r.Computer}})
+	if err == nil {
 		r.Videos = append(r.Videos, reply.Result.(*action.ConsoleResult).Path)
 	}
 	return err
 }
 
-// stopFilm is film for a recording that must stop whatever becomes of its video.
+// stopFilm only warns of a failure, since a recording must stop whatever becomes of its video.
 func (l *Lessons) stopFilm(ctx context.Context, actor action.Actor, r *record) {
-	if err := l.film(ctx, actor, r, false); err != nil {
+	if !r.Films || !l.opts.Computers.Runs(r.Computer) {
+		return
+	}
+	_, err := l.call(ctx, actor, &action.ConsoleRequest{Action: "record", Mode: "stop", On: action.On{Computer: r.Computer}})
+	if err != nil && !action.Is(err, action.NotFound) { // It may have ended with the daemon, or with the computer.
 		r.Warnings = append(r.Warnings, "The video was not stopped: "+action.AsError(err).Message+".")
 	}
 }
@@ -181,7 +179,7 @@ func (l *Lessons) resume(ctx context.Context, call *action.Call, r *record, _ *a
 	result, err := l.move(ctx, r.ID, action.LessonPaused, func(r *record) error {
 		wasPaused = true
 		r.Status, r.Problem = action.LessonRecording, ""
-		return l.film(ctx, call.Actor, r, true)
+		return l.startFilm(ctx, call.Actor, r)
 	})
 	if err == nil && wasPaused {
 		rec.begin()
