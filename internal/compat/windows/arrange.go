@@ -32,39 +32,33 @@ func windowRecord(w action.Window) object {
 		"is_visible": !has(w, "minimized"), "is_enabled": !has(w, "not responding"), "rect": edges(w.Bounds)}
 }
 
-func (o *windows) run(ctx context.Context, c *call) (*result, error) {
+func (o *windows) run(ctx context.Context, c *call) *result {
 	switch {
 	case o.Operation == "find" && o.Handle == nil && o.ProcessID == 0 && o.Title+o.ClassName == "":
-		return nil, missing("find", "title, class_name, process_id or handle")
+		return failure(missing("find", "title, class_name, process_id or handle"))
 	case o.Operation == "list", o.Operation == "find", o.Operation == "get_active":
 		return o.search(ctx, c)
 	case o.Handle == nil:
-		return nil, action.Errorf(action.Invalid, "%s needs handle", o.Operation).Then("get one with list or find")
+		return failure(action.Errorf(action.Invalid, "%s needs handle", o.Operation).Then("get one with list or find"))
 	case o.Operation == "manage" && o.Action == "":
-		return nil, missing("manage", "action")
+		return failure(missing("manage", "action"))
 	case o.Operation == "position" && (o.X == nil || o.Y == nil || o.Width == nil || o.Height == nil):
-		return nil, missing("position", "x, y, width and height")
+		return failure(missing("position", "x, y, width and height"))
 	}
-	w, err := c.window(ctx, *o.Handle)
-	if err != nil {
-		return nil, err
-	}
+	w := c.window(ctx, *o.Handle)
 	request, data := &action.WindowRequest{Action: o.Operation, Window: w.Ref, After: atOnce}, object{"handle": *o.Handle, "operation": o.Operation}
 	switch o.Operation {
 	case "title":
-		return success(object{"title": w.Title}, "The title is %s.", action.Quote(w.Title)), nil
+		return success(object{"title": w.Title}, "The title is %s.", action.Quote(w.Title))
 	case "rect":
-		return success(edges(w.Bounds), "The window is %s.", w.Bounds), nil
+		return success(edges(w.Bounds), "The window is %s.", w.Bounds)
 	case "state":
 		return success(object{"is_visible": !has(w, "minimized"), "is_enabled": !has(w, "not responding"), "has_focus": has(w, "active"),
-			"is_minimized": has(w, "minimized"), "is_maximized": has(w, "maximized")}, "%s", w.Line()), nil
+			"is_minimized": has(w, "minimized"), "is_maximized": has(w, "maximized")}, "%s", w.Line())
 	case "manage":
 		request.Action, data = o.Action, object{"handle": *o.Handle, "action": o.Action}
 	case "position":
-		area, err := c.monitorArea(ctx, o.Monitor)
-		if err != nil {
-			return nil, err
-		}
+		area := c.monitorArea(ctx, o.Monitor)
 		corner := pointIn(area, *o.X, *o.Y)
 		request.Action, request.X, request.Y, request.Width, request.Height = "move", corner.X, corner.Y, o.Width, o.Height
 		data = object{"x": o.X, "y": o.Y, "width": o.Width, "height": o.Height}
@@ -72,23 +66,17 @@ func (o *windows) run(ctx context.Context, c *call) (*result, error) {
 	if request.Action == "activate" {
 		request.Action = "focus"
 	}
-	done, err := alias.Ask[*action.WindowResult](ctx, c.caller, request)
-	if err != nil {
-		return nil, err
-	}
-	return success(data, "%s", done.Summary), nil
+	done := ask[action.WindowResult](ctx, c, request)
+	return success(data, "%s", done.Summary)
 }
 
-func (o *windows) search(ctx context.Context, c *call) (*result, error) {
-	d, err := c.desktop(ctx)
-	if err != nil {
-		return nil, err
-	}
+func (o *windows) search(ctx context.Context, c *call) *result {
+	d := c.desktop(ctx)
 	if o.Operation == "get_active" {
 		if i := slices.IndexFunc(d.Windows, func(w action.Window) bool { return has(w, "active") }); i >= 0 {
-			return success(object{"window": windowRecord(d.Windows[i])}, "%s is active.", action.Quote(d.Windows[i].Title)), nil
+			return success(object{"window": windowRecord(d.Windows[i])}, "%s is active.", action.Quote(d.Windows[i].Title))
 		}
-		return success(object{"window": nil}, "No window is active."), nil
+		return success(object{"window": nil}, "No window is active.")
 	}
 	records := []object{}
 	for _, w := range d.Windows {
@@ -96,7 +84,7 @@ func (o *windows) search(ctx context.Context, c *call) (*result, error) {
 			records = append(records, windowRecord(w))
 		}
 	}
-	return success(object{"count": len(records), "windows": records, "timestamp": epoch(time.Now())}, "Found %s.", action.Plural(len(records), "window")), nil
+	return success(object{"count": len(records), "windows": records, "timestamp": epoch(time.Now())}, "Found %s.", action.Plural(len(records), "window"))
 }
 
 func (o *windows) matches(w action.Window) bool {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
 )
 
 // controlTypes gives UI Automation's name for the roles where that is more than a capital letter.
@@ -55,15 +54,12 @@ func controlRecord(e action.Element) object {
 }
 
 // controls reads a window's outline down to a depth, where the window's own children are at 1.
-func (c *call) controls(ctx context.Context, w action.Window, depth int) ([]action.Element, error) {
-	found, err := alias.Ask[*action.FindResult](ctx, c.caller, &action.FindRequest{Window: w.Ref, MaxDepth: &depth, Limit: maxControls})
-	if err != nil {
-		return nil, err
-	}
+func (c *call) controls(ctx context.Context, w action.Window, depth int) []action.Element {
+	found := ask[action.FindResult](ctx, c, &action.FindRequest{Window: w.Ref, MaxDepth: &depth, Limit: maxControls})
 	if found.Truncated {
 		c.notes = append(c.notes, "The window has more controls than are listed. A title or a control_type finds those too.")
 	}
-	return slices.DeleteFunc(found.Elements, func(e action.Element) bool { return e.Ref == w.Ref }), nil
+	return slices.DeleteFunc(found.Elements, func(e action.Element) bool { return e.Ref == w.Ref })
 }
 
 const maxControls = 400
@@ -128,24 +124,19 @@ type windowState struct {
 	ElementTimeout float64 `json:"element_timeout,omitempty" arg:"extra"`
 }
 
-func (o *windowState) run(ctx context.Context, c *call) (*result, error) {
-	w, err := c.window(ctx, o.Handle)
-	if err != nil {
-		return nil, err
-	}
+func (o *windowState) run(ctx context.Context, c *call) *result {
+	w := c.window(ctx, o.Handle)
 	mode := cmp.Or(o.Mode, "som")
 	var outline []action.Element
 	if mode != "vision" {
-		if outline, err = c.controls(ctx, w, *cmp.Or(o.MaxDepth, new(10))); err != nil {
-			return nil, err
-		}
+		outline = c.controls(ctx, w, *cmp.Or(o.MaxDepth, new(10)))
 	}
 	if o.OCR {
-		seen, err := alias.Ask[*action.LookResult](ctx, c.caller, &action.LookRequest{Show: "ocr", Window: w.Ref})
-		if err != nil {
-			return nil, err
-		}
+		seen := ask[action.LookResult](ctx, c, &action.LookRequest{Show: "ocr", Window: w.Ref})
 		outline = append(outline, seen.Words...)
+	}
+	if c.err != nil { // A snapshot of nothing would push a good one out.
+		return failure(c.err)
 	}
 	records, refs := []object{}, []string{}
 	for i, e := range outline {
@@ -164,7 +155,7 @@ func (o *windowState) run(ctx context.Context, c *call) (*result, error) {
 		"element_count": len(records), "timestamp": epoch(time.Now()),
 	}, "%s has %s, in snapshot %s.", action.Quote(w.Title), action.Plural(len(records), "element"), id)
 	if mode != "ax" {
-		r.image, err = c.caller.Picture(ctx, &action.LookRequest{Show: "screenshot", Window: w.Ref})
+		r.image = c.picture(ctx, &action.LookRequest{Show: "screenshot", Window: w.Ref})
 	}
-	return r, err
+	return r
 }

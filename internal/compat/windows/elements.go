@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
-	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 type elements struct {
@@ -65,45 +63,41 @@ func (o *elements) check() error {
 	return nil
 }
 
-func (o *elements) run(ctx context.Context, c *call) (*result, error) {
-	patience, err := span("timeout", o.Timeout, 10)
-	if err = cmp.Or(o.check(), err); err != nil {
-		return nil, err
-	}
+func (o *elements) run(ctx context.Context, c *call) *result {
+	c.fail(o.check())
+	patience := c.span("timeout", o.Timeout, 10)
 	c.ignore(o.AutoID+o.ClassName != "", "auto_id or class_name", "the other fields choose the control")
-	w, err := c.window(ctx, o.Handle)
-	if err != nil {
-		return nil, err
-	}
+	w := c.window(ctx, o.Handle)
 	switch {
+	case c.err != nil:
+		return failure(c.err)
 	case o.Operation == "list":
-		outline, err := c.controls(ctx, w, *cmp.Or(o.MaxDepth, new(2))+1)
-		return success(object{"window_handle": o.Handle, "elements": nest(outline)}, "Found %s.", action.Plural(len(outline), "control")), err
+		outline := c.controls(ctx, w, *cmp.Or(o.MaxDepth, new(2))+1)
+		return success(object{"window_handle": o.Handle, "elements": nest(outline)}, "Found %s.", action.Plural(len(outline), "control"))
 	case !o.named():
 		area := w.Bounds
 		if o.Absolute {
-			if area, err = c.monitorArea(ctx, o.Monitor); err != nil {
-				return nil, err
-			}
+			area = c.monitorArea(ctx, o.Monitor)
 		}
 		return o.act(ctx, c, w, pointIn(area, *o.X, *o.Y), patience)
 	case o.Operation == "exists" && o.Timeout == nil:
 		patience = 0
 	}
-	found, err := o.find(ctx, c, w, patience)
+	found := o.find(ctx, c, w, patience)
 	switch {
-	case o.Operation == "exists" && (err == nil || action.Is(err, action.StaleRef)):
-		return success(object{"exists": len(found) > 0}, "Found %s.", action.Plural(len(found), "control")), nil
-	case err != nil:
-		return nil, err
+	case o.Operation == "exists":
+		if action.Is(c.err, action.StaleRef) {
+			c.err = nil
+		}
+		return success(object{"exists": len(found) > 0}, "Found %s.", action.Plural(len(found), "control"))
 	case len(found) == 0:
-		return nil, action.Errorf(action.NotFound, "%s has no such control", action.Quote(w.Title)).Then("get_window_state shows what it has")
+		return failure(action.Errorf(action.NotFound, "%s has no such control", action.Quote(w.Title)).Then("get_window_state shows what it has"))
 	case len(found) > 1 && o.Operation != "wait":
 		var names []string
 		for _, e := range found {
 			names = append(names, fmt.Sprintf("%s (%s %s)", e.Ref, controlType(e.Role), action.Quote(e.Name)))
 		}
-		return nil, action.Errorf(action.Ambiguous, "several controls match: %s", strings.Join(names, ", ")).Then("give one of those as control_id")
+		return failure(action.Errorf(action.Ambiguous, "several controls match: %s", strings.Join(names, ", ")).Then("give one of those as control_id"))
 	case o.points() || o.Operation == "set_text":
 		return o.act(ctx, c, w, action.Target{Ref: found[0].Ref}, patience)
 	}
@@ -111,66 +105,51 @@ func (o *elements) run(ctx context.Context, c *call) (*result, error) {
 }
 
 // find returns the first few controls that the fields can mean.
-func (o *elements) find(ctx context.Context, c *call, w action.Window, patience action.Seconds) ([]action.Element, error) {
-	request := &action.FindRequest{Ref: o.ControlID, Name: o.Title, Role: roleOf(o.ControlType), Exact: true, Window: w.Ref, Limit: 10, Hidden: true}
+func (o *elements) find(ctx context.Context, c *call, w action.Window, patience action.Seconds) []action.Element {
 	if o.SnapshotID != "" {
 		ref, err := c.snapshots.ref(o.SnapshotID, *o.ElementIndex, w)
-		if err != nil {
-			return nil, err
-		}
+		c.fail(err)
 		// Unlike a search, this knows the words of OCR, and says so if the control has gone.
-		seen, err := alias.Ask[*action.LookResult](ctx, c.caller, &action.LookRequest{Ref: ref})
-		if err != nil {
-			return nil, err
-		}
-		return seen.Elements[:min(len(seen.Elements), 1)], nil
+		seen := ask[action.LookResult](ctx, c, &action.LookRequest{Ref: ref})
+		return seen.Elements[:min(len(seen.Elements), 1)]
 	}
 	// The first search does not wait, since it also finds what is scrolled away or in a closed menu.
-	found, err := alias.Ask[*action.FindResult](ctx, c.caller, request)
-	if err == nil && len(found.Elements) == 0 && patience > 0 {
+	request := &action.FindRequest{Ref: o.ControlID, Name: o.Title, Role: roleOf(o.ControlType), Exact: true, Window: w.Ref, Limit: 10, Hidden: true}
+	found := ask[action.FindResult](ctx, c, request)
+	if len(found.Elements) == 0 && patience > 0 {
 		request.Until, request.Timeout = "present", patience
-		found, err = alias.Ask[*action.FindResult](ctx, c.caller, request)
+		found = ask[action.FindResult](ctx, c, request)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return slices.DeleteFunc(found.Elements, func(e action.Element) bool { return e.Ref == w.Ref && len(found.Elements) > 1 }), nil
+	return slices.DeleteFunc(found.Elements, func(e action.Element) bool { return e.Ref == w.Ref && len(found.Elements) > 1 })
 }
 
-func (o *elements) describe(ctx context.Context, c *call, e action.Element) (*result, error) {
+func (o *elements) describe(ctx context.Context, c *call, e action.Element) *result {
 	switch o.Operation {
 	case "info", "wait":
-		return success(controlRecord(e), "%s", e.Line()), nil
+		return success(controlRecord(e), "%s", e.Line())
 	case "rect":
-		return success(edges(e.Bounds), "It is %s.", e.Bounds), nil
+		return success(edges(e.Bounds), "It is %s.", e.Bounds)
 	case "visible":
-		return success(object{"visible": visible(e)}, "%s", e.Line()), nil
+		return success(object{"visible": visible(e)}, "%s", e.Line())
 	case "enabled":
-		return success(object{"enabled": !e.Has("disabled")}, "%s", e.Line()), nil
+		return success(object{"enabled": !e.Has("disabled")}, "%s", e.Line())
 	}
 	text := shownText(e)
 	if e.Value != "" { // An outline has only a part of a long one.
-		whole, err := alias.Ask[*action.LookResult](ctx, c.caller, &action.LookRequest{Show: "text", Ref: e.Ref})
-		if err != nil {
-			return nil, err
-		}
-		text = whole.Content
+		text = ask[action.LookResult](ctx, c, &action.LookRequest{Show: "text", Ref: e.Ref}).Content
 	}
 	if o.Operation == "get_text" {
-		return success(object{"text": text}, "Read %s.", e.Label()), nil
+		return success(object{"text": text}, "Read %s.", e.Label())
 	}
 	r := success(object{"expected": *o.ExpectedText, "actual": text}, "The text is as expected.")
 	if !textMatches(text, *o.ExpectedText, o.ExactMatch) {
 		r.status, r.message = statusError, "The text is not as expected."
 	}
-	return r, nil
+	return r
 }
 
-func (o *elements) act(ctx context.Context, c *call, w action.Window, at action.Target, patience action.Seconds) (*result, error) {
-	rest, err := span("duration", o.Duration, 0)
-	if err != nil {
-		return nil, err
-	}
+func (o *elements) act(ctx context.Context, c *call, w action.Window, at action.Target, patience action.Seconds) *result {
+	rest := c.span("duration", o.Duration, 0)
 	after, data := action.After{NoWait: !o.Verify}, object{}
 	click := clickOf(o.Operation, o.Button, 1, at)
 	click.After = after
@@ -183,31 +162,25 @@ func (o *elements) act(ctx context.Context, c *call, w action.Window, at action.
 	case o.ElementIndex != nil:
 		data["element_index"] = *o.ElementIndex
 	}
-	reply, err := c.caller.Call(ctx, request)
-	if err == nil && o.Operation == "hover" {
-		err = poll.Sleep(ctx, rest.Or(0))
-	}
-	if err != nil {
-		return nil, err
+	reply := c.do(ctx, request)
+	if o.Operation == "hover" {
+		c.sleep(ctx, rest)
 	}
 	r := success(data, "%s", reply.Result.Text())
-	unverified := func(kind, detail string) (*result, error) {
+	unverified := func(kind, detail string) *result {
 		r.status, r.message, r.tip = statusBlocked, r.message+" "+detail, "The input was sent. Read the window before you send it again."
 		data["verify"] = object{"verify": kind, "detail": detail}
-		return r, nil
+		return r
 	}
 	switch e := reply.Effect; {
 	case o.VerifyText != "":
 		// Any window counts, since a click may well open a dialog.
-		shown, err := alias.Ask[*action.FindResult](ctx, c.caller, &action.FindRequest{Contains: o.VerifyText, Limit: 1, Until: "present", Timeout: patience})
-		if err != nil {
-			return nil, err
-		}
+		shown := ask[action.FindResult](ctx, c, &action.FindRequest{Contains: o.VerifyText, Limit: 1, Until: "present", Timeout: patience})
 		if !shown.Met {
 			return unverified("text_not_found", fmt.Sprintf("But %s did not appear.", action.Quote(o.VerifyText)))
 		}
 	case o.Verify && e != nil && !e.Structural() && e.Pixels == nil:
 		return unverified("no_effect", fmt.Sprintf("But nothing changed in %s, or elsewhere.", action.Quote(w.Title)))
 	}
-	return r, nil
+	return r
 }

@@ -38,7 +38,7 @@ func chordOf(keys []string) action.Keys {
 	return action.Keys(strings.Join(names, "+"))
 }
 
-func (o *keyboard) run(ctx context.Context, c *call) (*result, error) {
+func (o *keyboard) run(ctx context.Context, c *call) *result {
 	c.ignore(o.Interval != 0 || o.Pause != 0, "interval or pause", "keys go as fast as the application takes them")
 	keys := o.Keys
 	if o.Key != "" && (o.Operation == "press" || len(keys) == 0) {
@@ -46,21 +46,17 @@ func (o *keyboard) run(ctx context.Context, c *call) (*result, error) {
 	}
 	switch {
 	case o.Operation == "type" && o.Text == "":
-		return nil, missing("type", "text")
+		return failure(missing("type", "text"))
 	case o.Operation == "press" && o.Key == "":
-		return nil, missing("press", "key")
+		return failure(missing("press", "key"))
 	case o.Operation != "type" && len(keys) == 0:
-		return nil, missing(o.Operation, "keys")
+		return failure(missing(o.Operation, "keys"))
 	case o.Presses != nil && *o.Presses < 1:
-		return nil, missing(o.Operation, "presses of 1 or more")
+		return failure(missing(o.Operation, "presses of 1 or more"))
 	}
 	var window string
 	if o.Handle != nil {
-		w, err := c.window(ctx, *o.Handle)
-		if err != nil {
-			return nil, err
-		}
-		window = w.Ref
+		window = c.window(ctx, *o.Handle).Ref
 	}
 	key := &action.KeyRequest{Keys: chordOf(keys), Window: window, After: atOnce}
 	var request action.Request = key
@@ -75,5 +71,5 @@ func (o *keyboard) run(ctx context.Context, c *call) (*result, error) {
 	case o.Operation == "release":
 		key.Hold = "release"
 	}
-	return c.send(ctx, request, data)
+	return success(data, "%s", ask[action.Done](ctx, c, request).Summary)
 }

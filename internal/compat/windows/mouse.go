@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 type mouse struct {
@@ -40,54 +39,43 @@ func (o *mouse) amount() int {
 	return 1
 }
 
-func (o *mouse) run(ctx context.Context, c *call) (*result, error) {
+func (o *mouse) run(ctx context.Context, c *call) *result {
 	switch o.Operation {
 	case "position":
 		return o.position(ctx, c)
 	case "telemetry":
 		c.ignore(o.CaptureKeys, "capture_keys", "the display shows your own input, and never a person's keys")
-		return c.send(ctx, &action.HUDRequest{Duration: action.Seconds(*cmp.Or(o.HUDDuration, new(10.0)))}, nil)
+		done := ask[action.Done](ctx, c, &action.HUDRequest{Duration: action.Seconds(*cmp.Or(o.HUDDuration, new(10.0)))})
+		return success(nil, "%s", done.Summary)
 	}
 	c.ignore(o.Duration != 0, "duration", "the pointer goes at the pace that a watcher has set")
-	rest, err := span("hover_duration", o.HoverDuration, 0.5)
-	if err != nil {
-		return nil, err
-	}
-	area, err := c.monitorArea(ctx, o.Monitor)
-	if err != nil {
-		return nil, err
-	}
-	at, err := o.start(ctx, c, area)
-	if err != nil {
-		return nil, err
-	}
+	rest := c.span("hover_duration", o.HoverDuration, 0.5)
+	area := c.monitorArea(ctx, o.Monitor)
+	at := o.start(ctx, c, area)
 	request, err := o.request(area, at)
 	if err != nil {
-		return nil, err
+		return failure(err)
 	}
-	r, err := c.send(ctx, request, object{"x": at.X, "y": at.Y})
-	if err == nil && o.Operation == "hover" {
-		err = poll.Sleep(ctx, rest.Or(0))
+	done := ask[action.Done](ctx, c, request)
+	if o.Operation == "hover" {
+		c.sleep(ctx, rest)
 	}
-	return r, err
+	return success(object{"x": at.X, "y": at.Y}, "%s", done.Summary)
 }
 
 // start returns the point of the operation, or where a drag begins.
-func (o *mouse) start(ctx context.Context, c *call, area action.Rect) (action.Target, error) {
+func (o *mouse) start(ctx context.Context, c *call, area action.Rect) action.Target {
 	given := o.X != nil && o.Y != nil
 	switch {
 	case !given && slices.Contains([]string{"move", "move_relative", "hover", "drag"}, o.Operation):
-		return action.Target{}, missing(o.Operation, "x and y")
+		c.fail(missing(o.Operation, "x and y"))
 	case (o.X == nil) != (o.Y == nil):
-		return action.Target{}, missing(o.Operation, "both x and y, or neither")
-	case given && o.Operation != "move_relative":
-		return pointIn(area, *o.X, *o.Y), nil
+		c.fail(missing(o.Operation, "both x and y, or neither"))
+	case !given || o.Operation == "move_relative":
+		pointer := c.desktop(ctx).Pointer
+		area = action.Rect{X: pointer.X, Y: pointer.Y}
 	}
-	d, err := c.desktop(ctx)
-	if err != nil {
-		return action.Target{}, err
-	}
-	return pointIn(action.Rect{X: d.Pointer.X, Y: d.Pointer.Y}, *cmp.Or(o.X, new(0)), *cmp.Or(o.Y, new(0))), nil
+	return pointIn(area, *cmp.Or(o.X, new(0)), *cmp.Or(o.Y, new(0)))
 }
 
 func (o *mouse) request(area action.Rect, at action.Target) (action.Request, error) {
@@ -130,11 +118,8 @@ func clickOf(operation, button string, clicks int, at action.Target) *action.Cli
 	return request
 }
 
-func (o *mouse) position(ctx context.Context, c *call) (*result, error) {
-	d, err := c.desktop(ctx)
-	if err != nil {
-		return nil, err
-	}
+func (o *mouse) position(ctx context.Context, c *call) *result {
+	d := c.desktop(ctx)
 	metadata := object{"screen_resolution": fmt.Sprintf("%dx%d", d.Screen.Width, d.Screen.Height), "timestamp": epoch(time.Now())}
-	return success(object{"x": d.Pointer.X, "y": d.Pointer.Y, "metadata": metadata}, "The pointer is at %d,%d.", d.Pointer.X, d.Pointer.Y), nil
+	return success(object{"x": d.Pointer.X, "y": d.Pointer.Y, "metadata": metadata}, "The pointer is at %d,%d.", d.Pointer.X, d.Pointer.Y)
 }

@@ -16,23 +16,20 @@ type monitor struct {
 	Flush          bool   `json:"flush,omitempty" doc:"For read: give the oldest instead, and remove them"`
 }
 
-func (o *monitor) run(ctx context.Context, c *call) (*result, error) {
-	m, err := alias.Ask[*action.MonitorResult](ctx, c.caller, &action.MonitorRequest{
+func (o *monitor) run(ctx context.Context, c *call) *result {
+	m := ask[action.MonitorResult](ctx, c, &action.MonitorRequest{
 		Action:         o.Operation,
 		MaxBuffer:      o.MaxBuffer,
 		IncludeRelease: o.IncludeRelease,
 		Limit:          o.Limit,
 		Flush:          o.Flush,
 	})
-	if err != nil {
-		return nil, err
-	}
 	data := object{"running": m.Running, "hud_active": m.Running, "events_in_buffer": m.Buffered, "max_buffer": m.MaxBuffer, "dropped": m.Dropped}
 	if o.Operation == "read" {
 		data["events"], data["count"], data["buffer_remaining"] = alias.Each(m.Events, eventRecord), len(m.Events), m.Buffered
 	}
 	m.Events = nil
-	return success(data, "%s", m.Text()), nil
+	return success(data, "%s", m.Text())
 }
 
 // eventRecord gives a key as the upstream does, and the buttons and changes of focus, which that lacks, in like form.
@@ -61,13 +58,14 @@ type face struct {
 	SavePath    string   `json:"save_capture_path,omitempty" arg:"extra"`
 }
 
-func (o *face) run(ctx context.Context, c *call) (*result, error) {
+func (o *face) run(ctx context.Context, c *call) *result {
 	switch {
 	case o.ImagePath != "":
-		return nil, action.Errorf(action.Unsupported, "image_path is not taken: only the operator's own face is enrolled or checked, by them, at their camera").
-			Then("leave it out, and they are asked in the console")
+		return failure(action.Errorf(action.Unsupported, "image_path is not taken: only the operator's own face is enrolled or checked, by them, at their camera").
+			Then("leave it out, and they are asked in the console"))
 	case o.SavePath != "":
-		return nil, action.Errorf(action.Unsupported, "save_capture_path is not taken: no picture leaves the operator's browser, or is stored").Then("leave it out")
+		return failure(action.Errorf(action.Unsupported, "save_capture_path is not taken: no picture leaves the operator's browser, or is stored").
+			Then("leave it out"))
 	}
 	request := &action.PresenceRequest{Action: o.Operation, Name: o.Name, Camera: o.CameraIndex, Tolerance: o.Tolerance}
 	switch o.Operation {
@@ -78,10 +76,7 @@ func (o *face) run(ctx context.Context, c *call) (*result, error) {
 	case "list":
 		request.Action, request.Name = "status", ""
 	}
-	p, err := alias.Ask[*action.PresenceResult](ctx, c.caller, request)
-	if err != nil {
-		return nil, err
-	}
+	p := ask[action.PresenceResult](ctx, c, request)
 	data := object{"name": o.Name}
 	switch request.Action {
 	case "check":
@@ -90,5 +85,5 @@ func (o *face) run(ctx context.Context, c *call) (*result, error) {
 		names := alias.Each(p.Faces, func(f action.Face) object { return object{"name": f.Name, "created_at": f.Enrolled} })
 		data = object{"names": names, "count": len(names), "present": p.Present}
 	}
-	return success(data, "%s", p.Text()), nil
+	return success(data, "%s", p.Text())
 }

@@ -52,9 +52,9 @@ func failure(err error) *result {
 	return r
 }
 
-func (c *call) render(r *result, err error) *mcp.CallToolResult {
-	if err != nil {
-		r = failure(err)
+func (c *call) render(r *result) *mcp.CallToolResult {
+	if c.err != nil {
+		r = failure(c.err)
 	}
 	if r.image != nil {
 		c.notes = append(c.notes, r.image.Text())

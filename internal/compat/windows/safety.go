@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
 )
 
 type approve struct {
@@ -17,33 +16,27 @@ type approve struct {
 // answerTime ends a wait for a person before a client would give up. The question stays open.
 var answerTime = action.Seconds(action.CoreBudget.Patience.Seconds())
 
-func (o *approve) run(ctx context.Context, c *call) (*result, error) {
+func (o *approve) run(ctx context.Context, c *call) *result {
 	request := &action.SafetyRequest{Action: "request", Minutes: *cmp.Or(o.Minutes, new(0.0)), Reason: o.Reason, Wait: &answerTime}
 	if o.Minutes != nil && *o.Minutes == 0 {
 		request = &action.SafetyRequest{Action: "revoke"}
 	}
-	s, err := alias.Ask[*action.SafetyStatus](ctx, c.caller, request)
-	if err != nil {
-		return nil, err
-	}
+	s := ask[action.SafetyStatus](ctx, c, request)
 	r := success(object{"safe_window_until": epoch(s.ApprovedUntil), "approval": s.Approval}, "%s", s.Text())
 	r.beside = true
-	return r, nil
+	return r
 }
 
 type safety struct {
 	Operation string `json:"operation,omitempty" enum:"status,reset_counters" doc:"Default status"`
 }
 
-func (o *safety) run(ctx context.Context, c *call) (*result, error) {
+func (o *safety) run(ctx context.Context, c *call) *result {
 	request := &action.SafetyRequest{Action: "status"}
 	if o.Operation == "reset_counters" {
 		request = &action.SafetyRequest{Action: o.Operation, Wait: &answerTime}
 	}
-	s, err := alias.Ask[*action.SafetyStatus](ctx, c.caller, request)
-	if err != nil {
-		return nil, err
-	}
+	s := ask[action.SafetyStatus](ctx, c, request)
 	// These are the values in force, whichever variable or setting gave them.
 	const prefix = "WINDOWS_COMPUTER_USE_MCP_"
 	env := object{prefix + "MAX_ACTIONS_PER_MINUTE": nil}
@@ -67,5 +60,5 @@ func (o *safety) run(ctx context.Context, c *call) (*result, error) {
 		"env":  env, "face_tool_opt_in": c.opts.Face, "keylogger_tool_opt_in": c.opts.InputMonitor,
 	}, "%s", s.Text())
 	r.beside = true
-	return r, nil
+	return r
 }

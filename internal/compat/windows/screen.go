@@ -2,27 +2,23 @@ package windows
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
-	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
 )
 
 // desktop lists the windows, the monitors and the pointer.
-func (c *call) desktop(ctx context.Context) (*action.WindowResult, error) {
-	d, err := alias.Ask[*action.WindowResult](ctx, c.caller, &action.WindowRequest{Action: "list"})
-	if err != nil {
-		return nil, err
-	}
+func (c *call) desktop(ctx context.Context) *action.WindowResult {
+	d := ask[action.WindowResult](ctx, c, &action.WindowRequest{Action: "list"})
 	if d.Screen == nil || d.Pointer == nil {
-		return nil, action.Errorf(action.Failed, "the computer did not describe its screen")
+		c.fail(action.Errorf(action.Failed, "the computer did not describe its screen"))
+		return &action.WindowResult{Screen: &action.Rect{}, Pointer: &action.Point{}}
 	}
 	if len(d.Monitors) == 0 {
 		d.Monitors = []action.Rect{*d.Screen}
 	}
-	return d, nil
+	return d
 }
 
 // handleOf is the number of a window's ref, which unlike an HWND is never given to another window.
@@ -32,32 +28,28 @@ func handleOf(ref string) int {
 }
 
 // window returns the open window that has a handle.
-func (c *call) window(ctx context.Context, handle int) (action.Window, error) {
-	d, err := c.desktop(ctx)
-	if err != nil {
-		return action.Window{}, err
+func (c *call) window(ctx context.Context, handle int) action.Window {
+	for _, w := range c.desktop(ctx).Windows {
+		if handleOf(w.Ref) == handle {
+			return w
+		}
 	}
-	i := slices.IndexFunc(d.Windows, func(w action.Window) bool { return handleOf(w.Ref) == handle })
-	if i < 0 {
-		return action.Window{}, action.Errorf(action.NotFound, "no open window has the handle %d", handle).Then("get one from automation_windows, with list or find")
-	}
-	return d.Windows[i], nil
+	c.fail(action.Errorf(action.NotFound, "no open window has the handle %d", handle).Then("get one from automation_windows, with list or find"))
+	return action.Window{}
 }
 
 // monitorArea returns a monitor's place on the screen. With no index it is empty, at the screen's origin.
-func (c *call) monitorArea(ctx context.Context, index *int) (action.Rect, error) {
+func (c *call) monitorArea(ctx context.Context, index *int) action.Rect {
 	if index == nil {
-		return action.Rect{}, nil
+		return action.Rect{}
 	}
-	d, err := c.desktop(ctx)
-	if err != nil {
-		return action.Rect{}, err
+	monitors := c.desktop(ctx).Monitors
+	if *index < 0 || *index >= len(monitors) {
+		c.fail(action.Errorf(action.NotFound, "monitor_index is %d, and the desktop has %s", *index, action.Plural(len(monitors), "monitor")).
+			Then("give 0 to %d, or leave it out", len(monitors)-1))
+		return action.Rect{}
 	}
-	if *index < 0 || *index >= len(d.Monitors) {
-		return action.Rect{}, action.Errorf(action.NotFound, "monitor_index is %d, and the desktop has %s", *index, action.Plural(len(d.Monitors), "monitor")).
-			Then("give 0 to %d, or leave it out", len(d.Monitors)-1)
-	}
-	return d.Monitors[*index], nil
+	return monitors[*index]
 }
 
 // pointIn is the target x, y, measured from an area's corner.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
-	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 type system struct {
@@ -22,52 +21,41 @@ type system struct {
 	Filter     string   `json:"filter,omitempty" arg:"extra"`
 }
 
-func (o *system) run(ctx context.Context, c *call) (*result, error) {
+func (o *system) run(ctx context.Context, c *call) *result {
 	switch o.Operation {
 	case "help":
-		return c.help(), nil
+		return c.help()
 	case "wait":
 		if o.Seconds == nil {
-			return nil, missing("wait", "seconds")
+			return failure(missing("wait", "seconds"))
 		}
-		seconds, err := span("seconds", o.Seconds, 0)
-		if err != nil {
-			return nil, err
-		}
-		return success(object{"waited_seconds": seconds}, "Waited %g s.", seconds), poll.Sleep(ctx, seconds.Or(0))
+		seconds := c.span("seconds", o.Seconds, 0)
+		c.sleep(ctx, seconds)
+		return success(object{"waited_seconds": seconds}, "Waited %g s.", seconds)
 	case "wait_for_window":
 		return o.waitForWindow(ctx, c)
 	case "start_app":
 		return o.start(ctx, c)
 	case "clipboard_get":
-		clipboard, err := alias.Ask[*action.ClipboardResult](ctx, c.caller, &action.ClipboardRequest{})
-		if err != nil {
-			return nil, err
-		}
-		return success(object{"content": clipboard.Content}, "Read the clipboard."), nil
+		clipboard := ask[action.ClipboardResult](ctx, c, &action.ClipboardRequest{})
+		return success(object{"content": clipboard.Content}, "Read the clipboard.")
 	case "clipboard_set":
 		if o.Text == nil {
-			return nil, missing("clipboard_set", "text")
+			return failure(missing("clipboard_set", "text"))
 		}
-		_, err := c.caller.Call(ctx, &action.ClipboardRequest{Text: o.Text})
-		return success(object{"characters_copied": utf8.RuneCountInString(*o.Text)}, "The clipboard is set."), err
+		c.do(ctx, &action.ClipboardRequest{Text: o.Text})
+		return success(object{"characters_copied": utf8.RuneCountInString(*o.Text)}, "The clipboard is set.")
 	}
-	d, err := c.desktop(ctx)
-	if err != nil {
-		return nil, err
-	}
-	status, err := alias.Ask[*action.ComputerResult](ctx, c.caller, &action.ComputerRequest{Action: "status"})
-	if err != nil {
-		return nil, err
-	}
+	d := c.desktop(ctx)
+	status := ask[action.ComputerResult](ctx, c, &action.ComputerRequest{Action: "status"})
 	if len(status.Computers) != 1 {
-		return nil, action.Errorf(action.Failed, "the computer was not described")
+		return failure(action.Errorf(action.Failed, "the computer was not described"))
 	}
 	computer := status.Computers[0]
 	if o.Operation == "status" {
-		return success(object{"ready": computer.State == action.StateRunning, "computer": computer.Name, "backend": computer.Backend}, "%s", computer.Text()), nil
+		return success(object{"ready": computer.State == action.StateRunning, "computer": computer.Name, "backend": computer.Backend}, "%s", computer.Text())
 	}
-	return success(object{"info": object{"computer": computer, "screen": d.Screen, "monitors": d.Monitors}}, "%s", computer.Text()), nil
+	return success(object{"info": object{"computer": computer, "screen": d.Screen, "monitors": d.Monitors}}, "%s", computer.Text())
 }
 
 func (c *call) help() *result {
@@ -86,15 +74,12 @@ func (c *call) help() *result {
 	}, "%s", instructions)
 }
 
-func (o *system) waitForWindow(ctx context.Context, c *call) (*result, error) {
-	patience, err := span("timeout", o.Timeout, 10)
-	if err != nil {
-		return nil, err
-	}
+func (o *system) waitForWindow(ctx context.Context, c *call) *result {
+	patience := c.span("timeout", o.Timeout, 10)
 	if o.Title == "" {
-		return nil, missing("wait_for_window", "title")
+		return failure(missing("wait_for_window", "title"))
 	}
-	found, err := alias.Ask[*action.FindResult](ctx, c.caller, &action.FindRequest{
+	found := ask[action.FindResult](ctx, c, &action.FindRequest{
 		Role:    "window",
 		Name:    o.Title,
 		Exact:   o.ExactMatch,
@@ -102,37 +87,29 @@ func (o *system) waitForWindow(ctx context.Context, c *call) (*result, error) {
 		Until:   "present",
 		Timeout: patience,
 	})
-	if err != nil {
-		return nil, err
-	}
 	if len(found.Elements) == 0 {
-		return nil, action.Errorf(action.Timeout, "no window had the title %s within %g s", action.Quote(action.Shorten(o.Title, 80)), patience).
-			Then("see what is open with automation_windows, or give a longer timeout")
+		return failure(action.Errorf(action.Timeout, "no window had the title %s within %g s", action.Quote(action.Shorten(o.Title, 80)), patience).
+			Then("see what is open with automation_windows, or give a longer timeout"))
 	}
 	w := found.Elements[0]
-	return success(object{"window_title": w.Name, "window_handle": handleOf(w.Ref)}, "%s is open.", action.Quote(w.Name)), nil
+	return success(object{"window_title": w.Name, "window_handle": handleOf(w.Ref)}, "%s is open.", action.Quote(w.Name))
 }
 
-func (o *system) start(ctx context.Context, c *call) (*result, error) {
-	patience, err := span("timeout", o.Timeout, 0)
+func (o *system) start(ctx context.Context, c *call) *result {
+	patience := c.span("timeout", o.Timeout, 0)
 	switch {
-	case err != nil:
-		return nil, err
 	case o.AppPath == "":
-		return nil, missing("start_app", "app_path")
+		return failure(missing("start_app", "app_path"))
 	case o.WorkDir != "":
-		return nil, action.Errorf(action.Unsupported, "start_app cannot set work_dir").Then("leave it out, and name files by their whole paths")
+		return failure(action.Errorf(action.Unsupported, "start_app cannot set work_dir").Then("leave it out, and name files by their whole paths"))
 	}
-	reply, err := c.caller.Call(ctx, &action.OpenRequest{Target: o.AppPath, Kind: "app", Timeout: patience})
-	if err != nil {
-		return nil, err
-	}
+	reply := c.do(ctx, &action.OpenRequest{Target: o.AppPath, Kind: "app", Timeout: patience})
 	data := object{"process_id": nil, "window_handle": nil}
 	if reply.Target != nil {
-		// It has started, even if its first window has gone again.
-		if w, err := c.window(ctx, handleOf(reply.Target.Ref)); err == nil {
+		if w := c.window(ctx, handleOf(reply.Target.Ref)); c.err == nil {
 			data = object{"process_id": alias.OrNull(w.PID), "window_handle": handleOf(w.Ref), "window_title": w.Title}
 		}
+		c.err = nil // It has started, even if its first window has gone again.
 	}
-	return success(data, "%s", reply.Result.Text()), nil
+	return success(data, "%s", reply.Result.Text())
 }

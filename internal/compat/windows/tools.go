@@ -10,9 +10,9 @@ import (
 	mcpserver "github.com/cubicle-computer/cubicle/internal/api/mcp"
 )
 
-// op holds a tool's fields, and maps them onto verbs.
+// op holds a tool's fields, and maps them onto verbs. If the call has failed, that takes the place of the result.
 type op interface {
-	run(ctx context.Context, c *call) (*result, error)
+	run(ctx context.Context, c *call) *result
 }
 
 func of[T any, P interface {

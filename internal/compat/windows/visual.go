@@ -41,28 +41,22 @@ type otherVisual struct {
 	FPS               int     `json:"fps,omitempty" arg:"extra"`
 }
 
-func (o *visual) run(ctx context.Context, c *call) (*result, error) {
+func (o *visual) run(ctx context.Context, c *call) *result {
 	switch {
 	case o.ImagePath != "":
-		return nil, action.Errorf(action.Unsupported, "image_path is not taken: Cubicle reads the screen, not a file").
-			Then("open the picture, and give its window_handle")
+		return failure(action.Errorf(action.Unsupported, "image_path is not taken: Cubicle reads the screen, not a file").
+			Then("open the picture, and give its window_handle"))
 	case o.Operation == "extract_text" && !strings.EqualFold(cmp.Or(strings.TrimSpace(o.Language), "eng"), "eng"):
-		return nil, action.Errorf(action.Unsupported, "extract_text has no language %s", action.Quote(action.Shorten(o.Language, 40))).
-			Then("use eng, or automation_elements with get_text, which reads any language")
+		return failure(action.Errorf(action.Unsupported, "extract_text has no language %s", action.Quote(action.Shorten(o.Language, 40))).
+			Then("use eng, or automation_elements with get_text, which reads any language"))
 	}
-	request, err := o.subject(ctx, c)
-	if err != nil {
-		return nil, err
-	}
+	request := o.subject(ctx, c)
 	if o.Operation == "extract_text" {
 		c.ignore(o.OCRConfig+o.OCRProvider != "", "ocr_config or ocr_provider", "the computer chooses its OCR")
 		return extractText(ctx, c, request)
 	}
 	request.Show, request.SaveTo, request.Format = "screenshot", o.OutputPath, strings.Replace(cmp.Or(o.Format, "png"), "jpg", "jpeg", 1)
-	image, err := c.caller.Picture(ctx, request)
-	if err != nil {
-		return nil, err
-	}
+	image := c.picture(ctx, request)
 	r := success(object{
 		"image_b64":       nil,
 		"size":            len(image.Data),
@@ -73,21 +67,15 @@ func (o *visual) run(ctx context.Context, c *call) (*result, error) {
 	if o.Base64 {
 		r.data["image_b64"] = image.Data
 	}
-	return r, nil
+	return r
 }
 
 // subject says which part of the screen is meant.
-func (o *visual) subject(ctx context.Context, c *call) (*action.LookRequest, error) {
+func (o *visual) subject(ctx context.Context, c *call) *action.LookRequest {
 	request := &action.LookRequest{}
-	area, err := c.monitorArea(ctx, o.Monitor)
-	if err != nil {
-		return nil, err
-	}
+	area := c.monitorArea(ctx, o.Monitor)
 	if o.Handle != nil {
-		w, err := c.window(ctx, *o.Handle)
-		if err != nil {
-			return nil, err
-		}
+		w := c.window(ctx, *o.Handle)
 		request.Window = w.Ref
 		if o.Operation == "screenshot" {
 			area = w.Bounds
@@ -99,20 +87,17 @@ func (o *visual) subject(ctx context.Context, c *call) (*action.LookRequest, err
 	case o.Left != nil && o.Top != nil && o.Right != nil && o.Bottom != nil:
 		request.Region = &action.Rect{X: area.X + *o.Left, Y: area.Y + *o.Top, Width: *o.Right - *o.Left, Height: *o.Bottom - *o.Top}
 	case cmp.Or(o.Left, o.Top, o.Right, o.Bottom) != nil:
-		return nil, missing("a region", "region_left, region_top, region_right and region_bottom")
+		c.fail(missing("a region", "region_left, region_top, region_right and region_bottom"))
 	}
-	return request, nil
+	return request
 }
 
 // ocrMarks matches what OCR's lines hold beside their words.
 var ocrMarks = regexp.MustCompile(`(?m)^y=-?\d+: \[e\d+\]|\[e\d+\]`)
 
-func extractText(ctx context.Context, c *call, request *action.LookRequest) (*result, error) {
+func extractText(ctx context.Context, c *call, request *action.LookRequest) *result {
 	request.Show = "ocr"
-	seen, err := alias.Ask[*action.LookResult](ctx, c.caller, request)
-	if err != nil {
-		return nil, err
-	}
+	seen := ask[action.LookResult](ctx, c, request)
 	var text string
 	if len(seen.Words) > 0 {
 		text = strings.TrimSpace(ocrMarks.ReplaceAllString(seen.Content, ""))
@@ -123,5 +108,5 @@ func extractText(ctx context.Context, c *call, request *action.LookRequest) (*re
 		"confidence": -1,
 		"language":   "eng",
 		"timestamp":  epoch(time.Now()),
-	}, "Read %s.", action.Plural(len(seen.Words), "word")), nil
+	}, "Read %s.", action.Plural(len(seen.Words), "word"))
 }

@@ -2,6 +2,7 @@
 package windows
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"reflect"
@@ -13,6 +14,7 @@ import (
 	"github.com/cubicle-computer/cubicle/action"
 	mcpserver "github.com/cubicle-computer/cubicle/internal/api/mcp"
 	"github.com/cubicle-computer/cubicle/internal/compat/capsulate/alias"
+	"github.com/cubicle-computer/cubicle/internal/sys/poll"
 )
 
 // Name is what --tools calls this toolset.
@@ -68,21 +70,26 @@ type call struct {
 	*server
 	caller *alias.Caller
 	notes  []string
+	// err is the first failure. After it no verb is called, reads give empty results, and the tool answers with it.
+	err error
 }
 
-func (c *call) run(ctx context.Context, t tool, args []byte) (*result, error) {
+// fail records err, unless it is nil or an earlier failure stands.
+func (c *call) fail(err error) { c.err = cmp.Or(c.err, err) }
+
+func (c *call) run(ctx context.Context, t tool, args []byte) *result {
 	args = unwrap(args)
 	var head struct{ Operation string }
 	_ = json.Unmarshal(args, &head) // Decoding says what is wrong.
 	operation := strings.ToLower(strings.TrimSpace(head.Operation))
 	for names, nearest := range t.lacks {
 		if slices.Contains(strings.Fields(names), operation) {
-			return nil, action.Errorf(action.Unsupported, "Cubicle's %s has no operation %s", t.name, operation).Then("%s", nearest)
+			return failure(action.Errorf(action.Unsupported, "Cubicle's %s has no operation %s", t.name, operation).Then("%s", nearest))
 		}
 	}
 	op := t.newOp()
 	if err := action.DecodeInto(args, op); err != nil {
-		return nil, err
+		return failure(err)
 	}
 	return op.run(ctx, c)
 }
@@ -102,18 +109,35 @@ func unwrap(args []byte) []byte {
 // atOnce answers without waiting for the effect, as the upstream does. A read that follows waits for it.
 var atOnce = action.After{NoWait: true}
 
-// send makes a call whose own words are the result's message.
-func (c *call) send(ctx context.Context, request action.Request, data object) (*result, error) {
-	done, err := alias.Ask[*action.Done](ctx, c.caller, request)
-	if err != nil {
-		return nil, err
+// do calls a verb. Its reply is never nil.
+func (c *call) do(ctx context.Context, request action.Request) (reply *action.Reply) {
+	if c.err == nil {
+		reply, c.err = c.caller.Call(ctx, request)
 	}
-	return success(data, "%s", done.Summary), nil
+	return cmp.Or(reply, &action.Reply{Result: &action.Done{}})
+}
+
+// ask calls a verb whose result has the type R. It never gives nil.
+func ask[R any](ctx context.Context, c *call, request action.Request) *R {
+	got, ok := any(c.do(ctx, request).Result).(*R)
+	if !ok {
+		c.fail(action.Errorf(action.Failed, "%s gave no result", action.VerbOf(request).Name))
+		return new(R)
+	}
+	return got
+}
+
+// picture makes a look whose answer is an image. It never gives nil.
+func (c *call) picture(ctx context.Context, request *action.LookRequest) (image *action.Image) {
+	if c.err == nil {
+		image, c.err = c.caller.Picture(ctx, request)
+	}
+	return cmp.Or(image, &action.Image{})
 }
 
 // ignore tells the caller that a field which it gave changes nothing here.
 func (c *call) ignore(given bool, field, why string) {
-	if given {
+	if given && c.err == nil {
 		c.notes = append(c.notes, field+" has no effect: "+why+".")
 	}
 }
@@ -126,12 +150,16 @@ func missing(operation, fields string) error {
 const longestWait = 120
 
 // span returns a field of seconds, or its default.
-func span(field string, given *float64, usual float64) (action.Seconds, error) {
-	if given == nil {
-		return action.Seconds(usual), nil
+func (c *call) span(field string, given *float64, usual float64) action.Seconds {
+	seconds := *cmp.Or(given, &usual)
+	if seconds < 0 || seconds > longestWait {
+		c.fail(action.Errorf(action.Invalid, "%s is %g", field, seconds).Then("give seconds, from 0 to %d", longestWait))
 	}
-	if *given < 0 || *given > longestWait {
-		return 0, action.Errorf(action.Invalid, "%s is %g", field, *given).Then("give seconds, from 0 to %d", longestWait)
+	return action.Seconds(seconds)
+}
+
+func (c *call) sleep(ctx context.Context, seconds action.Seconds) {
+	if c.err == nil {
+		c.fail(poll.Sleep(ctx, seconds.Or(0)))
 	}
-	return action.Seconds(*given), nil
 }

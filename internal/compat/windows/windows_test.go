@@ -203,3 +203,24 @@ func TestWhatCannotBeHonouredReachesNoVerb(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailedReadIsTheAnswerAndTheLastCall(t *testing.T) {
+	for _, c := range []struct{ tool, args string }{
+		{"automation_mouse", `{"operation":"click"}`},
+		{"automation_keyboard", `{"operation":"type","text":"a","window_handle":3}`},
+		{"automation_windows", `{"operation":"close","handle":3}`},
+		{"automation_elements", `{"operation":"click","window_handle":3,"x":1,"y":2}`},
+		{"automation_visual", `{"operation":"screenshot","monitor_index":0}`},
+		{"automation_system", `{"operation":"info"}`},
+		{"get_window_state", `{"window_handle":3}`},
+	} {
+		calls := 0
+		session := connect(t, everything, func(context.Context, *action.Call) (*action.Reply, error) {
+			calls++
+			return nil, action.Errorf(action.Unavailable, "the link is down")
+		})
+		if got := try(t, session, c.tool, c.args); calls != 1 || got.Status != "error" || got.Message != "the link is down" {
+			t.Errorf("%s %s made %d calls, and gave %+v", c.tool, c.args, calls, got)
+		}
+	}
+}
