@@ -46,40 +46,39 @@ type Agent struct {
 
 // ReadAgent identifies the Linux or Windows binary at path by the build id that Go put in it.
 func ReadAgent(path string) (Agent, error) {
-	if f, err := pe.Open(path); err == nil {
-		defer func() { _ = f.Close() }()
-		return readWindowsAgent(path, f)
-	}
-	f, err := elf.Open(path)
+	id, err := readBuildID(path)
 	if err != nil {
 		return Agent{}, err
-	}
-	defer func() { _ = f.Close() }()
-	note := f.Section(".note.go.buildid")
-	if note == nil {
-		return Agent{}, fmt.Errorf("%s has no Go build id", path)
-	}
-	sum := fnv.New64a()
-	if _, err := io.Copy(sum, note.Open()); err != nil {
-		return Agent{}, err
-	}
-	return Agent{path, hex.EncodeToString(sum.Sum(nil))}, nil
-}
-
-// readWindowsAgent finds the id in quotes at the start of the code.
-func readWindowsAgent(path string, f *pe.File) (Agent, error) {
-	head := make([]byte, 1024)
-	if code := f.Section(".text"); code != nil {
-		_, _ = code.ReadAt(head, 0) // What is missing has no id.
-	}
-	_, rest, _ := bytes.Cut(head, []byte(`Go build ID: "`))
-	id, _, found := bytes.Cut(rest, []byte(`"`))
-	if !found {
-		return Agent{}, fmt.Errorf("%s has no Go build id", path)
 	}
 	sum := fnv.New64a()
 	_, _ = sum.Write(id)
 	return Agent{path, hex.EncodeToString(sum.Sum(nil))}, nil
+}
+
+// readBuildID finds a Linux binary's id in a note, and a Windows binary's in quotes at the start of the code.
+func readBuildID(path string) ([]byte, error) {
+	missing := fmt.Errorf("%s has no Go build id", path)
+	if f, err := pe.Open(path); err == nil {
+		defer func() { _ = f.Close() }()
+		head := make([]byte, 1024)
+		if code := f.Section(".text"); code != nil {
+			_, _ = code.ReadAt(head, 0) // What is missing has no id.
+		}
+		_, rest, _ := bytes.Cut(head, []byte(`Go build ID: "`))
+		if id, _, found := bytes.Cut(rest, []byte(`"`)); found {
+			return id, nil
+		}
+		return nil, missing
+	}
+	f, err := elf.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	if note := f.Section(".note.go.buildid"); note != nil {
+		return io.ReadAll(note.Open())
+	}
+	return nil, missing
 }
 
 // Greet runs the host's side of the bootstrap. On any error it closes conn.
