@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 	"net"
-	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -25,17 +25,17 @@ type conn struct {
 	net.Conn
 	out net.Conn
 
-	closing sync.Once
-	// closed is closed by Close, and done once the pump has let go of the files. failure is set before that.
-	closed, done chan struct{}
-	failure      error
+	closed atomic.Bool
+	// done is closed once the pump has let go of the files. failure is set before that.
+	done    chan struct{}
+	failure error
 }
 
 func start(f *files, own head, beat time.Duration, gone func() bool) *conn {
 	in, toReader := net.Pipe()
 	out, fromWriter := net.Pipe()
-	c := &conn{Conn: in, out: out, closed: make(chan struct{}), done: make(chan struct{})}
-	p := &pump{files: f, own: own, beat: beat, gone: gone, closed: c.closed,
+	c := &conn{Conn: in, out: out, done: make(chan struct{})}
+	p := &pump{files: f, own: own, beat: beat, gone: gone, closed: &c.closed,
 		inbox: make(chan []byte, 2), outbox: make(chan []byte, 16), stir: make(chan struct{}, 1)}
 	go func() {
 		defer p.wake()
@@ -80,7 +80,7 @@ func (c *conn) Write(p []byte) (int, error) { return c.out.Write(p) }
 
 // Close returns at once. What was written is still delivered.
 func (c *conn) Close() error {
-	c.closing.Do(func() { close(c.closed) })
+	c.closed.Store(true)
 	return errors.Join(c.Conn.Close(), c.out.Close())
 }
 
@@ -101,7 +101,7 @@ type pump struct {
 	gone          func() bool
 	inbox, outbox chan []byte
 	stir          chan struct{}
-	closed        <-chan struct{}
+	closed        *atomic.Bool
 }
 
 func (p *pump) wake() {
@@ -129,10 +129,8 @@ func (p *pump) run() error {
 		if time.Since(beaten) >= p.beat {
 			beaten = time.Now()
 			p.own.Beats++
-			select {
-			case <-p.closed:
+			if p.closed.Load() {
 				lingered++
-			default:
 			}
 			silent++
 			if silent > lostBeats || lingered > lingerBeats || silent > doubtBeats && p.gone != nil && p.gone() {
