@@ -1,6 +1,7 @@
 package virtualcomputer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -115,9 +116,7 @@ func (c *call) snapshot(ctx context.Context) (*snapshot, error) {
 		lines = append(lines, strings.Repeat("  ", len(above))+out.line())
 		s.Elements, above = append(s.Elements, out), append(above, e)
 	}
-	if s.Outline = strings.Join(lines, "\n"); s.Outline == "" {
-		s.Outline = "[empty]" // Some model APIs refuse an empty text.
-	}
+	s.Outline = cmp.Or(strings.Join(lines, "\n"), "[empty]") // Some model APIs refuse an empty text.
 	return s, nil
 }
 

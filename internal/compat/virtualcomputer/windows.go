@@ -62,10 +62,7 @@ func (c *call) choose(ctx context.Context, name string) (action.Window, error) {
 		case 1:
 			return found[0], nil
 		default:
-			var names []string
-			for _, w := range found[:min(len(found), 8)] {
-				names = append(names, windowID(w)+" "+action.Quote(w.Title))
-			}
+			names := alias.Each(found[:min(len(found), 8)], func(w action.Window) string { return windowID(w) + " " + action.Quote(w.Title) })
 			return action.Window{}, action.Errorf(action.Ambiguous, "%d windows match %s: %s", len(found), action.Quote(name), strings.Join(names, ", ")).
 				Then("give one by its id")
 		}

@@ -1,6 +1,7 @@
 package alias
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -70,9 +71,7 @@ func (o *check) onDesktop(absent bool) *WaitFor {
 	if o.Element != nil {
 		wait.Condition, wait.Selector = "present", *o.Element
 	}
-	if o.Window != "" {
-		wait.Window = o.Window
-	}
+	wait.Window = cmp.Or(o.Window, wait.Window)
 	if absent {
 		wait.Condition = "absent"
 	}
