@@ -1,11 +1,11 @@
 package image
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	_ "embed"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -47,6 +47,8 @@ func scratch(work string) string { return filepath.Join(work, "tmp") }
 
 func rootIn(work string) string { return filepath.Join(scratch(work), "root") }
 
+func logIn(work string) string { return filepath.Join(work, "build.log") }
+
 // dropScratch deletes files that may belong to other users. That is slow, so a cancelled build leaves them to the next, or to [Builder.DropInterrupted].
 func (b Builder) dropScratch(ctx context.Context, work string) {
 	if backend.Exists(scratch(work)) {
@@ -60,7 +62,7 @@ func (b Builder) dropScratch(ctx context.Context, work string) {
 func (b Builder) Build(ctx context.Context, r Recipe, after ID, progress func(stage string, done float64)) (ID, error) {
 	key := r.Key()
 	work := b.Cache.path("builds", key)
-	log := follower{path: filepath.Join(work, "build.log"), report: progress}
+	log := follower{report: progress}
 	unlock, err := b.lock(ctx, work, &log)
 	if err != nil {
 		return "", cmp.Or[error](context.Cause(ctx), action.Errorf(action.NotReady, "cannot build the %s image in the cache: %v", r.Template, err).
@@ -102,7 +104,7 @@ func (b Builder) lock(ctx context.Context, work string, log *follower) (unlock f
 		if !errors.Is(err, filelock.ErrLocked) {
 			return true, err
 		}
-		log.poll()
+		log.poll(work)
 		return false, nil
 	})
 	return unlock, err
@@ -126,17 +128,12 @@ func (b Builder) DropInterrupted(ctx context.Context) {
 	}
 }
 
-// flatten is the build of an OCI image.
-func flatten(ctx context.Context, r Recipe, work string, progress func(string, float64)) error {
-	if err := os.MkdirAll(filepath.Join(work, "image"), 0o755); err != nil {
-		return err
-	}
-	return r.OCI.WriteRoot(ctx, filepath.Join(work, "image", "rootfs.tar"), progress)
-}
-
 func (b Builder) bootstrap(ctx context.Context, r Recipe, work string, log *follower) error {
 	if r.OCI != nil {
-		return flatten(ctx, r, work, log.report)
+		if err := os.MkdirAll(filepath.Join(work, "image"), 0o755); err != nil {
+			return err
+		}
+		return r.OCI.WriteRoot(ctx, filepath.Join(work, "image", "rootfs.tar"), log.report)
 	}
 	if err := r.write(work); err != nil {
 		return err
@@ -171,7 +168,7 @@ func (b Builder) buildOnBase(ctx context.Context, r Recipe, work string, log *fo
 
 // run follows a build's script to its end.
 func (b Builder) run(ctx context.Context, r Recipe, work string, log *follower, script string, args ...string) error {
-	out, err := os.Create(log.path)
+	out, err := os.Create(logIn(work))
 	if err != nil {
 		return err
 	}
@@ -182,16 +179,16 @@ func (b Builder) run(ctx context.Context, r Recipe, work string, log *follower, 
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Run() }()
 	for {
-		log.poll()
+		log.poll(work)
 		select {
 		case <-time.After(pollEvery):
 		case err := <-ended:
 			if err == nil || ctx.Err() != nil {
 				return ctx.Err()
 			}
-			text, _ := os.ReadFile(log.path)
+			text, _ := os.ReadFile(logIn(work))
 			return action.Errorf(action.Failed, "building the %s image failed (%v): %s", r.Template, err, cause(string(text))).
-				Then("read %s, then run `cubicle image build %s`", log.path, r.Template)
+				Then("read %s, then run `cubicle image build %s`", logIn(work), r.Template)
 		}
 	}
 }
@@ -215,36 +212,18 @@ func (r Recipe) write(work string) error {
 
 const pollEvery = 250 * time.Millisecond
 
-// follower reports progress from a build's log, whichever process writes it.
-type follower struct {
-	path   string
-	report func(stage string, done float64)
-	offset int64
-	meter  meter
-}
-
-func (f *follower) poll() {
-	file, err := os.Open(f.path)
+// poll reads on in a build's log, whichever process writes it.
+func (f *follower) poll(work string) {
+	file, err := os.Open(logIn(work))
 	if err != nil {
 		return
 	}
 	defer file.Close()
-	before := f.meter
-	if info, err := file.Stat(); err != nil || info.Size() < f.offset || f.offset == 0 {
+	if info, err := file.Stat(); err != nil || info.Size() < int64(f.offset) || f.offset == 0 {
 		f.offset, f.meter = 0, meter{stage: "starting the build"}
 	}
-	if _, err := file.Seek(f.offset, 0); err != nil {
-		return
-	}
-	for lines := bufio.NewReader(file); ; {
-		line, err := lines.ReadString('\n')
-		if err != nil {
-			break
-		}
-		f.offset += int64(len(line))
-		f.meter.read(line)
-	}
-	if f.meter.stage != before.stage || f.meter.done != before.done {
-		f.report(f.meter.stage, f.meter.done)
+	if _, err := file.Seek(int64(f.offset), io.SeekStart); err == nil {
+		rest, _ := io.ReadAll(file)
+		f.follow(string(rest))
 	}
 }

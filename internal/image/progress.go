@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/cubicle-computer/cubicle/action"
 )
 
 // meter turns the lines of a verbose mmdebstrap log into a stage and a fraction.
@@ -99,3 +101,49 @@ func cause(log string) string {
 func squeeze(lines []string) string {
 	return fmt.Sprintf("%.500s", strings.Join(strings.Fields(strings.Join(lines, " ")), " "))
 }
+
+// follower reports the progress in a build's log, as that grows.
+type follower struct {
+	report   func(stage string, done float64)
+	reported action.Progress
+	meter    meter
+	// offset is how much of the log the meter has read.
+	offset int
+}
+
+// follow takes the log from the offset on. It leaves a line that has not ended for the next time.
+func (f *follower) follow(rest string) {
+	for line := range strings.Lines(rest) {
+		if strings.HasSuffix(line, "\n") {
+			f.offset += len(line)
+			f.meter.read(line)
+		}
+	}
+	if now := (action.Progress{Stage: f.meter.stage, Done: f.meter.done}); now != f.reported {
+		f.reported = now
+		f.report(now.Stage, now.Done)
+	}
+}
+
+// InstallLog follows a build that installs a recipe over an existing Debian root.
+type InstallLog struct {
+	follower
+	text strings.Builder
+}
+
+// NewInstallLog returns a log that reports the build's progress.
+func NewInstallLog(report func(stage string, done float64)) *InstallLog {
+	return &InstallLog{follower: follower{report: report, meter: meter{main: true}}}
+}
+
+// Write takes the next piece of the build's output. It never fails.
+func (l *InstallLog) Write(p []byte) (int, error) {
+	l.text.Write(p)
+	l.follow(l.String()[l.offset:])
+	return len(p), nil
+}
+
+func (l *InstallLog) String() string { return l.text.String() }
+
+// Cause picks the lines that say why the build failed.
+func (l *InstallLog) Cause() string { return cause(l.String()) }
