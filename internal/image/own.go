@@ -53,8 +53,8 @@ func AllTemplates(home string) []Template {
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() || e.Name()[0] == '.' {
 			continue
 		}
-		t := Template{Name: strings.ToLower(e.Name()), dir: dir}
 		d, err := define(dir)
+		t := Template{Name: strings.ToLower(e.Name()), Summary: d.Summary, Desktop: d.From == "desktop", own: &d}
 		if slices.ContainsFunc(all, func(other Template) bool { return other.Name == t.Name }) {
 			err = errors.New("another template has this name")
 		} else if !templateName.MatchString(t.Name) {
@@ -63,7 +63,6 @@ func AllTemplates(home string) []Template {
 		if err != nil {
 			t.Problem = action.Errorf(action.Invalid, "%s: %v", dir, err).Then("correct it; docs/reference/images.md describes a template's folder")
 		}
-		t.Desktop, t.Summary = d.From == "desktop", d.Summary
 		all = append(all, t)
 	}
 	return all
@@ -123,28 +122,24 @@ func define(dir string) (definition, error) {
 func FindRecipe(home, template string, extra []string) (Recipe, error) {
 	all := AllTemplates(home)
 	i := slices.IndexFunc(all, func(t Template) bool { return t.Name == template })
-	if i < 0 || all[i].dir == "" {
+	if i < 0 || all[i].own == nil {
 		return NewRecipe(template, extra)
 	}
 	if all[i].Problem != nil {
 		return Recipe{}, all[i].Problem
 	}
 
-	r, err := ownRecipe(all[i].dir, extra)
+	r, err := all[i].own.recipe(extra)
 	r.Template = template
 	if err != nil {
-		return r, action.Errorf(action.Invalid, "%s: %s", all[i].dir, action.AsError(err).Message).Then("correct it, and launch again")
+		return r, action.Errorf(action.Invalid, "%s: %s", all[i].own.dir, action.AsError(err).Message).Then("correct it, and launch again")
 	}
 	return r, nil
 }
 
-func ownRecipe(dir string, extra []string) (Recipe, error) {
-	d, err := define(dir)
-	if err != nil {
-		return Recipe{}, err
-	}
+func (d definition) recipe(extra []string) (Recipe, error) {
 	if d.Image != "" {
-		oci, err := findOCI(dir, d.Image)
+		oci, err := findOCI(d.dir, d.Image)
 		return Recipe{OCI: oci}, err
 	}
 	bundles, _ := action.FindBundles(strings.Join(d.Bundles, ",")) // define has checked them.

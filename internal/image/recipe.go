@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io/fs"
-	"path"
 	"regexp"
 	"runtime"
 	"slices"
@@ -30,7 +29,7 @@ type Template struct {
 	// Problem says why one of the operator's own cannot be used.
 	Problem error
 
-	dir string
+	own *definition
 }
 
 // Templates lists the built-in templates.
@@ -72,42 +71,30 @@ func NewRecipe(template string, extra []string) (Recipe, error) {
 		}
 		r.Packages = append(r.Packages, name)
 	}
-	parts := []string{"recipe/base/"}
-	if all[i].Desktop {
-		parts = append(parts, "recipe/desktop/")
+	r.Script, _ = embedded.ReadFile("recipe/setup.sh")
+	r.DpkgConfig, _ = embedded.ReadFile("recipe/dpkg.cfg")
+	err := r.add("recipe/base/")
+	if err == nil && all[i].Desktop {
+		err = r.add("recipe/desktop/")
 	}
-	err := fs.WalkDir(embedded, "recipe", func(name string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() {
-			return err
-		}
-		data, err := embedded.ReadFile(name)
-		r.add(parts, name, data)
-		return err
-	})
 	slices.Sort(r.Packages)
 	r.Packages = slices.Compact(r.Packages)
 	return r, err
 }
 
-func (r *Recipe) add(parts []string, name string, data []byte) {
-	switch name {
-	case "recipe/setup.sh":
-		r.Script = data
-	case "recipe/dpkg.cfg":
-		r.DpkgConfig = data
+// add takes the packages and the files of one embedded folder.
+func (r *Recipe) add(part string) error {
+	list, _ := embedded.ReadFile(part + "packages.txt")
+	for line := range strings.Lines(string(list)) {
+		line, _, _ = strings.Cut(line, "#")
+		r.Packages = append(r.Packages, strings.Fields(line)...)
 	}
-	for _, part := range parts {
-		if file, ok := strings.CutPrefix(name, part+"files/"); ok {
-			r.Files[file] = data
+	return fs.WalkDir(embedded, part+"files", func(name string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() {
+			r.Files[strings.TrimPrefix(name, part+"files/")], err = embedded.ReadFile(name)
 		}
-		if name != path.Join(part, "packages.txt") {
-			continue
-		}
-		for line := range strings.Lines(string(data)) {
-			line, _, _ = strings.Cut(line, "#")
-			r.Packages = append(r.Packages, strings.Fields(line)...)
-		}
-	}
+		return err
+	})
 }
 
 // Key names the recipe by template and content. Two builds with one key still
@@ -119,4 +106,28 @@ func (r Recipe) Key() string {
 	}
 	sum := sha256.Sum256(content)
 	return r.Template + "-" + hex.EncodeToString(sum[:6])
+}
+
+//go:embed Dockerfile
+var dockerfile []byte
+
+//go:embed install.sh
+var installScript []byte
+
+// DockerBase is the usual value of the Dockerfile's argument BASE.
+const DockerBase = "docker.io/library/debian:" + Suite + "-slim"
+
+// DockerContext returns the files from which a Dockerfile builder makes the recipe's image.
+func (r Recipe) DockerContext() map[string][]byte {
+	files := map[string][]byte{
+		"Dockerfile":   dockerfile,
+		"dpkg.cfg":     r.DpkgConfig,
+		"packages.txt": []byte(strings.Join(r.Packages, "\n")),
+		"install.sh":   installScript,
+		"setup.sh":     r.Script,
+	}
+	for name, data := range r.Files {
+		files["files/"+name] = data
+	}
+	return files
 }
