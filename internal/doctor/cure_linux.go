@@ -6,6 +6,7 @@ import (
 	"io"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -63,25 +64,22 @@ func (h host) apply(ctx context.Context, s step, out io.Writer) error {
 
 // String gives the step as one would type it.
 func (s step) String() string {
-	words := make([]string, len(s.argv))
-	for i, arg := range s.argv {
-		words[i] = quote(arg)
-	}
 	if s.stdin == "" {
-		return strings.Join(words, " ")
+		return quote(s.argv...)
 	}
 	lines := strings.Split(strings.TrimSuffix(s.stdin, "\n"), "\n")
-	for i, line := range lines {
-		lines[i] = quote(line)
-	}
-	return `printf '%s\n' ` + strings.Join(lines, " ") + " | " + strings.Join(words, " ")
+	return `printf '%s\n' ` + quote(lines...) + " | " + quote(s.argv...)
 }
 
 var plainWord = regexp.MustCompile(`^[\w./:=+-]+$`)
 
-func quote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
+// quote joins words as a shell takes them.
+func quote(words ...string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !plainWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return strings.Join(quoted, " ")
 }

@@ -56,10 +56,6 @@ func (h host) packages() Finding {
 	return f
 }
 
-func (h host) keyring() Finding {
-	return keyringFinding(image.Cache(h.Cache), image.Cache(h.Cache).Keyring())
-}
-
 func keyringFinding(cache image.Cache, usable string) Finding {
 	const name = "Debian keyring"
 	if usable != "" {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
+	"github.com/cubicle-computer/cubicle/internal/image"
 )
 
 // host is what the checks look at.
@@ -57,7 +58,8 @@ func (needs Linux) Check(ctx context.Context, env Env) []Finding {
 		found = append(found, h.trials(ctx)...)
 	}
 	if h.Builds && h.find("mmdebstrap") != "" {
-		found = append(found, h.keyring())
+		cache := image.Cache(h.Cache)
+		found = append(found, keyringFinding(cache, cache.Keyring()))
 	}
 	found = append(found, h.diskSpace())
 	if h.Controllers != nil {
