@@ -5,6 +5,7 @@ package capacity
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"strings"
 	"sync"
@@ -66,8 +67,12 @@ func (h *Host) Watch(f *fleet.Fleet) {
 	// The call that started the daemon goes first.
 	f.Every((&poolKeeper{Host: h, fleet: f, next: time.Now().Add(lull), full: time.Now()}).tend)
 	if h.DiskReserve > 0 {
-		f.Every(h.watchHome(f).check)
-		f.Every((&folderWatches{Host: h, fleet: f, byFolder: map[string]*diskWatch{}}).check)
+		home := &diskWatch{host: h, folder: h.Home, disk: "the host's disk", reserve: h.DiskReserve}
+		f.Every(func(ctx context.Context) {
+			home.check(ctx, func() map[*fleet.Computer]int64 { return measureHome(ctx, f) })
+		})
+		folders := map[string]*diskWatch{}
+		f.Every(func(ctx context.Context) { h.checkFolders(ctx, f, folders) })
 		// Kept computers give way a little before any that runs would be suspended.
 		f.Every(func(ctx context.Context) { _ = h.CheckDisk(ctx, h.DiskReserve/2) })
 	}
@@ -128,4 +133,26 @@ func freeMemory() (int64, bool) {
 	var kibibytes int64
 	_, err = fmt.Sscan(rest, &kibibytes)
 	return kibibytes << 10, err == nil
+}
+
+// CheckDisk implements [fleet.Capacity]. What is kept of the agents' computers gives way first.
+func (h *Host) CheckDisk(ctx context.Context, bytes int64) error {
+	for h.diskShort(bytes) != nil && h.Evict(ctx) {
+		slog.Info("a kept computer gave way, since room is short")
+	}
+	return h.diskShort(bytes)
+}
+
+func (h *Host) diskShort(bytes int64) error {
+	free, known := h.FreeDisk(h.Home)
+	if !known || free-bytes >= h.DiskReserve {
+		return nil
+	}
+	problem := "which is under its reserve"
+	if free >= h.DiskReserve {
+		problem = "which does not hold a copy of " + action.ByteCount(bytes) + " beside its reserve"
+	}
+	return action.Errorf(action.LimitExceeded, "the host's disk has %s free, %s of %s (disk_reserve)",
+		action.ByteCount(free), problem, action.ByteCount(h.DiskReserve)).
+		Then("delete a snapshot or destroy a computer, or ask the operator to run `cubicle prune` and `cubicle purge`")
 }

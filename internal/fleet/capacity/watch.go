@@ -16,12 +16,11 @@ const leastGrowth = 4 << 20
 // diskWatch keeps a reserve on the disk of one folder. Measuring computers is slow, so it
 // does that only while the free room is near the reserve and falling.
 type diskWatch struct {
+	host   *Host
+	folder string
 	// disk names it in messages.
 	disk    string
 	reserve int64
-	free    func() (bytes int64, known bool)
-	// measure gives the bytes that each running computer has in the folder.
-	measure func(context.Context) map[*fleet.Computer]int64
 
 	// before is the free room at the previous check, and mark what it was at the latest measure.
 	before, mark int64
@@ -30,8 +29,9 @@ type diskWatch struct {
 	measured time.Time
 }
 
-func (w *diskWatch) check(ctx context.Context) {
-	free, known := w.free()
+// check suspends the computer that grows fastest, if the reserve is at risk. measure gives the bytes that each running one has in the folder.
+func (w *diskWatch) check(ctx context.Context, measure func() map[*fleet.Computer]int64) {
+	free, known := w.host.FreeDisk(w.folder)
 	fall := max(w.before-free, 0)
 	w.before = free
 	// The margin is a few seconds of writing at the present pace.
@@ -43,7 +43,7 @@ func (w *diskWatch) check(ctx context.Context) {
 	if w.sizes != nil && w.mark-free < leastGrowth {
 		return
 	}
-	sizes := w.measure(ctx)
+	sizes := measure()
 	var fastest *fleet.Computer
 	growth := int64(leastGrowth / 2)
 	for c, size := range sizes {
@@ -53,7 +53,7 @@ func (w *diskWatch) check(ctx context.Context) {
 	}
 	seconds := time.Since(w.measured).Seconds()
 	w.sizes, w.mark, w.measured = sizes, free, time.Now()
-	free, _ = w.free()
+	free, _ = w.host.FreeDisk(w.folder)
 	if fastest == nil || free-2*fall >= w.reserve {
 		return
 	}
@@ -63,7 +63,7 @@ func (w *diskWatch) check(ctx context.Context) {
 		fastest.Name, action.ByteCount(growth), seconds, w.disk, action.ByteCount(free), action.ByteCount(w.reserve)).
 		Then("stop it, which ends its programs, and then delete files in it; or destroy it")
 	err := fastest.Suspend(ctx, func() error {
-		if now, _ := w.free(); now > free+w.reserve {
+		if now, _ := w.host.FreeDisk(w.folder); now > free+w.reserve {
 			return nil
 		}
 		return why
@@ -71,16 +71,7 @@ func (w *diskWatch) check(ctx context.Context) {
 	fleet.LogFailure(err, "a computer that fills the disk was not suspended")
 }
 
-// watchHome counts each computer's own disk and its volumes.
-func (h *Host) watchHome(f *fleet.Fleet) *diskWatch {
-	return &diskWatch{
-		disk:    "the host's disk",
-		reserve: h.DiskReserve,
-		free:    func() (int64, bool) { return h.FreeDisk(h.Home) },
-		measure: func(ctx context.Context) map[*fleet.Computer]int64 { return measureHome(ctx, f) },
-	}
-}
-
+// measureHome counts each computer's own disk and its volumes.
 func measureHome(ctx context.Context, f *fleet.Fleet) map[*fleet.Computer]int64 {
 	sizes := map[*fleet.Computer]int64{}
 	all := f.All()
@@ -102,49 +93,32 @@ func measureHome(ctx context.Context, f *fleet.Fleet) map[*fleet.Computer]int64 
 	return sizes
 }
 
-// folderWatches has a watch for each host folder that a computer can write to, since each may lie on another disk.
-type folderWatches struct {
-	*Host
-	fleet    *fleet.Fleet
-	byFolder map[string]*diskWatch
-	// writers are each folder's running computers, at the latest check.
-	writers map[string][]*fleet.Computer
-}
-
-func (w *folderWatches) check(ctx context.Context) {
-	w.writers = map[string][]*fleet.Computer{}
-	for _, c := range w.fleet.All() {
+// checkFolders keeps a watch for each host folder that a computer can write to, since each may lie on another disk.
+func (h *Host) checkFolders(ctx context.Context, f *fleet.Fleet, watches map[string]*diskWatch) {
+	writers := map[string][]*fleet.Computer{}
+	for _, c := range f.All() {
 		for _, m := range c.Record().Spec.Mounts {
 			if m.Host != "" && m.Writable && c.Session() != nil {
-				w.writers[m.Host] = append(w.writers[m.Host], c)
+				writers[m.Host] = append(writers[m.Host], c)
 			}
 		}
 	}
-	for folder := range w.writers {
-		if w.byFolder[folder] == nil {
-			w.byFolder[folder] = w.watch(folder)
+	for folder, computers := range writers {
+		if watches[folder] == nil {
+			// A disk that is smaller than the reserve, such as a stick, stays usable.
+			reserve := h.DiskReserve
+			if free, known := h.FreeDisk(folder); known {
+				reserve = min(reserve, free/2)
+			}
+			watches[folder] = &diskWatch{host: h, folder: folder, disk: "the disk of its host folder", reserve: reserve}
 		}
-		w.byFolder[folder].check(ctx)
-	}
-}
-
-func (w *folderWatches) watch(folder string) *diskWatch {
-	// A disk that is smaller than the reserve, such as a stick, stays usable.
-	reserve := w.DiskReserve
-	if free, known := w.FreeDisk(folder); known {
-		reserve = min(reserve, free/2)
-	}
-	return &diskWatch{
-		disk:    "the disk of its host folder",
-		reserve: reserve,
-		free:    func() (int64, bool) { return w.FreeDisk(folder) },
-		measure: func(context.Context) map[*fleet.Computer]int64 {
+		watches[folder].check(ctx, func() map[*fleet.Computer]int64 {
 			bytes := backend.FolderBytes(folder)
 			sizes := map[*fleet.Computer]int64{}
-			for _, c := range w.writers[folder] {
+			for _, c := range computers {
 				sizes[c] = bytes
 			}
 			return sizes
-		},
+		})
 	}
 }
