@@ -15,11 +15,11 @@ import (
 )
 
 // compare lists the differences between two disks. Packages are compared only if both lists were read.
-func compare(was, is contents) (files, packages []action.Difference) {
-	if was.packages != nil && is.packages != nil {
-		packages = diffPackages(was.packages, is.packages)
+func compare(was, is inventory) (files, packages []action.Difference) {
+	if was.Packages != nil && is.Packages != nil {
+		packages = diffPackages(was.Packages, is.Packages)
 	}
-	return diffFiles(was.files, is.files), packages
+	return diffFiles(was.Files, is.Files), packages
 }
 
 // fitDiff shows as many differences as fit in room bytes of text, and counts the rest of total as left out.

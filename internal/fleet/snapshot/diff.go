@@ -1,10 +1,15 @@
 package snapshot
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
 	"context"
+	"encoding/gob"
+	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,6 +23,8 @@ const (
 	// maxListing bounds the memory that one disk's list of files takes, and fileCost is a file's share beside its names.
 	maxListing, fileCost = 256 << 20, 160
 	packageList          = "/var/lib/dpkg/status"
+	// inventoryFormat is the version of an inventory.
+	inventoryFormat = 1
 )
 
 // diff compares a snapshot with a computer, or with another snapshot.
@@ -28,7 +35,7 @@ func (ss *Snapshots) diff(ctx context.Context, call *action.Call, r *action.Snap
 			return nil, err
 		}
 		defer s.release()
-		return ss.diffWith(ctx, call, s, "computer "+c.Name, r.Path, func() contents { return ss.readComputer(ctx, c, r.Path) })
+		return ss.diffWith(ctx, call, s, "computer "+c.Name, r.Path, func() (inventory, error) { return ss.readComputer(ctx, c, r.Path) })
 	}
 	if r.Name == "" {
 		return nil, action.Errorf(action.Invalid, "to needs a snapshot to be compared with").Then("give name")
@@ -43,17 +50,18 @@ func (ss *Snapshots) diff(ctx context.Context, call *action.Call, r *action.Snap
 		return nil, err
 	}
 	defer s.release()
-	return ss.diffWith(ctx, call, s, "snapshot "+to.Name, r.Path, func() contents { return to.read(ctx, r.Path) })
+	return ss.diffWith(ctx, call, s, "snapshot "+to.Name, r.Path, func() (inventory, error) { return to.read(ctx, r.Path) })
 }
 
 // diffWith reads a folder of a snapshot and of another disk at the same time, and compares them.
-func (ss *Snapshots) diffWith(ctx context.Context, call *action.Call, s pinned, other, folder string, readOther func() contents) (*action.Reply, error) {
-	var was contents
+func (ss *Snapshots) diffWith(ctx context.Context, call *action.Call, s pinned, other, folder string, read func() (inventory, error)) (*action.Reply, error) {
+	var was inventory
+	var wasErr error
 	var group sync.WaitGroup
-	group.Go(func() { was = s.read(ctx, folder) })
-	is := readOther()
+	group.Go(func() { was, wasErr = s.read(ctx, folder) })
+	is, err := read()
 	group.Wait()
-	if err := cmp.Or(was.err, is.err); err != nil {
+	if err := cmp.Or(wasErr, err); err != nil {
 		return nil, err
 	}
 
@@ -63,53 +71,53 @@ func (ss *Snapshots) diffWith(ctx context.Context, call *action.Call, s pinned, 
 		where = "under " + action.Quote(folder)
 	}
 	reply, result := ss.reply(s.Snapshot, nil, "From snapshot %s to %s: %s %s.", s.Name, other, action.Plural(len(files), "difference"), where)
-	if folder == "" && (was.packages == nil || is.packages == nil) {
+	if folder == "" && (was.Packages == nil || is.Packages == nil) {
 		reply.Notef("Packages were not compared, since %s cannot be read.", packageList)
 	}
 	result.Diff = fitDiff(files, packages, len(files)+len(packages), ss.fleet.Limits.TextBytes(call.Budget)-500)
 	return reply, nil
 }
 
-func (p pinned) read(ctx context.Context, folder string) contents {
-	return readContents(ctx, p.backend, backend.Disk{Snapshot: p.ID}, folder)
+func (p pinned) read(ctx context.Context, folder string) (inventory, error) {
+	return readInventory(ctx, p.backend, backend.Disk{Snapshot: p.ID}, folder)
 }
 
-func (ss *Snapshots) readComputer(ctx context.Context, c *fleet.Computer, folder string) contents {
+func (ss *Snapshots) readComputer(ctx context.Context, c *fleet.Computer, folder string) (inventory, error) {
 	b, err := ss.fleet.Snapshotter(c.Record().Backend)
 	if err != nil {
-		return contents{err: err}
+		return inventory{}, err
 	}
-	return readContents(ctx, b, backend.Disk{Machine: c.Record().Spec.ID}, folder)
+	return readInventory(ctx, b, backend.Disk{Machine: c.Record().Spec.ID}, folder)
 }
 
-// contents is what a diff reads of one disk.
-type contents struct {
-	files map[string]backend.File
-	// packages holds versions by name. It is nil if they were not read.
-	packages map[string]string
-	err      error
+// inventory lists a disk without copying it. [Snapshots.TakeStock] stores it as a gob.
+type inventory struct {
+	Format int
+	Files  map[string]backend.File
+	// Packages holds versions by name. It is nil if they were not read.
+	Packages map[string]string
 }
 
-func readContents(ctx context.Context, b backend.Snapshotter, disk backend.Disk, folder string) contents {
-	c := contents{files: map[string]backend.File{}}
+func readInventory(ctx context.Context, b backend.Snapshotter, disk backend.Disk, folder string) (inventory, error) {
+	found := inventory{Format: inventoryFormat, Files: map[string]backend.File{}}
 	under, size := strings.TrimSuffix(path.Clean("/"+folder), "/")+"/", 0
-	c.err = b.Walk(ctx, disk, func(file backend.File) error {
+	err := b.Walk(ctx, disk, func(file backend.File) error {
 		if !strings.HasPrefix(file.Path+"/", under) || strings.HasPrefix(file.Path+"/", link.StateDir+"/") {
 			return nil
 		}
 		size += fileCost + len(file.Path) + len(file.Target)
 		if size > maxListing {
-			return action.Errorf(action.LimitExceeded, "a disk has too many files to compare: over %d", len(c.files)).Then("give path to compare one folder")
+			return action.Errorf(action.LimitExceeded, "a disk has too many files to compare: over %d", len(found.Files)).Then("give path to compare one folder")
 		}
-		c.files[file.Path] = file
+		found.Files[file.Path] = file
 		return nil
 	})
 	if folder == "" {
 		if status, err := fleet.ReadFile(ctx, b, disk, packageList, 64<<20); err == nil {
-			c.packages = installedPackages(string(status))
+			found.Packages = installedPackages(string(status))
 		}
 	}
-	return c
+	return found, err
 }
 
 // installedPackages reads dpkg's status file.
@@ -126,4 +134,47 @@ func installedPackages(status string) map[string]string {
 		}
 	}
 	return versions
+}
+
+func (ss *Snapshots) inventoryOf(ctx context.Context, name string) (inventory, error) {
+	c, err := ss.fleet.Find(action.Actor{}, name)
+	if err != nil {
+		return inventory{}, err
+	}
+	return ss.readComputer(ctx, c, "")
+}
+
+// TakeStock lists a computer's files and packages, for [Snapshots.ChangesSince].
+func (ss *Snapshots) TakeStock(ctx context.Context, name string) ([]byte, error) {
+	now, err := ss.inventoryOf(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	w, _ := gzip.NewWriterLevel(&out, gzip.BestSpeed) // The level is valid.
+	err = errors.Join(gob.NewEncoder(w).Encode(now), w.Close())
+	return out.Bytes(), err
+}
+
+// ChangesSince compares a computer with its inventory, in about room bytes of text. What programs write by themselves is only counted.
+func (ss *Snapshots) ChangesSince(ctx context.Context, name string, taken []byte, room int) (*action.Diff, error) {
+	var was inventory
+	r, err := gzip.NewReader(bytes.NewReader(taken))
+	if err == nil {
+		err = gob.NewDecoder(r).Decode(&was)
+	}
+	if err != nil || was.Format > inventoryFormat {
+		return nil, errors.Join(errors.New("the earlier list of files cannot be read"), err)
+	}
+	now, err := ss.inventoryOf(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	files, packages := compare(was, now)
+	total := len(files) + len(packages)
+	// A package stands for its files.
+	files = slices.DeleteFunc(files, func(d action.Difference) bool {
+		return interest(d.Name) > 2 || interest(d.Name) == 2 && len(packages) > 0
+	})
+	return fitDiff(files, packages, total, room), nil
 }
