@@ -5,17 +5,10 @@ import (
 	"errors"
 	"log/slog"
 	"strings"
-	"sync"
 
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/dispatch"
 )
-
-// builds holds the latest build of each template's image, by its job's id.
-type builds struct {
-	mu     sync.Mutex
-	latest map[string]*build
-}
 
 // build is a job whose image may be read once it has ended well.
 type build struct {
@@ -29,13 +22,13 @@ func (f *Fleet) build(on, template string, rebuild bool) (_ *build, joined bool)
 	if on != f.Backend {
 		id += "-on-" + on
 	}
-	f.builds.mu.Lock()
-	defer f.builds.mu.Unlock()
-	if b := f.builds.latest[id]; b != nil && b.Running() {
+	f.building.Lock()
+	defer f.building.Unlock()
+	if b := f.builds[id]; b != nil && b.Running() {
 		return b, true
 	}
 	b := &build{}
-	f.builds.latest[id] = b
+	f.builds[id] = b
 	b.Job = f.StartJob(f.ctx, dispatch.JobSpec{ID: id}, func(ctx context.Context, job *dispatch.Job) (_ *action.WaitResult, err error) {
 		b.image, err = f.Backends[on].Prepare(ctx, template, rebuild, job.Report)
 		if err != nil {

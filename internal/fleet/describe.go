@@ -42,8 +42,10 @@ func (cfg *Config) statuses(ctx context.Context) statusFunc {
 func (f *Fleet) List(ctx context.Context, actor action.Actor) []action.Computer {
 	status := f.statuses(ctx)
 	all := []action.Computer{}
-	for _, c := range f.reachedBy(actor) {
-		all = append(all, c.view(status))
+	for _, c := range f.All() {
+		if actor.Reaches(c.Name) {
+			all = append(all, c.view(status))
+		}
 	}
 	return all
 }

@@ -61,11 +61,14 @@ type Fleet struct {
 	cancel     context.CancelCauseFunc
 	background sync.WaitGroup
 	halted     atomic.Bool
-	builds     builds
 	// sweepSoon has the kept machines looked at now, and not within a minute.
 	sweepSoon atomic.Bool
 	// spreading is held while bounds pass between computers and volumes. It is taken after a computer's lock.
 	spreading sync.Mutex
+
+	building sync.Mutex
+	// builds holds the latest build of each template's image, by its job's id.
+	builds map[string]*build
 
 	// mu is taken before any computer's.
 	mu        sync.Mutex
@@ -83,7 +86,7 @@ func Open(ctx context.Context, opts Options) (*Fleet, error) {
 		return nil, err
 	}
 
-	f := &Fleet{Options: opts, computers: map[string]*Computer{}, builds: builds{latest: map[string]*build{}}}
+	f := &Fleet{Options: opts, computers: map[string]*Computer{}, builds: map[string]*build{}}
 	f.ctx, f.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
 	f.halted.Store(halted)
 	status := f.statuses(ctx)
@@ -197,18 +200,11 @@ func (f *Fleet) Find(actor action.Actor, name string) (*Computer, error) {
 	if err := f.Jobs.Get(startPrefix + name).Err(); err != nil {
 		missing.Message += "; its launch failed: " + action.AsError(err).Message
 	}
-	var names []string
-	for _, c := range f.reachedBy(actor) {
-		names = append(names, c.Name)
-	}
+	names := slices.DeleteFunc(f.Names(), func(other string) bool { return !actor.Reaches(other) })
 	if len(names) == 0 {
 		return nil, missing.Then("there are none yet: launch it, or leave the name out to use %q", action.DefaultComputer)
 	}
 	return nil, missing.Then("launch it, or use one of: %s", strings.Join(names, ", "))
-}
-
-func (f *Fleet) reachedBy(actor action.Actor) []*Computer {
-	return slices.DeleteFunc(f.All(), func(c *Computer) bool { return !actor.Reaches(c.Name) })
 }
 
 // target finds a call's computer, if that computer's backend takes the call.

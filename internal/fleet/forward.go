@@ -77,8 +77,13 @@ func (c *Computer) call(ctx context.Context, session *link.Session, call action.
 	mark := c.egress.Mark()
 	reply, err := callGuest(ctx, session, call, c.fleet.Limits)
 	if err != nil {
-		c.noteFrame(action.AsError(err).Frame)
-		err = c.explainSuspension(err)
+		failure := action.AsError(err)
+		c.noteFrame(failure.Frame)
+		if why := c.DiskErr(); why != nil { // The call failed because the computer filled the disk.
+			explained := *action.AsError(why)
+			explained.Code = failure.Code
+			err = &explained
+		}
 	}
 	if call.Verb == action.Port { // Nobody reads its answers.
 		return reply, err

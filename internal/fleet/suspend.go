@@ -137,14 +137,3 @@ func (c *Computer) DiskErr() error {
 	}
 	return nil
 }
-
-// explainSuspension gives the cause of a call's error, if that is that the computer filled the disk.
-func (c *Computer) explainSuspension(err error) error {
-	why := c.DiskErr()
-	if why == nil {
-		return err
-	}
-	explained := *action.AsError(why)
-	explained.Code = action.AsError(err).Code
-	return &explained
-}
