@@ -58,6 +58,7 @@ func newRig(t *testing.T) *rig {
 		t.Fatal(err)
 	}
 	r := &rig{t: t, store: s, running: map[string]bool{}, memory: 1 << 40, on: map[string]func(context.Context) error{}}
+	r.setting.Record = func(*action.Entry) {}
 	r.room.FreeMemory = func() (int64, bool) { return r.memory, true }
 	r.restart()
 	t.Cleanup(func() {
@@ -87,7 +88,15 @@ func (r *rig) restart() {
 	installer := bundle.New()
 	err := snapshot.Recover(r.t.Context(), cfg)
 	if err == nil {
-		r.Fleet, err = fleet.Open(r.t.Context(), fleet.Options{Config: cfg, Capacity: r.host, Frames: r, Network: r.setting, Install: installer.Install})
+		r.Fleet, err = fleet.Open(r.t.Context(), fleet.Options{
+			Config:    cfg,
+			Capacity:  r.host,
+			Frames:    r,
+			Network:   r.setting,
+			Install:   installer.Install,
+			Destroyed: func(context.Context, string) {},
+			Guard:     func(string, bool) link.Guard { return link.Guard{} },
+		})
 	}
 	if err != nil {
 		r.t.Fatal(err)

@@ -43,9 +43,9 @@ type Options struct {
 	Network  NetworkOptions
 	// Install returns the job that starts a computer and installs bundles in it.
 	Install func(f *Fleet, c *Computer, bundles string) (*dispatch.Job, error)
-	// Destroyed, if set, hears of a computer's end before its name is free.
+	// Destroyed hears of a computer's end before its name is free.
 	Destroyed func(ctx context.Context, name string)
-	// Guard, if set, says what a computer's guest is to watch for.
+	// Guard says what a computer's guest is to watch for.
 	Guard func(name string, isReal bool) link.Guard
 	// Script, if set, takes a script inside a computer through the gate to that computer's browser.
 	Script func(name string) devtools.Connect

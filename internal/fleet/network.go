@@ -21,7 +21,7 @@ type NetworkOptions struct {
 	// Stated says that the operator chose Policy, which then also replaces the
 	// ceiling that older computers got from it. The default never widens one.
 	Stated bool
-	// Record, if set, takes the journal's entry for a refused connection.
+	// Record takes the journal's entry for a refused connection.
 	Record func(*action.Entry)
 }
 

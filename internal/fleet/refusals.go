@@ -63,9 +63,7 @@ func networkNotes(computer string, hosts []action.Host) (notes []string) {
 }
 
 func (c *Computer) recordRefusal(host action.Host) {
-	if record := c.fleet.Network.Record; record != nil {
-		arguments, _ := json.Marshal(map[string]string{"address": host.Address}) // Strings always encode.
-		record(&action.Entry{Time: host.Last, Actor: "computer", Computer: c.Name, Verb: "connect", Arguments: arguments,
-			Outcome: string(action.Denied), Message: host.Reason})
-	}
+	arguments, _ := json.Marshal(map[string]string{"address": host.Address}) // Strings always encode.
+	c.fleet.Network.Record(&action.Entry{Time: host.Last, Actor: "computer", Computer: c.Name, Verb: "connect", Arguments: arguments,
+		Outcome: string(action.Denied), Message: host.Reason})
 }

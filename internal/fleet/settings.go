@@ -24,9 +24,7 @@ func (c *Computer) settings() *link.Settings {
 		Halted:       f.Halted(),
 		LastRef:      record.Serials.Refs,
 		LastJob:      record.Serials.Jobs,
-	}
-	if f.Guard != nil {
-		s.Guard = f.Guard(c.Name, f.Traits(record.Backend).Real)
+		Guard:        f.Guard(c.Name, f.Traits(record.Backend).Real),
 	}
 	if warden, ok := c.backend().(backend.Warden); ok {
 		s.NoCommands, s.NoFiles = warden.Withholds()

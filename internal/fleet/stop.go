@@ -146,9 +146,7 @@ func (c *Computer) release(ctx context.Context) {
 	if other := f.Get(c.Name); other != nil && other != c {
 		return
 	}
-	if f.Destroyed != nil {
-		f.Destroyed(ctx, c.Name)
-	}
+	f.Destroyed(ctx, c.Name)
 	f.Jobs.Forget(f.Jobs.Get(startPrefix + c.Name))
 	f.Jobs.Forget(f.Jobs.Get(InstallPrefix + c.Name))
 	f.remove(c)
