@@ -61,15 +61,12 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 	if err != nil {
 		return err
 	}
-	unlock, err := b.lockBases(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	if err := b.pin(ctx, spec.Image, ids, ""); err != nil {
-		return err
-	}
-	return m.putDisk(disk{Image: spec.Image, IDs: ids})
+	return b.withBases(ctx, func() error {
+		if err := b.pin(ctx, spec.Image, ids, ""); err != nil {
+			return err
+		}
+		return m.putDisk(disk{Image: spec.Image, IDs: ids})
+	})
 }
 
 // Stop kills the machine's processes. A machine that is stopped or unknown is no error.

@@ -19,12 +19,18 @@ import (
 
 func (b *Backend) base(id string, ids IDs) string { return b.path("bases", id, ids.key()) }
 
-func (b *Backend) lockBases(ctx context.Context) (unlock func(), err error) {
+// withBases runs work with the lock on bases.
+func (b *Backend) withBases(ctx context.Context, work func() error) error {
 	// The trash is made now, so that Destroy works on a full disk.
 	if err := errors.Join(os.MkdirAll(b.path("bases"), 0o700), os.MkdirAll(b.path("trash"), 0o700)); err != nil {
-		return nil, err
+		return err
 	}
-	return filelock.Lock(ctx, b.path("bases.lock"))
+	unlock, err := filelock.Lock(ctx, b.path("bases.lock"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return work()
 }
 
 // Current returns the image that a new machine of the template would get, or "" if it must be built first.
@@ -75,12 +81,7 @@ func (b *Backend) Prepare(ctx context.Context, template string, rebuild bool, pr
 }
 
 func (b *Backend) lockAndPin(ctx context.Context, id string, ids IDs, built string) error {
-	unlock, err := b.lockBases(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return b.pin(ctx, id, ids, built)
+	return b.withBases(ctx, func() error { return b.pin(ctx, id, ids, built) })
 }
 
 func (b *Backend) build(ctx context.Context, template, after string, ids IDs, progress backend.Progress) (string, error) {

@@ -235,12 +235,7 @@ func (b *Backend) DeleteSnapshot(ctx context.Context, id string) error {
 				Then("free some room or delete the computer's next snapshot, and delete this one again")
 		}
 		// With the lock, a count of the bases in use finds either the snapshot or its forks.
-		unlock, err := b.lockBases(ctx)
-		if err != nil {
-			return err
-		}
-		defer unlock()
-		return b.discard(string(s))
+		return b.withBases(ctx, func() error { return b.discard(string(s)) })
 	})
 	if err != nil {
 		return err

@@ -44,23 +44,20 @@ func (b *Backend) discard(dir string) error {
 
 // discardBases takes those that no disk uses. With keepCurrent it spares those that new machines would get.
 func (b *Backend) discardBases(ctx context.Context, keepCurrent bool) error {
-	unlock, err := b.lockBases(ctx)
-	if err != nil {
+	return b.withBases(ctx, func() (err error) {
+		used, known := b.basesInUse()
+		for _, t := range image.AllTemplates(b.opts.Home) {
+			if id, _ := b.Current(t.Name); keepCurrent {
+				used[id] = true
+			}
+		}
+		for _, id := range image.List(b.path("bases")) {
+			if known && !used[string(id)] {
+				err = errors.Join(err, b.discard(b.path("bases", string(id))))
+			}
+		}
 		return err
-	}
-	defer unlock()
-	used, known := b.basesInUse()
-	for _, t := range image.AllTemplates(b.opts.Home) {
-		if id, _ := b.Current(t.Name); keepCurrent {
-			used[id] = true
-		}
-	}
-	for _, id := range image.List(b.path("bases")) {
-		if known && !used[string(id)] {
-			err = errors.Join(err, b.discard(b.path("bases", string(id))))
-		}
-	}
-	return err
+	})
 }
 
 func (b *Backend) emptyTrash(ctx context.Context) error {
