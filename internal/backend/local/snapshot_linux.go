@@ -114,11 +114,8 @@ func (b *Backend) createFromSnapshot(ctx context.Context, m machine, snapshot st
 
 // clone makes a new folder for a copy of a disk, and has fill make its layer. The copy counts once it has its disk file, which comes last.
 func (b *Backend) clone(from, to machine, stagedAs string, fill func() error) error {
-	d, err := from.disk()
+	d, err := b.bootableDisk(from)
 	if err != nil {
-		return err
-	}
-	if err := b.canBoot(d); err != nil {
 		return err
 	}
 	if backend.Exists(to.path(diskFile)) {

@@ -2,6 +2,7 @@ package local
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -25,11 +26,8 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) error {
 }
 
 func (b *Backend) boot(ctx context.Context, m machine, spec backend.Spec) error {
-	d, err := m.disk()
+	d, err := b.bootableDisk(m)
 	if err != nil {
-		return err
-	}
-	if err := b.canBoot(d); err != nil {
 		return err
 	}
 	if err := m.halt(ctx); err != nil {
@@ -70,27 +68,29 @@ func (b *Backend) boot(ctx context.Context, m machine, spec backend.Spec) error 
 	return action.Errorf(action.Failed, "the machine did not start: %s%s", complaint, m.consoleTail()).Then("run `cubicle doctor`")
 }
 
-func (b *Backend) canBoot(d disk) error {
-	if err := needTools("runc"); err != nil {
-		return err
+// bootableDisk reads the record of a disk that this host and this user can boot.
+func (b *Backend) bootableDisk(m machine) (disk, error) {
+	d, err := m.disk()
+	if err := cmp.Or(err, needTools("runc")); err != nil {
+		return d, err
 	}
 	ids, err := HostIDs()
 	if err != nil {
-		return err
+		return d, err
 	}
 	if ids != d.IDs {
-		return action.Errorf(action.NotReady, "this disk belongs to the id range %d:%d, but this user's is %d:%d", d.IDs.UID, d.IDs.GID, ids.UID, ids.GID).
+		return d, action.Errorf(action.NotReady, "this disk belongs to the id range %d:%d, but this user's is %d:%d", d.IDs.UID, d.IDs.GID, ids.UID, ids.GID).
 			Then("run Cubicle as the user who made the computer, with the same first range in /etc/subuid and /etc/subgid")
 	}
 	info, err := os.Stat(b.opts.Agent)
 	if err != nil {
-		return action.Errorf(action.NotReady, "the agent's binary is missing: %v", err).Then("run `cubicle up`")
+		return d, action.Errorf(action.NotReady, "the agent's binary is missing: %v", err).Then("run `cubicle up`")
 	}
 	if info.Mode()&0o005 != 0o005 {
-		return action.Errorf(action.NotReady, "guests cannot run %s, whose mode is %04o", b.opts.Agent, info.Mode().Perm()).
+		return d, action.Errorf(action.NotReady, "guests cannot run %s, whose mode is %04o", b.opts.Agent, info.Mode().Perm()).
 			Then("run `chmod 755` on it")
 	}
-	return nil
+	return d, nil
 }
 
 // launchHolder returns once the holder has booted the machine or given up, with whatever it had to say.

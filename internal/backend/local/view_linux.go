@@ -56,11 +56,8 @@ func (b *Backend) view(ctx context.Context, disk backend.Disk, file string, read
 	if err != nil {
 		return err
 	}
-	d, err := m.disk()
+	d, err := b.bootableDisk(m)
 	if err != nil {
-		return err
-	}
-	if err := b.canBoot(d); err != nil {
 		return err
 	}
 	job, cancel := context.WithCancel(ctx)
