@@ -116,15 +116,13 @@ func (b *Backend) Status(ctx context.Context, id string) (backend.Machine, error
 		found.Running = true
 		found.Unknown = err
 	case run != nil:
-		found = m.running(run)
+		found.Running = true
+		found.Suspended = backend.Exists(m.path(suspendFile))
+		found.Isolation = run.Isolation
 	default:
 		m.tidy(ctx)
 	}
 	return found, ctx.Err()
-}
-
-func (m machine) running(r *run) backend.Machine {
-	return backend.Machine{ID: m.id(), Running: true, Suspended: backend.Exists(m.path(suspendFile)), Isolation: r.Isolation}
 }
 
 // List also deletes, in the background, what an earlier process left in the trash.

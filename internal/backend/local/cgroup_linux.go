@@ -155,7 +155,6 @@ func (c cgroup) resources(spec backend.Spec) *specs.LinuxResources {
 	}
 	var res specs.LinuxResources
 	if slices.Contains(c.controllers, "memory") && spec.MemoryBytes > 0 {
-
 		res.Memory = &specs.LinuxMemory{Limit: &spec.MemoryBytes}
 		if unifiedCgroups() || backend.Exists(cgroupRoot+"/memory/memory.memsw.limit_in_bytes") {
 			// This counts memory and swap together.

@@ -52,17 +52,15 @@ func ociConfig(r holdRequest, group cgroup) (*specs.Spec, error) {
 			ReadonlyPaths: []string{"/proc/bus", "/proc/fs", "/proc/irq", "/proc/sys", "/proc/sysrq-trigger"},
 		},
 	}
-	profile := syscalls.Profile
+	profile, listener := syscalls.Profile, ""
 	if backend.WritesToHost(r.Spec.Mounts) {
-		profile = syscalls.WithoutSetID(specs.ActNotify)
+		profile, listener = syscalls.WithoutSetID(specs.ActNotify), setIDSocket
 	}
 	filter, err := seccomp.LoadProfile(profile, config)
 	if err != nil {
 		return nil, err
 	}
-	if backend.WritesToHost(r.Spec.Mounts) {
-		filter.ListenerPath = setIDSocket
-	}
+	filter.ListenerPath = listener
 	config.Linux.Seccomp = filter
 	return config, nil
 }

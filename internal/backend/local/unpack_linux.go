@@ -155,6 +155,10 @@ func (u *unpacker) entry(h *tar.Header, body io.Reader, pooled string) error {
 	if err != nil || name == "." {
 		return err
 	}
+	poolable := h.Typeflag == tar.TypeReg || h.Typeflag == tar.TypeSymlink
+	if poolable && u.from != nil && unix.Linkat(int(u.from.Fd()), pooled, dir, name, 0) == nil {
+		return nil
+	}
 	moved := false
 	switch h.Typeflag {
 	case tar.TypeDir:
@@ -162,14 +166,8 @@ func (u *unpacker) entry(h *tar.Header, body io.Reader, pooled string) error {
 	case tar.TypeLink:
 		return u.root.Link(h.Linkname, h.Name)
 	case tar.TypeSymlink:
-		if u.reuse(pooled, dir, name) {
-			return nil
-		}
 		err = unix.Symlinkat(h.Linkname, dir, name)
 	case tar.TypeReg:
-		if u.reuse(pooled, dir, name) {
-			return nil
-		}
 		u.wrote = true
 		moved = u.built != nil && unix.Renameat(int(u.built.Fd()), h.Name, dir, name) == nil
 		if !moved {
@@ -188,10 +186,6 @@ func (u *unpacker) entry(h *tar.Header, body io.Reader, pooled string) error {
 		_ = unix.Linkat(dir, name, int(u.into.Fd()), pooled, 0)
 	}
 	return err
-}
-
-func (u *unpacker) reuse(pooled string, dir int, name string) bool {
-	return u.from != nil && unix.Linkat(int(u.from.Fd()), pooled, dir, name, 0) == nil
 }
 
 func writeAt(dir int, name string, body io.Reader) error {
