@@ -33,14 +33,14 @@ func addToInitrd(archive *bytes.Buffer, name string, mode int, body []byte) {
 }
 
 // writeInitrd adds the agent to an image's modules, as the first process. So every boot has the latest.
-func writeInitrd(ctx context.Context, to string, image disk, agent string) error {
-	start, err := os.ReadFile(image.path(modulesFile))
+func (b *Backend) writeInitrd(ctx context.Context, to, image, agent string) error {
+	start, err := os.ReadFile(b.path("images", image, modulesFile))
 	binary, agentErr := os.ReadFile(agent)
 	if err := errors.Join(err, agentErr); err != nil {
 		return err
 	}
 	archive := bytes.NewBuffer(start)
-	if err := addLibraries(ctx, archive, image, binary); err != nil {
+	if err := b.addLibraries(ctx, archive, image, binary); err != nil {
 		return action.Errorf(action.NotReady, "this cubicle needs a C library, which the image does not give it: %v", err).
 			Then("run `cubicle up`, which builds a static one")
 	}
@@ -50,32 +50,28 @@ func writeInitrd(ctx context.Context, to string, image disk, agent string) error
 }
 
 // addLibraries gives a binary from a plain `go build` the image's C library, which it also uses as the agent.
-func addLibraries(ctx context.Context, archive *bytes.Buffer, image disk, binary []byte) error {
+func (b *Backend) addLibraries(ctx context.Context, archive *bytes.Buffer, image string, binary []byte) error {
 	program, err := elf.NewFile(bytes.NewReader(binary))
 	if err != nil || program.Section(".interp") == nil {
 		return err
 	}
 	loader, loaderErr := io.ReadAll(program.Section(".interp").Open())
 	names, namesErr := program.ImportedLibraries()
-	blocks, err := os.Open(image.path(imageFile))
-	if err := errors.Join(loaderErr, namesErr, err); err != nil {
+	if err := errors.Join(loaderErr, namesErr); err != nil {
 		return err
 	}
-	defer blocks.Close()
-	files, err := diskfs.Open(blocks)
-	if err != nil {
-		return err
-	}
-	for _, name := range append(names, string(bytes.Trim(loader, "/\x00"))) {
-		code, err := files.ReadFile(ctx, thisArch.libraries+path.Base(name), 16<<20)
-		if err != nil {
-			return err
+	return b.readDisk(image, "", func(files *diskfs.FS) error {
+		for _, name := range append(names, string(bytes.Trim(loader, "/\x00"))) {
+			code, err := files.ReadFile(ctx, thisArch.libraries+path.Base(name), 16<<20)
+			if err != nil {
+				return err
+			}
+			if path.Dir(name) == "." {
+				name = "lib/" + name
+			}
+			addToInitrd(archive, path.Dir(name), folderMode, nil)
+			addToInitrd(archive, name, programMode, code)
 		}
-		if path.Dir(name) == "." {
-			name = "lib/" + name
-		}
-		addToInitrd(archive, path.Dir(name), folderMode, nil)
-		addToInitrd(archive, name, programMode, code)
-	}
-	return nil
+		return nil
+	})
 }

@@ -107,7 +107,7 @@ func (b *Backend) boot(ctx context.Context, m *machine, host Host, image string,
 		return false, err
 	}
 	defer os.Remove(m.path(initrdFile))
-	if err := writeInitrd(ctx, m.path(initrdFile), disk(b.path("images", image)), agent); err != nil {
+	if err := b.writeInitrd(ctx, m.path(initrdFile), image, agent); err != nil {
 		return false, err
 	}
 	failed := func(why any) error {

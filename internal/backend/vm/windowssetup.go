@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -38,11 +39,8 @@ func (m *machine) attendSetup(ctx context.Context, agentPath string, limit time.
 		defer cancel()
 	}
 	watching, stop := context.WithCancelCause(ctx)
-	watched := make(chan struct{})
-	go func() {
-		defer close(watched)
-		stop(m.watchSetup(watching, picture, progress))
-	}()
+	var watcher sync.WaitGroup
+	watcher.Go(func() { stop(m.watchSetup(watching, picture, progress)) })
 	for err = m.handshake(watching, agent); err != nil && watching.Err() == nil && m.pid() != 0; err = m.handshake(watching, agent) {
 		time.Sleep(time.Second) // The desktop may not be there yet.
 	}
@@ -50,7 +48,7 @@ func (m *machine) attendSetup(ctx context.Context, agentPath string, limit time.
 		err = context.Cause(watching)
 	}
 	stop(nil)
-	<-watched
+	watcher.Wait()
 	if err != nil {
 		return err
 	}

@@ -58,24 +58,23 @@ func openUDF(iso io.ReaderAt) (*udf, error) {
 	if err != nil {
 		return nil, errors.New("it has no UDF file system, as every Windows ISO has, so it holds something else")
 	}
-	var start, length, fileSet int64
+	var length, fileSet int64
 	for i := range min(u32(anchor[16:])/sector, 64) {
 		switch d, err := readAt(iso, (u32(anchor[20:])+i)*sector, sector); {
 		case err != nil:
 			return nil, err
 		case u16(d) == tagPartition:
-			start, length = u32(d[188:]), u32(d[192:])
+			u.start, length = u32(d[188:]), u32(d[192:])
 		case u16(d) == tagVolume:
 			fileSet = u32(d[252:])
 		}
 	}
-	u.start = start
 	set, err := u.descriptor(fileSet, tagFileSet)
 	if err != nil {
 		return nil, err
 	}
 	u.root = u32(set[404:])
-	_, err = readAt(iso, (start+length-1)*sector, 1)
+	_, err = readAt(iso, (u.start+length-1)*sector, 1)
 	return u, err
 }
 
