@@ -39,8 +39,8 @@ type Backend struct {
 	// proven is the app that was last found in order, at provenAt. settingUp guards both.
 	proven   string
 	provenAt time.Time
-	// locks holds a *machineLock for each machine that this process has used.
-	locks sync.Map
+	// locks are held to change a machine or its record.
+	locks backend.Locks
 }
 
 var (
@@ -78,9 +78,7 @@ func (b *Backend) GuestAgent(context.Context) (string, error) {
 
 // Close stops the Machines that run only to have their files read.
 func (b *Backend) Close() error {
-	for id, t := range b.locks.Range {
-		b.stopIfIdle(id.(string), t.(*machineLock))
-	}
+	b.locks.Close()
 	return nil
 }
 

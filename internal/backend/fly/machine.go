@@ -40,9 +40,8 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 
 // Stop keeps the whole root, which Fly charges a little for.
 func (b *Backend) Stop(ctx context.Context, id string) error {
-	t := b.lockOf(id)
-	t.Lock()
-	defer t.Unlock()
+	lock := b.locks.Lock(id)
+	defer lock.Unlock()
 	r, damage := b.machines().Get(id)
 	err := damage
 	if damage != nil {
@@ -55,7 +54,7 @@ func (b *Backend) Stop(ctx context.Context, id string) error {
 		return backend.UnlessMissing(err)
 	}
 	r.Boot = nil
-	t.filesOnly = false
+	lock.WhenIdle = nil
 	return b.keep(r)
 }
 
@@ -64,9 +63,8 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 	if !backend.IsID(id) {
 		return nil
 	}
-	t := b.lockOf(id)
-	t.Lock()
-	defer t.Unlock()
+	lock := b.locks.Lock(id)
+	defer lock.Unlock()
 	r, err := b.machines().Get(id)
 	if err == nil {
 		err = b.locate(ctx, r)
@@ -79,7 +77,7 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 	if backend.UnlessMissing(err) != nil {
 		return err
 	}
-	t.filesOnly = false
+	lock.WhenIdle = nil
 	return cmp.Or(b.machines().Delete(id), b.Forget(id))
 }
 

@@ -45,23 +45,27 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) error {
 	if err := b.ApplyRestore(ctx, spec.ID); err != nil {
 		return err
 	}
-	return b.change(spec.ID, func(r *record, t *machineLock) error {
-		if r.Boot != nil {
-			m, err := b.get(ctx, r)
-			if err != nil || m.State == "started" {
-				return err
-			}
+	lock := b.locks.Lock(spec.ID)
+	defer lock.Unlock()
+	r, err := b.machines().Get(spec.ID)
+	if err != nil {
+		return err
+	}
+	if r.Boot != nil {
+		m, err := b.get(ctx, r)
+		if err != nil || m.State == "started" {
+			return err
 		}
-		t.filesOnly = false
-		err := b.boot(ctx, r, spec)
-		if err == nil {
-			return nil
-		}
+	}
+
+	lock.WhenIdle = nil
+	err = b.boot(ctx, r, spec)
+	if err != nil {
 		if err := b.powerOff(context.WithoutCancel(ctx), r); err != nil {
 			slog.Warn("a Fly Machine that did not boot was not stopped", "machine", r.Machine, "error", err)
 		}
-		return err
-	})
+	}
+	return err
 }
 
 func (b *Backend) boot(ctx context.Context, r *record, spec backend.Spec) error {

@@ -65,7 +65,7 @@ func (b *Backend) rehearse(ctx context.Context, c *cluster, spec backend.Spec) e
 	if err := b.refusal(); err != nil {
 		return err
 	}
-	m := &machine{id: "doctor"}
+	m := machine{id: "doctor"}
 	if err := c.do(ctx, c.request(http.MethodPost, "persistentvolumeclaims").Param("dryRun", "All"), b.claimManifest(m), nil); err != nil {
 		return err
 	}

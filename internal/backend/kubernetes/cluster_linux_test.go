@@ -240,7 +240,7 @@ func manifests(t *testing.T, r rig) {
 		}},
 	} {
 		// The server only judges these. It stores and starts none.
-		manifest := r.open(t, nil).computerManifest(&machine{id: "dry"}, backend.Spec{Image: "none"})
+		manifest := r.open(t, nil).computerManifest(machine{id: "dry"}, backend.Spec{Image: "none"})
 		c.change(manifest)
 		wantError(t, cluster.do(t.Context(), cluster.request("POST", "pods").Param("dryRun", "All"), manifest, nil), c.says)
 	}

@@ -72,7 +72,7 @@ func (b *Backend) Dial(ctx context.Context, id string) (conn net.Conn, _ error) 
 }
 
 // relay returns once the agent has connected to a new relay. ctx bounds only that.
-func (c *cluster) relay(ctx context.Context, m *machine) (net.Conn, error) {
+func (c *cluster) relay(ctx context.Context, m machine) (net.Conn, error) {
 	ours, theirs := net.Pipe()
 	stream, hangUp := context.WithCancel(context.WithoutCancel(ctx))
 	ended := make(chan error, 1)
@@ -103,7 +103,7 @@ func (r relayed) Close() error {
 }
 
 // exec runs a program as root in the machine's Pod. Once ctx has ended, it may return while a write to out is under way.
-func (c *cluster) exec(ctx context.Context, m *machine, argv []string, in io.Reader, out io.Writer) error {
+func (c *cluster) exec(ctx context.Context, m machine, argv []string, in io.Reader, out io.Writer) error {
 	r := c.request(http.MethodPost, m.pod()+"/exec").Param("container", guestContainer).
 		Param("stdin", strconv.FormatBool(in != nil)).Param("stdout", "true").Param("stderr", "true")
 	for _, word := range argv {

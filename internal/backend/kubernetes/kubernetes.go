@@ -27,8 +27,8 @@ type Backend struct {
 	cluster atomic.Pointer[cluster]
 	outage  backend.Outage
 	records backend.Records[record]
-	// machines holds a *machine for each id that this process has used.
-	machines sync.Map
+	// placing is held to make a machine's Pod.
+	placing backend.Locks
 	// images holds the latest lookup for each template.
 	images sync.Map
 }
@@ -62,9 +62,7 @@ func (b *Backend) GuestAgent(context.Context) (string, error) {
 
 // Close deletes the helper Pods that still wait for work.
 func (b *Backend) Close() error {
-	for _, m := range b.machines.Range {
-		b.deleteHelper(m.(*machine))
-	}
+	b.placing.Close()
 	return nil
 }
 

@@ -34,7 +34,7 @@ func (b *Backend) Create(ctx context.Context, spec backend.Spec) error {
 	if err != nil {
 		return err
 	}
-	m := &machine{id: spec.ID}
+	m := machine{id: spec.ID}
 	_, err = b.records.Get(spec.ID)
 	if action.Is(err, action.NotFound) {
 		err = nil
@@ -83,7 +83,7 @@ func (b *Backend) Destroy(ctx context.Context, id string) error {
 			return err
 		}
 	}
-	b.machines.Delete(id)
+	b.placing.Delete(id)
 	return cmp.Or(b.Forget(id), b.records.Delete(id))
 }
 

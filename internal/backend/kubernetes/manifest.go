@@ -63,7 +63,7 @@ func optional(text string) *string {
 	return &text
 }
 
-func (b *Backend) claimManifest(m *machine) *corev1.PersistentVolumeClaim {
+func (b *Backend) claimManifest(m machine) *corev1.PersistentVolumeClaim {
 	return &corev1.PersistentVolumeClaim{
 		ObjectMeta: metav1.ObjectMeta{Name: m.name(), Labels: map[string]string{managedLabel: "cubicle"}},
 		Spec: corev1.PersistentVolumeClaimSpec{
@@ -74,14 +74,14 @@ func (b *Backend) claimManifest(m *machine) *corev1.PersistentVolumeClaim {
 	}
 }
 
-func (b *Backend) computerManifest(m *machine, spec backend.Spec) *corev1.Pod {
+func (b *Backend) computerManifest(m machine, spec backend.Spec) *corev1.Pod {
 	command := slices.Clone(link.Init)
 	last := &command[len(command)-1]
 	*last = fmt.Sprintf(bootScript, path.Dir(link.SocketPath), backend.HostsFile(backend.HostName(spec.Name)), spec.MachineID()) + *last
 	return b.podManifest(m, spec, computerRole, command)
 }
 
-func (b *Backend) podManifest(m *machine, spec backend.Spec, role string, command []string) *corev1.Pod {
+func (b *Backend) podManifest(m machine, spec backend.Spec, role string, command []string) *corev1.Pod {
 	seccomp := &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault}
 	if b.opts.Seccomp != "" {
 		seccomp = &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeLocalhost, LocalhostProfile: &b.opts.Seccomp}

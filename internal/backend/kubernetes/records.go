@@ -2,7 +2,6 @@ package kubernetes
 
 import (
 	"path/filepath"
-	"sync"
 
 	"github.com/cubicle-computer/cubicle/internal/backend"
 )
@@ -19,40 +18,34 @@ type record struct {
 	Isolation []string `json:"isolation,omitempty"`
 }
 
-// machine is this process's dealings with one.
-type machine struct {
-	id string
-	// placing is held to make the machine's Pod, and guards helper.
-	placing sync.Mutex
-	helper  helperPod
-}
+// machine names what one has in the cluster.
+type machine struct{ id string }
 
 // name is that of the machine's Pod and of its claim. Ids are random, so homes can share a namespace.
-func (m *machine) name() string  { return namePrefix + m.id }
-func (m *machine) pod() string   { return "pods/" + m.name() }
-func (m *machine) claim() string { return "persistentvolumeclaims/" + m.name() }
+func (m machine) name() string  { return namePrefix + m.id }
+func (m machine) pod() string   { return "pods/" + m.name() }
+func (m machine) claim() string { return "persistentvolumeclaims/" + m.name() }
 
 func (b *Backend) path(elem ...string) string {
 	return filepath.Join(append([]string{b.opts.Home, "kubernetes"}, elem...)...)
 }
 
 // machine does not read the record, so that one whose record is damaged can be stopped and destroyed.
-func (b *Backend) machine(id string) (*machine, error) {
+func (b *Backend) machine(id string) (machine, error) {
 	if !backend.IsID(id) || !backend.Exists(b.records.Path(id)) {
-		return nil, backend.NoDisk(id)
+		return machine{}, backend.NoDisk(id)
 	}
-	m, _ := b.machines.LoadOrStore(id, &machine{id: id})
-	return m.(*machine), nil
+	return machine{id}, nil
 }
 
 // Damaged implements [backend.RecordKeeper].
 func (b *Backend) Damaged() []error { return b.records.Damaged() }
 
 // reach returns a machine and its cluster.
-func (b *Backend) reach(id string) (*machine, *cluster, error) {
+func (b *Backend) reach(id string) (machine, *cluster, error) {
 	m, err := b.machine(id)
 	if err != nil {
-		return nil, nil, err
+		return m, nil, err
 	}
 	c, err := b.connect()
 	return m, c, err

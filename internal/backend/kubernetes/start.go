@@ -21,8 +21,8 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) error {
 	if err := b.ApplyRestore(ctx, spec.ID); err != nil {
 		return err
 	}
-	m.placing.Lock()
-	defer m.placing.Unlock()
+	lock := b.placing.Lock(spec.ID)
+	defer lock.Unlock()
 	p, err := c.pod(ctx, m)
 	if err == nil && (p.role() != computerRole || !p.runs()) {
 		p, err = b.place(ctx, c, m, b.computerManifest(m, spec))
@@ -35,8 +35,8 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) error {
 }
 
 // place replaces whatever Pod the machine has. A computer and its helper Pod have one
-// name, so the cluster never lets both at the volume. The caller holds m.placing.
-func (b *Backend) place(ctx context.Context, c *cluster, m *machine, manifest *corev1.Pod) (p pod, err error) {
+// name, so the cluster never lets both at the volume. The caller holds the machine's lock.
+func (b *Backend) place(ctx context.Context, c *cluster, m machine, manifest *corev1.Pod) (p pod, err error) {
 	if err := c.denyAll(ctx); err != nil {
 		return p, err
 	}

@@ -40,7 +40,7 @@ func stateOf(all []corev1.ContainerStatus, name string) corev1.ContainerState {
 	return corev1.ContainerState{}
 }
 
-func (c *cluster) pod(ctx context.Context, m *machine) (p pod, _ error) {
+func (c *cluster) pod(ctx context.Context, m machine) (p pod, _ error) {
 	err := c.get(ctx, m.pod(), &p)
 	return p, backend.UnlessMissing(err)
 }
@@ -88,7 +88,7 @@ func (p *pod) lacksImage() bool {
 var hopeless = []string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "CreateContainerConfigError", "CreateContainerError", "RunContainerError"}
 
 // await waits for a new Pod to run. It bears for a while with what may pass, such as a lack of room.
-func (c *cluster) await(ctx context.Context, m *machine, patience time.Duration) (p pod, _ error) {
+func (c *cluster) await(ctx context.Context, m machine, patience time.Duration) (p pod, _ error) {
 	began := time.Now()
 	judged := began
 	err := poll.Until(ctx, pollInterval, func() (_ bool, err error) {
@@ -118,7 +118,7 @@ func (c *cluster) await(ctx context.Context, m *machine, patience time.Duration)
 }
 
 // complaint returns what the cluster holds against a Pod that waits, and whether it is getting on all the same.
-func (c *cluster) complaint(ctx context.Context, m *machine, p *pod) (_ string, working bool) {
+func (c *cluster) complaint(ctx context.Context, m machine, p *pod) (_ string, working bool) {
 	unplaced := p.Spec.NodeName == ""
 	var said []string
 	for _, condition := range p.Status.Conditions {
