@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"math"
+	"os"
 	"regexp"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -74,7 +75,7 @@ func fromConfig(cfg *config.Config, agent string) *Backend {
 	if cfg.Stated("memory") && !cfg.Stated("fly_memory") {
 		own.MemoryBytes = cfg.MemoryBytes
 	}
-	return New(Options{Config: own, HostOptions: driver.HostOptions(cfg, agent)})
+	return New(Options{Config: own, HostOptions: driver.HostOptions(cfg, agent), Env: os.Environ()})
 }
 
 // check examines flyctl, the login and the app. It installs and makes nothing.

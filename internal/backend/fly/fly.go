@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -22,7 +21,7 @@ const Arch = "amd64"
 type Options struct {
 	Config
 	backend.HostOptions
-	// Env is flyctl's environment, in which its own variables are looked up too. Nil means this process's.
+	// Env is flyctl's environment, in which its own variables are looked up too.
 	Env []string
 }
 
@@ -52,9 +51,6 @@ var (
 
 // New returns a backend without looking for flyctl.
 func New(opts Options) *Backend {
-	if opts.Env == nil {
-		opts.Env = os.Environ()
-	}
 	b := &Backend{opts: opts}
 	// A root has 8 GB by default, and a tar is larger than its files.
 	b.Store = &folders.Store{Dir: b.path("folders"), Run: b.run, MaxBytes: 2 * int64(max(opts.RootGB, 8)) << 30, Reserve: opts.DiskReserve}

@@ -2,7 +2,6 @@ package host
 
 import (
 	"context"
-	"os"
 	"runtime"
 
 	"github.com/cubicle-computer/cubicle/action"
@@ -60,7 +59,7 @@ func keepDisplay(cfg *config.Config, getenv func(string) string) {
 }
 
 func open(cfg *config.Config, agent string) *Backend {
-	return New(Options{Config: *config.SectionOf[*Config](cfg), Home: cfg.Home, Agent: agent, Env: os.Environ()})
+	return &Backend{opts: *config.SectionOf[*Config](cfg), home: cfg.Home, agent: agent, listeners: map[machine]*listener{}}
 }
 
 func check(ctx context.Context, env doctor.Env) []doctor.Finding {

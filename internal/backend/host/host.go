@@ -20,27 +20,17 @@ import (
 
 const template = "desktop"
 
-// Options are the backend's settings.
-type Options struct {
-	Config
-	// Agent is the binary that the seat runs.
-	Home, Agent string
-	// Env is the environment of the operator's session.
-	Env []string
-}
-
 // Backend implements [backend.Backend] and [backend.Warden].
 type Backend struct {
-	opts Options
+	opts Config
+	// agent is the binary that the seat runs.
+	home, agent string
 	// creating is held to count the machines and add one.
 	creating sync.Mutex
 
 	mu        sync.Mutex
 	listeners map[machine]*listener
 }
-
-// New touches nothing.
-func New(opts Options) *Backend { return &Backend{opts: opts, listeners: map[machine]*listener{}} }
 
 // machine is the folder of one computer.
 type machine string
@@ -63,7 +53,7 @@ func (b *Backend) records() backend.Records[record] {
 // Damaged implements [backend.RecordKeeper].
 func (b *Backend) Damaged() []error { return b.records().Damaged() }
 
-func (b *Backend) folder() string { return filepath.Join(b.opts.Home, "host") }
+func (b *Backend) folder() string { return filepath.Join(b.home, "host") }
 
 func (b *Backend) machine(id string) (machine, error) {
 	if err := backend.CheckIDs(id); err != nil {

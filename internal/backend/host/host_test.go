@@ -16,7 +16,7 @@ import (
 func opens(t *testing.T, verb *action.Verb, r action.Request) string {
 	t.Helper()
 	passes := func(h Config) bool {
-		return New(Options{Config: h}).Permit(&action.Call{Verb: verb, Request: r}) == nil
+		return (&Backend{opts: h}).Permit(&action.Call{Verb: verb, Request: r}) == nil
 	}
 	switch byFiles, byExec := passes(Config{Files: true}), passes(Config{Exec: true}); {
 	case passes(Config{}):

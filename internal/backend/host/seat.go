@@ -26,12 +26,12 @@ const (
 
 // command prepares `cubicle guest seat ARGS` on the operator's desktop.
 func (b *Backend) command(ctx context.Context, args ...string) (*exec.Cmd, error) {
-	env, err := sessionEnv(b.opts)
+	env, err := sessionEnv(b.opts.Display)
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.CommandContext(ctx, b.opts.Agent, append([]string{"guest", "seat"}, args...)...)
-	cmd.Env, cmd.Dir, cmd.SysProcAttr = env, b.opts.Home, backend.Detached()
+	cmd := exec.CommandContext(ctx, b.agent, append([]string{"guest", "seat"}, args...)...)
+	cmd.Env, cmd.Dir, cmd.SysProcAttr = env, b.home, backend.Detached()
 	return cmd, nil
 }
 

@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -10,16 +11,16 @@ import (
 )
 
 // sessionEnv returns the environment of the seat, and so of all that it starts.
-func sessionEnv(opts Options) ([]string, error) {
+func sessionEnv(display string) ([]string, error) {
 	// A program on the desktop is not to inherit this daemon's settings, such as a bypass.
-	env := slices.DeleteFunc(slices.Clone(opts.Env), func(pair string) bool {
+	env := slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		return strings.HasPrefix(pair, "CUBICLE_") || strings.HasPrefix(pair, "WINDOWS_COMPUTER_USE_MCP_")
 	})
 	switch runtime.GOOS {
 	case "windows":
 		return env, nil
 	case "linux":
-		return x11Env(env, opts.Display)
+		return x11Env(env, display)
 	}
 	return nil, action.Errorf(action.Unsupported, "the host backend drives X11 on Linux, and Windows; this is %s", runtime.GOOS).Then("use another backend")
 }

@@ -25,7 +25,7 @@ func folder(t *testing.T, elem ...string) string {
 
 // configured returns the XML, with RUN for the run's folder.
 func configured(t *testing.T, settings Config, memory int64, mounts ...backend.Mount) (string, error) {
-	b := &Backend{opts: Options{Config: settings, Home: t.TempDir()}}
+	b := &Backend{opts: settings, home: t.TempDir()}
 	run := filepath.Dir(folder(t, b.path("runs", "one", "agent")))
 	folder(t, run, "mailbox")
 	text, err := b.configure(backend.Spec{MemoryBytes: memory, Mounts: mounts}, run, nil)
@@ -112,7 +112,7 @@ func TestTheDevStackMapsOnlyTools(t *testing.T) {
 	t.Setenv("PATH", strings.Join(path, string(os.PathListSeparator)))
 	t.Setenv("HOME", filepath.Join(top, "me"))
 	stackOf := func(settings Config) (stack, error) {
-		b := &Backend{opts: Options{Config: settings, Home: folder(t, top, "data", "cubicle")}}
+		b := &Backend{opts: settings, home: folder(t, top, "data", "cubicle")}
 		return b.stack()
 	}
 	s, err := stackOf(Config{DevStack: []string{"git", "node"}})
@@ -147,7 +147,7 @@ func TestAScriptIsTheSameHoweverItWasSaved(t *testing.T) {
 }
 
 func TestAVolumeIsMeasuredUntilItIsDeleted(t *testing.T) {
-	b := &Backend{opts: Options{Home: t.TempDir()}}
+	b := &Backend{home: t.TempDir()}
 	mapped, err := b.mount(backend.Mount{Volume: "notes", Target: "/mnt/notes"}, nil)
 	if err != nil {
 		t.Fatal(err)

@@ -45,7 +45,7 @@ func (c *Config) Settings() []config.Setting {
 }
 
 func open(cfg *config.Config, agent string) *Backend {
-	return &Backend{opts: Options{Config: *config.SectionOf[*Config](cfg), Home: cfg.Home, Agent: agent}}
+	return &Backend{opts: *config.SectionOf[*Config](cfg), home: cfg.Home, agent: agent}
 }
 
 // check starts no Sandbox.

@@ -105,7 +105,7 @@ func (b *Backend) shareable(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	home, homeErr := filepath.EvalSymlinks(b.opts.Home)
+	home, homeErr := filepath.EvalSymlinks(b.home)
 	user, userErr := os.UserHomeDir()
 	if homeErr == nil && (within(home, dir) || within(dir, home)) || userErr == nil && within(user, dir) {
 		return "", action.Errorf(action.Denied, "the dev stack would map %s, which holds your own files or Cubicle's", action.Quote(dir)).

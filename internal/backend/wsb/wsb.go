@@ -18,16 +18,11 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/sys/ctxlock"
 )
 
-// Options configure a [Backend].
-type Options struct {
-	Config
-	// Home is the operator's private folder, and Agent a stable path of the cubicle binary.
-	Home, Agent string
-}
-
 // Backend implements [backend.Backend]. A machine is only a name until it starts, and one runs at a time.
 type Backend struct {
-	opts Options
+	opts Config
+	// home is the operator's private folder, and agent a stable path of the cubicle binary.
+	home, agent string
 	// changing is held to start or stop the Sandbox.
 	changing ctxlock.Mutex
 
@@ -45,7 +40,7 @@ var (
 const image = "windows-sandbox"
 
 func (b *Backend) path(elem ...string) string {
-	return filepath.Join(append([]string{b.opts.Home, "wsb"}, elem...)...)
+	return filepath.Join(append([]string{b.home, "wsb"}, elem...)...)
 }
 
 // Traits implements what [backend.TraitsOf] asks for.
@@ -55,7 +50,7 @@ func (b *Backend) Traits() backend.Traits {
 
 // WindowsAgent implements [backend.WindowsMaker].
 func (b *Backend) WindowsAgent(string) (string, error) {
-	return backend.AgentFor(b.opts.Agent, "windows", runtime.GOARCH)
+	return backend.AgentFor(b.agent, "windows", runtime.GOARCH)
 }
 
 // Prepare builds nothing. The template desktop, which is the default, means Windows here too.
