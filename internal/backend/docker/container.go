@@ -128,9 +128,6 @@ func (i info) containerdStore() bool {
 	return slices.Contains(i.DriverStatus, [2]string{"driver-type", "io.containerd.snapshotter.v1"})
 }
 
-// ownIDs reports whether the guest's user ids are not the host's.
-func (i info) ownIDs() bool { return i.has("userns") || i.has("rootless") }
-
 // limits adds to a request those limits that the engine can enforce.
 func limits(spec backend.Spec, to object, can info) object {
 	if can.MemoryLimit && spec.MemoryBytes > 0 {
@@ -184,7 +181,7 @@ func isolation(c container, can info) (words []string) {
 	memory, cpu, processes := h.Memory > 0, h.CPUQuota > 0, h.PidsLimit > 0
 	all := memory && cpu && processes
 	add(true, "container")
-	add(can.ownIDs(), "user namespace")
+	add(can.has("userns") || can.has("rootless"), "user namespace")
 	add(h.NetworkMode == "none", "network namespace")
 	add(can.has("seccomp"), "seccomp")
 	add(c.AppArmorProfile != "" && c.AppArmorProfile != "unconfined", "AppArmor")

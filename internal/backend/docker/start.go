@@ -21,10 +21,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) error {
 	if err != nil || c.State.Running || c.State.Paused {
 		return err
 	}
-	return b.boot(ctx, s, m, spec)
-}
 
-func (b *Backend) boot(ctx context.Context, s session, m machine, spec backend.Spec) (err error) {
 	if m.HostName != backend.HostName(spec.Name) || m.Mounts != digest(spec.Mounts) || m.Filter != filter {
 		if m, err = b.reshape(ctx, s, m, spec); err != nil {
 			return err
@@ -48,7 +45,7 @@ func (b *Backend) boot(ctx context.Context, s session, m machine, spec backend.S
 	if err != nil {
 		return err
 	}
-	c, err := s.inspect(ctx, m)
+	c, err = s.inspect(ctx, m)
 	if err != nil {
 		return err
 	}

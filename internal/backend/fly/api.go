@@ -39,18 +39,14 @@ var limiter = pace{due: map[string]time.Time{}}
 
 var readsMachine = regexp.MustCompile(`^GET /apps/[^/]+/machines/[^/]+$`)
 
-func rateOf(route string) (gap, burst time.Duration) {
-	if readsMachine.MatchString(route) {
-		return 200 * time.Millisecond, 9 * 200 * time.Millisecond
-	}
-	return time.Second, 2 * time.Second
-}
-
 // book takes the next turn that is at least hold away, and returns the wait for it.
 func (p *pace) book(api, route string, hold time.Duration) time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	gap, burst := rateOf(route)
+	gap, burst := time.Second, 2*time.Second
+	if readsMachine.MatchString(route) {
+		gap, burst = 200*time.Millisecond, 9*200*time.Millisecond
+	}
 	if hold > 0 {
 		hold += burst
 	}

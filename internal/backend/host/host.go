@@ -120,7 +120,13 @@ func (b *Backend) Status(_ context.Context, id string) (backend.Machine, error) 
 	if err != nil || !backend.Exists(b.records().Path(id)) {
 		return backend.Machine{ID: id}, backend.NoDisk(id)
 	}
-	return b.describe(m), nil
+
+	status := lease.Read(m.state())
+	notice := []string{"Isolation: none. This is the operator's own desktop, with their accounts, files and network.", b.opts.powers() + "."}
+	for _, lack := range status.Lacks {
+		notice = append(notice, "No "+lack.Name+": "+lack.Detail+".")
+	}
+	return backend.Machine{ID: id, Running: m.runs(), Isolation: []string{"none"}, Screen: status.Screen, Notice: strings.Join(notice, "\n")}, nil
 }
 
 // List implements [backend.Backend].
@@ -130,15 +136,6 @@ func (b *Backend) List(ctx context.Context) ([]backend.Machine, error) {
 		return nil, err
 	}
 	return backend.Describe(ctx, ids, b.Status)
-}
-
-func (b *Backend) describe(m machine) backend.Machine {
-	status := lease.Read(m.state())
-	notice := []string{"Isolation: none. This is the operator's own desktop, with their accounts, files and network.", b.opts.powers() + "."}
-	for _, lack := range status.Lacks {
-		notice = append(notice, "No "+lack.Name+": "+lack.Detail+".")
-	}
-	return backend.Machine{ID: filepath.Base(string(m)), Running: m.runs(), Isolation: []string{"none"}, Screen: status.Screen, Notice: strings.Join(notice, "\n")}
 }
 
 // Close stops listening. The seat waits for the next daemon.

@@ -75,10 +75,7 @@ func (b *Backend) Start(ctx context.Context, spec backend.Spec) error {
 	if err != nil || m.runs() {
 		return err
 	}
-	return b.spawn(ctx, m)
-}
 
-func (b *Backend) spawn(ctx context.Context, m machine) error {
 	cmd, err := b.command(context.WithoutCancel(ctx), "--state", m.state(), "--dial", m.socket())
 	if err != nil {
 		return err
