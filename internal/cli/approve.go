@@ -14,7 +14,7 @@ import (
 func (a *app) approveCommand() *cobra.Command {
 	r := &action.ApproveRequest{}
 	command := func(use, short, what string) *cobra.Command {
-		return &cobra.Command{Use: use + " [NAME]", Short: short, Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeComputers,
+		return &cobra.Command{Use: use + " [NAME]", Short: short, ValidArgsFunction: a.completeComputers,
 			RunE: a.runs(func(ctx context.Context, _ []string) error {
 				r.Action = what
 				return a.approve(ctx, r)
@@ -94,9 +94,9 @@ func (a *app) answerAtTerminal(ctx context.Context, q action.Question, minutes f
 
 func (a *app) stopAllCommand() *cobra.Command {
 	const short = "Throw the stop switch: pause jobs, and refuse input, changes and launches"
-	return &cobra.Command{Use: "stop-all", Short: short, Args: cobra.NoArgs, RunE: a.sends(&action.StopAllRequest{})}
+	return &cobra.Command{Use: "stop-all", Short: short, RunE: a.sends(&action.StopAllRequest{})}
 }
 
 func (a *app) resumeAllCommand() *cobra.Command {
-	return &cobra.Command{Use: "resume-all", Short: "Clear the stop switch", Args: cobra.NoArgs, RunE: a.sends(&action.ResumeAllRequest{})}
+	return &cobra.Command{Use: "resume-all", Short: "Clear the stop switch", RunE: a.sends(&action.ResumeAllRequest{})}
 }

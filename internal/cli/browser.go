@@ -18,11 +18,8 @@ import (
 )
 
 func (a *app) cdpCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "cdp [NAME]", Short: "Print an expiring address at which Playwright or Puppeteer attaches to the browser",
-		Example: `  CDP_URL=$(cubicle cdp work --ttl 10m) node script.js`,
-		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: a.completeComputers,
-	}
+	cmd := a.computerCommand("cdp [NAME]", "Print an expiring address at which Playwright or Puppeteer attaches to the browser")
+	cmd.Example = `  CDP_URL=$(cubicle cdp work --ttl 10m) node script.js`
 	ttl := cmd.Flags().Duration("ttl", action.DefaultLinkLife, "how long the address lasts, up to 24h")
 	cmd.RunE = a.runs(func(ctx context.Context, args []string) error {
 		request := &action.CDPRequest{TTL: action.Seconds(ttl.Seconds()), On: action.On{Computer: strings.Join(args, "")}}
@@ -39,10 +36,10 @@ func (a *app) cdpCommand() *cobra.Command {
 }
 
 func (a *app) signInCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "signin", Short: "Move the browser's sign-ins in and out, as Playwright's storage state", Args: cobra.NoArgs, RunE: showHelp}
+	cmd := group("signin", "Move the browser's sign-ins in and out, as Playwright's storage state")
 	add := func(word, short string, run func(context.Context, *action.SignInRequest, string) error) {
 		request := &action.SignInRequest{Action: word}
-		sub := &cobra.Command{Use: word + " FILE", Short: short, Args: cobra.ExactArgs(1)}
+		sub := &cobra.Command{Use: word + " FILE", Short: short}
 		sub.RunE = a.runs(func(ctx context.Context, args []string) error { return run(ctx, request, args[0]) })
 		a.computerFlag(sub, &request.Computer)
 		cmd.AddCommand(sub)

@@ -112,8 +112,11 @@ func (a *app) root() *cobra.Command {
 	return root
 }
 
+// runner is what cobra runs for a command.
+type runner = func(*cobra.Command, []string) error
+
 // runs wraps a command's work, so that it has the settings and a client. The command's words go into fields, in order.
-func (a *app) runs(work func(ctx context.Context, args []string) error, fields ...*string) func(*cobra.Command, []string) error {
+func (a *app) runs(work func(ctx context.Context, args []string) error, fields ...*string) runner {
 	return func(cmd *cobra.Command, args []string) error {
 		a.failureCode = exitFailed
 		if cmd.Name() == "exec" || cmd.Name() == "shell" {
@@ -198,12 +201,12 @@ func (a *app) callAndPrint(ctx context.Context, request action.Request) error {
 }
 
 // sends is all that most commands do: it puts their words into fields of a request, in order, and calls and prints.
-func (a *app) sends(request action.Request, fields ...*string) func(*cobra.Command, []string) error {
+func (a *app) sends(request action.Request, fields ...*string) runner {
 	return a.runs(func(ctx context.Context, _ []string) error { return a.callAndPrint(ctx, request) }, fields...)
 }
 
 // shows is [app.sends] for a command that prints the result in its own way.
-func shows[R action.Result](a *app, request action.Request, show func(*action.Reply, R) error, fields ...*string) func(*cobra.Command, []string) error {
+func shows[R action.Result](a *app, request action.Request, show func(*action.Reply, R) error, fields ...*string) runner {
 	return a.runs(func(ctx context.Context, _ []string) error {
 		reply, result, err := callFor[R](ctx, a, request)
 		if err != nil {

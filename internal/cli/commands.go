@@ -1,11 +1,15 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+)
 
 // addCommands lays the commands out as the help shows them.
 func (a *app) addCommands(root *cobra.Command) {
 	cobra.EnableCommandSorting = false
-	for _, group := range []struct {
+	for _, section := range []struct {
 		title    string
 		commands []*cobra.Command
 	}{
@@ -29,14 +33,57 @@ func (a *app) addCommands(root *cobra.Command) {
 			a.resumeAllCommand(), a.journalCommand(), a.traceCommand(), a.trajectoryCommand(),
 		}},
 	} {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
-		for _, cmd := range group.commands {
-			cmd.GroupID = group.title
+		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})
+		for _, cmd := range section.commands {
+			cmd.GroupID = section.title
 			root.AddCommand(cmd)
 		}
 	}
 	root.AddCommand(a.versionCommand(), a.daemonCommand())
+	limitWords(root)
 }
 
-// showHelp is the work of a command that only holds others. With none, cobra would let a mistyped one pass for success.
-func showHelp(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+// limitWords has each command below parent take the words that its use names, unless it checks them itself.
+func limitWords(parent *cobra.Command) {
+	for _, cmd := range parent.Commands() {
+		switch least, most := countWords(cmd.Use); {
+		case cmd.Args != nil:
+		case most == 0:
+			cmd.Args = cobra.NoArgs
+		case least == 0:
+			cmd.Args = cobra.MaximumNArgs(most)
+		case least == most:
+			cmd.Args = cobra.ExactArgs(most)
+		default:
+			cmd.Args = cobra.RangeArgs(least, most)
+		}
+		limitWords(cmd)
+	}
+}
+
+// countWords reads a use such as "get NAME [VERSION]", whose words in brackets may be left out.
+func countWords(use string) (least, most int) {
+	required, _, _ := strings.Cut(use, "[")
+	return strings.Count(strings.TrimSpace(required), " "), strings.Count(use, " ")
+}
+
+// group makes a command that only holds others. If it had no work of its own, cobra would let a mistyped one pass for success.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+func listCommand(short string, run runner) *cobra.Command {
+	return &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: short, RunE: run}
+}
+
+// namesCommand makes a command whose words are names, and so are not completed as files.
+func namesCommand(use, short string, run runner) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, ValidArgsFunction: cobra.NoFileCompletions, RunE: run}
+}
+
+// computerCommand makes a command whose words are completed as computers.
+func (a *app) computerCommand(use, short string) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, ValidArgsFunction: a.completeComputers}
+}

@@ -16,10 +16,7 @@ import (
 
 func (a *app) launchCommand() *cobra.Command {
 	request := &action.ComputerRequest{Action: "launch"}
-	cmd := &cobra.Command{
-		Use: "launch [NAME]", Short: "Make and start a computer", Args: cobra.MaximumNArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.sends(request, &request.Computer),
-	}
+	cmd := namesCommand("launch [NAME]", "Make and start a computer", a.sends(request, &request.Computer))
 	a.templateFlag(cmd, &request.Template)
 	shapeFlags(cmd, &request.Shape)
 	cmd.Flags().StringVar(&request.Bundle, "bundle", "", "bundles to install, joined by commas")
@@ -33,7 +30,7 @@ func (a *app) launchCommand() *cobra.Command {
 
 func (a *app) lsCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "ls", Aliases: []string{"list"}, Short: "List the computers", Args: cobra.NoArgs,
+		Use: "ls", Aliases: []string{"list"}, Short: "List the computers",
 		RunE: shows(a, &action.ComputerRequest{Action: "list"}, func(reply *action.Reply, result *action.ComputerResult) error {
 			if len(result.Computers) == 0 {
 				return a.printReply(reply)
@@ -72,7 +69,7 @@ func (a *app) list(ctx context.Context) ([]action.Computer, error) {
 }
 
 func (a *app) rmCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "rm NAME... | rm --all --yes", Short: "Destroy computers; undo brings them back for 7 days", ValidArgsFunction: a.completeComputers}
+	cmd := a.computerCommand("rm NAME... | rm --all --yes", "Destroy computers; undo brings them back for 7 days")
 	all := cmd.Flags().Bool("all", false, "destroy every computer")
 	yes := cmd.Flags().BoolP("yes", "y", false, "confirm --all")
 	purge := cmd.Flags().Bool("purge", false, "delete the files now, and keep nothing for an undo")

@@ -18,7 +18,7 @@ import (
 
 func (a *app) connectCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "connect CLIENT", Short: "Add Cubicle to an MCP client's configuration", Args: cobra.ExactArgs(1), ValidArgs: connect.Names(),
+		Use: "connect CLIENT", Short: "Add Cubicle to an MCP client's configuration", ValidArgs: connect.Names(),
 		Long: "Add Cubicle to an MCP client's configuration, and leave the rest of that file as it is.\nThe clients: " + strings.Join(connect.Names(), ", ") + ".",
 	}
 	name := cmd.Flags().String("name", "cubicle", "the entry's name")

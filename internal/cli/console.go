@@ -11,14 +11,9 @@ import (
 )
 
 func (a *app) consoleCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:               "console [NAME]",
-		Short:             "Open the console in a browser, or make a link for someone else",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeComputers,
-		Example: `  cubicle console
-  cubicle console work --view --ttl 30m`,
-	}
+	cmd := a.computerCommand("console [NAME]", "Open the console in a browser, or make a link for someone else")
+	cmd.Example = `  cubicle console
+  cubicle console work --view --ttl 30m`
 	modes := map[string]*bool{
 		action.LinkView:    cmd.Flags().Bool("view", false, "make a link that shows the screen, and nothing else"),
 		action.LinkControl: cmd.Flags().Bool("control", false, "make a link that adds input, the clipboard and sound"),

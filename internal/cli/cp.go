@@ -17,7 +17,7 @@ import (
 
 func (a *app) cpCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "cp SOURCE DESTINATION", Short: "Copy a file or folder into or out of a computer", Args: cobra.ExactArgs(2),
+		Use: "cp SOURCE DESTINATION", Short: "Copy a file or folder into or out of a computer",
 		Long: "Copy a file or folder of any size. One side is NAME:PATH, where PATH starts at /workspace, and no NAME means default.\n" +
 			"It goes into DESTINATION if that is a folder, and otherwise takes that name.",
 		Example: `  cubicle cp report.pdf default:

@@ -16,7 +16,7 @@ import (
 
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "doctor", Short: "Name what would stop a computer from starting, and its cure", Args: cobra.NoArgs,
+		Use: "doctor", Short: "Name what would stop a computer from starting, and its cure",
 		RunE: a.runs(func(ctx context.Context, _ []string) error {
 			findings, err := a.examine(ctx)
 			if err != nil {

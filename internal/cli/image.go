@@ -17,19 +17,14 @@ import (
 
 func (a *app) imageCommand() *cobra.Command {
 	request := &action.BuildImageRequest{}
-	build := &cobra.Command{
-		Use: "build [TEMPLATE]", Short: "Build a template's image, if there is none", Args: cobra.MaximumNArgs(1), ValidArgs: templateNames(),
-		RunE: a.sends(request, &request.Template),
-	}
+	build := &cobra.Command{Use: "build [TEMPLATE]", Short: "Build a template's image, if there is none", ValidArgs: templateNames()}
+	build.RunE = a.sends(request, &request.Template)
 	build.Flags().BoolVar(&request.Rebuild, "rebuild", false, "build it anew, with today's packages; computers that exist keep theirs")
-	cmd := &cobra.Command{Use: "image", Short: "Build the images that computers start from", Args: cobra.NoArgs, RunE: showHelp}
-	cmd.AddCommand(build, a.pushCommand())
-	return cmd
+	return group("image", "Build the images that computers start from", build, a.pushCommand())
 }
 
 func (a *app) pushCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "push [TEMPLATE]", Short: "Build a template's image if need be, and push it for a cluster to pull",
-		Args: cobra.MaximumNArgs(1), ValidArgs: templateNames()}
+	cmd := &cobra.Command{Use: "push [TEMPLATE]", Short: "Build a template's image if need be, and push it for a cluster to pull", ValidArgs: templateNames()}
 	keys := a.registry()
 	to := cmd.Flags().String("to", "", "the repository, as HOST/PATH (default: the setting "+keys.RepositoryKey+")")
 	rebuild := cmd.Flags().Bool("rebuild", false, "build it anew first, with today's packages")

@@ -12,17 +12,17 @@ import (
 )
 
 func (a *app) lessonCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "lesson", Short: "Record how a job is done, and make a skill of it", Args: cobra.NoArgs, RunE: showHelp,
-		Example: `  cubicle lesson start "Add a customer" --mode human
+	cmd := group("lesson", "Record how a job is done, and make a skill of it")
+	cmd.Example = `  cubicle lesson start "Add a customer" --mode human
   cubicle lesson note "The form forgets the date if it is typed first"
   cubicle lesson finish
   cubicle lesson draft --name add-customer
-  cubicle lesson save add-customer --last 6 --input customer=Ada`}
+  cubicle lesson save add-customer --last 6 --input customer=Ada`
 	r := &action.LessonRequest{}
 	var inputs []string
 	// first is the argument that the command's first word gives.
-	sub := func(use, short string, words cobra.PositionalArgs, first *string) *cobra.Command {
-		sub := &cobra.Command{Use: use, Short: short, Args: words, ValidArgsFunction: cobra.NoFileCompletions}
+	sub := func(use, short string, first *string) *cobra.Command {
+		sub := &cobra.Command{Use: use, Short: short, ValidArgsFunction: cobra.NoFileCompletions}
 		sub.RunE = a.runs(func(ctx context.Context, _ []string) error {
 			r.Action = sub.Name()
 			r.Inputs = action.Values{}
@@ -35,28 +35,27 @@ func (a *app) lessonCommand() *cobra.Command {
 		cmd.AddCommand(sub)
 		return sub
 	}
-	optional := cobra.MaximumNArgs(1)
-	start := sub("start [TITLE]", "Start recording a computer", optional, &r.Title).Flags()
+	start := sub("start [TITLE]", "Start recording a computer", &r.Title).Flags()
 	start.StringVar(&r.Goal, "goal", "", "what the job is for")
 	start.StringVar(&r.Mode, "mode", "", "who teaches: ai or human (default ai)")
 	start.StringVar(&r.Name, "skill", "", "the skill that it is to improve")
 	start.BoolVar(&r.Video, "video", false, "also film the screen")
 	start.BoolVar(&r.Voice, "voice", false, "not supported")
-	note := sub("note TEXT", "Add a note to a lesson", cobra.ExactArgs(1), &r.Text).Flags()
+	note := sub("note TEXT", "Add a note to a lesson", &r.Text).Flags()
 	note.StringVar(&r.Lesson, "lesson", "", "the lesson (default: the computer's)")
 	note.BoolVar(&r.Screenshot, "screenshot", false, "keep a keyframe with it")
-	sub("pause [LESSON]", "Stop recording for a while", optional, &r.Lesson)
-	sub("resume [LESSON]", "Go on recording", optional, &r.Lesson)
-	sub("finish [LESSON]", "End a lesson, and print its digest", optional, &r.Lesson)
-	sub("discard [LESSON]", "Delete what a lesson has recorded", optional, &r.Lesson)
-	sub("get [LESSON]", "Print a lesson's digest", optional, &r.Lesson).Aliases = []string{"digest"}
-	sub("on", "Show the lesson that is under way on a computer", cobra.NoArgs, nil)
-	list := sub("list", "List the lessons, newest first", cobra.NoArgs, nil)
+	sub("pause [LESSON]", "Stop recording for a while", &r.Lesson)
+	sub("resume [LESSON]", "Go on recording", &r.Lesson)
+	sub("finish [LESSON]", "End a lesson, and print its digest", &r.Lesson)
+	sub("discard [LESSON]", "Delete what a lesson has recorded", &r.Lesson)
+	sub("get [LESSON]", "Print a lesson's digest", &r.Lesson).Aliases = []string{"digest"}
+	sub("on", "Show the lesson that is under way on a computer", nil)
+	list := sub("list", "List the lessons, newest first", nil)
 	list.Aliases, list.Flag("computer").Usage = []string{"ls"}, "only this computer's"
 	list.Flags().StringVar(&r.Status, "status", "", "only those that are recording, paused, processing, ready, failed or discarded")
-	draft := sub("draft [LESSON]", "Make a draft of a skill from a lesson", optional, &r.Lesson)
+	draft := sub("draft [LESSON]", "Make a draft of a skill from a lesson", &r.Lesson)
 	draft.Flags().StringVar(&r.Name, "name", "", "the skill's name (default: from the title)")
-	save := sub("save NAME", "Make a skill of a computer's last actions, with no lesson", cobra.ExactArgs(1), &r.Name)
+	save := sub("save NAME", "Make a skill of a computer's last actions, with no lesson", &r.Name)
 	save.Flags().IntVarP(&r.Last, "last", "n", 0, "how many actions")
 	for _, sub := range []*cobra.Command{draft, save} {
 		sub.Flags().StringVar(&r.Description, "description", "", "what the skill does, and when to use it")
@@ -65,7 +64,7 @@ func (a *app) lessonCommand() *cobra.Command {
 		sub.Flags().StringToStringVar(&r.Rename, "rename", nil, "OLD=NEW: another name for an input that the digest offers")
 		sub.Flags().BoolVar(&r.NoInputs, "no-inputs", false, "keep every value as it was typed")
 	}
-	cmd.AddCommand(&cobra.Command{Use: "frame LESSON NUMBER FILE", Short: "Write one of a lesson's keyframes as a JPEG file", Args: cobra.ExactArgs(3),
+	cmd.AddCommand(&cobra.Command{Use: "frame LESSON NUMBER FILE", Short: "Write one of a lesson's keyframes as a JPEG file",
 		RunE: a.runs(func(ctx context.Context, args []string) error {
 			n, err := strconv.Atoi(args[1])
 			if err != nil {

@@ -66,15 +66,13 @@ func (a *app) lifecycleCommands() (commands []*cobra.Command) {
 		{"reset", "Start a computer anew from its template; undo brings its files back"},
 	} {
 		request := &action.ComputerRequest{Action: c.action}
-		cmd := &cobra.Command{
-			Use: c.action + " [NAME]", Short: c.short, Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeComputers,
-			RunE: a.sends(request, &request.Computer),
-		}
+		cmd := a.computerCommand(c.action+" [NAME]", c.short)
+		cmd.RunE = a.sends(request, &request.Computer)
 		switch c.action {
 		case "start":
 			shapeFlags(cmd, &request.Shape)
 		case "reset":
-			cmd.Use, cmd.Args = "reset NAME", cobra.ExactArgs(1)
+			cmd.Use = "reset NAME"
 		}
 		commands = append(commands, cmd)
 	}
@@ -98,8 +96,5 @@ func (a *app) installCommand() *cobra.Command {
 }
 
 func (a *app) catalogCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "catalog", Short: "List the templates, bundles and volumes", Args: cobra.NoArgs,
-		RunE: a.sends(&action.ComputerRequest{Action: "catalog"}),
-	}
+	return &cobra.Command{Use: "catalog", Short: "List the templates, bundles and volumes", RunE: a.sends(&action.ComputerRequest{Action: "catalog"})}
 }

@@ -18,7 +18,7 @@ import (
 )
 
 func (a *app) mcpCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "mcp", Short: "Serve MCP on standard input and output", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "mcp", Short: "Serve MCP on standard input and output"}
 	tools := cmd.Flags().String("tools", "core", "the toolset to offer: core, capsulate, virtual-computer or windows")
 	entry := newVirtualEntry(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

@@ -11,20 +11,15 @@ import (
 )
 
 func (a *app) presenceCommand() *cobra.Command {
-	remove := &action.FaceRequest{Action: "delete"}
-	cmd := &cobra.Command{Use: "presence", Short: "Let agents learn whether you are at your camera", Args: cobra.NoArgs, RunE: showHelp}
-	cmd.AddCommand(a.presenceInstallCommand(), a.presenceOpenCommand(), &cobra.Command{
-		Use: "list", Aliases: []string{"ls", "status"}, Short: "List the enrolled faces, and say whether you count as present", Args: cobra.NoArgs,
-		RunE: a.sends(&action.FaceRequest{Action: "status"}),
-	}, &cobra.Command{
-		Use: "rm NAME", Short: "Delete an enrolled face", Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.sends(remove, &remove.Name),
-	})
-	return cmd
+	list := listCommand("List the enrolled faces, and say whether you count as present", a.sends(&action.FaceRequest{Action: "status"}))
+	list.Aliases = append(list.Aliases, "status")
+	request := &action.FaceRequest{Action: "delete"}
+	remove := namesCommand("rm NAME", "Delete an enrolled face", a.sends(request, &request.Name))
+	return group("presence", "Let agents learn whether you are at your camera", a.presenceInstallCommand(), a.presenceOpenCommand(), list, remove)
 }
 
 func (a *app) presenceInstallCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "install", Short: "Download the face library with your npm", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "install", Short: "Download the face library with your npm"}
 	from := cmd.Flags().String("from", "", "take it from the `FOLDER` in which you ran: npm pack "+strings.Join(presence.Packages, " "))
 	cmd.RunE = a.runs(func(ctx context.Context, _ []string) (err error) {
 		switch {
@@ -45,7 +40,7 @@ func (a *app) presenceInstallCommand() *cobra.Command {
 
 func (a *app) presenceOpenCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "open", Short: "Open the console's page for enrolling and checking your face", Args: cobra.NoArgs,
+		Use: "open", Short: "Open the console's page for enrolling and checking your face",
 		RunE: a.runs(func(ctx context.Context, _ []string) error {
 			_, status, err := callFor[*action.FaceStatus](ctx, a, &action.FaceRequest{Action: "status"})
 			if err != nil {

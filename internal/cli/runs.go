@@ -13,7 +13,7 @@ import (
 func (a *app) runCommand() *cobra.Command {
 	r := &action.SkillRequest{Action: "run"}
 	var rows string
-	cmd := &cobra.Command{Use: "run SKILL [PROCEDURE]", Short: "Replay a skill, and follow it until it ends or needs you", Args: cobra.RangeArgs(1, 2),
+	cmd := &cobra.Command{Use: "run SKILL [PROCEDURE]", Short: "Replay a skill, and follow it until it ends or needs you",
 		ValidArgsFunction: cobra.NoFileCompletions,
 		Example: `  cubicle run add-customer -i name="Ada Lovelace"
   cubicle run add-customer --rows customers.csv --forks 3 --out results.csv`,
@@ -116,17 +116,17 @@ func (a *app) followRun(ctx context.Context, r *action.SkillRequest, follow bool
 
 func (a *app) runsCommand() *cobra.Command {
 	r := &action.SkillRequest{Action: "runs"}
-	cmd := &cobra.Command{Use: "runs", Short: "List, follow, answer and cancel skills' runs", Args: cobra.NoArgs, RunE: a.sends(r),
+	cmd := &cobra.Command{Use: "runs", Short: "List, follow, answer and cancel skills' runs", RunE: a.sends(r),
 		Example: `  cubicle runs --status needs_help
   cubicle runs continue run-4kq2x7ab -i colour=red
   cubicle runs continue run-4kq2x7ab --steps mended.json`}
 	cmd.Flags().StringVar(&r.Name, "skill", "", "only this skill's")
 	cmd.Flags().StringVar(&r.Status, "status", "", "only those with this status")
-	list := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List the runs, newest first", Args: cobra.NoArgs, RunE: cmd.RunE}
+	list := listCommand("List the runs, newest first", cmd.RunE)
 	list.Flags().AddFlagSet(cmd.Flags())
 	cmd.AddCommand(list)
 	sub := func(name, does, short string, work func(context.Context) error) *cobra.Command {
-		sub := &cobra.Command{Use: name + " RUN", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+		sub := &cobra.Command{Use: name + " RUN", Short: short, ValidArgsFunction: cobra.NoFileCompletions,
 			RunE: a.runs(func(ctx context.Context, args []string) error {
 				r.Action, r.Run = does, args[0]
 				return work(ctx)

@@ -15,18 +15,13 @@ import (
 )
 
 func (a *app) secretCommand() *cobra.Command {
-	remove := &action.RemoveSecretRequest{}
-	cmd := &cobra.Command{Use: "secret", Short: "Keep passwords and keys that an agent uses by name", Args: cobra.NoArgs, RunE: showHelp}
-	cmd.AddCommand(a.secretSetCommand(), &cobra.Command{
-		Use: "list", Aliases: []string{"ls"}, Short: "List the secrets, without their values", Args: cobra.NoArgs,
-		RunE: shows(a, &action.ComputerRequest{Action: "secrets"}, func(_ *action.Reply, result *action.ComputerResult) error {
-			return a.printReply(&action.Reply{Result: result.Vault})
-		}),
-	}, &cobra.Command{
-		Use: "rm NAME", Short: "Delete a secret", Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.sends(remove, &remove.Name),
-	})
-	return cmd
+	show := func(_ *action.Reply, result *action.ComputerResult) error {
+		return a.printReply(&action.Reply{Result: result.Vault})
+	}
+	list := listCommand("List the secrets, without their values", shows(a, &action.ComputerRequest{Action: "secrets"}, show))
+	request := &action.RemoveSecretRequest{}
+	remove := namesCommand("rm NAME", "Delete a secret", a.sends(request, &request.Name))
+	return group("secret", "Keep passwords and keys that an agent uses by name", a.secretSetCommand(), list, remove)
 }
 
 func (a *app) secretSetCommand() *cobra.Command {

@@ -15,7 +15,7 @@ import (
 
 func (a *app) daemonCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "daemon", Short: "Run the daemon in the foreground; other commands start it as needed", Args: cobra.NoArgs, Hidden: true,
+		Use: "daemon", Short: "Run the daemon in the foreground; other commands start it as needed", Hidden: true,
 		RunE: a.runs(func(ctx context.Context, _ []string) error {
 			if status := a.client.Status(ctx); status != nil {
 				return action.Errorf(action.Exists, "a daemon runs in %s already, with pid %d", a.cfg.Home, status.PID).Then("end it with `cubicle do daemon action=exit`")
@@ -28,7 +28,7 @@ func (a *app) daemonCommand() *cobra.Command {
 
 func (a *app) downCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "down", Short: "Stop the computers and the daemon; their files stay", Args: cobra.NoArgs,
+		Use: "down", Short: "Stop the computers and the daemon; their files stay",
 		RunE: a.runs(func(ctx context.Context, _ []string) error {
 			if a.dryRun {
 				return a.printReply(&action.Reply{DryRun: true})
@@ -43,7 +43,7 @@ func (a *app) downCommand() *cobra.Command {
 
 func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "serve", Short: "Answer HTTP: the console, MCP, REST, events and metrics", Args: cobra.NoArgs,
+		Use: "serve", Short: "Answer HTTP: the console, MCP, REST, events and metrics",
 		Long: "Have the daemon answer HTTP, now and whenever it runs. The command returns at once.\n" +
 			"Each setting is remembered until it is given again; an empty value clears it.",
 		Example: `  cubicle serve --listen 0.0.0.0:7070 --tls-cert cert.pem --tls-key key.pem
@@ -90,7 +90,7 @@ func (a *app) serveCommand() *cobra.Command {
 
 func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "version", Short: "Show the release of this binary, and of the daemon if one runs", Args: cobra.NoArgs,
+		Use: "version", Short: "Show the release of this binary, and of the daemon if one runs",
 		RunE: a.runs(func(ctx context.Context, _ []string) error {
 			self, _ := daemon.Self() // The release is worth showing without the build.
 			version := struct {

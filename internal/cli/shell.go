@@ -15,9 +15,7 @@ import (
 
 func (a *app) shellCommand() *cobra.Command {
 	request := &action.AttachRequest{}
-	cmd := &cobra.Command{
-		Use: "shell [NAME] [-- PROGRAM [ARGUMENT...]]", Short: "Open a terminal in a computer", ValidArgsFunction: a.completeComputers,
-	}
+	cmd := a.computerCommand("shell [NAME] [-- PROGRAM [ARGUMENT...]]", "Open a terminal in a computer")
 	a.attachFlags(cmd, request)
 	cmd.Flags().SetInterspersed(true)
 	cmd.Args = func(cmd *cobra.Command, args []string) error {

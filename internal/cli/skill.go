@@ -17,28 +17,21 @@ import (
 )
 
 func (a *app) skillCommands() []*cobra.Command {
-	return []*cobra.Command{a.skillCommand(), a.runCommand(), a.runsCommand(), {
-		Use: "inbox", Short: "List the runs and versions that wait for someone", Args: cobra.NoArgs,
-		RunE: a.sends(&action.SkillRequest{Action: "inbox"}),
-	}}
+	inbox := &cobra.Command{Use: "inbox", Short: "List the runs and versions that wait for someone", RunE: a.sends(&action.SkillRequest{Action: "inbox"})}
+	return []*cobra.Command{a.skillCommand(), a.runCommand(), a.runsCommand(), inbox}
 }
 
 func (a *app) skillCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "skill",
-		Aliases: []string{"skills"},
-		Short:   "Keep, rehearse and approve the jobs that replay with no model",
-		Args:    cobra.NoArgs,
-		RunE:    showHelp,
-		Example: `  cubicle skill import ./export-invoices
+	cmd := group("skill", "Keep, rehearse and approve the jobs that replay with no model")
+	cmd.Aliases = []string{"skills"}
+	cmd.Example = `  cubicle skill import ./export-invoices
   cubicle skill rehearse export-invoices 2
   cubicle skill approve export-invoices 2
-  cubicle run export-invoices --launch -i month=2026-11`,
-	}
+  cubicle run export-invoices --launch -i month=2026-11`
 	r := &action.SkillRequest{}
 	// A subcommand takes NAME and VERSION, as far as its use says.
-	sub := func(use, short string, least, most int, work func(context.Context) error) *cobra.Command {
-		sub := &cobra.Command{Use: use, Short: short, Args: cobra.RangeArgs(least, most), ValidArgsFunction: cobra.NoFileCompletions}
+	sub := func(use, short string, work func(context.Context) error) *cobra.Command {
+		sub := &cobra.Command{Use: use, Short: short, Args: cobra.RangeArgs(countWords(use)), ValidArgsFunction: cobra.NoFileCompletions}
 		sub.RunE = a.runs(func(ctx context.Context, args []string) (err error) {
 			if r.Action = sub.Name(); r.Action == "list" {
 				r.Query, args = strings.Join(args, " "), nil
@@ -60,14 +53,14 @@ func (a *app) skillCommand() *cobra.Command {
 		cmd.AddCommand(sub)
 		return sub
 	}
-	list := sub("list [WORD...]", "List the skills, or search them", 0, 50, nil)
-	list.Aliases = []string{"ls", "search"}
+	list := sub("list [WORD...]", "List the skills, or search them", nil)
+	list.Aliases, list.Args = []string{"ls", "search"}, cobra.RangeArgs(0, 50)
 	list.Flags().BoolVar(&r.Archived, "archived", false, "the archived ones too")
-	get := sub("get NAME [VERSION]", "Show a skill", 1, 2, nil)
+	get := sub("get NAME [VERSION]", "Show a skill", nil)
 	get.Flags().StringVar(&r.Part, "part", "", "only its instructions, or its spec")
 	get.Flags().StringVar(&r.Path, "file", "", "only this one of its files")
 	var page, spec string
-	save := sub("save [NAME [BASE]]", "Save a skill, or a new version; what is left out is kept", 0, 2, func(ctx context.Context) (err error) {
+	save := sub("save [NAME [BASE]]", "Save a skill, or a new version; what is left out is kept", func(ctx context.Context) (err error) {
 		if r.SkillMD, err = a.readText(page); err == nil && spec != "" {
 			err = a.readJSON(spec, &r.Spec)
 		}
@@ -80,20 +73,20 @@ func (a *app) skillCommand() *cobra.Command {
 	save.Flags().StringVar(&page, "md", "", "its SKILL.md, or - for the input")
 	save.Flags().StringVar(&spec, "spec", "", "a JSON file of its spec, or - for the input")
 	save.Flags().StringToStringVar(&r.Rename, "rename", nil, "OLD=NEW: another name for an input")
-	sub("versions NAME", "List a skill's versions", 1, 1, nil)
-	rehearse := sub("rehearse NAME [VERSION]", "Try a version, by default the latest, on a new computer", 1, 2, func(context.Context) error { return nil })
+	sub("versions NAME", "List a skill's versions", nil)
+	rehearse := sub("rehearse NAME [VERSION]", "Try a version, by default the latest, on a new computer", func(context.Context) error { return nil })
 	a.computerFlag(rehearse, &r.Computer)
 	a.thenFollows(rehearse, r)
 	rehearse.Flag("computer").Usage = "on this computer instead"
-	sub("approve NAME VERSION", "Make a version current", 2, 2, nil)
-	sub("reject NAME VERSION", "Turn a version down", 2, 2, nil)
-	sub("rollback NAME [VERSION]", "Go back to a version that was current", 1, 2, nil)
-	environment := sub("environment NAME [BASE]", "Save a computer as what a new version launches from", 1, 2, nil)
+	sub("approve NAME VERSION", "Make a version current", nil)
+	sub("reject NAME VERSION", "Turn a version down", nil)
+	sub("rollback NAME [VERSION]", "Go back to a version that was current", nil)
+	environment := sub("environment NAME [BASE]", "Save a computer as what a new version launches from", nil)
 	environment.Flags().StringVar(&r.Procedure, "setup", "", "the procedure to run after each launch")
 	a.computerFlag(environment, &r.Computer)
-	sub("weekly NAME", "Rehearse the current version every week", 1, 1, nil).Flags().BoolVar(&r.Off, "off", false, "stop that")
-	sub("archive NAME", "Take a skill out of use", 1, 1, nil)
-	sub("unarchive NAME", "Put a skill back into use", 1, 1, nil)
+	sub("weekly NAME", "Rehearse the current version every week", nil).Flags().BoolVar(&r.Off, "off", false, "stop that")
+	sub("archive NAME", "Take a skill out of use", nil)
+	sub("unarchive NAME", "Put a skill back into use", nil)
 	cmd.AddCommand(a.importSkillCommand(), a.exportSkillCommand(), a.runCommand())
 	return cmd
 }
@@ -116,7 +109,7 @@ func skillFlags(cmd *cobra.Command, r *action.SkillRequest) {
 
 func (a *app) importSkillCommand() *cobra.Command {
 	r := &action.SkillRequest{Action: "import"}
-	cmd := &cobra.Command{Use: "import FOLDER|ZIP", Short: "Save a skill's folder as a new skill or version", Args: cobra.ExactArgs(1),
+	cmd := &cobra.Command{Use: "import FOLDER|ZIP", Short: "Save a skill's folder as a new skill or version",
 		RunE: a.runs(func(ctx context.Context, args []string) error {
 			data, err := zipOf(args[0])
 			if err != nil {
@@ -158,19 +151,15 @@ func zipOf(path string) ([]byte, error) {
 
 func (a *app) exportSkillCommand() *cobra.Command {
 	r, to := &action.SkillRequest{Action: "export"}, "."
-	cmd := &cobra.Command{
-		Use:   "export NAME [FOLDER|FILE.zip]",
-		Short: "Write a skill as a zip, or as a folder of its name inside FOLDER",
-		Args:  cobra.RangeArgs(1, 2),
-		RunE: shows(a, r, func(reply *action.Reply, result *action.SkillResult) error {
-			place, err := writeSkill(result.Zip, result.Version.Skill, to)
-			if err != nil {
-				return err
-			}
-			result.Zip, result.Summary = nil, fmt.Sprintf("Exported %s v%d to %s.", result.Version.Skill, result.Version.Version, place)
-			return a.printReply(reply)
-		}, &r.Name, &to),
-	}
+	cmd := &cobra.Command{Use: "export NAME [FOLDER|FILE.zip]", Short: "Write a skill as a zip, or as a folder of its name inside FOLDER"}
+	cmd.RunE = shows(a, r, func(reply *action.Reply, result *action.SkillResult) error {
+		place, err := writeSkill(result.Zip, result.Version.Skill, to)
+		if err != nil {
+			return err
+		}
+		result.Zip, result.Summary = nil, fmt.Sprintf("Exported %s v%d to %s.", result.Version.Skill, result.Version.Version, place)
+		return a.printReply(reply)
+	}, &r.Name, &to)
 	cmd.Flags().IntVar(&r.Version, "version", 0, "default: the current one")
 	return cmd
 }

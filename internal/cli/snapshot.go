@@ -12,14 +12,14 @@ import (
 )
 
 func (a *app) snapshotCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "snapshot", Short: "Save, restore, fork, compare and move computers' files", Args: cobra.NoArgs, RunE: showHelp,
-		Example: `  cubicle snapshot save signed-in
+	cmd := group("snapshot", "Save, restore, fork, compare and move computers' files")
+	cmd.Example = `  cubicle snapshot save signed-in
   cubicle snapshot fork signed-in --count 5
   cubicle snapshot restore signed-in -c fork-3
-  cubicle snapshot export signed-in work.cubicle`}
+  cubicle snapshot export signed-in work.cubicle`
 	r := &action.SnapshotRequest{}
-	sub := func(use, short string, args cobra.PositionalArgs) *cobra.Command {
-		sub := &cobra.Command{Use: use, Short: short, Args: args, ValidArgsFunction: a.completeSnapshots}
+	sub := func(use, short string) *cobra.Command {
+		sub := &cobra.Command{Use: use, Short: short, ValidArgsFunction: a.completeSnapshots}
 		sub.RunE = a.runs(func(ctx context.Context, _ []string) error {
 			r.Action = sub.Name()
 			if r.Action == "list" {
@@ -33,18 +33,18 @@ func (a *app) snapshotCommand() *cobra.Command {
 		cmd.AddCommand(sub)
 		return sub
 	}
-	sub("save [NAME]", "Save a computer's files and browser sign-ins", cobra.MaximumNArgs(1))
-	list := sub("list", "List the snapshots, newest first", cobra.NoArgs)
+	sub("save [NAME]", "Save a computer's files and browser sign-ins")
+	list := sub("list", "List the snapshots, newest first")
 	list.Aliases, list.Flag("computer").Usage = []string{"ls"}, "only this computer's"
-	restore := sub("restore [NAME]", "Put a computer back to a snapshot, and save what that replaces", cobra.MaximumNArgs(1))
+	restore := sub("restore [NAME]", "Put a computer back to a snapshot, and save what that replaces")
 	restore.Flags().BoolVar(&r.Discard, "discard", false, "keep no snapshot of what it replaces")
-	fork := sub("fork [NAME]", "Make new computers from a snapshot, or from a computer as it is now", cobra.MaximumNArgs(1))
+	fork := sub("fork [NAME]", "Make new computers from a snapshot, or from a computer as it is now")
 	fork.Flags().IntVarP(&r.Count, "count", "n", 0, "how many (default 1)")
 	fork.Flags().StringVar(&r.As, "as", "", "the new computer's name, which several get with a number (default fork)")
 	fork.Flags().Var(age{&r.TTL}, "ttl", "destroy them after this long, or never with 0 (default: as long as the parent got)")
-	diff := sub("diff [NAME [LATER]]", "List the files and packages changed since a snapshot", cobra.MaximumNArgs(2))
+	diff := sub("diff [NAME [LATER]]", "List the files and packages changed since a snapshot")
 	diff.Flags().StringVar(&r.Path, "path", "", "only this folder")
-	sub("delete NAME", "Delete a snapshot or a saved template", cobra.ExactArgs(1)).Aliases = []string{"rm"}
+	sub("delete NAME", "Delete a snapshot or a saved template").Aliases = []string{"rm"}
 	cmd.AddCommand(a.saveTemplateCommand(), a.exportCommand(), a.importCommand())
 	return cmd
 }
@@ -72,14 +72,13 @@ func (a *app) listSnapshots(ctx context.Context, r *action.SnapshotRequest) erro
 func (a *app) saveTemplateCommand() *cobra.Command {
 	r := &action.SaveTemplateRequest{}
 	cmd := &cobra.Command{Use: "template NAME", Short: "Make a snapshot, or a computer as it is now, a template for launch",
-		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeSnapshots,
-		RunE: a.sends(r, &r.Name)}
+		ValidArgsFunction: a.completeSnapshots, RunE: a.sends(r, &r.Name)}
 	a.computerFlag(cmd, &r.Computer)
 	return cmd
 }
 
 func (a *app) exportCommand() *cobra.Command {
-	return &cobra.Command{Use: "export NAME FILE", Short: "Write a snapshot's home and workspace, with their credentials, as one file", Args: cobra.ExactArgs(2),
+	return &cobra.Command{Use: "export NAME FILE", Short: "Write a snapshot's home and workspace, with their credentials, as one file",
 		RunE: a.runs(func(ctx context.Context, args []string) error {
 			return a.printOutcome(a.callIntoFile(ctx, &action.ExportRequest{Name: args[0]}, args[1]))
 		})}
@@ -87,7 +86,7 @@ func (a *app) exportCommand() *cobra.Command {
 
 func (a *app) importCommand() *cobra.Command {
 	r := &action.ImportRequest{}
-	cmd := &cobra.Command{Use: "import FILE", Short: "Make a new computer from an exported file", Args: cobra.ExactArgs(1),
+	cmd := &cobra.Command{Use: "import FILE", Short: "Make a new computer from an exported file",
 		RunE: a.runs(func(ctx context.Context, args []string) error {
 			file, err := os.Open(args[0])
 			if err != nil {

@@ -15,7 +15,7 @@ import (
 
 func (a *app) pruneCommand() *cobra.Command {
 	request := &action.StorageRequest{Action: "prune"}
-	cmd := &cobra.Command{Use: "prune", Short: "Delete the images that nothing needs, and show disk use", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "prune", Short: "Delete the images that nothing needs, and show disk use"}
 	show := cmd.Flags().Bool("show", false, "only show disk use")
 	cmd.Flags().BoolVar(&request.Cache, "all", false, "also clear the cache of downloads, and of images that this home would not use")
 	cmd.MarkFlagsMutuallyExclusive("show", "all")
@@ -61,9 +61,7 @@ func (a *app) volumeCommand() *cobra.Command {
 		}
 		return a.print(reply, table(rows))
 	}
-	cmd := &cobra.Command{Use: "volume", Short: "List or delete the folders that outlive computers", Args: cobra.NoArgs, RunE: showHelp}
-	cmd.AddCommand(
-		&cobra.Command{Use: "ls", Aliases: []string{"list"}, Short: "List the volumes", Args: cobra.NoArgs, RunE: shows(a, usage, show)},
-		&cobra.Command{Use: "rm NAME", Short: "Delete a volume, with its files", Args: cobra.ExactArgs(1), RunE: shows(a, remove, show, &remove.Volume)})
-	return cmd
+	return group("volume", "List or delete the folders that outlive computers",
+		&cobra.Command{Use: "ls", Aliases: []string{"list"}, Short: "List the volumes", RunE: shows(a, usage, show)},
+		&cobra.Command{Use: "rm NAME", Short: "Delete a volume, with its files", RunE: shows(a, remove, show, &remove.Volume)})
 }

@@ -12,27 +12,18 @@ import (
 )
 
 func (a *app) tokenCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "token", Short: "Keep the tokens with which programs and teammates use HTTP", Args: cobra.NoArgs, RunE: showHelp}
-	cmd.AddCommand(a.tokenCreateCommand(), &cobra.Command{
-		Use: "list", Aliases: []string{"ls"}, Short: "List the tokens, without their keys", Args: cobra.NoArgs,
-		RunE: shows(a, &action.TokenRequest{Action: "list"}, a.printCredentials),
-	}, &cobra.Command{
-		Use:               "revoke NAME",
-		Aliases:           []string{"rm"},
-		Short:             "End a token, its open calls, and the links that it made",
-		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.runs(func(ctx context.Context, args []string) error {
-			return a.callAndPrint(ctx, &action.TokenRequest{Action: "revoke", Name: strings.TrimPrefix(args[0], "token:")})
-		}),
-	})
-	return cmd
+	list := listCommand("List the tokens, without their keys", shows(a, &action.TokenRequest{Action: "list"}, a.printCredentials))
+	revoke := namesCommand("revoke NAME", "End a token, its open calls, and the links that it made", a.runs(func(ctx context.Context, args []string) error {
+		return a.callAndPrint(ctx, &action.TokenRequest{Action: "revoke", Name: strings.TrimPrefix(args[0], "token:")})
+	}))
+	revoke.Aliases = []string{"rm"}
+	return group("token", "Keep the tokens with which programs and teammates use HTTP", a.tokenCreateCommand(), list, revoke)
 }
 
 func (a *app) tokenCreateCommand() *cobra.Command {
 	request := &action.TokenRequest{Action: "create"}
 	cmd := &cobra.Command{
-		Use: "create NAME", Short: "Make a token, and print its key", Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+		Use: "create NAME", Short: "Make a token, and print its key", ValidArgsFunction: cobra.NoFileCompletions,
 		Example: `  KEY=$(cubicle token create ci --computer build --ttl 720h)
   cubicle token create prometheus --scope read`,
 	}
@@ -61,24 +52,19 @@ func (a *app) tokenCreateCommand() *cobra.Command {
 func (a *app) linksCommand() *cobra.Command {
 	request := &action.LinksRequest{Action: "list"}
 	list := shows(a, request, a.printCredentials)
-	cmd := &cobra.Command{Use: "links", Short: "List or revoke links and signed-in browsers", Args: cobra.NoArgs, RunE: list}
+	cmd := &cobra.Command{Use: "links", Short: "List or revoke links and signed-in browsers", RunE: list}
 	cmd.PersistentFlags().StringVarP(&request.Only, "computer", "c", "", "only this computer's")
-	revoke := &cobra.Command{
-		Use:               "revoke ID|--all",
-		Aliases:           []string{"rm"},
-		Short:             "End a link or a browser's session, and close its streams",
-		ValidArgsFunction: cobra.NoFileCompletions,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 1 || (len(args) == 1) == request.All {
-				return errors.New("give one id from `cubicle links`, or --all")
-			}
-			request.Action = "revoke"
-			return nil
-		},
-		RunE: a.sends(request, &request.ID),
+	revoke := namesCommand("revoke ID|--all", "End a link or a browser's session, and close its streams", a.sends(request, &request.ID))
+	revoke.Aliases = []string{"rm"}
+	revoke.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) > 1 || (len(args) == 1) == request.All {
+			return errors.New("give one id from `cubicle links`, or --all")
+		}
+		request.Action = "revoke"
+		return nil
 	}
 	revoke.Flags().BoolVar(&request.All, "all", false, "every link and session; tokens stay")
-	cmd.AddCommand(&cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List them, without their keys", Args: cobra.NoArgs, RunE: list}, revoke)
+	cmd.AddCommand(listCommand("List them, without their keys", list), revoke)
 	return cmd
 }
 

@@ -11,11 +11,7 @@ import (
 
 func (a *app) undoCommand() *cobra.Command {
 	request := &action.KeptRequest{Action: "undo"}
-	cmd := &cobra.Command{
-		Use:   "undo [NAME]",
-		Short: "Bring back a computer as it was before its last reset or destroy; with no name, list what is kept",
-		Args:  cobra.MaximumNArgs(1),
-	}
+	cmd := &cobra.Command{Use: "undo [NAME]", Short: "Bring back a computer as it was before its last reset or destroy; with no name, list what is kept"}
 	cmd.Flags().StringVar(&request.ID, "id", "", "bring back this one from the list, and not the latest")
 	cmd.RunE = a.runs(func(ctx context.Context, _ []string) error {
 		if request.Computer == "" && request.ID == "" {

@@ -20,7 +20,7 @@ import (
 
 func (a *app) upCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "up", Short: "Check the host, install Cubicle, build the image and start the default computer", Args: cobra.NoArgs,
+		Use: "up", Short: "Check the host, install Cubicle, build the image and start the default computer",
 		Long: "Check the host, install Cubicle, build the image and start the default computer.\n" +
 			"Run it again after an upgrade or a change of settings: it replaces the daemon, and computers keep running.",
 	}

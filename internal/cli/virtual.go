@@ -88,7 +88,7 @@ func (a *app) listenVirtual(ctx context.Context, e *virtualEntry, server *virtua
 
 func (a *app) adoptCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "adopt [ID]", Short: "Bring over the files of an mcp-virtual-computer container", Args: cobra.MaximumNArgs(1),
+		Use: "adopt [ID]", Short: "Bring over the files of an mcp-virtual-computer container",
 		Long: "Copy the home and the workspace of the container kilntainer-ID, running or stopped, into a new computer named ID.\n" +
 			"The container is only read. ID is your entry's COMPUTER_ID, and " + virtualcomputer.DefaultID + " by default.",
 	}
