@@ -38,8 +38,7 @@ func (a *app) doCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		words := args[1:]
-		arguments, err := gatherArguments(words, computer, a.in)
+		arguments, err := gatherArguments(args[1:], computer, a.in)
 		if err != nil {
 			return err
 		}

@@ -50,9 +50,10 @@ func (a *app) readText(path string) (string, error) {
 	return string(data), err
 }
 
+// readJSON decodes what readText reads. For "" it leaves into as it is.
 func (a *app) readJSON(path string, into any) error {
 	text, err := a.readText(path)
-	if err != nil {
+	if err != nil || path == "" {
 		return err
 	}
 	if err := json.Unmarshal([]byte(text), into); err != nil {

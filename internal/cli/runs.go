@@ -46,10 +46,8 @@ func (a *app) thenFollows(cmd *cobra.Command, r *action.SkillRequest) {
 			return err
 		}
 		r.Inputs = action.Values{}
-		if *file != "" {
-			if err := a.readJSON(*file, &r.Inputs); err != nil {
-				return err
-			}
+		if err := a.readJSON(*file, &r.Inputs); err != nil {
+			return err
 		}
 		if err := addInputs(r.Inputs, *pairs); err != nil {
 			return err
@@ -137,12 +135,7 @@ func (a *app) runsCommand() *cobra.Command {
 	}
 	show := func(ctx context.Context) error { return a.callAndPrint(ctx, r) }
 	var file string
-	readSteps := func(context.Context) error {
-		if file == "" {
-			return nil
-		}
-		return a.readJSON(file, &r.Steps)
-	}
+	readSteps := func(context.Context) error { return a.readJSON(file, &r.Steps) }
 	sub("get", "status", "Show a run", show).Aliases = []string{"status"}
 	var out *string
 	out = outFlag(sub("follow", "status", "Wait until a run ends or needs you", func(ctx context.Context) error { return a.followRun(ctx, r, true, *out) }))

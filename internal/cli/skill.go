@@ -61,10 +61,10 @@ func (a *app) skillCommand() *cobra.Command {
 	get.Flags().StringVar(&r.Path, "file", "", "only this one of its files")
 	var page, spec string
 	save := sub("save [NAME [BASE]]", "Save a skill, or a new version; what is left out is kept", func(ctx context.Context) (err error) {
-		if r.SkillMD, err = a.readText(page); err == nil && spec != "" {
-			err = a.readJSON(spec, &r.Spec)
+		if r.SkillMD, err = a.readText(page); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := a.readJSON(spec, &r.Spec); err != nil {
 			return err
 		}
 		return a.callAndPrint(ctx, r)

@@ -20,13 +20,8 @@ func (a *app) snapshotCommand() *cobra.Command {
 	r := &action.SnapshotRequest{}
 	sub := func(use, short string) *cobra.Command {
 		sub := &cobra.Command{Use: use, Short: short, ValidArgsFunction: a.completeSnapshots}
-		sub.RunE = a.runs(func(ctx context.Context, _ []string) error {
-			r.Action = sub.Name()
-			if r.Action == "list" {
-				return a.listSnapshots(ctx, r)
-			}
-			return a.callAndPrint(ctx, r)
-		}, &r.Name, &r.To)
+		sub.PreRun = func(*cobra.Command, []string) { r.Action = sub.Name() }
+		sub.RunE = a.sends(r, &r.Name, &r.To)
 		if sub.Name() != "delete" {
 			a.computerFlag(sub, &r.Computer)
 		}
@@ -36,6 +31,7 @@ func (a *app) snapshotCommand() *cobra.Command {
 	sub("save [NAME]", "Save a computer's files and browser sign-ins")
 	list := sub("list", "List the snapshots, newest first")
 	list.Aliases, list.Flag("computer").Usage = []string{"ls"}, "only this computer's"
+	list.RunE = shows(a, r, a.printSnapshots)
 	restore := sub("restore [NAME]", "Put a computer back to a snapshot, and save what that replaces")
 	restore.Flags().BoolVar(&r.Discard, "discard", false, "keep no snapshot of what it replaces")
 	fork := sub("fork [NAME]", "Make new computers from a snapshot, or from a computer as it is now")
@@ -49,11 +45,7 @@ func (a *app) snapshotCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) listSnapshots(ctx context.Context, r *action.SnapshotRequest) error {
-	reply, found, err := callFor[*action.SnapshotResult](ctx, a, r)
-	if err != nil {
-		return err
-	}
+func (a *app) printSnapshots(reply *action.Reply, found *action.SnapshotResult) error {
 	result := *found
 	rows := [][]string{{"NAME", "COMPUTER", "TEMPLATE", "BACKEND", "CREATED", "KIND"}}
 	for _, s := range result.Snapshots {

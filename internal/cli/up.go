@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -104,10 +105,7 @@ func (a *app) welcome(ctx context.Context, binary string, reply *action.Reply) e
 		Servers map[string]connect.Entry `json:"mcpServers"`
 		Console *action.Link             `json:"console,omitempty"`
 	}{reply, binary, servers, console}, text.String())
-	if err == nil && reply.DryRun {
-		return exit(exitDryRun)
-	}
-	return err
+	return cmp.Or(err, exitOf(reply))
 }
 
 // profileLine puts a folder on the PATH and sets the home, in this system's shell. Either may be empty.

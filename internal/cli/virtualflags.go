@@ -16,22 +16,16 @@ import (
 // originalImage is the value of --image that stands for Cubicle's own desktop.
 const originalImage = "mcp-virtual-computer-desktop:bookworm"
 
-// virtualSettings maps the original's flags onto the settings that they stand for.
-var virtualSettings = []struct{ flag, setting, usage string }{
-	{"cpu", "cpus", "CPUs of a new computer"},
-	{"memory", "memory", "memory of a new computer, such as 2g"},
-}
-
 // virtualEntry holds the flags of a client entry that was written for mcp-virtual-computer.
 type virtualEntry struct {
 	flags *pflag.FlagSet
 	opts  virtualcomputer.Options
 	site  virtualcomputer.Site
 
-	transport, host, engine, dockerHost, image string
-	port, sessionSeconds                       int
-	noNetwork, anonymous                       bool
-	runFlags                                   []string
+	transport, host, engine, dockerHost, image, cpus, memory string
+	port, sessionSeconds                                     int
+	noNetwork, anonymous                                     bool
+	runFlags                                                 []string
 }
 
 func newVirtualEntry(into *pflag.FlagSet) *virtualEntry {
@@ -53,9 +47,8 @@ func newVirtualEntry(into *pflag.FlagSet) *virtualEntry {
 	f.StringVar(&e.opts.MoreInstruction, "extended-tool-instruction", "", "text to add to that description")
 	f.StringVar(&e.engine, "engine", "", "docker or podman")
 	f.StringVar(&e.dockerHost, "docker-host", "", "the engine's address")
-	for _, s := range virtualSettings {
-		f.String(s.flag, "", s.usage)
-	}
+	f.StringVar(&e.cpus, "cpu", "", "CPUs of a new computer")
+	f.StringVar(&e.memory, "memory", "", "memory of a new computer, such as 2g")
 	// These are known only so that they can be refused with the way forward.
 	f.StringVar(&e.image, "image", originalImage, "")
 	f.StringArrayVar(&e.runFlags, "docker-run-flag", nil, "")
@@ -114,9 +107,7 @@ func (e *virtualEntry) read() error {
 
 // settle turns flags into Cubicle's own settings, and into the environment of a daemon that this process starts.
 func (e *virtualEntry) settle(settings map[string]*string) error {
-	for _, s := range virtualSettings {
-		settings[s.setting] = new(e.flags.Lookup(s.flag).Value.String())
-	}
+	settings["cpus"], settings["memory"] = &e.cpus, &e.memory
 	*settings["backend"] = cmp.Or(*settings["backend"], strings.TrimSpace(os.Getenv("BACKEND")))
 	if e.engine+e.dockerHost != "" {
 		*settings["backend"] = cmp.Or(*settings["backend"], "docker")

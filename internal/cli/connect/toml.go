@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ type tomlSyntax struct{}
 
 func (tomlSyntax) parse(text string) (document table, err error) {
 	err = toml.Unmarshal([]byte(text), &document)
-	if fault, ok := err.(*toml.DecodeError); ok { //nolint:errorlint // It comes unwrapped.
+	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := fault.Position()
 		err = fmt.Errorf("line %d: %w", line, err)
 	}
