@@ -175,16 +175,11 @@ func (k *Keyring) Sponsor(actor action.Actor) (string, error) {
 	return "", nil
 }
 
-const askAgain = "ask for a new one; the owner gets one with `cubicle console` or `cubicle token create`"
+func errUnknown() error { return errKey("has expired, was revoked, or is not whole") }
+func errRevoked() error { return errKey("was revoked") }
+func errExpired() error { return errKey("has expired") }
 
-func errUnknown() error {
-	return action.Errorf(action.Denied, "this link or token has expired, was revoked, or is not whole").Then(askAgain)
-}
-
-func errRevoked() error {
-	return action.Errorf(action.Denied, "this link or token was revoked").Then(askAgain)
-}
-
-func errExpired() error {
-	return action.Errorf(action.Denied, "this link or token has expired").Then(askAgain)
+func errKey(fault string) error {
+	return action.Errorf(action.Denied, "this link or token %s", fault).
+		Then("ask for a new one; the owner gets one with `cubicle console` or `cubicle token create`")
 }

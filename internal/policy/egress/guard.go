@@ -46,7 +46,7 @@ func (g *Guard) Set(ceiling, limit Policy, bounds ...Bound) (closed int) {
 	g.mu.Lock()
 	g.policies = policies{ceiling, limit, bounds}
 	g.log.settle(func(r route) bool { return g.policies.judge(r) == nil })
-	forbidden := map[*Conn]*refusal{}
+	forbidden := map[*Conn]error{}
 	for c := range g.open {
 		if why := g.policies.judge(c.route); why != nil && c.Conn != nil {
 			forbidden[c] = why
@@ -140,10 +140,7 @@ func (g *Guard) admit(c *Conn, r route) error {
 func (g *Guard) judge(r route) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if why := g.policies.judge(r); why != nil {
-		return why
-	}
-	return nil
+	return g.policies.judge(r)
 }
 
 // connect resolves a name once, and dials only addresses that it has checked.

@@ -45,7 +45,8 @@ type policies struct {
 // innerName matches names that only a private network resolves.
 var innerName = regexp.MustCompile(`^[^.]+$|\.(internal|local|localdomain|lan|home\.arpa)$`)
 
-func (p policies) judge(r route) *refusal {
+// judge returns a *refusal, or nil.
+func (p policies) judge(r route) error {
 	if r.to.isLocal() {
 		return &refusal{reason: "it is " + loopback + ", which is reached only as " + HostName}
 	}

@@ -136,11 +136,6 @@ func (p Policy) match(to rule) (rule, bool) {
 	return rule{}, false
 }
 
-func (p Policy) allows(to rule) bool {
-	r, found := p.match(to)
-	return found && !r.deny
-}
-
 // Beyond lists the rules of p that ask for hosts which ceiling does not give.
 // on asks for no more than the ceiling gives, unless that is nothing.
 func (p Policy) Beyond(ceiling Policy) (rules []string) {
@@ -181,7 +176,8 @@ func (p Policy) Within(other Policy) bool {
 // opens reports whether a rule names an address that on leaves out. A block counts
 // only if it has at least that many bits, so that 0.0.0.0/0 opens no more than on.
 func (p Policy) opens(to rule, bits int) bool {
-	return p.allows(to) && slices.ContainsFunc(p.rules, func(r rule) bool {
+	decides, found := p.match(to)
+	return found && !decides.deny && slices.ContainsFunc(p.rules, func(r rule) bool {
 		return !r.deny && r.name == "" && r.block.Bits() >= bits && r.covers(to)
 	})
 }
