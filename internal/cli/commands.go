@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,7 +16,9 @@ func (a *app) addCommands(root *cobra.Command) {
 	}{
 		{"Set-up:", []*cobra.Command{
 			a.upCommand(), a.connectCommand(), a.mcpCommand(), a.serveCommand(), a.tokenCommand(),
-			a.downCommand(), a.doctorCommand(), a.imageCommand(), a.adoptCommand(),
+			a.command("down", "Stop the computers and the daemon; their files stay", a.down),
+			a.command("doctor", "Name what would stop a computer from starting, and its cure", a.doctor),
+			a.imageCommand(), a.adoptCommand(),
 		}},
 		{"Computers:", []*cobra.Command{
 			a.launchCommand(), a.lsCommand(), a.rmCommand(), a.execCommand(), a.shellCommand(),
@@ -39,7 +42,10 @@ func (a *app) addCommands(root *cobra.Command) {
 			root.AddCommand(cmd)
 		}
 	}
-	root.AddCommand(a.versionCommand(), a.daemonCommand())
+	root.AddCommand(a.command("version", "Show the release of this binary, and of the daemon if one runs", a.version))
+	daemon := a.command("daemon", "Run the daemon in the foreground; other commands start it as needed", a.runDaemon)
+	daemon.Hidden = true
+	root.AddCommand(daemon)
 	limitWords(root)
 }
 
@@ -65,6 +71,11 @@ func limitWords(parent *cobra.Command) {
 func countWords(use string) (least, most int) {
 	required, _, _ := strings.Cut(use, "[")
 	return strings.Count(strings.TrimSpace(required), " "), strings.Count(use, " ")
+}
+
+// command makes a command without flags or completions, whose work runs as [app.runs] has it.
+func (a *app) command(use, short string, work func(ctx context.Context, args []string) error) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, RunE: a.runs(work)}
 }
 
 // group makes a command that only holds others. If it had no work of its own, cobra would let a mistyped one pass for success.

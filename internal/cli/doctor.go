@@ -7,32 +7,25 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/cubicle-computer/cubicle/action"
 	"github.com/cubicle-computer/cubicle/internal/daemon"
 	"github.com/cubicle-computer/cubicle/internal/doctor"
 )
 
-func (a *app) doctorCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "doctor", Short: "Name what would stop a computer from starting, and its cure",
-		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			findings, err := a.examine(ctx)
-			if err != nil {
-				return err
-			}
-			ready := !slices.ContainsFunc(findings, blocks)
-			verdict := "This host can run computers."
-			if !ready {
-				verdict = "Computers cannot start yet. `cubicle up` offers the cures that it can apply."
-			}
-			if err := a.print(map[string]any{"ready": ready, "findings": findings}, report(findings)+verdict); err != nil || ready {
-				return err
-			}
-			return exit(exitFailed)
-		}),
+func (a *app) doctor(ctx context.Context, _ []string) error {
+	findings, err := a.examine(ctx)
+	if err != nil {
+		return err
 	}
+	ready := !slices.ContainsFunc(findings, blocks)
+	verdict := "This host can run computers."
+	if !ready {
+		verdict = "Computers cannot start yet. `cubicle up` offers the cures that it can apply."
+	}
+	if err := a.print(map[string]any{"ready": ready, "findings": findings}, report(findings)+verdict); err != nil || ready {
+		return err
+	}
+	return exit(exitFailed)
 }
 
 func blocks(f doctor.Finding) bool { return !f.OK && f.Blocking }

@@ -64,24 +64,25 @@ func (a *app) lessonCommand() *cobra.Command {
 		sub.Flags().StringToStringVar(&r.Rename, "rename", nil, "OLD=NEW: another name for an input that the digest offers")
 		sub.Flags().BoolVar(&r.NoInputs, "no-inputs", false, "keep every value as it was typed")
 	}
-	cmd.AddCommand(&cobra.Command{Use: "frame LESSON NUMBER FILE", Short: "Write one of a lesson's keyframes as a JPEG file",
-		RunE: a.runs(func(ctx context.Context, args []string) error {
-			n, err := strconv.Atoi(args[1])
-			if err != nil {
-				return action.Errorf(action.Invalid, "%s is not a keyframe's number", action.Quote(args[1])).
-					Then("count from 1; `cubicle lesson get --json` gives each step's")
-			}
-			reply, err := a.call(ctx, &action.LessonRequest{Action: "frame", Lesson: args[0], Frame: n})
-			if err != nil {
-				return err
-			}
-			path, err := saveImage(reply.Image, args[2])
-			if err != nil {
-				return err
-			}
-			return a.print(map[string]string{"path": path}, "Saved as "+path+".")
-		})})
+	cmd.AddCommand(a.command("frame LESSON NUMBER FILE", "Write one of a lesson's keyframes as a JPEG file", a.saveFrame))
 	return cmd
+}
+
+func (a *app) saveFrame(ctx context.Context, args []string) error {
+	n, err := strconv.Atoi(args[1])
+	if err != nil {
+		return action.Errorf(action.Invalid, "%s is not a keyframe's number", action.Quote(args[1])).
+			Then("count from 1; `cubicle lesson get --json` gives each step's")
+	}
+	reply, err := a.call(ctx, &action.LessonRequest{Action: "frame", Lesson: args[0], Frame: n})
+	if err != nil {
+		return err
+	}
+	path, err := saveImage(reply.Image, args[2])
+	if err != nil {
+		return err
+	}
+	return a.print(map[string]string{"path": path}, "Saved as "+path+".")
 }
 
 func (a *app) showLesson(ctx context.Context, r *action.LessonRequest) error {

@@ -76,7 +76,8 @@ func (a *app) lifecycleCommands() (commands []*cobra.Command) {
 		}
 		commands = append(commands, cmd)
 	}
-	return append(commands, a.undoCommand(), a.purgeCommand(), a.poolCommand(), a.installCommand(), a.catalogCommand(), a.volumeCommand(), a.pruneCommand())
+	catalog := &cobra.Command{Use: "catalog", Short: "List the templates, bundles and volumes", RunE: a.sends(&action.ComputerRequest{Action: "catalog"})}
+	return append(commands, a.undoCommand(), a.purgeCommand(), a.poolCommand(), a.installCommand(), catalog, a.volumeCommand(), a.pruneCommand())
 }
 
 func (a *app) installCommand() *cobra.Command {
@@ -93,8 +94,4 @@ func (a *app) installCommand() *cobra.Command {
 	}
 	a.computerFlag(cmd, &request.Computer)
 	return cmd
-}
-
-func (a *app) catalogCommand() *cobra.Command {
-	return &cobra.Command{Use: "catalog", Short: "List the templates, bundles and volumes", RunE: a.sends(&action.ComputerRequest{Action: "catalog"})}
 }

@@ -11,11 +11,12 @@ import (
 )
 
 func (a *app) presenceCommand() *cobra.Command {
+	open := a.command("open", "Open the console's page for enrolling and checking your face", a.openPresence)
 	list := listCommand("List the enrolled faces, and say whether you count as present", a.sends(&action.FaceRequest{Action: "status"}))
 	list.Aliases = append(list.Aliases, "status")
 	request := &action.FaceRequest{Action: "delete"}
 	remove := namesCommand("rm NAME", "Delete an enrolled face", a.sends(request, &request.Name))
-	return group("presence", "Let agents learn whether you are at your camera", a.presenceInstallCommand(), a.presenceOpenCommand(), list, remove)
+	return group("presence", "Let agents learn whether you are at your camera", a.presenceInstallCommand(), open, list, remove)
 }
 
 func (a *app) presenceInstallCommand() *cobra.Command {
@@ -38,24 +39,19 @@ func (a *app) presenceInstallCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) presenceOpenCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "open", Short: "Open the console's page for enrolling and checking your face",
-		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			_, status, err := callFor[*action.FaceStatus](ctx, a, &action.FaceRequest{Action: "status"})
-			if err != nil {
-				return err
-			}
-			if !status.Enabled {
-				return action.Errorf(action.NotReady, "the presence check is off in the running daemon").Then("set enable_face, and run `cubicle up`")
-			}
-			reply, made, err := a.ownerLink(ctx, "")
-			if err != nil {
-				return err
-			}
-			made.Link.URL = strings.Replace(made.Link.URL, "#", "?page=presence#", 1)
-			defer a.browse(ctx, made.Link.URL)
-			return a.printReply(reply)
-		}),
+func (a *app) openPresence(ctx context.Context, _ []string) error {
+	_, status, err := callFor[*action.FaceStatus](ctx, a, &action.FaceRequest{Action: "status"})
+	if err != nil {
+		return err
 	}
+	if !status.Enabled {
+		return action.Errorf(action.NotReady, "the presence check is off in the running daemon").Then("set enable_face, and run `cubicle up`")
+	}
+	reply, made, err := a.ownerLink(ctx, "")
+	if err != nil {
+		return err
+	}
+	made.Link.URL = strings.Replace(made.Link.URL, "#", "?page=presence#", 1)
+	defer a.browse(ctx, made.Link.URL)
+	return a.printReply(reply)
 }

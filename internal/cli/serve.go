@@ -13,32 +13,22 @@ import (
 	"github.com/cubicle-computer/cubicle/internal/daemon"
 )
 
-func (a *app) daemonCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "daemon", Short: "Run the daemon in the foreground; other commands start it as needed", Hidden: true,
-		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			if status := a.client.Status(ctx); status != nil {
-				return action.Errorf(action.Exists, "a daemon runs in %s already, with pid %d", a.cfg.Home, status.PID).Then("end it with `cubicle do daemon action=exit`")
-			}
-			relayOnOneThread()
-			return daemon.Run(ctx, a.cfg, a.drivers)
-		}),
+func (a *app) runDaemon(ctx context.Context, _ []string) error {
+	if status := a.client.Status(ctx); status != nil {
+		return action.Errorf(action.Exists, "a daemon runs in %s already, with pid %d", a.cfg.Home, status.PID).Then("end it with `cubicle do daemon action=exit`")
 	}
+	relayOnOneThread()
+	return daemon.Run(ctx, a.cfg, a.drivers)
 }
 
-func (a *app) downCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "down", Short: "Stop the computers and the daemon; their files stay",
-		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			if a.dryRun {
-				return a.printReply(&action.Reply{DryRun: true})
-			}
-			if err := a.client.Down(ctx); err != nil {
-				return err
-			}
-			return a.printReply(&action.Reply{Result: action.Donef("Cubicle is down. The computers' files stay in %s.", a.cfg.Home)})
-		}),
+func (a *app) down(ctx context.Context, _ []string) error {
+	if a.dryRun {
+		return a.printReply(&action.Reply{DryRun: true})
 	}
+	if err := a.client.Down(ctx); err != nil {
+		return err
+	}
+	return a.printReply(&action.Reply{Result: action.Donef("Cubicle is down. The computers' files stay in %s.", a.cfg.Home)})
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -88,22 +78,17 @@ func (a *app) serveCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) versionCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "version", Short: "Show the release of this binary, and of the daemon if one runs",
-		RunE: a.runs(func(ctx context.Context, _ []string) error {
-			self, _ := daemon.Self() // The release is worth showing without the build.
-			version := struct {
-				Release  string               `json:"release"`
-				Build    string               `json:"build,omitempty"`
-				Platform string               `json:"platform"`
-				Daemon   *action.DaemonStatus `json:"daemon,omitempty"`
-			}{daemon.Release, self.Build, runtime.GOOS + "/" + runtime.GOARCH, a.client.Status(ctx)}
-			text := strings.Join(strings.Fields(fmt.Sprintln("cubicle", version.Release, version.Platform, version.Build)), " ")
-			if version.Daemon != nil {
-				text += "\n" + version.Daemon.Text()
-			}
-			return a.print(version, text)
-		}),
+func (a *app) version(ctx context.Context, _ []string) error {
+	self, _ := daemon.Self() // The release is worth showing without the build.
+	version := struct {
+		Release  string               `json:"release"`
+		Build    string               `json:"build,omitempty"`
+		Platform string               `json:"platform"`
+		Daemon   *action.DaemonStatus `json:"daemon,omitempty"`
+	}{daemon.Release, self.Build, runtime.GOOS + "/" + runtime.GOARCH, a.client.Status(ctx)}
+	text := strings.Join(strings.Fields(fmt.Sprintln("cubicle", version.Release, version.Platform, version.Build)), " ")
+	if version.Daemon != nil {
+		text += "\n" + version.Daemon.Text()
 	}
+	return a.print(version, text)
 }

@@ -41,7 +41,8 @@ func (a *app) snapshotCommand() *cobra.Command {
 	diff := sub("diff [NAME [LATER]]", "List the files and packages changed since a snapshot")
 	diff.Flags().StringVar(&r.Path, "path", "", "only this folder")
 	sub("delete NAME", "Delete a snapshot or a saved template").Aliases = []string{"rm"}
-	cmd.AddCommand(a.saveTemplateCommand(), a.exportCommand(), a.importCommand())
+	export := a.command("export NAME FILE", "Write a snapshot's home and workspace, with their credentials, as one file", a.exportSnapshot)
+	cmd.AddCommand(a.saveTemplateCommand(), export, a.importCommand())
 	return cmd
 }
 
@@ -69,11 +70,8 @@ func (a *app) saveTemplateCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) exportCommand() *cobra.Command {
-	return &cobra.Command{Use: "export NAME FILE", Short: "Write a snapshot's home and workspace, with their credentials, as one file",
-		RunE: a.runs(func(ctx context.Context, args []string) error {
-			return a.printOutcome(a.callIntoFile(ctx, &action.ExportRequest{Name: args[0]}, args[1]))
-		})}
+func (a *app) exportSnapshot(ctx context.Context, args []string) error {
+	return a.printOutcome(a.callIntoFile(ctx, &action.ExportRequest{Name: args[0]}, args[1]))
 }
 
 func (a *app) importCommand() *cobra.Command {
