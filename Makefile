@@ -13,7 +13,7 @@ SOURCES := git ls-files --cached --others --exclude-standard
 TOGETHER := --no-print-directory --jobs=3 --output-sync=line
 LANES := --no-print-directory --jobs=2 --keep-going --output-sync=line
 
-.PHONY: build dist web sdk compile images packages backend-packages check race soak bench audit audit-short
+.PHONY: build dist web sdk compile images packages backend-packages cgo check race soak bench audit audit-short
 .PHONY: test test-all test-e2e test-packages test-others test-backends test-docker test-vm test-kubernetes test-wine test-engines test-debian
 .PHONY: lint lint-go lint-windows lint-cross lint-scripts lint-python lint-web
 
@@ -38,8 +38,9 @@ compile race lint-go lint-windows: export GOGC := 400
 # Nor does it watch SQLite's translated C, which it would slow several times over.
 UNWATCHED := $(foreach p,modernc.org/sqlite/lib modernc.org/libc/... modernc.org/memory,'-gcflags=$p=-dwarf=false -race=false')
 check: lint race
-race:
+cgo:
 	@scripts/need.sh gcc $(if $(wildcard /usr/include/stdlib.h),,libc6-dev)
+race: cgo
 	CGO_ENABLED=1 go test -vet=off -race -short -gcflags=all=-dwarf=false $(UNWATCHED) $$(go list ./... | grep -v /e2e)
 
 # Building images mostly waits for the network and the disk, so the linters run meanwhile. Both need the
@@ -56,17 +57,20 @@ GO_TEST := go test -vet=off -count=1 -timeout=25m -parallel=2
 # These are the tests of the other backends, in packages that test-packages and test-e2e run too.
 ON_DOCKER := OneDaemonHasSeveralBackends|TestAdopt
 ON_QEMU := VirtualMachine|UnsavedTextSurvivesAFork
+# This one compiles the program again, with cgo.
+WITH_CGO := PlainBuild
 # Only test-all runs these.
 SLOW := OrdinaryUser|OwnRecipe|FromACheckout
 SLOW_ON_DOCKER := UnderAWarmPool|SignInOnce|Office
 
 test-e2e:
-	$(GO_TEST) -skip '^TestCluster|$(ON_DOCKER)|$(ON_QEMU)|$(SLOW)' ./e2e
+	$(GO_TEST) -skip '^TestCluster|$(ON_DOCKER)|$(ON_QEMU)|$(WITH_CGO)|$(SLOW)' ./e2e
 
 # These test the backends that need nothing more installed, and what is shipped: the SDKs and the packages.
 OTHERS := e2e/host e2e/presence internal/backend/fly internal/backend/kubernetes e2e/sdk e2e/install scripts/dist
-test-others: $(MODULES)
+test-others: cgo $(MODULES)
 	$(GO_TEST) -skip '^TestCluster|$(SLOW)' -p 1 $(addprefix ./,$(OTHERS))
+	$(GO_TEST) -run '$(WITH_CGO)' ./e2e
 
 # race has run all the tests of the other packages.
 WITH_COMPUTERS = $(sort $(dir $(shell $(SOURCES) 'e2e/*_test.go'; $(SOURCES) '*_test.go' | xargs grep -lE 'testing\.Short|/testbed"')))

@@ -28,8 +28,12 @@ func TestAPlainBuildWorksAndUpInstallsAStaticOne(t *testing.T) {
 	// Like the binary of `go run`, this one is deleted once it has run.
 	plain := b.With(t)
 	plain.Binary = filepath.Join(t.TempDir(), "cubicle")
-	if out, err := exec.CommandContext(t.Context(), "cp", testbed.Build(t, nil), plain.Binary).CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(t.Context(), "cp", testbed.Build(t, []string{"CGO_ENABLED=1"}), plain.Binary).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
+	}
+	linksLibraries := func(binary string) bool { return exec.CommandContext(t.Context(), "ldd", binary).Run() == nil }
+	if !linksLibraries(plain.Binary) {
+		t.Fatal("the plain build is static already")
 	}
 	plain.Sh("echo kept > file")
 	before := b.DaemonPID()
@@ -46,7 +50,7 @@ func TestAPlainBuildWorksAndUpInstallsAStaticOne(t *testing.T) {
 	entry := up.MCPServers["cubicle"]
 	if info, err := buildinfo.ReadFile(entry.Command); err != nil {
 		t.Fatal(err)
-	} else if exec.CommandContext(t.Context(), "ldd", entry.Command).Run() == nil {
+	} else if linksLibraries(entry.Command) {
 		t.Errorf("the installed binary links libraries: %v", info.Settings)
 	}
 	if b.DaemonPID() == before {
