@@ -17,7 +17,10 @@ sudo=
 [ "$(id -u)" = 0 ] || sudo=sudo
 
 echo "Installing$missing"
+# make runs several of these at once, and apt does not wait for another's update. So they take turns.
 # One broken third-party source fails the update, and need not stop the install.
-$sudo apt-get -qq update || true
 # shellcheck disable=SC2086 # A list of words.
-$sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends -o DPkg::Lock::Timeout=300 $missing >/dev/null
+$sudo flock --close /var/lib/apt sh -c '
+	apt-get -qq update
+	DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends -o DPkg::Lock::Timeout=300 "$@" >/dev/null
+' sh $missing
