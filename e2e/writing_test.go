@@ -71,10 +71,11 @@ func pageKeys(d desk) {
 	d.do("type", "name", "City", "text", "aZ7@ -?'")
 	d.holds(`seen.length === 32 && seen.join("|") === keyboard`)
 
+	// The space that follows the question must not answer it.
 	d.do("browser", "action", "eval", "expression", `form.short.oninput = () => { form.short.value === "a" && (window.sure = confirm("Sure?")) }`)
-	d.refused("covered", "type", "name", "Short", "text", "a b")
+	d.do("type", "name", "Short", "text", "a b")
 	d.do("browser", "action", "dialog", "accept", false)
-	d.holds(`sure === false`)
+	d.holds(`sure === false && form.short.value === "a b"`)
 }
 
 func pageMasks(d desk) {
