@@ -26,6 +26,7 @@ func TestAiming(t *testing.T) {
 			{"a page opens behind a dialog", openBehindDialog},
 			{"custom lists and menus are chosen from", customLists},
 			{"a drag sorts, scrolls, or says that it failed", pageDrags},
+			{"presses at one place make no double click", pressesStayApart},
 			{"files go to dialogs, pickers and drop zones", pageFileDialogs},
 			{"the browser's own interface has refs", browserInterface},
 		} {
@@ -91,6 +92,18 @@ func pageDrags(d desk) {
 	d.refused("invalid_argument", "drag", "from_name", "Eggs", "to_x", 5, "to_y", 500, "place", "after")
 	d.do("drag", "from_name", "Milk", "to_name", "Far away")
 	d.holds(`far.lastChild.textContent == "Milk"`)
+}
+
+// The second press of a double click starts no drag, and opens what has slid under the pointer.
+func pressesStayApart(d desk) {
+	d.do("click", "name", "Milk")
+	d.do("drag", "from_name", "Milk", "to_name", "Tea", "place", "after")
+	d.holds(`order() == "Eggs,Bread,Tea,Milk" || order()`)
+
+	d.holds(`(todo.onclick = (e) => log.push(e.detail) && e.target.remove(), true)`)
+	d.do("click", "name", "Eggs")
+	d.do("click", "name", "Bread")
+	d.logged("1,1")
 }
 
 func pageFileDialogs(d desk) {

@@ -29,7 +29,11 @@ type Desktop struct {
 	turn     chan struct{}
 	reported reported
 	// last is the latest action, whose signs may be yet to come. turn guards it too.
-	last    *performed
+	last *performed
+	// lastPress is the latest press, which went down at pressedAt. turn guards them too.
+	lastPress buttonPress
+	pressedAt time.Time
+
 	patches patches
 	browser browserParts
 	// frames keeps the pixels after the last effect.

@@ -140,11 +140,15 @@ func (t *turn) extentOf(it *item) Extent {
 
 // begin presses the button once the application has seen the pointer at the start. Otherwise the way there would count as dragging.
 func (s *stroke) begin(start spot) error {
+	s.drags = true
 	press := func() error {
-		s.Input.Button(s.button, true)
+		s.setButton(s.button, true)
 		return nil
 	}
 	if start.item == nil || start.shared {
+		if err := s.keepApart(start.Point, ""); err != nil {
+			return err
+		}
 		s.at = start.Point
 		s.moveTo(s.at)
 		s.takeIn(s.at)

@@ -28,8 +28,8 @@ func (t *turn) clickOn(it *item) error {
 
 func (t *turn) tap(b Button, times int) {
 	for range times {
-		t.Input.Button(b, true)
-		t.Input.Button(b, false)
+		t.setButton(b, true)
+		t.setButton(b, false)
 	}
 }
 
@@ -59,7 +59,7 @@ func (t *turn) click(r *action.ClickRequest) error {
 	press := func() error {
 		return t.holding(keys, func() error {
 			if r.Hold != "" {
-				t.Input.Button(button, r.Hold == "press")
+				t.setButton(button, r.Hold == "press")
 			} else {
 				t.tap(button, r.Clicks())
 			}
@@ -74,6 +74,9 @@ func (t *turn) click(r *action.ClickRequest) error {
 		at, err = t.clickElement(r, press)
 	} else {
 		at, err = t.locateOrPointer(r.Target)
+		if err == nil && presses {
+			err = t.keepApart(at.Point, "")
+		}
 		if err == nil {
 			t.moveTo(at.Point)
 			if !r.NoWait && (presses || r.Hold != "") {

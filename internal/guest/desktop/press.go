@@ -115,6 +115,11 @@ func (t *turn) pressOn(it *item, press func() error) (spot, error) {
 			return spot{}, action.Errorf(action.Ambiguous, "every point of %s belongs to a control within it:%s", it.Label(), listItems(t.latest.controlsIn(it))).
 				Then("give one of those by its ref")
 		}
+		if press != nil {
+			if err := t.keepApart(at.Point, it.key); err != nil {
+				return spot{}, err
+			}
+		}
 		if h := hitTesterOf(it); h != nil && it.Role != "document" {
 			instead, err = t.pressInPage(at, h, press)
 		} else {

@@ -48,6 +48,8 @@ type turn struct {
 	signs  []action.Sign
 	within time.Duration
 	drawn  bool
+	// drags says that its press begins a drag.
+	drags bool
 	// pictured says that the reply has a screenshot.
 	pictured bool
 	// guarded says that the focus guard applies.
