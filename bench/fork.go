@@ -40,6 +40,7 @@ func pooledFork(r *rig) {
 		time.Sleep(2 * time.Second) // Chromium works on after its page shows.
 	}
 	r.bed.Must("pool", "pooled", "1")
+	defer r.bed.Must("pool", "pooled", "0") // Deleting the snapshot would leave its computer for some seconds, to the next family.
 	refilled()
 	ours, theirs := alternate(max(r.samples/8, 1),
 		func(int) float64 {

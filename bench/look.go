@@ -103,6 +103,6 @@ func raceOutline(r *rig, how string, target float64) {
 	measure("Outline after all applications changed", func(n int) (ours, theirs []string) {
 		mark, file := r.retype(1000+n), fmt.Sprintf("report%d.txt", n%3+1)
 		r.guest.sh(activateThunar + "xdotool key End Home" + strings.Repeat(" Down", n%3+1) + "; xrefresh")
-		return []string{mark, `cell "` + file + `".*selected`, `Thunar" \(checked`}, []string{mark, `'` + file + `'.*selected`}
+		return []string{mark, `cell "` + file + `".*selected`, `Thunar" \(active`}, []string{mark, `'` + file + `'.*selected`}
 	})
 }
