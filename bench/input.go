@@ -61,7 +61,7 @@ func menu(r *rig) {
 		func(int) float64 {
 			defer shut()
 			ms, answer := timed(r.mcp, "click", args{"ref": ref})
-			r.want(answer.Text, `(?s)Clicked.*menuitem .*"Find and Replace`)
+			r.want(answer.Text, `(?s)Clicked.*menuitem ("[^"]*", \[e\d+\] )*"Find and Replace`)
 			return ms
 		},
 		func(int) float64 {
